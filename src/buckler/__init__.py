@@ -1,0 +1,71 @@
+"""Buckler: exact odds and the best defense for Echelon and the 24-System.
+
+    >>> import buckler
+    >>> buckler.odds(buckler.load("ambush"), "Raider", "Mara").greedy
+    'shield'
+
+Each name is imported on first use, so that asking for odds never loads NumPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "encounter": ("Combatant", "Encounter"),
+    "errors": ("BadInput", "BucklerError", "IllegalMove", "TooLarge"),
+    "files.encounters": ("build", "dumps", "load", "loads", "save"),
+    "files.examples": ("example", "examples"),
+    "engine.check": ("check",),
+    "engine.exchange": ("Exchange", "resolve"),
+    "engine.fight": ("Fight", "fight"),
+    "engine.odds": ("Odds", "OptionOdds", "odds"),
+    "engine.simulate": ("Simulation", "simulate"),
+    "engine.solve": ("Solution", "solve"),
+    "engine.stand": ("Stand", "StandResult", "stand"),
+    "engine.walk": ("Advice", "Play"),
+}
+
+if TYPE_CHECKING:
+    from buckler.encounter import Combatant as Combatant
+    from buckler.encounter import Encounter as Encounter
+    from buckler.engine.check import check as check
+    from buckler.engine.exchange import Exchange as Exchange
+    from buckler.engine.exchange import resolve as resolve
+    from buckler.engine.fight import Fight as Fight
+    from buckler.engine.fight import fight as fight
+    from buckler.engine.odds import Odds as Odds
+    from buckler.engine.odds import OptionOdds as OptionOdds
+    from buckler.engine.odds import odds as odds
+    from buckler.engine.simulate import Simulation as Simulation
+    from buckler.engine.simulate import simulate as simulate
+    from buckler.engine.solve import Solution as Solution
+    from buckler.engine.solve import solve as solve
+    from buckler.engine.stand import Stand as Stand
+    from buckler.engine.stand import StandResult as StandResult
+    from buckler.engine.stand import stand as stand
+    from buckler.engine.walk import Advice as Advice
+    from buckler.engine.walk import Play as Play
+    from buckler.errors import BadInput as BadInput
+    from buckler.errors import BucklerError as BucklerError
+    from buckler.errors import IllegalMove as IllegalMove
+    from buckler.errors import TooLarge as TooLarge
+    from buckler.files.encounters import build as build
+    from buckler.files.encounters import dumps as dumps
+    from buckler.files.encounters import load as load
+    from buckler.files.encounters import loads as loads
+    from buckler.files.encounters import save as save
+    from buckler.files.examples import example as example
+    from buckler.files.examples import examples as examples
+else:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"buckler.{home}"), name)
+        raise AttributeError(f"module 'buckler' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

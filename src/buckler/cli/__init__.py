@@ -1,0 +1,78 @@
+"""The `buckler` command. Each command imports its engine when it runs, to keep start-up short."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import buckler
+from buckler.cli import check, examples, fight, odds, rules, simulate, solve, stand
+from buckler.errors import BucklerError
+from buckler.words import printable
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+_MOST_PROBLEMS = 10
+
+app = typer.Typer(
+    name="buckler",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+)
+for command in (
+    odds.odds,
+    fight.fight,
+    stand.stand,
+    solve.solve,
+    simulate.simulate,
+    check.check,
+    rules.rules,
+    examples.examples,
+):
+    app.command()(command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"buckler {buckler.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _buckler(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Exact odds and the best defense for Echelon and the 24-System.
+
+    Start with: buckler odds ambush Raider Mara
+    """
+
+
+def main(args: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(args, prog_name="buckler")
+        finally:
+            sys.stdout.flush()
+    except BucklerError as error:
+        lines = printable(str(error)).split("\n")
+        for line in lines[:_MOST_PROBLEMS]:
+            print(f"buckler: {line}", file=sys.stderr)
+        if len(lines) > _MOST_PROBLEMS:
+            print(f"buckler: and {len(lines) - _MOST_PROBLEMS} more.", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        # Nothing more can be written, and Python would complain again as it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1 if isinstance(error, BrokenPipeError) else f"buckler: {error}")

@@ -1,0 +1,84 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+import buckler
+from buckler.errors import BadInput
+from buckler.words import keyword, quote
+
+
+def _whole(text: str | int) -> int:
+    from buckler.fields import as_whole
+
+    number = as_whole(text)
+    if number is None:
+        raise typer.BadParameter(f"expected a whole number, not {quote(text)}.")
+    return number
+
+
+def number(help: str) -> Any:
+    """An option that takes a whole number. Its range is checked where it is used."""
+    return typer.Option(parser=_whole, metavar="N", help=help)
+
+
+def _example_names(incomplete: str) -> list[str]:
+    return [name for name in buckler.examples() if name.startswith(incomplete)]
+
+
+File = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE",
+        help="An encounter file, or the name of a bundled example.",
+        autocompletion=_example_names,
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="Set a house rule. Repeatable."),
+]
+Seed = Annotated[int | None, number("The same seed gives the same result. Default: a new one.")]
+
+Weapon = Annotated[str | None, typer.Option(help="The weapon that the attacker prefers.")]
+Style = Annotated[str | None, typer.Option(help="24-System: focused, wild or full.")]
+Called = Annotated[
+    str | None,
+    typer.Option(metavar="PLACE", help="24-System: head, core, main_arm, off_arm or legs."),
+]
+Leverage = Annotated[int | None, number("24-System: the game master's leverage.")]
+Pressure = Annotated[int | None, number("24-System: the game master's pressure.")]
+
+Rounds = Annotated[int, number("How many rounds to last.")]
+Tactic = Annotated[str, typer.Option(help="best, greedy, or a priority list such as parry,shield.")]
+Defense = Annotated[str, typer.Option(help="best on both sides, or the sheets' tactics.")]
+Fights = Annotated[int | None, number("How many fights to play. Default: 100,000.")]
+Precision = Annotated[
+    float | None,
+    typer.Option(
+        metavar="X",
+        help="Play until every 95% interval is within X either way (0.005 is half a point), "
+        "or until --fights.",
+    ),
+]
+
+
+def settings(given: list[str] | None, option: str = "--rule") -> dict[str, str]:
+    """NAME=VALUE options as a mapping. An empty VALUE is `none`, as for an empty list."""
+    found: dict[str, str] = {}
+    for setting in given or ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise BadInput(f"Write NAME=VALUE, such as dodge_cost=2, not {quote(setting)}.", option)
+        if keyword(name) in found:
+            raise BadInput(f"{quote(name)} is given twice.", option)
+        value = value.strip()
+        listed = value.startswith("[") and value.endswith("]")
+        found[keyword(name)] = (value[1:-1].strip() if listed else value) or "none"
+    return found
+
+
+def encounter(file: str, rules: list[str] | None) -> "buckler.Encounter":
+    return buckler.load(file, settings(rules))

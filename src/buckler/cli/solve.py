@@ -1,0 +1,40 @@
+import buckler
+from buckler.cli import options
+from buckler.cli.terminal import Page, print_json, progress
+from buckler.words import counted, percent
+
+
+def solve(
+    file: options.File,
+    defense: options.Defense = "best",
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """A whole fight between two sides: exact chances to win, draw and lose."""
+    encounter = options.encounter(file, rule)
+    with progress("Solving", "states") as report:
+        answer = buckler.solve(encounter, defense, progress=report)
+    if json:
+        print_json(answer.as_json())
+        return
+    page = Page()
+    how = "the best defense on both sides" if answer.defense == "best" else "the sheets' tactics"
+    page.say(f"The whole fight, with {how} (exact)", "bold")
+    page.table(
+        ["side", ">win", ">draw", ">loss", ">score"],
+        [
+            (
+                side,
+                *(percent(p, 2) for p in (win, answer.draw, answer.loss[side], answer.score[side])),
+            )
+            for side, win in answer.win.items()
+        ],
+    )
+    page.say()
+    if answer.endless:
+        page.say(f"It never ends {percent(answer.endless, 2)} of the time, which is a draw.")
+    if answer.rounds is not None:
+        which = "A fight that ends" if answer.endless else "The fight"
+        page.say(f"{which} takes {answer.rounds:.2f} rounds on average.")
+    size = f"{counted(answer.states, 'state')} in {counted(answer.turn_orders, 'turn order')}"
+    page.say(f"A score is the chance to win plus half the chance of a draw. Solved over {size}.")

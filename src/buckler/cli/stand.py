@@ -1,0 +1,63 @@
+from typing import Annotated
+
+import typer
+
+import buckler
+from buckler.cli import options
+from buckler.cli.terminal import Page, print_json, progress
+from buckler.words import counted, percent
+
+_WORTH_SAYING = 0.005
+
+
+def stand(
+    file: options.File,
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
+    rounds: options.Rounds = 5,
+    tactic: options.Tactic = "best",
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """One defender's exact chance to last, and the defense that makes it greatest."""
+    encounter = options.encounter(file, rule)
+    with progress("Working out the stand", "steps") as report:
+        answer = buckler.stand(encounter, defender, rounds, tactic, progress=report)
+    if json:
+        print_json(answer.as_json())
+    else:
+        _show(Page(), answer)
+
+
+def _show(page: Page, answer: "buckler.StandResult") -> None:
+    how = "the best defense" if answer.tactic == "best" else f"the tactic {answer.tactic}"
+    lasting = f"{answer.defender} lasts {counted(answer.rounds, 'round')}"
+    page.say(f"{lasting} {percent(answer.survive)} of the time with {how} (exact).", "bold")
+    if not answer.play.choices:
+        page.say("Nobody attacks.")
+        return
+
+    if answer.tactics:
+        page.heading("Beside other tactics")
+        ranked = sorted(answer.tactics.items(), key=lambda entry: -entry[1].survive)
+        others = [(n if n == "greedy" else f"always {n}", play.survive) for n, play in ranked]
+        page.bars([("best", answer.survive), *others], marked=0)
+
+    page.heading("Still fighting after")
+    page.bars((f"round {n}", chance) for n, chance in enumerate(answer.play.by_round, 1))
+
+    if first := answer.first_attack:
+        page.heading(f"Against the first attack, from {first.attacker}, with best play after it")
+        page.bars(first.values.items(), marked=list(first.values).index(first.best))
+        also = "as well" if first.best == first.greedy else f"would take {first.greedy}"
+        page.say(f"Best: {first.best}. Greedy {also}.", indent=2)
+
+    page.heading("The best play" if answer.tactic == "best" else "What the tactic chooses")
+    for attacker in answer.play.choices:
+        shares = answer.play.shares(attacker).items()
+        habits = [f"{name} {percent(share, 0)}" for name, share in shares if share >= _WORTH_SAYING]
+        told = (
+            f"{habits[0]} of the time" + "".join(f", {habit}" for habit in habits[1:])
+            if habits
+            else ""
+        )
+        page.say(f"Against {attacker}: {told or 'already out by then'}.", indent=2)

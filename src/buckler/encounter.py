@@ -1,0 +1,148 @@
+"""An encounter: one game, its house rules, and the combatants as they stand."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, Self
+
+from buckler import limits
+from buckler.errors import BadInput, Problem
+from buckler.fields import keyed
+from buckler.game import AnyFighter, Game
+from buckler.sheet import HouseRules, Sheet
+from buckler.words import choose, keyword, quote
+
+
+@dataclass(frozen=True)
+class Combatant:
+    """One creature. Those that came from one sheet with a `count` share its `fighter`."""
+
+    name: str
+    side: str
+    sheet: Sheet
+    fighter: AnyFighter
+    state: Any
+
+    @property
+    def is_out(self) -> bool:
+        return self.fighter.is_out(self.state)
+
+    def describe(self) -> str:
+        return self.fighter.describe(self.state)
+
+    def with_state(self, state: Any) -> Self:
+        return type(self)(self.name, self.side, self.sheet, self.fighter, state)
+
+    def written(self) -> dict[str, Any]:
+        """Its own sheet as plain data, in its present state."""
+        sheet = self.sheet.written() | {"name": self.name, "side": self.side}
+        sheet.pop("count", None)
+        sheet.pop("state", None)
+        state = self.fighter.write_state(self.state)
+        return sheet | {"state": state} if state else sheet
+
+
+@dataclass(frozen=True)
+class Encounter:
+    game: Game
+    rules: HouseRules
+    combatants: tuple[Combatant, ...]
+
+    @classmethod
+    def build(cls, game: Game, sheets: Iterable[object], rules: object = None) -> Self:
+        """Check sheets and house rules, given as models or plain data, and set the fight up."""
+        try:
+            house = game.rules.read(_house_rules(game, rules))
+        except BadInput as error:
+            raise error.under("rules") from None
+        roster = _Roster()
+        problems: list[Problem] = []
+        for index, data in enumerate(sheets):
+            if max(index, len(roster.combatants)) > limits.COMBATANTS:
+                break
+            try:
+                sheet = game.sheet.read(data)
+                roster.enlist(sheet, game.fighter(sheet, house))
+            except BadInput as error:
+                problems += error.under("combatants", index).problems
+        if problems:
+            raise BadInput.of(problems)
+        return cls(game, house, tuple(roster.combatants))
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(combatant.side for combatant in self.combatants))
+
+    def __getitem__(self, name: str) -> Combatant:
+        """The combatant of that name, in any letter case."""
+        named = {combatant.name: combatant for combatant in self.combatants}
+        return named[choose(name, named, "combatant")]
+
+    def with_combatants(self, *changed: Combatant) -> Self:
+        """The encounter with these in place of their namesakes."""
+        named = {self[combatant.name].name: combatant for combatant in changed}
+        return replace(self, combatants=tuple(named.get(c.name, c) for c in self.combatants))
+
+    def with_rules(self, changes: Mapping[str, object]) -> Self:
+        """The encounter under some other house rules."""
+        try:
+            rules = self.rules.written() | _house_rules(self.game, changes)
+        except BadInput as error:
+            raise error.under("rules") from None
+        return self.build(self.game, self.written()["combatants"], rules)
+
+    def written(self) -> dict[str, Any]:
+        """The plain data of an encounter file, with everyone in their present state."""
+        sheets = []
+        for _, alike in groupby(self.combatants, key=lambda combatant: id(combatant.sheet)):
+            group = list(alike)
+            sheet = group[0].sheet
+            start = group[0].fighter.read_state(sheet.state)
+            if [(c.name, c.state) for c in group] == [(name, start) for name in _names(sheet)]:
+                sheets.append(sheet.written())
+            else:
+                sheets += [combatant.written() for combatant in group]
+        rules = self.rules.written()
+        return {
+            "system": self.game.name,
+            **({"rules": rules} if rules else {}),
+            "combatants": sheets,
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Fighters hold caches, so other processes get the sheets and build their own.
+        return type(self).build, (self.game, self.written()["combatants"], self.rules.written())
+
+
+def _house_rules(game: Game, rules: object) -> dict[str, Any]:
+    if isinstance(rules, HouseRules):
+        return rules.written()
+    return keyed({} if rules is None else rules, game.rules.model_fields, "house rule")
+
+
+def _names(sheet: Sheet) -> list[str]:
+    if sheet.count == 1:
+        return [sheet.name]
+    return [f"{sheet.name} {number}" for number in range(1, sheet.count + 1)]
+
+
+class _Roster:
+    def __init__(self) -> None:
+        self.combatants: list[Combatant] = []
+        self._names: set[str] = set()
+        self._sides: dict[str, str] = {}
+
+    def enlist(self, sheet: Sheet, fighter: AnyFighter) -> None:
+        try:
+            state = fighter.read_state(sheet.state)
+        except BadInput as error:
+            raise error.under("state") from None
+        # "Party" and "party" are one side, not two that fight each other.
+        side = self._sides.setdefault(keyword(sheet.side), sheet.side)
+        for name in _names(sheet):
+            if keyword(name) in self._names:
+                raise BadInput(f"Two combatants are called {quote(name)}.", "name")
+            self._names.add(keyword(name))
+            self.combatants.append(Combatant(name, side, sheet, fighter, state))
+        if len(self.combatants) > limits.COMBATANTS:
+            raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")

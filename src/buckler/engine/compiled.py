@@ -1,0 +1,51 @@
+"""Compiling the kernels with numba, which is imported only here and only when it is needed."""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_helpers: list[Callable[..., Any]] = []
+_kernels: dict[Callable[..., Any], Any] = {}
+_lock = threading.Lock()
+# Kernels allocate nothing, and counting references to their arrays would double their time.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def helper(function: F) -> F:
+    """Mark a plain function that kernels may call."""
+    _helpers.append(function)
+    return function
+
+
+def compiled(kernel: F) -> F:
+    with _lock:
+        if kernel not in _kernels:
+            _kernels[kernel] = _compile(kernel)
+        return cast(F, _kernels[kernel])
+
+
+def _compile(kernel: Callable[..., Any]) -> Any:
+    numba: Any = __import__("numba.extending")
+    while _helpers:
+        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
+    # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.
+    # A folder for each version of the engine's source closes that gap.
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    version = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + sys.version.encode())
+    usual = numba.config.CACHE_DIR
+    folder = Path(usual or user_cache_path("buckler")) / f"kernels-{version.hexdigest()[:16]}"
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return numba.njit(kernel, nogil=True, cache=True, **_OPTIONS)
+    except (OSError, RuntimeError):  # nowhere to write: compile each time
+        return numba.njit(kernel, nogil=True, **_OPTIONS)
+    finally:
+        numba.config.CACHE_DIR = usual

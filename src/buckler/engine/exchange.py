@@ -1,0 +1,163 @@
+"""One attack, from the declaration to where the wounds land."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from buckler.chance import Rolled
+from buckler.encounter import Combatant, Encounter
+from buckler.errors import BadInput, IllegalMove
+from buckler.fields import keyed
+from buckler.game import AnyAttack, Option, Steps
+from buckler.sheet import kind_of, read_priority
+from buckler.words import choose, counted, quote
+
+
+class Chosen(NamedTuple):
+    """A choice that came up after the roll, and its answer."""
+
+    name: str
+    prompt: str
+    answers: tuple[str, ...]
+    answer: str
+    given: bool
+    """False where nobody answered, so that the default was taken."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """What happened. `attacker` and `defender` are as it left them."""
+
+    attacker: Combatant
+    defender: Combatant
+    attack: AnyAttack
+    option: Option[Any]
+    declaration: Steps
+    """What the defense cost before the roll."""
+    rolls: tuple[Rolled, ...]
+    hit: bool
+    outcome: str
+    losses: dict[str, int]
+    backlash: int
+    steps: Steps
+    choices: tuple[Chosen, ...]
+
+    def headline(self) -> str:
+        return (
+            f"{self.attacker.name} attacks {self.defender.name} with {self.attack.weapon} "
+            f"({self.attack.summary})"
+        )
+
+    def details(self) -> list[str]:
+        """The defense, the dice, each step, and how those hurt now stand."""
+        lines = [f"defense: {self.option.defense}, {rating(self.option)} ({self.option.why})"]
+        lines += [*map(str, self.declaration), *map(str, self.rolls), *map(str, self.steps)]
+        changed = [(self.defender, any(self.losses.values())), (self.attacker, self.backlash)]
+        return lines + [f"{who.name}: {who.describe()}" for who, lost in changed if lost]
+
+
+def rating(option: Option[Any]) -> str:
+    """`DC 15`, or `pool 3d6`."""
+    label, value = option.rating
+    return f"{label.upper() if len(label) <= 2 else label} {value}"
+
+
+def in_the_open(combatant: Combatant, attack: AnyAttack | None = None) -> Combatant:
+    """Refuse one who is out of the fight, or sheltered from attacks."""
+    if combatant.is_out:
+        raise IllegalMove(f"{combatant.name} is out of the fight.")
+    if reason := combatant.fighter.shelter(combatant.state, attack.aim if attack else None):
+        raise IllegalMove(f"{combatant.name} is {reason}.")
+    return combatant
+
+
+def face_off(
+    encounter: Encounter, attacker: str, defender: str, orders: Mapping[str, object]
+) -> tuple[Combatant, Combatant, AnyAttack]:
+    """The two by name and the attack between them, if it can be made."""
+    striker, target = encounter[attacker], encounter[defender]
+    if striker is target:
+        raise IllegalMove(f"{striker.name} can't be both the attacker and the defender.")
+    known = encounter.game.orders
+    given = {name: value for name, value in orders.items() if value is not None}
+    read = known.read(keyed(given, known.model_fields, f"option for {encounter.game.title}"))
+    attack = striker.fighter.attack(in_the_open(striker).state, read)
+    return striker, in_the_open(target, attack), attack
+
+
+def declared(defender: Combatant, attack: AnyAttack, defense: str) -> Option[Any]:
+    """The option of that name, or the reason that it is unavailable."""
+    menu = defender.fighter.menu(defender.state, attack.aim)
+    wanted = (read_priority([defense], defender.fighter.defense_names) or (defense,))[0]
+    for option in menu.options:
+        if wanted in (option.defense, kind_of(option.defense)):
+            return option
+    for name, reason in menu.unavailable:
+        if wanted in (name, kind_of(name)):
+            raise IllegalMove(f"{defender.name} can't use {name}: {reason}.")
+    raise BadInput(f"{quote(defense)} is a tactic. Name the defense itself.")
+
+
+def play(
+    attacker: Combatant,
+    defender: Combatant,
+    attack: AnyAttack,
+    option: Option[Any],
+    faces: Sequence[Sequence[int]],
+    choices: Mapping[str, str] | None = None,
+) -> Exchange:
+    """Resolve a legal option from its dice: a sequence of faces for each of its rolls."""
+    wanted = option.chance.rolls
+    if len(faces) != len(wanted) or not all(isinstance(shown, Sequence) for shown in faces):
+        labels = ", ".join(roll.label for roll in wanted)
+        raise BadInput(f"Give {counted(len(wanted), 'list')} of faces: {labels}.")
+    rolls = tuple(roll.fell(shown) for roll, shown in zip(wanted, faces, strict=True))
+    result = option.chance.read([roll.faces for roll in rolls])
+
+    fighter, blow, chosen = defender.fighter, attack.blow, []
+    state, paid = fighter.declare(defender.state, option.defense)
+    while choice := fighter.choice(state, blow, option.defense, result):
+        given = (choices or {}).get(choice.name)
+        answer = choice.default if given is None else choose(given, choice.answers, choice.name)
+        answers = tuple(choice.answers)
+        chosen.append(Chosen(choice.name, choice.prompt, answers, answer, given is not None))
+        blow = choice.answers[answer]
+    state, backlash, steps = fighter.resolve(state, blow, option.defense, result)
+
+    exerted = attacker.fighter.exert(attacker.state, attack)
+    after = attacker.fighter.suffer(exerted, backlash) if backlash else exerted
+    losses = fighter.losses(defender.state, state)
+    return Exchange(
+        attacker.with_state(after),
+        defender.with_state(state),
+        attack,
+        option,
+        paid,
+        rolls,
+        fighter.is_hit(result),
+        fighter.grade(result, losses)[1],
+        dict(zip(fighter.loss_names, losses, strict=True)),
+        min(backlash, attacker.fighter.health(exerted)),
+        steps,
+        tuple(chosen),
+    )
+
+
+def resolve(
+    encounter: Encounter,
+    attacker: str,
+    defender: str,
+    defense: str,
+    faces: Sequence[Sequence[int]],
+    *,
+    choices: Mapping[str, str] | None = None,
+    **orders: object,
+) -> Exchange:
+    """Resolve one attack from given faces, largest die first in each roll.
+
+    The encounter is left as it was: `encounter.with_combatants(exchange.attacker,
+    exchange.defender)` is the one that follows. `choices` answers what the rules leave open after
+    the roll (`parry_effect`, `limb`), and `orders` are as for `odds`.
+    """
+    striker, target, attack = face_off(encounter, attacker, defender, orders)
+    return play(striker, target, attack, declared(target, attack, defense), faces, choices)

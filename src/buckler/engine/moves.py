@@ -1,0 +1,194 @@
+"""One defender's transitions as arrays, so that NumPy can move all its states at once."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler import limits
+from buckler.chance import Chance
+from buckler.engine import tactics
+from buckler.engine.transitions import Transitions
+from buckler.errors import TooLarge
+from buckler.game import AnyAttack, AnyFighter
+
+Ids = NDArray[np.int32]
+Floats = NDArray[np.float64]
+UNKNOWN = -1
+_BATCH = 4096
+
+
+def too_large(limit: str) -> TooLarge:
+    return TooLarge(
+        f"This stand is too large to work out exactly: it passes the limit of {limit}. "
+        "Ask `buckler stand` for fewer rounds or one --tactic, or use `buckler simulate`."
+    )
+
+
+def grown(array: NDArray[Any], rows: int, fill: int = UNKNOWN) -> NDArray[Any]:
+    """`array` with room for at least `rows` rows."""
+    if rows <= len(array):
+        return array
+    larger = np.full((max(rows, 2 * len(array)), *array.shape[1:]), fill, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def _append(matrix: NDArray[Any], at: int, rows: Sequence[Sequence[Any]]) -> NDArray[Any]:
+    """Write ragged rows from row `at`, each padded with zeros."""
+    if not rows:
+        return matrix
+    width = max(matrix.shape[1], *map(len, rows))
+    matrix = grown(matrix, at + len(rows), 0)
+    if width > matrix.shape[1]:
+        matrix = np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
+    matrix[at : at + len(rows)] = [
+        row if len(row) == width else (*row, *[0] * (width - len(row))) for row in rows
+    ]
+    return matrix
+
+
+class Space:
+    """The states of one defender. Number 0 stands for no state, and counts as out."""
+
+    def __init__(self, fighter: AnyFighter) -> None:
+        self.fighter = fighter
+        self.rules = Transitions()
+        self.rules.state_id(fighter, None)
+        self.heartbeat: Callable[[], None] = lambda: None
+        self._fighting = np.zeros(1, np.bool_)
+        self._against: dict[int, Against] = {}
+
+    def __len__(self) -> int:
+        return len(self.rules.states)
+
+    def number(self, state: Any) -> int:
+        return self.rules.state_id(self.fighter, state)
+
+    def fighting(self) -> NDArray[np.bool_]:
+        """For every state so far, whether it is still in the fight."""
+        if fresh := self.rules.states[len(self._fighting) :]:
+            out = np.fromiter(map(self.fighter.is_out, fresh), np.bool_)
+            self._fighting = np.concatenate([self._fighting, ~out])
+        return self._fighting
+
+    def against(self, attack: AnyAttack) -> "Against":
+        number = self.rules.attack_id(attack)
+        if number not in self._against:
+            self._against[number] = Against(self, number)
+        return self._against[number]
+
+    def check_size(self) -> None:
+        self.heartbeat()
+        if self.rules.outcomes > limits.STAND_OUTCOMES:
+            raise too_large(f"{limits.STAND_OUTCOMES:,} outcomes")
+
+
+class Change:
+    """Something that happens without dice, such as the start of a turn."""
+
+    def __init__(self, space: Space, change: Callable[[Any], Any]) -> None:
+        self._space, self._change = space, change
+        self._after: Ids = np.empty(0, np.int32)
+
+    def __call__(self, ids: Ids) -> Ids:
+        space = self._space
+        self._after = grown(self._after, len(space))
+        new = ids[self._after[ids] == UNKNOWN]
+        states = space.rules.states
+        self._after[new] = [space.number(self._change(states[state])) for state in new.tolist()]
+        return self._after[ids]
+
+
+class Against:
+    """What one attack does to each state. Defenses are numbered as the fighter lists them."""
+
+    def __init__(self, space: Space, attack: int) -> None:
+        self._space, self._attack = space, attack
+        self._names = space.fighter.defense_names
+        self._defense = {name: number for number, name in enumerate(self._names)}
+        self._first: Ids = np.empty(0, np.int32)
+        self._menu: Ids = np.empty(0, np.int32)
+        self._greedy: dict[int, Ids] = {}
+        self._menus: dict[tuple[Any, ...], int] = {}
+        self._menu_chances: Ids = np.zeros((0, len(self._names)), np.int32)
+        self._menu_places: Ids = np.zeros((0, len(self._names)), np.int32)
+        self._chances: dict[Chance[Any], int] = {}
+        self._weights: Floats = np.zeros((0, 0))
+        self._after: Ids = np.zeros((0, 0), np.int32)
+        self._rows = 0
+
+    @property
+    def width(self) -> int:
+        """The most results that a roll has had."""
+        return int(self._after.shape[1])
+
+    def legal(self, ids: Ids) -> NDArray[np.bool_]:
+        """For each state, whether each defense is legal."""
+        self._first = grown(self._first, len(self._space))
+        self._menu = grown(self._menu, len(self._space))
+        new = ids[self._first[ids] == UNKNOWN].tolist()
+        batch = 1
+        while new:
+            self._fill(new[-batch:])
+            del new[-batch:]
+            self._space.check_size()
+            batch = max(1, _BATCH * 4 // self.width)
+        return np.asarray(self._menu_places[self._menu[ids]] >= 0)
+
+    def _fill(self, states: list[int]) -> None:
+        rules, attack = self._space.rules, self._attack
+        rows: list[tuple[int, ...]] = []
+        firsts, menus = [], []
+        for state in states:
+            options = rules.options(state, attack)
+            menu = self._menus.get(options)
+            menus.append(self._add_menu(options) if menu is None else menu)
+            firsts.append(self._rows + len(rows))
+            rows += [rules.row(state, attack, option).after for option in options]
+        self._after = _append(self._after, self._rows, rows)
+        self._rows += len(rows)
+        self._menu[states] = menus
+        self._first[states] = firsts
+
+    def _add_menu(self, options: tuple[Any, ...]) -> int:
+        menu = len(self._menus)
+        self._menu_places = grown(self._menu_places, menu + 1)
+        self._menu_chances = grown(self._menu_chances, menu + 1)
+        for place, option in enumerate(options):
+            chance = option.chance
+            if chance not in self._chances:
+                weights = [weight / chance.total for weight in chance.weights]
+                self._weights = _append(self._weights, len(self._chances), [weights])
+                self._chances[chance] = len(self._chances)
+            self._menu_places[menu, self._defense[option.defense]] = place
+            self._menu_chances[menu, self._defense[option.defense]] = self._chances[chance]
+        self._menus[options] = menu
+        return menu
+
+    def after(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
+        """For pairs of a state and a legal defense, the state after each result."""
+        rows = self._first[ids] + self._menu_places[self._menu[ids], defenses]
+        return np.asarray(self._after.take(rows, axis=0))
+
+    def weights(self, ids: Ids, defenses: NDArray[Any]) -> Floats:
+        """For the same pairs, the chance of each result."""
+        chances = self._menu_chances[self._menu[ids], defenses]
+        return np.asarray(self._weights[:, : self.width].take(chances, axis=0))
+
+    def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
+        names = [[option.defense for option in options] for options in self._menus]
+        picks = [self._defense[legal[tactics.first_legal(priority, legal)]] for legal in names]
+        return np.array(picks, np.int32)[self._menu[ids]]
+
+    def by_greed(self, ids: Ids, stake: int) -> Ids:
+        rules, attack = self._space.rules, self._attack
+        picks = grown(self._greedy.get(stake, np.empty(0, np.int32)), len(self._space))
+        self._greedy[stake] = picks
+        for state in ids[picks[ids] == UNKNOWN].tolist():
+            options = rules.options(state, attack)
+            picks[state] = self._defense[
+                options[rules.greedy(state, attack, options, stake)].defense
+            ]
+        return np.asarray(picks[ids])

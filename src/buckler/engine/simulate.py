@@ -1,0 +1,206 @@
+"""Q4: many fights, played by tactics with seeded dice."""
+
+import math
+import os
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.engine.luck import fight_seed, settle_seed
+from buckler.engine.transitions import Progress, collector_paused
+from buckler.engine.workers import Counts, Crew
+from buckler.errors import BadInput, TooLarge
+from buckler.fields import whole
+
+DEFAULT_FIGHTS = 100_000
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+_FIRST_LOOK = 2_000
+_UNFINISHED, _DRAW, _FIRST_SIDE = range(3)
+
+
+class Rate(NamedTuple):
+    """A sampled chance with its 95% Wilson interval."""
+
+    rate: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, count: int, fights: int) -> "Rate":
+        centre = (count + _Z**2 / 2) / (fights + _Z**2)
+        half = _Z * math.sqrt(count * (fights - count) / fights + _Z**2 / 4) / (fights + _Z**2)
+        low, high = 0.0 if count == 0 else centre - half, 1.0 if count == fights else centre + half
+        return cls(count / fights, low, high)
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One of the fights. `fight(encounter, seed)` tells it."""
+
+    seed: int
+    winner: str | None
+    rounds: int
+
+
+@dataclass(frozen=True)
+class Fortunes:
+    """One combatant's averages over the fights."""
+
+    name: str
+    side: str
+    out: float
+    losses: dict[str, float]
+    """From the start of a fight to its end."""
+    broken: dict[str, float]
+    defenses: dict[str, float]
+    """Uses a fight."""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    seed: int
+    fights: int
+    wins: dict[str, int]
+    draws: int
+    unfinished: int
+    lengths: dict[int, int]
+    """How many fights took each number of rounds."""
+    combatants: tuple[Fortunes, ...]
+    typical: Replay
+    """The commonest ending, at its median length."""
+    upset: Replay | None
+    """A win for the side that wins least, if it isn't the favorite."""
+
+    def rate(self, count: int) -> Rate:
+        return Rate.of(count, self.fights)
+
+    @property
+    def rates(self) -> dict[str, Rate]:
+        """Each side's chance to win."""
+        return {side: self.rate(count) for side, count in self.wins.items()}
+
+    @property
+    def mean_rounds(self) -> float:
+        return sum(rounds * count for rounds, count in self.lengths.items()) / self.fights
+
+    def rounds_at(self, share: float) -> int:
+        """The length that this share of the fights don't exceed."""
+        return _quantile(self.lengths, share)
+
+    def as_json(self) -> dict[str, Any]:
+        rates = {side: rate._asdict() for side, rate in self.rates.items()}
+        return asdict(self) | {
+            "lengths": {str(rounds): count for rounds, count in self.lengths.items()},
+            "combatants": [asdict(who) for who in self.combatants],
+            "rates": rates,
+            "mean_rounds": self.mean_rounds,
+        }
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def simulate(
+    encounter: Encounter,
+    fights: int | None = None,
+    seed: int | None = None,
+    *,
+    precision: float | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play many fights. A seed gives the same result on any number of threads.
+
+    With `precision`, play until each side's 95% interval is within that much either way (0.005 is
+    half a percentage point); `fights` is then the most to play.
+    """
+    seed = settle_seed(seed)
+    usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
+    most = usual if fights is None else whole(fights, 1, limits.FIGHTS, "fights")
+    crew_size = (
+        min(cores(), 16) if threads is None else whole(threads, 1, limits.THREADS, "threads")
+    )
+    if precision is not None and not 0 < precision < 1:
+        raise BadInput(
+            "Give a number between 0 and 1, such as 0.005 for half a point.", "precision"
+        )
+    if precision and fights is None and _Z / 2 / precision > math.sqrt(limits.FIGHTS):
+        raise TooLarge(
+            f"That precision could take more than the limit of {limits.FIGHTS:,} fights."
+        )
+    if not encounter.combatants:
+        raise BadInput("There is nobody in this encounter.")
+    with collector_paused():
+        crew = Crew(encounter, seed, crew_size)
+        crew.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
+        while precision and crew.played < most:
+            wins = crew.count("endings")[_FIRST_SIDE:].sum(axis=1).tolist()
+            widest = max(Rate.of(count, crew.played).margin for count in wins)
+            if widest <= precision:
+                break
+            # A rate near 0 or 1 tightens faster than this rule of thumb, so take it in stages.
+            growth = min(10, 1.02 * (widest / precision) ** 2)
+            crew.play_up_to(min(most, math.ceil(crew.played * growth)), progress)
+        return _report(encounter, seed, crew)
+
+
+def _quantile(counts: dict[int, int], share: float) -> int:
+    reached = np.cumsum(list(counts.values()))
+    return list(counts)[int(np.searchsorted(reached, share * reached[-1]))]
+
+
+def _nonzero(counts: Counts) -> dict[int, int]:
+    return {rounds: count for rounds, count in enumerate(counts.tolist()) if count}
+
+
+def _report(encounter: Encounter, seed: int, crew: Crew) -> Simulation:
+    endings, examples, sides = crew.count("endings"), crew.count("examples"), encounter.sides
+    counts = endings.sum(axis=1).tolist()
+
+    def replay(ending: int) -> Replay:
+        rounds = _quantile(_nonzero(endings[ending]), 0.5)
+        winner = sides[ending - _FIRST_SIDE] if ending >= _FIRST_SIDE else None
+        return Replay(fight_seed(seed, int(examples[ending, rounds])), winner, rounds)
+
+    commonest = counts.index(max(counts))
+    rarer = [e for e in range(_FIRST_SIDE, len(counts)) if counts[e] and e != commonest]
+    return Simulation(
+        seed,
+        crew.played,
+        dict(zip(sides, counts[_FIRST_SIDE:], strict=True)),
+        counts[_DRAW],
+        counts[_UNFINISHED],
+        _nonzero(endings.sum(axis=0)),
+        _fortunes(encounter, crew),
+        replay(commonest),
+        replay(min(rarer, key=counts.__getitem__)) if rarer else None,
+    )
+
+
+def _fortunes(encounter: Encounter, crew: Crew) -> tuple[Fortunes, ...]:
+    totals, used = (crew.count(name) / crew.played for name in ("totals", "used"))
+    found = []
+    for who, (out, *rest), uses in zip(
+        encounter.combatants, totals.tolist(), used.tolist(), strict=True
+    ):
+        fighter = who.fighter
+        baseline = crew.tables.baseline(fighter, who.state)
+        losses = {
+            name: rest.pop(0) - lost
+            for name, lost in zip(fighter.loss_names, baseline, strict=True)
+        }
+        before = fighter.breakage(who.state)
+        broken = {item: rest.pop(0) - already for item, already in before.items()}
+        defenses = {name: n for name, n in zip(fighter.defense_names, uses, strict=False) if n}
+        found.append(Fortunes(who.name, who.side, out, losses, broken, defenses))
+    return tuple(found)

@@ -1,0 +1,195 @@
+"""The simulator's inner loop. It draws luck in the same order as `fight`."""
+
+from typing import Any
+
+import numpy as np
+
+from buckler.engine.compiled import helper
+from buckler.engine.kernels import (
+    ASKING,
+    INITIATIVE,
+    NOT_STARTED,
+    ROUND_ENDED,
+    SIDE,
+    STANDING,
+    START,
+    SUMMARY,
+    UNKNOWN,
+    Array,
+    advance,
+    after_attack,
+    find_cell,
+    question,
+)
+from buckler.engine.luck import MIX_A, MIX_B, STRIDE
+from buckler.engine.turns import INITIATIVE as INITIATIVE_ROLL
+from buckler.engine.turns import OUT, UNDECIDED, rank, victor
+
+# Columns of `slots`, a row for each fight under way.
+NUMBER, LUCK, ROUNDS, TURN, MADE, QUESTION = range(6)
+# Entries of `dials`: the settings, then how far this worker has come.
+SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FINISHED = range(7)
+LISTED = -1
+DONE = -1
+LOWEST_INITIATIVE = INITIATIVE_ROLL.results[0]
+INITIATIVE_RESULTS = len(INITIATIVE_ROLL.results)
+
+
+@helper
+def mix(word: Any) -> Any:
+    word = (word ^ word >> np.uint64(30)) * np.uint64(MIX_A)
+    word = (word ^ word >> np.uint64(27)) * np.uint64(MIX_B)
+    return word ^ word >> np.uint64(31)
+
+
+@helper
+def draw(luck: Any) -> Any:
+    luck += np.uint64(STRIDE)
+    return luck, np.int64(mix(luck) >> np.uint64(11)) / 2.0**53
+
+
+@helper
+def result_of(thresholds: Array, at: int, count: int, drawn: float) -> int:
+    """How many thresholds the draw has reached, by a search without branches to mispredict."""
+    low = 0
+    while count > 1:
+        half = count >> 1
+        low += half * (thresholds[at + low + half - 1] <= drawn)
+        count -= half
+    return low
+
+
+@helper
+def begin(
+    cast: Array, chances: Array, dials: Array, slot: Array, now: Array, order: Array, scores: Array
+) -> None:
+    number = dials[NEXT]
+    dials[NEXT] += 1
+    word = mix(np.uint64(dials[SEED])) + np.uint64(number + 1) * np.uint64(STRIDE)
+    luck = mix(mix(word) >> np.uint64(11))
+    for who in range(len(now)):
+        now[who], scores[who] = cast[START, who], 0
+        if dials[INITIATIVE_AT] != LISTED:
+            luck, drawn = draw(luck)
+            rolled = result_of(chances, dials[INITIATIVE_AT], INITIATIVE_RESULTS, drawn)
+            scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
+    rank(scores, order)
+    slot[NUMBER], slot[LUCK] = number, np.int64(luck)
+    slot[ROUNDS], slot[TURN], slot[MADE] = 0, 0, NOT_STARTED
+
+
+@helper
+def carry_on(
+    cast: Array,
+    states: Array,
+    index: Array,
+    records: Array,
+    chances: Array,
+    max_rounds: int,
+    slot: Array,
+    now: Array,
+    order: Array,
+    standing: Array,
+    found: Array,
+    used: Array,
+) -> Any:
+    """Play one fight to its end (DONE), or to the first question. Luck is spent only on success."""
+    luck, turn, made = np.uint64(slot[LUCK]), slot[TURN], slot[MADE]
+    asked = np.int64(DONE)
+    over = victor(cast[SIDE], standing) != UNDECIDED
+    while not over and slot[ROUNDS] < max_rounds:
+        why, turn, made, count = advance(cast, states, order, now, standing, found, turn, made)
+        if why == ASKING:
+            asked = count
+            break
+        if why == ROUND_ENDED:
+            slot[ROUNDS] += 1
+            over = victor(cast[SIDE], standing) != UNDECIDED
+            continue
+        who, target, spent = order[turn], found[0], luck
+        if count > 1:
+            spent, drawn = draw(spent)
+            target = found[int(drawn * count)]
+        cell, key = find_cell(states, index, records, now[who], now[target])
+        if cell == UNKNOWN:
+            asked = key
+            break
+        spent, drawn = draw(spent)
+        row = records[cell + 4]
+        outcome = row + 1 + 2 * result_of(chances, records[cell + 3], records[row], drawn)
+        attacker, key = after_attack(states, index, now[who], records[outcome + 1])
+        if attacker == UNKNOWN:
+            asked = key
+            break
+        luck, made = spent, made + 1
+        used[target, records[cell + 2]] += 1
+        now[who], standing[who] = attacker, states[attacker, STANDING]
+        now[target], standing[target] = records[outcome], states[records[outcome], STANDING]
+        if standing[target] == OUT or standing[who] == OUT:
+            over = victor(cast[SIDE], standing) != UNDECIDED
+            slot[ROUNDS] += over
+    slot[LUCK], slot[TURN], slot[MADE] = np.int64(luck), turn, made
+    return asked
+
+
+def play(
+    cast: Array,
+    states: Array,
+    index: Array,
+    records: Array,
+    chances: Array,
+    dials: Array,
+    allowance: Array,
+    slots: Array,
+    nows: Array,
+    orders: Array,
+    scratch: Array,
+    endings: Array,
+    examples: Array,
+    used: Array,
+    totals: Array,
+) -> None:
+    """Resume the paused fights, then begin new ones while there is room and allowance.
+
+    Paused fights are kept at the front of `slots`. Another thread may zero `allowance[0]`.
+    `endings` counts fights by their rounds and by how they end: unfinished, drawn, then each side.
+    """
+    standing, found = scratch[0], scratch[1]
+    waiting, paused, begun = dials[PAUSED], 0, 0
+    at = 0
+    while at < waiting or (
+        paused < len(slots) and dials[NEXT] < dials[LAST] and begun < allowance[0]
+    ):
+        slot, now, order = slots[paused], nows[paused], orders[paused]
+        if at < waiting:
+            for column in range(len(slot)):
+                slot[column] = slots[at, column]
+            for who in range(len(now)):
+                now[who], order[who] = nows[at, who], orders[at, who]
+            at += 1
+        else:
+            begin(cast, chances, dials, slot, now, order, found)
+            begun += 1
+        for who in range(len(now)):
+            standing[who] = states[now[who], STANDING]
+        asked = carry_on(
+            cast, states, index, records, chances, dials[MAX_ROUNDS],
+            slot, now, order, standing, found, used,
+        )  # fmt: skip
+        for who in range(len(now)):
+            if asked == DONE and states[now[who], SUMMARY] == UNKNOWN:
+                asked = question(now[who], SUMMARY, 0)
+        if asked != DONE:
+            slot[QUESTION] = asked
+            paused += 1
+            continue
+        ending = victor(cast[SIDE], standing) - UNDECIDED
+        endings[ending, slot[ROUNDS]] += 1
+        if slot[NUMBER] < examples[ending, slot[ROUNDS]]:
+            examples[ending, slot[ROUNDS]] = slot[NUMBER]
+        for who in range(len(now)):
+            summary = states[now[who], SUMMARY]
+            for entry in range(records[summary]):
+                totals[who, entry] += records[summary + 1 + entry]
+        dials[FINISHED] += 1
+    dials[PAUSED] = paused

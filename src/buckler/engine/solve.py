@@ -1,0 +1,125 @@
+"""Q3: the whole fight between two sides, exactly."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from itertools import permutations
+from math import factorial
+from typing import Any
+
+import numpy as np
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.engine import turns
+from buckler.engine.fight import Field, turn_order
+from buckler.engine.positions import Positions, too_large
+from buckler.engine.tables import Tables
+from buckler.engine.transitions import Progress, collector_paused
+from buckler.errors import BadInput
+from buckler.words import choose, counted
+
+_ROUNDING = 1e-11
+
+
+@dataclass(frozen=True)
+class Solution:
+    defense: str
+    win: dict[str, float]
+    draw: float
+    """Nobody is left, or the fight never ends."""
+    endless: float
+    """The part of `draw` in which the fight never ends."""
+    rounds: float | None
+    """The expected length of the fights that end, or None if none does."""
+    states: int
+    turn_orders: int
+
+    @property
+    def score(self) -> dict[str, float]:
+        """Each side's chance to win, plus half the chance of a draw."""
+        return {side: _doubtful(win + self.draw / 2, win == 1) for side, win in self.win.items()}
+
+    @property
+    def loss(self) -> dict[str, float]:
+        return dict(zip(self.win, reversed(self.win.values()), strict=True))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"score": self.score, "loss": self.loss, **asdict(self)}
+
+
+def _doubtful(chance: float, certain: bool) -> float:
+    return 1.0 if certain else min(chance, 1 - 2**-53)
+
+
+def turn_orders(encounter: Encounter) -> dict[tuple[int, ...], float]:
+    """F1: the chance of each order of those who take turns."""
+    everyone = encounter.combatants
+    actors = [n for n, who in enumerate(everyone) if turns.has_turn(who.fighter, who.state)]
+    if encounter.rules.initiative == "listed":
+        return {tuple(actors): 1.0}
+    if factorial(len(actors)) > limits.SOLVE_ORDERS:
+        raise too_large(f"{limits.SOLVE_ORDERS} turn orders (`initiative: listed` has just one)")
+    roll, chances = turns.INITIATIVE, {}
+    for order in permutations(actors):
+        # The weight of each score for the latest in the order, with all before it ranked ahead.
+        weights, ahead = {10 * limits.NUMBER: 1}, -1
+        for who in order:
+            wins_ties = turn_order([0, 0])[0] == (ahead > who)
+            scores: dict[int, int] = defaultdict(int)
+            for result, weight in roll.items():
+                score = result + everyone[who].sheet.initiative
+                scores[score] = weight * sum(
+                    w
+                    for other, w in weights.items()
+                    if other > score or (other == score and wins_ties)
+                )
+            weights, ahead = scores, who
+        if total := sum(weights.values()):
+            chances[order] = total / roll.total ** len(order)
+    return chances
+
+
+def solve(
+    encounter: Encounter, defense: str = "best", *, progress: Progress | None = None
+) -> Solution:
+    """Exact chances to win, draw and lose, with `best` defense or the sheets' `tactics`."""
+    defense = choose(defense, ("best", "tactics"), "defense")
+    sides = encounter.sides
+    if len(sides) != 2:
+        raise BadInput(
+            f"Solving takes two sides, and this has {counted(len(sides), 'side')}. "
+            "`buckler simulate` takes any number."
+        )
+    field = Field(encounter.combatants)
+    if field.over:
+        win = {side: float(side == field.winner) for side in sides}
+        return Solution(defense, win, float(field.winner is None), 0.0, 0.0, 0, 0)
+
+    orders, value, states = turn_orders(encounter), np.zeros(4), 0
+
+    def heartbeat(count: int) -> None:
+        # Each turn order has about as many states as the first.
+        if max(count * len(orders), states + count) > limits.SOLVE_TOTAL_STATES:
+            raise too_large(f"{limits.SOLVE_TOTAL_STATES:,} states over all its turn orders")
+        if progress:
+            progress(states + count, None)
+
+    with collector_paused():
+        tables = Tables(encounter, every_option=defense == "best", cumulative=False)
+        for order, chance in orders.items():
+            positions = Positions(tables, order, heartbeat)
+            heartbeat(positions.count)
+            value += chance * positions.value()
+            states += positions.count
+
+    nobody, first, second, length = value.tolist()
+    ends = nobody + first + second
+    endless = 1 - ends if 1 - ends > _ROUNDING else 0.0
+    draw = nobody + endless
+    win = {
+        sides[0]: _doubtful(first, not (second or draw)),
+        sides[1]: _doubtful(second, not (first or draw)),
+    }
+    rounds = 1 + length / ends if ends else None
+    draw = _doubtful(draw, not (first or second))
+    return Solution(defense, win, draw, endless, rounds, states, len(orders))

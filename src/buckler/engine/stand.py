@@ -1,0 +1,219 @@
+"""Q2: one defender's chance to last some rounds, and the defense that makes it greatest."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler import limits
+from buckler.encounter import Combatant, Encounter
+from buckler.engine import turns
+from buckler.engine.exchange import face_off, in_the_open
+from buckler.engine.moves import Change, Space, too_large
+from buckler.engine.transitions import Progress, collector_paused
+from buckler.engine.walk import Advice, Event, Play, Policy, Strike, Walk
+from buckler.errors import BadInput
+from buckler.fields import split, whole
+from buckler.game import AnyAttack
+from buckler.sheet import GREEDY, kind_of, read_priority
+from buckler.words import choose, keyword
+
+BEST = "best"
+_STEP_OVERHEAD = 2_000  # a step of any size costs about as much as this many states
+
+
+@dataclass(frozen=True)
+class StandResult:
+    defender: str
+    rounds: int
+    tactic: str
+    play: Play
+    first_attack: Advice | None = None
+    tactics: dict[str, Play] = field(default_factory=dict)
+    """Beside `best`: `greedy`, and always choosing each defense that is ever legal."""
+
+    @property
+    def survive(self) -> float:
+        return self.play.survive
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "defender": self.defender,
+            "rounds": self.rounds,
+            "tactic": self.tactic,
+            "survive": self.survive,
+            "by_round": list(self.play.by_round),
+            "play": {attacker: self.play.shares(attacker) for attacker in self.play.choices},
+            "first_attack": self.first_attack and asdict(self.first_attack),
+            "tactics": {name: play.survive for name, play in self.tactics.items()},
+        }
+
+
+class Stand:
+    """One defender's stand. Keep it to ask again: it remembers the rules that it has worked out.
+
+    It is not safe to share between threads.
+    """
+
+    def __init__(self, encounter: Encounter, defender: str) -> None:
+        self.encounter = encounter
+        self.defender = encounter[defender]
+        fighter = self.defender.fighter
+        self._space = Space(fighter)
+        self._turn = Change(self._space, self._own_turn)
+        self._round_end = Change(self._space, fighter.end_round)
+
+    def _own_turn(self, state: Any) -> Any:
+        fighter = self.defender.fighter
+        if not turns.has_turn(fighter, state):
+            return state
+        state = fighter.start_turn(state)
+        if turns.attacks_now(fighter, state):
+            for _ in range(self.defender.sheet.attacks):
+                state = fighter.exert(state, fighter.attack(state))
+        return state
+
+    def _strike(self, attacker: Combatant, attack: AnyAttack | None = None) -> Strike:
+        against = self._space.against(attack or attacker.fighter.attack(attacker.state))
+        return Strike(attacker.name, against, attacker.fighter.health(attacker.state))
+
+    def _events(self, who: Combatant) -> list[Event]:
+        """What one combatant's turn means for the defender."""
+        if who.name == self.defender.name:
+            return [self._turn]
+        if who.side == self.defender.side or not turns.attacks_now(who.fighter, who.state):
+            return []
+        return [self._strike(who)] * who.sheet.attacks
+
+    def _order(self, encounter: Encounter) -> list[Combatant]:
+        return sorted(encounter.combatants, key=lambda who: who.name != self.defender.name)
+
+    def _rounds(self, order: Sequence[Combatant], rounds: int) -> list[Event]:
+        events = [*(event for who in order for event in self._events(who)), self._round_end]
+        if len(events) * rounds * _STEP_OVERHEAD > limits.STAND_STEPS:
+            raise too_large(f"{limits.STAND_STEPS // _STEP_OVERHEAD:,} turns and attacks")
+        return events * rounds
+
+    def _schedule(self, rounds: int) -> list[Event]:
+        in_the_open(self.defender)
+        events = self._rounds(
+            self._order(self.encounter), whole(rounds, 1, limits.ROUNDS, "rounds")
+        )
+        unaware = self.defender.fighter.is_unaware(self.defender.state)
+        return events[1:] if unaware else events
+
+    def play(
+        self,
+        rounds: int = 5,
+        tactic: str | Sequence[str] = BEST,
+        *,
+        without: Collection[str] = (),
+        progress: Progress | None = None,
+    ) -> Play:
+        """The stand under `best`, `greedy` or a priority list.
+
+        `without` bans defenses, or kinds of them, from `best`. The no-choice defense stays where
+        nothing else is left.
+        """
+        with collector_paused():
+            events, policy = self._schedule(rounds), self._policy(tactic)
+            if without and policy:
+                raise BadInput("Defenses can be banned only from `best`.", "without")
+            walk = Walk(self._space, events, self.defender.state, progress)
+            return walk.forward(policy or walk.optimise(self._banned(without)), self._round_end)
+
+    def compare(self, rounds: int = 5, *, progress: Progress | None = None) -> StandResult:
+        """The best defense, beside greedy and each simple tactic."""
+        with collector_paused():
+            walk = Walk(self._space, self._schedule(rounds), self.defender.state, progress)
+            best = walk.forward(walk.optimise(self._banned(())), self._round_end)
+            kinds = dict.fromkeys(map(kind_of, walk.ever_legal))
+            others = {
+                tactic: walk.forward(self._tactic([tactic]), self._round_end)
+                for tactic in (GREEDY, *kinds)
+            }
+            return StandResult(self.defender.name, rounds, BEST, best, walk.advice(rounds), others)
+
+    def advise(
+        self,
+        attacker: str,
+        rounds: int = 5,
+        *,
+        now: Encounter | None = None,
+        order: Sequence[str] | None = None,
+        attacks_made: int = 0,
+        progress: Progress | None = None,
+        **orders: object,
+    ) -> Advice:
+        """Value each answer to an attack in the middle of a round.
+
+        `now` has everyone's present state; the defender's sheet must be the one that this stand
+        was made for. `rounds` counts the round under way. `order` is the turn order by name
+        (default: the defender, then the file's order). `attacks_made` is how many of its attacks
+        the attacker has made this turn, and `orders` are as for `odds`.
+        """
+        now = now or self.encounter
+        striker, target, attack = face_off(now, attacker, self.defender.name, orders)
+        same = target.sheet.written() | {"state": 0} == self.defender.sheet.written() | {"state": 0}
+        if not same or now.rules != self.encounter.rules:
+            raise BadInput("The defender's sheet or the house rules changed: make a new Stand.")
+        named = {who.name: who for who in now.combatants}
+        queue = self._order(now)
+        if order is not None:
+            queue = [named[choose(name, named, "combatant")] for name in order]
+        if striker not in queue:
+            raise BadInput(f"{striker.name} is not in the turn order.", "order")
+        rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
+        made = whole(attacks_made, 0, limits.ATTACKS, "attacks_made")
+        with collector_paused():
+            events = [self._strike(striker, attack), *self._events(striker)[made + 1 :]]
+            events += self._rounds(queue[queue.index(striker) + 1 :], 1)
+            walk = Walk(
+                self._space, events + self._rounds(queue, rounds - 1), target.state, progress
+            )
+            walk.optimise(self._banned(()))
+            advice = walk.advice(rounds)
+            assert advice, "the first event is an attack"
+            return advice
+
+    def _policy(self, tactic: str | Sequence[str]) -> Policy | None:
+        entries = split(tactic)
+        return None if [keyword(entry) for entry in entries] == [BEST] else self._tactic(entries)
+
+    def _tactic(self, entries: Sequence[str]) -> Policy:
+        if len(entries) == 1 and ":" not in entries[0]:
+            kinds = map(kind_of, self.defender.fighter.defense_names)
+            choose(entries[0], dict.fromkeys([BEST, GREEDY, *kinds]), "tactic")
+        priority = read_priority(entries, self.defender.fighter.defense_names)
+        if priority is None:
+            return lambda _, strike, ids: strike.against.by_greed(ids, strike.stake)
+        return lambda _, strike, ids: strike.against.by_priority(ids, priority)
+
+    def _banned(self, without: Collection[str]) -> NDArray[np.bool_]:
+        names = self.defender.fighter.defense_names
+        banned = read_priority(split(without if isinstance(without, str) else list(without)), names)
+        return np.array(
+            [name in (banned or ()) or kind_of(name) in (banned or ()) for name in names]
+        )
+
+
+def stand(
+    encounter: Encounter,
+    defender: str,
+    rounds: int = 5,
+    tactic: str | Sequence[str] = BEST,
+    *,
+    progress: Progress | None = None,
+) -> StandResult:
+    """The exact chance that one defender lasts `rounds` rounds against all its enemies.
+
+    `tactic` is `best` (which is set beside the others), `greedy`, or a priority list.
+    """
+    table = Stand(encounter, defender)
+    name = ",".join(split(tactic))
+    if keyword(name) == BEST:
+        return table.compare(rounds, progress=progress)
+    play = table.play(rounds, tactic, progress=progress)
+    return StandResult(table.defender.name, rounds, name, play)

@@ -1,0 +1,68 @@
+"""F6: the defense that a combatant declares when no person chooses."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+from typing import Any, NamedTuple
+
+from buckler.chance import Chance
+from buckler.encounter import Combatant
+from buckler.game import AnyAttack, AnyFighter, Option
+from buckler.sheet import kind_of
+
+
+class Costs(NamedTuple):
+    """What one option leads to, with an entry for each result of its roll."""
+
+    losses: tuple[tuple[int, ...], ...]
+    backlash: tuple[int, ...]
+
+
+def follow(
+    fighter: AnyFighter, state: Any, blow: Any, option: Option[Any]
+) -> tuple[list[Any], tuple[int, ...]]:
+    """The defender's state, and the backlash, after each result of an option's roll."""
+    defense, resolve = option.defense, fighter.resolve
+    declared = fighter.declare(state, defense)[0]
+    outcomes = [resolve(declared, blow, defense, result) for result in option.chance.results]
+    return [outcome[0] for outcome in outcomes], tuple([outcome[1] for outcome in outcomes])
+
+
+def costs(fighter: AnyFighter, state: Any, after: list[Any], backlash: tuple[int, ...]) -> Costs:
+    losses = fighter.losses
+    return Costs(tuple([losses(state, later) for later in after]), backlash)
+
+
+def expected(chance: Chance[Any], cost: Costs, stake: int) -> tuple[list[Fraction], Fraction]:
+    """Expected losses and backlash. The attacker can't lose more than its `stake` of health."""
+    columns = [*zip(*cost.losses, strict=True), [min(lost, stake) for lost in cost.backlash]]
+    *losses, backlash = (Fraction(sum(map(mul, chance.weights, c)), chance.total) for c in columns)
+    return losses, backlash
+
+
+def least(regrets: Sequence[tuple[Fraction, ...]]) -> int:
+    """Greedy's pick. An exact tie goes to the earlier option."""
+    return min(range(len(regrets)), key=regrets.__getitem__)
+
+
+def first_legal(priority: Sequence[str], legal: Sequence[str]) -> int:
+    """A priority list's pick, which falls back on the no-choice defense."""
+    for entry in priority:
+        for index, defense in enumerate(legal):
+            if entry == defense or entry == kind_of(defense):
+                return index
+    return 0
+
+
+def defend(attacker: Combatant, defender: Combatant, attack: AnyAttack) -> Option[Any]:
+    """The option that the defender's own tactics choose."""
+    fighter, state = defender.fighter, defender.state
+    options = fighter.menu(state, attack.aim).options
+    if fighter.priority is not None:
+        return options[first_legal(fighter.priority, [option.defense for option in options])]
+    stake = attacker.fighter.health(attacker.state)
+    regrets = []
+    for option in options:
+        cost = costs(fighter, state, *follow(fighter, state, attack.blow, option))
+        regrets.append(fighter.regret(*expected(option.chance, cost, stake)))
+    return options[least(regrets)]

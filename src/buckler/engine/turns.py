@@ -1,0 +1,83 @@
+"""F1, F5 and F6 over plain integers: who goes when, who is attacked, and when it is over.
+
+The narrated fight calls these as Python, and the kernels compile the very same functions. So they
+keep to loops and indexing, and write into the buffers that they are given.
+"""
+
+from typing import Any, Protocol
+
+from buckler.chance import Chance, Total
+from buckler.game import AnyFighter
+
+INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
+
+# A combatant's *standing* is its health, or one of these.
+OUT = -2
+SHELTERED = -1
+
+FIRST, WEAKEST, RANDOM = range(3)
+TARGETING = {"first": FIRST, "weakest": WEAKEST, "random": RANDOM}
+
+# `victor` gives a side's number, or one of these.
+NOBODY = -1
+UNDECIDED = -2
+
+
+class Ints(Protocol):
+    """A list, or an array."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> int: ...
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+def standing_of(fighter: AnyFighter, state: Any) -> int:
+    if fighter.is_out(state):
+        return OUT
+    return SHELTERED if fighter.shelter(state) else fighter.health(state)
+
+
+def has_turn(fighter: AnyFighter, state: Any) -> bool:
+    return not fighter.is_out(state) and fighter.takes_turns(state)
+
+
+def attacks_now(fighter: AnyFighter, state: Any) -> bool:
+    """Whether it attacks when it has the turn and a target."""
+    return has_turn(fighter, state) and fighter.will_attack(state) and not fighter.shelter(state)
+
+
+def rank(scores: Ints, order: Ints) -> None:
+    """F1: highest score first, and a tie goes to the one listed first."""
+    for who in range(len(scores)):
+        place = who
+        while place and scores[order[place - 1]] < scores[who]:
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = who
+
+
+def targets(targeting: int, side: int, sides: Ints, standing: Ints, found: Ints) -> int:
+    """F6: put the equally likely targets in `found`, and say how many there are."""
+    count = 0
+    for who in range(len(sides)):
+        if sides[who] == side or standing[who] < 0:
+            continue
+        if targeting == RANDOM or not count:
+            found[count] = who
+            count += 1
+            if targeting == FIRST:
+                break
+        elif standing[who] < standing[found[0]]:
+            found[0] = who
+    return count
+
+
+def victor(sides: Ints, standing: Ints) -> int:
+    """F5: the one side with anyone in the fight."""
+    side = NOBODY
+    for who in range(len(sides)):
+        if standing[who] != OUT and sides[who] != side:
+            if side != NOBODY:
+                return UNDECIDED
+            side = sides[who]
+    return side

@@ -1,0 +1,126 @@
+"""Running the simulator's kernel on several threads while the rules fill its tables."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.engine import simulate_kernel as kernel
+from buckler.engine.compiled import compiled
+from buckler.engine.simulate_kernel import FINISHED, LAST, NEXT, PAUSED, QUESTION
+from buckler.engine.tables import Arrays, Tables
+from buckler.engine.transitions import Progress
+
+Counts = NDArray[np.int64]
+_WAVE_SECONDS = 0.03
+_TABLE_LIMIT = 700_000  # answers kept before the tables start afresh, which bounds memory
+
+
+class _Worker:
+    def __init__(self, encounter: Encounter, seed: int, tables: Tables, room: int) -> None:
+        everyone, rules = encounter.combatants, encounter.rules
+        rolled = tables.initiative_at if rules.initiative == "rolled" else kernel.LISTED
+        self.dials = np.array([seed, rules.max_rounds, rolled, 0, 0, 0, 0], np.int64)
+        self.allowance = np.zeros(1, np.int64)
+        self.slots = np.zeros((room, QUESTION + 1), np.int64)
+        self.nows = np.zeros((room, len(everyone)), np.int32)
+        self.orders = np.zeros_like(self.nows)
+        # Spare rows keep one thread's busiest counters off another's cache lines.
+        self.scratch = np.zeros((34, len(everyone)), np.int32)[16:18]
+        defenses = max(len(who.fighter.defense_names) for who in everyone)
+        self.used = np.zeros((len(everyone) + 16, defenses), np.int64)[8:-8]
+        self.endings = np.zeros((len(encounter.sides) + 2, rules.max_rounds + 1), np.int64)
+        self.examples = np.full_like(self.endings, limits.FIGHTS)
+        width = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
+        self.totals = np.zeros((len(everyone), 1 + width), np.int64)
+
+    @property
+    def unbegun(self) -> int:
+        return int(self.dials[LAST] - self.dials[NEXT])
+
+    def play(self, arrays: Arrays) -> None:
+        compiled(kernel.play)(
+            *arrays, self.dials, self.allowance, self.slots, self.nows, self.orders, self.scratch,
+            self.endings, self.examples, self.used, self.totals,
+        )  # fmt: skip
+
+    def questions(self) -> list[int]:
+        return list(self.slots[: self.dials[PAUSED], QUESTION].tolist())
+
+
+class Crew:
+    """Plays numbered fights. Its counts depend on which were played, never on by whom or when."""
+
+    def __init__(self, encounter: Encounter, seed: int, threads: int) -> None:
+        self._encounter = encounter
+        self.tables = self._new_tables()
+        # Large fights ask many questions each, so fewer of them are kept under way.
+        room = max(16, min(16_384, 1_500_000 // len(encounter.combatants) ** 2) // threads)
+        self._workers = [_Worker(encounter, seed, self.tables, room) for _ in range(threads)]
+        self._pace = 16
+        self.played = 0
+
+    def _new_tables(self) -> Tables:
+        return Tables(self._encounter, every_option=False, cumulative=True)
+
+    def count(self, name: str) -> Counts:
+        """One of the workers' tallies, over them all."""
+        tallies: Any = np.stack([getattr(worker, name) for worker in self._workers])
+        return np.asarray(tallies.min(axis=0) if name == "examples" else tallies.sum(axis=0))
+
+    def play_up_to(self, fights: int, progress: Progress | None) -> None:
+        workers = self._workers
+        workers[0].dials[[NEXT, LAST]] = self.played, fights
+        with ThreadPoolExecutor(max(1, len(workers) - 1)) as pool:
+            while self.played < fights:
+                if len(self.tables) > _TABLE_LIMIT and not any(w.dials[PAUSED] for w in workers):
+                    self.tables = self._new_tables()
+                self._share()
+                self._wave(pool)
+                self.played = sum(int(worker.dials[FINISHED]) for worker in workers)
+                if progress:
+                    progress(self.played, fights)
+
+    def _share(self) -> None:
+        """An idle worker takes half of what the busiest has yet to begin."""
+        for worker in self._workers:
+            if not worker.unbegun:
+                busiest = max(self._workers, key=lambda other: other.unbegun)
+                last = int(busiest.dials[LAST])
+                busiest.dials[LAST] -= busiest.unbegun // 2
+                if busiest is not worker:
+                    worker.dials[[NEXT, LAST]] = busiest.dials[LAST], last
+
+    def _wave(self, pool: ThreadPoolExecutor) -> None:
+        """The others play for as long as this thread takes to answer, and then to play."""
+        mine, *others = self._workers
+        admitting = len(self.tables) <= _TABLE_LIMIT
+        questions = {question for worker in self._workers for question in worker.questions()}
+        for worker in others:
+            worker.allowance[0] = limits.FIGHTS * admitting
+        started = time.perf_counter()
+        try:
+            running = [pool.submit(worker.play, self.tables.arrays) for worker in others]
+            self.tables.answer(questions)
+            if not others:
+                self.tables.publish()
+            # While the rules are what everyone waits for, this thread does nothing else.
+            spare = 1 - (time.perf_counter() - started) / _WAVE_SECONDS if others else 1
+            self._play_mine(mine, max(0, int(self._pace * spare)) * admitting)
+        finally:
+            for worker in others:
+                worker.allowance[0] = 0
+        for future in running:
+            future.result()
+        self.tables.publish()
+
+    def _play_mine(self, mine: _Worker, fights: int) -> None:
+        mine.allowance[0], before, started = fights, mine.unbegun, time.perf_counter()
+        mine.play(self.tables.arrays)
+        if before - mine.unbegun >= max(1, self._pace // 2):
+            quick = time.perf_counter() - started < _WAVE_SECONDS
+            self._pace = self._pace * 2 if quick else max(16, self._pace * 3 // 4)

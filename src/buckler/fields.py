@@ -1,0 +1,224 @@
+"""The kinds of value on a sheet, read as people type them.
+
+Files, spreadsheets, options and forms all deliver text, so each kind takes text as well as its
+Python type. Each raises `BadInput` itself, which keeps the wording of errors in our hands.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any, Self, TypeVar, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import CoreSchema, core_schema
+
+from buckler import dice, limits
+from buckler.errors import BadInput, Problem
+from buckler.words import DASHES, UNPRINTABLE, choose, keyword, quote
+
+T = TypeVar("T")
+
+_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]0{1,2}|\.0{4,})?")
+_SWITCHES = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(
+    ("false", "no", "n", "off"), False
+)
+
+
+def as_whole(value: object) -> int | None:
+    """`value` as a whole number, if it is one. `2.000` is not: it may mean two thousand."""
+    if isinstance(value, str):
+        found = _WHOLE.fullmatch(value.translate(DASHES).strip())
+        return int(found[1]) if found else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    index = getattr(value, "__index__", None)
+    return int(index()) if index and not isinstance(value, bool) else None
+
+
+def whole(value: object, low: int, high: int, what: str = "") -> int:
+    number = as_whole(value)
+    where = (what,) if what else ()
+    if number is None:
+        raise BadInput(
+            f"Expected a whole number from {low} to {high:,}, not {quote(value)}.", *where
+        )
+    if number < low:
+        raise BadInput(f"{quote(number)} is too low: the range is {low} to {high:,}.", *where)
+    if number > high:
+        raise BadInput(
+            f"{quote(number)} is past the limit: the range is {low} to {high:,}.", *where
+        )
+    return number
+
+
+def as_switch(value: object) -> bool | None:
+    if isinstance(value, str):
+        return _SWITCHES.get(keyword(value))
+    return value if isinstance(value, bool) else None
+
+
+def _switch(value: object) -> bool:
+    found = as_switch(value)
+    if found is None and as_whole(value) not in (0, 1):
+        raise BadInput(f"Expected true or false (or yes or no), not {quote(value)}.")
+    return bool(as_whole(value)) if found is None else found
+
+
+def _text(value: object, longest: int) -> str:
+    if as_whole(value) is not None and not isinstance(value, str):
+        value = whole(value, -limits.SEED, limits.SEED)
+    elif not isinstance(value, str):
+        raise BadInput(f"Expected text, not {quote(value)}. Put it in quotes if it is meant so.")
+    text = unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").strip()
+    if len(text) > longest:
+        raise BadInput(f"{quote(text)} is past the limit of {longest:,} characters.")
+    if UNPRINTABLE.search(text):
+        raise BadInput(f"{quote(text)} has a control character in it.")
+    return text
+
+
+def name(value: object) -> str:
+    text = " ".join(_text(value, limits.NAME_LENGTH).split())
+    if not text:
+        raise BadInput("A name can't be empty.")
+    return text
+
+
+def notation(value: object) -> dice.Dice:
+    """Dice from text, or from a list of single dice."""
+    if isinstance(value, list | tuple) and all(isinstance(die, str) for die in value):
+        value = "{" + ", ".join(value) + "}"
+    if not isinstance(value, str):
+        raise BadInput(f"Expected dice such as 2d12, not {quote(value)}.")
+    return dice.parse(value)
+
+
+def split(value: object) -> list[Any]:
+    """A list, from a list, from one value, or from text with commas outside braces."""
+    if isinstance(value, str):
+        parts = re.findall(r"(?:\{[^{}]*\}|[^,])+", value)
+        return [part.strip() for part in parts if part.strip()]
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def unless_none(value: object) -> list[Any]:
+    """As `split`, where the word `none` is the empty list."""
+    return [] if isinstance(value, str) and keyword(value) in ("none", "[]") else split(value)
+
+
+def between(low: int, high: int = limits.NUMBER) -> BeforeValidator:
+    return BeforeValidator(
+        lambda value: whole(value, low, high),
+        json_schema_input_type=Annotated[int, Field(ge=low, le=high)],
+    )
+
+
+class Keyword:
+    """Marks a `Literal` whose words may be typed in any spelling."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(
+            lambda value: choose(value, get_args(source), "word"), handler(source)
+        )
+
+
+class Listed:
+    """Marks a tuple for which one value, or text with commas, may stand."""
+
+    def __init__(
+        self, most: int = limits.LIST_LENGTH, read: Callable[[object], list[Any]] = split
+    ) -> None:
+        self._most = most
+        self._read = read
+
+    def _items(self, value: object) -> list[Any]:
+        items = self._read(value)
+        if len(items) > self._most:
+            raise BadInput(f"{len(items):,} entries are past the limit of {self._most}.")
+        return items
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> CoreSchema:
+        one_or_many = [handler(source), handler.generate_schema(get_args(source)[0])]
+        return core_schema.no_info_before_validator_function(
+            self._items,
+            handler(source),
+            json_schema_input_schema=core_schema.union_schema(list(one_or_many)),
+        )
+
+
+Switch = Annotated[bool, BeforeValidator(_switch)]
+Name = Annotated[str, BeforeValidator(name, json_schema_input_type=str | int)]
+Note = Annotated[str, BeforeValidator(lambda value: _text(value, limits.NOTE_LENGTH))]
+Count = Annotated[int, between(0)]
+
+
+def keyed(
+    value: object, known: Mapping[str, object] | tuple[str, ...], what: str
+) -> dict[str, Any]:
+    """A mapping with its keys in their one spelling. An empty value is as good as none."""
+    if not isinstance(value, Mapping):
+        example = next(iter(known), "name")
+        raise BadInput(f"Expected a mapping such as {{{example}: ...}}, not {quote(value)}.")
+    read: dict[str, Any] = {}
+    for typed, entry in value.items():
+        try:
+            key = choose(typed, known, what)
+        except BadInput as error:
+            raise error.under(quote(typed)[1:-1]) from None
+        if key in read:
+            raise BadInput(f"{quote(typed)} is given twice.", key)
+        read[key] = entry
+    return {key: entry for key, entry in read.items() if entry is not None and entry != ""}
+
+
+class Model(BaseModel):
+    """An immutable group of fields that knows no others."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        """Turn a shorthand, such as a bare weapon name, into the fields that it stands for."""
+        return value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell(cls, value: object) -> object:
+        if isinstance(value, cls):
+            return value
+        return keyed(cls.expand(value), cls.model_fields, "field")
+
+    @classmethod
+    def read(cls, value: object) -> Self:
+        """Validate `value`, raising `BadInput` with the path of each fault."""
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            raise BadInput.of(_problems(error)) from None
+
+    def written(self) -> dict[str, Any]:
+        """Plain data that `read` turns back into this, without the defaults."""
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        return {key: value for key, value in data.items() if value != {}}
+
+
+def _problems(error: ValidationError) -> Iterator[Problem]:
+    for fault in error.errors(include_url=False):
+        ours = fault.get("ctx", {}).get("error")
+        if isinstance(ours, BadInput):
+            yield from ours.under(*fault["loc"]).problems
+        elif fault["type"] == "missing":
+            yield Problem("This field is required.", fault["loc"])
+        else:
+            yield Problem(f"{fault['msg']}, not {quote(fault['input'])}.", fault["loc"])

@@ -1,0 +1,1 @@
+"""Encounters in and out: YAML, CSV rosters and the bundled examples."""

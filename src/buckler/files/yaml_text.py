@@ -1,0 +1,178 @@
+"""YAML to plain data and back.
+
+Every scalar is read as text and left for its field to interpret, so that a combatant can be called
+`No` or `007`. The tree is built from the parser's events, which is where the limits are kept.
+"""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
+
+from buckler import limits
+from buckler.errors import BadInput, FieldPath
+from buckler.words import keyword, printable, quote
+
+Lines = dict[FieldPath, int]
+"""The line of each value, by its path. Keys in a path are in `keyword` spelling."""
+
+_NOTHING = ("", "~", "null")
+_MERGE = "<<"
+
+
+def parse(text: str) -> tuple[Any, Lines]:
+    """The one document in `text`, and where each of its parts is."""
+    try:
+        return _Builder(YAML(typ="safe", pure=True).parse(text)).document()
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        problem = printable(str(error.problem or error.context))
+        if "'\\t'" in problem:
+            problem = "a tab is used to indent. Use spaces"
+        elif error.context_mark and error.context:
+            problem += f", {error.context} from line {error.context_mark.line + 1}"
+        raise BadInput(f"This is not valid YAML: {problem}.", line=mark.line + 1) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise BadInput("This is not valid YAML: it has a control character.", line=line) from None
+    # The parser trips over some bad escapes and %YAML versions instead of reporting them.
+    except (YAMLError, OverflowError, AssertionError, UnicodeError, ValueError) as error:
+        if isinstance(error, BadInput):
+            raise
+        raise BadInput(f"This is not valid YAML: {printable(str(error))[:200]}.") from None
+
+
+class _Builder:
+    def __init__(self, stream: Iterator[Any]) -> None:
+        self._stream = stream
+        self._lines: Lines = {}
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._values = 0
+        self._deepest = 0
+
+    def document(self) -> tuple[Any, Lines]:
+        documents: list[Any] = []
+        for event in self._stream:
+            if isinstance(event, events.NodeEvent):
+                line = event.start_mark.line + 1
+                value = self._value(event, ())
+                if value is not None and documents:
+                    raise BadInput("A second document starts here. Keep one to a file.", line=line)
+                documents += [] if value is None else [value]
+        return documents[0] if documents else None, self._lines
+
+    def _value(self, event: Any, path: FieldPath) -> Any:
+        line = event.start_mark.line + 1
+        self._lines.setdefault(path, line)
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise BadInput(
+                    f"No anchor {quote(event.anchor)} ends before here.", *path, line=line
+                )
+            value, size, depth = self._anchors[event.anchor]
+            self._count(size, len(path) + depth, line)
+            return value
+        if event.tag and not str(event.tag).endswith((":str", ":int", ":bool", ":map", ":seq")):
+            advice = "If it is text, put it in quotes."
+            raise BadInput(f"The tag {quote(event.tag)} isn't allowed. {advice}", *path, line=line)
+        before, outer, self._deepest = self._values, self._deepest, 0
+        self._count(1, len(path), line)
+        if isinstance(event, events.SequenceStartEvent):
+            value = self._list(path)
+        elif isinstance(event, events.MappingStartEvent):
+            value = self._mapping(path, event.flow_style)
+        elif not event.style and event.value in _NOTHING:
+            value = None
+        else:
+            # JSON spells an emoji as two escapes.
+            value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before, self._deepest - len(path)
+        self._deepest = max(outer, self._deepest)
+        return value
+
+    def _count(self, values: int, depth: int, line: int) -> None:
+        self._values += values
+        self._deepest = max(self._deepest, depth)
+        if depth > limits.NESTING:
+            raise BadInput(f"This is nested past the limit of {limits.NESTING} levels.", line=line)
+        if self._values > limits.VALUES:
+            limit = f"the limit of {limits.VALUES:,} values, counting what aliases expand to"
+            raise BadInput(f"The file is past {limit}.", line=line)
+
+    def _list(self, path: FieldPath) -> list[Any]:
+        items: list[Any] = []
+        while not isinstance(event := next(self._stream), events.SequenceEndEvent):
+            if len(items) == limits.COMBATANTS:
+                what = "combatants" if path == ("combatants",) else "entries"
+                message = f"This passes the limit of {limits.COMBATANTS} {what}."
+                raise BadInput(message, *path, line=event.start_mark.line + 1)
+            items.append(self._value(event, (*path, len(items))))
+        return items
+
+    def _mapping(self, path: FieldPath, braces: bool) -> dict[str, Any] | str:
+        entries = []
+        bare = braces
+        while not isinstance(event := next(self._stream), events.MappingEndEvent):
+            line = event.start_mark.line + 1
+            if not isinstance(event, events.ScalarEvent):
+                advice = "If it is text, put it in quotes."
+                raise BadInput(f"A key must be a plain word. {advice}", *path, line=line)
+            inner = (*path, keyword(printable(event.value[: limits.NAME_LENGTH])))
+            self._lines[inner] = line
+            value = next(self._stream)
+            bare = (
+                bare and getattr(value, "value", None) == "" and event.value[:1] in "dDtT123456789"
+            )
+            entries.append((event.value, self._value(value, inner), inner, line))
+        if bare and entries and all(key[-1:].isdigit() for key, *_ in entries):
+            # To YAML the dice {d8, d8, d6} are a mapping without values.
+            return "{" + ", ".join(key for key, *_ in entries) + "}"
+
+        mapping: dict[str, Any] = {}
+        first: Lines = {}
+        for key, value, inner, line in entries:
+            if inner in first:
+                message = f"{quote(key)} is given twice, first on line {first[inner]}."
+                raise BadInput(message, *inner, line=line)
+            first[inner] = line
+            mapping[key] = value
+        return _merged(mapping, path, first.get((*path, _MERGE)))
+
+
+def _merged(mapping: dict[str, Any], path: FieldPath, line: int | None) -> dict[str, Any]:
+    """Apply `<<: *anchor`. A mapping's own keys win, and then the earlier source's."""
+    sources = mapping.pop(_MERGE, [])
+    for source in sources if isinstance(sources, list) else [sources]:
+        if not isinstance(source, dict):
+            raise BadInput("Only a mapping can be merged with <<.", *path, line=line)
+        taken = set(map(keyword, mapping))
+        mapping |= {key: value for key, value in source.items() if keyword(key) not in taken}
+    return mapping
+
+
+def dump(document: dict[str, Any]) -> str:
+    """YAML as a person would write it: a field to a line, and small things in brackets."""
+    yaml = YAML(pure=True)
+    yaml.width = limits.FILE_BYTES
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    stream = io.StringIO()
+    yaml.dump(_styled(document, 0), stream)
+    return stream.getvalue()
+
+
+def _styled(value: Any, depth: int) -> Any:
+    node: Any
+    if isinstance(value, dict):
+        node = CommentedMap((key, _styled(entry, depth + 1)) for key, entry in value.items())
+    elif isinstance(value, list):
+        node = CommentedSeq(_styled(entry, depth + 1) for entry in value)
+    else:
+        return value
+    if depth > 2 or (depth == 1 and isinstance(value, dict)):
+        node.fa.set_flow_style()
+    return node

@@ -1,0 +1,221 @@
+"""What a game gives the engines. docs/adding-a-game.md walks through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from buckler.chance import Chance
+from buckler.errors import BadInput
+from buckler.sheet import HouseRules, Orders, Sheet, read_priority
+from buckler.words import choose
+
+State = TypeVar("State")
+Aim = TypeVar("Aim")
+Blow = TypeVar("Blow")
+Result = TypeVar("Result")
+
+
+class Step(NamedTuple):
+    """One thing that happened, with the number of the rule that made it so."""
+
+    rule: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.rule})"
+
+
+Steps = tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Attack(Generic[Aim, Blow]):
+    """The *aim* decides the roll and the *blow* what a hit does; engines share work on each."""
+
+    weapon: str
+    aim: Aim
+    blow: Blow
+    summary: str
+    """The dice, and whatever else a person should know of it."""
+    commits: tuple[tuple[str, str], ...] = ()
+    """What making it ties up, for `Fighter.exert`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Generic[Result]):
+    """A legal defense."""
+
+    defense: str
+    chance: Chance[Result]
+    rating: tuple[str, int | str]
+    """What stands against the attack: `("dc", 15)` or `("pool", "3d6")`."""
+    why: str
+    """How the rating adds up."""
+
+
+class Unavailable(NamedTuple):
+    defense: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Menu(Generic[Result]):
+    """Every answer to one attack. The first option is the no-choice defense."""
+
+    options: tuple[Option[Result], ...]
+    unavailable: tuple[Unavailable, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice(Generic[Blow]):
+    """Something that the rules leave to a person once the dice are down."""
+
+    name: str
+    prompt: str
+    answers: Mapping[str, Blow]
+    """The blow as each answer leaves it."""
+    default: str
+
+
+class Fighter(ABC, Generic[State, Aim, Blow, Result]):
+    """One sheet's rules, as pure functions of an immutable, hashable state."""
+
+    loss_names: ClassVar[tuple[str, ...]]
+    """The JSON key of each number from `losses`."""
+    backlash_name: ClassVar[str | None] = None
+    """The JSON key of the health that an attacker loses, in games where it can."""
+
+    def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
+        self.weapon_names = tuple(weapons)
+        self.defense_names = tuple(defenses)
+        try:
+            self.priority = read_priority(sheet.tactics.defense, defenses)
+        except BadInput as error:
+            raise error.under("tactics", "defense") from None
+        try:
+            self.preferred = self.weapon_named(sheet.tactics.weapon)
+        except BadInput as error:
+            raise error.under("tactics", "weapon") from None
+
+    def weapon_named(self, name: str | None) -> str | None:
+        return None if name is None else choose(name, self.weapon_names, "weapon")
+
+    # States
+
+    @abstractmethod
+    def read_state(self, condition: Any) -> State:
+        """The state that a sheet's `state` field describes. Raises `BadInput` if it can't be."""
+
+    @abstractmethod
+    def write_state(self, state: State) -> dict[str, Any]:
+        """The `state` field that describes this state."""
+
+    @abstractmethod
+    def health(self, state: State) -> int:
+        """How far from falling: `weakest` picks the least, and backlash is capped by it."""
+
+    @abstractmethod
+    def is_out(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def losses(self, before: State, after: State) -> tuple[int, ...]:
+        """What was lost between two states, in the order of `loss_names`."""
+
+    def breakage(self, state: State) -> dict[str, bool]:
+        """Each item that can break, and whether it has."""
+        return {}
+
+    # Turns
+
+    def takes_turns(self, state: State) -> bool:
+        return True
+
+    def is_unaware(self, state: State) -> bool:
+        """Whether it is caught out until its turn starts, which in a stand is round 2."""
+        return False
+
+    def start_turn(self, state: State) -> State:
+        return state
+
+    def end_round(self, state: State) -> State:
+        return state
+
+    def will_attack(self, state: State) -> bool:
+        """Whether its tactics have it attack on its turn."""
+        return True
+
+    def shelter(self, state: State, aim: Aim | None = None) -> str | None:
+        """Why it can neither attack nor be attacked, if so."""
+        return None
+
+    # Attacking
+
+    @abstractmethod
+    def attack(self, state: State, orders: Any = None) -> Attack[Aim, Blow]:
+        """The attack that it makes by its tactics, or under the game's `Orders`."""
+
+    def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
+        """The state after making an attack."""
+        return state
+
+    def suffer(self, state: State, backlash: int) -> State:
+        """The state after its own attack cost it `backlash` health."""
+        return state
+
+    # Defending
+
+    @abstractmethod
+    def menu(self, state: State, aim: Aim) -> Menu[Result]: ...
+
+    def declare(self, state: State, defense: str) -> tuple[State, Steps]:
+        """Pay for a legal defense, before the roll."""
+        return state, ()
+
+    @abstractmethod
+    def resolve(
+        self, state: State, blow: Blow, defense: str, result: Result
+    ) -> tuple[State, int, Steps]:
+        """From the declared state: the new state, the backlash on the attacker, and the steps."""
+
+    def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
+        """The next open choice in resolving this. Unasked, `resolve` takes its default."""
+        return None
+
+    def regret(self, losses: Sequence[Fraction], backlash: Fraction) -> tuple[Fraction, ...]:
+        """F6: greedy takes the option whose expected losses make this least."""
+        return tuple(losses)
+
+    # Words
+
+    @abstractmethod
+    def is_hit(self, result: Result) -> bool: ...
+
+    @abstractmethod
+    def grade(self, result: Result, losses: tuple[int, ...]) -> tuple[int, str]:
+        """The bar of the spread that a result belongs to: its place in order, and its label."""
+
+    @abstractmethod
+    def describe(self, state: State) -> str:
+        """The state in one line."""
+
+    def facts(self, state: State) -> dict[str, Any]:
+        """How the sheet was read, for `buckler check`: text, numbers, or lists of text."""
+        return {}
+
+
+AnyFighter = Fighter[Any, Any, Any, Any]
+AnyAttack = Attack[Any, Any]
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    """The word after `system:` in a file."""
+    title: str
+    sheet: type[Sheet]
+    rules: type[HouseRules]
+    fighter: Callable[[Any, Any], AnyFighter]
+    """Takes one of its sheets and its house rules."""
+    orders: type[Orders] = field(default=Orders)

@@ -1,0 +1,37 @@
+"""The games that Buckler knows: its own two, and any installed under the entry point."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+from buckler.errors import BadInput
+from buckler.game import Game
+from buckler.words import choose, keyword, quote
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+ENTRY_POINT = "buckler.games"
+BUILT_IN = {"echelon": "echelon", "24-system": "twentyfour"}
+
+
+def _installed() -> dict[str, "EntryPoint"]:
+    # Searching the installed packages is slow, so the built-in games don't wait for it.
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT)}
+
+
+def game_names() -> list[str]:
+    return list(BUILT_IN | _installed())
+
+
+def find_game(system: object) -> Game:
+    """The game that a file's `system` names."""
+    for name, package in BUILT_IN.items():
+        if isinstance(system, str) and keyword(system) == keyword(name):
+            return cast(Game, import_module(f"{__name__}.{package}").GAME)
+    name = choose(system, game_names(), "system")
+    game = _installed()[name].load()
+    if not isinstance(game, Game):
+        raise BadInput(f"The entry point {quote(name)} in {ENTRY_POINT} is not a Game.")
+    return game

@@ -1,0 +1,119 @@
+"""An Echelon combatant as it is written in a file."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
+
+from buckler import limits
+from buckler.errors import BadInput
+from buckler.fields import (
+    Count,
+    Keyword,
+    Listed,
+    Model,
+    Name,
+    as_whole,
+    between,
+    notation,
+    unless_none,
+    whole,
+)
+from buckler.sheet import Condition, Sheet, check_weapon_names
+from buckler.words import choose, quote
+
+TierName = Literal[
+    "pre-basic", "basic", "expert", "heroic", "master", "champion", "legendary", "epic"
+]
+TIERS: tuple[str, ...] = get_args(TierName)
+Material = Literal["leather", "quilted", "chain", "hide", "scale", "plate", "reinforced_chain"]
+Coverage = Literal["piecemeal", "standard", "full"]
+Range = Literal["melee", "ranged", "both"]
+
+
+def _tier(value: object) -> int:
+    """E1: a tier by its number or its name."""
+    if isinstance(value, str) and as_whole(value) is None:
+        return TIERS.index(choose(value, TIERS, "tier")) + 1
+    return whole(value, 1, len(TIERS))
+
+
+def _pool(value: object) -> str:
+    dice = notation(value)
+    if dice.bonus:
+        raise BadInput(f"An Echelon pool is dice alone, but {quote(value)} adds {dice.bonus:+}.")
+    largest = dice.at_tier(len(TIERS))
+    if largest[0] > limits.POOL_FACES:
+        raise BadInput(f"{quote(value)} is past the limit of {limits.POOL_FACES} faces in a pool.")
+    if len(largest) > limits.DICE:
+        raise BadInput(f"At the top tier {quote(value)} is past the limit of {limits.DICE} dice.")
+    return str(dice)
+
+
+Tier = Annotated[
+    int, BeforeValidator(_tier, json_schema_input_type=Annotated[int, between(1, 8)] | TierName)
+]
+PoolText = Annotated[str, BeforeValidator(_pool, json_schema_input_type=str | list[str])]
+Damage = Annotated[int, between(0, limits.HIT_POINTS)]
+
+
+class Weapon(Model):
+    name: Name
+    dice: PoolText | None = None
+    talents: Annotated[tuple[Tier, ...], Listed()] = ()
+    damage: Damage = 1
+    range: Annotated[Range, Keyword] = "melee"
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+
+class Suit(Model):
+    material: Annotated[Material, Keyword]
+    coverage: Annotated[Coverage, Keyword]
+    bonus: Annotated[int, between(0, limits.DICE - 3)] = 0
+
+
+def _layer(value: object) -> Suit | str:
+    return Suit.read(value) if isinstance(value, Mapping | Suit) else _pool(value)
+
+
+Layer = Annotated[
+    Suit | str,
+    PlainValidator(_layer, json_schema_input_type=Suit | str),
+    PlainSerializer(lambda layer: layer.written() if isinstance(layer, Suit) else layer),
+]
+
+
+class Aura(Model):
+    dice: PoolText
+    damage: Damage = 1
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        return {"dice": value} if isinstance(value, str) else value
+
+
+class EchelonCondition(Condition):
+    hp: Annotated[int, between(0, limits.HIT_POINTS)] | None = None
+    active_defenses: Count | None = None
+
+
+class EchelonSheet(Sheet):
+    tier: Tier
+    hp: Annotated[int, between(1, limits.HIT_POINTS)] | None = None
+    active_defenses: Count | None = None
+    natural_armor: PoolText | None = None
+    aura: Aura | None = None
+    armor: Annotated[tuple[Layer, ...], Listed(read=unless_none)] = ()
+    weapons: Annotated[
+        tuple[Annotated[Weapon, BeforeValidator(Weapon.expand, Weapon | str)], ...],
+        Listed(limits.WEAPONS, unless_none),
+    ] = ()
+    state: EchelonCondition = EchelonCondition()
+
+    @model_validator(mode="after")
+    def _weapons_differ(self) -> Self:
+        check_weapon_names(weapon.name for weapon in self.weapons)
+        return self

@@ -1,0 +1,43 @@
+"""E3: attack pools."""
+
+from typing import NamedTuple
+
+from buckler.dice import Pool, parse, pool
+from buckler.games.echelon.sheet import EchelonSheet, Range, Weapon
+from buckler.sheet import UNARMED
+
+SIZES = (4, 6, 8, 10, 12)
+ARMED_DIE = 8
+UNARMED_DIE = 6
+
+
+class Arm(NamedTuple):
+    """A weapon with its pool worked out."""
+
+    name: str
+    dice: Pool
+    damage: int
+    range: Range
+
+    def reaches(self, ranged: bool) -> bool:
+        """E8: whether it has the means to harm an attacker at this distance."""
+        return self.range in ("both", "ranged" if ranged else "melee")
+
+
+def _one_size_up(die: int) -> int:
+    return next((size for size in SIZES if size > die), die)
+
+
+def attack_pool(weapon: Weapon, tier: int) -> Pool:
+    dice = parse(weapon.dice).at_tier(tier) if weapon.dice else (ARMED_DIE,) * tier
+    for talent in weapon.talents:
+        dice = pool([*map(_one_size_up, dice[:talent]), *dice[talent:]])
+    return dice
+
+
+def arms(sheet: EchelonSheet) -> dict[str, Arm]:
+    """The sheet's weapons by name, then `unarmed` if none of them works in melee."""
+    found = [Arm(w.name, attack_pool(w, sheet.tier), w.damage, w.range) for w in sheet.weapons]
+    if not any(arm.reaches(ranged=False) for arm in found):
+        found.append(Arm(UNARMED, (UNARMED_DIE,) * sheet.tier, 1, "melee"))
+    return {arm.name: arm for arm in found}

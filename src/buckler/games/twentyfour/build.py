@@ -1,0 +1,65 @@
+"""A sheet worked out under its house rules: all of a combatant that a fight can't change."""
+
+from typing import NamedTuple
+
+from buckler.games.twentyfour import catalogue
+from buckler.games.twentyfour.body import Limb, Tracks
+from buckler.games.twentyfour.rules import TwentyFourRules
+from buckler.games.twentyfour.sheet import Armor, TwentyFourSheet, Weapon
+from buckler.games.twentyfour.skills import skill
+from buckler.sheet import UNARMED
+
+Gear = tuple[int, ...]
+"""The integrity of the armor, the shield, the object, and then each weapon."""
+ARMOR, SHIELD, OBJECT, FIRST_WEAPON = range(4)
+
+_FIST = Weapon(name=UNARMED, pressure=2)
+_ARMS: tuple[tuple[Limb, ...], ...] = ((), ("main_arm",), ("main_arm", "off_arm"))
+
+
+class InHand(NamedTuple):
+    weapon: Weapon
+    arms: tuple[Limb, ...]
+    slot: int | None
+    """Its place in the gear. A fist has none."""
+
+
+def _integrity(carried: bool | int, usual: int) -> int:
+    return usual if carried is True else int(carried)
+
+
+class Build:
+    def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
+        self.sheet = sheet
+        self.rules = rules
+        body, armor = sheet.body, sheet.armor
+        self.marks = Tracks(body.head, body.core, body.arms, body.arms, body.legs)
+        self.melee, self.ranged = skill(sheet.melee), skill(sheet.ranged)
+        self.athletics = skill(sheet.athletics)
+        self.converts, armor_integrity = (
+            (armor.converts, armor.integrity)
+            if isinstance(armor, Armor)
+            else catalogue.ARMOR[armor]
+        )
+        self.items = ("armor", "shield", "object", *(weapon.name for weapon in sheet.weapons))
+        self.gear: Gear = (
+            armor_integrity,
+            _integrity(sheet.shield, catalogue.SHIELD_INTEGRITY),
+            _integrity(sheet.object, catalogue.OBJECT_INTEGRITY),
+            *(weapon.integrity for weapon in sheet.weapons),
+        )
+        self.slots = {item: slot for slot, item in enumerate(self.items) if self.gear[slot]}
+        """The items that it has, by name."""
+
+    def in_hand(
+        self, preferred: str | None, working: frozenset[Limb], intact: tuple[bool, ...]
+    ) -> InHand | None:
+        """T8: the preferred weapon, else the first that can be used, else a fist."""
+        usable = [
+            InHand(weapon, _ARMS[weapon.hands], slot)
+            for slot, weapon in enumerate(self.sheet.weapons, FIRST_WEAPON)
+            if intact[slot] and working.issuperset(_ARMS[weapon.hands])
+        ]
+        usable += [InHand(_FIST, (arm,), None) for arm in _ARMS[2] if arm in working]
+        chosen = [held for held in usable if held.weapon.name == preferred]
+        return next(iter(chosen + usable), None)

@@ -1,0 +1,148 @@
+"""T6: which defenses are legal, their DCs, and what declaring one costs."""
+
+from typing import NamedTuple
+
+from buckler.game import Step, Steps, Unavailable
+from buckler.games.twentyfour import cover
+from buckler.games.twentyfour.attack import Setting
+from buckler.games.twentyfour.body import Fitness, Limb
+from buckler.games.twentyfour.build import OBJECT, SHIELD, Build, InHand
+from buckler.games.twentyfour.cover import Terms
+from buckler.games.twentyfour.limbs import COVER, SPENT, Limbs, describe, hindrance
+from buckler.games.twentyfour.skills import average
+from buckler.games.twentyfour.state import tiredness
+from buckler.words import plain
+
+DEFENSES = ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
+BLOCKS_WITH = {"shield": SHIELD, "object": OBJECT}
+
+
+class Footing(NamedTuple):
+    """The part of a state, besides stamina, that decides what it can do about an attack."""
+
+    fit: Fitness
+    intact: tuple[bool, ...]
+    limbs: Limbs
+
+
+class Guards(NamedTuple):
+    """The legal defenses with the terms of their DCs, before pressure, and the others."""
+
+    legal: tuple[tuple[str, Terms], ...]
+    unavailable: tuple[Unavailable, ...]
+
+
+def guards(
+    build: Build,
+    footing: Footing,
+    held: InHand | None,
+    stamina: int,
+    caught_out: str | None,
+    setting: Setting,
+) -> Guards:
+    sheet = build.sheet
+    shelter = cover.terms(
+        setting.cover or sheet.cover,
+        setting.concealment or sheet.concealment,
+        footing.limbs.legs == COVER,
+        setting.ranged,
+    )
+    if caught_out:
+        only = ("none", (("caught out", build.rules.caught_out_dc), *shelter))
+        return Guards((only,), tuple(Unavailable(name, caught_out) for name in DEFENSES[1:]))
+    legal, unavailable = [], []
+    for defense in DEFENSES:
+        needs = _needs(footing, held, defense)
+        reason = _lacks(build, footing, held, stamina, setting.ranged, defense) or _hindered(
+            footing, needs, defense
+        )
+        if reason:
+            unavailable.append(Unavailable(defense, reason))
+        else:
+            wounded = not footing.fit.wounded.isdisjoint(needs)
+            legal.append((defense, _dc(build, defense, tiredness(stamina), wounded) + shelter))
+    return Guards(tuple(legal), tuple(unavailable))
+
+
+def _needs(footing: Footing, held: InHand | None, defense: str) -> tuple[Limb, ...]:
+    """The limbs that a defense would use."""
+    match defense:
+        case "parry":
+            return held.arms if held else ()
+        case "dodge":
+            return ("legs",)
+        case "shield" | "object":
+            barred = hindrance(footing.limbs, footing.fit.working, "off_arm", defense)
+            return ("main_arm",) if barred else ("off_arm",)
+        case "off_arm":
+            return ("off_arm",)
+        case "main_arm":
+            return ("main_arm",)
+    return ()
+
+
+def _lacks(
+    build: Build, footing: Footing, held: InHand | None, stamina: int, ranged: bool, defense: str
+) -> str | None:
+    """What a defense is missing, other than free limbs."""
+    if defense == "none":
+        return None
+    if defense == "dodge":
+        cost, floor = build.rules.dodge_cost, build.rules.stamina_floor
+        return f"too tired to pay {cost} stamina" if stamina - cost < floor else None
+    if defense in BLOCKS_WITH and defense not in build.slots:
+        return f"has no {defense}"
+    if not build.marks.main_arm:
+        return "has no arms"
+    if defense in BLOCKS_WITH and not footing.intact[BLOCKS_WITH[defense]]:
+        return f"the {defense} is broken"
+    if ranged and defense in ("parry", "object"):
+        return "works only against melee attacks"
+    if defense == "parry":
+        if held is None or held.slot is None:
+            return "has no weapon in hand"
+        if held.weapon.range == "ranged":
+            return f"the {held.weapon.name} in hand is not a melee weapon"
+        if not held.arms:
+            return f"the {held.weapon.name} is not held in an arm"
+    return None
+
+
+def _hindered(footing: Footing, needs: tuple[Limb, ...], defense: str) -> str | None:
+    if defense in BLOCKS_WITH and needs == ("main_arm",):
+        if not hindrance(footing.limbs, footing.fit.working, "main_arm", defense):
+            return None
+        needs = ("off_arm", "main_arm")
+    reasons = (hindrance(footing.limbs, footing.fit.working, limb, defense) for limb in needs)
+    return " and ".join(filter(None, reasons)) or None
+
+
+def _dc(build: Build, defense: str, tired: int, wounded: bool) -> Terms:
+    base = build.rules.base_dc
+    if defense == "parry":
+        skill, hurt = ("Melee average", average(build.melee)), "wounded arm"
+    elif defense == "dodge":
+        skill, hurt = ("Athletics average", average(build.athletics)), "wounded legs"
+    else:
+        return (("base", base),)
+    shortfall = base - (skill[1] - tired - wounded)
+    changes = (("tired", -tired), (hurt, -wounded), (f"floor of {base}", max(0, shortfall)))
+    return (skill, *(change for change in changes if change[1]))
+
+
+def declare(
+    build: Build, footing: Footing, held: InHand | None, defense: str
+) -> tuple[Limbs, int, Steps]:
+    """T5: the limbs after declaring a defense, and the stamina that it costs."""
+    repeatable = (defense if defense in ("parry", "dodge") else "block") in build.rules.repeatable
+    needs = _needs(footing, held, defense)
+    jobs: list[tuple[str, str]]
+    if repeatable:
+        jobs = [(limb, defense) for limb in needs if limb != "legs"]
+    else:
+        jobs = [(limb, SPENT) for limb in needs]
+    steps = [Step("T5", f"{plain(limb)} {describe(job)}") for limb, job in jobs]
+    cost = build.rules.dodge_cost if defense == "dodge" else 0
+    if cost:
+        steps.append(Step("T6", f"the dodge costs {cost} stamina"))
+    return footing.limbs.commit(jobs), cost, tuple(steps)

@@ -1,0 +1,152 @@
+"""T9: a hit, step by step. `soak` reads only stamina and gear, and `land` only wounds."""
+
+from typing import NamedTuple
+
+from buckler.game import Step, Steps
+from buckler.games.twentyfour import body
+from buckler.games.twentyfour.attack import Blow
+from buckler.games.twentyfour.body import Limb, Place, Tracks
+from buckler.games.twentyfour.build import ARMOR, Build, Gear
+from buckler.games.twentyfour.defenses import BLOCKS_WITH
+from buckler.games.twentyfour.skills import RESULT_WORDS, Result
+from buckler.words import counted
+
+HEAVY_WOUNDS = 2
+_UNATTENDED_LIMBS: tuple[Limb, ...] = ("main_arm", "legs", "off_arm")
+_BLOCKING_ARMS: dict[str, Limb] = {"off_arm": "off_arm", "main_arm": "main_arm"}
+
+
+class Parry(NamedTuple):
+    slot: int
+    """The parrying weapon's place in the gear."""
+    sure_footed: bool
+    """Whether the legs work and aren't spent."""
+
+
+class Soaked(NamedTuple):
+    stamina: int
+    gear: Gear
+    wounds: int
+    footing_lost: bool
+    steps: Steps
+
+
+class _Soaking:
+    """Scratch paper for steps 1 to 3, each of which sees what the one before it left."""
+
+    def __init__(self, build: Build, stamina: int, gear: Gear, blow: Blow, crit: Result) -> None:
+        self.build, self.blow, self.crit = build, blow, int(crit)
+        self.stamina, self.gear = stamina, list(gear)
+        self.wear = self.crit * (2 if blow.property == "chopping" else 1)
+        extra = self.crit * build.rules.crit_wounds
+        self.wounds = blow.wounds + extra
+        self.footing_lost = False
+        self.steps: list[Step] = []
+        split = f" ({blow.wounds} + {extra} extra)" if extra else ""
+        self.say(f"{RESULT_WORDS[crit]}: {counted(self.wounds, 'wound')}{split}")
+        if lost := self.tire(blow.stamina):
+            self.say(f"the blow drains {lost} stamina")
+
+    def say(self, text: str) -> None:
+        self.steps.append(Step("T9", text))
+
+    def tire(self, points: int) -> int:
+        """T4: lose stamina as far as the floor, and say how much that was."""
+        lost = min(points, self.stamina - self.build.rules.stamina_floor)
+        self.stamina -= lost
+        return lost
+
+    def wear_down(self, slot: int, points: int) -> None:
+        if lost := min(points, self.gear[slot]):
+            self.gear[slot] -= lost
+            broken = "" if self.gear[slot] else " and breaks"
+            self.say(f"the {self.build.items[slot]} loses {lost} integrity{broken}")
+
+    def convert(self, item: str, most: int) -> None:
+        wanted = min(self.wounds, most)
+        converted = self.tire(wanted)
+        self.wounds -= converted
+        if converted:
+            self.say(f"the {item} converts {counted(converted, 'wound')} to stamina")
+        if converted < wanted:
+            self.say(f"stamina is at its floor, so the {item} converts no more")
+
+    def parry(self, parry: Parry) -> None:
+        effect = self.blow.parry_effect or self.build.rules.parry_effect
+        own = self.blow.wounds
+        if effect in ("weapon", "armor"):
+            slot = parry.slot if effect == "weapon" else ARMOR
+            deflected = min(own, self.gear[slot])
+            self.say(f"the parry shifts {counted(deflected, 'wound')} to the {effect}")
+            self.wear_down(slot, deflected)
+        elif effect == "footing" and parry.sure_footed:
+            deflected, self.footing_lost = own, True
+            self.say(f"the parry turns {counted(own, 'wound')} aside, and the legs are spent")
+        else:
+            deflected = min(own, 1)
+            self.say(f"the parry deflects {counted(deflected, 'wound')}")
+        self.wounds -= deflected
+        self.wear_down(parry.slot, self.wear)
+
+    def block(self, item: str) -> None:
+        rules = self.build.rules
+        if item == "shield" and (free := min(self.wounds, rules.shield_free_wounds)):
+            self.wounds -= free
+            self.say(f"the shield absorbs {counted(free, 'wound')} for nothing")
+        self.convert(item, self.wounds)
+        heavy = rules.heavy_wear if self.blow.wounds >= HEAVY_WOUNDS else 0
+        self.wear_down(BLOCKS_WITH[item], self.wear + heavy)
+
+    def armor(self) -> None:
+        if self.gear[ARMOR]:
+            crushed = min(self.crit, self.build.converts) * (self.blow.property == "crushing")
+            if crushed:
+                self.say(f"crushing: the armor converts {crushed} fewer")
+            self.convert("armor", self.build.converts - crushed)
+            self.wear_down(ARMOR, self.wear)
+        if self.blow.property == "precision" and (bled := self.tire(self.crit)):
+            self.say(f"precision: {bled} stamina bleeds away")
+
+
+def soak(
+    build: Build,
+    stamina: int,
+    gear: Gear,
+    blow: Blow,
+    defense: str,
+    crit: Result,
+    parry: Parry | None,
+) -> Soaked:
+    """Steps 1 to 3: the wounds dealt, the defense, and the armor."""
+    hit = _Soaking(build, stamina, gear, blow, crit)
+    if parry:
+        hit.parry(parry)
+    elif defense in BLOCKS_WITH:
+        hit.block(defense)
+    if hit.wounds:
+        hit.armor()
+    if not hit.wounds:
+        hit.say("no wound gets through")
+    return Soaked(hit.stamina, tuple(hit.gear), hit.wounds, hit.footing_lost, tuple(hit.steps))
+
+
+def blocked(marks: Tracks, wounds: Tracks, number: int, defense: str) -> int:
+    """Step 4: how many wounds a blocking arm takes."""
+    arm = _BLOCKING_ARMS.get(defense)
+    return min(number, marks.at(arm) - wounds.at(arm)) if arm else 0
+
+
+def unattended_limb(marks: Tracks, wounds: Tracks) -> Place:
+    return next((limb for limb in _UNATTENDED_LIMBS if wounds.at(limb) < marks.at(limb)), "core")
+
+
+def land(
+    marks: Tracks, wounds: Tracks, number: int, defense: str, crit: Result, place: Place | None
+) -> tuple[Tracks, Steps]:
+    """Steps 4 and 5. `place` is the called or chosen one, if any."""
+    by_crit: tuple[Place, ...] = ("core", unattended_limb(marks, wounds), "head")
+    steps: Steps = ()
+    if taken := blocked(marks, wounds, number, defense):
+        wounds, steps = body.wound(marks, wounds, _BLOCKING_ARMS[defense], taken)
+    wounds, landing = body.wound(marks, wounds, place or by_crit[crit], number - taken)
+    return wounds, steps + landing

@@ -1,0 +1,54 @@
+"""T5: each limb is free, spent, or held for one job."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from buckler.games.twentyfour.body import LIMBS, Limb
+from buckler.games.twentyfour.sheet import TwentyFourSheet
+from buckler.words import plain
+
+FREE = "free"
+SPENT = "spent"
+COVER = "cover"
+
+
+class Limbs(NamedTuple):
+    main_arm: str = FREE
+    off_arm: str = FREE
+    legs: str = FREE
+
+    def at(self, limb: Limb) -> str:
+        return self[LIMBS.index(limb)]
+
+    def commit(self, jobs: Iterable[tuple[str, str]]) -> "Limbs":
+        """Give limbs their jobs. One that is spent stays so until its owner's turn."""
+        now = self._asdict()
+        return self._replace(**{limb: job for limb, job in jobs if now[limb] != SPENT})
+
+
+def can_hold_cover(sheet: TwentyFourSheet, working: frozenset[Limb]) -> bool:
+    return sheet.cover in ("obstacle", "structure") and "legs" in working
+
+
+def fresh(sheet: TwentyFourSheet, working: frozenset[Limb]) -> Limbs:
+    """The limbs as a turn, or the fight, starts."""
+    return Limbs(legs=COVER if sheet.hold_cover and can_hold_cover(sheet, working) else FREE)
+
+
+def hindrance(limbs: Limbs, working: frozenset[Limb], limb: Limb, defense: str) -> str | None:
+    """Why a limb can't serve this defense, if so. Legs held for cover may still dodge."""
+    subject = "the legs are" if limb == "legs" else f"the {plain(limb)} is"
+    job = limbs.at(limb)
+    if limb not in working:
+        return f"{subject} disabled"
+    if job == SPENT:
+        return f"{subject} spent"
+    if job not in (FREE, COVER, defense):
+        return f"{subject} {describe(job)}"
+    return None
+
+
+def describe(job: str) -> str:
+    if job in (FREE, SPENT):
+        return job
+    return f"held for {'blocking' if job in LIMBS else job}"

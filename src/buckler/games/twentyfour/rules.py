@@ -1,0 +1,42 @@
+"""The 24-System's house rules."""
+
+from typing import Annotated, Literal
+
+from buckler import limits
+from buckler.fields import Count, Keyword, Listed, between, unless_none
+from buckler.sheet import HouseRules, house_rule
+
+ParryEffect = Literal["reduce", "weapon", "armor", "footing"]
+Repeatable = Annotated[Literal["parry", "dodge", "block"], Keyword]
+
+
+class TwentyFourRules(HouseRules):
+    initiative: Annotated[Literal["rolled", "listed"], Keyword] = house_rule(
+        "rolled", "F1", "author", HouseRules.model_fields["initiative"].description or ""
+    )
+    stamina_floor: Annotated[int, between(-limits.NUMBER, 0)] = house_rule(
+        -3, "T4", "ruling", "The lowest that stamina can fall."
+    )
+    stamina_recovery: Count = house_rule(
+        0, "T4", "ruling", "Stamina that returns as a combatant's turn starts."
+    )
+    repeatable: Annotated[tuple[Repeatable, ...], Listed(read=unless_none)] = house_rule(
+        ("dodge",), "T5", "ruling", "Which of parry, dodge and block leave their limbs unspent."
+    )
+    base_dc: Count = house_rule(13, "T6", "text", "The DC to hit a moving, aware target.")
+    caught_out_dc: Count = house_rule(
+        10, "T6", "ruling", "The DC to hit one who is unaware or helpless."
+    )
+    dodge_cost: Count = house_rule(
+        1, "T6", "ruling", "Stamina that a dodge costs, whether it works or not."
+    )
+    crit_wounds: Count = house_rule(1, "T9", "ruling", "Extra wounds for each crit level.")
+    parry_effect: Annotated[ParryEffect, Keyword] = house_rule(
+        "reduce", "T9", "ruling", "What a parry does to a hit: reduce, weapon, armor or footing."
+    )
+    shield_free_wounds: Count = house_rule(
+        1, "T9", "text", "Wounds that a shield absorbs at no cost in stamina."
+    )
+    heavy_wear: Count = house_rule(
+        1, "T9", "ruling", "Extra wear on a shield or object from a weapon of 2 or more wounds."
+    )

@@ -1,0 +1,199 @@
+"""A 24-System combatant as it is written in a file, and the orders for one attack."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
+
+from buckler import limits
+from buckler.errors import BadInput
+from buckler.fields import (
+    Count,
+    Keyword,
+    Listed,
+    Model,
+    Name,
+    Switch,
+    as_switch,
+    as_whole,
+    between,
+    keyed,
+    name,
+    notation,
+    unless_none,
+    whole,
+)
+from buckler.games.twentyfour import catalogue
+from buckler.games.twentyfour.body import Limb, Place
+from buckler.games.twentyfour.skills import RANKS
+from buckler.sheet import Condition, Orders, Sheet, Tactics, check_weapon_names
+from buckler.words import choose, hint, keyword, quote
+
+Style = Literal["focused", "wild", "full"]
+Cover = Literal["none", "obstacle", "structure", "total"]
+Concealment = Literal["none", "light", "heavy"]
+Property = Literal["none", "precision", "chopping", "crushing"]
+ArmorName = Literal["none", "light", "medium", "heavy"]
+Positive = Annotated[int, between(1)]
+
+
+def _skill(value: object) -> int | str:
+    if as_whole(value) is not None or not isinstance(value, str | list | tuple):
+        return whole(value, 0, len(RANKS) - 1)
+    dice = notation(value)
+    if dice.per_tier or len(dice.fixed) != 2:
+        raise BadInput(
+            f"A skill is a rank from 0 to 6, or two dice and a bonus such as 2d10+4, "
+            f"not {quote(value)}."
+        )
+    return str(dice)
+
+
+def _carried(value: object) -> bool | int:
+    found = False if isinstance(value, str) and keyword(value) == "none" else as_switch(value)
+    if found is None and as_whole(value) is None:
+        raise BadInput(f"Expected true, false or an integrity, not {quote(value)}.")
+    return whole(value, 0, limits.NUMBER) if found is None else found
+
+
+def _catalogued(typed: object) -> str | None:
+    found = keyword(typed).replace("_", "") if isinstance(typed, str) else None
+    return found if found in catalogue.WEAPONS else None
+
+
+class Weapon(Model):
+    name: Name
+    hands: Annotated[int, between(0, 2)] = 1
+    wounds: Count = 1
+    property: Annotated[Property, Keyword] = "none"
+    parry: Switch = False
+    range: Annotated[Literal["melee", "ranged"], Keyword] = "melee"
+    integrity: Positive = catalogue.WEAPON_INTEGRITY
+    pressure: Count = 0
+    leverage: Count = 0
+    stamina: Count = 0
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        if isinstance(value, str) and not _catalogued(value):
+            raise BadInput(
+                f"Unknown weapon: {quote(value)}. {hint(value, catalogue.WEAPONS)} "
+                "For one of your own, write {name: ...}."
+            )
+        given = keyed(
+            {"name": value} if isinstance(value, str) else value, cls.model_fields, "field"
+        )
+        known = _catalogued(given.get("name"))
+        return catalogue.WEAPONS[known] | given | {"name": known} if known else given
+
+    def shorthand(self) -> str | dict[str, Any]:
+        """As written: only what differs from the catalogue, and the bare name if nothing does."""
+        usual = Weapon.read({"name": self.name})
+        changed = {field: value for field, value in self if value != getattr(usual, field)}
+        return (
+            {"name": self.name, **changed} if changed or not _catalogued(self.name) else self.name
+        )
+
+
+class Armor(Model):
+    converts: Count
+    integrity: Positive
+
+
+def _armor(value: object) -> Armor | str:
+    if isinstance(value, Mapping | Armor):
+        return Armor.read(value)
+    return "none" if as_switch(value) is False else choose(value, catalogue.ARMOR, "armor")
+
+
+class Body(Model):
+    head: Count = 3
+    core: Positive = 5
+    arms: Count = 2
+    legs: Count = 3
+
+
+class Wounds(Model):
+    head: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+    core: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+    main_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+    off_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+    legs: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+
+
+class Held(Model):
+    """The job that each limb is held for."""
+
+    main_arm: Annotated[Literal["parry", "shield", "object", "main_arm"], Keyword] | None = None
+    off_arm: Annotated[Literal["parry", "shield", "object", "off_arm"], Keyword] | None = None
+    legs: Annotated[Literal["cover", "free"], Keyword] | None = None
+    """Left out, this follows `hold_cover`."""
+
+
+def _items(value: object) -> dict[str, object]:
+    if not isinstance(value, Mapping):
+        raise BadInput(f"Expected a mapping such as {{armor: 1}}, not {quote(value)}.")
+    return keyed(value, tuple(dict.fromkeys(map(name, value))), "item")
+
+
+class TwentyFourCondition(Condition):
+    stamina: Annotated[int, between(-limits.NUMBER)] | None = None
+    wounds: Wounds = Wounds()
+    integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(default_factory=dict)
+    spent: Annotated[tuple[Annotated[Limb, Keyword], ...], Listed(read=unless_none)] = ()
+    held: Held = Held()
+
+
+class TwentyFourTactics(Tactics):
+    attack: Annotated[Literal["focused", "wild", "full", "hold"], Keyword] = "focused"
+
+
+Skill = Annotated[
+    int | str, PlainValidator(_skill, json_schema_input_type=Annotated[int, between(0, 6)] | str)
+]
+Carried = Annotated[bool | int, PlainValidator(_carried, json_schema_input_type=bool | Count)]
+Worn = Annotated[
+    Armor | str,
+    PlainValidator(_armor, json_schema_input_type=ArmorName | Armor),
+    PlainSerializer(lambda armor: armor.written() if isinstance(armor, Armor) else armor),
+]
+Wielded = Annotated[
+    Weapon,
+    PlainValidator(Weapon.read, json_schema_input_type=Literal[tuple(catalogue.WEAPONS)] | Weapon),
+    PlainSerializer(Weapon.shorthand),
+]
+
+
+class TwentyFourSheet(Sheet):
+    melee: Skill = 0
+    ranged: Skill = 0
+    athletics: Skill = 0
+    stamina: Count = 3
+    armor: Worn = "none"
+    shield: Carried = False
+    object: Carried = False
+    hold_cover: Switch = False
+    cover: Annotated[Cover, Keyword] = "none"
+    concealment: Annotated[Concealment, Keyword] = "none"
+    body: Body = Body()
+    weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, unless_none)] = ()
+    tactics: TwentyFourTactics = TwentyFourTactics()
+    state: TwentyFourCondition = TwentyFourCondition()
+
+    @model_validator(mode="after")
+    def _weapons_differ(self) -> Self:
+        check_weapon_names(weapon.name for weapon in self.weapons)
+        return self
+
+
+class TwentyFourOrders(Orders):
+    style: Annotated[Style, Keyword] | None = None
+    called: Annotated[Place, Keyword] | None = None
+    leverage: Count = 0
+    pressure: Count = 0
+    cover: Annotated[Cover, Keyword] | None = Field(
+        default=None, description="Against this attack only."
+    )
+    concealment: Annotated[Concealment, Keyword] | None = Field(
+        default=None, description="Against this attack only."
+    )

@@ -1,0 +1,121 @@
+"""A 24-System combatant's state, to and from a sheet's `state` field and in words."""
+
+from typing import Any, NamedTuple
+
+from buckler.errors import BadInput
+from buckler.fields import keyed
+from buckler.games.twentyfour import body, limbs
+from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
+from buckler.games.twentyfour.build import Build, Gear
+from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
+from buckler.games.twentyfour.sheet import TwentyFourCondition
+from buckler.words import plain
+
+
+class State(NamedTuple):
+    stamina: int
+    wounds: Tracks
+    gear: Gear
+    limbs: Limbs
+    unaware: bool = False
+    helpless: bool = False
+
+
+def tiredness(stamina: int) -> int:
+    """T4."""
+    return max(0, -stamina)
+
+
+def read(build: Build, given: TwentyFourCondition) -> State:
+    full, floor = build.sheet.stamina, build.rules.stamina_floor
+    stamina = full if given.stamina is None else given.stamina
+    if not floor <= stamina <= full:
+        raise BadInput(
+            f"{stamina} is outside this combatant's range, {floor} to {full}.", "stamina"
+        )
+    wounds = _read_wounds(build, given)
+    gear, jobs = _read_gear(build, given), _read_limbs(build, given, wounds)
+    return State(stamina, wounds, gear, jobs, given.unaware, given.helpless)
+
+
+def _read_wounds(build: Build, given: TwentyFourCondition) -> Tracks:
+    wounds = given.wounds.written()
+    for place in PLACES:
+        most = body.capacity(build.marks).at(place)
+        if place in wounds and not most:
+            raise BadInput(f"This body has no {plain(place)} track.", "wounds", place)
+        if wounds.get(place, 0) > most:
+            raise BadInput(f"This track holds 0 to {most}, not {wounds[place]}.", "wounds", place)
+    return Tracks(**wounds)
+
+
+def _read_gear(build: Build, given: TwentyFourCondition) -> Gear:
+    try:
+        integrity = keyed(given.integrity, build.slots, "item on this sheet")
+    except BadInput as error:
+        raise error.under("integrity") from None
+    for item, left in integrity.items():
+        if left > (full := build.gear[build.slots[item]]):
+            raise BadInput(f"{left} is more than its full integrity of {full}.", "integrity", item)
+    return tuple(
+        integrity.get(item, full) for item, full in zip(build.items, build.gear, strict=True)
+    )
+
+
+def _usual_limbs(build: Build, wounds: Tracks, helpless: bool) -> Limbs:
+    """F4: the helpless hold no cover."""
+    return (
+        Limbs() if helpless else limbs.fresh(build.sheet, body.fitness(build.marks, wounds).working)
+    )
+
+
+def _read_limbs(build: Build, given: TwentyFourCondition, wounds: Tracks) -> Limbs:
+    held = given.held.written()
+    for field, named in (("spent", given.spent), ("held", held)):
+        if not build.marks.main_arm and set(named) - {"legs"}:
+            raise BadInput("This body has no arms.", field)
+    if both := [limb for limb in given.spent if limb in held]:
+        raise BadInput(f"The {plain(both[0])} can't be both spent and held.", "held", both[0])
+    able = limbs.can_hold_cover(build.sheet, body.fitness(build.marks, wounds).working)
+    if held.get("legs") == COVER and (given.helpless or not able):
+        needs = "an obstacle or structure, working legs, and not to be helpless"
+        raise BadInput(f"Holding cover takes {needs}.", "held", "legs")
+    usual = _usual_limbs(build, wounds, given.helpless)
+    return usual._replace(**held, **dict.fromkeys(given.spent, SPENT))
+
+
+def write(build: Build, state: State) -> dict[str, Any]:
+    usual = _usual_limbs(build, state.wounds, state.helpless)
+    jobs = {limb: state.limbs.at(limb) for limb in LIMBS}
+    gear = {item: state.gear[slot] for item, slot in build.slots.items()}
+    fields = {
+        "wounds": {place: n for place, n in state.wounds._asdict().items() if n},
+        "integrity": {item: n for item, n in gear.items() if n != build.gear[build.slots[item]]},
+        "spent": [limb for limb in LIMBS if jobs[limb] == SPENT],
+        "held": {limb: jobs[limb] for limb in LIMBS if jobs[limb] not in (SPENT, usual.at(limb))},
+        "unaware": state.unaware,
+        "helpless": state.helpless,
+    }
+    stamina = {} if state.stamina == build.sheet.stamina else {"stamina": state.stamina}
+    return stamina | {field: value for field, value in fields.items() if value}
+
+
+def describe(build: Build, state: State) -> str:
+    tired = f" (tired {tiredness(state.stamina)})" if state.stamina < 0 else ""
+    parts = [f"stamina {state.stamina}/{build.sheet.stamina}{tired}"]
+    for place, wounds, mark in zip(PLACES, state.wounds, build.marks, strict=True):
+        if wounds:
+            parts.append(f"{plain(place)} {wounds}/{mark} {body.word(place, wounds, mark)}")
+    if not any(state.wounds):
+        parts.append("unwounded")
+    for item, slot in build.slots.items():
+        left = state.gear[slot]
+        parts.append(f"{item} {left}/{build.gear[slot]}" if left else f"{item} broken")
+    for limb, job in zip(LIMBS, state.limbs, strict=True):
+        if job != FREE:
+            parts.append(f"{plain(limb)} {limbs.describe(job)}")
+    for shelter in ("cover", "concealment"):
+        if (kind := getattr(build.sheet, shelter)) != "none":
+            parts.append(f"{kind} {shelter}")
+    parts += [word for word in ("unaware", "helpless") if getattr(state, word)]
+    return ", ".join(parts)

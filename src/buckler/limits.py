@@ -1,0 +1,34 @@
+"""The stated limits. docs/limits.md lists them, and a test keeps it in step."""
+
+# Files
+FILE_BYTES = 1_000_000
+NESTING = 20
+VALUES = 25_000  # in one YAML document, with its aliases expanded
+
+# Sheets
+COMBATANTS = 300
+NAME_LENGTH = 80
+NOTE_LENGTH = 2_000
+WEAPONS = 20
+LIST_LENGTH = 50
+DICE = 40
+FACES = 100
+POOL_FACES = 20  # Echelon's pools, whose sums are compared pair by pair
+HIT_POINTS = 10_000
+ATTACKS = 20
+NUMBER = 100  # any other number on a sheet or in a house rule
+
+# Questions
+ROUNDS = 1_000
+FIGHTS = 1_000_000_000
+SEED = 2**53 - 1  # the largest that JSON readers keep exact
+THREADS = 256
+SWEEP_CELLS = 10_000
+STAND_STATES = 250_000
+STAND_STEPS = 40_000_000
+SOLVE_ORDERS = 720
+SOLVE_STATES = 2_000_000
+SOLVE_TOTAL_STATES = 10_000_000
+SOLVE_MOVES = 50_000_000
+SOLVE_OUTCOMES = 1_000_000
+STAND_OUTCOMES = 4_000_000

@@ -1,0 +1,93 @@
+"""Words as people type them, and numbers as people read them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+
+from buckler.errors import BadInput
+
+# Control codes, lone surrogates and the marks that reorder a line: none may reach a terminal.
+UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d", "-"))
+
+
+def keyword(text: str) -> str:
+    """The one spelling of a word, whatever its case, spacing, accents or side of the Atlantic."""
+    folded = unicodedata.normalize("NFC", text).casefold().translate(DASHES).replace("’", "'")
+    joined = "_".join(folded.replace("-", " ").replace("_", " ").split())
+    return joined.replace("armour", "armor").replace("defence", "defense")
+
+
+def printable(text: str) -> str:
+    """`text` with anything that a terminal would obey spelled out."""
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quote(value: object) -> str:
+    """A user's value, short and safe enough to stand in a message."""
+    if isinstance(value, dict):
+        return "a mapping"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, int) and abs(value) >= 10**60:
+        return "a huge number"
+    text = str(value)
+    return "'" + printable(text if len(text) <= 60 else text[:57] + "...") + "'"
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """The nearest valid word, and the others where they are few."""
+    known = {keyword(choice): choice for choice in choices}
+    if not known:
+        return "There are none."
+    near = difflib.get_close_matches(keyword(word[:100]), known, n=1, cutoff=0.5)
+    guess = f"Did you mean {quote(known[near[0]])}? " if near else ""
+    shown = list(known.values())
+    return f"{guess}Choose from: {', '.join(shown[:24])}{', ...' if len(shown) > 24 else '.'}"
+
+
+def choose(word: object, choices: Iterable[str], what: str) -> str:
+    """The choice that `word` means. `what` names the kind of thing, for the error."""
+    known = list(choices)
+    if isinstance(word, str):
+        if word in known:
+            return word
+        wanted = keyword(word)
+        for choice in known:
+            if keyword(choice) == wanted:
+                return choice
+    typed = word if isinstance(word, str) else ""
+    raise BadInput(f"Unknown {what}: {quote(word)}. {hint(typed, known)}")
+
+
+def plain(name: str) -> str:
+    """A keyword as prose: `main_arm` is "main arm"."""
+    return name.replace("_", " ")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(chance: float | Fraction, places: int = 1) -> str:
+    """A chance in percent. Only the impossible is 0% and only the certain is 100%."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    step = 10.0**-places
+    shown = f"{float(chance) * 100:.{places}f}"
+    if float(shown) <= 0:
+        return f"<{step:.{places}f}%"
+    if float(shown) >= 100:
+        return f">{100 - step:.{places}f}%"
+    return f"{shown}%"
+
+
+def amount(value: float | Fraction) -> str:
+    """An expected cost. Only nothing at all is 0."""
+    if value == 0:
+        return "0"
+    return "<0.01" if 0 < value < 0.005 else f"{float(value):.2f}"
