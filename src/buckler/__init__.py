@@ -17,6 +17,7 @@ _HOMES = {
     "errors": ("BadInput", "BucklerError", "IllegalMove", "TooLarge"),
     "files.encounters": ("build", "dumps", "load", "loads", "save"),
     "files.examples": ("example", "examples"),
+    "files.roster": ("read_roster", "write_roster"),
     "engine.check": ("check",),
     "engine.exchange": ("Exchange", "resolve"),
     "engine.fight": ("Fight", "fight"),
@@ -58,6 +59,8 @@ if TYPE_CHECKING:
     from buckler.files.encounters import save as save
     from buckler.files.examples import example as example
     from buckler.files.examples import examples as examples
+    from buckler.files.roster import read_roster as read_roster
+    from buckler.files.roster import write_roster as write_roster
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

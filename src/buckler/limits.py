@@ -4,6 +4,7 @@
 FILE_BYTES = 1_000_000
 NESTING = 20
 VALUES = 25_000  # in one YAML document, with its aliases expanded
+COLUMNS = 1_000  # in a roster
 
 # Sheets
 COMBATANTS = 300

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import buckler
-from buckler.cli import check, examples, fight, odds, rules, simulate, solve, stand
+from buckler.cli import check, examples, fight, odds, roster, rules, schema, simulate, solve, stand
 from buckler.errors import BucklerError
 from buckler.words import printable
 
@@ -32,8 +32,11 @@ for command in (
     check.check,
     rules.rules,
     examples.examples,
+    schema.schema,
 ):
     app.command()(command)
+app.command("import")(roster.import_roster)
+app.command("export")(roster.export_roster)
 
 
 def _version(wanted: bool) -> None:

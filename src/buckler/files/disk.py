@@ -1,5 +1,6 @@
 """Bytes in and out of files."""
 
+import math
 import os
 import secrets
 import stat
@@ -8,6 +9,8 @@ from pathlib import Path
 from buckler import limits
 from buckler.errors import BadInput
 from buckler.words import printable
+
+_ENCODINGS = ("utf_32", "utf_16", "utf_8", "cp1252")
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -27,13 +30,11 @@ def as_text(data: bytes | str) -> str:
     if isinstance(data, bytes):
         from charset_normalizer import from_bytes
 
-        # Short files give a guesser too little to tell code pages apart, so it gets just one.
-        best = from_bytes(
-            data,
-            cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-            preemptive_behaviour=False,
-            threshold=1.0,
-        ).best()
+        # On a short file the library's ranking can put mojibake first, so the order is ours.
+        readings = from_bytes(
+            data, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False, threshold=math.inf
+        )
+        best = min(readings, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
         if best is None:
             raise BadInput("This is not a text file in UTF-8, UTF-16 or Windows-1252.")
         data = str(best)

@@ -1,0 +1,40 @@
+"""The JSON Schema of an encounter file, for editors."""
+
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from buckler import limits
+from buckler.games import find_game, game_names
+
+
+def schema() -> dict[str, Any]:
+    """It describes the usual spellings. Buckler itself reads more, such as any letter case."""
+    games = [find_game(name) for name in game_names()]
+    models = [model for game in games for model in (game.sheet, game.rules)]
+    references, definitions = models_json_schema([(model, "validation") for model in models])
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Buckler encounter",
+        "type": "object",
+        "required": ["system", "combatants"],
+        "additionalProperties": False,
+        "properties": {
+            "system": {"enum": [game.name for game in games]},
+            "rules": {"type": "object", "description": "House rules."},
+            "combatants": {"type": "array", "minItems": 1, "maxItems": limits.COMBATANTS},
+        },
+        "allOf": [
+            {
+                "if": {"properties": {"system": {"const": game.name}}, "required": ["system"]},
+                "then": {
+                    "properties": {
+                        "rules": references[game.rules, "validation"],
+                        "combatants": {"items": references[game.sheet, "validation"]},
+                    }
+                },
+            }
+            for game in games
+        ],
+        **definitions,
+    }

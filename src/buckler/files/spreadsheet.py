@@ -1,0 +1,48 @@
+"""CSV as spreadsheets save it, and as they can safely open it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from buckler.errors import BadInput
+
+SEPARATORS = ",;\t"
+# Text that already has guards gets one more, so that reading can always take one off.
+_FORMULA = re.compile(r"'*\s*[=+\-@\t\r＝＋－＠]")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that would run as a formula gets an apostrophe."""
+    stream = io.StringIO()
+    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, row) for row in rows)
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def read_csv(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
+    """The rows that have anything in them, each with the line that it starts on."""
+    stream = io.StringIO(text, newline=None)
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield Row(line, [_unguarded(cell.strip()) for cell in cells])
+            line = reader.line_num + 1
+    except csv.Error as error:
+        message = f"This is not valid CSV: {error}. Check the quotation marks in this row."
+        raise BadInput(message, line=line) from None
