@@ -62,10 +62,16 @@ class Stand:
         self.defender = encounter[defender]
         fighter = self.defender.fighter
         self._space = Space(fighter)
-        self._turn = Change(self._space, self._own_turn)
+        self._turn = Change(self._space, self.own_turn)
         self._round_end = Change(self._space, fighter.end_round)
 
-    def _own_turn(self, state: Any) -> Any:
+    @property
+    def outcomes(self) -> int:
+        """How many results of rolls it has worked out so far, which is what its time goes on."""
+        return self._space.rules.outcomes
+
+    def own_turn(self, state: Any) -> Any:
+        """The defender's state after its own turn, in which its attacks are made but not rolled."""
         fighter = self.defender.fighter
         if not turns.has_turn(fighter, state):
             return state
