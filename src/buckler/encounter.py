@@ -137,8 +137,8 @@ class _Roster:
             state = fighter.read_state(sheet.state)
         except BadInput as error:
             raise error.under("state") from None
-        # "Party" and "party" are one side, not two that fight each other.
-        side = self._sides.setdefault(keyword(sheet.side), sheet.side)
+        # "Party." and "party" are one side, not two that fight each other.
+        side = self._sides.setdefault(keyword(sheet.side.rstrip(".")), sheet.side)
         for name in _names(sheet):
             if keyword(name) in self._names:
                 raise BadInput(f"Two combatants are called {quote(name)}.", "name")

@@ -7,6 +7,7 @@ Python type. Each raises `BadInput` itself, which keeps the wording of errors in
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
@@ -26,7 +27,7 @@ from buckler.words import DASHES, UNPRINTABLE, choose, keyword, quote
 
 T = TypeVar("T")
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]0{1,2}|\.0{4,})?")
+_NUMBER = re.compile(r"[+-]?\d{1,30}([.,](?!\d{3}$)\d{1,20})?([eE][+-]?\d{1,2})?")
 _SWITCHES = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(
     ("false", "no", "n", "off"), False
 )
@@ -35,8 +36,9 @@ _SWITCHES = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(
 def as_whole(value: object) -> int | None:
     """`value` as a whole number, if it is one. `2.000` is not: it may mean two thousand."""
     if isinstance(value, str):
-        found = _WHOLE.fullmatch(value.translate(DASHES).strip())
-        return int(found[1]) if found else None
+        found = _NUMBER.fullmatch(value.translate(DASHES).strip())
+        number = Fraction(found[0].replace(",", ".")) if found else None
+        return int(number) if number is not None and number.denominator == 1 else None
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
     index = getattr(value, "__index__", None)
@@ -77,7 +79,9 @@ def _text(value: object, longest: int) -> str:
         value = whole(value, -limits.SEED, limits.SEED)
     elif not isinstance(value, str):
         raise BadInput(f"Expected text, not {quote(value)}. Put it in quotes if it is meant so.")
-    text = unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").strip()
+    text = (
+        unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").replace("\xa0", " ").strip()
+    )
     if len(text) > longest:
         raise BadInput(f"{quote(text)} is past the limit of {longest:,} characters.")
     if UNPRINTABLE.search(text):

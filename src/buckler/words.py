@@ -17,7 +17,7 @@ DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015
 
 def keyword(text: str) -> str:
     """The one spelling of a word, whatever its case, spacing, accents or side of the Atlantic."""
-    folded = unicodedata.normalize("NFC", text).casefold().translate(DASHES).replace("’", "'")
+    folded = unicodedata.normalize("NFKC", text).casefold().translate(DASHES).replace("’", "'")
     joined = "_".join(folded.replace("-", " ").replace("_", " ").split())
     return joined.replace("armour", "armor").replace("defence", "defense")
 

@@ -24,6 +24,11 @@ def helper(function: F) -> F:
     return function
 
 
+def flat(array: Any) -> Any:
+    """A contiguous array's entries in one run. In a kernel it is a bare pointer, with no length."""
+    return array.reshape(-1)
+
+
 def compiled(kernel: F) -> F:
     with _lock:
         if kernel not in _kernels:
@@ -31,8 +36,21 @@ def compiled(kernel: F) -> F:
         return cast(F, _kernels[kernel])
 
 
+def _teach_flat(numba: Any) -> None:
+    def typed(context: Any) -> Any:
+        return lambda array: numba.types.CPointer(array.dtype)
+
+    def lowered(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.make_array(signature.args[0])(context, builder, args[0]).data
+
+    numba.extending.type_callable(flat)(typed)
+    numba.extending.lower_builtin(flat, numba.types.Array)(lowered)
+
+
 def _compile(kernel: Callable[..., Any]) -> Any:
     numba: Any = __import__("numba.extending")
+    if not _kernels:
+        _teach_flat(numba)
     while _helpers:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
     # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.

@@ -1,50 +1,66 @@
-"""What the simulator's and the solver's kernels share: the arrays' layout, and F2's turns.
+"""What the simulator's and the solver's kernels share: the tables' layout, and F2's turns.
 
-`cast` has a column for each combatant. `states` has a row for each state. `index` is a hash table
-from a question to its answer. `records` holds, end to end:
+`cast` describes the combatants. `answers` is a hash table from a question to its answer. `heap`
+holds records end to end, and a state is known by the address of its record:
 
-- a *cell*: reach, the number of options, then defense, chance and row for each (the pick first);
+- a *state*: the fields from STANDING to EXERTED;
 - a *row*: the number of results, then the defender's state and the backlash for each;
 - a *summary*: its length, then out, each loss, and each item's breakage.
+
+Hot loops index `flat` arrays, which skip numba's arithmetic for shapes and negative indices.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from buckler.engine import turns
-from buckler.engine.compiled import helper
-from buckler.engine.turns import OUT, targets
+from buckler.engine.compiled import flat, helper
+from buckler.engine.turns import ATTACKING, IDLE, targets
 
 Array = NDArray[Any]
 
-UNKNOWN = -1
+# No record is at address 0, so it can mean that the rules haven't been asked.
+UNKNOWN = 0
 
 # Rows of `cast`.
 SIDE, ATTACKS, TARGETING, INITIATIVE, START = range(5)
 
-# Columns of `states`. Those from TURN on are filled when asked, and are also questions' topics.
+# Fields of a state. Those from TURN on are filled when asked, and are also questions' topics.
 STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED = range(7)
-STATE_COLUMNS = 8
-IDLE, TAKES_TURN, ATTACKING = range(3)
 
-# A question packs a state, a topic and an amount. The other topics are these.
-FIELD = 20
+# A question packs a state, a topic and an amount. The other topics are SUFFER, where the amount
+# is backlash, and each attack, where it is the attacker's stake or else the option's place.
+FIELD = 18
 FIELD_MASK = 2**FIELD - 1
 SUFFER = 7
 FIRST_ATTACK = 8
 
+# Fields of an answer. ANSWER is a row, or for SUFFER a state. DETAILS packs, a byte apart:
+# the defense, the number of options, and the most backlash that greedy had to weigh.
+QUESTION, ANSWER, CHANCE, DETAILS = range(4)
+ANSWER_SIZE = 4
+
 # Why `advance` stopped.
-TO_ATTACK, ROUND_ENDED, ASKING = range(3)
+TO_ATTACK, AT_ROUND_END, ROUND_ENDED, ASKING = range(4)
 NOT_STARTED = -1
 
 for rule in (turns.rank, turns.targets, turns.victor):
     helper(rule)
 
 
+class Arrays(NamedTuple):
+    """What every kernel reads."""
+
+    cast: NDArray[np.int32]
+    heap: NDArray[np.int32]
+    answers: NDArray[np.int64]
+    chances: NDArray[np.float64]
+
+
 @helper
-def question(state: Any, topic: int, amount: int) -> Any:
+def question(state: Any, topic: Any, amount: Any) -> Any:
     return (np.int64(state) << FIELD | topic) << FIELD | amount
 
 
@@ -55,75 +71,81 @@ def scatter(key: Any, size: int) -> Any:
 
 
 @helper
-def slot_of(index: Array, key: Any) -> Any:
-    slot = scatter(key, len(index))
-    while index[slot, 0] != key and index[slot, 0] != UNKNOWN:
-        slot = (slot + 1) & (len(index) - 1)
-    return slot
+def look_up(answers: Array, size: int, key: Any) -> Any:
+    """Where a question's answer is, or would go."""
+    at = scatter(key, size) * ANSWER_SIZE
+    while answers[at] != key and answers[at] != UNKNOWN:
+        at = (at + ANSWER_SIZE) & (size * ANSWER_SIZE - 1)
+    return at
 
 
-def enter(index: Array, entries: Array) -> None:
-    for entry in range(len(entries)):
-        slot = slot_of(index, entries[entry, 0])
-        index[slot, 0] = entries[entry, 0]
-        index[slot, 1] = entries[entry, 1]
+def enter(answers: Array, new: Array) -> None:
+    entries = flat(answers)
+    for entry in range(len(new)):
+        at = look_up(entries, len(answers), new[entry, QUESTION])
+        for field in range(ANSWER_SIZE):
+            entries[at + field] = new[entry, field]
 
 
 @helper
-def find_cell(states: Array, index: Array, records: Array, attacker: int, defender: int) -> Any:
-    """The cell for an attack between two states, or UNKNOWN, and the last question asked."""
-    attack = states[attacker, ATTACK]
+def find_defense(heap: Array, answers: Array, size: int, attacker: Any, defender: Any) -> Any:
+    """Where the answer to an attack between two states is, or -1, and the question."""
+    attack = heap[attacker + ATTACK]
     if attack == UNKNOWN:
-        return np.int64(UNKNOWN), question(attacker, ATTACK, 0)
+        return np.int64(-1), question(attacker, ATTACK, 0)
     key = question(defender, attack, 0)
-    cell = index[slot_of(index, key), 1]
-    if cell != UNKNOWN and states[attacker, STANDING] < records[cell]:
-        key = question(defender, attack, states[attacker, STANDING])
-        cell = index[slot_of(index, key), 1]
-    return cell, key
+    at = look_up(answers, size, key)
+    if heap[attacker + STANDING] < answers[at + DETAILS] >> 16:
+        key += heap[attacker + STANDING]
+        at = look_up(answers, size, key)
+    return at if answers[at] == key else np.int64(-1), key
 
 
 @helper
-def after_attack(states: Array, index: Array, attacker: int, backlash: int) -> Any:
+def after_attack(heap: Array, answers: Array, size: int, attacker: Any, backlash: Any) -> Any:
     """The attacker's state after its attack, or UNKNOWN, and the question."""
-    exerted = np.int64(states[attacker, EXERTED])
+    exerted = np.int64(heap[attacker + EXERTED])
     key = question(exerted, SUFFER, backlash)
-    return index[slot_of(index, key), 1] if backlash else exerted, key
+    return answers[look_up(answers, size, key) + ANSWER] if backlash else exerted, key
 
 
 @helper
 def advance(
     cast: Array,
-    states: Array,
+    heap: Array,
     order: Array,
     now: Array,
     standing: Array,
     found: Array,
     turn: Any,
     made: Any,
+    may_end: bool,
 ) -> Any:
     """F2: go on from a place in the round to the next attack, or else through the round's end.
 
     Gives why it stopped, the turn, the attacks made in it, and the number of targets in `found` or
     the question. It can always be called again from where it stopped.
     """
+    size, table = cast.shape[1], flat(cast)
     while turn < len(order):
-        who = order[turn]
-        if made == NOT_STARTED and states[now[who], ACTS] != IDLE:
-            started = states[now[who], TURN]
-            if started == UNKNOWN:
-                return ASKING, turn, made, question(now[who], TURN, 0)
-            now[who], standing[who], made = started, states[started, STANDING], 0
-        if made < cast[ATTACKS, who] and states[now[who], ACTS] == ATTACKING:
-            count = targets(cast[TARGETING, who], cast[SIDE, who], cast[SIDE], standing, found)
+        who = flat(order)[turn]
+        state = now[who]
+        if made == NOT_STARTED and heap[state + ACTS] != IDLE:
+            if heap[state + TURN] == UNKNOWN:
+                return ASKING, turn, made, question(state, TURN, 0)
+            state, made = heap[state + TURN], 0
+            now[who], standing[who] = state, heap[state + STANDING]
+        if made < table[ATTACKS * size + who] and heap[state + ACTS] == ATTACKING:
+            targeting, side = table[TARGETING * size + who], table[SIDE * size + who]
+            count = targets(targeting, side, cast[SIDE], standing, found)
             if count:
                 return TO_ATTACK, turn, made, np.int64(count)
         turn, made = turn + 1, NOT_STARTED
-    for who in range(len(now)):
-        if standing[who] != OUT and states[now[who], ROUND] == UNKNOWN:
-            return ASKING, turn, made, question(now[who], ROUND, 0)
-    for who in range(len(now)):
-        if standing[who] != OUT:
-            now[who] = states[now[who], ROUND]
-            standing[who] = states[now[who], STANDING]
+    if not may_end:
+        return AT_ROUND_END, turn, made, np.int64(0)
+    for who in range(made + 1, size):
+        state = heap[now[who] + ROUND]
+        if state == UNKNOWN:
+            return ASKING, turn, who - 1, question(now[who], ROUND, 0)
+        now[who], standing[who] = state, heap[state + STANDING]
     return ROUND_ENDED, 0, NOT_STARTED, np.int64(0)

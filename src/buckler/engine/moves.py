@@ -96,8 +96,11 @@ class Change:
         space = self._space
         self._after = grown(self._after, len(space))
         new = ids[self._after[ids] == UNKNOWN]
-        states = space.rules.states
-        self._after[new] = [space.number(self._change(states[state])) for state in new.tolist()]
+        states, change = space.rules.states, self._change
+        self._after[new] = [
+            number if (later := change(states[number])) is states[number] else space.number(later)
+            for number in new.tolist()
+        ]
         return self._after[ids]
 
 

@@ -7,16 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.engine import solve_kernel as kernel
+from buckler.engine import value_kernel as kernel
 from buckler.engine.compiled import compiled
+from buckler.engine.explore_kernel import (
+    ASKED,
+    CHOICE,
+    ENDINGS,
+    EXPANDED,
+    FIRST_OPTION,
+    GOES_ON,
+    INDEXED,
+    MOVES,
+    NODES,
+    OPTIONS,
+    ROOT,
+    WAITING,
+    explore,
+)
+from buckler.engine.kernels import NOT_STARTED, START
 from buckler.engine.moves import Floats
-from buckler.engine.solve_kernel import ASKED, CHOICE, ENDINGS, FIRST_OPTION, LENGTH, NODES, ROOT
 from buckler.engine.tables import Tables
+from buckler.engine.value_kernel import LENGTH, VALUE_SIZE
 from buckler.errors import TooLarge
 
 _NODE_ENTRIES = 24_000_000  # a position has an entry for each combatant, so crowds get fewer
 _LARGEST_LOOP = 1_000
 _LEAPS = 30
+_BUDGET = 5_000_000  # moves between one sign of life and the next
 
 
 def too_large(limit: str) -> TooLarge:
@@ -35,61 +52,59 @@ class Positions:
         self._option_moves = np.empty(limits.SOLVE_MOVES + 1, np.int32)
         self._move_to = np.empty(limits.SOLVE_MOVES, np.int32)
         self._move_chance = np.empty(limits.SOLVE_MOVES, np.float64)
-        self._links = np.empty((limits.SOLVE_STATES, 4), np.int32)
+        self._links = np.empty((limits.SOLVE_STATES, kernel.LINK_SIZE), np.int32)
         self.count = self._explore(np.array(order, np.int32))
 
     def _explore(self, order: NDArray[np.int32]) -> int:
-        tables = self._tables
-        size = tables.arrays.cast.shape[1]
-        most = min(limits.SOLVE_STATES, _NODE_ENTRIES // (size + 3))
-        nodes, waiting = np.empty((most, size + 3), np.int32), np.empty(most, np.int32)
-        index, reindex = np.full(1 << 15, -1, np.int32), True
-        counts = np.array([ROOT, ROOT, 0, 0, 0, 0], np.int64)
-        questions, scratch = np.empty(8192, np.int64), np.empty((4, size + 3), np.int32)
-        while True:
-            headroom = size + tables.widest_cell
-            verdict = compiled(kernel.explore)(
-                *tables.arrays, order, nodes, index, self._links, self._option_moves, self._move_to,
-                self._move_chance, counts, waiting, questions, scratch, reindex, headroom,
-            )  # fmt: skip
-            count, reindex = int(counts[NODES]), verdict == kernel.NEEDS_ROOM
-            if verdict == kernel.DONE:
-                return count
-            if verdict == kernel.NO_MOVES_LEFT:
+        tables, cast = self._tables, self._tables.arrays.cast
+        width = cast.shape[1] + 3
+        most = min(limits.SOLVE_STATES, _NODE_ENTRIES // width)
+        nodes, waiting = np.empty((most, width), np.int32), np.empty(most, np.int32)
+        nodes[ROOT] = *cast[START], 0, NOT_STARTED, GOES_ON
+        index = np.zeros(1 << 15, np.int32)
+        counts = np.array([ROOT + 1, ROOT, ROOT, 0, 0, 0, 0], np.int64)
+        questions, scratch = np.empty(4096, np.int64), np.empty((3, width), np.int32)
+        while counts[WAITING] or counts[EXPANDED] < counts[NODES]:
+            one_node = width + tables.widest_node  # the most nodes or moves that one node can add
+            if counts[MOVES] + one_node >= limits.SOLVE_MOVES:
                 raise too_large(f"{limits.SOLVE_MOVES:,} moves between states")
-            if count + headroom > most:
+            if counts[NODES] + one_node >= most:
                 raise too_large(f"{most:,} states")
-            if reindex:
-                index = np.full(len(index) * 4, -1, np.int32)
-            for question in dict.fromkeys(questions[: counts[ASKED]].tolist()):
-                tables.answer([question])
-                if tables.rules.outcomes > limits.SOLVE_OUTCOMES:
-                    raise too_large(f"{limits.SOLVE_OUTCOMES:,} outcomes")
-            tables.publish()
-            self._heartbeat(count)
+            while counts[NODES] + one_node >= len(index) // 2:
+                index, counts[INDEXED] = np.zeros(len(index) * 4, np.int32), ROOT
+            compiled(explore)(
+                *tables.arrays, order, nodes, index, self._links, self._option_moves, self._move_to,
+                self._move_chance, counts, waiting, questions, scratch,
+                min(most, len(index) // 2) - one_node, limits.SOLVE_MOVES - one_node,
+            )  # fmt: skip
+            self._answer(list(set(questions[: counts[ASKED]].tolist())))
+            self._heartbeat(int(counts[NODES]))
+        return int(counts[NODES])
+
+    def _answer(self, questions: list[int]) -> None:
+        tables = self._tables
+        while questions:
+            batch = max(1, 4096 // tables.widest_node) if tables.widest_node else 1
+            tables.answer(set(questions[-batch:]))
+            del questions[-batch:]
+            if tables.rules.outcomes > limits.SOLVE_OUTCOMES:
+                raise too_large(f"{limits.SOLVE_OUTCOMES:,} outcomes")
+        tables.publish()
 
     def value(self) -> Floats:
         """From the start: the chance of each ending, and the rounds that end before one."""
         count = self.count
-        group, members = np.full(count, -1, np.int32), np.empty(count - ROOT, np.int32)
+        group, members = groups = np.full((2, count), kernel.UNGROUPED, np.int32)
         graph = self._links, self._option_moves, self._move_to
-        compiled(kernel.components)(*graph, np.zeros((5, count), np.int32), group, members)
-        values = np.zeros((count, LENGTH + 1))
+        compiled(kernel.components)(*graph, np.zeros((5, count), np.int32), groups)
+        values = np.zeros((count, VALUE_SIZE))
         values[:ENDINGS, :ENDINGS] = np.eye(ENDINGS)
-        options = int(self._links[ROOT:count, kernel.OPTIONS].sum())
-        exits, inner_end = np.empty((options, LENGTH + 1)), np.empty(options, np.int32)
+        options = int(self._links[ROOT:count, OPTIONS].sum())
+        exits, inner_ends = np.empty((options, VALUE_SIZE)), np.empty(options, np.int32)
         start, stuck, leaps = 0, -1, 0
         while True:
             verdict, start = compiled(kernel.evaluate)(
-                *graph,
-                self._move_chance,
-                group,
-                members,
-                values,
-                exits,
-                inner_end,
-                start,
-                5_000_000,
+                *graph, self._move_chance, groups, values, exits, inner_ends, start, _BUDGET
             )
             if verdict == kernel.DONE:
                 return np.array(values[ROOT])
@@ -98,7 +113,7 @@ class Positions:
                 stuck, leaps = start, leaps + 1 if start == stuck else 0
                 if leaps > _LEAPS:
                     raise too_large(f"{_LEAPS * kernel.SWEEPS:,} passes over one loop of states")
-                loop = members[start : start + _LARGEST_LOOP + 1]
+                loop = members[: count - ROOT][start : start + _LARGEST_LOOP + 1]
                 if len(loop := loop[group[loop] == start]) <= _LARGEST_LOOP:
                     self._leap(loop.tolist(), values)
 
@@ -106,7 +121,7 @@ class Positions:
         """Value a loop that is seldom left, outright, under the choices made so far."""
         place = {node: index for index, node in enumerate(loop)}
         inside, new_round = np.zeros((2, len(loop), len(loop)))
-        leaving, worth = np.zeros(len(loop)), np.zeros((len(loop), LENGTH + 1))
+        leaving, worth = np.zeros(len(loop)), np.zeros((len(loop), VALUE_SIZE))
         for index, node in enumerate(loop):
             option = self._links[node, FIRST_OPTION] + self._links[node, CHOICE]
             for move in range(self._option_moves[option], self._option_moves[option + 1]):
@@ -117,7 +132,7 @@ class Positions:
                 else:
                     leaving[index] += self._move_chance[move]
                     worth[index] += kernel.gather(
-                        values, self._move_to, self._move_chance, move, move + 1
+                        values.ravel(), self._move_to, self._move_chance, move, move + 1
                     )
         endings = _absorbed(inside, leaving, worth[:, :ENDINGS])
         rounds = worth[:, LENGTH:] + new_round @ endings.sum(axis=1, keepdims=True)

@@ -194,7 +194,7 @@ def _fortunes(encounter: Encounter, crew: Crew) -> tuple[Fortunes, ...]:
         encounter.combatants, totals.tolist(), used.tolist(), strict=True
     ):
         fighter = who.fighter
-        baseline = crew.tables.baseline(fighter, who.state)
+        baseline = crew.tables.lost(fighter, who.state)
         losses = {
             name: rest.pop(0) - lost
             for name, lost in zip(fighter.loss_names, baseline, strict=True)

@@ -4,9 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import helper
+from buckler.engine.compiled import flat, helper
 from buckler.engine.kernels import (
+    ANSWER,
     ASKING,
+    CHANCE,
+    DETAILS,
     INITIATIVE,
     NOT_STARTED,
     ROUND_ENDED,
@@ -18,7 +21,7 @@ from buckler.engine.kernels import (
     Array,
     advance,
     after_attack,
-    find_cell,
+    find_defense,
     question,
 )
 from buckler.engine.luck import MIX_A, MIX_B, STRIDE
@@ -30,7 +33,7 @@ NUMBER, LUCK, ROUNDS, TURN, MADE, QUESTION = range(6)
 # Entries of `dials`: the settings, then how far this worker has come.
 SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FINISHED = range(7)
 LISTED = -1
-DONE = -1
+DONE = 0
 LOWEST_INITIATIVE = INITIATIVE_ROLL.results[0]
 INITIATIVE_RESULTS = len(INITIATIVE_ROLL.results)
 
@@ -49,14 +52,14 @@ def draw(luck: Any) -> Any:
 
 
 @helper
-def result_of(thresholds: Array, at: int, count: int, drawn: float) -> int:
+def result_of(thresholds: Array, at: Any, count: Any, drawn: float) -> Any:
     """How many thresholds the draw has reached, by a search without branches to mispredict."""
-    low = 0
+    low = at
     while count > 1:
         half = count >> 1
-        low += half * (thresholds[at + low + half - 1] <= drawn)
+        low += half & -np.int64(thresholds[low + half - 1] <= drawn)
         count -= half
-    return low
+    return low - at
 
 
 @helper
@@ -67,11 +70,11 @@ def begin(
     dials[NEXT] += 1
     word = mix(np.uint64(dials[SEED])) + np.uint64(number + 1) * np.uint64(STRIDE)
     luck = mix(mix(word) >> np.uint64(11))
-    for who in range(len(now)):
+    for who in range(len(scores)):
         now[who], scores[who] = cast[START, who], 0
         if dials[INITIATIVE_AT] != LISTED:
             luck, drawn = draw(luck)
-            rolled = result_of(chances, dials[INITIATIVE_AT], INITIATIVE_RESULTS, drawn)
+            rolled = result_of(chances, dials[INITIATIVE_AT], np.int64(INITIATIVE_RESULTS), drawn)
             scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
     rank(scores, order)
     slot[NUMBER], slot[LUCK] = number, np.int64(luck)
@@ -81,9 +84,9 @@ def begin(
 @helper
 def carry_on(
     cast: Array,
-    states: Array,
-    index: Array,
-    records: Array,
+    heap: Array,
+    answers: Array,
+    size: int,
     chances: Array,
     max_rounds: int,
     slot: Array,
@@ -94,50 +97,49 @@ def carry_on(
     used: Array,
 ) -> Any:
     """Play one fight to its end (DONE), or to the first question. Luck is spent only on success."""
-    luck, turn, made = np.uint64(slot[LUCK]), slot[TURN], slot[MADE]
+    luck, rounds, turn, made = np.uint64(slot[LUCK]), slot[ROUNDS], slot[TURN], slot[MADE]
     asked = np.int64(DONE)
     over = victor(cast[SIDE], standing) != UNDECIDED
-    while not over and slot[ROUNDS] < max_rounds:
-        why, turn, made, count = advance(cast, states, order, now, standing, found, turn, made)
+    while not over and rounds < max_rounds:
+        why, turn, made, count = advance(cast, heap, order, now, standing, found, turn, made, True)
         if why == ASKING:
             asked = count
             break
         if why == ROUND_ENDED:
-            slot[ROUNDS] += 1
-            over = victor(cast[SIDE], standing) != UNDECIDED
+            rounds += 1
             continue
-        who, target, spent = order[turn], found[0], luck
+        who, target, spent = flat(order)[turn], found[0], luck
         if count > 1:
             spent, drawn = draw(spent)
             target = found[int(drawn * count)]
-        cell, key = find_cell(states, index, records, now[who], now[target])
-        if cell == UNKNOWN:
+        at, key = find_defense(heap, answers, size, now[who], now[target])
+        if at < 0:
             asked = key
             break
         spent, drawn = draw(spent)
-        row = records[cell + 4]
-        outcome = row + 1 + 2 * result_of(chances, records[cell + 3], records[row], drawn)
-        attacker, key = after_attack(states, index, now[who], records[outcome + 1])
+        row = answers[at + ANSWER]
+        outcome = row + 1 + 2 * result_of(chances, answers[at + CHANCE], np.int64(heap[row]), drawn)
+        defender = heap[outcome]
+        attacker, key = after_attack(heap, answers, size, now[who], heap[outcome + 1])
         if attacker == UNKNOWN:
             asked = key
             break
         luck, made = spent, made + 1
-        used[target, records[cell + 2]] += 1
-        now[who], standing[who] = attacker, states[attacker, STANDING]
-        now[target], standing[target] = records[outcome], states[records[outcome], STANDING]
-        if standing[target] == OUT or standing[who] == OUT:
+        flat(used)[target * used.shape[1] + (answers[at + DETAILS] & 0xFF)] += 1
+        now[who], standing[who] = attacker, heap[attacker + STANDING]
+        now[target], standing[target] = defender, heap[defender + STANDING]
+        if heap[defender + STANDING] == OUT or heap[attacker + STANDING] == OUT:
             over = victor(cast[SIDE], standing) != UNDECIDED
-            slot[ROUNDS] += over
-    slot[LUCK], slot[TURN], slot[MADE] = np.int64(luck), turn, made
+            rounds += over
+    slot[LUCK], slot[ROUNDS], slot[TURN], slot[MADE] = np.int64(luck), rounds, turn, made
     return asked
 
 
 def play(
     cast: Array,
-    states: Array,
-    index: Array,
     records: Array,
-    chances: Array,
+    answers: Array,
+    thresholds: Array,
     dials: Array,
     allowance: Array,
     slots: Array,
@@ -154,30 +156,30 @@ def play(
     Paused fights are kept at the front of `slots`. Another thread may zero `allowance[0]`.
     `endings` counts fights by their rounds and by how they end: unfinished, drawn, then each side.
     """
-    standing, found = scratch[0], scratch[1]
-    waiting, paused, begun = dials[PAUSED], 0, 0
-    at = 0
-    while at < waiting or (
+    heap, chances, everyone = flat(records), flat(thresholds), cast.shape[1]
+    standing, found = flat(scratch[0]), flat(scratch[1])
+    waiting, resumed, paused, begun = dials[PAUSED], 0, 0, 0
+    while resumed < waiting or (
         paused < len(slots) and dials[NEXT] < dials[LAST] and begun < allowance[0]
     ):
-        slot, now, order = slots[paused], nows[paused], orders[paused]
-        if at < waiting:
-            for column in range(len(slot)):
-                slot[column] = slots[at, column]
-            for who in range(len(now)):
-                now[who], order[who] = nows[at, who], orders[at, who]
-            at += 1
+        slot, now, order = flat(slots[paused]), flat(nows[paused]), orders[paused]
+        if resumed < waiting:
+            for column in range(QUESTION):
+                slot[column] = slots[resumed, column]
+            for who in range(everyone):
+                now[who], order[who] = nows[resumed, who], orders[resumed, who]
+            resumed += 1
         else:
-            begin(cast, chances, dials, slot, now, order, found)
+            begin(cast, chances, flat(dials), slot, now, flat(order), scratch[1])
             begun += 1
-        for who in range(len(now)):
-            standing[who] = states[now[who], STANDING]
+        for who in range(everyone):
+            standing[who] = heap[now[who] + STANDING]
         asked = carry_on(
-            cast, states, index, records, chances, dials[MAX_ROUNDS],
+            cast, heap, flat(answers), len(answers), chances, dials[MAX_ROUNDS],
             slot, now, order, standing, found, used,
         )  # fmt: skip
-        for who in range(len(now)):
-            if asked == DONE and states[now[who], SUMMARY] == UNKNOWN:
+        for who in range(everyone):
+            if asked == DONE and heap[now[who] + SUMMARY] == UNKNOWN:
                 asked = question(now[who], SUMMARY, 0)
         if asked != DONE:
             slot[QUESTION] = asked
@@ -187,9 +189,9 @@ def play(
         endings[ending, slot[ROUNDS]] += 1
         if slot[NUMBER] < examples[ending, slot[ROUNDS]]:
             examples[ending, slot[ROUNDS]] = slot[NUMBER]
-        for who in range(len(now)):
-            summary = states[now[who], SUMMARY]
-            for entry in range(records[summary]):
-                totals[who, entry] += records[summary + 1 + entry]
+        for who in range(everyone):
+            summary = heap[now[who] + SUMMARY]
+            for entry in range(heap[summary]):
+                totals[who, entry] += heap[summary + 1 + entry]
         dials[FINISHED] += 1
     dials[PAUSED] = paused

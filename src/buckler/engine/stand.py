@@ -62,7 +62,7 @@ class Stand:
         self.defender = encounter[defender]
         fighter = self.defender.fighter
         self._space = Space(fighter)
-        self._turn = Change(self._space, self.own_turn)
+        self._turn = [Change(self._space, self._start_turn), Change(self._space, self._exert)]
         self._round_end = Change(self._space, fighter.end_round)
 
     @property
@@ -71,11 +71,15 @@ class Stand:
         return self._space.rules.outcomes
 
     def own_turn(self, state: Any) -> Any:
-        """The defender's state after its own turn, in which its attacks are made but not rolled."""
+        """The defender's state after its turn. Its attacks aren't rolled, but they tie limbs up."""
+        return self._exert(self._start_turn(state))
+
+    def _start_turn(self, state: Any) -> Any:
         fighter = self.defender.fighter
-        if not turns.has_turn(fighter, state):
-            return state
-        state = fighter.start_turn(state)
+        return fighter.start_turn(state) if fighter.takes_turns(state) else state
+
+    def _exert(self, state: Any) -> Any:
+        fighter = self.defender.fighter
         if turns.attacks_now(fighter, state):
             for _ in range(self.defender.sheet.attacks):
                 state = fighter.exert(state, fighter.attack(state))
@@ -88,7 +92,7 @@ class Stand:
     def _events(self, who: Combatant) -> list[Event]:
         """What one combatant's turn means for the defender."""
         if who.name == self.defender.name:
-            return [self._turn]
+            return [*self._turn]
         if who.side == self.defender.side or not turns.attacks_now(who.fighter, who.state):
             return []
         return [self._strike(who)] * who.sheet.attacks
@@ -108,7 +112,7 @@ class Stand:
             self._order(self.encounter), whole(rounds, 1, limits.ROUNDS, "rounds")
         )
         unaware = self.defender.fighter.is_unaware(self.defender.state)
-        return events[1:] if unaware else events
+        return events[len(self._turn) :] if unaware else events
 
     def play(
         self,

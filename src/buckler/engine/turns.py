@@ -15,6 +15,7 @@ INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
 OUT = -2
 SHELTERED = -1
 
+IDLE, HOLDING, ATTACKING = range(3)
 FIRST, WEAKEST, RANDOM = range(3)
 TARGETING = {"first": FIRST, "weakest": WEAKEST, "random": RANDOM}
 
@@ -41,9 +42,15 @@ def has_turn(fighter: AnyFighter, state: Any) -> bool:
     return not fighter.is_out(state) and fighter.takes_turns(state)
 
 
+def activity(fighter: AnyFighter, state: Any) -> int:
+    """What one who is in the fight does with its turn, given a target."""
+    if not fighter.takes_turns(state):
+        return IDLE
+    return ATTACKING if fighter.will_attack(state) and not fighter.shelter(state) else HOLDING
+
+
 def attacks_now(fighter: AnyFighter, state: Any) -> bool:
-    """Whether it attacks when it has the turn and a target."""
-    return has_turn(fighter, state) and fighter.will_attack(state) and not fighter.shelter(state)
+    return not fighter.is_out(state) and activity(fighter, state) == ATTACKING
 
 
 def rank(scores: Ints, order: Ints) -> None:

@@ -11,8 +11,9 @@ from buckler import limits
 from buckler.encounter import Encounter
 from buckler.engine import simulate_kernel as kernel
 from buckler.engine.compiled import compiled
+from buckler.engine.kernels import Arrays
 from buckler.engine.simulate_kernel import FINISHED, LAST, NEXT, PAUSED, QUESTION
-from buckler.engine.tables import Arrays, Tables
+from buckler.engine.tables import Tables
 from buckler.engine.transitions import Progress
 
 Counts = NDArray[np.int64]

@@ -26,6 +26,8 @@ _MERGE = "<<"
 
 def parse(text: str) -> tuple[Any, Lines]:
     """The one document in `text`, and where each of its parts is."""
+    # Text copied from a web page has no-break spaces, which YAML would take for letters.
+    text = text.replace("\xa0", " ")
     try:
         return _Builder(YAML(typ="safe", pure=True).parse(text)).document()
     except MarkedYAMLError as error:

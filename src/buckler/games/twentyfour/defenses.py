@@ -25,6 +25,18 @@ class Footing(NamedTuple):
     limbs: Limbs
 
 
+class Wind(NamedTuple):
+    """What stamina means for a defense."""
+
+    tired: int
+    can_dodge: bool
+
+
+def wind(build: Build, stamina: int) -> Wind:
+    rules = build.rules
+    return Wind(tiredness(stamina), stamina - rules.dodge_cost >= rules.stamina_floor)
+
+
 class Guards(NamedTuple):
     """The legal defenses with the terms of their DCs, before pressure, and the others."""
 
@@ -36,7 +48,7 @@ def guards(
     build: Build,
     footing: Footing,
     held: InHand | None,
-    stamina: int,
+    wind: Wind,
     caught_out: str | None,
     setting: Setting,
 ) -> Guards:
@@ -53,14 +65,14 @@ def guards(
     legal, unavailable = [], []
     for defense in DEFENSES:
         needs = _needs(footing, held, defense)
-        reason = _lacks(build, footing, held, stamina, setting.ranged, defense) or _hindered(
+        reason = _lacks(build, footing, held, wind, setting.ranged, defense) or _hindered(
             footing, needs, defense
         )
         if reason:
             unavailable.append(Unavailable(defense, reason))
         else:
             wounded = not footing.fit.wounded.isdisjoint(needs)
-            legal.append((defense, _dc(build, defense, tiredness(stamina), wounded) + shelter))
+            legal.append((defense, _dc(build, defense, wind.tired, wounded) + shelter))
     return Guards(tuple(legal), tuple(unavailable))
 
 
@@ -82,14 +94,13 @@ def _needs(footing: Footing, held: InHand | None, defense: str) -> tuple[Limb, .
 
 
 def _lacks(
-    build: Build, footing: Footing, held: InHand | None, stamina: int, ranged: bool, defense: str
+    build: Build, footing: Footing, held: InHand | None, wind: Wind, ranged: bool, defense: str
 ) -> str | None:
     """What a defense is missing, other than free limbs."""
     if defense == "none":
         return None
     if defense == "dodge":
-        cost, floor = build.rules.dodge_cost, build.rules.stamina_floor
-        return f"too tired to pay {cost} stamina" if stamina - cost < floor else None
+        return None if wind.can_dodge else f"too tired to pay {build.rules.dodge_cost} stamina"
     if defense in BLOCKS_WITH and defense not in build.slots:
         return f"has no {defense}"
     if not build.marks.main_arm:

@@ -4,6 +4,7 @@ The rules are in the modules beside this one. Here each is cached on just the pa
 that it reads, which is where the engines' speed comes from.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
@@ -16,7 +17,7 @@ from buckler.games.twentyfour import state as states
 from buckler.games.twentyfour.attack import Aim, Blow, Setting
 from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
 from buckler.games.twentyfour.build import Build, Gear, InHand
-from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards
+from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
 from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
@@ -28,6 +29,10 @@ from buckler.words import counted
 
 _MISSED = (Step("T2", "miss"),)
 _BY_TACTICS = TwentyFourOrders()
+# Twice as quick as calling the class, and this is done a million times.
+_state: Callable[[tuple[int, Tracks, Gear, Limbs, bool, bool]], State] = partial(
+    tuple.__new__, State
+)
 
 
 class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
@@ -40,13 +45,16 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         self._fitness = cached(partial(body.fitness, build.marks))
         self._intact = cached(_intact)
         self._in_hand = cached(build.in_hand)
+        self._fresh = cached(partial(limbs.fresh, sheet))
         self._attack = cached(self._new_attack)
         self._commit = cached(Limbs.commit)
         self._guards = cached(self._new_guards)
-        self._menu = cached(self._new_menu)
+        self._menus = cached(lambda guards: cached(partial(self._new_menu, guards)))
+        self._wind = cached(partial(defenses.wind, build))
         self._option = cached(self._new_option)
         self._chance = cached(_chance)
         self._declare = cached(self._new_declaration)
+        self._parry = cached(self._new_parry)
         self._soak = cached(partial(hit.soak, build))
         self._land = cached(partial(hit.land, build.marks))
 
@@ -85,7 +93,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
 
     def start_turn(self, state: State) -> State:
         stamina = min(self.sheet.stamina, state.stamina + self.build.rules.stamina_recovery)
-        fresh = limbs.fresh(self.sheet, self._fitness(state.wounds).working)
+        fresh = self._fresh(self._fitness(state.wounds).working)
         return State(stamina, state.wounds, state.gear, fresh, False, state.helpless)
 
     def will_attack(self, state: State) -> bool:
@@ -122,20 +130,20 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     def menu(self, state: State, aim: Aim) -> Menu[Result]:
         stamina, wounds, gear, jobs, unaware, helpless = state
         fit, intact = self._fitness(wounds), self._intact(gear)
-        return self._menu(
-            self._guards(stamina, fit, intact, jobs, unaware, helpless, aim.setting), aim
-        )
+        wind = self._wind(stamina)
+        menus = self._guards(wind, fit, intact, jobs, unaware, helpless, aim.setting)
+        return menus(aim)
 
     def _new_guards(
         self,
-        stamina: int,
+        wind: Wind,
         fit: Fitness,
         intact: tuple[bool, ...],
         jobs: Limbs,
         unaware: bool,
         helpless: bool,
         setting: Setting,
-    ) -> Guards:
+    ) -> Callable[[Aim], Menu[Result]]:
         caught_out = None
         if helpless:
             caught_out = "helpless"
@@ -143,7 +151,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             caught_out = "unaware of the attack"
         held = self._in_hand(self.preferred, fit.working, intact)
         footing = Footing(fit, intact, jobs)
-        return defenses.guards(self.build, footing, held, stamina, caught_out, setting)
+        return self._menus(defenses.guards(self.build, footing, held, wind, caught_out, setting))
 
     def _new_menu(self, guards: Guards, aim: Aim) -> Menu[Result]:
         return Menu(
@@ -163,7 +171,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             return state, ()
         stamina, wounds, gear, jobs, unaware, helpless = state
         jobs, cost, steps = self._declare(self._fitness(wounds), self._intact(gear), jobs, defense)
-        return State(stamina - cost, wounds, gear, jobs, unaware, helpless), steps
+        return _state((stamina - cost, wounds, gear, jobs, unaware, helpless)), steps
 
     def _new_declaration(
         self, fit: Fitness, intact: tuple[bool, ...], jobs: Limbs, defense: str
@@ -171,12 +179,11 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         held = self._in_hand(self.preferred, fit.working, intact)
         return defenses.declare(self.build, Footing(fit, intact, jobs), held, defense)
 
-    def _parry(self, state: State) -> hit.Parry:
-        held = self.in_hand(state.wounds, state.gear)
+    def _new_parry(self, wounds: Tracks, gear: Gear, legs: str) -> hit.Parry:
+        held = self.in_hand(wounds, gear)
         if held is None or held.slot is None:
             raise IllegalMove("There is no weapon to parry with.")
-        steady = state.limbs.legs != SPENT and "legs" in self._fitness(state.wounds).working
-        return hit.Parry(held.slot, steady)
+        return hit.Parry(held.slot, legs != SPENT and "legs" in self._fitness(wounds).working)
 
     def resolve(
         self, state: State, blow: Blow, defense: str, result: Result
@@ -184,7 +191,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         if result < 0:
             return state, 0, _MISSED
         stamina, wounds, gear, jobs, unaware, helpless = state
-        parry = self._parry(state) if defense == "parry" else None
+        parry = self._parry(wounds, gear, jobs.legs) if defense == "parry" else None
         stamina, gear, left, footing_lost, steps = self._soak(
             stamina, gear, blow, defense, result, parry
         )
@@ -195,12 +202,14 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             steps += landing
             if jobs.legs == COVER and "legs" not in self._fitness(wounds).working:
                 jobs = jobs._replace(legs=FREE)
-        return State(stamina, wounds, gear, jobs, unaware, helpless), 0, steps
+        return _state((stamina, wounds, gear, jobs, unaware, helpless)), 0, steps
 
     def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
         if result is Result.MISS:
             return None
-        parry = self._parry(state) if defense == "parry" else None
+        parry = (
+            self._parry(state.wounds, state.gear, state.limbs.legs) if defense == "parry" else None
+        )
         if parry and blow.parry_effect is None:
             effects = {name: blow._replace(parry_effect=name) for name in get_args(ParryEffect)}
             default = self.build.rules.parry_effect

@@ -1,0 +1,12 @@
+import importlib
+import os
+import platform
+import sys
+
+PARTS = ("engines", "scale", "lab", "table")
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    for part in sys.argv[1:] or PARTS:
+        print(f"\n== {part}", flush=True)
+        importlib.import_module(f"benchmarks.{part}").main()

@@ -1,0 +1,96 @@
+"""The odds, the stand, the solver and the simulator, beside their peers."""
+
+import json
+import random
+import tempfile
+import time
+from fractions import Fraction
+from functools import partial
+
+import buckler
+from benchmarks import peers
+from benchmarks.timing import line, median_seconds, process
+
+
+def main():
+    _odds()
+    _first_use()
+    _stand()
+    _solve()
+    _simulate()
+
+
+def _odds():
+    def table():
+        buckler.odds(encounters.pop(), "Raider", "Mara")
+
+    encounters = [buckler.load("ambush") for _ in range(21)]
+    line(
+        "odds ambush, in-process, a new encounter each time",
+        f"{median_seconds(table, 21) * 1e3:.2f} ms",
+    )
+    line(
+        "odds ambush, whole process",
+        f"{process('odds', 'ambush', 'Raider', 'Mara', repeats=7).seconds:.2f} s",
+    )
+
+
+def _first_use():
+    for args in (("solve", "duel"), ("simulate", "duel", "--fights", 1000)):
+        with tempfile.TemporaryDirectory() as cache:
+            first, later = (process(*args, repeats=1, env={"NUMBA_CACHE_DIR": cache}) for _ in "12")
+        line(
+            f"{args[0]} duel, first use (compiling), then later use",
+            f"{first.seconds:.1f} s, {later.seconds:.2f} s",
+        )
+        process(*args, repeats=1)
+
+
+def _stand():
+    line(
+        "stand ambush, 5 rounds, whole process",
+        f"{process('stand', 'ambush', 'Mara').seconds:.2f} s",
+    )
+    ambush = buckler.load("ambush")
+    stand = buckler.Stand(ambush, "Mara")
+    stand.play(5)
+    blow = buckler.resolve(ambush, "Raider", "Mara", "shield", [[10, 6]])
+    later = ambush.with_combatants(blow.defender)
+    again = median_seconds(lambda: stand.advise("Wolf 1", 5, now=later), 1)
+    line("  asked again from a later state", f"{again:.3f} s")
+
+
+def _solve():
+    duels = [buckler.load("duel") for _ in range(10)]
+    score = buckler.solve(duels.pop()).score["party"]
+    ours = median_seconds(lambda: buckler.solve(duels.pop()), 9)
+    line("solve duel, in-process", f"{ours * 1e3:.1f} ms")
+    for number, peer in ((Fraction, "icepool, memoised"), (float, "the same, turned to floats")):
+        duel = partial(peers.icepool_duel, number)
+        assert abs(duel() - score) < 1e-9
+        theirs = median_seconds(duel, 3)
+        line(f"  beside {peer}", f"{theirs * 1e3:,.0f} ms: {theirs / ours:.1f} times faster")
+    line("solve bridge, whole process", f"{process('solve', 'bridge').seconds:.2f} s")
+
+
+def _simulate():
+    random.seed(1)
+    started, rolled = time.perf_counter(), 1_000
+    share = sum(peers.d20_duel() for _ in range(rolled)) / rolled
+    theirs = rolled / (time.perf_counter() - started)
+    run = process("simulate", "duel", "--fights", 2_000_000, "--seed", 1, "--json")
+    assert abs(json.loads(run.output)["rates"]["party"]["rate"] - share) < 0.06
+    ours = 2_000_000 / run.seconds
+    figures = f"{ours:,.0f} a second against {theirs:,.0f}: {ours / theirs:,.0f} times"
+    line("simulate duel, 2 million, whole process, beside d20", figures)
+
+    skirmish = ("simulate", "skirmish", "--seed", 1, "--fights")
+    one = process(*skirmish, 1_000_000, "--threads", 1, one_core=True)
+    two = process(*skirmish, 1_000_000, "--threads", 2)
+    many = process(*skirmish, 10_000_000, "--threads", 2, repeats=1)
+    line("simulate skirmish, a million, one core", f"{one.seconds:.1f} s, {one.megabytes:.0f} MB")
+    figures = (
+        f"{two.seconds:.1f} s, {two.megabytes:.0f} MB: {one.seconds / two.seconds:.2f} times faster"
+    )
+    line("  two cores", figures)
+    line("  ten million, two cores", f"{many.seconds:.1f} s, {many.megabytes:.0f} MB")
