@@ -26,6 +26,8 @@ _HOMES = {
     "engine.solve": ("Solution", "solve"),
     "engine.stand": ("Stand", "StandResult", "stand"),
     "engine.walk": ("Advice", "Play"),
+    "lab.report": ("report",),
+    "lab.sweep": ("sweep",),
 }
 
 if TYPE_CHECKING:
@@ -61,6 +63,8 @@ if TYPE_CHECKING:
     from buckler.files.examples import examples as examples
     from buckler.files.roster import read_roster as read_roster
     from buckler.files.roster import write_roster as write_roster
+    from buckler.lab.report import report as report
+    from buckler.lab.sweep import sweep as sweep
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -1,0 +1,77 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buckler.cli import options
+from buckler.cli.terminal import Page, print_json, progress
+from buckler.errors import BadInput
+from buckler.words import printable
+
+_MOST_WORKERS = 8
+
+
+def report(
+    file: options.File,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="Write the whole report, as HTML."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A house rule to compare with. Repeatable."),
+    ] = None,
+    defender: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whom to study most. Default: the first.")
+    ] = None,
+    rounds: Annotated[
+        int | None, options.number("The length of each stand. Default: to even odds.")
+    ] = None,
+    workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """The balance report: who wins, what is worth using, and whether the design notes hold."""
+    from buckler.files.disk import write_whole
+    from buckler.lab.balance.study import study
+    from buckler.lab.outputs import check_writable
+    from buckler.lab.pool import crew_size, processes
+
+    encounter, changes = options.encounter(file, rule), options.settings(against, "--against")
+    try:
+        encounter.game.rules.read(changes)
+    except BadInput as error:
+        raise error.under("--against") from None
+    check_writable([output], source=file)
+    with (
+        progress("Studying the encounter", "experiments") as tell,
+        processes(crew_size(workers, _MOST_WORKERS)) as executor,
+    ):
+        found = study(
+            encounter,
+            against=changes,
+            defender=defender,
+            rounds=rounds,
+            executor=executor,
+            progress=tell,
+        )
+    if output is not None:
+        from buckler.lab.report import page as as_html
+
+        write_whole(output, as_html(found, Path(file).stem))
+    if json:
+        print_json(found.as_json())
+        return
+    page = Page()
+    page.say(f"Findings for {printable(Path(file).stem)} ({encounter.game.title})", "bold")
+    for section in found.sections:
+        if section.findings:
+            page.heading(section.title)
+            page.table(
+                ["", ""], [("-", f.text + " (sampled)" * (not f.exact)) for f in section.findings]
+            )
+    page.say()
+    if output is None:
+        page.say("For the charts and tables behind these, add -o report.html.")
+    else:
+        page.say(f"The whole report is in {printable(output)}.")

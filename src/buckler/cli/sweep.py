@@ -1,0 +1,121 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli import options
+from buckler.cli.terminal import Page, print_json, progress
+from buckler.errors import BadInput
+from buckler.words import counted, printable, quote
+
+if TYPE_CHECKING:
+    from buckler.lab.views import View
+
+_IMAGES = ("png", "svg")
+_ODDS_A_WORKER = 150  # fewer are done sooner than a process can start
+_STDOUT = "-"
+
+
+def sweep(
+    file: options.File,
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            metavar="PATH=VALUES",
+            help="What to vary: 'Mara.athletics=0..6' or 'rules.dodge_cost=1,2'. Repeatable.",
+        ),
+    ],
+    odds: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="ATTACKER DEFENDER", help="Ask for the odds of one attack."),
+    ] = None,
+    stand: Annotated[
+        str | None, typer.Option(metavar="DEFENDER", help="Ask for one defender's stand.")
+    ] = None,
+    solve: Annotated[bool, typer.Option("--solve", help="Solve the whole fight.")] = False,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Simulate many fights.")] = False,
+    weapon: options.Weapon = None,
+    style: options.Style = None,
+    called: options.Called = None,
+    leverage: options.Leverage = None,
+    pressure: options.Pressure = None,
+    rounds: Annotated[int | None, options.number("How many rounds to last. Default: 5.")] = None,
+    tactic: Annotated[str | None, typer.Option(help="best (default), greedy or a list.")] = None,
+    defense: Annotated[str | None, typer.Option(help="best (default) or tactics.")] = None,
+    fights: options.Fights = None,
+    seed: options.Seed = None,
+    precision: options.Precision = None,
+    threads: Annotated[int | None, options.number("Threads for each simulated cell.")] = None,
+    show: Annotated[
+        str | None,
+        typer.Option(metavar="MEASURE", help="What to tabulate and plot: wounds, hit.dodge..."),
+    ] = None,
+    csv: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Write every number as CSV; - prints it.")
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Draw a chart, as .png or .svg.")
+    ] = None,
+    workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """Ask one question over a grid of sheet fields and house rules."""
+    from buckler.lab.vary import grid
+
+    # The grid comes before the heavy imports, so that one past the limit is refused at once.
+    cells = grid(options.encounter(file, rule), vary)
+
+    from buckler.files.disk import write_whole
+    from buckler.lab.outputs import check_writable
+    from buckler.lab.pool import crew_size, processes
+    from buckler.lab.questions import question
+    from buckler.lab.sweep import checked, run
+    from buckler.lab.views import View, plotted
+
+    given = {
+        "weapon": weapon, "style": style, "called": called, "leverage": leverage,
+        "pressure": pressure, "rounds": rounds, "tactic": tactic, "defense": defense,
+        "fights": fights, "seed": seed, "precision": precision, "threads": threads,
+    }  # fmt: skip
+    asked = question(odds, stand, solve, simulate, given)
+    if show is not None:
+        asked.check_measure(checked(cells, asked, 0), show)
+    image = Path(plot or "").suffix.lower().removeprefix(".")
+    if plot is not None:
+        plotted(cells)
+        if image not in _IMAGES:
+            raise BadInput(f"The name must end in .png or .svg, unlike {quote(plot)}.", "--plot")
+    if csv == _STDOUT and json:
+        raise BadInput("JSON and CSV can't both be printed. Give --csv a file.")
+    check_writable([plot, None if csv == _STDOUT else csv], source=file)
+
+    crew = crew_size(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
+    with progress("Sweeping", "cells") as tell, processes(crew) as executor:
+        view = View(cells, asked.named(cells.encounter), run(cells, asked, executor, tell))
+
+    if csv is not None and csv != _STDOUT:
+        write_whole(csv, view.csv())
+    if plot is not None:
+        from buckler.lab.charts import image as draw
+
+        write_whole(plot, draw(view.chart(show), image))
+    if csv == _STDOUT:
+        sys.stdout.buffer.write(view.csv())
+    elif json:
+        print_json({"varied": [axis.path for axis in cells.varied], "rows": view.rows})
+    else:
+        _show(Page(), view, show, [path for path in (csv, plot) if path])
+    if refused := view.refused:
+        told = f"{counted(len(refused), 'cell')} of {len(cells):,} left empty. {refused[0]}"
+        print(f"buckler: {told}", file=sys.stderr)
+
+
+def _show(page: Page, view: "View", show: str | None, written: list[str]) -> None:
+    table = view.table(show)
+    page.say(table.title, "bold")
+    page.say(f"{table.basis}. {table.note}".strip())
+    page.table(table.columns, table.rows)
+    for path in written:
+        page.say(f"Wrote {printable(path)}.")

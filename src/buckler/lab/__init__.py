@@ -1,0 +1,1 @@
+"""The designer's lab: sweeps, charts and the balance report."""

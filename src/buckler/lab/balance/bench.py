@@ -1,0 +1,159 @@
+"""Setting up experiments: who meets whom, changed sheets, and stands of a bounded size."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from buckler.encounter import Combatant, Encounter
+from buckler.engine import turns
+from buckler.engine.odds import Odds, odds
+from buckler.engine.stand import BEST, Stand
+from buckler.engine.walk import Advice, Play
+from buckler.errors import BadInput, TooLarge
+
+T = TypeVar("T")
+Fields = Mapping[str, object]
+MOST_PAIRS = 4
+
+
+class Pair(NamedTuple):
+    defender: Combatant
+    attacker: Combatant
+
+    def __str__(self) -> str:
+        return f"{self.defender.sheet.name} against {self.attacker.sheet.name}"
+
+
+def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
+    """The first from each sheet."""
+    firsts: dict[int, Combatant] = {}
+    for who in combatants:
+        firsts.setdefault(id(who.sheet), who)
+    return list(firsts.values())
+
+
+def attackers(encounter: Encounter, defender: Combatant) -> list[Combatant]:
+    """The enemies that attack in its stand."""
+    return [
+        who
+        for who in encounter.combatants
+        if who.side != defender.side and turns.attacks_now(who.fighter, who.state)
+    ]
+
+
+def defenders(encounter: Encounter, first: str | None = None) -> list[Combatant]:
+    """One from each sheet that can be attacked, and is. Those who can choose a defense lead."""
+    everyone = ([encounter[first]] if first else []) + sorted(
+        encounter.combatants, key=lambda who: not who.fighter.takes_turns(who.state)
+    )
+    return distinct(
+        who
+        for who in everyone
+        if turns.standing_of(who.fighter, who.state) >= 0 and attackers(encounter, who)
+    )
+
+
+def arena(encounter: Encounter, defender: Combatant, *enemies: Combatant) -> Encounter:
+    """Just these, under the encounter's house rules. The defender comes first."""
+    named = (replace(who, name=f"{defender.name} foe {n}") for n, who in enumerate(enemies, 1))
+    return replace(encounter, combatants=(defender, *named))
+
+
+def one_attack(encounter: Encounter, pair: Pair, **orders: object) -> Odds:
+    ring = arena(encounter, *pair)
+    return odds(ring, ring.combatants[1].name, pair.defender.name, **orders)
+
+
+def threats(encounter: Encounter, defender: Combatant) -> list[Combatant]:
+    """Its attackers' sheets, led by the one whose turn costs it most if it does nothing."""
+
+    def harm(who: Combatant) -> list[Any]:
+        costs = one_attack(encounter, Pair(defender, who)).options[0].costs
+        return [cost * who.sheet.attacks for cost in costs.values()]
+
+    return sorted(distinct(attackers(encounter, defender)), key=harm, reverse=True)
+
+
+def pairs(
+    encounter: Encounter, first: str | None, suits: Callable[[Pair], bool] = lambda _: True
+) -> list[Pair]:
+    """A few match-ups, at full strength: two for the first defender, then one for each other."""
+    found: list[Pair] = []
+    for who in defenders(encounter, first):
+        fresh = remade(encounter, who)
+        met = (Pair(fresh, remade(encounter, foe, attacks=1)) for foe in threats(encounter, who))
+        found += [pair for pair, _ in zip(filter(suits, met), range(1 + (not found)), strict=False)]
+        if len(found) >= MOST_PAIRS:
+            break
+    return found
+
+
+def remade(encounter: Encounter, who: Combatant, **fields: object) -> Combatant:
+    """One combatant at full strength, with some of its sheet's fields replaced."""
+    sheet = who.written() | {"state": None} | fields
+    built = _built(encounter, [sheet], 0).combatants[0]
+    return replace(built, sheet=built.sheet.model_copy(update={"name": who.sheet.name}))
+
+
+def altered(encounter: Encounter, who: Combatant, fields: Fields) -> Encounter:
+    """The whole encounter, with some fields replaced on the sheet that `who` came from."""
+    sheets = encounter.written()["combatants"]
+    owners = [index for index, sheet in enumerate(sheets) for _ in range(sheet.get("count", 1))]
+    index = owners[[other.name for other in encounter.combatants].index(who.name)]
+    sheets[index] |= fields
+    return _built(encounter, sheets, index)
+
+
+def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> Encounter:
+    """A state or tactic that the change left without meaning, such as for a lost item, goes too."""
+    sheets[changed] = deepcopy(sheets[changed])
+    while True:
+        try:
+            return Encounter.build(encounter.game, sheets, encounter.rules)
+        except BadInput as error:
+            holder, (key, *rest) = sheets[changed], error.problems[0].path[2:] or ("",)
+            if key not in ("state", "tactics") or not holder.get(str(key)):
+                raise
+            while rest and isinstance(holder[str(key)], dict) and rest[0] in holder[str(key)]:
+                holder, key = holder[str(key)], rest.pop(0)
+            del holder[str(key)]
+
+
+class Bounded:
+    """A stand that gives up past an allowance of work, which is the same on any computer."""
+
+    def __init__(self, encounter: Encounter, defender: str, allowance: int) -> None:
+        self.stand = Stand(encounter, defender)
+        self._allowance = allowance
+
+    def _guard(self) -> Callable[[int, int | None], None]:
+        # What is already worked out costs nothing, so a shorter question may follow a refusal.
+        most = max(self._allowance, self.stand.outcomes)
+
+        def check(done: int, total: int | None) -> None:
+            if self.stand.outcomes > most:
+                raise TooLarge("This stand is too large for a report.")
+
+        return check
+
+    def play(
+        self, rounds: int, tactic: str | Sequence[str] = BEST, without: Sequence[str] = ()
+    ) -> Play:
+        return self.stand.play(rounds, tactic, without=without, progress=self._guard())
+
+    def opening(self, ring: Encounter, rounds: int) -> Advice:
+        """The answers to the first attack in an arena, which follows the defender's own turn."""
+        defender, first, *_ = ring.combatants
+        now = ring.with_combatants(defender.with_state(self.stand.own_turn(defender.state)))
+        return self.stand.advise(first.name, rounds, now=now, progress=self._guard())
+
+
+def furthest(rounds: int, work: Callable[[int], T]) -> tuple[int, T] | None:
+    """`work` over that many rounds or, where that is too large, over as many as can be done."""
+    while rounds:
+        with suppress(TooLarge):
+            return rounds, work(rounds)
+        rounds = min(rounds - 1, rounds * 3 // 4 + 1)
+    return None

@@ -1,0 +1,267 @@
+"""Each defense's share of best play, and the survival lost by banning it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import permutations
+from typing import Any
+
+from buckler.encounter import Encounter
+from buckler.engine.walk import Play
+from buckler.lab.balance.bench import Bounded, furthest
+from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
+from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table
+from buckler.sheet import GREEDY, kind_of
+from buckler.words import counted, percent
+
+NOTHING = 1e-9
+"""A difference this small is rounding."""
+_NEARLY = 0.01
+_SCOUTED_ROUNDS = (5, 10, 20, 40)
+_NEVER = {
+    "never": "Best play never uses {what} for {who}, so a ban costs nothing.",
+    "never_safer": "For {who}, {what} never helps to last longer: its only use is to hit back.",
+    "never_chosen": "For {who}, {what} is only a last resort: it is never the better choice.",
+}
+
+
+@dataclass(frozen=True)
+class Use:
+    """One defense that is legal at some point of a stand."""
+
+    defense: str
+    share: float
+    """Of the attacks met in best play."""
+    greedy_share: float
+    lost_by_ban: float
+    lost_by_always: float
+    """From using it whenever it is legal, and otherwise nothing."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    defender: str
+    rounds: int
+    cut_from: int | None
+    """The rounds that were wanted, where they were too many to work out."""
+    best: Play
+    greedy: Play
+    habit: list[str]
+    """Of greedy and the lists of its commonest defenses, the simplest that does nearly best."""
+    uses: list[Use]
+    """The no-choice defense is first."""
+    outcomes: int
+    greedy_outcomes: int
+    """The size of the work for best play, and for greedy alone."""
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether it is far enough from a certainty for a choice to show."""
+        return TELLING < self.best.survive < 1 - TELLING
+
+    @property
+    def lasting(self) -> str:
+        return f"{self.defender}'s chance to last {counted(self.rounds, 'round')}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "defender": self.defender,
+            "rounds": self.rounds,
+            "cut_from": self.cut_from,
+            "survive": self.best.survive,
+            "greedy": self.greedy.survive,
+            "defenses": [asdict(use) for use in self.uses],
+        }
+
+
+def _even_odds(bounded: Bounded) -> int:
+    """The number of rounds that greedy play lasts with a chance nearest to one half."""
+    chances: tuple[float, ...] = (0.0,)
+    for rounds in _SCOUTED_ROUNDS:
+        scouted = furthest(rounds, lambda n: bounded.play(n, GREEDY))
+        chances = scouted[1].by_round if scouted else chances
+        if len(chances) < rounds or chances[-1] < 0.5:
+            break
+    return min(range(len(chances), 0, -1), key=lambda n: abs(chances[n - 1] - 0.5))
+
+
+def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int) -> Standing | None:
+    """None where even one round is too large."""
+    bounded = Bounded(encounter, name, allowance)
+    wanted = rounds or _even_odds(bounded)
+    furthest(wanted, lambda n: bounded.play(n, GREEDY))
+    greedy_outcomes = bounded.stand.outcomes
+
+    def study(rounds: int) -> Standing:
+        best, greedy = bounded.play(rounds), bounded.play(rounds, GREEDY)
+        uses = list(_uses(bounded, rounds, best, greedy))
+        common = [defense for defense in best.shares() if defense != uses[0].defense][:3]
+        lists = [list(order) for n in (1, 2, 3) for order in permutations(common, n)]
+        habits = [([GREEDY], greedy)] + [(order, bounded.play(rounds, order)) for order in lists]
+        top = max(play.survive for _, play in habits)
+        habit = next(order for order, play in habits if play.survive >= top - _NEARLY)
+        cut_from = wanted if rounds < wanted else None
+        sizes = bounded.stand.outcomes, greedy_outcomes
+        return Standing(name, rounds, cut_from, best, greedy, habit, uses, *sizes)
+
+    found = furthest(wanted, study)
+    return found[1] if found else None
+
+
+def _uses(bounded: Bounded, rounds: int, best: Play, greedy: Play) -> Iterator[Use]:
+    shares, greedy_shares = best.shares(), greedy.shares()
+    for defense in bounded.stand.defender.fighter.defense_names:
+        always = bounded.play(rounds, [defense])
+        if defense in always.shares() or defense in shares:
+            banned = bounded.play(rounds, without=[defense]) if defense in shares else best
+            lost = (max(0.0, best.survive - play.survive) for play in (banned, always))
+            yield Use(defense, shares.get(defense, 0.0), greedy_shares.get(defense, 0.0), *lost)
+
+
+def tell(encounter: Encounter, standings: list[Standing], left_out: list[str]) -> Section:
+    text = [
+        "In a stand, one defender meets every enemy's attacks, round after round, and tries only "
+        "to stay in the fight. Best play picks each defense so as to make that likeliest. A ban "
+        "takes one defense away and lets best play adapt."
+    ]
+    if cut := [standing for standing in standings if standing.cut_from]:
+        told = listed(f"{s.defender} ({s.rounds} of {s.cut_from})" for s in cut)
+        text.append(f"To keep the work bounded, there are fewer rounds than wanted for {told}.")
+    if left_out:
+        text.append(
+            f"No stand was worked out for {listed(left_out)}: too large, or too many, for a "
+            "report. The sampled table above gives the defenses that they use."
+        )
+    if not standings:
+        text = text[1:] or ["Nobody here can be attacked, so there is no defense to study."]
+        return Section("defenses", "The defenses", text)
+    first = standings[0]
+    hits_back = encounter[first.defender].fighter.backlash_name is not None
+    findings = [_survival(first), *_never(standings, hits_back), *_always(standings)]
+    figures = [_shares(encounter, standings), _bans(first), _by_round(first), _table(standings)]
+    return Section("defenses", "The defenses", text, findings, figures)
+
+
+def _survival(standing: Standing) -> Finding:
+    best, greedy = standing.best.survive, standing.greedy.survive
+    text = (
+        f"Alone against every enemy, {standing.lasting} is {percent(best)} with the best defense, "
+        f"and {percent(greedy)} with the greedy one, which looks at each attack alone."
+    )
+    needed = max(standing.uses[1:], key=lambda use: use.lost_by_ban, default=None)
+    if needed and needed.lost_by_ban >= TELLING:
+        text += (
+            f" The defense most missed is {_quoted(spoken(needed.defense))}: banning it "
+            f"costs {points(needed.lost_by_ban)}."
+        )
+    if not standing.in_doubt:
+        text += " That is too near a certainty to judge its defenses by."
+    return Finding("survival", text)
+
+
+def _called(use: Use, standing: Standing) -> str:
+    """By its kind where it is the only one, so that defenders' findings can be told together."""
+    kinds = [kind_of(other.defense) for other in standing.uses]
+    return spoken(kind if kinds.count(kind := kind_of(use.defense)) == 1 else use.defense)
+
+
+def _never(standings: list[Standing], hits_back: bool) -> Iterator[Finding]:
+    """A defense that is legal, and that best play has no need of."""
+    users: dict[tuple[str, str], list[str]] = {}
+    for standing in standings:
+        fallback, *choices = standing.uses
+        idle = [
+            ("never_safer" if hits_back and use.greedy_share else "never", use)
+            for use in choices
+            if not use.share
+        ]
+        if fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= TELLING:
+            idle.append(("never_chosen", fallback))
+        for kind, use in idle if standing.in_doubt else ():
+            users.setdefault((kind, _called(use, standing)), []).append(standing.defender)
+    alike: dict[tuple[str, str], list[str]] = {}
+    for (kind, defense), names in users.items():
+        alike.setdefault((kind, listed(names, "or")), []).append(defense)
+    for (kind, who), defenses in alike.items():
+        told = _NEVER[kind].format(who=who, what=listed(map(_quoted, defenses), "or"))
+        yield Finding(kind, told, flag="" if kind == "never_safer" else "never worth it")
+
+
+def _quoted(defense: str) -> str:
+    return f"“{defense}”"
+
+
+def _always(standings: list[Standing]) -> Iterator[Finding]:
+    """A defense that leaves nothing to think about."""
+    users: dict[str, list[str]] = {}
+    for standing in standings:
+        use = min(standing.uses, key=lambda use: round(use.lost_by_always, 9))
+        matters = max(other.lost_by_always for other in standing.uses) >= TELLING
+        if standing.in_doubt and matters and use.lost_by_always < TELLING:
+            users.setdefault(_called(use, standing), []).append(standing.defender)
+    for defense, names in users.items():
+        text = (
+            f"The choice is obvious for {listed(names)}: taking {_quoted(defense)} whenever it is "
+            f"legal comes within {points(TELLING)} of best play."
+        )
+        yield Finding("always", text, flag="always best")
+
+
+def _shares(encounter: Encounter, standings: list[Standing]) -> Figure:
+    names = (name for s in standings for name in encounter[s.defender].fighter.defense_names)
+
+    def share(standing: Standing, kind: str) -> float:
+        return sum(use.share for use in standing.uses if kind_of(use.defense) == kind)
+
+    return Shares(
+        title="Each defense's share of best play",
+        note="The first defense also counts attacks that no other could meet.",
+        axis=Axis("", [standing.defender for standing in standings]),
+        series=[
+            Series(spoken(kind), [share(standing, kind) for standing in standings])
+            for kind in dict.fromkeys(map(kind_of, names))
+        ],
+        measure="share of the attacks met",
+    )
+
+
+def _bans(standing: Standing) -> Figure:
+    ranked = sorted(standing.uses, key=lambda use: -use.lost_by_ban)
+    lost = [use.lost_by_ban for use in ranked]
+    return Bars(
+        title=f"What a ban takes from {standing.lasting}",
+        note=f"With every defense allowed, the chance is {percent(standing.best.survive)}.",
+        axis=Axis("", [spoken(use.defense) for use in ranked]),
+        series=[Series("", lost, [signed(loss).lstrip("+") for loss in lost])],
+        measure="percentage points lost",
+        unit="points",
+    )
+
+
+def _by_round(standing: Standing) -> Figure:
+    plays = {"best play": standing.best, GREEDY: standing.greedy}
+    return Lines(
+        title=f"{standing.defender}, round by round",
+        note=f"Best play aims at lasting all {counted(standing.rounds, 'round')}.",
+        axis=Axis("round", list(range(standing.rounds + 1))),
+        series=[Series(name, [1.0, *play.by_round]) for name, play in plays.items()],
+        measure="chance to be in the fight",
+    )
+
+
+def _table(standings: list[Standing]) -> Figure:
+    rows = []
+    for standing in standings:
+        who = (
+            f"{standing.defender}: {percent(standing.best.survive)} to last "
+            f"{counted(standing.rounds, 'round')}"
+        )
+        rows.append([who])
+        for use in standing.uses:
+            lost = (signed(-loss) for loss in (use.lost_by_ban, use.lost_by_always))
+            rows.append([spoken(use.defense), percent(use.share), *lost])
+    return Table(
+        title="Every defense that is ever legal",
+        note="The last two columns are percentage points of survival, beside best play.",
+        columns=["defense", ">share of best play", ">if banned", ">if always chosen"],
+        rows=rows,
+    )

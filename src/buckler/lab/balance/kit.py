@@ -1,0 +1,69 @@
+"""What the report knows about one game. As it stands, this suits any game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from buckler.encounter import Combatant, Encounter
+from buckler.errors import BadInput
+from buckler.lab.balance.bench import altered, arena, remade, threats
+from buckler.lab.balance.maps import CROWDS, best_map
+from buckler.lab.balance.notes import Note
+from buckler.lab.balance.section import Section, Topic
+from buckler.lab.balance.worth import Ladder, Rung
+from buckler.lab.figures import Axis, Map
+from buckler.sheet import Sheet
+from buckler.words import plain
+
+if TYPE_CHECKING:
+    from buckler.lab.balance.study import Study
+
+Mapper = Callable[[Encounter, str, int], Iterator[Map]]
+"""Takes the encounter, the defender's name, and the most rounds to look ahead."""
+MAP_OUTCOMES = 200_000
+CROWD = Axis("number of attackers", CROWDS)
+
+
+def by_enemy(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+    who = remade(encounter, encounter[name])
+    foes = [remade(encounter, foe) for foe in threats(encounter, encounter[name])[:6]]
+    return best_map(
+        "By enemy and number of attackers",
+        Axis("enemy", [foe.sheet.name for foe in foes]),
+        CROWD,
+        lambda y, x: arena(encounter, who, *[foes[y]] * CROWDS[x]),
+        rounds,
+        MAP_OUTCOMES,
+    )
+
+
+class Kit:
+    attacks: ClassVar[int] = 1_000_000
+    """How many simulated attacks take a second or two."""
+    maps: ClassVar[Sequence[Mapper]] = (by_enemy,)
+    notes: ClassVar[Sequence[Note]] = ()
+    rulings: ClassVar[Sequence[tuple[str, str]]] = ()
+    """Ours that are not house rules, each with its rule's number."""
+    unmodelled: ClassVar[Sequence[str]] = ()
+
+    def ladders(self, encounter: Encounter, who: Combatant) -> Iterator[Ladder]:
+        """Each number and switch that the game adds to a sheet, a step from where it is."""
+        for field, value in who.sheet:
+            if field in Sheet.model_fields or not isinstance(value, int):
+                continue
+            for other in [not value] if isinstance(value, bool) else [value - 1, value + 1]:
+                try:
+                    altered(encounter, who, {field: other})
+                except BadInput:
+                    continue
+                steps = sorted([value, other])
+                rungs = [Rung(f"{plain(field)} {step}".lower(), {field: step}) for step in steps]
+                yield Ladder(field, rungs, steps.index(value), should_help=False)
+                break
+
+    def reversals(self, encounter: Encounter, first: str) -> Section | None:
+        """A look for reversals that the ladders can't show."""
+        return None
+
+    def tensions(self, study: "Study") -> Iterator[Topic]:
+        """What follows, here, where the game's text pulls against itself."""
+        return iter(())

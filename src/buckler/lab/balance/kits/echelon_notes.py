@@ -1,0 +1,107 @@
+"""Echelon's design notes, as experiments."""
+
+from collections.abc import Iterator
+
+from buckler.encounter import Encounter
+from buckler.games.echelon.fighter import PASSIVE
+from buckler.lab.balance import defenses
+from buckler.lab.balance.bench import (
+    MOST_PAIRS,
+    arena,
+    attackers,
+    defenders,
+    one_attack,
+    pairs,
+    remade,
+)
+from buckler.lab.balance.notes import Note, Trial
+from buckler.words import amount, percent
+
+A_USE = 0.05
+SINGLE_DIGITS = 0.95
+_OUTCOMES = 200_000
+
+
+def _bare_hands(encounter: Encounter, first: str | None) -> Iterator[Trial]:
+    for pair in pairs(encounter, first):
+        bare = remade(
+            encounter,
+            pair.defender,
+            armor=None,
+            natural_armor=None,
+            weapons=None,
+            active_defenses=1,
+        )
+        passive, active = one_attack(encounter, pair._replace(defender=bare)).options
+        taken = [option.costs["damage_taken"] for option in (passive, active)]
+        numbers = (passive.hit, active.hit, *taken)
+        passed = passive.hit <= active.hit and taken[0] <= taken[1]
+        yield Trial(str(pair), tuple(map(float, numbers)), passed)
+
+
+def _both_have_uses(encounter: Encounter, first: str | None) -> Iterator[Trial]:
+    for who in defenders(encounter, first)[:MOST_PAIRS]:
+        ring = arena(encounter, remade(encounter, who), *attackers(encounter, who))
+        if standing := defenses.measure(ring, who.name, None, _OUTCOMES):
+            passive = [play.shares().get(PASSIVE, 0.0) for play in (standing.best, standing.greedy)]
+            passed = max(passive) >= A_USE and min(passive) <= 1 - A_USE
+            yield Trial(who.sheet.name, tuple(passive), passed)
+
+
+def _margins(encounter: Encounter, first: str | None) -> Iterator[Trial]:
+    for pair in pairs(encounter, first):
+        widest = []
+        for row in one_attack(encounter, pair).options:
+            chance = row.option.chance
+            margins = [(abs(result.margin), weight) for result, weight in chance.items()]
+            small = sum(weight for margin, weight in margins if margin < 10) / chance.total
+            widest.append((small, sum(margin * n for margin, n in margins) / chance.total))
+        small, mean = min(widest, key=lambda found: (found[0], -found[1]))
+        yield Trial(str(pair), (small, mean), small >= SINGLE_DIGITS)
+
+
+NOTES = (
+    Note(
+        "bare_hands",
+        "Td6 passive is as safe as unarmed active",
+        "The defender is stripped of armor and weapons, and meets one attack passively, then with "
+        "an active defense. Borne out if passive is hit no more often and takes no more damage.",
+        {
+            "hit, passive": percent,
+            "hit, active": percent,
+            "damage, passive": amount,
+            "damage, active": amount,
+        },
+        _bare_hands,
+        "passive is hit {} of the time and active {}, for {} and {} damage",
+        [{"reading": "sum"}, {"reading": "highest"}, {"ties": "defender"}, {"ties": "attacker"}],
+    ),
+    Note(
+        "both_have_uses",
+        "Active and passive each have their uses",
+        "Each defender makes its stand twice: with best play, which only tries to last, and with "
+        "greedy play, which also values hitting back. Borne out if passive, chosen or forced, "
+        f"meets at least {A_USE:.0%} of the attacks in one of them, and so does active.",
+        {"passive, best play": percent, "passive, greedy": percent},
+        _both_have_uses,
+        "passive meets {} of attacks in best play and {} in greedy play, and active the rest",
+        [
+            {"active_defenses": 1},
+            {"active_defenses": 4},
+            {"reading": "sum"},
+            {"success_on": 3},
+            {"success_on": 8},
+            {"active_defenses": 0},
+        ],
+    ),
+    Note(
+        "margins",
+        "Margins are single digits",
+        "One contest for each match-up, under the defense that gives the widest margins. Borne "
+        f"out if the two rolls differ by 9 or less at least {SINGLE_DIGITS:.0%} of the time.",
+        {"9 or less": percent, "mean margin": amount},
+        _margins,
+        "the margin is 9 or less {} of the time, and {} on average",
+        [{"reading": "successes"}, {"reading": "sum"}, {"reading": "highest"}],
+    ),
+)

@@ -1,0 +1,137 @@
+"""Design notes as experiments, each with a verdict and the house rules that would change it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple
+
+from buckler.encounter import Encounter
+from buckler.errors import BadInput, TooLarge
+from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
+from buckler.lab.figures import Figure, Table
+
+Verdict = Literal["holds", "fails", "depends", "untested"]
+Rules = Mapping[str, object]
+
+
+class Trial(NamedTuple):
+    case: str
+    numbers: tuple[float, ...]
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Note:
+    key: str
+    claim: str
+    method: str
+    """The experiment, and when a trial bears the claim out."""
+    columns: Mapping[str, Callable[[float], str]]
+    """A title for each of a trial's numbers, and how to write it."""
+    trials: Callable[[Encounter, str | None], Iterator[Trial]]
+    """Takes the encounter, and the defender to put first."""
+    gist: str
+    """One trial in words, with a `{}` for each of its numbers."""
+    levers: Sequence[Rules]
+    """House rules that might change the verdict, the gentlest first."""
+
+
+@dataclass(frozen=True)
+class Tested:
+    key: str
+    claim: str
+    verdict: Verdict
+    trials: list[Trial]
+    tried: list[str]
+    """The house rules that were tried on it."""
+    changed_by: dict[str, Verdict]
+
+    def as_json(self, note: Note) -> dict[str, Any]:
+        trials = [
+            trial._asdict() | {"numbers": dict(zip(note.columns, trial.numbers, strict=True))}
+            for trial in self.trials
+        ]
+        return asdict(self) | {"trials": trials}
+
+
+def _trials(note: Note, encounter: Encounter, first: str | None) -> list[Trial]:
+    trials: list[Trial] = []
+    with suppress(TooLarge):
+        trials.extend(note.trials(encounter, first))
+    return trials
+
+
+def _verdict(trials: Sequence[Trial]) -> Verdict:
+    passed = {trial.passed for trial in trials}
+    if len(passed) == 1:
+        return "holds" if True in passed else "fails"
+    return "depends" if passed else "untested"
+
+
+def run(note: Note, encounter: Encounter, first: str | None = None, levers: bool = True) -> Tested:
+    """Run the experiment, then try its levers until one changes the verdict."""
+    trials = _trials(note, encounter, first)
+    verdict, tried = _verdict(trials), []
+    changed_by: dict[str, Verdict] = {}
+    for lever in note.levers if levers and trials else ():
+        try:
+            other = encounter.with_rules(lever)
+        except BadInput:  # someone's state can't exist under those rules
+            continue
+        if other.rules != encounter.rules:
+            tried.append(" with ".join(setting(*rule) for rule in lever.items()))
+            if (new := _verdict(_trials(note, other, first))) not in (verdict, "untested"):
+                changed_by[tried[-1]] = new
+                break
+    return Tested(note.key, note.claim, verdict, trials, tried, changed_by)
+
+
+def tell(notes: Sequence[Note], results: Sequence[Tested]) -> Section:
+    text = [
+        "Each note is the author's claim in our words, tried on this encounter's own combatants, "
+        "at full strength, under its house rules. It holds if every trial bears it out, fails if "
+        "none does, and otherwise depends. The experiments and their thresholds are ours."
+    ]
+    findings, topics = [], []
+    for note, result in zip(notes, results, strict=True):
+        if not result.trials:
+            why = "Nobody here suits this experiment, or it is too large for a report."
+            topics.append(Topic(note.claim, [note.method, why], flag=result.verdict))
+            continue
+        summary = f"“{note.claim}” {result.verdict}. {_evidence(note, result)}"
+        summary += "".join(f" Under {rules} it {v}." for rules, v in result.changed_by.items())
+        findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
+        told = [note.method, _lever(result)]
+        topics.append(Topic(note.claim, told, [_table(note, result)], result.verdict))
+    return Section("notes", "The design notes, tested", text, findings, topics=topics)
+
+
+def _numbers(note: Note, trial: Trial) -> list[str]:
+    return [show(n) for show, n in zip(note.columns.values(), trial.numbers, strict=True)]
+
+
+def _evidence(note: Note, result: Tested) -> str:
+    sentences = []
+    for passed, lead in ((True, "True of"), (False, "Not of")):
+        if trial := next((trial for trial in result.trials if trial.passed == passed), None):
+            lead = lead if result.verdict == "depends" else "For"
+            sentences.append(f"{lead} {trial.case}: {note.gist.format(*_numbers(note, trial))}.")
+    return " ".join(sentences)
+
+
+def _lever(result: Tested) -> str:
+    for rules, verdict in result.changed_by.items():
+        return f"The house rule that would change it: under {rules}, it {verdict}."
+    return f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
+
+
+def _table(note: Note, result: Tested) -> Figure:
+    borne_out = sum(trial.passed for trial in result.trials)
+    return Table(
+        title=f"Borne out in {borne_out} of {len(result.trials)} trials",
+        columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
+        rows=[
+            [trial.case, *_numbers(note, trial), "yes" if trial.passed else "no"]
+            for trial in result.trials
+        ],
+    )

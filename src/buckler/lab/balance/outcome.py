@@ -1,0 +1,170 @@
+"""Who wins, how often, and in how many rounds."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from buckler.encounter import Encounter
+from buckler.engine.simulate import Rate, Simulation, simulate
+from buckler.engine.solve import Solution, solve
+from buckler.errors import TooLarge
+from buckler.lab.balance.section import Finding, Section, listed, spoken
+from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, Table, sampled
+from buckler.words import amount, counted, percent, plain
+
+SEED = 1
+MOST_FIGHTS = 100_000
+LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
+_SOLVE_STATES = 400_000
+_MOST_BARS = 10
+
+
+@dataclass(frozen=True)
+class Outcome:
+    simulation: Simulation
+    solution: Solution | None
+    """With the best defense on both sides, where the fight is small enough."""
+
+    @property
+    def attacks(self) -> float:
+        """In an average fight."""
+        return _attacks(self.simulation)
+
+    def as_json(self) -> dict[str, Any]:
+        solved = self.solution and self.solution.as_json()
+        return {"simulated": self.simulation.as_json(), "solved": solved}
+
+
+def _attacks(simulation: Simulation) -> float:
+    return max(1.0, sum(sum(who.defenses.values()) for who in simulation.combatants))
+
+
+def affordable(attacks: float, each: float) -> int:
+    """The round number of fights, of `each` attacks, that make at most this many."""
+    fights = max(1, min(MOST_FIGHTS, int(attacks / each)))
+    return fights - fights % int(10 ** (len(str(fights)) - 1))
+
+
+def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
+    pilot = simulate(encounter, max(1, 100 // len(encounter.combatants)), SEED, threads=1)
+    simulation = simulate(encounter, affordable(attacks, _attacks(pilot)), SEED, threads=1)
+
+    def give_up(states: int, _: int | None) -> None:
+        if states > _SOLVE_STATES:
+            raise TooLarge("This fight is too large to solve for a report.")
+
+    if solvable and len(encounter.sides) == 2:
+        with suppress(TooLarge):
+            return Outcome(simulation, solve(encounter, progress=give_up))
+    return Outcome(simulation, None)
+
+
+def endings(simulation: Simulation) -> dict[str, Rate]:
+    """Each way that a fight can end, with its rate."""
+    counts = {f"win for {side}": count for side, count in simulation.wins.items()}
+    counts |= {"draw": simulation.draws, "unfinished": simulation.unfinished}
+    return {ending: simulation.rate(count) for ending, count in counts.items()}
+
+
+def rates(name: str, found: list[Rate]) -> Series:
+    texts = [percent(rate.rate) for rate in found]
+    return Series(name, [rate.rate for rate in found], texts, [rate[1:] for rate in found])
+
+
+def tell(encounter: Encounter, outcome: Outcome) -> Section:
+    simulation, solution = outcome.simulation, outcome.solution
+    text = [
+        "Fights are played to the end by the tactics on each sheet, with seeded dice "
+        f"(seed {simulation.seed})."
+    ]
+    figures: list[Figure] = [_endings(simulation), _lengths(simulation)]
+    if solution:
+        rows = [
+            [side, percent(win, 2), percent(solution.draw, 2), percent(solution.loss[side], 2)]
+            for side, win in solution.win.items()
+        ]
+        title = "The whole fight with the best defense on both sides"
+        figures.append(Table(title=title, columns=["side", ">win", ">draw", ">loss"], rows=rows))
+    elif len(encounter.sides) == 2:
+        text.append("The fight is too large for a report to solve exactly, so it is sampled only.")
+    figures.append(_fortunes(simulation))
+    return Section("outcome", "Who wins", text, _findings(encounter, outcome), figures)
+
+
+def _findings(encounter: Encounter, outcome: Outcome) -> list[Finding]:
+    simulation, solution = outcome.simulation, outcome.solution
+    standing = list(dict.fromkeys(who.side for who in encounter.combatants if not who.is_out))
+    if len(standing) < 2:
+        left = f"only one side, {standing[0]}, has anyone" if standing else "nobody is"
+        return [Finding("no_fight", f"There is no fight: {left} in it.", flag="no fight")]
+
+    (side, top), (runner_up, second), *_ = sorted(
+        simulation.rates.items(), key=lambda entry: -entry[1].rate
+    )
+    short, median, long = (simulation.rounds_at(share) for share in (0.05, 0.5, 0.95))
+    flag = "one-sided" if top.rate >= LOPSIDED else "even" * (top.rate - second.rate <= EVEN)
+    wins = (
+        f"The favorite is {side}, with {percent(top.rate)} of fights (95% interval "
+        f"{percent(top.low)} to {percent(top.high)}) against {percent(second.rate)} for "
+        f"{runner_up}."
+    )
+    length = f"A fight takes about {counted(median, 'round')}: nine in ten take {short} to {long}."
+    text = f"{wins if top.rate else 'No side won a fight.'} {length}"
+    found = [Finding("winner", text, exact=False, flag=flag if top.rate else "")]
+    if solution:
+        chances = listed(f"{percent(win)} for {name}" for name, win in solution.win.items())
+        text = f"With the best defense on both sides, the chances to win are {chances}."
+        found.append(Finding("solved", text))
+    if simulation.unfinished >= STALLED * simulation.fights:
+        share = percent(simulation.unfinished / simulation.fights)
+        limit = counted(encounter.rules.max_rounds, "round")
+        text = f"{share} of fights are still going after {limit}."
+        found.append(Finding("stalemate", text, exact=False, flag="stalemate"))
+    return found
+
+
+def _endings(simulation: Simulation) -> Bars:
+    found = {
+        ending: rate
+        for ending, rate in endings(simulation).items()
+        if rate.rate or ending.startswith("win")
+    }
+    shown = sorted(found, key=lambda ending: -found[ending].rate)[:_MOST_BARS]
+    return Bars(
+        title="How the fight ends",
+        basis=sampled(simulation.fights),
+        note="Lines are 95% intervals."
+        + f" The {_MOST_BARS} commonest." * (len(found) > len(shown)),
+        axis=Axis("", shown),
+        series=[rates("", [found[ending] for ending in shown])],
+        measure="share of fights",
+    )
+
+
+def _lengths(simulation: Simulation) -> Columns:
+    longest = simulation.rounds_at(0.999)
+    rounds = [length for length in simulation.lengths if length <= longest]
+    return Columns(
+        title="How long it takes",
+        basis=sampled(simulation.fights),
+        note=f"The mean is {simulation.mean_rounds:.1f} rounds.",
+        axis=Axis("rounds", rounds),
+        series=[Series("", [simulation.lengths[length] / simulation.fights for length in rounds])],
+        measure="share of fights",
+    )
+
+
+def _fortunes(simulation: Simulation) -> Table:
+    rows = []
+    for who in simulation.combatants:
+        total = sum(who.defenses.values())
+        ranked = sorted(who.defenses.items(), key=lambda entry: -entry[1])
+        used = ", ".join(f"{spoken(name)} {percent(uses / total, 0)}" for name, uses in ranked)
+        rows.append([who.name, percent(who.out), *map(amount, who.losses.values()), used])
+    losses = [f">{plain(name)}" for name in simulation.combatants[0].losses]
+    return Table(
+        title="What an average fight costs",
+        basis=sampled(simulation.fights),
+        columns=["combatant", ">put out", *losses, "defenses used"],
+        rows=rows,
+    )

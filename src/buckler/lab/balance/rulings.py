@@ -1,0 +1,62 @@
+"""The rulings in force and what isn't modelled, so that nobody takes ours for the author's."""
+
+from buckler.encounter import Encounter
+from buckler.lab.balance.kit import Kit
+from buckler.lab.balance.section import Section, Topic, written
+from buckler.lab.figures import Table
+from buckler.sheet import SOURCES
+
+_RULINGS = (
+    ("F2", "Each attack picks its target afresh, and the defense is declared before any roll."),
+    ("F3", "An attack is ranged if its weapon is, and otherwise melee."),
+    ("F4", "One who is unaware stays so until its own turn starts."),
+    ("F5", "A fight ends when at most one side has anyone in it. Nobody left is a draw."),
+    ("F6", "Targets, weapons and attacks follow the sheets' tactics. Only defense is optimized."),
+)
+_UNMODELLED = (
+    "Distance and movement: there is no map, and anyone can reach anyone.",
+    "Morale, retreat, surrender and healing.",
+)
+
+
+def tell(encounter: Encounter, kit: Kit) -> Section:
+    rows = []
+    for rule in encounter.rules.in_force():
+        source = SOURCES[rule.source]
+        if rule.value != rule.default:
+            source = f"this encounter ({source}: {written(rule.default)})"
+        rows.append(
+            [
+                rule.name,
+                written(rule.value),
+                source,
+                f"{rule.meaning} ({rule.rule})".removesuffix(" ()"),
+            ]
+        )
+    house = Table(
+        title="House rules",
+        basis="",
+        columns=["house rule", "value", "set by", "meaning"],
+        rows=rows,
+    )
+    ours = Table(
+        title="Our other rulings",
+        basis="",
+        columns=["rule", "ruling"],
+        rows=[list(ruling) for ruling in (*_RULINGS, *kit.rulings)],
+    )
+    text = (
+        "Every number above rests on these. “The text” is the game's own text, and “the author” "
+        "is its author writing elsewhere. “Our ruling” is Buckler's, made where both are silent: "
+        "a finding that turns on one says nothing about the author's design."
+    )
+    unmodelled = Topic("Not modelled", [*_UNMODELLED, *kit.unmodelled])
+    return Section("rulings", "The rulings in force", [text], [], [house, ours], [unmodelled])
+
+
+def cast(encounter: Encounter) -> Section:
+    rows = [[who.name, who.side, who.describe()] for who in encounter.combatants]
+    table = Table(
+        title="As the fight starts", basis="", columns=["combatant", "side", "state"], rows=rows
+    )
+    return Section("cast", "The combatants", figures=[table])

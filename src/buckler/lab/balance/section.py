@@ -1,0 +1,73 @@
+"""What each part of the report hands in, and the words that they share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from buckler.lab.figures import Figure
+from buckler.sheet import kind_of
+from buckler.words import plain
+
+TELLING = 0.001
+"""A change in an exact chance is worth a sentence from a tenth of a point."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    text: str
+    exact: bool = True
+    flag: str = ""
+    """A word or two that marks it out: a warning, or a verdict."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A heading of its own within a section."""
+
+    title: str
+    text: list[str]
+    figures: list[Figure] = field(default_factory=list)
+    flag: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    text: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    topics: list[Topic] = field(default_factory=list)
+
+
+def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
+    """`a, b and c`, with any past `most` counted."""
+    items = list(words)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} others"]
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def signed(change: float) -> str:
+    """A difference of two chances, in percentage points."""
+    return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
+
+
+def points(change: float) -> str:
+    """The size of a difference of two chances."""
+    return f"{abs(change) * 100:.1f} points" if abs(change) >= 0.0005 else "under 0.1 points"
+
+
+def spoken(defense: str) -> str:
+    """`off_arm` is "off arm". What follows a colon is a user's own name, and stays as it is."""
+    kind = kind_of(defense)
+    return plain(kind) + defense.removeprefix(kind)
+
+
+def setting(name: str, value: object) -> str:
+    """A house rule as `--rule` takes it."""
+    return f"{name}={written(value)}"
+
+
+def written(value: object) -> str:
+    return (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)

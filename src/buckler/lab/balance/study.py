@@ -1,0 +1,258 @@
+"""Everything that the report measures, as jobs of a bounded size."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, ParamSpec, TypeVar
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.engine.exchange import in_the_open
+from buckler.engine.transitions import Progress
+from buckler.errors import BadInput
+from buckler.fields import whole
+from buckler.lab.balance import against as comparing
+from buckler.lab.balance import defenses, maps, notes, outcome, rulings, worth
+from buckler.lab.balance.against import Side
+from buckler.lab.balance.bench import attackers, defenders
+from buckler.lab.balance.defenses import Standing
+from buckler.lab.balance.kit import Mapper
+from buckler.lab.balance.kits import kit_for
+from buckler.lab.balance.notes import Rules, Tested
+from buckler.lab.balance.section import Finding, Section
+from buckler.lab.balance.worth import Appraisal, Plan
+from buckler.lab.figures import Map
+from buckler.lab.pool import Here
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MOST_DEFENDERS = 8
+# Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
+# The first defender gets the first number, and each of the others the second.
+STAND_OUTCOMES = 1_300_000, 300_000
+WORTH_OUTCOMES = 1_200_000, 160_000
+RECHECK_OUTCOMES = 600_000
+_WINS_OUTCOMES = 700_000
+_SOLVABLE_OUTCOMES = 60_000
+_MAP_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Study(Side):
+    first: str | None
+    """The defender whom the maps and the fullest valuation are about."""
+    unstudied: list[str]
+    maps: list[Map]
+    appraisals: list[Appraisal]
+    unvalued: list[str]
+    after: Side | None
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        encounter, kit = self.encounter, kit_for(self.encounter.game)
+        found = [outcome.tell(encounter, self.outcome)]
+        if self.after:
+            found.append(comparing.tell(self, self.after))
+        found.append(defenses.tell(encounter, self.standings, self.unstudied))
+        if self.first:
+            found.append(maps.tell(self.first, self.maps))
+            more = kit.reversals(encounter, self.first)
+            found.append(worth.tell(self.appraisals, self.unvalued, more))
+        if kit.notes:
+            found.append(notes.tell(kit.notes, self.notes))
+        if tensions := list(kit.tensions(self)):
+            found.append(
+                Section("tensions", "Where the text pulls against itself", topics=tensions)
+            )
+        return [*found, rulings.tell(encounter, kit), rulings.cast(encounter)]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for section in self.sections for finding in section.findings]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "system": self.encounter.game.name,
+            "defender": self.first,
+            "findings": [asdict(finding) for finding in self.findings],
+            **_side_json(self),
+            "maps": [
+                {
+                    "title": chart.title,
+                    "note": chart.note,
+                    "down": chart.down._asdict(),
+                    "across": chart.across._asdict(),
+                    "cells": chart.cells,
+                }
+                for chart in self.maps
+            ],
+            "worth": [appraisal.as_json() for appraisal in self.appraisals],
+            "against": self.after and _side_json(self.after),
+        }
+
+
+def _side_json(side: Side) -> dict[str, Any]:
+    known = {note.key: note for note in kit_for(side.encounter.game).notes}
+    return {
+        "rules": [rule._asdict() for rule in side.encounter.rules.in_force()],
+        "outcome": side.outcome.as_json(),
+        "stands": [standing.as_json() for standing in side.standings],
+        "notes": [result.as_json(known[result.key]) for result in side.notes],
+    }
+
+
+class _Jobs:
+    """Hands jobs to an executor, and counts them as their answers are collected."""
+
+    def __init__(self, executor: Executor, progress: Progress | None) -> None:
+        self._executor, self._progress = executor, progress
+        self.started: list[Future[Any]] = []
+
+    def start(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        self.started.append(future := self._executor.submit(job, *args, **kwargs))
+        self._tell()
+        return future
+
+    def finish(self, future: Future[T]) -> T:
+        answer = future.result()
+        self._tell()
+        return answer
+
+    def _tell(self) -> None:
+        if self._progress:
+            self._progress(sum(future.done() for future in self.started), None)
+
+
+def _run_note(encounter: Encounter, index: int, first: str | None, levers: bool) -> Tested:
+    return notes.run(kit_for(encounter.game).notes[index], encounter, first, levers)
+
+
+def _draw_maps(mapper: Mapper, encounter: Encounter, name: str, rounds: int) -> list[Map]:
+    return list(mapper(encounter, name, rounds))
+
+
+def study(
+    encounter: Encounter,
+    *,
+    against: Rules | None = None,
+    defender: str | None = None,
+    rounds: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Study:
+    """Measure an encounter. The arguments are those of `report`."""
+    if not encounter.combatants:
+        raise BadInput("There is nobody in this encounter.")
+    if rounds is not None:
+        rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
+    if defender is not None and not attackers(encounter, in_the_open(encounter[defender])):
+        raise BadInput(f"Nobody attacks {encounter[defender].name}.", "defender")
+    other = encounter.with_rules(against) if against else None
+    names = [who.name for who in defenders(encounter, defender)]
+    jobs = _Jobs(executor or Here(), progress)
+    try:
+        return _study(jobs, encounter, other, names, rounds)
+    finally:
+        for future in jobs.started:
+            future.cancel()
+
+
+def _study(
+    jobs: _Jobs, encounter: Encounter, other: Encounter | None, names: list[str], rounds: int | None
+) -> Study:
+    kit, first = kit_for(encounter.game), next(iter(names), None)
+
+    def start_stands(of: Encounter, wanted: dict[str, int | None]) -> list[Future[Standing | None]]:
+        return [
+            jobs.start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
+            for name, n in wanted.items()
+        ]
+
+    def start_notes(of: Encounter) -> list[Future[Tested]]:
+        return [jobs.start(_run_note, of, n, first, of is encounter) for n in range(len(kit.notes))]
+
+    stands = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
+    tests = start_notes(encounter)
+    standings = list(filter(None, map(jobs.finish, stands)))
+    studied = {standing.defender: standing.rounds for standing in standings}
+    solvable = (
+        len(studied) == len(names) and sum(s.outcomes for s in standings) <= _SOLVABLE_OUTCOMES
+    )
+    fought = jobs.start(outcome.measure, encounter, kit.attacks, solvable)
+    ahead = max(_MAP_ROUNDS, studied.get(first or "", 0))
+    drawn = [jobs.start(_draw_maps, m, encounter, first, ahead) for m in kit.maps if first]
+    if other:
+        fought_after = jobs.start(outcome.measure, other, kit.attacks, False)
+        stands_after, tests_after = start_stands(other, dict(studied)), start_notes(other)
+
+    result = jobs.finish(fought)
+    appraisals, unvalued = _appraise(jobs, encounter, standings, first, result)
+    after = None
+    if other:
+        later = list(filter(None, map(jobs.finish, stands_after)))
+        after = Side(other, jobs.finish(fought_after), later, list(map(jobs.finish, tests_after)))
+    return Study(
+        encounter=encounter,
+        outcome=result,
+        standings=standings,
+        notes=list(map(jobs.finish, tests)),
+        first=first,
+        unstudied=[name for name in names if name not in studied],
+        maps=[chart for future in drawn for chart in jobs.finish(future)],
+        appraisals=appraisals,
+        unvalued=unvalued,
+        after=after,
+    )
+
+
+def _appraise(
+    jobs: _Jobs,
+    encounter: Encounter,
+    standings: list[Standing],
+    first: str | None,
+    result: outcome.Outcome,
+) -> tuple[list[Appraisal], list[str]]:
+    """What each defender's things are worth, and the names of those that are too large."""
+    kit = kit_for(encounter.game)
+    plans: list[Plan] = []
+    unvalued = []
+    for standing in standings:
+        who, minor = encounter[standing.defender], standing.defender != first
+        ladders = list(kit.ladders(encounter, who))
+        ladders = worth.owned(ladders) if minor else ladders
+        spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 4
+        if plan := worth.plan(who, standing, ladders, WORTH_OUTCOMES[minor] + spare * minor):
+            plans.append(plan)
+        elif ladders:
+            unvalued.append(who.name)
+
+    cast = [encounter[plan.standing.defender] for plan in plans]
+    sheets = [worth.variants(who, plan.ladders) for who, plan in zip(cast, plans, strict=True)]
+    # However few its fights, each simulation has about everyone's greedy stand to work out.
+    runs = max(1, sum(map(len, sheets)))
+    fights = outcome.affordable(2 * kit.attacks, result.attacks * runs)
+    setup = runs * sum(standing.greedy_outcomes for standing in standings)
+    if fights >= worth.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
+        plans = [replace(plan, fights=fights) for plan in plans]
+    started = [
+        {
+            key: jobs.start(worth.value, encounter, plan, fields, RECHECK_OUTCOMES)
+            for key, fields in variants.items()
+        }
+        for plan, variants in zip(plans, sheets, strict=True)
+    ]
+    appraisals = [
+        worth.appraise(who, plan, {key: jobs.finish(job) for key, job in values.items()})
+        for who, plan, values in zip(cast, plans, started, strict=True)
+    ]
+    rechecks = [
+        (appraisal, index, jobs.start(worth.recheck, encounter, plan, reversal, RECHECK_OUTCOMES))
+        for plan, appraisal in zip(plans, appraisals, strict=True)
+        for index, reversal in enumerate(appraisal.reversals[:2])
+        if reversal.with_best is None and plan.standing.outcomes <= RECHECK_OUTCOMES
+    ]
+    for appraisal, index, job in rechecks:
+        appraisal.reversals[index] = jobs.finish(job)
+    return appraisals, unvalued

@@ -1,0 +1,333 @@
+"""Drawing figures. Users' names are never read as mathematics or markup."""
+
+import io
+import math
+import textwrap
+import threading
+import unicodedata
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from xml.etree import ElementTree
+
+import matplotlib
+import matplotlib.style
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from buckler.lab.figures import Axis, Bars, Columns, Heat, Lines, Map, Plot, Series, Shares
+
+Chart = Plot | Map
+
+# Okabe and Ito's palette, whose colors stay apart under each common kind of color blindness.
+COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+_MARKERS = "osD^vPX*"
+_INK, _FAINT, _BLANK = "#1d2329", "#d9dde1", "#eceef0"
+_WIDE_FONTS = (
+    "Noto Sans CJK JP", "Noto Sans CJK SC", "Hiragino Sans", "PingFang SC", "Microsoft YaHei",
+    "Yu Gothic", "Malgun Gothic", "Arial Unicode MS", "WenQuanYi Zen Hei", "Droid Sans Fallback",
+)  # fmt: skip
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#6b747c",
+    "axes.axisbelow": True,
+    "grid.color": _FAINT,
+    "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
+}
+_PAGE_INCHES, _IMAGE_INCHES = 4.7, 7.2  # narrow enough on a page to be read on a phone
+_LETTER_INCHES = 0.088
+_MOST_TICKS, _MOST_MARKERS = 15, 30
+_SVG = "{http://www.w3.org/2000/svg}"
+_LINK = "{http://www.w3.org/1999/xlink}href"
+_settings = threading.Lock()  # matplotlib's are global
+
+
+def image(chart: Chart, kind: str) -> bytes:
+    """A chart that stands alone, with its title, as `png` or `svg`."""
+    with _styled(chart.title):
+        canvas = _draw(chart, _IMAGE_INCHES, titled=True)
+        file = io.BytesIO()
+        canvas.savefig(file, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
+        return file.getvalue()
+
+
+def inline_svg(chart: Chart, name: str) -> str:
+    """A chart as an element for a page. `name` keeps its ids apart from the other charts'."""
+    with _styled(name):
+        file = io.BytesIO()
+        _draw(chart, _PAGE_INCHES, titled=False).savefig(file, format="svg")
+    root = ElementTree.fromstring(file.getvalue())
+    for parent in list(root.iter()):
+        parent.tag = parent.tag.removeprefix(_SVG)
+        parent[:] = [part for part in parent if part.tag not in (f"{_SVG}metadata", f"{_SVG}style")]
+        if parent.tag == "g":
+            parent.attrib.pop("id", None)
+        if _LINK in parent.attrib:
+            parent.set("href", parent.attrib.pop(_LINK))
+    root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": chart.title}
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+@contextmanager
+def _styled(salt: str) -> Iterator[None]:
+    installed = set(font_manager.get_font_names())
+    fonts = ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed), "sans-serif"]
+    style = _STYLE | {"svg.hashsalt": salt, "font.family": fonts}
+    with _settings, matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        # An SVG keeps such text for its reader's fonts, and a PNG can do no better than a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _draw(chart: Chart, width: float, titled: bool) -> Canvas:
+    canvas = Canvas((width, width * 0.6), layout="constrained")
+    axes = canvas.add_subplot()
+    match chart:
+        case Map():
+            _map(axes, chart, width)
+        case Heat():
+            _heat(axes, chart, width)
+        case Shares() | Bars():
+            _bars(axes, chart, width)
+        case Columns() | Lines():
+            _along(axes, chart, width)
+    if titled:
+        title = _fit(chart.title, width * 0.72, 3)
+        basis = _fit(f"{chart.basis}. {chart.note}", width, 4)
+        canvas.suptitle(title, x=0.015, ha="left", size=12, weight="bold")
+        axes.set_title(basis, loc="left", size=9, color="#505a63")
+        _grow(canvas, 0.22 * (title + basis).count("\n") + 0.45)
+    return canvas
+
+
+def _grow(canvas: Any, inches: float) -> None:
+    canvas.set_figheight(canvas.get_figheight() + inches)
+
+
+def _inches(text: str) -> float:
+    """About how wide its longest line is."""
+
+    def letters(line: str) -> float:
+        return sum(
+            1.7 if unicodedata.east_asian_width(c) in "WF" or c in "MWmw@" else 1 + c.isupper() / 5
+            for c in line
+        )
+
+    return max(map(letters, text.split("\n"))) * _LETTER_INCHES
+
+
+def _fit(text: str, inches: float, most_lines: int = 2) -> str:
+    """`text` wrapped to a width. One that is too long loses its middle, since ends tell apart."""
+    if _inches(text) <= inches:
+        return text
+    letters = max(5, int(len(text) * inches / _inches(text)))
+    lines = textwrap.wrap(text, letters)
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = ["…" + text[1 - letters :]]
+    return "\n".join(lines)
+
+
+def _ink_on(color: Any) -> str:
+    red, green, blue = to_rgb(color)
+    return "white" if 0.299 * red + 0.587 * green + 0.114 * blue < 0.5 else "black"
+
+
+def _formatter(plot: Plot) -> FuncFormatter:
+    def tick(value: float, _: object) -> str:
+        number = f"{round(value * (1 if plot.unit == 'plain' else 100), 10) + 0.0:g}"
+        return number.replace("-", "−") + "%" * (plot.unit == "chance")
+
+    return FuncFormatter(tick)
+
+
+def _legend(axes: Axes, plot: Plot, handles: Sequence[Any], width: float) -> None:
+    shown = [(h, s) for h, s in zip(handles, plot.series, strict=True) if any(s.values) or s.name]
+    if isinstance(plot, Shares):
+        shown = [(handle, series) for handle, series in shown if any(series.values)]
+    elif len(shown) < 2:
+        return
+    # Labels are set afterwards, because matplotlib hides any that start with an underscore.
+    names = [_fit(series.name, width / 2 - 0.6) for _, series in shown]
+    columns = max(1, min(len(names), int(width / (max(map(_inches, names)) + 0.55))))
+    legend = axes.figure.legend(
+        [handle for handle, _ in shown],
+        ["."] * len(names),
+        loc="outside lower center",
+        ncols=columns,
+        title=_fit(plot.legend, width - 0.4) or None,
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+    lines = 1 + max(name.count("\n") for name in names)
+    _grow(axes.figure, 0.21 * (math.ceil(len(names) / columns) * lines + bool(plot.legend)) + 0.1)
+
+
+def _bars(axes: Axes, plot: Plot, width: float) -> None:
+    stacked = isinstance(plot, Shares)
+    labels = [_fit(str(tick), width * (0.3 if stacked else 0.43)) for tick in plot.axis.ticks]
+    abreast = 1 if stacked else len(plot.series)
+    pitch = max(0.06 + 0.21 * abreast, 0.38 if any("\n" in label for label in labels) else 0.3)
+    canvas: Any = axes.figure
+    canvas.set_figheight(0.75 + pitch * len(labels))
+    places, thickness = np.arange(len(labels)), 0.76 / abreast
+    left, handles = np.zeros(len(labels)), []
+    for number, series in enumerate(plot.series):
+        color = COLORS[number % len(COLORS)]
+        if stacked:
+            bars = axes.barh(places, series.values, thickness, left, color=color, edgecolor="white")
+            texts = [f"{share:.0%}" if share >= 0.13 else "" for share in series.values]
+            axes.bar_label(bars, texts, label_type="center", color=_ink_on(color), size=9)
+            left += series.values
+        else:
+            bars = _bar_row(
+                axes,
+                series,
+                places + (number - (abreast - 1) / 2) * thickness,
+                thickness,
+                number,
+                alone=abreast == 1,
+            )
+        handles.append(bars)
+    axes.set_yticks(places, labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    low, high = axes.get_xlim()
+    low = low if any(value < 0 for series in plot.series for value in series.values) else 0
+    high = max(high, 0.01)
+    axes.set_xlim((0, 1) if stacked else (low, high + 0.36 * (high - low)))
+    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(*axes.get_xlim())
+    axes.set_xticks([tick for tick in ticks if low <= tick <= min(1, axes.get_xlim()[1])])
+    axes.xaxis.set_major_formatter(_formatter(plot))
+    axes.set_xlabel(_fit(plot.measure, width - 0.3 - max(map(_inches, labels))))
+    axes.set_ylabel(plot.axis.title)
+    _legend(axes, plot, handles, width)
+
+
+def _bar_row(
+    axes: Axes, series: Series, places: Any, thickness: float, number: int, alone: bool
+) -> Any:
+    """One series' bars, with its intervals and its values written out."""
+    colors = [COLORS[5 if alone and value < 0 else number] for value in series.values]
+    bars = axes.barh(places, series.values, thickness, color=colors)
+    axes.axvline(0, color="#6b747c", linewidth=0.8)
+    ends = series.values
+    if series.intervals:
+        lows, ends = map(list, zip(*series.intervals, strict=True))
+        axes.hlines(places, lows, ends, color=_INK, linewidth=1.2)
+    for place, end, text in zip(places, ends, series.texts or (), strict=False):
+        spot = (max(0, end), place)
+        axes.annotate(text, spot, (4, 0), textcoords="offset points", va="center", size=9)
+    return bars
+
+
+def _ticks_across(axes: Axes, axis: Axis, room: float) -> None:
+    """Label evenly spaced places, as many of them as fit."""
+    every = math.ceil(len(axis.ticks) / _MOST_TICKS)
+    labels = [str(tick) for tick in axis.ticks[::every]]
+    fitted = [_fit(label, max(room / len(labels), 0.9), 3) for label in labels]
+    slanted = max(map(_inches, fitted)) > room / len(labels)
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    if slanted:
+        fitted = [_fit(label, 1.8, 1) for label in labels]
+        _grow(axes.figure, 0.6 * max(map(_inches, fitted)))
+    axes.set_xticks(range(0, len(axis.ticks), every), fitted, **(slant if slanted else {}))
+    axes.set_xlabel(_fit(axis.title, room))
+
+
+def _along(axes: Axes, plot: Plot, width: float) -> None:
+    ticks = plot.axis.ticks
+    numeric = all(isinstance(tick, int) for tick in ticks)
+    places = np.array(ticks if numeric else range(len(ticks)))
+    order = np.argsort(places)
+    handles: list[Any] = []
+    for number, series in enumerate(plot.series):
+        color = COLORS[number % len(COLORS)]
+        if isinstance(plot, Columns):
+            handles.append(axes.bar(places, series.values, 0.85, color=color))
+            continue
+        handles += axes.plot(
+            places[order],
+            np.array(series.values)[order],
+            color=color,
+            marker=_MARKERS[(number + number // len(COLORS)) % len(_MARKERS)],
+            markevery=math.ceil(len(ticks) / _MOST_MARKERS),
+            # Where lines coincide, each is thinner than the one below it, so that all still show.
+            markersize=7.5 - 4 * number / max(3, len(plot.series)),
+            linewidth=2.4 - 1.5 * number / max(3, len(plot.series)),
+        )
+        if series.intervals:
+            lows, highs = np.array(series.intervals)[order].T
+            axes.fill_between(places[order], lows, highs, color=color, alpha=0.2, linewidth=0)
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+        axes.set_xlabel(_fit(plot.axis.title, width - 1))
+    else:
+        _ticks_across(axes, plot.axis, width - 1)
+    axes.grid(axis="y")
+    axes.yaxis.set_major_formatter(_formatter(plot))
+    axes.set_ylabel(_fit(plot.measure, width * 0.5, 3))
+    _legend(axes, plot, handles, width)
+
+
+def _grid(axes: Axes, across: Axis, down: Axis, room: float) -> float:
+    """Label a grid of cells, whose first row is at the bottom. Says how wide a cell is."""
+    every = math.ceil(len(down.ticks) / _MOST_TICKS)
+    labels = [_fit(str(tick), room * 0.3) for tick in down.ticks[::every]]
+    height = 1.0 + 0.36 * max(3, len(labels))
+    canvas: Any = axes.figure
+    canvas.set_figheight(height)
+    axes.set_yticks(range(0, len(down.ticks), every), labels)
+    axes.set_ylabel(_fit(down.title, height - 0.7, 3))
+    room -= max(map(_inches, labels)) + 0.5
+    _ticks_across(axes, across, room)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return room / len(across.ticks)
+
+
+def _paint(axes: Axes, values: Any, **style: Any) -> Any:
+    rows, columns = np.shape(values)[:2]
+    few = rows * columns <= 400
+    edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
+    lines = {"edgecolors": "white", "linewidth": 1.5} if few else {"rasterized": True}
+    return axes.pcolormesh(*edges, values, **lines, **style)
+
+
+def _heat(axes: Axes, plot: Heat, width: float) -> None:
+    down = Axis(plot.legend, [series.name for series in plot.series])
+    cell = _grid(axes, plot.axis, down, width - 1.1)
+    shades = matplotlib.colormaps["viridis"].with_extremes(bad=_BLANK)
+    mesh = _paint(axes, np.ma.masked_invalid([s.values for s in plot.series]), cmap=shades)
+    key = axes.figure.colorbar(mesh, ax=axes, format=_formatter(plot))
+    key.set_label(_fit(plot.measure, 0.3 + 0.36 * min(_MOST_TICKS, max(3, len(down.ticks))), 3))
+    widest = max(_inches(text) for series in plot.series for text in series.texts or [""])
+    if len(plot.series) > _MOST_TICKS or widest * 0.9 > cell:
+        return
+    for y, series in enumerate(plot.series):
+        for x, (value, text) in enumerate(zip(series.values, series.texts or (), strict=False)):
+            ink = _ink_on(_BLANK if math.isnan(value) else mesh.to_rgba(value))
+            axes.text(x, y, text, ha="center", va="center", size=9, color=ink)
+
+
+def _map(axes: Axes, chart: Map, width: float) -> None:
+    cell = _grid(axes, chart.across, chart.down, width)
+    color = {word: COLORS[number % len(COLORS)] for number, word in enumerate(chart.words)}
+    _paint(axes, np.array([[to_rgb(color[word]) for word in row] for row in chart.cells]))
+    longest = max(_inches(part) for row in chart.cells for word in row for part in word.split())
+    size = min(9.5, 9.6 * cell / longest)
+    for y, row in enumerate(chart.cells):
+        for x, word in enumerate(row):
+            text = word if _inches(word) * size / 10 < cell else word.replace(" ", "\n", 1)
+            axes.text(x, y, text, ha="center", va="center", size=size, color=_ink_on(color[word]))

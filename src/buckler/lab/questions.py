@@ -1,0 +1,253 @@
+"""The four questions that a sweep can ask of each cell, and how to read their answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple, Self
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.engine.exchange import face_off, in_the_open
+from buckler.engine.luck import settle_seed
+from buckler.engine.odds import odds
+from buckler.engine.simulate import simulate
+from buckler.engine.solve import solve
+from buckler.engine.stand import BEST, Stand, stand
+from buckler.errors import BadInput
+from buckler.fields import keyed, split, whole
+from buckler.lab.figures import EXACT
+from buckler.words import choose, counted, keyword, plain
+
+Row = dict[str, Any]
+
+
+class Reading(NamedTuple):
+    """One number in an answer."""
+
+    measure: str
+    of: str
+    """The defense, side or tactic that it belongs to, if any."""
+    value: float
+    chance: bool = True
+    interval: tuple[float, float] | None = None
+
+
+class Question(ABC):
+    options: ClassVar[tuple[str, ...]]
+    series: ClassVar[str]
+    """What a reading is `of`."""
+
+    @abstractmethod
+    def check(self, encounter: Encounter) -> None:
+        """Raise what `ask` would for bad input, without the work."""
+
+    @abstractmethod
+    def ask(self, encounter: Encounter) -> Row:
+        """What the command of the same name prints as JSON."""
+
+    @abstractmethod
+    def readings(self, row: Row) -> Iterator[Reading]:
+        """The first is the one that matters most."""
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    def check_measure(self, encounter: Encounter, show: str) -> None:
+        """Refuse a measure that no answer will have, before the work."""
+        choose(show.partition(".")[0], self.measures(encounter), "measure")
+
+    @abstractmethod
+    def measures(self, encounter: Encounter) -> Iterable[str]: ...
+
+    def label(self, measure: str) -> str:
+        """A measure, for the axis of a chart."""
+        return _LABELS.get(measure, f"expected {plain(measure)}")
+
+    def basis(self, rows: list[Row]) -> str:
+        return EXACT
+
+    def named(self, encounter: Encounter) -> Self:
+        """The question with its combatants as this cell calls them."""
+        return self
+
+
+_LABELS = {
+    "hit": "chance to be hit",
+    "out": "chance to be put out",
+    "dc": "DC",
+    "survive": "chance to last",
+    "score": "score (wins plus half of draws)",
+    "win": "chance to win",
+    "draw": "chance of a draw",
+    "unfinished": "share of fights unfinished",
+    "rounds": "mean rounds",
+}
+
+
+def _in_cell(encounter: Encounter, name: str) -> str:
+    """As a count is varied, `Wolf` becomes `Wolf 1` and back."""
+    known = {keyword(who.name): who.name for who in encounter.combatants}
+    wanted = keyword(name)
+    spellings = (wanted, f"{wanted}_1", wanted.removesuffix("_1"))
+    return next((known[spelling] for spelling in spellings if spelling in known), name)
+
+
+@dataclass(frozen=True)
+class AskOdds(Question):
+    attacker: str
+    defender: str
+    orders: Mapping[str, object]
+    series = "defense"
+
+    def named(self, encounter: Encounter) -> Self:
+        attacker, defender = (_in_cell(encounter, name) for name in (self.attacker, self.defender))
+        return replace(self, attacker=attacker, defender=defender)
+
+    def check(self, encounter: Encounter) -> None:
+        face_off(encounter, self.attacker, self.defender, self.orders)
+
+    def ask(self, encounter: Encounter) -> Row:
+        return odds(encounter, self.attacker, self.defender, **self.orders).as_json()
+
+    def readings(self, row: Row) -> Iterator[Reading]:
+        for option in row["options"]:
+            # In an option, the costs follow `out`. The rating, which may be a pool, comes first.
+            keys = [key for key in option if key not in ("defense", "spread", "why")]
+            for key in keys[1:] + keys[:1] * isinstance(option[keys[0]], int):
+                number = float(Fraction(option[key]))
+                yield Reading(key, option["defense"], number, chance=key in ("hit", "out"))
+
+    def measures(self, encounter: Encounter) -> Iterable[str]:
+        return dict.fromkeys(r.measure for r in self.readings(self.named(encounter).ask(encounter)))
+
+    def title(self) -> str:
+        return f"{self.attacker} attacks {self.defender}"
+
+
+@dataclass(frozen=True)
+class AskStand(Question):
+    defender: str
+    rounds: int = 5
+    tactic: str = BEST
+    options = ("rounds", "tactic")
+    series = "tactic"
+
+    def named(self, encounter: Encounter) -> Self:
+        return replace(self, defender=_in_cell(encounter, self.defender))
+
+    def check(self, encounter: Encounter) -> None:
+        in_the_open(encounter[self.defender])
+        # With no enemies there is no work, but the tactic is still read.
+        alone = replace(encounter, combatants=(encounter[self.defender],))
+        Stand(alone, self.defender).play(1, self.tactic)
+
+    def ask(self, encounter: Encounter) -> Row:
+        return stand(encounter, self.defender, self.rounds, self.tactic).as_json()
+
+    def readings(self, row: Row) -> Iterator[Reading]:
+        yield Reading("survive", row["tactic"], row["survive"])
+        for tactic, chance in row["tactics"].items():
+            yield Reading("survive", tactic if tactic == "greedy" else f"always {tactic}", chance)
+
+    def measures(self, encounter: Encounter) -> Iterable[str]:
+        return ["survive"]
+
+    def title(self) -> str:
+        return f"{self.defender}'s chance to last {counted(self.rounds, 'round')}"
+
+
+@dataclass(frozen=True)
+class AskSolve(Question):
+    defense: str = BEST
+    options = ("defense",)
+    series = "side"
+
+    def check(self, encounter: Encounter) -> None:
+        if len(encounter.sides) != 2:
+            solve(encounter)
+
+    def ask(self, encounter: Encounter) -> Row:
+        return solve(encounter, self.defense).as_json()
+
+    def readings(self, row: Row) -> Iterator[Reading]:
+        for measure in ("score", "win"):
+            yield from (Reading(measure, side, chance) for side, chance in row[measure].items())
+        yield Reading("draw", "", row["draw"])
+        if row["rounds"] is not None:
+            yield Reading("rounds", "", row["rounds"], chance=False)
+
+    def measures(self, encounter: Encounter) -> Iterable[str]:
+        return ["score", "win", "draw", "rounds"]
+
+    def title(self) -> str:
+        how = "the best defense" if self.defense == BEST else "the sheets' tactics"
+        return f"The whole fight, with {how}"
+
+
+@dataclass(frozen=True)
+class AskSimulate(Question):
+    seed: int
+    fights: int | None = None
+    precision: float | None = None
+    threads: int | None = None
+    options = ("fights", "seed", "precision", "threads")
+    series = "side"
+
+    def check(self, encounter: Encounter) -> None:
+        """Any encounter can be simulated."""
+
+    def ask(self, encounter: Encounter) -> Row:
+        return simulate(
+            encounter, self.fights, self.seed, precision=self.precision, threads=self.threads
+        ).as_json()
+
+    def readings(self, row: Row) -> Iterator[Reading]:
+        for side, rate in row["rates"].items():
+            yield Reading("win", side, rate["rate"], interval=(rate["low"], rate["high"]))
+        yield Reading("draw", "", row["draws"] / row["fights"])
+        yield Reading("unfinished", "", row["unfinished"] / row["fights"])
+        yield Reading("rounds", "", row["mean_rounds"], chance=False)
+
+    def measures(self, encounter: Encounter) -> Iterable[str]:
+        return ["win", "draw", "unfinished", "rounds"]
+
+    def title(self) -> str:
+        return "The whole fight, with the sheets' tactics"
+
+    def basis(self, rows: list[Row]) -> str:
+        counts = sorted({row["fights"] for row in rows if "fights" in row})
+        fights = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
+        return f"Sampled: {fights} fights a cell, seed {self.seed}"
+
+
+def question(
+    odds: tuple[str, str] | None,
+    stand: str | None,
+    solve: bool,
+    simulate: bool,
+    options: Mapping[str, Any],
+) -> Question:
+    """The one question that was asked, with those of its options that were given."""
+    asked = {
+        "odds": odds is not None,
+        "stand": stand is not None,
+        "solve": solve,
+        "simulate": simulate,
+    }
+    if sum(map(bool, asked.values())) != 1:
+        raise BadInput("Ask exactly one question: odds, stand, solve or simulate.")
+    given = {name: value for name, value in options.items() if value is not None}
+    if odds is not None:
+        if isinstance(odds, str) or len(odds) != 2:
+            raise BadInput("Name the attacker and the defender.", "odds")
+        return AskOdds(*odds, given)
+    if stand is not None:
+        read = keyed(given, AskStand.options, "option for a stand")
+        rounds = whole(read.get("rounds", AskStand.rounds), 1, limits.ROUNDS, "rounds")
+        return AskStand(stand, rounds, ",".join(split(read.get("tactic", BEST))))
+    if solve:
+        read = keyed(given, AskSolve.options, "option for solving")
+        return AskSolve(choose(read.get("defense", BEST), (BEST, "tactics"), "defense"))
+    read = keyed(given, AskSimulate.options, "option for simulating")
+    return AskSimulate(**read | {"seed": settle_seed(read.get("seed"))})

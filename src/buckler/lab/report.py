@@ -1,0 +1,77 @@
+"""The balance report: one page that needs nothing else."""
+
+from collections import Counter
+from concurrent.futures import Executor
+from itertools import count
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+import buckler
+from buckler.encounter import Encounter
+from buckler.engine.transitions import Progress
+from buckler.lab.balance.notes import Rules
+from buckler.lab.balance.section import listed
+from buckler.lab.balance.study import Study, study
+from buckler.lab.charts import inline_svg
+from buckler.lab.figures import Table
+from buckler.words import printable
+
+
+def report(
+    encounter: Encounter,
+    *,
+    title: str = "The encounter",
+    against: Rules | None = None,
+    defender: str | None = None,
+    rounds: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> str:
+    """An encounter's balance report, as HTML with no scripts and no links out.
+
+    `against` has house rules to set beside those in force. `defender` is the one to study most
+    closely (default: the first). `rounds` is the length of every stand (default: for each, the
+    length that it lasts about half the time). With no `executor`, the work is done in this process.
+    """
+    found = study(
+        encounter,
+        against=against,
+        defender=defender,
+        rounds=rounds,
+        executor=executor,
+        progress=progress,
+    )
+    return page(found, title)
+
+
+def page(found: Study, title: str) -> str:
+    pages = Environment(
+        loader=PackageLoader("buckler.lab.balance"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    numbers = count(1)
+    pages.filters["svg"] = lambda chart: Markup(inline_svg(chart, f"chart {next(numbers)}"))
+    pages.tests["table"] = lambda figure: isinstance(figure, Table)
+    return (
+        pages.get_template("report.html")
+        .render(
+            title=printable(title),
+            game=found.encounter.game.title,
+            sides=_sides(found.encounter),
+            sections=found.sections,
+            version=buckler.__version__,
+        )
+        .lstrip()
+    )
+
+
+def _sides(encounter: Encounter) -> str:
+    told = []
+    for side in encounter.sides:
+        sheets = Counter(who.sheet.name for who in encounter.combatants if who.side == side)
+        names = (name if n == 1 else f"{name} ×{n}" for name, n in sheets.items())
+        told.append(f"{side} ({listed(names)})")
+    return listed(told, "against" if len(told) == 2 else "and")

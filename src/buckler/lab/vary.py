@@ -1,0 +1,273 @@
+"""What a sweep varies: paths such as `Mara.state.stamina`, and values such as `0..6`."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from buckler import limits
+from buckler.encounter import Encounter
+from buckler.errors import BadInput, FieldPath, TooLarge
+from buckler.fields import Model, as_switch, as_whole
+from buckler.files import yaml_text
+from buckler.words import DASHES, choose, hint, keyword, quote
+
+Vary = Mapping[str, object] | Sequence[str] | str
+"""Each path with its values, or text such as `Mara.melee=0..6` for each."""
+
+_RANGE = re.compile(r"([+-]?\d+) *(?:\.\.\.?|…) *([+-]?\d+)(?: *(?:step|by|:) *(\d+))?", re.I)
+_NESTING = dict.fromkeys("[{", 1) | dict.fromkeys("]}", -1)
+
+
+@dataclass(frozen=True)
+class Varied:
+    path: str
+    """As it was typed, since it is a key of each row."""
+    values: Sequence[Any]
+    """As rows show them."""
+    targets: tuple[FieldPath, ...]
+    """Where each value goes in the grid's document."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """An encounter, and the changes that make each cell of it."""
+
+    encounter: Encounter
+    document: dict[str, Any]
+    varied: tuple[Varied, ...]
+
+    def __len__(self) -> int:
+        return math.prod(len(axis.values) for axis in self.varied)
+
+    def places(self, cell: int) -> list[int]:
+        """How far along each axis a cell is. The last changes fastest."""
+        places: list[int] = []
+        for axis in reversed(self.varied):
+            cell, place = divmod(cell, len(axis.values))
+            places.insert(0, place)
+        return places
+
+    def values(self, cell: int) -> dict[str, Any]:
+        return {a.path: a.values[n] for a, n in zip(self.varied, self.places(cell), strict=True)}
+
+    def build(self, cell: int) -> Encounter:
+        document = deepcopy(self.document)
+        changes = zip(self.varied, self.values(cell).values(), strict=True)
+        # A whole field goes in before any part of it.
+        for axis, value in sorted(changes, key=lambda change: len(change[0].targets[0])):
+            for target in axis.targets:
+                _put(document, target, _data(value))
+        return Encounter.build(self.encounter.game, document["combatants"], document["rules"])
+
+
+def grid(encounter: Encounter, vary: Vary) -> Grid:
+    if isinstance(vary, Mapping):
+        given = [(str(path), values) for path, values in vary.items()]
+    else:
+        given = [_split(encounter, text) for text in ([vary] if isinstance(vary, str) else vary)]
+    if not given:
+        raise BadInput("Name something to vary, such as 'Mara.melee=0..6'.", "vary")
+    axes = [(path, _values(path, values)) for path, values in given]
+    if math.prod(len(values) for _, values in axes) > limits.SWEEP_CELLS:
+        raise _too_many()
+    document: dict[str, Any] = {"rules": {}, **encounter.written()}
+    owners = [_owner(encounter, path) for path, _ in axes]
+    sheets = document["combatants"] = _apart(encounter, {name for name, _ in owners})
+    varied: list[Varied] = []
+    for (path, values), (name, parts) in zip(axes, owners, strict=True):
+        try:
+            targets = tuple(_targets(encounter, sheets, name, parts))
+        except BadInput as error:
+            raise error.under(quote(path)[1:-1]) from None
+        if any(set(targets) & set(other.targets) for other in varied):
+            raise BadInput(f"{quote(path)} is varied twice.", "vary")
+        varied.append(Varied(path, values, targets))
+    return Grid(encounter, document, tuple(varied))
+
+
+def _too_many() -> TooLarge:
+    return TooLarge(f"This sweep passes the limit of {limits.SWEEP_CELLS:,} cells.")
+
+
+# Values
+
+
+def _split(encounter: Encounter, text: str) -> tuple[str, object]:
+    """PATH=VALUES, where a name may have its own `=` in it."""
+    refusal = BadInput(f"Write PATH=VALUES, such as 'Mara.melee=0..6', not {quote(text)}.", "vary")
+    cuts = [found.start() for found in re.finditer("=", text)][: limits.NAME_LENGTH]
+    for number, cut in enumerate(cuts):
+        try:
+            _owner(encounter, text[:cut].strip())
+        except BadInput as error:
+            refusal = refusal if number else error
+        else:
+            return text[:cut].strip(), text[cut + 1 :]
+    raise refusal
+
+
+def _entries(text: str) -> Iterator[str]:
+    """The parts between those commas that are outside brackets."""
+    depth = start = 0
+    for at, letter in enumerate(text):
+        depth += _NESTING.get(letter, 0)
+        if letter == "," and depth <= 0:
+            yield text[start:at].strip()
+            start = at + 1
+    yield text[start:].strip()
+
+
+def _typed(path: str, text: str) -> Iterator[object]:
+    for entry in filter(None, _entries(text)):
+        if span := _RANGE.fullmatch(entry.translate(DASHES)):
+            first, last, step = (as_whole(part or "1") for part in span.groups())
+            if first is None or last is None or step is None:
+                raise _too_many()
+            if not step:
+                raise BadInput(f"The step in {quote(entry)} can't be 0.", path)
+            way = 1 if last >= first else -1
+            yield from range(first, last + way, step * way)
+        elif ".." in entry and entry[0] not in _NESTING:
+            raise BadInput(f"A range is two whole numbers, as in 0..6, not {quote(entry)}.", path)
+        else:
+            number, switch = as_whole(entry), as_switch(entry)
+            # Only these two words: `no` or `on` may be a name.
+            spelled = switch if keyword(entry) in ("true", "false") else entry
+            yield spelled if number is None or re.match("0[0-9]", entry) else number
+
+
+def _values(path: str, given: object) -> list[Any]:
+    where = quote(path)[1:-1]
+    if isinstance(given, str):
+        given = _typed(where, given)
+    elif isinstance(given, Mapping) or not isinstance(given, Iterable):
+        given = [given]
+    values: list[Any] = list(islice(given, limits.SWEEP_CELLS + 1))
+    if not values:
+        raise BadInput("Give it at least one value.", where)
+    # NumPy's numbers become plain ones, which JSON can hold.
+    return [value.item() if hasattr(value, "dtype") else value for value in values]
+
+
+def _data(value: object) -> object:
+    """Text in brackets is YAML. The rest is left for its field to read."""
+    if isinstance(value, str) and value[:1] in _NESTING:
+        return yaml_text.parse(value)[0]
+    return deepcopy(value)
+
+
+# Paths
+
+
+def _owner(encounter: Encounter, path: str) -> tuple[str | None, list[str]]:
+    """The combatant or sheet that a path starts with (None for `rules`), and the rest of it."""
+    names = {n: None for who in encounter.combatants for n in (who.sheet.name, who.name)}
+    known = {keyword(name): name for name in names}
+    parts = path.split(".")
+    readings: list[tuple[str | None, list[str]]] = [
+        (known[name], parts[cut:])
+        for cut in range(min(len(parts) - 1, limits.NAME_LENGTH), 0, -1)
+        if (name := keyword(".".join(parts[:cut]))) in known
+    ]
+    if len(parts) > 1 and keyword(parts[0]) in ("rules", "rule"):
+        # Someone called Rules has fields of its own, and `initiative` is the house rule's.
+        is_rule = keyword(parts[1]) in encounter.game.rules.model_fields
+        readings.insert(0 if is_rule else len(readings), (None, parts[1:]))
+    if readings:
+        return readings[0]
+    if len(parts) == 1:
+        example = f"rules.{path}" if keyword(path) in encounter.game.rules.model_fields else None
+        example = example or f"{encounter.combatants[0].sheet.name}.attacks"
+        raise BadInput(
+            f"A path is NAME.FIELD or rules.NAME, such as {quote(example)}, not {quote(path)}."
+        )
+    raise BadInput(f"Unknown combatant in {quote(path)}. {hint(parts[0], [*names, 'rules'])}")
+
+
+def _apart(encounter: Encounter, named: set[str | None]) -> list[dict[str, Any]]:
+    """The sheets, with any whose creatures are named singly written out one by one."""
+    sheets, cast = [], iter(encounter.combatants)
+    for sheet in encounter.written()["combatants"]:
+        group = list(islice(cast, sheet.get("count", 1)))
+        singly = len(group) > 1 and any(who.name in named for who in group)
+        sheets += [who.written() for who in group] if singly else [sheet]
+    return sheets
+
+
+def _targets(
+    encounter: Encounter, sheets: list[dict[str, Any]], name: str | None, parts: list[str]
+) -> Iterator[FieldPath]:
+    if name is None:
+        yield "rules", choose(".".join(parts), encounter.game.rules.model_fields, "house rule")
+        return
+    cast = [who for who in encounter.combatants if who.name == name] or [
+        who for who in encounter.combatants if who.sheet.name == name
+    ]
+    members = {who.name for who in cast} | {name}
+    inner = _inside(cast[0].sheet, parts)
+    found = [index for index, sheet in enumerate(sheets) if sheet["name"] in members]
+    if inner == ("name",):
+        raise BadInput("A name can't be varied.")
+    if inner == ("count",) and len(found) > 1:
+        raise BadInput("A count can't be varied once its creatures differ from each other.")
+    for index in found:
+        _unfold(sheets[index], cast[0].sheet, inner)
+        yield "combatants", index, *inner
+
+
+def _inside(value: object, parts: list[str]) -> FieldPath:
+    """The path in its one spelling. An entry of a list goes by its name, or its place from 1."""
+    if not parts:
+        return ()
+    if len(parts) > limits.NESTING:
+        raise BadInput(f"This is nested past the limit of {limits.NESTING} levels.")
+    if isinstance(value, Model):
+        if numbered := re.fullmatch(r"(.+)\[(\d+)\]", parts[0].strip()):
+            parts = [*numbered.groups(), *parts[1:]]
+        field = choose(parts[0], type(value).model_fields, "field")
+        return field, *_inside(getattr(value, field), parts[1:])
+    if isinstance(value, tuple):
+        names = [getattr(entry, "name", None) for entry in value]
+        known = {str(n + 1): n for n in range(len(value))}
+        known |= {name: n for n, name in enumerate(names) if name}
+        cuts = range(len(parts), 1, -1)
+        cut = next((n for n in cuts if keyword(".".join(parts[:n])) in map(keyword, known)), 1)
+        index = known[choose(".".join(parts[:cut]), known, "entry")]
+        return index, *_inside(value[index], parts[cut:])
+    # Nothing is there to go by, so the sheet's own reading will judge these.
+    return (".".join(parts),) if isinstance(value, dict) else tuple(map(keyword, parts))
+
+
+def _unfold(written: Any, value: Any, path: FieldPath) -> None:
+    """Spell out any shorthand on the way, such as a bare weapon name, so that a part can be set."""
+    for step in path[:-1]:
+        value = value[step] if isinstance(step, int) else getattr(value, str(step), None)
+        there = written[step] if isinstance(step, int) else written.get(step)
+        if isinstance(value, Model) and not isinstance(there, dict):
+            there = value.written()
+        elif there is None:
+            there = list(value) if isinstance(value, tuple) else {}
+        written[step] = there
+        written = there
+        if not isinstance(written, dict | list):
+            raise BadInput(_no_parts(step, written))
+
+
+def _no_parts(step: str | int, value: object) -> str:
+    what = f"Entry {step + 1}" if isinstance(step, int) else quote(step)
+    return f"{what} is {quote(value)}, which has no parts. Vary it as a whole."
+
+
+def _put(document: Any, path: FieldPath, value: object) -> None:
+    for number, step in enumerate(path):
+        fits = isinstance(document, list) and isinstance(step, int) and step < len(document)
+        if not fits and not (isinstance(document, dict) and isinstance(step, str)):
+            raise BadInput(_no_parts(path[number - 1], document))
+        if number == len(path) - 1:
+            document[step] = value
+        else:
+            document = document[step] if fits else document.setdefault(step, {})
