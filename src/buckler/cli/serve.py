@@ -1,0 +1,109 @@
+import json as json_text
+import os
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from buckler.cli import options
+from buckler.errors import BadInput
+from buckler.words import printable
+
+if TYPE_CHECKING:
+    from buckler.table.scene import Scene
+    from buckler.web.site import Site
+
+
+def serve(
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE]", help="Set up a new fight from this encounter, example or CSV roster."
+        ),
+    ] = None,
+    port: Annotated[
+        int | None, options.number("Default: 8024 if it is free. 0 takes any free port.")
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep the fights here, not in your own folder."),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let other devices on your network connect.")
+    ] = False,
+    new_links: Annotated[
+        bool, typer.Option("--new-links", help="End every link that was handed out before.")
+    ] = False,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """Run a live fight in the browser, with odds and advice at every attack."""
+    import threading
+    import webbrowser
+
+    from platformdirs import user_data_path
+
+    from buckler.fields import whole
+    from buckler.table.fights import Table
+    from buckler.table.store import Store
+    from buckler.web.addresses import Addresses
+    from buckler.web.server import Server, listen
+    from buckler.web.site import Site
+
+    scene = _opening(file, rule)
+    wanted = None if port is None else whole(port, 0, 65_535, "--port")
+    folder = data or user_data_path("buckler", appauthor=False)
+    with listen(wanted, lan) as listener, closing(Store(folder)) as store:
+        if new_links:
+            store.renew_tokens()
+        site = Site(Table(store), Addresses.find(listener.getsockname()[1], lan))
+        server = Server(site)
+        links = _links(site, site.table.create(scene) if scene else None)
+        print(json_text.dumps(links) if json else _welcome(links), flush=True)
+        if not no_browser:
+            # A browser in the terminal would block until it was closed.
+            threading.Thread(target=webbrowser.open, args=[links["url"]], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+
+
+def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
+    from buckler.files.disk import read_bytes
+    from buckler.table import openings
+
+    if file is None:
+        if rule:
+            raise BadInput("House rules belong to a fight, so give a FILE too.", "--rule")
+        return None
+    if openings.is_roster(file) and os.path.exists(file):
+        encounter = openings.read_file(read_bytes(file), file, rules=options.settings(rule))
+    else:
+        encounter = options.encounter(file, rule)
+    return openings.opening(openings.title_for(file), encounter)
+
+
+def _links(site: "Site", fight: int | None) -> dict[str, Any]:
+    store, addresses = site.table.store, site.addresses
+    path = f"/fights/{fight}" if fight else "/"
+    return {
+        "url": f"{addresses.local}{path}?token={store.token}",
+        "lan": [f"{base}{path}?token={store.token}" for base in addresses.shared if addresses.lan],
+        "players": fight and f"{addresses.shared[0]}/watch/{store.head(fight).watch}",
+        "api": f"{addresses.local}/api",
+        "token": store.token,
+        "fight": fight,
+        "store": str(store.path),
+    }
+
+
+def _welcome(links: dict[str, Any]) -> str:
+    rows = [
+        ("Game master", links["url"]),
+        *(("From a tablet", link) for link in links["lan"]),
+        ("Players", links["players"]),
+        ("Saved in", printable(links["store"])),
+    ]
+    lines = [f"{label + ':':15}{value}" for label, value in rows if value]
+    return "\n".join([*lines, "Keep the game master's link to yourself. Ctrl+C stops the table."])

@@ -1,0 +1,127 @@
+"""Attacks: declared by a person, or played by tactics."""
+
+from collections.abc import Mapping
+from itertools import zip_longest
+from random import Random
+from typing import Any, Literal
+
+from pydantic import Field
+
+from buckler.engine import tactics
+from buckler.engine.exchange import declared, face_off
+from buckler.errors import BadInput, IllegalMove
+from buckler.fields import Name, Switch, keyed
+from buckler.games.twentyfour.sheet import TwentyFourOrders
+from buckler.table import exchanges, flow
+from buckler.table.actions.base import Change, logged, require_begun
+from buckler.table.dice import Typed, throw
+from buckler.table.flow import Outcome
+from buckler.table.scene import Declared, Scene
+from buckler.words import counted, plain
+
+_CHOICES = ("parry_effect", "limb")
+
+
+class Attack(Change):
+    """One attack, from the declared defense to where the wounds land."""
+
+    do: Literal["attack"]
+    attacker: Name | None = Field(default=None, description="Default: whoever has the turn.")
+    defender: Name
+    orders: TwentyFourOrders = Field(
+        default=TwentyFourOrders(), description="Echelon has only `weapon` and `unaware`."
+    )
+    defense: str | None = Field(default=None, description="Default: by the defender's tactics.")
+    faces: tuple[Typed, ...] = Field(
+        default=(), description="Real dice for each roll. The table rolls any that are left out."
+    )
+    choices: dict[str, Name] = Field(
+        default_factory=dict, description="Answers in advance, to `parry_effect` and `limb`."
+    )
+    ask: Switch = Field(
+        default=False, description="Wait at an unanswered choice, rather than take its default."
+    )
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        require_begun(scene)
+        attacker = exchanges.on_the_field(scene, self.attacker) if self.attacker else scene.current
+        if attacker is None:
+            raise IllegalMove("It is nobody's turn, so name the attacker.")
+        defender = exchanges.on_the_field(scene, self.defender)
+        rolled = self._roll(scene, attacker.name, defender.name, self.orders.written(), random)
+        return exchanges.settle(scene, rolled, self.ask)
+
+    def _roll(
+        self, scene: Scene, attacker: str, defender: str, orders: Mapping[str, Any], random: Random
+    ) -> Declared:
+        striker, target, attack = face_off(scene.encounter, attacker, defender, orders)
+        if not striker.fighter.takes_turns(striker.state):
+            raise IllegalMove(f"{striker.name} is helpless.")
+        option = (
+            declared(target, attack, self.defense)
+            if self.defense
+            else tactics.defend(striker, target, attack)
+        )
+        rolls = option.chance.rolls
+        if len(self.faces) > len(rolls):
+            labels = ", ".join(roll.label for roll in rolls)
+            raise BadInput(f"This takes {counted(len(rolls), 'roll')}: {labels}.", "faces")
+        faces, typed = [], []
+        for index, (roll, given) in enumerate(zip_longest(rolls, self.faces)):
+            try:
+                faces.append(throw(roll, given or (), random).faces)
+            except BadInput as error:
+                raise error.under("faces", index) from None
+            typed.append(bool(given))
+        return Declared(
+            attacker=attacker,
+            defender=defender,
+            orders=dict(orders),
+            defense=option.defense,
+            faces=tuple(faces),
+            typed=tuple(typed),
+            choices=keyed(self.choices, _CHOICES, "choice"),
+        )
+
+
+class Choose(Change):
+    """Answer the choice that a rolled attack waits on."""
+
+    do: Literal["choose"]
+    answer: Name
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        asked = exchanges.question(scene)
+        if not asked or not scene.pending:
+            raise IllegalMove("No attack is waiting on a choice.")
+        choices = scene.pending.choices | {asked.choice.name: self.answer}
+        return exchanges.settle(scene, scene.pending.model_copy(update={"choices": choices}), True)
+
+
+class Auto(Change):
+    """Play the rest of this turn by tactics, the defenders' too, and begin the next."""
+
+    do: Literal["auto"]
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        require_begun(scene)
+        if scene.verdict:
+            raise IllegalMove("The fight is over.")
+        played = Outcome(scene, ())
+        while (seat := played.scene.current) and played.scene.attacks_made < seat.who.sheet.attacks:
+            if not (found := flow.targets(played.scene, seat)):
+                break
+            attack = Attack(do="attack", defender=random.choice(found).name)
+            played = played.then(attack.apply(played.scene, random))
+        if seat and not played.entries and not scene.attacks_made:
+            played = logged(scene, f"{seat.name} makes no attack", seat)
+        return played if played.scene.verdict else played.then(flow.pass_turn(played.scene))
+
+
+def asking(scene: Scene) -> str | None:
+    """Why nothing else can be done just now, if so."""
+    if asked := exchanges.question(scene):
+        return (
+            f"An attack is waiting on its {plain(asked.choice.name)}. Choose that first, or undo."
+        )
+    return None

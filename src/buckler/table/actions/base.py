@@ -1,0 +1,63 @@
+"""What all actions share."""
+
+from abc import abstractmethod
+from random import Random
+from typing import NamedTuple
+
+from buckler.encounter import Combatant
+from buckler.errors import IllegalMove
+from buckler.fields import Model, Name, split
+from buckler.game import Steps
+from buckler.table.flow import Outcome
+from buckler.table.log import Entry, Line
+from buckler.table.scene import Scene, Seat
+
+
+class Action(Model):
+    do: str
+
+
+class Change(Action):
+    """An action that makes a new scene, which is all of them but undo and redo."""
+
+    @abstractmethod
+    def apply(self, scene: Scene, random: Random) -> Outcome: ...
+
+
+class Done(NamedTuple):
+    who: Combatant
+    text: str
+    told: str | None = None
+    steps: Steps = ()
+
+
+class Deed(Change):
+    """A change to one combatant and nothing else."""
+
+    who: Name
+
+    @abstractmethod
+    def perform(self, scene: Scene, seat: Seat) -> Done: ...
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        seat = scene.seat(self.who)
+        done, about = self.perform(scene, seat), (seat.id,)
+        lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
+        lines.append(Line(text=f"now {done.who.describe()}", about=about))
+        entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
+        return Outcome(scene.with_who(seat, done.who), (entry,))
+
+
+def logged(scene: Scene, text: str, seat: Seat | None = None, public: bool = False) -> Outcome:
+    entry = Entry(text=text, told=text if public else None, who=(seat.id,) if seat else ())
+    return Outcome(scene, (entry,))
+
+
+def without_gaps(value: object) -> list[object]:
+    """A form sends a list with gaps where its rows were left empty."""
+    return [entry for entry in split(value) if entry is not None]
+
+
+def require_begun(scene: Scene) -> None:
+    if not scene.round:
+        raise IllegalMove("The fight hasn't started yet.")

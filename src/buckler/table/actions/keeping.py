@@ -1,0 +1,91 @@
+"""Keeping the fight itself: notes, house rules, its title, and going back."""
+
+from dataclasses import replace
+from random import Random
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from buckler import limits
+from buckler.errors import BadInput
+from buckler.fields import Listed, Name, Note, Switch, keyed
+from buckler.table.actions.base import Action, Change, logged, without_gaps
+from buckler.table.flow import Outcome
+from buckler.table.log import Entry, Line
+from buckler.table.scene import Scene
+from buckler.words import choose, plain
+
+
+class Jot(Change):
+    """Put a note in the log."""
+
+    do: Literal["note"]
+    text: Note
+    public: Switch = Field(default=False, description="Whether the players see it.")
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        if not self.text:
+            raise BadInput("A note can't be empty.", "text")
+        told = self.text if self.public else None
+        return Outcome(scene, (Entry(kind="note", text=self.text, told=told),))
+
+
+class SetRules(Change):
+    """Change some house rules from here on. What has happened stays as it was."""
+
+    do: Literal["rules"]
+    rules: dict[str, Any]
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        kind = scene.game.rules
+        try:
+            given = keyed(self.rules, kind.model_fields, "house rule")
+            ruled = replace(scene, rules=kind.read(scene.rules.written() | given))
+        except BadInput as error:
+            raise error.under("rules") from None
+        seats = tuple(replace(seat, who=ruled.revised(seat.who)) for seat in scene.seats)
+        lines = tuple(
+            Line(text=f"{plain(new.name)}: {shown(old.value)} to {shown(new.value)}", rule=new.rule)
+            for old, new in zip(scene.rules.in_force(), ruled.rules.in_force(), strict=True)
+            if old.value != new.value
+        )
+        return Outcome(replace(ruled, seats=seats), (Entry(text="House rules set", lines=lines),))
+
+
+def shown(value: object) -> str:
+    """A house rule's value as it would be typed."""
+    return (", ".join(value) or "none") if isinstance(value, list) else str(value)
+
+
+class SetParty(Change):
+    """Name the sides whose exact numbers the players see."""
+
+    do: Literal["party"]
+    sides: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)] = ()
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        sides = tuple(choose(side, scene.sides, "side") for side in self.sides)
+        text = f"The players see the numbers of {', '.join(sides) or 'nobody'}"
+        return logged(replace(scene, party=sides), text)
+
+
+class Retitle(Change):
+    """Give the fight another title."""
+
+    do: Literal["title"]
+    title: Name
+
+    def apply(self, scene: Scene, random: Random) -> Outcome:
+        return logged(replace(scene, title=self.title), f"The fight is now called {self.title}")
+
+
+class Undo(Action):
+    """Take back the latest action. An attack and its choices count as one."""
+
+    do: Literal["undo"]
+
+
+class Redo(Action):
+    """Bring back what was undone, with the same dice."""
+
+    do: Literal["redo"]

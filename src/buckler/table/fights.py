@@ -1,0 +1,141 @@
+"""The table: every fight in one store, and the one way to change them."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random, SystemRandom
+from threading import Lock
+from typing import Any, NamedTuple
+
+from buckler.errors import IllegalMove
+from buckler.table import public
+from buckler.table.actions import play
+from buckler.table.actions.base import Action, Change
+from buckler.table.actions.keeping import Undo
+from buckler.table.errors import Stale
+from buckler.table.log import Entry
+from buckler.table.scene import Scene
+from buckler.table.store import Head, Record, Step, Store
+
+_KEPT_SCENES = 32
+
+
+class Moment(NamedTuple):
+    """A fight as it stands."""
+
+    head: Head
+    scene: Scene
+    undo: str | None
+    """What undo would take back."""
+    redo: str | None
+
+
+class Receipt(NamedTuple):
+    entries: list[Entry]
+    repeat: bool
+    """The same action had already been applied to that revision."""
+
+
+class Logged(NamedTuple):
+    place: int
+    entries: list[Entry]
+
+
+class Table:
+    def __init__(self, store: Store, random: Random | None = None) -> None:
+        self.store = store
+        self._random = random or SystemRandom()
+        self._acting = Lock()
+        self._scenes: dict[tuple[int, int], Scene] = {}
+
+    def create(self, scene: Scene, key: str | None = None, watch: str | None = None) -> int:
+        entry = Entry(text=f"{scene.title} is set up")
+        return self.store.create(_record({"do": "create"}, (entry,), scene), key, watch)
+
+    def moment(self, fight: int) -> Moment:
+        with self.store.reading():
+            head = self.store.head(fight)
+            step, later = (self.store.at_place(fight, head.place + n) for n in (0, 1))
+            assert step, "a fight's own place is on its timeline"
+            undo = _label(step) if head.place else None
+            return Moment(head, self._scene(fight, step), undo, _label(later) if later else None)
+
+    def log(self, head: Head, most: int, before: int | None = None) -> list[Logged]:
+        """The latest actions that stand, newest first."""
+        last = head.place if before is None else min(head.place, before - 1)
+        with self.store.reading():
+            steps = islice(self.store.timeline(head.id, last), most)
+            return [Logged(step.place or 0, _entries(step)) for step in steps]
+
+    def watch(self, token: str) -> public.View:
+        """All that the players' link shows."""
+        with self.store.reading():
+            head, scene, *_ = self.moment(self.store.watched(token))
+            return public.view(scene, self._newest_first(head))
+
+    def _newest_first(self, head: Head) -> Iterator[Entry]:
+        for step in self.store.timeline(head.id, head.place):
+            yield from reversed(_entries(step))
+
+    def act(self, fight: int, revision: int, action: Action) -> Receipt:
+        """Apply an action that was chosen at `revision`. It is on disk when this returns."""
+        asked = action.written()
+        with self._acting:
+            head, scene, *_ = self.moment(fight)
+            if revision != head.revision:
+                earlier = self.store.step(fight, revision + 1)
+                if earlier and earlier.action == asked:
+                    return Receipt(_entries(earlier), repeat=True)
+                raise Stale
+            if not isinstance(action, Change):
+                return self._travel(head, asked, back=isinstance(action, Undo))
+            after, entries = play(scene, action, self._random)
+            # An answer takes the place of its question, so that undo takes back the whole attack.
+            place = head.place if scene.pending else head.place + 1
+            self.store.append(head, place, _record(asked, entries, after))
+            self._keep(fight, revision + 1, after)
+            return Receipt(list(entries), repeat=False)
+
+    def _travel(self, head: Head, asked: object, back: bool) -> Receipt:
+        place = head.place + (-1 if back else 1)
+        arrival, crossed = (self.store.at_place(head.id, p) for p in (place, place + back))
+        if not arrival or not crossed:
+            raise IllegalMove(f"There is nothing to {'undo' if back else 'redo'}.")
+        entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
+        record = _record(asked, (entry,), self._scene(head.id, arrival), stored=False)
+        self.store.append(head, place, record)
+        return Receipt([entry], repeat=False)
+
+    def _scene(self, fight: int, step: Step) -> Scene:
+        scene = self._scenes.get((fight, step.revision))
+        if scene is None:
+            scene = Scene.restored(self.store.scene(fight, step.revision))
+            self._keep(fight, step.revision, scene)
+        return scene
+
+    def _keep(self, fight: int, revision: int, scene: Scene) -> None:
+        with self.store.reading():
+            self._scenes[fight, revision] = scene
+            if len(self._scenes) > _KEPT_SCENES:
+                del self._scenes[next(iter(self._scenes))]
+
+
+def _record(
+    action: object, entries: tuple[Entry, ...], scene: Scene, stored: bool = True
+) -> Record:
+    summary: dict[str, Any] = {
+        "title": scene.title,
+        "system": scene.game.name,
+        "round": scene.round,
+        "combatants": [seat.name for seat in scene.seats],
+        "verdict": scene.verdict,
+    }
+    written = [entry.model_dump(exclude_defaults=True) for entry in entries]
+    return Record(action, written, scene.stored() if stored else None, summary)
+
+
+def _entries(step: Step) -> list[Entry]:
+    return [Entry.model_validate(entry) for entry in step.entries]
+
+
+def _label(step: Step) -> str:
+    return str(step.entries[0]["text"])

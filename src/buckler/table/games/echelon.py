@@ -1,0 +1,55 @@
+"""Echelon at the table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, cast, get_args
+
+from buckler.encounter import Combatant
+from buckler.errors import BadInput
+from buckler.game import Steps
+from buckler.games.echelon.fighter import EchelonFighter
+from buckler.games.echelon.sheet import TIERS, Coverage, Material, Range
+from buckler.table.games.kit import Gauge, Glance, Kit, caught_out, looks
+
+
+def _fighter(who: Combatant) -> EchelonFighter:
+    return cast(EchelonFighter, who.fighter)
+
+
+class EchelonKit(Kit):
+    template = "echelon"
+    words: ClassVar[Mapping[str, Sequence[object]]] = {
+        "tiers": tuple((tier, f"{tier} {name}") for tier, name in enumerate(TIERS, 1)),
+        "materials": get_args(Material),
+        "coverages": get_args(Coverage),
+        "ranges": get_args(Range),
+    }
+    greedy_aim = "the least damage taken less damage dealt"
+
+    def glance(self, who: Combatant) -> Glance:
+        fighter, state = _fighter(who), who.state
+        uses = Gauge("active defenses", state.active_defenses, fighter.uses)
+        return Glance(
+            Gauge("hit points", state.hp, fighter.max_hp),
+            (uses,) if fighter.uses else (),
+            (),
+            caught_out(who),
+            looks(state.hp, fighter.max_hp),
+        )
+
+    def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
+        return state | {
+            field: min(state[field], getattr(fresh.state, field))
+            for field in ("hp", "active_defenses")
+            if field in state
+        }
+
+    def lasting(self, state: dict[str, Any]) -> dict[str, Any]:
+        return {"hp": state["hp"]} if "hp" in state else {}
+
+    def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
+        if place:
+            raise BadInput("Echelon has hit points, and no places to wound.", "place")
+        fighter, state = _fighter(who), who.state
+        if amount > 0:
+            return who.with_state(fighter.suffer(state, amount)), ()
+        return who.with_state(state._replace(hp=min(fighter.max_hp, state.hp - amount))), ()

@@ -1,0 +1,78 @@
+"""What a game gives the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from buckler.encounter import Combatant
+from buckler.game import Steps
+
+
+class Gauge(NamedTuple):
+    label: str
+    left: int
+    full: int
+
+
+class Part(NamedTuple):
+    """One place on the body diagram."""
+
+    place: str
+    wounds: int
+    mark: int
+    word: str
+    job: str
+    """What a limb is committed to, or nothing."""
+
+
+class Glance(NamedTuple):
+    """How a combatant stands."""
+
+    health: Gauge | None
+    gauges: tuple[Gauge, ...]
+    parts: tuple[Part, ...]
+    tags: tuple[str, ...]
+    looks: str
+    """How hurt it seems to its enemies, without a number."""
+
+
+class Kit(ABC):
+    template: ClassVar[str]
+    """The name of the file that holds its forms."""
+    words: ClassVar[Mapping[str, Sequence[object]]]
+    """What its forms offer to choose from."""
+    greedy_aim: ClassVar[str]
+    """F6: what greedy makes least."""
+    keeps_weapon_in_hand: ClassVar[bool] = False
+    """Whether the weapon that it last attacked with is the one that it defends with."""
+    terrain: ClassVar[tuple[str, ...]] = ()
+    """The fields of a sheet that stay behind when it goes on to another fight."""
+
+    @abstractmethod
+    def glance(self, who: Combatant) -> Glance: ...
+
+    @abstractmethod
+    def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
+        """A written state, cut down to what this sheet can hold."""
+
+    def patched(
+        self, who: Combatant, state: dict[str, Any], changes: dict[str, Any]
+    ) -> dict[str, Any]:
+        """A written state with some of its values replaced."""
+        return state | changes
+
+    @abstractmethod
+    def lasting(self, state: dict[str, Any]) -> dict[str, Any]:
+        """The part of a written state that is carried into another fight."""
+
+    @abstractmethod
+    def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
+        """Harm that nothing defends against. A negative amount heals."""
+
+
+def looks(left: int, full: int) -> str:
+    return "unhurt" if left == full else "hurt" if 2 * left > full else "badly hurt"
+
+
+def caught_out(who: Combatant) -> tuple[str, ...]:
+    return tuple(word for word in ("unaware", "helpless") if getattr(who.state, word))

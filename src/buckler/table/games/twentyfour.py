@@ -1,0 +1,133 @@
+"""The 24-System at the table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, cast, get_args
+
+from buckler.encounter import Combatant
+from buckler.game import Steps
+from buckler.games.twentyfour import body, catalogue, limbs
+from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
+from buckler.games.twentyfour.build import Build
+from buckler.games.twentyfour.fighter import TwentyFourFighter
+from buckler.games.twentyfour.limbs import COVER, FREE
+from buckler.games.twentyfour.sheet import Body, Concealment, Cover, Property, Style
+from buckler.games.twentyfour.state import tiredness
+from buckler.table.games.kit import Gauge, Glance, Kit, Part, caught_out, looks
+from buckler.table.muster import in_state, state_of
+from buckler.words import keyword
+
+STAMINA = "stamina"
+
+
+def build_of(who: Combatant) -> Build:
+    return cast(TwentyFourFighter, who.fighter).build
+
+
+class TwentyFourKit(Kit):
+    template = "twentyfour"
+    words: ClassVar[Mapping[str, Sequence[object]]] = {
+        "places": PLACES,
+        "limbs": LIMBS,
+        "styles": get_args(Style),
+        "covers": get_args(Cover),
+        "concealments": get_args(Concealment),
+        "properties": get_args(Property),
+        "armors": tuple(catalogue.ARMOR),
+        "weapons": tuple(catalogue.WEAPONS),
+        "marks": tuple(Body()),
+    }
+    greedy_aim = "the fewest wounds, then the least stamina and wear"
+    keeps_weapon_in_hand = True
+    terrain = ("cover", "concealment", "object")
+
+    def glance(self, who: Combatant) -> Glance:
+        build, state = build_of(who), who.state
+        jobs = {limb: job for limb, job in state.limbs._asdict().items() if job != FREE}
+        parts = tuple(
+            Part(
+                place,
+                wounds,
+                mark,
+                body.word(place, wounds, mark),
+                limbs.describe(jobs[place]) if place in jobs else "",
+            )
+            for place, wounds, mark in zip(PLACES, state.wounds, build.marks, strict=True)
+        )
+        gear = (Gauge(item, state.gear[at], build.gear[at]) for item, at in build.slots.items())
+        tags = [
+            f"{kind} {shelter}"
+            for shelter in ("cover", "concealment")
+            if (kind := getattr(build.sheet, shelter)) != "none"
+        ]
+        if tiredness(state.stamina):
+            tags.append("tired")
+        worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)
+        return Glance(
+            None,
+            (Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear),
+            parts,
+            (*tags, *caught_out(who)),
+            looks(worst.mark - worst.wounds, worst.mark),
+        )
+
+    def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
+        build = build_of(fresh)
+        room = body.capacity(build.marks)
+        full = {keyword(item): build.gear[slot] for item, slot in build.slots.items()}
+        has = LIMBS if build.marks.main_arm else ("legs",)
+        fitted = state | {
+            "wounds": {
+                place: min(wounds, room.at(place))
+                for place, wounds in state.get("wounds", {}).items()
+                if room.at(place)
+            },
+            "integrity": {
+                item: min(left, full[keyword(item)])
+                for item, left in state.get("integrity", {}).items()
+                if keyword(item) in full
+            },
+            "spent": [limb for limb in state.get("spent", ()) if limb in has],
+            "held": {limb: job for limb, job in state.get("held", {}).items() if limb in has},
+        }
+        if STAMINA in state:
+            floor = build.rules.stamina_floor
+            fitted[STAMINA] = max(floor, min(state[STAMINA], build.sheet.stamina))
+        return _losing_cover(build, fitted)
+
+    def patched(
+        self, who: Combatant, state: dict[str, Any], changes: dict[str, Any]
+    ) -> dict[str, Any]:
+        merged = state | changes
+        for field in ("wounds", "integrity"):
+            given = {keyword(name): value for name, value in changes.get(field, {}).items()}
+            kept = {keyword(name): value for name, value in state.get(field, {}).items()}
+            merged[field] = kept | given
+        if "held" in changes:
+            return merged
+        spent = merged.get("spent", ())
+        held = {limb: job for limb, job in state.get("held", {}).items() if limb not in spent}
+        return _losing_cover(build_of(who), merged | {"held": held})
+
+    def lasting(self, state: dict[str, Any]) -> dict[str, Any]:
+        return {field: state[field] for field in (STAMINA, "wounds", "integrity") if field in state}
+
+    def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
+        state, track = who.state, cast(Place, place or "core")
+        steps: Steps = ()
+        if place == STAMINA:
+            state = state._replace(stamina=state.stamina - amount)
+        elif amount > 0:
+            wounds, steps = body.wound(build_of(who).marks, state.wounds, track, amount)
+            state = state._replace(wounds=wounds)
+        else:
+            healed = min(-amount, state.wounds.at(track))
+            state = state._replace(wounds=state.wounds.plus(track, -healed))
+        return in_state(who, self.fit(who, state_of(who.with_state(state)))), steps
+
+
+def _losing_cover(build: Build, state: dict[str, Any]) -> dict[str, Any]:
+    """Let go of cover that can no longer be held."""
+    working = body.fitness(build.marks, Tracks(**state["wounds"])).working
+    if limbs.can_hold_cover(build.sheet, working) and not state.get("helpless"):
+        return state
+    return state | {"held": {limb: job for limb, job in state["held"].items() if job != COVER}}

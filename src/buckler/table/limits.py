@@ -1,0 +1,11 @@
+"""The table's own limits. docs/table.md lists them, and a test keeps it in step."""
+
+from buckler.limits import FILE_BYTES
+
+REQUEST_BYTES = FILE_BYTES + 100_000  # the largest file, and the form around it
+VIEWERS = 200  # live players' pages at once
+LOG_ACTIONS = 1_000  # in one page of the log
+WAITING_QUESTIONS = 8  # in each queue
+LOOK_AHEAD_SECONDS = 3
+QUESTION_SECONDS = 60
+REPORT_SECONDS = 180

@@ -1,0 +1,41 @@
+"""Combatants to and from plain data, with their fighters kept from one action to the next."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from buckler import limits
+from buckler.encounter import Combatant
+from buckler.errors import BadInput
+from buckler.game import Game
+from buckler.sheet import HouseRules, Sheet
+
+
+def spelled_out(sheet: Sheet) -> dict[str, Any]:
+    """A sheet with its defaults filled in, so that a later change of default can't alter it."""
+    return sheet.model_dump(mode="json", exclude={"count", "state"}, exclude_none=True)
+
+
+def muster(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Combatant:
+    """One fresh combatant, from a sheet without `count` or `state`."""
+    return _fresh(game, rules, json.dumps(sheet, sort_keys=True))
+
+
+@lru_cache(maxsize=2 * limits.COMBATANTS)
+def _fresh(game: Game, rules: HouseRules, written: str) -> Combatant:
+    sheet = game.sheet.read(json.loads(written))
+    fighter = game.fighter(sheet, rules)
+    return Combatant(sheet.name, sheet.side, sheet, fighter, fighter.read_state(sheet.state))
+
+
+def in_state(who: Combatant, state: object) -> Combatant:
+    """The combatant as a sheet's `state` field describes it."""
+    try:
+        return who.with_state(who.fighter.read_state(type(who.sheet.state).read(state)))
+    except BadInput as error:
+        raise error.under("state") from None
+
+
+def state_of(who: Combatant) -> dict[str, Any]:
+    return who.fighter.write_state(who.state)

@@ -1,0 +1,166 @@
+"""The JSON API for fights. The page uses it too."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Query, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse
+
+import buckler
+from buckler.encounter import Encounter
+from buckler.errors import BadInput, IllegalMove
+from buckler.games import find_game
+from buckler.table import limits, openings
+from buckler.table.fights import Moment, Table
+from buckler.web.shapes import (
+    Acknowledgement,
+    Carried,
+    Fight,
+    LogItem,
+    NewFight,
+    Submission,
+    Summary,
+)
+from buckler.web.site import FightId, Now, Site, TheSite
+
+router = APIRouter(tags=["fights"])
+Field = Annotated[str | None, Form()]
+
+
+@router.get("/examples")
+def list_examples() -> dict[str, str]:
+    """Each bundled example's name and what it is about."""
+    return buckler.examples()
+
+
+@router.get("/fights")
+def list_fights(site: TheSite) -> list[Summary]:
+    """Every fight in the store, the latest to change first."""
+    return [Summary(**summary) for summary in site.table.store.summaries()]
+
+
+def _source(new: NewFight) -> tuple[str, Encounter | None]:
+    given = [source for source in (new.example, new.encounter, new.system) if source is not None]
+    if len(given) > 1 or not (given or new.survivors):
+        raise BadInput("Give one of example, encounter and system.")
+    if new.example:
+        return openings.title_for(new.example), buckler.loads(buckler.example(new.example))
+    if isinstance(new.encounter, str):
+        return "New fight", buckler.loads(new.encounter)
+    if new.encounter is not None:
+        return "New fight", buckler.build(new.encounter)
+    return "New fight", Encounter.build(find_game(new.system), []) if new.system else None
+
+
+def _create(table: Table, new: NewFight, title: str, encounter: Encounter | None) -> Fight:
+    title, watch = new.title or title, None
+    if new.survivors:
+        head, old, *_ = table.moment(new.survivors.fight)
+        names = new.survivors.who
+        carried = openings.survivors(old) if names is None else [old.seat(n) for n in names]
+        scene, watch = openings.sequel(title, old, carried, encounter), head.watch
+    else:
+        assert encounter, "without survivors there is always a source"
+        scene = openings.opening(title, encounter)
+    return Fight.of(table.moment(table.create(scene, new.key, watch)))
+
+
+async def _created(site: Site, new: NewFight, title: str, encounter: Encounter | None) -> Fight:
+    fight = await run_in_threadpool(_create, site.table, new, title, encounter)
+    site.live.announce()
+    return fight
+
+
+@router.post("/fights", status_code=201)
+async def create_fight(site: TheSite, new: NewFight) -> Fight:
+    """Set up a new fight. The others stay as they are."""
+    return await _created(site, new, *await run_in_threadpool(_source, new))
+
+
+@router.post("/uploads", status_code=201)
+async def upload_fight(
+    site: TheSite,
+    file: UploadFile,
+    system: Field = None,
+    title: Field = None,
+    key: Field = None,
+    survivors_of: Field = None,
+    who: Annotated[list[str] | None, Form()] = None,
+) -> Fight:
+    """Set up a new fight from an encounter file, or from a roster (.csv, .tsv or .txt)."""
+    carried = Carried.read({"fight": survivors_of, "who": who}) if survivors_of else None
+    new = NewFight.read({"title": title, "key": key, "survivors": carried})
+    name = file.filename or "upload"
+    encounter = await run_in_threadpool(openings.read_file, await file.read(), name, system)
+    return await _created(site, new, openings.title_for(name), encounter)
+
+
+@router.get("/fights/{fight}")
+def read_fight(now: Now) -> Fight:
+    return Fight.of(now)
+
+
+@router.delete("/fights/{fight}", status_code=204)
+async def delete_fight(site: TheSite, fight: FightId) -> None:
+    """Delete a fight and its log, for good."""
+    await run_in_threadpool(site.table.store.delete, fight)
+    site.live.announce()
+
+
+@router.post("/fights/{fight}/actions")
+async def act(site: TheSite, fight: FightId, submission: Submission) -> Acknowledgement:
+    """Apply one action. It is on disk before this answers, and sent twice it applies once."""
+
+    def apply() -> Acknowledgement:
+        entries, repeat = site.table.act(fight, submission.revision, submission.action)
+        now = Fight.of(site.table.moment(fight))
+        return Acknowledgement(repeat=repeat, entries=entries, fight=now)
+
+    acknowledgement = await run_in_threadpool(apply)
+    site.live.announce()
+    return acknowledgement
+
+
+@router.get("/fights/{fight}/log")
+def read_log(
+    site: TheSite,
+    now: Now,
+    most: Annotated[int, Query(ge=1, le=limits.LOG_ACTIONS)] = 100,
+    before: Annotated[int | None, Query(ge=0, description="A `place`, to page back from.")] = None,
+) -> list[LogItem]:
+    """The actions that stand, newest first. Those undone are left out."""
+    return [LogItem(**item._asdict()) for item in site.table.log(now.head, most, before)]
+
+
+@router.get("/fights/{fight}/events", response_class=EventSourceResponse)
+async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[object]:
+    """Server-sent events: the fight's revision, now and as it changes; null once it is deleted."""
+    fight = now.head.id
+    async for revision in site.live.follow(fight, lambda: site.table.store.head(fight).revision):
+        yield revision
+
+
+def peopled(now: Moment) -> Encounter:
+    if not now.scene.present:
+        raise IllegalMove("There is nobody in this fight.")
+    return now.scene.encounter
+
+
+def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -> Response:
+    name = quote(f"{now.scene.title.replace('/', '-')}.{ending}", safe="")
+    disposition = f"attachment; filename=\"encounter.{ending}\"; filename*=UTF-8''{name}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+
+
+@router.get("/fights/{fight}/encounter.yaml", response_class=Response)
+def download_encounter(now: Now) -> Response:
+    """Everyone who hasn't fled, as they stand, in a file that the commands read."""
+    return _download(now, buckler.dumps(peopled(now)), "yaml", "application/yaml")
+
+
+@router.get("/fights/{fight}/roster.csv", response_class=Response)
+def download_roster(now: Now) -> Response:
+    """The same, for a spreadsheet."""
+    return _download(now, buckler.write_roster(peopled(now)), "csv", "text/csv")

@@ -1,0 +1,57 @@
+"""The players' link: read-only, and made from the public view alone."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from fastapi.responses import HTMLResponse
+from fastapi.sse import EventSourceResponse
+
+from buckler.table import limits, public
+from buckler.table.errors import Busy
+from buckler.web.site import TheSite
+from buckler.web.templating import page, render
+
+router = APIRouter(prefix="/watch/{token}", tags=["players"])
+
+
+def _view(site: TheSite, token: str) -> public.View:
+    return site.table.watch(token)
+
+
+Seen = Annotated[public.View, Depends(_view)]
+
+
+async def _admit(site: TheSite, _: Seen) -> AsyncIterator[None]:
+    if site.live.players >= limits.VIEWERS:
+        raise Busy(f"The limit of {limits.VIEWERS} live players' pages is reached.")
+    site.live.players += 1
+    try:
+        yield
+    finally:
+        site.live.players -= 1
+
+
+@router.get("", include_in_schema=False)
+def watch(view: Seen) -> HTMLResponse:
+    return page("watch.html", view=view)
+
+
+@router.get("/state")
+def read_as_player(view: Seen) -> public.View:
+    """All that the players may know. It needs only the token in their link."""
+    return view
+
+
+@router.get(
+    "/events",
+    response_class=EventSourceResponse,
+    dependencies=[Depends(_admit)],
+    include_in_schema=False,
+)
+async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
+    def look() -> str:
+        return render("watch.html", view=site.table.watch(token))
+
+    async for html in site.live.follow(token, look):
+        yield html

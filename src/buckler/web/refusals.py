@@ -1,0 +1,67 @@
+"""Errors as answers: a page for a person who followed a link, and JSON for everything else."""
+
+from collections.abc import Iterator, Sequence
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from buckler.errors import BadInput, BucklerError, Problem
+from buckler.table.errors import Busy, NotFound, Stale, StoreError
+from buckler.web.templating import page
+from buckler.words import printable
+
+_STATUS = {NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
+_MOST_PROBLEMS = 20
+
+
+class Fault(BaseModel):
+    message: str
+    path: list[str | int]
+    file: str | None
+    line: int | None
+
+
+class Refusal(BaseModel):
+    error: str
+    problems: list[Fault] = []
+
+
+def refusal(
+    request: Request, status: int, message: str, problems: Sequence[Problem] = ()
+) -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        return page("refused.html", status, message=message)
+    body = Refusal(error=message, problems=[Fault(**p._asdict()) for p in problems])
+    return JSONResponse(body.model_dump(), status)
+
+
+def _problems(error: RequestValidationError) -> Iterator[Problem]:
+    for fault in error.errors():
+        path = [printable(p) if isinstance(p, str) else p for p in fault["loc"][1:]]
+        ours = fault.get("ctx", {}).get("error")
+        if isinstance(ours, BadInput):
+            yield from ours.under(*path).problems
+        elif fault["type"] == "json_invalid":
+            yield Problem("The body is not valid JSON.")
+        else:
+            yield Problem(f"{fault['msg']}.", tuple(path))
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(request, error.status_code, f"{error.detail}.")
+    if isinstance(error, RequestValidationError):
+        error = BadInput.of(_problems(error))
+    if isinstance(error, BadInput):
+        first = error.problems[:_MOST_PROBLEMS]
+        return refusal(request, 422, str(BadInput.of(first)), first)
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
+    return refusal(request, status, str(error))
+
+
+def install(app: FastAPI) -> None:
+    for kind in (BucklerError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)

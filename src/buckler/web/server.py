@@ -1,0 +1,49 @@
+"""Listening, and stopping cleanly."""
+
+import os
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from buckler.errors import BadInput
+from buckler.web.addresses import LOOPBACK
+from buckler.web.app import create_app
+from buckler.web.site import Site
+
+USUAL_PORT = 8024
+
+
+def listen(port: int | None, lan: bool) -> socket.socket:
+    """Without a port: the usual one if it is free, so that open pages find a restarted table."""
+    if port is None:
+        with suppress(BadInput):
+            return listen(USUAL_PORT, lan)
+    try:
+        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port or 0))
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else error
+        raise BadInput(f"Can't listen on port {port}: {reason}.", "--port") from None
+    # asyncio sets this only on sockets that it made, and without it an answer can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class Server(uvicorn.Server):
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        super().__init__(
+            uvicorn.Config(
+                create_app(site),
+                log_level="error",
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                ws="none",
+                timeout_graceful_shutdown=2,
+            )
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.live.close()
+        await super().shutdown(sockets)

@@ -1,0 +1,140 @@
+"""What the API takes and gives."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, PlainValidator
+
+from buckler import limits
+from buckler.fields import Listed, Model, Name, between
+from buckler.table import exchanges
+from buckler.table.actions import AnyAction, read_action
+from buckler.table.actions.base import Action
+from buckler.table.fights import Moment
+from buckler.table.log import Entry
+
+Number = Annotated[int, between(0, limits.SEED)]
+
+
+class Submission(Model):
+    revision: Number = Field(description="The revision of the fight that the action was chosen at.")
+    action: Annotated[Action, PlainValidator(read_action, json_schema_input_type=AnyAction)]
+
+
+class Carried(Model):
+    fight: Number
+    who: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS)] | None = Field(
+        default=None, description="Default: the players' side, or else everyone, less those out."
+    )
+
+
+class NewFight(Model):
+    """Give one of `example`, `encounter` and `system`; or `survivors`, with one of them or none."""
+
+    title: Name | None = None
+    example: Name | None = None
+    encounter: dict[str, Any] | str | None = Field(
+        default=None, description="An encounter file, as JSON or as its text."
+    )
+    system: Name | None = Field(default=None, description="For a fight with nobody in it yet.")
+    survivors: Carried | None = None
+    key: Name | None = Field(default=None, description="Sent again, it makes no second fight.")
+
+
+class Summary(BaseModel):
+    id: int
+    title: str
+    system: str
+    round: int
+    combatants: list[str]
+    verdict: str | None
+    changed: str
+
+
+class Standing(BaseModel):
+    id: int
+    name: str
+    side: str
+    initiative: int | None
+    hidden: bool
+    fled: bool
+    out: bool
+    summary: str
+    sheet: dict[str, Any]
+    state: dict[str, Any] = Field(description="As in a file: what is left out is at its full.")
+
+
+class Waiting(BaseModel):
+    name: str
+    prompt: str
+    answers: dict[str, str] = Field(description="Each answer, and what it would do.")
+    default: str
+
+
+class Fight(BaseModel):
+    id: int
+    revision: int
+    title: str
+    system: str
+    rules: dict[str, Any]
+    round: int = Field(description="0 until the fight starts.")
+    turn: str | None
+    attacks_made: int
+    over: bool
+    winner: str | None
+    party: list[str] = Field(description="The sides whose numbers the players see.")
+    choice: Waiting | None = Field(description="What a rolled attack is waiting on.")
+    undo: str | None
+    redo: str | None
+    watch: str = Field(description="The path of the players' page.")
+    combatants: list[Standing] = Field(description="In turn order.")
+
+    @classmethod
+    def of(cls, moment: Moment) -> Self:
+        head, scene, undo, redo = moment
+        asked = exchanges.question(scene)
+        return cls(
+            id=head.id,
+            revision=head.revision,
+            title=scene.title,
+            system=scene.game.name,
+            rules=scene.rules.model_dump(mode="json"),
+            round=scene.round,
+            turn=scene.current.name if scene.current else None,
+            attacks_made=scene.attacks_made,
+            over=bool(scene.verdict),
+            winner=scene.field.winner if scene.verdict else None,
+            party=scene.party_sides,
+            choice=Waiting(
+                name=asked.choice.name,
+                prompt=asked.choice.prompt,
+                answers=asked.effects,
+                default=asked.choice.answer,
+            )
+            if asked
+            else None,
+            undo=undo,
+            redo=redo,
+            watch=f"/watch/{head.watch}",
+            combatants=[
+                Standing(
+                    name=seat.name,
+                    side=seat.who.side,
+                    hidden=seat.id in scene.hidden,
+                    out=seat.who.is_out,
+                    summary=seat.who.describe(),
+                    **seat.stored,
+                )
+                for seat in scene.in_order
+            ],
+        )
+
+
+class Acknowledgement(BaseModel):
+    repeat: bool = Field(description="True if this had been applied before, and so was not again.")
+    entries: list[Entry]
+    fight: Fight
+
+
+class LogItem(BaseModel):
+    place: int
+    entries: list[Entry]

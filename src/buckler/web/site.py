@@ -1,0 +1,36 @@
+"""What every route shares."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+
+from buckler import limits
+from buckler.table.fights import Moment, Table
+from buckler.web.addresses import Addresses
+from buckler.web.live import Live
+from buckler.web.workers import Workers
+
+
+@dataclass
+class Site:
+    table: Table
+    addresses: Addresses
+    live: Live = field(default_factory=Live)
+    workers: Workers = field(default_factory=Workers)
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+TheSite = Annotated[Site, Depends(_site)]
+FightId = Annotated[int, Path(ge=1, le=limits.SEED)]
+
+
+def _moment(site: TheSite, fight: FightId) -> Moment:
+    return site.table.moment(fight)
+
+
+Now = Annotated[Moment, Depends(_moment)]

@@ -1,0 +1,121 @@
+// Forms as JSON. A field's name is a dotted path, in which `#2` is a place in a list.
+
+import { toast } from "./server.js";
+
+const steps = (name) =>
+  name.split(".").map((step) => (step[0] === "#" ? +step.slice(1) : decodeURIComponent(step)));
+
+export function read(form) {
+  const data = Object.create(null);
+  for (const field of form.querySelectorAll("input, select, textarea")) {
+    if (field.matches(":disabled, [data-unsent]")) continue;
+    const isSwitch = field.type === "checkbox" && !field.hasAttribute("value");
+    const value = isSwitch ? field.checked : field.value.trim();
+    const unticked = ["checkbox", "radio"].includes(field.type) && !isSwitch && !field.checked;
+    if (value === "" || unticked) continue;
+    const path = steps(field.name);
+    let holder = data;
+    for (const [depth, step] of path.slice(0, -1).entries()) {
+      holder = holder[step] ??= typeof path[depth + 1] === "number" ? [] : Object.create(null);
+    }
+    holder[path.at(-1)] = value;
+  }
+  return data;
+}
+
+export function clearProblems(area) {
+  for (const box of area.querySelectorAll("[data-problems]")) box.textContent = "";
+  for (const field of area.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
+}
+
+function fieldAt(form, path) {
+  const fields = [...form.querySelectorAll("[name]:is(input, select, textarea):enabled")];
+  const wanted = path[0] === "action" ? path.slice(1) : path;
+  for (let depth = wanted.length; depth > 0; depth--) {
+    const found = fields.find((field) =>
+      wanted.slice(0, depth).every((step, at) => steps(field.name)[at] === step),
+    );
+    if (found) return found;
+  }
+  return null;
+}
+
+function nameOf(field) {
+  const label = field.closest(".faces")?.querySelector("legend") ?? field.labels?.[0]?.firstElementChild;
+  return label?.firstChild?.textContent.trim();
+}
+
+// Say what was wrong beside the form, and put the cursor in the first field at fault.
+export function showRefusal(source, refusal) {
+  const form = source.closest("form");
+  const box =
+    form?.querySelector("[data-problems]") ??
+    source.closest("dialog")?.querySelector("[data-problems]");
+  if (!box?.isConnected) return toast(refusal.message);
+  const faults = (refusal.problems ?? []).map((problem) => {
+    const field = form && !problem.file && fieldAt(form, problem.path);
+    return { ...problem, field, label: field && nameOf(field) };
+  });
+  const placed = faults.length && faults.every((fault) => fault.label);
+  box.textContent = placed
+    ? faults.map((fault) => `${fault.label}: ${fault.message}`).join("\n")
+    : refusal.message;
+  box.scrollIntoView({ block: "nearest" });
+  const fields = faults.map((fault) => fault.field).filter(Boolean);
+  for (const field of fields) {
+    field.setAttribute("aria-invalid", "true");
+    field.closest("details")?.setAttribute("open", "");
+  }
+  fields[0]?.focus();
+  fields[0]?.select?.();
+}
+
+// Show the fields that apply only while another is blank.
+export function reveal(area) {
+  for (const group of area.querySelectorAll("[data-if-blank]")) {
+    group.hidden = group.disabled = group.form.elements[group.dataset.ifBlank].value !== "";
+  }
+}
+
+function changedRows(list) {
+  list.toggleAttribute("data-keep", true);
+  for (const [index, row] of list.querySelectorAll(".row").entries()) {
+    for (const field of row.querySelectorAll("[name]")) {
+      field.name = field.name.replace(/#\d+/, `#${index}`);
+    }
+  }
+  list.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+addEventListener("click", ({ target }) => {
+  const list = target.closest("[data-rows]");
+  if (target.matches("[data-add-row]")) {
+    const row = target.nextElementSibling.content.firstElementChild.cloneNode(true);
+    target.parentElement.before(row);
+    changedRows(list);
+    row.querySelector("[name]").focus();
+  } else if (target.matches("[data-drop-row]")) {
+    target.closest(".row").remove();
+    changedRows(list);
+    list.querySelector("[data-add-row]").focus();
+  }
+});
+
+addEventListener("input", ({ target }) => {
+  if (target.form) reveal(target.form);
+  if (!target.matches("[data-face]")) return;
+  // A space or a comma goes on to the next die, so "7 12" can be typed or pasted in one go.
+  const boxes = [...target.form.querySelectorAll("[data-face]")];
+  const faces = target.value.trimStart().split(/[\s,;]+/);
+  for (const [offset, face] of faces.entries()) {
+    const box = boxes[boxes.indexOf(target) + offset];
+    if (!box) {
+      // Faces with no box stay in the last one, for the server to refuse.
+      boxes.at(-1).value += ` ${face}`;
+    } else {
+      if (face || !offset) box.value = face;
+      if (offset) box.focus();
+      if (offset && !face) box.select();
+    }
+  }
+});

@@ -1,0 +1,106 @@
+// Shortcuts. Each is declared on its control, as `data-key`, so a key does just what a click does.
+
+import { board, focusStage } from "./board.js";
+import { dialog } from "./dialog.js";
+import { isBusy } from "./queue.js";
+
+const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
+const enabled = () => localStorage.keys !== "off";
+
+function stepThroughOrder(step) {
+  const names = [...board.querySelectorAll(".seat .name")];
+  const from = [document.activeElement, board.querySelector("[aria-current] .name")]
+    .map((name) => names.indexOf(name))
+    .find((index) => index >= 0);
+  names.at(from === undefined ? 0 : (from + step) % names.length)?.focus();
+}
+
+function use(control) {
+  if (control.matches("select")) {
+    control.selectedIndex = (control.selectedIndex + 1) % control.length;
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+  } else if (control.matches(TYPING)) {
+    control.focus();
+    control.select();
+  } else {
+    if (control.matches("[type=radio]")) control.focus();
+    control.click();
+  }
+}
+
+// Whether the key meant something here.
+function shortcut(key) {
+  const focused = document.activeElement;
+  if (dialog.open) return false;
+  if (key === "Enter" && focused.matches("select, [type=radio]")) {
+    focused.form.requestSubmit();
+  } else if (focused.matches(`${TYPING}, select`)) {
+    if (key !== "Escape") return false;
+    focusStage();
+  } else if (key.length === 1 && !enabled()) {
+    return false;
+  } else if (/^[jk]$/i.test(key)) {
+    stepThroughOrder(key.toLowerCase() === "j" ? 1 : -1);
+  } else {
+    const wanted = key.length === 1 ? key.toLowerCase() : key;
+    const control = [...board.querySelectorAll("[data-key]")].find((c) => c.dataset.key === wanted);
+    if (!control) return false;
+    use(control);
+  }
+  return true;
+}
+
+// Keys that come faster than the server's answers wait here, and are then played in order.
+const ahead = [];
+
+function replay(key) {
+  const focused = document.activeElement;
+  if (shortcut(key)) return;
+  if (key === "Escape") {
+    dialog.close();
+  } else if (key === "Enter") {
+    if (focused.matches("input")) focused.form.requestSubmit();
+    else focused.click();
+  } else if (focused.matches(TYPING)) {
+    const { selectionStart, selectionEnd } = focused;
+    const erases = key === "Backspace";
+    const from = erases && selectionStart === selectionEnd ? selectionStart - 1 : selectionStart;
+    focused.setRangeText(erases ? "" : key, Math.max(0, from), selectionEnd, "end");
+    focused.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+addEventListener("idle", () => {
+  while (ahead.length && !isBusy()) replay(ahead.shift());
+});
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const typing = target.matches(TYPING);
+  if (event.altKey || event.isComposing) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (typing || dialog.open || !/^[zy]$/i.test(key)) return;
+    event.preventDefault();
+    const back = key.toLowerCase() === "z" && !event.shiftKey;
+    if (!event.repeat) board.querySelector(back ? "#undo" : "#redo").click();
+  } else if (event.repeat && (key === "Enter" || (key.length === 1 && key !== " " && !typing))) {
+    // A key held down must not run through the fight.
+    event.preventDefault();
+  } else if (ahead.length || (isBusy() && (!typing || key === "Enter" || key === "Escape"))) {
+    if (key.length > 1 && !["Enter", "Escape", "Backspace"].includes(key)) return;
+    event.preventDefault();
+    ahead.push(key);
+  } else if (shortcut(key)) {
+    event.preventDefault();
+  }
+});
+
+// Keys pressed for an action that then failed would land on the wrong thing.
+addEventListener("refused", () => (ahead.length = 0));
+
+addEventListener("opened", () => {
+  const box = dialog.querySelector("[data-keys-switch]");
+  if (!box) return;
+  box.checked = enabled();
+  box.onchange = () => (localStorage.keys = box.checked ? "on" : "off");
+});

@@ -1,0 +1,12 @@
+import { morph, parse } from "./morph.js";
+import { follow, speak } from "./server.js";
+
+const board = document.getElementById("board");
+const said = () => [...board.querySelectorAll(".entry:first-child > p, [data-speak]")];
+const news = () => said().reverse().map((part) => part.textContent).join(" ");
+
+follow(`${location.pathname}/events`, (html) => {
+  const before = news();
+  morph(board, parse(html).getElementById("board"));
+  if (news() !== before) speak(news());
+});

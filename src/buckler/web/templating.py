@@ -1,0 +1,54 @@
+"""Jinja, set up so that whatever a user typed stays text."""
+
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from buckler.dice import show
+from buckler.engine.exchange import rating
+from buckler.sheet import SOURCES
+from buckler.table.actions.keeping import shown
+from buckler.words import amount, counted, percent, plain
+
+_ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
+
+
+def segment(name: str) -> str:
+    """A user's word as one part of a field's dotted name. static/forms.js reads it back."""
+    return name.translate(_ESCAPES)
+
+
+def defense(name: str) -> str:
+    """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
+    kind, _, weapon = name.partition(":")
+    return f"{kind}: {weapon}" if weapon else plain(kind)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("buckler.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(
+    amount=amount,
+    counted=counted,
+    defense=defense,
+    percent=percent,
+    plain=plain,
+    pool=show,
+    rating=rating,
+    segment=segment,
+    shown=shown,
+    source=SOURCES.__getitem__,
+    verbatim=lambda name: (name, name),
+)
+
+
+def render(template: str, /, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    return HTMLResponse(render(template, **values), status)
