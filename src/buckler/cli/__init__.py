@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 
 import buckler
-from buckler.cli import check, examples, fight, odds, roster, rules, schema, simulate, solve, stand
+from buckler.cli import (
+    check,
+    examples,
+    fight,
+    odds,
+    report,
+    roster,
+    rules,
+    schema,
+    serve,
+    simulate,
+    solve,
+    stand,
+    sweep,
+)
 from buckler.errors import BucklerError
 from buckler.words import printable
 
@@ -24,11 +38,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
 for command in (
+    serve.serve,
     odds.odds,
     fight.fight,
     stand.stand,
     solve.solve,
     simulate.simulate,
+    sweep.sweep,
+    report.report,
     check.check,
     rules.rules,
     examples.examples,

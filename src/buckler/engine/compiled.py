@@ -29,6 +29,11 @@ def flat(array: Any) -> Any:
     return array.reshape(-1)
 
 
+def onward(entries: Any, start: Any) -> Any:
+    """`flat` entries from `start` on."""
+    return entries[start:]
+
+
 def compiled(kernel: F) -> F:
     with _lock:
         if kernel not in _kernels:
@@ -45,6 +50,10 @@ def _teach_flat(numba: Any) -> None:
 
     numba.extending.type_callable(flat)(typed)
     numba.extending.lower_builtin(flat, numba.types.Array)(lowered)
+    numba.extending.type_callable(onward)(lambda context: lambda entries, start: entries)
+    numba.extending.lower_builtin(onward, numba.types.CPointer, numba.types.Integer)(
+        lambda context, builder, signature, args: builder.gep(args[0], [args[1]])
+    )
 
 
 def _compile(kernel: Callable[..., Any]) -> Any:

@@ -98,11 +98,9 @@ class Field:
         who = self.combatants[index]
         if not turns.attacks_now(who.fighter, who.state):
             return []
-        found = [0] * len(self.sides)
+        enemies, found = turns.enemies_of(self.sides, index), [0] * len(self.sides)
         targeting = turns.TARGETING[who.sheet.tactics.target]
-        return found[
-            : turns.targets(targeting, self.sides[index], self.sides, self.standing, found)
-        ]
+        return found[: turns.targets(targeting, enemies, len(enemies), self.standing, found)]
 
     @property
     def over(self) -> bool:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler.engine import turns
-from buckler.engine.compiled import flat, helper
+from buckler.engine.compiled import flat, helper, onward
 from buckler.engine.turns import ATTACKING, IDLE, targets
 
 Array = NDArray[Any]
@@ -24,8 +24,8 @@ Array = NDArray[Any]
 # No record is at address 0, so it can mean that the rules haven't been asked.
 UNKNOWN = 0
 
-# Rows of `cast`.
-SIDE, ATTACKS, TARGETING, INITIATIVE, START = range(5)
+# Rows of `cast`. FOES is the address of a record that counts and then lists one's enemies.
+SIDE, ATTACKS, TARGETING, INITIATIVE, START, FOES = range(6)
 
 # Fields of a state. Those from TURN on are filled when asked, and are also questions' topics.
 STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED = range(7)
@@ -136,8 +136,8 @@ def advance(
             state, made = heap[state + TURN], 0
             now[who], standing[who] = state, heap[state + STANDING]
         if made < table[ATTACKS * size + who] and heap[state + ACTS] == ATTACKING:
-            targeting, side = table[TARGETING * size + who], table[SIDE * size + who]
-            count = targets(targeting, side, cast[SIDE], standing, found)
+            targeting, foes = table[TARGETING * size + who], table[FOES * size + who]
+            count = targets(targeting, onward(heap, foes + 1), heap[foes], standing, found)
             if count:
                 return TO_ATTACK, turn, made, np.int64(count)
         turn, made = turn + 1, NOT_STARTED

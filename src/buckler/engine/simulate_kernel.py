@@ -53,13 +53,19 @@ def draw(luck: Any) -> Any:
 
 @helper
 def result_of(thresholds: Array, at: Any, count: Any, drawn: float) -> Any:
-    """How many thresholds the draw has reached, by a search without branches to mispredict."""
+    """How many thresholds the draw has reached. They end with spare 1s, so none is overrun.
+
+    The last steps are sums, since a branch on the dice is one that the processor can't predict.
+    """
     low = at
-    while count > 1:
+    while count > 16:
         half = count >> 1
-        low += half & -np.int64(thresholds[low + half - 1] <= drawn)
+        low += half if thresholds[low + half - 1] <= drawn else 0
         count -= half
-    return low - at
+    while thresholds[low + 3] <= drawn:
+        low += 4
+    near = np.int64(thresholds[low] <= drawn) + np.int64(thresholds[low + 1] <= drawn)
+    return low - at + near + np.int64(thresholds[low + 2] <= drawn)
 
 
 @helper

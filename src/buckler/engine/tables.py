@@ -63,7 +63,8 @@ class Tables:
         self._every_option, self._cumulative = every_option, cumulative
         self._heap, self._chances = _Growing(np.int32), _Growing(np.float64)
         self._answers = np.zeros((256, ANSWER_SIZE), np.int64)
-        self._entered = 0
+        self._entered: list[NDArray[np.int64]] = []
+        self._count = 0
         self._new_fields: list[int] = []
         self._new_answers: list[int] = []
         self._address_of: dict[int, int] = {}
@@ -74,6 +75,9 @@ class Tables:
         self._answered: set[int] = set()
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
         sides = encounter.sides
+        everyone = [who.side for who in encounter.combatants]
+        lists = {side: turns.enemies_of(everyone, everyone.index(side)) for side in sides}
+        foes = {side: self._heap.add((len(found), *found)) for side, found in lists.items()}
         cast = [
             (
                 sides.index(who.side),
@@ -81,6 +85,7 @@ class Tables:
                 turns.TARGETING[who.sheet.tactics.target],
                 who.sheet.initiative,
                 self._place(who.fighter, who.state),
+                foes[who.side],
             )
             for who in encounter.combatants
         ]
@@ -176,7 +181,7 @@ class Tables:
     def _chance(self, chance: Chance[Any]) -> int:
         if chance not in self._chance_at:
             shares = (weight / chance.total for weight in chance.weights)
-            values = chance.thresholds if self._cumulative else shares
+            values = (*chance.thresholds, 1.0, 1.0, 1.0) if self._cumulative else shares
             self._chance_at[chance] = self._chances.add(values)
         return self._chance_at[chance]
 
@@ -198,10 +203,11 @@ class Tables:
             self._heap.array[self._new_fields[::2]] = self._new_fields[1::2]
         if self._new_answers:
             new = np.array(self._new_answers, np.int64).reshape(-1, ANSWER_SIZE)
-            self._entered += len(new)
-            if 2 * self._entered > len(self._answers):
-                old = self._answers[self._answers[:, kernels.QUESTION] != UNKNOWN]
-                new = np.concatenate([old, new])
-                self._answers = np.zeros((2 << self._entered.bit_length(), ANSWER_SIZE), np.int64)
+            self._entered.append(new)
+            self._count += len(new)
+            if 2 * self._count > len(self._answers):
+                # The commonest questions come first, and this order keeps them in their first slot.
+                new = np.concatenate(self._entered)
+                self._answers = np.zeros((2 << self._count.bit_length(), ANSWER_SIZE), np.int64)
             compiled(kernels.enter)(self._answers, new)
         self._new_fields, self._new_answers = [], []

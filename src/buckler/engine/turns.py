@@ -4,6 +4,7 @@ The narrated fight calls these as Python, and the kernels compile the very same 
 keep to loops and indexing, and write into the buffers that they are given.
 """
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from buckler.chance import Chance, Total
@@ -53,6 +54,10 @@ def attacks_now(fighter: AnyFighter, state: Any) -> bool:
     return not fighter.is_out(state) and activity(fighter, state) == ATTACKING
 
 
+def enemies_of(sides: Sequence[object], who: int) -> list[int]:
+    return [other for other, side in enumerate(sides) if side != sides[who]]
+
+
 def rank(scores: Ints, order: Ints) -> None:
     """F1: highest score first, and a tie goes to the one listed first."""
     for who in range(len(scores)):
@@ -63,20 +68,26 @@ def rank(scores: Ints, order: Ints) -> None:
         order[place] = who
 
 
-def targets(targeting: int, side: int, sides: Ints, standing: Ints, found: Ints) -> int:
-    """F6: put the equally likely targets in `found`, and say how many there are."""
+def targets(targeting: int, enemies: Ints, number: int, standing: Ints, found: Ints) -> int:
+    """F6: put the equally likely targets among `number` enemies in `found`, and count them."""
     count = 0
-    for who in range(len(sides)):
-        if sides[who] == side or standing[who] < 0:
-            continue
-        if targeting == RANDOM or not count:
-            found[count] = who
-            count += 1
-            if targeting == FIRST:
-                break
-        elif standing[who] < standing[found[0]]:
-            found[0] = who
-    return count
+    if targeting == RANDOM:
+        for place in range(number):
+            found[count] = enemies[place]
+            count += standing[enemies[place]] >= 0
+        return count
+    place = 0
+    while place < number and standing[enemies[place]] < 0:
+        place += 1
+    if place == number:
+        return 0
+    pick = enemies[place]
+    if targeting == WEAKEST:
+        for later in range(place + 1, number):
+            if 0 <= standing[enemies[later]] < standing[pick]:
+                pick = enemies[later]
+    found[0] = pick
+    return 1
 
 
 def victor(sides: Ints, standing: Ints) -> int:
