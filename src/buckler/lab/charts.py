@@ -8,6 +8,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 from xml.etree import ElementTree
 
@@ -102,7 +103,7 @@ def _draw(chart: Chart, width: float, titled: bool) -> Canvas:
         case Shares() | Bars():
             _bars(axes, chart, width)
         case Columns() | Lines():
-            _along(axes, chart, width)
+            _along(axes, _merged(chart), width)
     if titled:
         title = _fit(chart.title, width * 0.72, 3)
         basis = _fit(f"{chart.basis}. {chart.note}", width, 4)
@@ -153,14 +154,17 @@ def _formatter(plot: Plot) -> FuncFormatter:
 
 
 def _legend(axes: Axes, plot: Plot, handles: Sequence[Any], width: float) -> None:
-    shown = [(h, s) for h, s in zip(handles, plot.series, strict=True) if any(s.values) or s.name]
-    if isinstance(plot, Shares):
-        shown = [(handle, series) for handle, series in shown if any(series.values)]
-    elif len(shown) < 2:
+    shown = [
+        (handle, series)
+        for handle, series in zip(handles, plot.series, strict=True)
+        if series.name and (any(series.values) or not isinstance(plot, Shares))
+    ]
+    if not shown:
         return
     # Labels are set afterwards, because matplotlib hides any that start with an underscore.
     names = [_fit(series.name, width / 2 - 0.6) for _, series in shown]
     columns = max(1, min(len(names), int(width / (max(map(_inches, names)) + 0.55))))
+    columns = math.ceil(len(names) / math.ceil(len(names) / columns))
     legend = axes.figure.legend(
         [handle for handle, _ in shown],
         ["."] * len(names),
@@ -246,6 +250,16 @@ def _ticks_across(axes: Axes, axis: Axis, room: float) -> None:
     axes.set_xlabel(_fit(axis.title, room))
 
 
+def _merged(plot: Plot) -> Plot:
+    """Lines that would hide each other become one, with all of their names."""
+    alike: dict[bytes, list[Series]] = {}
+    for series in plot.series:
+        alike.setdefault(np.round(series.values, 9).tobytes(), []).append(series)
+    names = (", ".join(series.name for series in same) for same in alike.values())
+    firsts = (same[0] for same in alike.values())
+    return replace(plot, series=[replace(s, name=n) for s, n in zip(firsts, names, strict=True)])
+
+
 def _along(axes: Axes, plot: Plot, width: float) -> None:
     ticks = plot.axis.ticks
     numeric = all(isinstance(tick, int) for tick in ticks)
@@ -263,7 +277,7 @@ def _along(axes: Axes, plot: Plot, width: float) -> None:
             color=color,
             marker=_MARKERS[(number + number // len(COLORS)) % len(_MARKERS)],
             markevery=math.ceil(len(ticks) / _MOST_MARKERS),
-            # Where lines coincide, each is thinner than the one below it, so that all still show.
+            # Each line is thinner than the one below it, so that those that cross still show.
             markersize=7.5 - 4 * number / max(3, len(plot.series)),
             linewidth=2.4 - 1.5 * number / max(3, len(plot.series)),
         )
@@ -285,7 +299,7 @@ def _grid(axes: Axes, across: Axis, down: Axis, room: float) -> float:
     """Label a grid of cells, whose first row is at the bottom. Says how wide a cell is."""
     every = math.ceil(len(down.ticks) / _MOST_TICKS)
     labels = [_fit(str(tick), room * 0.3) for tick in down.ticks[::every]]
-    height = 1.0 + 0.36 * max(3, len(labels))
+    height = 1.0 + max(0.36 * len(labels), room * 0.42)
     canvas: Any = axes.figure
     canvas.set_figheight(height)
     axes.set_yticks(range(0, len(down.ticks), every), labels)
@@ -311,7 +325,7 @@ def _heat(axes: Axes, plot: Heat, width: float) -> None:
     shades = matplotlib.colormaps["viridis"].with_extremes(bad=_BLANK)
     mesh = _paint(axes, np.ma.masked_invalid([s.values for s in plot.series]), cmap=shades)
     key = axes.figure.colorbar(mesh, ax=axes, format=_formatter(plot))
-    key.set_label(_fit(plot.measure, 0.3 + 0.36 * min(_MOST_TICKS, max(3, len(down.ticks))), 3))
+    key.set_label(_fit(plot.measure, width * 0.4, 3))
     widest = max(_inches(text) for series in plot.series for text in series.texts or [""])
     if len(plot.series) > _MOST_TICKS or widest * 0.9 > cell:
         return

@@ -149,7 +149,6 @@ class View:
                 for column in columns[:_MOST_LINES]
             ]
             note = "Bands are 95% intervals." * self._has_intervals(columns)
-            label += f" ({of})" * (len(series) == 1 and bool(of))
             return Lines(
                 **common, note=note, series=series, measure=label, legend=self.asked.series
             )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from buckler.encounter import Combatant, Encounter
@@ -23,7 +24,7 @@ class Pair(NamedTuple):
     attacker: Combatant
 
     def __str__(self) -> str:
-        return f"{self.defender.sheet.name} against {self.attacker.sheet.name}"
+        return f"{self.attacker.sheet.name} attacking {self.defender.sheet.name}"
 
 
 def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
@@ -79,12 +80,16 @@ def threats(encounter: Encounter, defender: Combatant) -> list[Combatant]:
 def pairs(
     encounter: Encounter, first: str | None, suits: Callable[[Pair], bool] = lambda _: True
 ) -> list[Pair]:
-    """A few match-ups, at full strength: two for the first defender, then one for each other."""
+    """A few match-ups at full strength: two for the first defender, then one for each other.
+
+    Those in which the attacker can't hit would prove nothing, and are left out.
+    """
     found: list[Pair] = []
     for who in defenders(encounter, first):
         fresh = remade(encounter, who)
         met = (Pair(fresh, remade(encounter, foe, attacks=1)) for foe in threats(encounter, who))
-        found += [pair for pair, _ in zip(filter(suits, met), range(1 + (not found)), strict=False)]
+        apt = (pair for pair in met if suits(pair) and one_attack(encounter, pair).options[0].hit)
+        found += list(islice(apt, 1 if found else 2))
         if len(found) >= MOST_PAIRS:
             break
     return found
@@ -150,9 +155,9 @@ class Bounded:
         return self.stand.advise(first.name, rounds, now=now, progress=self._guard())
 
 
-def furthest(rounds: int, work: Callable[[int], T]) -> tuple[int, T] | None:
+def furthest(rounds: int, work: Callable[[int], T], fewest: int = 1) -> tuple[int, T] | None:
     """`work` over that many rounds or, where that is too large, over as many as can be done."""
-    while rounds:
+    while rounds >= fewest:
         with suppress(TooLarge):
             return rounds, work(rounds)
         rounds = min(rounds - 1, rounds * 3 // 4 + 1)

@@ -174,7 +174,9 @@ def _never(standings: list[Standing], hits_back: bool) -> Iterator[Finding]:
             for use in choices
             if not use.share
         ]
-        if fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= TELLING:
+        # Doing nothing is no defense to flag.
+        needless = fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= TELLING
+        if needless and fallback.defense != "none":
             idle.append(("never_chosen", fallback))
         for kind, use in idle if standing.in_doubt else ():
             users.setdefault((kind, _called(use, standing)), []).append(standing.defender)

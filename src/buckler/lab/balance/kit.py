@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Mapper = Callable[[Encounter, str, int], Iterator[Map]]
 """Takes the encounter, the defender's name, and the most rounds to look ahead."""
-MAP_OUTCOMES = 200_000
+MAP_OUTCOMES = 300_000
 CROWD = Axis("number of attackers", CROWDS)
 
 

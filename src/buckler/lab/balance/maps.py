@@ -10,6 +10,7 @@ from buckler.lab.figures import Axis, Map
 from buckler.sheet import kind_of
 from buckler.words import counted, percent
 
+ROUNDS = 6
 CROWDS = [1, 2, 3, 4]
 Rings = Sequence[Sequence[Encounter]]
 """An arena for each cell, row by row."""
@@ -19,7 +20,9 @@ def kinds(who: Combatant) -> list[str]:
     return list(dict.fromkeys(spoken(kind_of(name)) for name in who.fighter.defense_names))
 
 
-def best_answers(rings: Rings, rounds: int, allowance: int) -> tuple[int, list[list[str]]] | None:
+def best_answers(
+    rings: Rings, rounds: int, allowance: int, fewest: int = 1
+) -> tuple[int, list[list[str]]] | None:
     """The kind of defense that best play opens with in each arena, and how far it looked ahead."""
     # Arenas with one defender's sheet share a stand, and so share its work.
     sheets = {ring.combatants[0].fighter: ring for row in rings for ring in row}
@@ -35,7 +38,7 @@ def best_answers(rings: Rings, rounds: int, allowance: int) -> tuple[int, list[l
         )
         return [[spoken(kind_of(advice.best)) for advice in row] for row in openings]
 
-    return furthest(rounds, answers)
+    return furthest(rounds, answers, fewest)
 
 
 def best_map(
@@ -45,10 +48,11 @@ def best_map(
     ring: Callable[[int, int], Encounter],
     rounds: int,
     allowance: int,
+    fewest: int = 1,
 ) -> Iterator[Map]:
-    """`ring` sets up the cell of a row and a column. There is no map if one round is too large."""
+    """`ring` sets up a cell by row and column. There is no map if `fewest` rounds are too large."""
     rings = [[ring(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
-    if found := best_answers(rings, rounds, allowance):
+    if found := best_answers(rings, rounds, allowance, fewest):
         yield Map(
             title=title,
             note=f"The answer to the first attack that best lasts {counted(found[0], 'round')}.",
@@ -62,7 +66,8 @@ def best_map(
 def tell(defender: str, maps: list[Map]) -> Section:
     text = [
         f"Each cell sets {defender}, unhurt unless the map says otherwise, against copies of one "
-        "enemy. Where answers are equally good, the cell shows the one that costs least now."
+        "enemy. How far ahead it looks matters: a short stand can spend what a long one must keep. "
+        "Where answers are equally good, the cell shows the one that costs least now."
     ]
     if not maps:
         text = ["Even one round is too large to map in a report."]

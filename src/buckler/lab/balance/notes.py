@@ -12,6 +12,7 @@ from buckler.lab.figures import Figure, Table
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
 Rules = Mapping[str, object]
+_SAID = {"holds": "holds", "fails": "fails", "depends": "depends on the case"}
 
 
 class Trial(NamedTuple):
@@ -98,7 +99,7 @@ def tell(notes: Sequence[Note], results: Sequence[Tested]) -> Section:
             why = "Nobody here suits this experiment, or it is too large for a report."
             topics.append(Topic(note.claim, [note.method, why], flag=result.verdict))
             continue
-        summary = f"“{note.claim}” {result.verdict}. {_evidence(note, result)}"
+        summary = f"“{note.claim}” {_SAID[result.verdict]}. {_evidence(note, result)}"
         summary += "".join(f" Under {rules} it {v}." for rules, v in result.changed_by.items())
         findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
         told = [note.method, _lever(result)]
@@ -112,7 +113,7 @@ def _numbers(note: Note, trial: Trial) -> list[str]:
 
 def _evidence(note: Note, result: Tested) -> str:
     sentences = []
-    for passed, lead in ((True, "True of"), (False, "Not of")):
+    for passed, lead in ((True, "True for"), (False, "Not for")):
         if trial := next((trial for trial in result.trials if trial.passed == passed), None):
             lead = lead if result.verdict == "depends" else "For"
             sentences.append(f"{lead} {trial.case}: {note.gist.format(*_numbers(note, trial))}.")

@@ -8,6 +8,7 @@ from buckler.encounter import Encounter
 from buckler.engine.simulate import Rate, Simulation, simulate
 from buckler.engine.solve import Solution, solve
 from buckler.errors import TooLarge
+from buckler.lab.balance.bench import distinct
 from buckler.lab.balance.section import Finding, Section, listed, spoken
 from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, Table, sampled
 from buckler.words import amount, counted, percent, plain
@@ -16,6 +17,7 @@ SEED = 1
 MOST_FIGHTS = 100_000
 LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
 _SOLVE_STATES = 400_000
+_FEW_SHEETS = 8
 _MOST_BARS = 10
 
 
@@ -47,7 +49,10 @@ def affordable(attacks: float, each: float) -> int:
 
 def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
     pilot = simulate(encounter, max(1, 100 // len(encounter.combatants)), SEED, threads=1)
-    simulation = simulate(encounter, affordable(attacks, _attacks(pilot)), SEED, threads=1)
+    # The more kinds of combatant there are, the fewer attacks repeat one already worked out.
+    variety = max(1.0, len(distinct(encounter.combatants)) / _FEW_SHEETS) ** 0.75
+    fights = affordable(attacks / variety, _attacks(pilot))
+    simulation = simulate(encounter, fights, SEED, threads=1)
 
     def give_up(states: int, _: int | None) -> None:
         if states > _SOLVE_STATES:

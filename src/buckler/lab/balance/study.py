@@ -36,7 +36,6 @@ WORTH_OUTCOMES = 1_200_000, 160_000
 RECHECK_OUTCOMES = 600_000
 _WINS_OUTCOMES = 700_000
 _SOLVABLE_OUTCOMES = 60_000
-_MAP_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -181,7 +180,7 @@ def _study(
         len(studied) == len(names) and sum(s.outcomes for s in standings) <= _SOLVABLE_OUTCOMES
     )
     fought = jobs.start(outcome.measure, encounter, kit.attacks, solvable)
-    ahead = max(_MAP_ROUNDS, studied.get(first or "", 0))
+    ahead = rounds or maps.ROUNDS
     drawn = [jobs.start(_draw_maps, m, encounter, first, ahead) for m in kit.maps if first]
     if other:
         fought_after = jobs.start(outcome.measure, other, kit.attacks, False)

@@ -40,7 +40,9 @@ class Ladder(NamedTuple):
 
 def piece(topic: str, label: str, without: Fields) -> Ladder:
     """One thing that the sheet has. A weapon can cost a defense, so it needn't help to last."""
-    return Ladder(topic, [Rung(f"no {label}", without), Rung(label, {})], 1, topic != "weapon")
+    return Ladder(
+        topic, [Rung("the sheet without it", without), Rung(label, {})], 1, topic != "weapon"
+    )
 
 
 def owned(ladders: Sequence[Ladder]) -> list[Ladder]:

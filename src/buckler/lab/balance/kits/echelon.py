@@ -29,7 +29,7 @@ _SUITS = {
     "full plate": [{"material": "plate", "coverage": "full"}],
     "full plate +3": [{"material": "plate", "coverage": "full", "bonus": 3}],
 }
-_MOST_ROUNDS, _HP_ROWS = 8, 8
+_HP_ROWS = 8
 
 
 def _tiered(encounter: Encounter, name: str) -> list[Combatant]:
@@ -51,8 +51,8 @@ def _passive_or_active(encounter: Encounter, name: str, rounds: int) -> Iterator
     worn = threats(encounter, who)[0]
     tiers = [remade(encounter, who, tier=tier) for tier in _TIERS]
     note = (
-        "One attack. Passive trades better, counting damage taken less damage dealt; active "
-        "trades better and is as safe; or either will do: passive is safer but active hits back."
+        "One attack. Passive: it trades better, in damage taken less damage dealt. Active: it "
+        "trades better and is as safe. Either: passive is safer, but active trades better."
     )
     words = ["passive", "active", "either"]
     own_tier = Axis(f"{name}'s tier", _TIERS)
@@ -82,7 +82,7 @@ def _when_to_save(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]
         [arena(encounter, who, now), *(arena(encounter, who, now, later) for later in foes)]
         for now in foes
     ]
-    if found := best_answers(rings, min(rounds, _MOST_ROUNDS), MAP_OUTCOMES):
+    if found := best_answers(rings, rounds, MAP_OUTCOMES):
         words = {(True, True): "passive", (False, True): "save"}
         yield Map(
             title="When to save the active defense",
@@ -108,7 +108,7 @@ def _by_hit_points(encounter: Encounter, name: str, rounds: int) -> Iterator[Map
         Axis(f"{name}'s hit points", levels),
         CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
         lambda y, x: arena(encounter, hurt[y], *[foe] * CROWDS[x]),
-        min(rounds, _MOST_ROUNDS),
+        rounds,
         MAP_OUTCOMES,
     )
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FEWER_WOUNDS = 0.005
 """A fall in the wounds of one attack that is worth a sentence."""
 _RANKS = list(range(len(RANKS)))
-_SKILL_ROUNDS, _STAMINA_ROWS = 4, 9
+_STAMINA_ROWS = 9
 _COVERS = {
     "no cover": ("none", False),
     "cover, not held": ("obstacle", False),
@@ -33,24 +33,25 @@ _COVERS = {
 
 
 def _by_skill(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
-    foe = threats(encounter, encounter[name])[0]
-    foes = [remade(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in _RANKS]
+    who, foe = encounter[name], threats(encounter, encounter[name])[0]
+
+    def mapped(skill: str, ranks: list[int], fewest: int) -> list[Map]:
+        ranked = [remade(encounter, who, **{skill: rank}) for rank in ranks]
+        foes = [remade(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in ranks]
+        found = best_map(
+            f"By {skill.title()} against the attacker's skill",
+            Axis(f"{name}'s {skill.title()} rank", ranks),
+            Axis(f"{foe.sheet.name}'s rank with the {in_hand(foes[0]).name}", ranks),
+            lambda y, x: arena(encounter, ranked[y], foes[x]),
+            rounds,
+            MAP_OUTCOMES,
+            fewest,
+        )
+        return list(found)
+
     for skill in ("melee", "athletics"):
-        ranked = [remade(encounter, encounter[name], **{skill: rank}) for rank in _RANKS]
-        yield from _skill_map(encounter, skill.title(), ranked, foes, min(rounds, _SKILL_ROUNDS))
-
-
-def _skill_map(
-    encounter: Encounter, skill: str, ranked: list[Combatant], foes: list[Combatant], rounds: int
-) -> Iterator[Map]:
-    return best_map(
-        f"By {skill} against the attacker's skill",
-        Axis(f"{ranked[0].name}'s {skill} rank", _RANKS),
-        Axis(f"{foes[0].sheet.name}'s rank with the {in_hand(foes[0]).name}", _RANKS),
-        lambda y, x: arena(encounter, ranked[y], foes[x]),
-        rounds,
-        MAP_OUTCOMES,
-    )
+        # Looking far enough ahead matters more than showing every rank.
+        yield from mapped(skill, _RANKS, rounds) or mapped(skill, _RANKS[::2], 1)
 
 
 def _by_stamina(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
@@ -65,8 +66,8 @@ def _by_stamina(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
         Axis(f"{name}'s stamina", levels),
         CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
         lambda y, x: arena(encounter, tired[y], *[foe] * CROWDS[x]),
-        min(rounds, _SKILL_ROUNDS),
-        2 * MAP_OUTCOMES,
+        rounds,
+        MAP_OUTCOMES,
     )
 
 
@@ -145,9 +146,11 @@ class TwentyFourKit(Kit):
         }
         yield _choices("concealment", veils, sheet)
 
-    def reversals(self, encounter: Encounter, first: str) -> Section:
+    def reversals(self, encounter: Encounter, first: str) -> Section | None:
         """Where more leverage makes one attack deal fewer wounds."""
         ladders = {str(p): _wounds_by_leverage(encounter, p) for p in pairs(encounter, first)}
+        if not ladders:
+            return None
         fall, case, defense, leverage = max(
             (
                 (before - after, case, defense, leverage)
@@ -161,7 +164,7 @@ class TwentyFourKit(Kit):
         if fall >= FEWER_WOUNDS:
             before, after = ladders[case][defense][leverage : leverage + 2]
             told = (
-                f"More leverage is worse for the attacker: for {case}, with the defense "
+                f"More leverage is worse for the attacker: for {case}, whose defense is "
                 f"“{spoken(defense)}”, an attack deals {before:.3f} wounds at leverage {leverage} "
                 f"and {after:.3f} at {leverage + 1}."
             )

@@ -153,7 +153,9 @@ def _shield_or_armor(encounter: Encounter, first: str | None) -> Iterator[Trial]
             lasted = [
                 _rounds_lasted(encounter, one, crowd, "shield") for one in (shielded, armored)
             ]
-            yield Trial(f"{pair} ×{crowd}", tuple(lasted), lasted[0] < lasted[1])
+            yield Trial(
+                f"{crowd} × " * (crowd > 1) + str(pair), tuple(lasted), lasted[0] < lasted[1]
+            )
 
 
 def _cover(encounter: Encounter, first: str | None) -> Iterator[Trial]:
