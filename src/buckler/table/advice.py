@@ -31,10 +31,10 @@ def look_ahead(
     stand = _stand(
         stored["system"], json.dumps(stored["rules"]), json.dumps(target.stored["sheet"])
     )
-    deadline = time.monotonic() + limits.LOOK_AHEAD_SECONDS
+    deadline = time.process_time() + limits.LOOK_AHEAD_SECONDS
 
     def hurry(done: int, total: int | None) -> None:
-        if time.monotonic() > deadline:
+        if time.process_time() > deadline:
             raise TooLarge("This fight is too large to look ahead in time.")
 
     order = [seat.name for seat in scene.in_order if not seat.fled]

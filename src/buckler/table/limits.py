@@ -6,6 +6,6 @@ REQUEST_BYTES = FILE_BYTES + 100_000  # the largest file, and the form around it
 VIEWERS = 200  # live players' pages at once
 LOG_ACTIONS = 1_000  # in one page of the log
 WAITING_QUESTIONS = 8  # in each queue
-LOOK_AHEAD_SECONDS = 3
+LOOK_AHEAD_SECONDS = 3  # of processor time
 QUESTION_SECONDS = 60
 REPORT_SECONDS = 180

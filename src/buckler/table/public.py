@@ -71,7 +71,7 @@ def view(scene: Scene, newest_first: Iterable[Entry]) -> View:
         )
         for seat in seen
     ]
-    known = scene.field.winner in {None, *(seat.who.side for seat in seen)}
+    known = scene.field.winner in {None, *(seat.who.side for seat in seen if not status(seat))}
     return View(
         round=scene.round,
         verdict=scene.verdict if known else None,

@@ -1,9 +1,27 @@
 """What worker processes are asked to do. The engines are imported there, and never here."""
 
-from typing import Any
+import faulthandler
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import buckler
 from buckler.table.scene import Scene
+
+T = TypeVar("T")
+_NICENESS = 10
+_GRACE_SECONDS = 5
+
+
+def politely(job: Callable[[], T], seconds: float) -> T:
+    """Run a job behind the table's own work, and never for ever: the server may be killed."""
+    if hasattr(os, "nice"):
+        os.nice(max(0, _NICENESS - os.nice(0)))
+    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
+    try:
+        return job()
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def answer(stored: dict[str, Any], question: str, given: dict[str, Any]) -> dict[str, Any]:

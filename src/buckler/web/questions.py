@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 
 from buckler import limits
-from buckler.fields import Model, Name, between
+from buckler.fields import Name, between
 from buckler.games.twentyfour.sheet import TwentyFourOrders
 from buckler.table.fights import Moment
 from buckler.web import jobs
 from buckler.web.api import peopled
-from buckler.web.shapes import Number
+from buckler.web.shapes import Asked, Number
 from buckler.web.site import Now, TheSite
 from buckler.web.workers import Queue
 
@@ -21,7 +21,7 @@ Answer = dict[str, Any]
 DEFAULT_HORIZON = 3
 
 
-class OneAttack(TwentyFourOrders):
+class OneAttack(TwentyFourOrders, Asked):
     attacker: Name
     defender: Name
 
@@ -33,17 +33,17 @@ class LookAhead(OneAttack):
     rounds: Rounds = DEFAULT_HORIZON
 
 
-class OneStand(Model):
+class OneStand(Asked):
     defender: Name
     rounds: Rounds = 5
     tactic: str = "best"
 
 
-class Solving(Model):
+class Solving(Asked):
     defense: str = "best"
 
 
-class Sampling(Model):
+class Sampling(Asked):
     fights: Annotated[int, between(1, limits.FIGHTS)] = 10_000
     seed: Number | None = None
 

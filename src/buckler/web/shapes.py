@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, PlainValidator
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from buckler import limits
 from buckler.fields import Listed, Model, Name, between
@@ -15,19 +15,24 @@ from buckler.table.log import Entry
 Number = Annotated[int, between(0, limits.SEED)]
 
 
-class Submission(Model):
+class Asked(Model):
+    # FastAPI warns about models that are built late.
+    model_config = ConfigDict(defer_build=False)
+
+
+class Submission(Asked):
     revision: Number = Field(description="The revision of the fight that the action was chosen at.")
     action: Annotated[Action, PlainValidator(read_action, json_schema_input_type=AnyAction)]
 
 
-class Carried(Model):
+class Carried(Asked):
     fight: Number
     who: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS)] | None = Field(
         default=None, description="Default: the players' side, or else everyone, less those out."
     )
 
 
-class NewFight(Model):
+class NewFight(Asked):
     """Give one of `example`, `encounter` and `system`; or `survivors`, with one of them or none."""
 
     title: Name | None = None

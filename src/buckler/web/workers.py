@@ -1,6 +1,5 @@
 """Long sums run in other processes, so that the table never waits for them."""
 
-import os
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,15 +10,9 @@ from fastapi import Request
 from buckler.errors import TooLarge
 from buckler.table import limits
 from buckler.table.errors import Busy
+from buckler.web.jobs import politely
 
 T = TypeVar("T")
-_NICENESS = 10
-
-
-def _politely(job: Callable[[], T]) -> T:
-    if hasattr(os, "nice"):
-        os.nice(max(0, _NICENESS - os.nice(0)))
-    return job()
 
 
 class Queue:
@@ -42,7 +35,7 @@ class Queue:
                     raise Busy("Nobody is waiting for this answer any more.")
                 with anyio.move_on_after(seconds):
                     return await to_process.run_sync(
-                        _politely, job, cancellable=True, limiter=self._processes
+                        politely, job, seconds, cancellable=True, limiter=self._processes
                     )
         except anyio.BrokenWorkerProcess:
             raise TooLarge("The process working on this was ended, perhaps for memory.") from None

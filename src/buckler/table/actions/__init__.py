@@ -52,7 +52,12 @@ def read_action(data: object) -> Action:
     if not isinstance(data, Mapping) or "do" not in data:
         raise BadInput('An action names itself, as in {"do": "next"}.')
     name = choose(data["do"], ACTIONS, "action")
-    return ACTIONS[name].read({**data, "do": name})
+    action = ACTIONS[name].read({**data, "do": name})
+    try:
+        action.model_dump_json()
+    except ValueError:
+        raise BadInput("This action is nested too deeply, or holds broken text.") from None
+    return action
 
 
 def play(scene: Scene, change: Change, random: Random) -> Outcome:

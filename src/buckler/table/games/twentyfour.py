@@ -59,6 +59,10 @@ class TwentyFourKit(Kit):
             for shelter in ("cover", "concealment")
             if (kind := getattr(build.sheet, shelter)) != "none"
         ]
+        held = cast(TwentyFourFighter, who.fighter).in_hand(state.wounds, state.gear)
+        carried = [weapon.name for weapon in build.sheet.weapons]
+        if held and carried not in ([], [held.weapon.name]):
+            tags.append(held.weapon.name + " in hand" * (held.slot is not None))
         if tiredness(state.stamina):
             tags.append("tired")
         worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)

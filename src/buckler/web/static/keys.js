@@ -5,6 +5,7 @@ import { dialog } from "./dialog.js";
 import { isBusy } from "./queue.js";
 
 const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
+const ENDS_TYPING = new Set(["Enter", "Escape"]);
 const enabled = () => localStorage.keys !== "off";
 
 function stepThroughOrder(step) {
@@ -70,7 +71,12 @@ function replay(key) {
   }
 }
 
+// Typing goes straight to its field, unless that field's form is on its way out.
+let submitted = false;
+addEventListener("submit", () => (submitted = true));
+
 addEventListener("idle", () => {
+  submitted = false;
   while (ahead.length && !isBusy()) replay(ahead.shift());
 });
 
@@ -86,8 +92,8 @@ addEventListener("keydown", (event) => {
   } else if (event.repeat && (key === "Enter" || (key.length === 1 && key !== " " && !typing))) {
     // A key held down must not run through the fight.
     event.preventDefault();
-  } else if (ahead.length || (isBusy() && (!typing || key === "Enter" || key === "Escape"))) {
-    if (key.length > 1 && !["Enter", "Escape", "Backspace"].includes(key)) return;
+  } else if (ahead.length || (isBusy() && (!typing || submitted || ENDS_TYPING.has(key)))) {
+    if (key.length > 1 && !ENDS_TYPING.has(key) && key !== "Backspace") return;
     event.preventDefault();
     ahead.push(key);
   } else if (shortcut(key)) {

@@ -33,18 +33,17 @@ function drop(node) {
   return next;
 }
 
-function identity(node) {
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
-  const field = node.matches("label") ? node.querySelector("[name]") : node;
-  return [node.nodeName, node.getAttribute("id"), field?.getAttribute("name")].join();
+function identity(element) {
+  const field = element.matches("label") ? element.querySelector("[name]") : element;
+  const mark = element.getAttribute("id") ?? field?.getAttribute("name") ?? element.classList[0];
+  return `${element.nodeName} ${mark}`;
 }
 
 function find(from, wanted) {
+  if (wanted.nodeType !== Node.ELEMENT_NODE) return from?.nodeType === wanted.nodeType ? from : null;
   const sought = identity(wanted);
-  const searches = wanted.nodeType === Node.ELEMENT_NODE && !sought.endsWith(",,");
   for (let node = from; node; node = node.nextSibling) {
-    if (identity(node) === sought) return node;
-    if (!searches && (node.nodeType === Node.ELEMENT_NODE || !wanted.attributes)) break;
+    if (node.nodeType === Node.ELEMENT_NODE && identity(node) === sought) return node;
   }
   return null;
 }

@@ -100,6 +100,8 @@ addEventListener("submit", (event) => {
   else send(form, { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do });
 });
 
+let picked;
+
 // Changing the attack asks the server for its odds again.
 board.addEventListener("input", ({ target }) => {
   const { form } = target;
@@ -114,13 +116,13 @@ board.addEventListener("input", ({ target }) => {
     if (onCards || document.activeElement === document.body) focusStage();
   });
 });
-let picked;
 
 follow(`/api${fightPath}/events`, (latest) => {
   if (latest === revision()) return;
   enqueue(async () => {
     if (latest <= revision()) return;
     await redraw();
+    speak(board.querySelector(".log .entry p").textContent);
     if (document.activeElement === document.body) focusStage();
   });
 });

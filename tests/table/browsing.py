@@ -1,0 +1,43 @@
+"""The game master's page, as tests drive it."""
+
+from playwright.sync_api import expect
+
+# The first look-ahead starts a process, and CI machines are slow.
+expect.set_options(timeout=30_000)
+
+
+class Desk:
+    def __init__(self, visit, fight, **options):
+        self.fight, served = fight, fight.served
+        self.page = visit(f"{served.base}/fights/{fight.id}?token={served.token}", **options)
+        self.title = self.page.locator("#stage-title")
+        self.dialog = self.page.get_by_role("dialog")
+
+    def settle(self):
+        self.page.wait_for_selector("body:not([data-busy])")
+
+    def press(self, keys):
+        """Type as fast as a machine can. A line break is Enter."""
+        self.page.keyboard.type(keys)
+        self.settle()
+
+    def click(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def open(self, name):
+        self.click(name, self.page.locator(".seats"))
+
+    def fill(self, **fields):
+        for label, value in fields.items():
+            self.field(label.replace("_", " ")).fill(value)
+
+    def field(self, label):
+        return self.dialog.get_by_label(label, exact=True).last
+
+    def pick(self, name, value):
+        self.dialog.locator(f'select[name$="{name}"]').last.select_option(value)
+
+    def seat(self, name):
+        button = self.page.get_by_role("button", name=name, exact=True)
+        return self.page.locator(".seats .seat").filter(has=button)

@@ -1,0 +1,76 @@
+import os
+import shutil
+from random import Random
+
+import pytest
+
+from buckler.table.fights import Table
+from buckler.table.store import Store
+from table.serving import Served
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture
+def table(tmp_path):
+    store = Store(tmp_path)
+    yield Table(store, Random(7))
+    store.close()
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """One server for the tests that leave it running. Each makes its own fights."""
+    server = Served(tmp_path_factory.mktemp("table"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Makes servers that a test may kill and start again."""
+    started = []
+
+    def start(*args):
+        started.append(Served(tmp_path, *args))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    if not path:
+        reason = "the browser tests need Chromium on PATH, or its path in CHROMIUM"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page in a fresh profile. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

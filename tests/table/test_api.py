@@ -1,0 +1,178 @@
+import json
+from functools import partial
+from pathlib import Path
+from random import Random
+from time import sleep
+
+import anyio
+import pytest
+
+import buckler
+from buckler.errors import TooLarge
+from buckler.table import limits
+from buckler.table.actions import ACTIONS
+from buckler.table.errors import Busy
+from buckler.web.workers import Queue
+
+ROSTER = Path(__file__).parents[1] / "cases" / "roster.csv"
+
+
+def upload(served, name, content, **form):
+    return served.gm.post("/api/uploads", files={"file": (name, content)}, data=form)
+
+
+def events(response):
+    return (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+
+
+def test_a_resent_action_applies_once_and_a_stale_one_is_told(served):
+    fight = served.create(example="duel")
+    harm = {"do": "harm", "who": "Troll", "amount": 5}
+    assert [fight.send(0, harm).json()["repeat"] for _ in range(2)] == [False, True]
+    stale = fight.send(0, harm | {"amount": 6})
+    assert (stale.status_code, "changed elsewhere" in stale.json()["error"]) == (409, True)
+    assert fight.who("Troll")["state"] == {"hp": 55}
+
+
+def test_errors_give_the_path_of_each_fault(served):
+    fight = served.create(example="duel")
+    sheet = {"name": "Imp", "side": "foes", "tier": 9, "armor": ["2d12 1d10"]}
+    answer = fight.send(0, {"do": "add", "sheet": sheet})
+    assert answer.status_code == 422
+    paths = [problem["path"] for problem in answer.json()["problems"]]
+    assert paths == [["sheet", "tier"], ["sheet", "armor", 0]]
+    assert "Did you mean 'attack'" in fight.send(0, {"do": "atack"}).json()["error"]
+    assert served.gm.get("/api/fights/987654").status_code == 404
+
+
+def test_no_value_in_any_field_of_any_action_gives_a_server_error(served):
+    deep = json.loads("[" * 300 + "]" * 300)
+    odd = [None, "", -1, 10**30, 1.5, True, "\ud800", "\x00", [], [[]], [None], {"\ud800": 1}, deep]
+    odd += [{"name": "\ud800"}, {"name": deep}, {"hp": 0}, {"Mara": [0]}, "Mara", "legs", 1]
+    usual = {"who": "Mara", "defender": "Raider", "amount": 1, "limb": "legs", "to": "free"}
+    fight, random = served.create(example="ambush"), Random(1)
+    revision = fight.do("start")["fight"]["revision"]
+    for name, kind in ACTIONS.items():
+        for field in kind.model_fields.keys() - {"do"}:
+            for value in random.sample(odd, 7):
+                action = {key: usual[key] for key in kind.model_fields if key in usual}
+                body = {"revision": revision, "action": action | {"do": name, field: value}}
+                answer = served.gm.post(
+                    f"{fight.path}/actions",
+                    content=json.dumps(body),
+                    headers={"Content-Type": "application/json"},
+                )
+                assert answer.status_code in (200, 422), body
+                if answer.status_code == 200:
+                    revision = fight.do("undo")["fight"]["revision"]
+
+
+@pytest.mark.parametrize("example", buckler.examples())
+def test_both_downloads_upload_again_in_their_present_state(served, example):
+    fight = served.create(example=example, title='Zoë’s "last"/stand')
+    fight.do("start")
+    fight.do("auto")
+    now = {who["name"]: (who["sheet"], who["state"]) for who in fight.get()["combatants"]}
+    for name in ("encounter.yaml", "roster.csv"):
+        file = served.gm.get(f"{fight.path}/{name}")
+        assert "''Zo%C3%AB%E2%80%99s%20%22last%22-stand." in file.headers["content-disposition"]
+        again = upload(served, name, file.content).json()["combatants"]
+        assert {who["name"]: (who["sheet"], who["state"]) for who in again} == now
+
+
+def test_a_roster_as_excel_saves_it_is_read_and_a_bad_one_changes_nothing(served):
+    saved = "My roster\r\n" + ROSTER.read_text().replace(",", "\t").replace('"bow\t', '"bow,')
+    made = upload(served, "Inn yard.CSV", saved.encode("utf-16")).json()
+    names = [who["name"] for who in made["combatants"]]
+    assert (made["title"], names) == ("Inn yard", ["Mara", "Ives", "Raider 1", "Raider 2"])
+    for content, where in ((b"", "line 1"), (b"name,side,melee\nA,a,1\nB,b,9\n", "line 3, melee")):
+        assert f"bad.csv, {where}" in upload(served, "bad.csv", content).json()["error"]
+    assert served.gm.get("/api/fights").json()[0]["id"] == made["id"]
+
+
+def test_survivors_take_the_players_link_with_them(served):
+    old = served.create(example="ambush")
+    old.do("harm", who="Mara", amount=2)
+    new = upload(served, "next.csv", ROSTER.read_bytes(), survivors_of=old.id).json()
+    assert new["combatants"][0]["state"] == {"wounds": {"core": 2}}
+    assert (len(new["combatants"]), new["watch"]) == (4, old.get()["watch"])
+
+
+def test_the_four_questions_answer_as_the_library_does_for_the_present_state(served):
+    fight = served.create(example="bridge")
+    fight.do("harm", who="Knight", amount=12)
+    fight.do("flee", who="Goblin 2")
+    now = buckler.loads(served.gm.get(f"{fight.path}/encounter.yaml").text)
+    assert [who.state.hp for who in now.combatants] == [8, 12, 4]
+    odds = fight.get("/odds", attacker="ogre", defender="Knight", unaware="yes")
+    assert odds == buckler.odds(now, "Ogre", "Knight", unaware=True).as_json()
+    stand = fight.get("/stand", defender="Knight", rounds=2)
+    assert stand == buckler.stand(now, "Knight", 2).as_json()
+    assert fight.get("/solve")["score"] == pytest.approx(buckler.solve(now).score)
+    assert fight.get("/simulate", fights=500, seed=3)["wins"] == buckler.simulate(now, 500, 3).wins
+    refused = served.gm.get(f"{fight.path}/stand", params={"defender": "Knihgt"})
+    assert (refused.status_code, "Did you mean 'Knight'" in refused.text) == (422, True)
+
+
+def test_the_report_has_its_own_policy(served):
+    pair = [{"name": "<b>" + side, "side": side, "tier": 1} for side in "ab"]
+    fight = served.create(encounter={"system": "echelon", "combatants": pair})
+    report = served.gm.get(f"/fights/{fight.id}/report")
+    assert (report.status_code, "&lt;b&gt;a" in report.text) == (200, True)
+    assert "script" not in report.headers["content-security-policy"]
+    assert "style-src 'unsafe-inline'" in report.headers["content-security-policy"]
+
+
+class Patient:
+    async def is_disconnected(self):
+        return False
+
+
+def test_a_queue_is_bounded_ends_what_overruns_and_holds_up_no_other():
+    async def scenario():
+        slow, quick, outcomes = Queue(1), Queue(1), []
+
+        async def ask(seconds):
+            with pytest.raises((Busy, TooLarge)) as refusal:
+                await slow.run(Patient(), partial(sleep, 600), seconds)
+            outcomes.append(refusal.type)
+
+        async with anyio.create_task_group() as waiting:
+            for _ in range(limits.WAITING_QUESTIONS + 2):
+                waiting.start_soon(ask, 600)
+            await anyio.wait_all_tasks_blocked()
+            assert await quick.run(Patient(), partial(abs, -3)) == 3
+            assert outcomes == [Busy]
+            waiting.cancel_scope.cancel()
+        await ask(0.1)
+        assert outcomes == [Busy, TooLarge]
+
+    anyio.run(scenario)
+
+
+def test_live_updates_reach_the_gm_always_and_the_players_only_with_news(served):
+    fight = served.create(example="ambush")
+    fight.do("start")
+    with (
+        served.gm.stream("GET", f"{fight.path}/events") as gms,
+        served.client() as player,
+        player.stream("GET", fight.get()["watch"] + "/events") as players,
+    ):
+        revisions, pages = events(gms), events(players)
+        assert (next(revisions), "Raider" in next(pages)) == (1, True)
+        fight.do("add", sheet={"name": "Lurker", "side": "foes"}, hidden=True)
+        assert next(revisions) == 2
+        fight.do("note", text="<i>Thunder</i>", public=True)
+        page = next(pages)
+        assert "&lt;i&gt;Thunder" in page
+        assert "Lurker" not in page
+        served.gm.delete(fight.path)
+        assert list(pages) == [None]
+
+
+def test_the_schema_describes_every_action(served):
+    schemas = served.gm.get("/openapi.json").json()["components"]["schemas"]
+    offered = schemas["Submission"]["properties"]["action"]["anyOf"]
+    kinds = [schemas[entry["$ref"].rpartition("/")[2]] for entry in offered]
+    assert [kind["properties"]["do"]["const"] for kind in kinds] == list(ACTIONS)
+    assert all(kind["description"] for kind in kinds)

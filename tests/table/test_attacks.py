@@ -1,0 +1,126 @@
+import pytest
+
+from buckler.errors import BadInput, IllegalMove
+from buckler.table import advice, exchanges
+from table.playing import Playing
+
+AT_MARA = {"attacker": "Raider", "defender": "Mara"}
+
+
+@pytest.fixture
+def fight(table):
+    return Playing(table, "ambush")
+
+
+def test_zero_on_a_d10_is_ten_and_the_log_keeps_the_dice(fight):
+    (entry,) = fight.do("attack", **AT_MARA, defense="Shield", faces=["0, 3"])
+    (roll,) = [line for line in entry.lines if line.dice]
+    assert (roll.faces, roll.text) == ((10, 3), "attack: 10 + 3 + 4 = 17 (real dice)")
+    assert entry.text == "Raider attacks Mara with greataxe: Partial Critical."
+    assert fight.state("Mara") == {"stamina": 1, "integrity": {"shield": 0}, "spent": ["off_arm"]}
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"faces": [[11, 1]]}, "A d10 can't show '11'"),
+        ({"faces": [[4]]}, "give 2 faces, not 1"),
+        ({"faces": [["x", 1]]}, "A face is a whole number"),
+        ({"faces": [[1, 1], [2]]}, "This takes 1 roll"),
+        ({"defense": "object"}, "has no object"),
+        ({"defense": "prary"}, "Did you mean 'parry'"),
+        ({"orders": {"cover": "total"}}, "total cover"),
+        ({"choices": {"arm": "legs"}}, "Unknown choice"),
+    ],
+)
+def test_a_bad_attack_is_explained_and_changes_nothing(fight, given, message):
+    before = fight.now
+    with pytest.raises((BadInput, IllegalMove), match=message):
+        fight.do("attack", **AT_MARA, **given)
+    assert fight.now == before
+
+
+def test_some_rolls_may_be_typed_and_the_rest_left_to_the_table(table):
+    fight = Playing(table, "dragon")
+    faces = [None, None, [8, 8, 8]]
+    (entry,) = fight.do("attack", defender="Dragon", defense="passive", faces=faces)
+    rolls = [line for line in entry.lines if line.dice]
+    assert ["real dice" in roll.text for roll in rolls] == [False, False, True, False]
+    assert rolls[2].faces == (8, 8, 8)
+
+
+def test_echelon_refuses_the_other_games_orders(table):
+    with pytest.raises(BadInput, match="Unknown option for Echelon: 'style'"):
+        Playing(table, "duel").do("attack", defender="Troll", orders={"style": "wild"})
+
+
+def test_choices_are_asked_in_turn_and_undone_with_their_attack(fight):
+    fight.do("set", who="Mara", state={"integrity": {"Armour": 0}})
+    before = fight.scene.stored()
+    fight.do("attack", **AT_MARA, defense="parry", faces=[[10, 5]], ask=True)
+    assert exchanges.question(fight.scene).choice.name == "parry_effect"
+    with pytest.raises(IllegalMove, match="waiting on its parry effect"):
+        fight.do("next")
+    with pytest.raises(BadInput, match="Unknown parry_effect"):
+        fight.do("choose", answer="legs")
+    fight.do("choose", answer="footing")
+    assert exchanges.question(fight.scene).effects["off_arm"] == "1 wound to the off arm: Injured"
+    fight.do("choose", answer="Off Arm")
+    after = fight.scene.stored()
+    assert fight.state("Mara")["wounds"] == {"off_arm": 1}
+    assert fight.state("Mara")["spent"] == ["main_arm", "legs"]
+    assert [entry.kind for entry in fight.log].count("rolled") == 0
+
+    fight.do("undo")
+    assert fight.scene.stored() == before
+    fight.do("redo")
+    assert fight.scene.stored() == after
+
+
+def test_unasked_choices_take_their_defaults_or_the_answers_given(fight):
+    fight.do("attack", defender="Raider", defense="none", faces=[[10, 5]])
+    fight.do("attack", defender="Wolf 1", defense="none", faces=[[10, 5]], choices={"limb": "legs"})
+    assert fight.state("Raider")["wounds"] == {"main_arm": 2}
+    assert fight.state("Wolf 1")["wounds"] == {"legs": 2}
+
+
+def test_only_attacks_in_turn_are_counted(fight):
+    fight.do("attack", **AT_MARA, faces=[[1, 1]])
+    assert fight.scene.attacks_made == 0
+    fight.do("attack", defender="Raider", faces=[[1, 1]])
+    assert fight.scene.attacks_made == 1
+
+
+def test_the_weapon_last_attacked_with_stays_in_hand(table):
+    fight = Playing(table, "cover")
+    fight.do("attack", defender="Brute", orders={"weapon": "dagger"}, faces=[[1, 1]])
+    assert "dagger in hand" in fight.scene.glance(fight.scene.seat("Ives")).tags
+
+
+def test_the_look_ahead_follows_the_turn_order_and_leaves_out_the_fled(fight):
+    def lasts():
+        found = advice.look_ahead(fight.scene.stored(), "Raider", "Mara", 1, {})
+        return found["values"][found["best"]]
+
+    fight.do("set", who="Mara", state={"wounds": {"core": 4, "head": 2}, "helpless": True})
+    with_wolves_to_come = lasts()
+    fight.do("move", who="Raider", place=4)
+    alone = lasts()
+    assert with_wolves_to_come < alone < 1
+    fight.do("undo")
+    for wolf in ("Wolf 1", "Wolf 2"):
+        fight.do("flee", who=wolf)
+    assert lasts() == pytest.approx(alone)
+
+
+def test_the_look_ahead_gives_the_depth_that_it_had_time_for(fight, monkeypatch):
+    advise = advice.Stand.advise
+
+    def late_from_round_three(stand, attacker, rounds, **options):
+        if rounds == 3:
+            monkeypatch.setattr(advice.time, "process_time", lambda: float("inf"))
+        return advise(stand, attacker, rounds, **options)
+
+    monkeypatch.setattr(advice.limits, "LOOK_AHEAD_SECONDS", 1_000)
+    monkeypatch.setattr(advice.Stand, "advise", late_from_round_three)
+    assert advice.look_ahead(fight.scene.stored(), "Raider", "Mara", 10, {})["rounds"] == 2

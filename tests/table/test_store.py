@@ -1,0 +1,198 @@
+import shutil
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import buckler
+from buckler.errors import BucklerError, IllegalMove
+from buckler.table import store
+from buckler.table.actions import read_action
+from buckler.table.errors import NotFound, Stale, StoreError
+from buckler.table.fights import Table
+from buckler.table.scene import Scene
+from buckler.table.store import FILE_NAME, Store
+from table.playing import Playing
+
+HARM = read_action({"do": "harm", "who": "Troll", "amount": 5})
+
+
+@pytest.fixture
+def reopened(tmp_path):
+    """The same folder, as another run of the server would see it."""
+    with closing(Store(tmp_path)) as again:
+        yield Table(again)
+
+
+def test_undo_and_redo_work_after_a_restart(table, reopened):
+    fight = Playing(table, "skirmish")
+    scenes = [fight.scene.stored()]
+    for _ in range(6):
+        fight.do("auto")
+        scenes.append(fight.scene.stored())
+    log = fight.log
+    fight.do("undo")
+    fight.table = reopened
+    for scene in reversed(scenes[:-2]):
+        fight.do("undo")
+        assert fight.scene.stored() == scene
+    for scene in scenes[1:]:
+        fight.do("redo")
+        assert fight.scene.stored() == scene
+    assert fight.log == log
+
+
+def test_a_new_action_ends_redo_and_undo_stops_at_the_setup(table):
+    fight = Playing(table, "duel")
+    fight.do("undo")
+    with pytest.raises(IllegalMove, match="nothing to undo"):
+        fight.do("undo")
+    fight.do("note", text="Instead")
+    with pytest.raises(IllegalMove, match="nothing to redo"):
+        fight.do("redo")
+    assert [entry.text for entry in fight.log] == ["Test is set up", "Instead"]
+
+
+def test_an_action_sent_many_times_at_once_applies_once(table):
+    fight = Playing(table, "duel")
+    with ThreadPoolExecutor(8) as pool:
+        receipts = list(pool.map(lambda _: table.act(fight.id, 1, HARM), range(8)))
+    assert sorted(receipt.repeat for receipt in receipts) == [False] + [True] * 7
+    fight.do("next")
+    assert table.act(fight.id, 1, HARM) == (receipts[0].entries, True)
+    assert fight.state("Troll") == {"hp": 55}
+
+
+@pytest.mark.parametrize("revision", [0, 1, 3])
+def test_an_action_from_another_revision_is_stale(table, revision):
+    fight = Playing(table, "duel")
+    fight.do("next")
+    with pytest.raises(Stale):
+        table.act(fight.id, revision, HARM)
+    assert fight.state("Troll") == {}
+
+
+def test_a_second_server_on_the_same_folder_overwrites_nothing(table, reopened):
+    fight = Playing(table, "duel")
+    head = fight.now.head
+    reopened.act(fight.id, head.revision, HARM)
+    with pytest.raises(Stale):
+        table.store.append(head, head.place + 1, store.Record({}, [], {}, {}))
+    assert fight.state("Troll") == {"hp": 55}
+
+
+def test_a_full_disk_gives_an_error_and_keeps_the_last_good_state(table, reopened):
+    fight = Playing(table, "duel")
+    table.store._db.execute("PRAGMA max_page_count = 1")  # as low as it will go: the present size
+    with pytest.raises(StoreError, match=r"nothing has changed.*disk is full"):
+        while True:
+            good = fight.now
+            fight.do("note", text="x" * 2_000)
+    assert fight.now == good
+    assert reopened.moment(fight.id).head == good.head
+
+
+def test_fights_stand_apart_and_a_key_makes_one(table):
+    first, second = Playing(table, "duel"), Playing(table, "ambush")
+    table.store.delete(second.id)
+    third = table.create(first.scene, key="once")
+    assert table.create(first.scene, key="once") == third > second.id
+    assert [fight["id"] for fight in table.store.summaries()] == [third, first.id]
+    with pytest.raises(NotFound):
+        table.moment(second.id)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (f"PRAGMA user_version = {store.VERSION + 1}", "upgrade Buckler"),
+        ("PRAGMA application_id = 7", "not Buckler's store"),
+    ],
+)
+def test_a_newer_or_foreign_store_is_refused_untouched(tmp_path, change, message):
+    Store(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.execute(change)
+    before = {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in tmp_path.iterdir()}
+    with pytest.raises(StoreError, match=message):
+        Store(tmp_path)
+    assert {p: (p.read_bytes(), p.stat().st_mtime_ns) for p in tmp_path.iterdir()} == before
+
+
+def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
+    (tmp_path / FILE_NAME).write_text("my campaign notes " * 20)
+    with pytest.raises(StoreError, match="not a database"):
+        Store(tmp_path)
+    assert (tmp_path / FILE_NAME).read_text() == "my campaign notes " * 20
+
+
+def test_the_store_is_private_and_its_links_can_be_renewed(table):
+    assert stat.S_IMODE(table.store.path.stat().st_mode) == 0o600
+    token, watch = table.store.token, Playing(table, "duel").now.head.watch
+    table.store.renew_tokens()
+    assert table.store.token != token
+    with pytest.raises(NotFound):
+        table.watch(watch)
+
+
+def test_a_version_1_store_opens_and_plays_on(tmp_path):
+    shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
+    with closing(Store(tmp_path)) as old:
+        table = Table(old)
+        head, scene, _, redo = table.moment(1)
+        assert (scene.title, scene.seat("Ogre").who.state.hp) == ("Bridge", 8)
+        assert redo == "Ogre flees"
+        table.act(1, head.revision, read_action({"do": "redo"}))
+        assert table.moment(1).scene.seat("Ogre").fled
+
+        head = table.moment(2).head
+        assert [who.name for who in table.watch(head.watch).combatants] == ["Mara", "Raider"]
+        table.act(2, head.revision, read_action({"do": "choose", "answer": "legs"}))
+        assert table.moment(2).scene.seat("Raider").who.state.wounds.legs == 2
+
+
+def _whim(random, names):
+    """Any action, legal or not."""
+    who, place = random.choice(names), random.choice(["core", "legs", "main_arm", "head", None])
+    sheet = {"name": random.choice("ABC"), "side": random.choice(["party", "foes"])}
+    limb = {"limb": random.choice(["legs", "off_arm"]), "to": random.choice(["free", "spent"])}
+    aimed = [
+        {"do": random.choice(["harm", "heal", "heal"]), "amount": 2, "place": place},
+        {"do": "take_cover", "hold": random.random() < 0.7},
+        {"do": random.choice(["leave_cover", "sprint", "pick_up", "give_turn", "remove"])},
+        {"do": "set", "state": {"helpless": random.random() < 0.3}},
+        {"do": "flee", "fled": random.random() < 0.3},
+        {"do": "hide", "hidden": random.random() < 0.5},
+        {"do": "limb", **limb},
+        {"do": "move", "place": random.randint(1, 9)},
+    ]
+    others = [
+        {"do": "attack", "defender": who, "ask": True},
+        {"do": "choose", "answer": random.choice(["legs", "footing", "core"])},
+        {"do": "add", "sheet": sheet | random.choice([{}, {"tier": 2}])},
+        *({"do": do} for do in ("auto", "next", "undo", "redo")),
+    ]
+    return random.choice([action | {"who": who} for action in aimed] + others * 2)
+
+
+@pytest.mark.parametrize("example", ["cover", "ambush", "dragon"])
+def test_whatever_is_done_the_stored_scene_and_the_download_match_the_live_one(table, example):
+    fight, random = Playing(table, example, initiative="rolled"), Random(example)
+    for _ in range(300):
+        with suppress(BucklerError):
+            fight.do(**_whim(random, fight.order or ["A"]))
+        scene = fight.scene
+        states = [seat.who.state for seat in scene.seats]
+        assert [seat.who.state for seat in Scene.restored(scene.stored()).seats] == states
+        assert sorted(scene.order) == sorted(scene.by_id)
+        assert scene.turn in (None, *scene.order)
+        assert len(fight.seen.combatants) == len(set(scene.order) - scene.hidden) * (
+            scene.round > 0
+        )
+    assert fight.now.head.revision > 100
+    downloaded = buckler.loads(buckler.dumps(scene.encounter))
+    assert [who.state for who in downloaded.combatants] == [s.who.state for s in scene.present]
