@@ -17,6 +17,8 @@ from buckler.lab.charts import inline_svg
 from buckler.lab.figures import Table
 from buckler.words import printable
 
+_LONG_WORD = 20  # a table breaks longer ones, and would sooner scroll than break the others
+
 
 def report(
     encounter: Encounter,
@@ -55,6 +57,7 @@ def page(found: Study, title: str) -> str:
     numbers = count(1)
     pages.filters["svg"] = lambda chart: Markup(inline_svg(chart, f"chart {next(numbers)}"))
     pages.tests["table"] = lambda figure: isinstance(figure, Table)
+    pages.tests["long"] = lambda text: any(len(word) > _LONG_WORD for word in text.split())
     return (
         pages.get_template("report.html")
         .render(

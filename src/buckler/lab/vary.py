@@ -212,8 +212,8 @@ def _targets(
     found = [index for index, sheet in enumerate(sheets) if sheet["name"] in members]
     if inner == ("name",):
         raise BadInput("A name can't be varied.")
-    if inner == ("count",) and len(found) > 1:
-        raise BadInput("A count can't be varied once its creatures differ from each other.")
+    if inner == ("count",) and (len(found) > 1 or cast[0].sheet.name != name):
+        raise BadInput("A count can't be varied where its creatures are treated singly.")
     for index in found:
         _unfold(sheets[index], cast[0].sheet, inner)
         yield "combatants", index, *inner

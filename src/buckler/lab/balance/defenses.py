@@ -1,12 +1,15 @@
 """Each defense's share of best play, and the survival lost by banning it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import permutations
 from typing import Any
 
 from buckler.encounter import Encounter
+from buckler.engine.stand import BEST
 from buckler.engine.walk import Play
+from buckler.errors import TooLarge
 from buckler.lab.balance.bench import Bounded, furthest
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
 from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table
@@ -15,10 +18,10 @@ from buckler.words import counted, percent
 
 NOTHING = 1e-9
 """A difference this small is rounding."""
-_NEARLY = 0.01
+_NEARLY, _TOO_SAFE = 0.01, 0.9
 _SCOUTED_ROUNDS = (5, 10, 20, 40)
 _NEVER = {
-    "never": "Best play never uses {what} for {who}, so a ban costs nothing.",
+    "never": "For {who}, {what} is never worth using: a ban costs nothing.",
     "never_safer": "For {who}, {what} never helps to last longer: its only use is to hit back.",
     "never_chosen": "For {who}, {what} is only a last resort: it is never the better choice.",
 }
@@ -49,6 +52,8 @@ class Standing:
     """Of greedy and the lists of its commonest defenses, the simplest that does nearly best."""
     uses: list[Use]
     """The no-choice defense is first."""
+    needless: list[str]
+    """Defenses that can all be banned together at no cost."""
     outcomes: int
     greedy_outcomes: int
     """The size of the work for best play, and for greedy alone."""
@@ -73,11 +78,11 @@ class Standing:
         }
 
 
-def _even_odds(bounded: Bounded) -> int:
-    """The number of rounds that greedy play lasts with a chance nearest to one half."""
+def _even_odds(bounded: Bounded, tactic: str) -> int:
+    """The number of rounds that a tactic lasts with a chance nearest to one half."""
     chances: tuple[float, ...] = (0.0,)
     for rounds in _SCOUTED_ROUNDS:
-        scouted = furthest(rounds, lambda n: bounded.play(n, GREEDY))
+        scouted = furthest(rounds, lambda n: bounded.play(n, tactic))
         chances = scouted[1].by_round if scouted else chances
         if len(chances) < rounds or chances[-1] < 0.5:
             break
@@ -87,13 +92,24 @@ def _even_odds(bounded: Bounded) -> int:
 def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int) -> Standing | None:
     """None where even one round is too large."""
     bounded = Bounded(encounter, name, allowance)
-    wanted = rounds or _even_odds(bounded)
+    wanted = rounds or _even_odds(bounded, GREEDY)
     furthest(wanted, lambda n: bounded.play(n, GREEDY))
     greedy_outcomes = bounded.stand.outcomes
+    with suppress(TooLarge):
+        if not rounds and bounded.play(wanted).survive > _TOO_SAFE:
+            wanted = max(wanted, _even_odds(bounded, BEST))
 
     def study(rounds: int) -> Standing:
         best, greedy = bounded.play(rounds), bounded.play(rounds, GREEDY)
         uses = list(_uses(bounded, rounds, best, greedy))
+        # Of two that could each stand in for the other, only the less used is needless.
+        needless: list[str] = []
+        for use in sorted(uses[1:], key=lambda use: use.share):
+            ban = [*needless, use.defense]
+            if use.lost_by_ban < NOTHING and (
+                not use.share or best.survive - bounded.play(rounds, without=ban).survive < NOTHING
+            ):
+                needless = ban
         common = [defense for defense in best.shares() if defense != uses[0].defense][:3]
         lists = [list(order) for n in (1, 2, 3) for order in permutations(common, n)]
         habits = [([GREEDY], greedy)] + [(order, bounded.play(rounds, order)) for order in lists]
@@ -101,7 +117,7 @@ def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int)
         habit = next(order for order, play in habits if play.survive >= top - _NEARLY)
         cut_from = wanted if rounds < wanted else None
         sizes = bounded.stand.outcomes, greedy_outcomes
-        return Standing(name, rounds, cut_from, best, greedy, habit, uses, *sizes)
+        return Standing(name, rounds, cut_from, best, greedy, habit, uses, needless, *sizes)
 
     found = furthest(wanted, study)
     return found[1] if found else None
@@ -129,7 +145,7 @@ def tell(encounter: Encounter, standings: list[Standing], left_out: list[str]) -
     if left_out:
         text.append(
             f"No stand was worked out for {listed(left_out)}: too large, or too many, for a "
-            "report. The sampled table above gives the defenses that they use."
+            "report. The sampled tables above give the defenses that they use."
         )
     if not standings:
         text = text[1:] or ["Nobody here can be attacked, so there is no defense to study."]
@@ -172,7 +188,7 @@ def _never(standings: list[Standing], hits_back: bool) -> Iterator[Finding]:
         idle = [
             ("never_safer" if hits_back and use.greedy_share else "never", use)
             for use in choices
-            if not use.share
+            if use.defense in standing.needless
         ]
         # Doing nothing is no defense to flag.
         needless = fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= TELLING
@@ -182,7 +198,7 @@ def _never(standings: list[Standing], hits_back: bool) -> Iterator[Finding]:
             users.setdefault((kind, _called(use, standing)), []).append(standing.defender)
     alike: dict[tuple[str, str], list[str]] = {}
     for (kind, defense), names in users.items():
-        alike.setdefault((kind, listed(names, "or")), []).append(defense)
+        alike.setdefault((kind, listed(names)), []).append(defense)
     for (kind, who), defenses in alike.items():
         told = _NEVER[kind].format(who=who, what=listed(map(_quoted, defenses), "or"))
         yield Finding(kind, told, flag="" if kind == "never_safer" else "never worth it")

@@ -92,7 +92,7 @@ def tell(encounter: Encounter, outcome: Outcome) -> Section:
         figures.append(Table(title=title, columns=["side", ">win", ">draw", ">loss"], rows=rows))
     elif len(encounter.sides) == 2:
         text.append("The fight is too large for a report to solve exactly, so it is sampled only.")
-    figures.append(_fortunes(simulation))
+    figures += _fortunes(simulation)
     return Section("outcome", "Who wins", text, _findings(encounter, outcome), figures)
 
 
@@ -159,17 +159,18 @@ def _lengths(simulation: Simulation) -> Columns:
     )
 
 
-def _fortunes(simulation: Simulation) -> Table:
-    rows = []
+def _fortunes(simulation: Simulation) -> list[Table]:
+    costs, habits = [], []
     for who in simulation.combatants:
         total = sum(who.defenses.values())
         ranked = sorted(who.defenses.items(), key=lambda entry: -entry[1])
         used = ", ".join(f"{spoken(name)} {percent(uses / total, 0)}" for name, uses in ranked)
-        rows.append([who.name, percent(who.out), *map(amount, who.losses.values()), used])
+        costs.append([who.name, percent(who.out), *map(amount, who.losses.values())])
+        habits.append([who.name, used or "never attacked"])
     losses = [f">{plain(name)}" for name in simulation.combatants[0].losses]
-    return Table(
-        title="What an average fight costs",
-        basis=sampled(simulation.fights),
-        columns=["combatant", ">put out", *losses, "defenses used"],
-        rows=rows,
+    tables = (
+        ("What an average fight costs", ["combatant", ">put out", *losses], costs),
+        ("The defenses that the sheets' tactics use", ["combatant", "share of attacks"], habits),
     )
+    basis = sampled(simulation.fights)
+    return [Table(title=t, basis=basis, columns=titles, rows=rows) for t, titles, rows in tables]

@@ -25,18 +25,12 @@ def tell(encounter: Encounter, kit: Kit) -> Section:
         source = SOURCES[rule.source]
         if rule.value != rule.default:
             source = f"this encounter ({source}: {written(rule.default)})"
-        rows.append(
-            [
-                rule.name,
-                written(rule.value),
-                source,
-                f"{rule.meaning} ({rule.rule})".removesuffix(" ()"),
-            ]
-        )
+        meaning = f"{rule.meaning} ({rule.rule})" if rule.rule else rule.meaning
+        rows.append([f"{rule.name} = {written(rule.value)}", source, meaning])
     house = Table(
         title="House rules",
         basis="",
-        columns=["house rule", "value", "set by", "meaning"],
+        columns=["house rule", "set by", "meaning"],
         rows=rows,
     )
     ours = Table(

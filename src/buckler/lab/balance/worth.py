@@ -242,7 +242,10 @@ def tell(appraisals: list[Appraisal], left_out: list[str], more: Section | None)
                 "whichever did best on its own sheet: greedy play, or a fixed list of defenses."
             )
     if left_out:
-        text.append(f"Too large to value in a report: {listed(left_out)}.")
+        text.append(
+            f"Too large to value in a report: {listed(left_out)}. The first defender, whom "
+            "--defender chooses, is allowed the most work."
+        )
     if more:
         text, findings, figures = text + more.text, findings + more.findings, figures + more.figures
     return Section("worth", "What things are worth", text, findings, figures)

@@ -208,8 +208,9 @@ class TwentyFourKit(Kit):
             ]
             here = f"It does for {listed(worse)}." if worse else "It does for nobody valued here."
             text = (
-                "Armor turns wounds into lost stamina, and the tired parry and dodge worse, so "
-                f"more armor can lower the chance to survive. {here}"
+                "Armor turns wounds into lost stamina. The tired parry and dodge worse, and with "
+                "no stamina left nothing more converts, so more armor can lower the chance to "
+                f"survive. {here}"
             )
             yield Topic("Armor tires its wearer", [text])
         if met := pairs(study.encounter, study.first):

@@ -253,7 +253,11 @@ NOTES = (
         {"rounds, shield": _tenths, "rounds, armor": _tenths},
         _shield_or_armor,
         "a shield alone lasts {} rounds, and medium armor alone {}",
-        [{"shield_free_wounds": 0}, {"repeatable": ["dodge", "block"]}, {"shield_free_wounds": 3}],
+        [
+            {"shield_free_wounds": 0},
+            {"repeatable": ["dodge", "block"], "shield_free_wounds": 2},
+            {"repeatable": ["dodge"]},
+        ],
     ),
     Note(
         "cover",

@@ -1,0 +1,46 @@
+"""Small encounters, and ways to run the command."""
+
+import subprocess
+import sys
+
+import pytest
+
+import buckler
+from buckler.cli import main
+
+HOSTILE = '<script>alert(1)</script> $x^$ & "q"'
+
+
+def _build(system, hero, foes, rules):
+    sheets = [{"name": "Hero", "side": "us"} | hero]
+    sheets += [{"name": "Foe", "side": "them"} | foe for foe in foes]
+    return buckler.build({"system": system, "rules": rules, "combatants": sheets})
+
+
+def twentyfour(hero=None, *foes, **rules):
+    """Hero against Foe, who has a sword."""
+    armed = [{"weapons": "sword"} | foe for foe in foes or [{}]]
+    return _build("24-system", hero or {}, armed, rules)
+
+
+def echelon(hero=None, *foes, **rules):
+    """Hero against Foe, both armed experts."""
+    usual = {"tier": 3, "weapons": "sword"}
+    return _build("echelon", usual | (hero or {}), [usual | foe for foe in foes or [{}]], rules)
+
+
+def kinds(findings):
+    return [finding.kind for finding in findings]
+
+
+def run(capsys, *args):
+    """The command's exit code, output and errors, in this process."""
+    with pytest.raises(SystemExit) as stopped:
+        main([str(arg) for arg in args])
+    return stopped.value.code or 0, *capsys.readouterr()
+
+
+def start(*args, **options):
+    command = [sys.executable, "-m", "buckler", *map(str, args)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, **pipes, **options)

@@ -1,0 +1,216 @@
+"""Each finding, on an encounter built to make it true and on one built to make it false."""
+
+from dataclasses import replace
+
+import pytest
+
+import buckler
+from buckler.lab.balance import against, defenses, maps, notes, outcome, worth
+from buckler.lab.balance.kit import by_enemy
+from buckler.lab.balance.kits import kit_for
+from lab.cast import echelon, kinds, twentyfour
+
+ROOM = 10**7
+PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
+
+
+def _outcome(encounter, solvable=False):
+    return outcome.tell(encounter, outcome.measure(encounter, 200_000, solvable)).findings
+
+
+@pytest.mark.parametrize(
+    ("hero", "favorite", "flag"),
+    [
+        ({"tier": 6}, "us", "one-sided"),
+        ({"tier": 1}, "them", "one-sided"),
+        ({"hp": 15}, "us", ""),
+        ({}, "", "even"),
+    ],
+)
+def test_who_wins(hero, favorite, flag):
+    (winner,) = _outcome(echelon(hero))
+    assert winner.text.startswith(f"The favorite is {favorite}")
+    assert (winner.flag, winner.exact) == (flag, False)
+
+
+def test_a_small_fight_is_also_solved():
+    _, solved = _outcome(echelon({"hp": 15}), solvable=True)
+    assert solved.exact
+    assert f"{buckler.solve(echelon({'hp': 15})).win['us']:.1%} for us" in solved.text
+
+
+def test_a_stalemate_and_no_fight():
+    assert kinds(_outcome(echelon(max_rounds=2))) == ["winner", "stalemate"]
+    assert kinds(_outcome(echelon({}, {"state": {"hp": 0}}))) == ["no_fight"]
+
+
+def _flags(encounter, rounds=None):
+    standing = defenses.measure(encounter, "Hero", rounds, ROOM)
+    return {f.kind: f.text for f in defenses.tell(encounter, [standing], []).findings[1:]}
+
+
+def test_a_dodge_that_is_never_worth_using_or_always_is():
+    clumsy = twentyfour({"weapons": "maul", "armor": "light", "athletics": 0})
+    assert "“dodge”" in _flags(clumsy)["never"] and "“none”" in _flags(clumsy)["always"]
+    free = _flags(twentyfour({"weapons": "maul", "athletics": 6}, dodge_cost=0))
+    assert list(free) == ["always"] and "“dodge”" in free["always"]
+
+
+def test_a_real_choice_is_not_flagged():
+    assert _flags(twentyfour({"weapons": "maul", "armor": "light", "athletics": 3})) == {}
+
+
+def test_echelon_flags_follow_the_armor():
+    bare, armored = _flags(echelon()), _flags(echelon({"armor": "4d10"}))
+    assert "“active”" in bare["always"] and "“passive”" in bare["never_chosen"]
+    assert "“passive”" in armored["always"] and list(armored) == ["never_safer", "always"]
+    assert "“active”" in _flags(echelon({"armor": PLATE, "tier": 1}, {"tier": 5}))["never"]
+
+
+def test_of_two_equal_defenses_only_one_is_needless():
+    standing = defenses.measure(echelon({"weapons": "sword, axe"}), "Hero", None, ROOM)
+    assert [use.lost_by_ban for use in standing.uses] == pytest.approx([0, 0, 0])
+    assert standing.needless == ["active:axe"]
+
+
+def test_nothing_is_flagged_in_a_foregone_stand():
+    assert _flags(echelon({"hp": 99}), rounds=2) == {}
+
+
+def test_a_ban_costs_what_the_stand_says():
+    encounter = twentyfour({"weapons": "sword", "melee": 2, "athletics": 4}, {"count": 2})
+    standing, stand = defenses.measure(encounter, "Hero", 3, ROOM), buckler.Stand(encounter, "Hero")
+    assert sum(use.share for use in standing.uses) == pytest.approx(1)
+    for use in standing.uses:
+        banned = stand.play(3, without=[use.defense]).survive
+        assert use.lost_by_ban == pytest.approx(stand.play(3).survive - banned, abs=1e-12)
+
+
+def test_a_stand_runs_to_even_odds():
+    standing = defenses.measure(echelon({"hp": 25}), "Hero", None, ROOM)
+    chances = buckler.stand(echelon({"hp": 25}), "Hero", 40, "greedy").play.by_round
+    assert chances[standing.rounds - 1] == min(chances, key=lambda chance: abs(chance - 0.5))
+
+
+def test_a_stand_runs_on_where_best_play_is_far_safer_than_greedy():
+    standing = defenses.measure(echelon({"armor": PLATE, "hp": 3}), "Hero", None, ROOM)
+    assert standing.greedy.survive < 0.01 and standing.best.survive < 0.9
+
+
+def test_a_large_stand_is_cut_short_and_says_so():
+    encounter = echelon({"hp": 200})
+    standing = defenses.measure(encounter, "Hero", 40, 500)
+    assert standing.rounds < standing.cut_from == 40
+    assert standing.best.survive == buckler.stand(encounter, "Hero", standing.rounds).survive
+    assert f"Hero ({standing.rounds} of 40)" in defenses.tell(encounter, [standing], []).text[1]
+    assert defenses.measure(echelon({}, {"count": 9}), "Hero", 1, 10) is None
+
+
+def _maps(encounter, rounds=4):
+    mappers = kit_for(encounter.game).maps
+    return [chart for mapper in mappers for chart in mapper(encounter, "Hero", rounds)]
+
+
+def test_the_24_system_maps():
+    _, athletics, stamina = _maps(twentyfour({"weapons": "maul", "athletics": 4}, {"melee": 2}))
+    assert athletics.cells[6][2] == "dodge" and athletics.cells[0][2] == "none"
+    assert stamina.down.ticks == list(range(-3, 4))
+    assert stamina.cells[-1][0] == "dodge" and stamina.cells[0][0] == "none"
+
+
+def test_the_echelon_maps():
+    _, armor, saving, _ = _maps(echelon({"hp": 6}))
+    assert (armor.cells[0][2], armor.cells[-1][0]) == ("active", "passive")
+    assert (saving.cells[1][3], saving.cells[3][1]) == ("save", "spend")
+    assert _maps(echelon({"armor": PLATE, "hp": 6}))[2].cells[3][1] == "passive"
+
+
+def test_a_map_with_one_answer_is_flagged():
+    def found(hero):
+        encounter = twentyfour(
+            {"weapons": "maul", "armor": "light"} | hero, {}, {"name": "Rat", "melee": 6}
+        )
+        return kinds(maps.tell("Hero", list(by_enemy(encounter, "Hero", 3))).findings)
+
+    assert (found({}), found({"athletics": 3})) == (["flat_map"], ["map"])
+
+
+def _appraisal(encounter, rounds, topics, tactic=None):
+    who, standing = encounter["Hero"], defenses.measure(encounter, "Hero", rounds, ROOM)
+    ladders = [
+        one for one in kit_for(encounter.game).ladders(encounter, who) if one.topic in topics
+    ]
+    plan = worth.plan(who, standing, ladders, ROOM)
+    plan = replace(plan, tactic=tactic or plan.tactic)
+    sheets = worth.variants(who, ladders)
+    values = {key: worth.value(encounter, plan, fields, ROOM) for key, fields in sheets.items()}
+    return plan, worth.appraise(who, plan, values)
+
+
+def test_worth_is_the_difference_of_two_stands_ranked():
+    def lasts(**hero):
+        return buckler.stand(twentyfour({"weapons": "maul"} | hero, archer), "Hero", 12).survive
+
+    archer = {"weapons": "bow"}
+    encounter = twentyfour({"weapons": "maul", "armor": "light"}, archer)
+    _, found = _appraisal(encounter, 12, ("armor", "cover", "melee"))
+    things = {thing.thing: thing for thing in found.things}
+    light = lasts(armor="light")
+    assert things["light armor"].survive == pytest.approx(light - lasts())
+    assert things["heavy armor"].upgrade == pytest.approx(lasts(armor="heavy") - light)
+    held = lasts(armor="light", cover="obstacle", hold_cover=True)
+    assert things["a held obstacle"].survive == pytest.approx(held - light)
+    assert things["Melee rank 1"].harm > 0 == things["light armor"].harm
+    gains = [round(thing.survive, 9) for thing in found.things]
+    assert gains == sorted(gains, reverse=True)
+    assert kinds(worth.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
+
+
+def test_nothing_is_said_of_things_that_are_worth_nothing():
+    _, found = _appraisal(
+        echelon({"armor": "1d8"}), 6, ("aura", "talents", "armor"), ["active:sword"]
+    )
+    assert worth.tell([found], [], None).findings == []
+
+
+@pytest.mark.parametrize(("stamina", "reversed_"), [(0, ["medium armor", "heavy armor"]), (20, [])])
+def test_armor_that_tires_its_wearer_is_a_reversal(stamina, reversed_):
+    hero = {"weapons": "maul", "athletics": 3, "stamina": stamina}
+    _, found = _appraisal(twentyfour(hero, {"weapons": "maul", "count": 2}), 4, ("armor",))
+    assert {reversal.more.label for reversal in found.reversals} == set(reversed_)
+    assert kinds(worth.tell([found], [], None).findings).count("reversal") == len(reversed_)
+
+
+def test_a_reversal_under_a_habit_is_tried_under_best_play():
+    encounter = echelon({"armor": "4d10"})
+    plan, found = _appraisal(encounter, 9, ("active_defenses",), ["greedy"])
+    assert "may remove this" in worth.tell([found], [], None).findings[-1].text
+    found.reversals[0] = worth.recheck(encounter, plan, found.reversals[0], ROOM)
+    assert "Best play removes this" in worth.tell([found], [], None).findings[-1].text
+
+
+def test_leverage_that_deals_fewer_wounds_is_a_reversal():
+    def found(**rules):
+        encounter = twentyfour({"armor": "medium"}, {"weapons": "greataxe", "melee": 2}, **rules)
+        return kinds(kit_for(encounter.game).reversals(encounter, "Hero").findings)
+
+    assert (found(), found(crit_wounds=0)) == (["leverage_reversal"], [])
+
+
+def _against(**rules):
+    def side(encounter):
+        standing = defenses.measure(encounter, "Hero", 6, ROOM)
+        margins = notes.run(kit_for(encounter.game).notes[-1], encounter, levers=False)
+        return against.Side(
+            encounter, outcome.measure(encounter, 200_000, False), [standing], [margins]
+        )
+
+    before = echelon({"armor": PLATE, "active_defenses": 0, "hp": 4})
+    found = against.tell(side(before), side(before.with_rules(rules))).findings
+    return {finding.kind.removeprefix("against:"): finding.flag for finding in found}
+
+
+def test_before_and_after():
+    assert _against(reading="sum") == dict.fromkeys(["wins", "survival", "note"], "changed")
+    assert _against(max_rounds=99) == {"wins": "", "survival": ""}
+    assert _against(ties="both") == {"same": ""}

@@ -1,0 +1,149 @@
+"""The whole page, for usual encounters and odd ones."""
+
+import json
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+
+import buckler
+from buckler.lab.balance import outcome, study
+from buckler.lab.report import page
+from lab.cast import HOSTILE, echelon, kinds, twentyfour
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True)
+def few_fights(monkeypatch):
+    monkeypatch.setattr(outcome, "MOST_FIGHTS", 2_000)
+
+
+class Read(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, text):
+        self.text += text
+
+    def values(self, *names):
+        return [value for name, value in self.attributes if name in names]
+
+
+def _sections(html):
+    return re.findall(r'<section id="(\w+)"', html)
+
+
+def test_the_page_stands_alone_and_names_stay_text():
+    weapons = [{"name": "$剣^$"}, {"name": "</svg>"}]
+    hero = {"name": HOSTILE, "side": "<b>", "weapons": weapons, "armor": "2d10"}
+    encounter = echelon(hero, {"count": 2, "name": "ドラゴン"}, success_on=4)
+    html = buckler.report(encounter, title="<i>x</i>", against={"ties": "attacker"})
+    read = Read(html)
+    assert _sections(html) == [
+        *("findings", "outcome", "against", "defenses", "maps", "worth", "notes", "tensions"),
+        *("rulings", "cast"),
+    ]
+    assert not {"script", "link", "img", "i"} & set(read.tags) and "http" not in html.replace(
+        "http-equiv", ""
+    )
+    assert all(text in read.text for text in (HOSTILE, "<i>x</i>", "win for <b>", "active:$剣^$"))
+    ids = read.values("id")
+    assert len(ids) == len(set(ids))
+    assert {link.removeprefix("#") for link in read.values("href", "src")} <= set(ids)
+    assert read.tags.count("svg") == read.values("class").count("chart") >= 10
+    measured = html[: html.index('id="rulings"')]
+    for caption in re.findall("<figcaption>(.*?)</figcaption>", measured, re.S):
+        assert re.search("<em>(Exact|Sampled)", caption)
+    assert "this encounter (the author: 5)" in read.text and "our ruling" in read.text
+
+
+def _tensions(encounter):
+    (section,) = (s for s in study.study(encounter, rounds=4).sections if s.key == "tensions")
+    return " ".join(paragraph for topic in section.topics for paragraph in topic.text)
+
+
+def test_the_24_systems_tensions_follow_the_encounter():
+    maul = {"weapons": "maul"}
+    tiring = _tensions(twentyfour(maul | {"athletics": 3, "stamina": 0}, maul | {"count": 2}))
+    assert "It does for Hero" in tiring and "It happens in no trial" in tiring
+    usual = _tensions(twentyfour(maul, {"weapons": "bow"}))
+    assert "It does for nobody" in usual and "That happens for Foe attacking Hero" in usual
+    assert "wild attack" in usual
+
+
+def test_echelons_armor_is_rolled_only_when_outnumbered():
+    assert "never rolls it for Hero" in _tensions(echelon({"armor": "1d8"}))
+    assert "rolls it for all" in _tensions(echelon({"armor": "1d8"}, {"count": 2}))
+
+
+WORN = {
+    "armor": {"converts": 1, "integrity": 1},
+    "melee": "2d8+3",
+    "weapons": ["axe", "bow"],
+    "tactics": {"weapon": "bow"},
+    "state": {"integrity": {"armor": 1, "axe": 0}, "stamina": -3, "unaware": True},
+}
+ODD = {
+    "one side": (twentyfour({}, {"side": "us"}), None),
+    "all out": (echelon({"state": {"hp": 0}}, {"state": {"hp": 0}}), None),
+    "total cover": (twentyfour({"cover": "total"}), None),
+    "helpless": (echelon({"state": {"helpless": True}}), "Hero"),
+    "three sides, one out": (
+        echelon({"state": {"hp": 0}}, {}, {"name": "Third", "side": "others"}),
+        "Foe",
+    ),
+    "never hit": (echelon(success_on=20, ties="neither", max_rounds=3), "Hero"),
+    "worn gear": (twentyfour(WORN, {"weapons": "maul"}), "Hero"),
+    "a hundred": (echelon({"count": 50, "tier": 1}, {"count": 50, "tier": 1}), "Hero 1"),
+}
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_encounters(name):
+    encounter, first = ODD[name]
+    found = study.study(encounter)
+    assert json.loads(json.dumps(found.as_json(), allow_nan=False))["defender"] == first
+    assert ("maps" in _sections(html := page(found, name))) == bool(first)
+    assert found.findings[0].text in Read(html).text
+    assert not re.search(r"\b(nan|None)\b", Read(html).text)
+
+
+def test_another_game_gets_the_sections_that_suit_any():
+    ours = echelon({"hp": 9})
+    found = study.study(replace(ours, game=replace(ours.game, name="other", title="Other")))
+    sections = ["findings", "outcome", "defenses", "maps", "worth", "rulings", "cast"]
+    assert _sections(page(found, "")) == sections
+    assert {thing.thing for thing in found.appraisals[0].things} == {"tier 3", "hp 9"}
+
+
+def test_the_chosen_defender_leads():
+    encounter = echelon({}, {"count": 2, "tier": 1})
+    found = study.study(encounter, defender="foe 2", rounds=2)
+    assert [(s.defender, s.rounds) for s in found.standings] == [("Foe 2", 2), ("Hero", 2)]
+    with pytest.raises(buckler.BadInput, match="Nobody attacks Foe"):
+        study.study(echelon({"state": {"helpless": True}}), defender="Foe")
+
+
+def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
+    monkeypatch.setattr(study, "STAND_OUTCOMES", (10**6, 5))
+    monkeypatch.setattr(study, "WORTH_OUTCOMES", (5, 5))
+    found = study.study(echelon({"attacks": 3}))
+    text = " ".join(paragraph for section in found.sections for paragraph in section.text)
+    assert "No stand was worked out for Foe" in text and "to value in a report: Hero" in text
+    assert "solved" not in kinds(found.findings) and "sampled only" in text
+
+
+def test_progress_can_stop_the_work():
+    def stop(done, total):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        buckler.report(echelon(), progress=stop)
