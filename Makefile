@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-install lint bench
 
 run: .venv/installed
 	@$(BIN)/buckler odds ambush Raider Mara
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Builds the wheel and installs it, and the git URL, in clean environments.
+test-install: .venv/installed-dev
+	$(BIN)/pytest -m install
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -25,6 +29,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+.venv/installed-dev: pyproject.toml plugins/classic/pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]' --editable plugins/classic
 	@touch $@ .venv/installed

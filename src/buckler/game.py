@@ -127,7 +127,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """Each item that can break, and whether it has."""
         return {}
 
-    # Turns
+    # Turns. None of these may put a combatant out, or into or out of shelter.
 
     def takes_turns(self, state: State) -> bool:
         return True

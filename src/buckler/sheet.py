@@ -61,7 +61,7 @@ class Tactics(Model):
 
 
 class Condition(Model):
-    """A sheet's `state`: how the combatant stands as the file begins."""
+    """F4: the part of a sheet's `state` that both games have."""
 
     unaware: Switch = False
     helpless: Switch = False
@@ -71,9 +71,12 @@ class Orders(Model):
     """What the game master says about one attack, over the attacker's tactics."""
 
     weapon: Name | None = None
-    unaware: Switch | None = Field(
-        default=None, description="The defender's awareness of this attack."
-    )
+
+
+class SurpriseOrders(Orders):
+    """F4: orders in a game where a defender can be caught out."""
+
+    unaware: Switch | None = Field(default=None, description="Of this attack only.")
 
 
 class Sheet(Model):
@@ -84,7 +87,8 @@ class Sheet(Model):
     attacks: Annotated[int, between(1, limits.ATTACKS)] = 1
     notes: Note = ""
     tactics: Tactics = Tactics()
-    state: Condition = Condition()
+    state: Model = Model()
+    """Each game narrows this to its own fields."""
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:

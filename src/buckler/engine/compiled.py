@@ -4,10 +4,13 @@ import hashlib
 import sys
 import threading
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
+
+from buckler.engine import pointers
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,16 +27,6 @@ def helper(function: F) -> F:
     return function
 
 
-def flat(array: Any) -> Any:
-    """A contiguous array's entries in one run. In a kernel it is a bare pointer, with no length."""
-    return array.reshape(-1)
-
-
-def onward(entries: Any, start: Any) -> Any:
-    """`flat` entries from `start` on."""
-    return entries[start:]
-
-
 def compiled(kernel: F) -> F:
     with _lock:
         if kernel not in _kernels:
@@ -41,25 +34,10 @@ def compiled(kernel: F) -> F:
         return cast(F, _kernels[kernel])
 
 
-def _teach_flat(numba: Any) -> None:
-    def typed(context: Any) -> Any:
-        return lambda array: numba.types.CPointer(array.dtype)
-
-    def lowered(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.make_array(signature.args[0])(context, builder, args[0]).data
-
-    numba.extending.type_callable(flat)(typed)
-    numba.extending.lower_builtin(flat, numba.types.Array)(lowered)
-    numba.extending.type_callable(onward)(lambda context: lambda entries, start: entries)
-    numba.extending.lower_builtin(onward, numba.types.CPointer, numba.types.Integer)(
-        lambda context, builder, signature, args: builder.gep(args[0], [args[1]])
-    )
-
-
 def _compile(kernel: Callable[..., Any]) -> Any:
-    numba: Any = __import__("numba.extending")
+    numba: Any = import_module("numba")
     if not _kernels:
-        _teach_flat(numba)
+        pointers.teach(numba)
     while _helpers:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
     # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.

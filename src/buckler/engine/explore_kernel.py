@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import flat, helper
+from buckler.engine.compiled import helper
 from buckler.engine.kernels import (
-    ANSWER,
     ASKING,
     CHANCE,
-    DETAILS,
+    HALF,
+    HALF_MASK,
+    OPTIONS,
     ROUND_ENDED,
     SIDE,
     STANDING,
@@ -23,10 +24,12 @@ from buckler.engine.kernels import (
     Array,
     advance,
     after_attack,
+    attack_question,
     find_defense,
     look_up,
     scatter,
 )
+from buckler.engine.pointers import flat
 from buckler.engine.turns import NOBODY, UNDECIDED, victor
 
 ENDINGS = 3
@@ -37,7 +40,7 @@ AT_TURN, AT_MADE, AT_TARGET = range(3)
 GOES_ON = -1
 
 # Columns of `links`, a row for each node. SIGN is +1 where side 0 chooses, and -1 for side 1.
-FIRST_OPTION, OPTIONS, SIGN, CHOICE = range(4)
+FIRST_OPTION, BRANCHES, SIGN, CHOICE = range(4)
 # Entries of `counts`.
 NODES, INDEXED, EXPANDED, OPTION_COUNT, MOVES, WAITING, ASKED = range(7)
 
@@ -82,7 +85,7 @@ def go_on(
     crossed = 0
     while True:
         why, turn, made, count = advance(
-            cast, heap, order, position, standing, found, turn, made, crossed == 0
+            cast, heap, flat(order), len(order), position, standing, found, turn, made, crossed == 0
         )
         if why != ROUND_ENDED:
             position[size + AT_TURN], position[size + AT_MADE] = turn, made
@@ -115,21 +118,22 @@ def expand(
     who, options, key = 0, 1, np.int64(0)
     if attacked:
         who = flat(order)[node[size + AT_TURN]]
-        at, key = find_defense(heap, entries, len(answers), node[who], node[target])
-        if at < 0:
+        key = attack_question(heap, node[who], node[target])
+        answer, key = find_defense(heap, entries, len(answers), key, heap[node[who] + STANDING])
+        if answer == UNKNOWN:
             ask(questions, counts, key)
             return 0
-        options = entries[at + DETAILS] >> 8 & 0xFF
+        options = heap[(answer >> HALF) + OPTIONS]
 
     moves, complete = counts[MOVES], True
     for option in range(options):
         option_moves[counts[OPTION_COUNT] + option] = moves
-        at = look_up(entries, len(answers), key + option)
-        row, chance = entries[at + ANSWER], 0.0
+        answer = look_up(entries, len(answers), key + option)
+        row, shares, chance = answer & HALF_MASK, heap[(answer >> HALF) + CHANCE], 0.0
         results = heap[row] if attacked else 1
         for result in range(results):
             outcome = row + 1 + 2 * result
-            chance += chances[entries[at + CHANCE] + result] if attacked else 1.0
+            chance += chances[shares + result] if attacked else 1.0
             last = result + 1 == results
             if (
                 not last
@@ -228,7 +232,7 @@ def explore(
         if options:
             target = nodes[node, cast.shape[1] + AT_TARGET]
             link = flat(links[node])
-            link[FIRST_OPTION], link[OPTIONS], link[CHOICE] = first, options, 0
+            link[FIRST_OPTION], link[BRANCHES], link[CHOICE] = first, options, 0
             link[SIGN] = 1 if target == GOES_ON or cast[SIDE, target] == 0 else -1
         else:
             waiting[counts[WAITING]] = node

@@ -5,9 +5,9 @@ holds records end to end, and a state is known by the address of its record:
 
 - a *state*: the fields from STANDING to EXERTED;
 - a *row*: the number of results, then the defender's state and the backlash for each;
+- an *offer*: where its chances are, its defense, how many options there are, and the most
+  backlash that greedy had to weigh;
 - a *summary*: its length, then out, each loss, and each item's breakage.
-
-Hot loops index `flat` arrays, which skip numba's arithmetic for shapes and negative indices.
 """
 
 from typing import Any, NamedTuple
@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.engine import turns
-from buckler.engine.compiled import flat, helper, onward
-from buckler.engine.turns import ATTACKING, IDLE, targets
+from buckler.engine.compiled import helper
+from buckler.engine.pointers import flat, onward
+from buckler.engine.turns import ATTACKING, IDLE, rank, targets, victor
 
 Array = NDArray[Any]
 
@@ -25,7 +25,8 @@ Array = NDArray[Any]
 UNKNOWN = 0
 
 # Rows of `cast`. FOES is the address of a record that counts and then lists one's enemies.
-SIDE, ATTACKS, TARGETING, INITIATIVE, START, FOES = range(6)
+# RESETS is 0 throughout where the game does nothing as a round ends.
+SIDE, ATTACKS, TARGETING, INITIATIVE, START, FOES, RESETS = range(7)
 
 # Fields of a state. Those from TURN on are filled when asked, and are also questions' topics.
 STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED = range(7)
@@ -37,16 +38,17 @@ FIELD_MASK = 2**FIELD - 1
 SUFFER = 7
 FIRST_ATTACK = 8
 
-# Fields of an answer. ANSWER is a row, or for SUFFER a state. DETAILS packs, a byte apart:
-# the defense, the number of options, and the most backlash that greedy had to weigh.
-QUESTION, ANSWER, CHANCE, DETAILS = range(4)
-ANSWER_SIZE = 4
+# An entry of `answers` is a question and its answer. For SUFFER the answer is a state. For an
+# attack it is a row in its low half, and in its high half an offer, whose fields are these.
+CHANCE, DEFENSE, OPTIONS, REACH = range(4)
+HALF = 32
+HALF_MASK = 2**HALF - 1
 
 # Why `advance` stopped.
 TO_ATTACK, AT_ROUND_END, ROUND_ENDED, ASKING = range(4)
 NOT_STARTED = -1
 
-for rule in (turns.rank, turns.targets, turns.victor):
+for rule in (rank, targets, victor):
     helper(rule)
 
 
@@ -71,34 +73,40 @@ def scatter(key: Any, size: int) -> Any:
 
 
 @helper
-def look_up(answers: Array, size: int, key: Any) -> Any:
-    """Where a question's answer is, or would go."""
-    at = scatter(key, size) * ANSWER_SIZE
-    while answers[at] != key and answers[at] != UNKNOWN:
-        at = (at + ANSWER_SIZE) & (size * ANSWER_SIZE - 1)
-    return at
-
-
-def enter(answers: Array, new: Array) -> None:
-    entries = flat(answers)
-    for entry in range(len(new)):
-        at = look_up(entries, len(answers), new[entry, QUESTION])
-        for field in range(ANSWER_SIZE):
-            entries[at + field] = new[entry, field]
+def slot_of(answers: Array, size: int, key: Any) -> Any:
+    """Where a question is, or would go."""
+    slot = scatter(key, size)
+    while answers[2 * slot] != key and answers[2 * slot] != UNKNOWN:
+        slot = (slot + 1) & (size - 1)
+    return slot
 
 
 @helper
-def find_defense(heap: Array, answers: Array, size: int, attacker: Any, defender: Any) -> Any:
-    """Where the answer to an attack between two states is, or -1, and the question."""
+def look_up(answers: Array, size: int, key: Any) -> Any:
+    return answers[2 * slot_of(answers, size, key) + 1]
+
+
+def enter(answers: Array, new: Array) -> None:
+    for entry in range(len(new)):
+        slot = slot_of(flat(answers), len(answers), new[entry, 0])
+        answers[slot, 0], answers[slot, 1] = new[entry, 0], new[entry, 1]
+
+
+@helper
+def attack_question(heap: Array, attacker: Any, defender: Any) -> Any:
+    """What to look up for an attack between two states: first of all, which attack it is."""
     attack = heap[attacker + ATTACK]
-    if attack == UNKNOWN:
-        return np.int64(-1), question(attacker, ATTACK, 0)
-    key = question(defender, attack, 0)
-    at = look_up(answers, size, key)
-    if heap[attacker + STANDING] < answers[at + DETAILS] >> 16:
-        key += heap[attacker + STANDING]
-        at = look_up(answers, size, key)
-    return at if answers[at] == key else np.int64(-1), key
+    return question(attacker, ATTACK, 0) if attack == UNKNOWN else question(defender, attack, 0)
+
+
+@helper
+def find_defense(heap: Array, answers: Array, size: int, key: Any, stake: Any) -> Any:
+    """The answer to an attack by one with `stake` health, or UNKNOWN, and the last question."""
+    answer = look_up(answers, size, key)
+    if stake < heap[(answer >> HALF) + REACH] and answer != UNKNOWN:
+        key += stake
+        answer = look_up(answers, size, key)
+    return answer, key
 
 
 @helper
@@ -106,7 +114,7 @@ def after_attack(heap: Array, answers: Array, size: int, attacker: Any, backlash
     """The attacker's state after its attack, or UNKNOWN, and the question."""
     exerted = np.int64(heap[attacker + EXERTED])
     key = question(exerted, SUFFER, backlash)
-    return answers[look_up(answers, size, key) + ANSWER] if backlash else exerted, key
+    return look_up(answers, size, key) if backlash else exerted, key
 
 
 @helper
@@ -114,6 +122,7 @@ def advance(
     cast: Array,
     heap: Array,
     order: Array,
+    turns: int,
     now: Array,
     standing: Array,
     found: Array,
@@ -127,8 +136,8 @@ def advance(
     the question. It can always be called again from where it stopped.
     """
     size, table = cast.shape[1], flat(cast)
-    while turn < len(order):
-        who = flat(order)[turn]
+    while turn < turns:
+        who = order[turn]
         state = now[who]
         if made == NOT_STARTED and heap[state + ACTS] != IDLE:
             if heap[state + TURN] == UNKNOWN:
@@ -143,7 +152,7 @@ def advance(
         turn, made = turn + 1, NOT_STARTED
     if not may_end:
         return AT_ROUND_END, turn, made, np.int64(0)
-    for who in range(made + 1, size):
+    for who in range(made + 1, size * table[RESETS * size]):
         state = heap[now[who] + ROUND]
         if state == UNKNOWN:
             return ASKING, turn, who - 1, question(now[who], ROUND, 0)

@@ -57,6 +57,8 @@ class Space:
         self.rules = Transitions()
         self.rules.state_id(fighter, None)
         self.heartbeat: Callable[[], None] = lambda: None
+        self.rows: dict[int, list[int]] = {}
+        """Shared by attacks that differ only in their aim."""
         self._fighting = np.zeros(1, np.bool_)
         self._against: dict[int, Against] = {}
 
@@ -142,14 +144,20 @@ class Against:
 
     def _fill(self, states: list[int]) -> None:
         rules, attack = self._space.rules, self._attack
-        rows: list[tuple[int, ...]] = []
+        rows: list[list[int]] = []
+        known = self._space.rows
         firsts, menus = [], []
         for state in states:
             options = rules.options(state, attack)
             menu = self._menus.get(options)
             menus.append(self._add_menu(options) if menu is None else menu)
             firsts.append(self._rows + len(rows))
-            rows += [rules.row(state, attack, option).after for option in options]
+            for option in options:
+                key = rules.row_key(state, attack, option)
+                row = known.get(key)
+                if row is None:
+                    row = known[key] = rules.row(state, attack, option)[0]
+                rows.append(row)
         self._after = _append(self._after, self._rows, rows)
         self._rows += len(rows)
         self._menu[states] = menus

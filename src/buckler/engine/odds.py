@@ -67,7 +67,7 @@ class Odds:
 def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -> Odds:
     """The odds of each legal defense against one attack, from the states as they are.
 
-    `orders` override the attacker's tactics: `weapon` and `unaware` in any game; `style`,
+    `orders` override the attacker's tactics: `weapon` and `unaware` in both games; `style`,
     `called`, `leverage`, `pressure`, `cover` and `concealment` in the 24-System.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)

@@ -11,6 +11,7 @@ from buckler.engine import value_kernel as kernel
 from buckler.engine.compiled import compiled
 from buckler.engine.explore_kernel import (
     ASKED,
+    BRANCHES,
     CHOICE,
     ENDINGS,
     EXPANDED,
@@ -19,7 +20,6 @@ from buckler.engine.explore_kernel import (
     INDEXED,
     MOVES,
     NODES,
-    OPTIONS,
     ROOT,
     WAITING,
     explore,
@@ -77,7 +77,7 @@ class Positions:
                 self._move_chance, counts, waiting, questions, scratch,
                 min(most, len(index) // 2) - one_node, limits.SOLVE_MOVES - one_node,
             )  # fmt: skip
-            self._answer(list(set(questions[: counts[ASKED]].tolist())))
+            self._answer(sorted(set(questions[: counts[ASKED]].tolist())))
             self._heartbeat(int(counts[NODES]))
         return int(counts[NODES])
 
@@ -99,7 +99,7 @@ class Positions:
         compiled(kernel.components)(*graph, np.zeros((5, count), np.int32), groups)
         values = np.zeros((count, VALUE_SIZE))
         values[:ENDINGS, :ENDINGS] = np.eye(ENDINGS)
-        options = int(self._links[ROOT:count, OPTIONS].sum())
+        options = int(self._links[ROOT:count, BRANCHES].sum())
         exits, inner_ends = np.empty((options, VALUE_SIZE)), np.empty(options, np.int32)
         start, stuck, leaps = 0, -1, 0
         while True:

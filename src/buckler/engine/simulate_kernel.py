@@ -1,39 +1,50 @@
-"""The simulator's inner loop. It draws luck in the same order as `fight`."""
+"""The simulator's inner loop. It draws luck in the same order as `fight`.
+
+The tables are larger than the processor's caches, so one fight alone would mostly wait for memory.
+Several go abreast instead: each takes one step of an attack and asks for what the next will read.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import flat, helper
+from buckler.engine.compiled import helper
 from buckler.engine.kernels import (
-    ANSWER,
     ASKING,
     CHANCE,
-    DETAILS,
+    DEFENSE,
+    HALF,
+    HALF_MASK,
     INITIATIVE,
     NOT_STARTED,
-    ROUND_ENDED,
     SIDE,
     STANDING,
     START,
     SUMMARY,
+    TO_ATTACK,
     UNKNOWN,
     Array,
     advance,
     after_attack,
+    attack_question,
     find_defense,
     question,
+    scatter,
 )
 from buckler.engine.luck import MIX_A, MIX_B, STRIDE
+from buckler.engine.pointers import flat, onward, prefetch
 from buckler.engine.turns import INITIATIVE as INITIATIVE_ROLL
 from buckler.engine.turns import OUT, UNDECIDED, rank, victor
 
-# Columns of `slots`, a row for each fight under way.
-NUMBER, LUCK, ROUNDS, TURN, MADE, QUESTION = range(6)
+# Columns of `fights`. Those from ATTACKER on describe the attack under way.
+NUMBER, LUCK, ROUNDS, TURN, MADE, OVER, QUESTION, ATTACKER, TARGET, LUCK_LEFT, ANSWER = range(11)
+FIELDS = 11
 # Entries of `dials`: the settings, then how far this worker has come.
-SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FINISHED = range(7)
+SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FREE, FINISHED = range(8)
+# Rows of `lists`, each a list of slots.
+PAUSED_SLOTS, FREE_SLOTS, LANES = range(3)
+ABREAST = 12
 LISTED = -1
-DONE = 0
 LOWEST_INITIATIVE = INITIATIVE_ROLL.results[0]
 INITIATIVE_RESULTS = len(INITIATIVE_ROLL.results)
 
@@ -70,87 +81,127 @@ def result_of(thresholds: Array, at: Any, count: Any, drawn: float) -> Any:
 
 @helper
 def begin(
-    cast: Array, chances: Array, dials: Array, slot: Array, now: Array, order: Array, scores: Array
+    cast: Array, chances: Array, dials: Array, fight: Array, people: Array, scores: Array
 ) -> None:
-    number = dials[NEXT]
+    size, number = cast.shape[1], dials[NEXT]
     dials[NEXT] += 1
     word = mix(np.uint64(dials[SEED])) + np.uint64(number + 1) * np.uint64(STRIDE)
     luck = mix(mix(word) >> np.uint64(11))
-    for who in range(len(scores)):
-        now[who], scores[who] = cast[START, who], 0
+    for who in range(size):
+        people[who], scores[who] = cast[START, who], 0
         if dials[INITIATIVE_AT] != LISTED:
             luck, drawn = draw(luck)
             rolled = result_of(chances, dials[INITIATIVE_AT], np.int64(INITIATIVE_RESULTS), drawn)
             scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
-    rank(scores, order)
-    slot[NUMBER], slot[LUCK] = number, np.int64(luck)
-    slot[ROUNDS], slot[TURN], slot[MADE] = 0, 0, NOT_STARTED
+    rank(scores, onward(people, 2 * size))
+    fight[NUMBER], fight[LUCK] = number, np.int64(luck)
+    fight[ROUNDS], fight[TURN], fight[MADE], fight[ATTACKER], fight[TARGET] = (
+        0,
+        0,
+        NOT_STARTED,
+        0,
+        0,
+    )
 
 
 @helper
-def carry_on(
+def take_aim(
+    cast: Array, heap: Array, max_rounds: int, fight: Array, people: Array, found: Array
+) -> bool:
+    """Go on to the next attack and pick its target. If there is none, it is over or has asked."""
+    size = cast.shape[1]
+    standing, order = onward(people, size), onward(people, 2 * size)
+    while not fight[OVER] and not fight[QUESTION]:
+        why, fight[TURN], fight[MADE], count = advance(
+            cast, heap, order, size, people, standing, found, fight[TURN], fight[MADE], True
+        )
+        if why == TO_ATTACK:
+            luck, target = np.uint64(fight[LUCK]), found[0]
+            if count > 1:
+                luck, drawn = draw(luck)
+                target = found[int(drawn * count)]
+            fight[ATTACKER], fight[TARGET], fight[LUCK_LEFT] = (
+                order[fight[TURN]],
+                target,
+                np.int64(luck),
+            )
+            return True
+        if why == ASKING:
+            fight[QUESTION] = count
+        else:
+            fight[ROUNDS] += 1
+            fight[OVER] = fight[ROUNDS] == max_rounds
+    return False
+
+
+@helper
+def roll(
+    heap: Array, answers: Array, size: int, chances: Array, fight: Array, people: Array, used: Array
+) -> None:
+    """Draw the result and move the two to their new states. A question spends no luck."""
+    offer, row = fight[ANSWER] >> HALF, fight[ANSWER] & HALF_MASK
+    who, target = fight[ATTACKER], fight[TARGET]
+    luck, drawn = draw(np.uint64(fight[LUCK_LEFT]))
+    outcome = (
+        row + 1 + 2 * result_of(chances, np.int64(heap[offer + CHANCE]), np.int64(heap[row]), drawn)
+    )
+    attacker, key = after_attack(heap, answers, size, people[who], heap[outcome + 1])
+    if attacker == UNKNOWN:
+        fight[QUESTION] = key
+        return
+    people[who], people[target] = attacker, heap[outcome]
+    fight[LUCK], fight[MADE] = np.int64(luck), fight[MADE] + 1
+    flat(used)[target * used.shape[1] + heap[offer + DEFENSE]] += 1
+    prefetch(heap, attacker)
+    prefetch(heap, people[target])
+
+
+@helper
+def take_stock(cast: Array, heap: Array, fight: Array, people: Array) -> None:
+    standing = onward(people, cast.shape[1])
+    attacker, defender = people[fight[ATTACKER]], people[fight[TARGET]]
+    standing[fight[ATTACKER]] = heap[attacker + STANDING]
+    standing[fight[TARGET]] = heap[defender + STANDING]
+    if (heap[defender + STANDING] == OUT or heap[attacker + STANDING] == OUT) and not fight[OVER]:
+        fight[OVER] = victor(cast[SIDE], standing) != UNDECIDED
+        fight[ROUNDS] += fight[OVER]
+
+
+@helper
+def tally(
     cast: Array,
     heap: Array,
-    answers: Array,
-    size: int,
-    chances: Array,
-    max_rounds: int,
-    slot: Array,
-    now: Array,
-    order: Array,
-    standing: Array,
-    found: Array,
-    used: Array,
-) -> Any:
-    """Play one fight to its end (DONE), or to the first question. Luck is spent only on success."""
-    luck, rounds, turn, made = np.uint64(slot[LUCK]), slot[ROUNDS], slot[TURN], slot[MADE]
-    asked = np.int64(DONE)
-    over = victor(cast[SIDE], standing) != UNDECIDED
-    while not over and rounds < max_rounds:
-        why, turn, made, count = advance(cast, heap, order, now, standing, found, turn, made, True)
-        if why == ASKING:
-            asked = count
-            break
-        if why == ROUND_ENDED:
-            rounds += 1
-            continue
-        who, target, spent = flat(order)[turn], found[0], luck
-        if count > 1:
-            spent, drawn = draw(spent)
-            target = found[int(drawn * count)]
-        at, key = find_defense(heap, answers, size, now[who], now[target])
-        if at < 0:
-            asked = key
-            break
-        spent, drawn = draw(spent)
-        row = answers[at + ANSWER]
-        outcome = row + 1 + 2 * result_of(chances, answers[at + CHANCE], np.int64(heap[row]), drawn)
-        defender = heap[outcome]
-        attacker, key = after_attack(heap, answers, size, now[who], heap[outcome + 1])
-        if attacker == UNKNOWN:
-            asked = key
-            break
-        luck, made = spent, made + 1
-        flat(used)[target * used.shape[1] + (answers[at + DETAILS] & 0xFF)] += 1
-        now[who], standing[who] = attacker, heap[attacker + STANDING]
-        now[target], standing[target] = defender, heap[defender + STANDING]
-        if heap[defender + STANDING] == OUT or heap[attacker + STANDING] == OUT:
-            over = victor(cast[SIDE], standing) != UNDECIDED
-            rounds += over
-    slot[LUCK], slot[ROUNDS], slot[TURN], slot[MADE] = np.int64(luck), rounds, turn, made
-    return asked
+    fight: Array,
+    people: Array,
+    endings: Array,
+    examples: Array,
+    totals: Array,
+) -> None:
+    size = cast.shape[1]
+    for who in range(size):
+        if heap[people[who] + SUMMARY] == UNKNOWN:
+            fight[QUESTION] = question(people[who], SUMMARY, 0)
+            return
+    ending = victor(cast[SIDE], onward(people, size)) - UNDECIDED
+    endings[ending, fight[ROUNDS]] += 1
+    if fight[NUMBER] < examples[ending, fight[ROUNDS]]:
+        examples[ending, fight[ROUNDS]] = fight[NUMBER]
+    for who in range(size):
+        summary = heap[people[who] + SUMMARY]
+        for entry in range(heap[summary]):
+            flat(totals)[who * totals.shape[1] + entry] += heap[summary + 1 + entry]
 
 
 def play(
     cast: Array,
     records: Array,
-    answers: Array,
+    table: Array,
     thresholds: Array,
-    dials: Array,
+    settings: Array,
     allowance: Array,
-    slots: Array,
-    nows: Array,
-    orders: Array,
+    fights: Array,
+    crowds: Array,
+    lists: Array,
     scratch: Array,
     endings: Array,
     examples: Array,
@@ -159,45 +210,62 @@ def play(
 ) -> None:
     """Resume the paused fights, then begin new ones while there is room and allowance.
 
-    Paused fights are kept at the front of `slots`. Another thread may zero `allowance[0]`.
-    `endings` counts fights by their rounds and by how they end: unfinished, drawn, then each side.
+    Each fight has a *slot*: a row of `fights`, and one of `crowds` with everyone's state, then
+    their standing, then the turn order. Another thread may zero `allowance[0]`. `endings` counts
+    fights by their rounds and by how they end: unfinished, drawn, then each side's win.
     """
-    heap, chances, everyone = flat(records), flat(thresholds), cast.shape[1]
-    standing, found = flat(scratch[0]), flat(scratch[1])
-    waiting, resumed, paused, begun = dials[PAUSED], 0, 0, 0
-    while resumed < waiting or (
-        paused < len(slots) and dials[NEXT] < dials[LAST] and begun < allowance[0]
-    ):
-        slot, now, order = flat(slots[paused]), flat(nows[paused]), orders[paused]
-        if resumed < waiting:
-            for column in range(QUESTION):
-                slot[column] = slots[resumed, column]
-            for who in range(everyone):
-                now[who], order[who] = nows[resumed, who], orders[resumed, who]
-            resumed += 1
-        else:
-            begin(cast, chances, flat(dials), slot, now, flat(order), scratch[1])
-            begun += 1
-        for who in range(everyone):
-            standing[who] = heap[now[who] + STANDING]
-        asked = carry_on(
-            cast, heap, flat(answers), len(answers), chances, dials[MAX_ROUNDS],
-            slot, now, order, standing, found, used,
-        )  # fmt: skip
-        for who in range(everyone):
-            if asked == DONE and heap[now[who] + SUMMARY] == UNKNOWN:
-                asked = question(now[who], SUMMARY, 0)
-        if asked != DONE:
-            slot[QUESTION] = asked
-            paused += 1
-            continue
-        ending = victor(cast[SIDE], standing) - UNDECIDED
-        endings[ending, slot[ROUNDS]] += 1
-        if slot[NUMBER] < examples[ending, slot[ROUNDS]]:
-            examples[ending, slot[ROUNDS]] = slot[NUMBER]
-        for who in range(everyone):
-            summary = heap[now[who] + SUMMARY]
-            for entry in range(heap[summary]):
-                totals[who, entry] += heap[summary + 1 + entry]
-        dials[FINISHED] += 1
-    dials[PAUSED] = paused
+    heap, answers, chances, dials = flat(records), flat(table), flat(thresholds), flat(settings)
+    paused, free, lanes = flat(lists[PAUSED_SLOTS]), flat(lists[FREE_SLOTS]), flat(lists[LANES])
+    size, width = cast.shape[1], crowds.shape[1]
+    waiting, resumed, begun, busy, dials[PAUSED] = dials[PAUSED], 0, 0, 0, 0
+    while True:
+        while busy < ABREAST:
+            if resumed < waiting:
+                slot, resumed = paused[resumed], resumed + 1
+            elif dials[FREE] and dials[NEXT] < dials[LAST] and begun < allowance[0]:
+                dials[FREE] -= 1
+                slot, begun = free[dials[FREE]], begun + 1
+                fight, people = flat(fights[slot]), flat(crowds[slot])
+                begin(cast, chances, dials, fight, people, scratch)
+                for who in range(size):
+                    people[size + who] = heap[people[who] + STANDING]
+                fight[OVER] = victor(cast[SIDE], onward(people, size)) != UNDECIDED
+            else:
+                break
+            fights[slot, QUESTION], lanes[busy], busy = 0, slot, busy + 1
+        if not busy:
+            return
+
+        aimed = 0
+        for lane in range(busy):
+            slot = lanes[lane]
+            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
+            take_stock(cast, heap, fight, people)
+            if take_aim(cast, heap, dials[MAX_ROUNDS], fight, people, flat(scratch)):
+                key = attack_question(heap, people[fight[ATTACKER]], people[fight[TARGET]])
+                fight[QUESTION] = key
+                prefetch(answers, 2 * scatter(key, len(table)))
+                lanes[aimed], aimed = slot, aimed + 1
+                continue
+            if not fight[QUESTION]:
+                tally(cast, heap, fight, people, endings, examples, totals)
+            if fight[QUESTION]:
+                paused[dials[PAUSED]] = slot
+                dials[PAUSED] += 1
+            else:
+                free[dials[FREE]] = slot
+                dials[FREE], dials[FINISHED] = dials[FREE] + 1, dials[FINISHED] + 1
+        busy = aimed
+        for lane in range(busy):
+            slot = lanes[lane]
+            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
+            stake = people[size + fight[ATTACKER]]
+            answer, key = find_defense(heap, answers, len(table), fight[QUESTION], stake)
+            fight[ANSWER], fight[QUESTION] = answer, key if answer == UNKNOWN else 0
+            prefetch(heap, answer & HALF_MASK)
+            prefetch(heap, (answer & HALF_MASK) + 8)
+        for lane in range(busy):
+            slot = lanes[lane]
+            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
+            if not fight[QUESTION]:
+                roll(heap, answers, len(table), chances, fight, people, used)

@@ -16,12 +16,12 @@ from buckler.encounter import Encounter
 from buckler.engine import kernels, tactics, turns
 from buckler.engine.compiled import compiled
 from buckler.engine.kernels import (
-    ANSWER_SIZE,
     ATTACK,
     EXERTED,
     FIELD,
     FIELD_MASK,
     FIRST_ATTACK,
+    HALF,
     SUFFER,
     SUMMARY,
     TURN,
@@ -30,7 +30,7 @@ from buckler.engine.kernels import (
 )
 from buckler.engine.moves import grown
 from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Option
+from buckler.game import AnyFighter, Fighter, Option
 
 
 class _Growing:
@@ -62,7 +62,7 @@ class Tables:
         """No attack has more results than this, over all its options."""
         self._every_option, self._cumulative = every_option, cumulative
         self._heap, self._chances = _Growing(np.int32), _Growing(np.float64)
-        self._answers = np.zeros((256, ANSWER_SIZE), np.int64)
+        self._answers = np.zeros((256, 2), np.int64)
         self._entered: list[NDArray[np.int64]] = []
         self._count = 0
         self._new_fields: list[int] = []
@@ -70,14 +70,17 @@ class Tables:
         self._address_of: dict[int, int] = {}
         self._number_at: dict[int, int] = {}
         self._chance_at: dict[Chance[Any], int] = {}
-        self._offers: dict[Option[Any], tuple[int, int]] = {}
+        self._offers: dict[tuple[Option[Any], int, int], int] = {}
+        self._offer_at: dict[tuple[int, ...], int] = {}
         self._row_at: dict[int, int] = {}
-        self._answered: set[int] = set()
+        self._lately: set[int] = set()
+        self._answered = 0
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
         sides = encounter.sides
         everyone = [who.side for who in encounter.combatants]
         lists = {side: turns.enemies_of(everyone, everyone.index(side)) for side in sides}
         foes = {side: self._heap.add((len(found), *found)) for side, found in lists.items()}
+        resets = any(type(f).end_round is not Fighter.end_round for f in self._fresh)
         cast = [
             (
                 sides.index(who.side),
@@ -86,6 +89,7 @@ class Tables:
                 who.sheet.initiative,
                 self._place(who.fighter, who.state),
                 foes[who.side],
+                resets,
             )
             for who in encounter.combatants
         ]
@@ -94,15 +98,17 @@ class Tables:
         self.publish()
 
     def __len__(self) -> int:
-        return len(self._answered)
+        return self._answered
 
     @property
     def arrays(self) -> Arrays:
         return Arrays(self._cast, self._heap.array, self._answers, self._chances.array)
 
     def answer(self, questions: set[int]) -> None:
-        fresh = sorted(questions - self._answered)  # by state, which is kind to the caches
-        self._answered.update(fresh)
+        # A kernel asks again until the answer is published.
+        fresh = sorted(questions - self._lately)  # by state, which is kind to the caches
+        self._lately = questions
+        self._answered += len(fresh)
         for question in fresh:
             address, topic = question >> 2 * FIELD, question >> FIELD & FIELD_MASK
             if topic >= FIRST_ATTACK:
@@ -115,7 +121,7 @@ class Tables:
         fighter, state = self.rules.owners[number], self.rules.states[number]
         if topic == SUFFER:
             hurt = self._place(fighter, fighter.suffer(state, question & FIELD_MASK))
-            self._new_answers += (question, hurt, 0, 0)
+            self._new_answers += (question, hurt)
             return
         if topic == ATTACK:
             attack = fighter.attack(state)
@@ -145,9 +151,8 @@ class Tables:
         self._number_at[address] = number
         standing = turns.standing_of(fighter, state)
         acts = turns.IDLE if standing == turns.OUT else turns.activity(fighter, state)
-        # Where a round's end changes nothing, saying so now saves a question.
-        unmoved = standing == turns.OUT or fighter.end_round(state) is state
-        self._heap.add((standing, acts, UNKNOWN, address * unmoved, UNKNOWN, UNKNOWN, UNKNOWN))
+        ended = address if standing == turns.OUT else UNKNOWN
+        self._heap.add((standing, acts, UNKNOWN, ended, UNKNOWN, UNKNOWN, UNKNOWN))
         return address
 
     def _defend(self, question: int, state: int, attack: int) -> None:
@@ -165,17 +170,26 @@ class Tables:
         offered = options[pick : pick + 1]
         if self._every_option:
             offered += options[:pick] + options[pick + 1 :]
-        details = min(reach, FIELD_MASK) << 16 | len(offered) << 8
-        for place, option in enumerate(offered):
-            chance, defense = self._offers.get(option) or self._offer(state, option)
+        for option in offered:
+            terms = option, len(offered), reach
+            offer = self._offers.get(terms) or self._offer(state, terms)
             key = rules.row_key(state, attack, option)
             row = self._row_at.get(key) or self._row(key, state, attack, option)
-            self._new_answers += (question + place, row, chance, details | defense)
+            self._new_answers += (question, offer << HALF | row)
+            question += 1
 
-    def _offer(self, state: int, option: Option[Any]) -> tuple[int, int]:
-        names = self.rules.owners[state].defense_names
+    def _offer(self, state: int, terms: tuple[Option[Any], int, int]) -> int:
+        (option, count, reach), names = terms, self.rules.owners[state].defense_names
         self.widest_node = max(self.widest_node, len(names) * len(option.chance.results))
-        offer = self._offers[option] = self._chance(option.chance), names.index(option.defense)
+        record = (
+            self._chance(option.chance),
+            names.index(option.defense),
+            count,
+            min(reach, FIELD_MASK),
+        )
+        if record not in self._offer_at:
+            self._offer_at[record] = self._heap.add(record)
+        offer = self._offers[terms] = self._offer_at[record]
         return offer
 
     def _chance(self, chance: Chance[Any]) -> int:
@@ -202,12 +216,12 @@ class Tables:
         if self._new_fields:
             self._heap.array[self._new_fields[::2]] = self._new_fields[1::2]
         if self._new_answers:
-            new = np.array(self._new_answers, np.int64).reshape(-1, ANSWER_SIZE)
+            new = np.array(self._new_answers, np.int64).reshape(-1, 2)
             self._entered.append(new)
             self._count += len(new)
             if 2 * self._count > len(self._answers):
                 # The commonest questions come first, and this order keeps them in their first slot.
                 new = np.concatenate(self._entered)
-                self._answers = np.zeros((2 << self._count.bit_length(), ANSWER_SIZE), np.int64)
+                self._answers = np.zeros((2 << self._count.bit_length(), 2), np.int64)
             compiled(kernels.enter)(self._answers, new)
         self._new_fields, self._new_answers = [], []

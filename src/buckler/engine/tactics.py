@@ -24,8 +24,12 @@ def follow(
     """The defender's state, and the backlash, after each result of an option's roll."""
     defense, resolve = option.defense, fighter.resolve
     declared = fighter.declare(state, defense)[0]
-    outcomes = [resolve(declared, blow, defense, result) for result in option.chance.results]
-    return [outcome[0] for outcome in outcomes], tuple([outcome[1] for outcome in outcomes])
+    after, backlash = [], []
+    for result in option.chance.results:
+        later, dealt, _ = resolve(declared, blow, defense, result)
+        after.append(later)
+        backlash.append(dealt)
+    return after, tuple(backlash)
 
 
 def costs(fighter: AnyFighter, state: Any, after: list[Any], backlash: tuple[int, ...]) -> Costs:

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from buckler.chance import Chance
 from buckler.engine import tactics
@@ -27,13 +27,6 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class Row(NamedTuple):
-    """Where one option leads, with an entry for each result of its roll."""
-
-    after: tuple[int, ...]
-    backlash: tuple[int, ...]
-
-
 class Transitions:
     def __init__(self) -> None:
         self.states: list[Any] = []
@@ -48,8 +41,6 @@ class Transitions:
         # Options that differ only in their weights, such as by pressure, share a *shape*.
         self._shapes: dict[tuple[str, tuple[Any, ...]], int] = {}
         self._shape_of: dict[Option[Any], int] = {}
-        self._rows: dict[int, Row] = {}
-        self._backlashes: dict[tuple[int, ...], tuple[int, ...]] = {}
         self._cost_ids: dict[Costs, int] = {}
         self._costs: list[Costs] = []
         self._cost_of: dict[int, int] = {}
@@ -81,25 +72,21 @@ class Transitions:
             shape = self._shape_of[option] = self._shapes.setdefault(kind, len(self._shapes))
         return (shape << 20 | self._blow_of[attack]) << 26 | state
 
-    def row(self, state: int, attack: int, option: Option[Any]) -> Row:
-        key = self.row_key(state, attack, option)
-        row = self._rows.get(key)
-        if row is None:
-            fighter, states, numbers = self.owners[state], self.states, []
-            after, backlash = tactics.follow(
-                fighter, states[state], self.attacks[attack].blow, option
-            )
-            known = self._state_ids[fighter]
-            for later in after:
-                number = known.setdefault(later, len(states))
-                if number == len(states):
-                    states.append(later)
-                    self.owners.append(fighter)
-                numbers.append(number)
-            self.outcomes += len(after)
-            row = Row(tuple(numbers), self._backlashes.setdefault(backlash, backlash))
-            self._rows[key] = row
-        return row
+    def row(
+        self, state: int, attack: int, option: Option[Any]
+    ) -> tuple[list[int], tuple[int, ...]]:
+        """The defender's state and the backlash after each result. Keep it under its `row_key`."""
+        fighter, states = self.owners[state], self.states
+        after, backlash = tactics.follow(fighter, states[state], self.attacks[attack].blow, option)
+        enter, count = self._state_ids[fighter].setdefault, len(states)
+        for place, later in enumerate(after):
+            number = after[place] = enter(later, count)
+            if number == count:
+                states.append(later)
+                self.owners.append(fighter)
+                count += 1
+        self.outcomes += len(after)
+        return after, backlash
 
     def greedy(self, state: int, attack: int, options: tuple[Option[Any], ...], stake: int) -> int:
         """The place among `options` of greedy's pick, against an attacker with `stake` health."""

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from buckler.engine.compiled import flat, helper
-from buckler.engine.explore_kernel import CHOICE, ENDINGS, FIRST_OPTION, OPTIONS, ROOT, SIGN
+from buckler.engine.compiled import helper
+from buckler.engine.explore_kernel import BRANCHES, CHOICE, ENDINGS, FIRST_OPTION, ROOT, SIGN
 from buckler.engine.kernels import Array
+from buckler.engine.pointers import flat
 
 # A node's value: the chance of each ending, then the rounds that end first, where one comes.
 LENGTH = ENDINGS
@@ -21,7 +22,7 @@ SWEEPS = 1_000
 @helper
 def options_of(links: Array, node: Any) -> Any:
     first = links[node * LINK_SIZE + FIRST_OPTION]
-    return first, first + links[node * LINK_SIZE + OPTIONS]
+    return first, first + links[node * LINK_SIZE + BRANCHES]
 
 
 def components(graph: Array, starts: Array, moves: Array, work: Array, groups: Array) -> None:

@@ -21,19 +21,24 @@ _WAVE_SECONDS = 0.03
 _TABLE_LIMIT = 700_000  # answers kept before the tables start afresh, which bounds memory
 
 
+def _apart(size: int, dtype: type) -> NDArray[Any]:
+    """Zeros with a margin, which keeps one thread's busiest counters off another's cache lines."""
+    return np.zeros(size + 64, dtype)[32:-32]
+
+
 class _Worker:
     def __init__(self, encounter: Encounter, seed: int, tables: Tables, room: int) -> None:
         everyone, rules = encounter.combatants, encounter.rules
         rolled = tables.initiative_at if rules.initiative == "rolled" else kernel.LISTED
-        self.dials = np.array([seed, rules.max_rounds, rolled, 0, 0, 0, 0], np.int64)
-        self.allowance = np.zeros(1, np.int64)
-        self.slots = np.zeros((room, QUESTION + 1), np.int64)
-        self.nows = np.zeros((room, len(everyone)), np.int32)
-        self.orders = np.zeros_like(self.nows)
-        # Spare rows keep one thread's busiest counters off another's cache lines.
-        self.scratch = np.zeros((34, len(everyone)), np.int32)[16:18]
+        self.dials = _apart(8, np.int64)
+        self.dials[:] = seed, rules.max_rounds, rolled, 0, 0, 0, room, 0
+        self.allowance = _apart(1, np.int64)
+        self.fights = np.zeros((room, kernel.FIELDS), np.int64)
+        self.crowds = np.zeros((room, 3 * len(everyone)), np.int32)
+        self.lists = np.tile(np.arange(room), (3, 1))
+        self.scratch = _apart(len(everyone), np.int32)
         defenses = max(len(who.fighter.defense_names) for who in everyone)
-        self.used = np.zeros((len(everyone) + 16, defenses), np.int64)[8:-8]
+        self.used = _apart(len(everyone) * defenses, np.int64).reshape(-1, defenses)
         self.endings = np.zeros((len(encounter.sides) + 2, rules.max_rounds + 1), np.int64)
         self.examples = np.full_like(self.endings, limits.FIGHTS)
         width = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
@@ -45,12 +50,13 @@ class _Worker:
 
     def play(self, arrays: Arrays) -> None:
         compiled(kernel.play)(
-            *arrays, self.dials, self.allowance, self.slots, self.nows, self.orders, self.scratch,
+            *arrays, self.dials, self.allowance, self.fights, self.crowds, self.lists, self.scratch,
             self.endings, self.examples, self.used, self.totals,
         )  # fmt: skip
 
     def questions(self) -> list[int]:
-        return list(self.slots[: self.dials[PAUSED], QUESTION].tolist())
+        paused = self.lists[kernel.PAUSED_SLOTS, : self.dials[PAUSED]]
+        return list(self.fights[paused, QUESTION].tolist())
 
 
 class Crew:
@@ -60,7 +66,9 @@ class Crew:
         self._encounter = encounter
         self.tables = self._new_tables()
         # Large fights ask many questions each, so fewer of them are kept under way.
-        room = max(16, min(16_384, 1_500_000 // len(encounter.combatants) ** 2) // threads)
+        room = max(
+            kernel.ABREAST, min(16_384, 1_500_000 // len(encounter.combatants) ** 2) // threads
+        )
         self._workers = [_Worker(encounter, seed, self.tables, room) for _ in range(threads)]
         self._pace = 16
         self.played = 0

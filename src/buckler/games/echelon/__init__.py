@@ -4,5 +4,6 @@ from buckler.game import Game
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.rules import EchelonRules
 from buckler.games.echelon.sheet import EchelonSheet
+from buckler.sheet import SurpriseOrders
 
-GAME = Game("echelon", "Echelon", EchelonSheet, EchelonRules, EchelonFighter)
+GAME = Game("echelon", "Echelon", EchelonSheet, EchelonRules, EchelonFighter, SurpriseOrders)

@@ -14,7 +14,7 @@ from buckler.games.echelon.contest import Blow, PoolRoll, Result, attacker_wins,
 from buckler.games.echelon.rules import EchelonRules
 from buckler.games.echelon.sheet import TIERS, EchelonCondition, EchelonSheet
 from buckler.memo import cached
-from buckler.sheet import Orders
+from buckler.sheet import SurpriseOrders
 from buckler.words import counted
 
 PASSIVE = "passive"
@@ -91,7 +91,7 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
     def end_round(self, state: State) -> State:
         return State(state.hp, self.uses, state.unaware, state.helpless)
 
-    def attack(self, state: State, orders: Orders | None = None) -> Attack[Aim, Blow]:
+    def attack(self, state: State, orders: SurpriseOrders | None = None) -> Attack[Aim, Blow]:
         if orders is None:
             return self._attack(self.preferred, None)
         return self._attack(self.weapon_named(orders.weapon) or self.preferred, orders.unaware)

@@ -26,7 +26,7 @@ from buckler.fields import (
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.body import Limb, Place
 from buckler.games.twentyfour.skills import RANKS
-from buckler.sheet import Condition, Orders, Sheet, Tactics, check_weapon_names
+from buckler.sheet import Condition, Sheet, SurpriseOrders, Tactics, check_weapon_names
 from buckler.words import choose, hint, keyword, quote
 
 Style = Literal["focused", "wild", "full"]
@@ -186,7 +186,7 @@ class TwentyFourSheet(Sheet):
         return self
 
 
-class TwentyFourOrders(Orders):
+class TwentyFourOrders(SurpriseOrders):
     style: Annotated[Style, Keyword] | None = None
     called: Annotated[Place, Keyword] | None = None
     leverage: Count = 0

@@ -1,0 +1,94 @@
+"""The properties that the engines rely on, as checks that any game's tests can run."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from random import Random
+from typing import Any
+
+from buckler.chance import Chance
+from buckler.encounter import Combatant, Encounter
+from buckler.engine import turns
+from buckler.engine.exchange import play
+from buckler.engine.odds import odds
+from buckler.game import AnyAttack, Option
+
+
+def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> int:
+    """Play random attacks with random defenses, asserting every property at each.
+
+    Gives the number of attacks that were made, which is fewer if the fight runs out.
+    """
+    random = Random(seed)
+    for made in range(attacks):
+        encounter = encounter.with_combatants(*_some_time_later(encounter, random))
+        able = [c for c in encounter.combatants if turns.standing_of(c.fighter, c.state) >= 0]
+        if len(able) < 2:
+            return made
+        attacker, defender = random.sample(able, 2)
+        attack = attacker.fighter.attack(attacker.state)
+        menu = defender.fighter.menu(defender.state, attack.aim)
+        named = [option.defense for option in menu.options] + [name for name, _ in menu.unavailable]
+        assert sorted(named) == sorted(defender.fighter.defense_names), "each defense comes once"
+        assert menu.options, "some defense is always legal"
+        for row in odds(encounter, attacker.name, defender.name).options:
+            assert sum(row.spread.values()) == 1, "the spread covers every outcome"
+            assert all(cost >= 0 for cost in row.costs.values()), "an attack heals nobody"
+            _check_chance(row.option.chance, random)
+        option = random.choice(menu.options)
+        encounter = encounter.with_combatants(*_attack(attacker, defender, attack, option, random))
+    return attacks
+
+
+def _some_time_later(encounter: Encounter, random: Random) -> Iterator[Combatant]:
+    for who in encounter.combatants:
+        fighter = who.fighter
+        if turns.has_turn(fighter, who.state) and random.random() < 0.5:
+            later = fighter.start_turn(fighter.end_round(who.state))
+            assert not fighter.is_out(later), "time alone puts nobody out"
+            assert fighter.shelter(later) == fighter.shelter(who.state), "nor into shelter"
+            yield _in_range(who.with_state(later))
+
+
+def _check_chance(chance: Chance[Any], random: Random) -> None:
+    ways = 1
+    for roll in chance.rolls:
+        for die in roll.dice:
+            ways *= die
+    assert sum(chance.weights) == ways, "the weights sum to every way that the dice can fall"
+    assert min(chance.weights) > 0, "only what can happen is listed"
+    result = random.choice(chance.results)
+    assert chance.read(chance.faces_for(result, random)) == result, (
+        "faces drawn for a result give it"
+    )
+
+
+def _attack(
+    attacker: Combatant, defender: Combatant, attack: AnyAttack, option: Option[Any], random: Random
+) -> tuple[Combatant, Combatant]:
+    fighter = defender.fighter
+    faces = [tuple(random.randint(1, die) for die in roll.dice) for roll in option.chance.rolls]
+    before = deepcopy((attacker.state, defender.state, attack))
+    exchange = play(attacker, defender, attack, option, faces)
+    assert (attacker.state, defender.state, attack) == before, "resolving changes no input"
+    assert [roll.faces for roll in exchange.rolls] == faces, "the roll given is the one told"
+
+    result = option.chance.read(faces)
+    assert result in option.chance.results, "every roll has a weight"
+    declared = fighter.declare(defender.state, option.defense)[0]
+    state, backlash, _ = fighter.resolve(declared, attack.blow, option.defense, result)
+    assert exchange.defender.state == state, "the roll given is the one applied"
+    assert exchange.steps, "every attack is told"
+    assert backlash >= 0 and (fighter.backlash_name or not backlash), "backlash has a name"
+    lost = attacker.fighter.health(attacker.state) - attacker.fighter.health(
+        exchange.attacker.state
+    )
+    assert lost == exchange.backlash, "backlash is lost from health"
+    return _in_range(exchange.attacker), _in_range(exchange.defender)
+
+
+def _in_range(who: Combatant) -> Combatant:
+    """A state is in range if a file may hold it, and it reads back the same."""
+    state = who.fighter.read_state(type(who.sheet).read(who.written()).state)
+    assert state == who.state and hash(state) == hash(who.state), "a state survives being written"
+    assert who.fighter.health(state) > 0 or who.is_out, "one in the fight has some health"
+    return who
