@@ -6,7 +6,6 @@ import pytest
 
 import buckler
 from buckler.lab.balance import against, defenses, maps, notes, outcome, worth
-from buckler.lab.balance.kit import by_enemy
 from buckler.lab.balance.kits import kit_for
 from lab.cast import echelon, kinds, twentyfour
 
@@ -106,16 +105,24 @@ def test_a_large_stand_is_cut_short_and_says_so():
     assert defenses.measure(echelon({}, {"count": 9}), "Hero", 1, 10) is None
 
 
-def _maps(encounter, rounds=4):
+def _maps(encounter):
     mappers = kit_for(encounter.game).maps
-    return [chart for mapper in mappers for chart in mapper(encounter, "Hero", rounds)]
+    return [chart for mapper in mappers for chart in mapper(encounter, "Hero", 4)]
 
 
 def test_the_24_system_maps():
-    _, athletics, stamina = _maps(twentyfour({"weapons": "maul", "athletics": 4}, {"melee": 2}))
+    athletics, stamina = _maps(twentyfour({"weapons": "maul", "athletics": 4}, {"melee": 2}))
     assert athletics.cells[6][2] == "dodge" and athletics.cells[0][2] == "none"
     assert stamina.down.ticks == list(range(-3, 4))
     assert stamina.cells[-1][0] == "dodge" and stamina.cells[0][0] == "none"
+
+
+def test_a_cell_is_the_stands_own_first_answer():
+    encounter = twentyfour({"weapons": "sword", "melee": 3, "athletics": 2}, {"melee": 1})
+    melee, *_ = _maps(encounter)
+    advice = buckler.stand(encounter, "Hero", 4).first_attack
+    best, second, *_ = sorted(advice.values.values(), reverse=True)
+    assert (melee.cells[3][1], melee.leads[3][1]) == (advice.best, pytest.approx(best - second))
 
 
 def test_the_echelon_maps():
@@ -126,22 +133,23 @@ def test_the_echelon_maps():
 
 
 def test_a_map_with_one_answer_is_flagged():
-    def found(hero):
-        encounter = twentyfour(
-            {"weapons": "maul", "armor": "light"} | hero, {}, {"name": "Rat", "melee": 6}
-        )
-        return kinds(maps.tell("Hero", list(by_enemy(encounter, "Hero", 3))).findings)
+    def found(**hero):
+        encounter = twentyfour({"weapons": "maul", "armor": "light"} | hero)
+        (finding,) = maps.tell("Hero", _maps(encounter)[:1]).findings
+        return finding.kind, finding.flag
 
-    assert (found({}), found({"athletics": 3})) == (["flat_map"], ["map"])
+    assert found(armor="none", stamina=20) == ("flat_map", "one answer")
+    assert found(stamina=0) == ("map", "")
+    assert found(stamina=20, body={"core": 50, "head": 0, "arms": 50}) == ("flat_map", "")
 
 
-def _appraisal(encounter, rounds, topics, tactic=None):
+def _appraisal(encounter, rounds, topics, tactic=None, fights=0):
     who, standing = encounter["Hero"], defenses.measure(encounter, "Hero", rounds, ROOM)
     ladders = [
         one for one in kit_for(encounter.game).ladders(encounter, who) if one.topic in topics
     ]
     plan = worth.plan(who, standing, ladders, ROOM)
-    plan = replace(plan, tactic=tactic or plan.tactic)
+    plan = replace(plan, tactic=tactic or plan.tactic, fights=fights)
     sheets = worth.variants(who, ladders)
     values = {key: worth.value(encounter, plan, fields, ROOM) for key, fields in sheets.items()}
     return plan, worth.appraise(who, plan, values)
@@ -187,6 +195,13 @@ def test_a_reversal_under_a_habit_is_tried_under_best_play():
     assert "may remove this" in worth.tell([found], [], None).findings[-1].text
     found.reversals[0] = worth.recheck(encounter, plan, found.reversals[0], ROOM)
     assert "Best play removes this" in worth.tell([found], [], None).findings[-1].text
+
+
+@pytest.mark.parametrize(("dice", "flagged"), [("Td4", ["wins_reversal"]), ("Td12", ["worth"])])
+def test_a_weapon_that_loses_fights_is_a_reversal(dice, flagged):
+    encounter = echelon({"weapons": {"name": "twig", "dice": dice}}, {"weapons": "none"})
+    _, found = _appraisal(encounter, 9, ("weapon",), fights=2_000)
+    assert kinds(worth.tell([found], [], None).findings) == flagged
 
 
 def test_leverage_that_deals_fewer_wounds_is_a_reversal():

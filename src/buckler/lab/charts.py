@@ -142,7 +142,7 @@ def _fit(text: str, inches: float, most_lines: int = 2) -> str:
 
 def _ink_on(color: Any) -> str:
     red, green, blue = to_rgb(color)
-    return "white" if 0.299 * red + 0.587 * green + 0.114 * blue < 0.5 else "black"
+    return "white" if 0.299 * red + 0.587 * green + 0.114 * blue < 0.4 else "black"
 
 
 def _formatter(plot: Plot) -> FuncFormatter:
@@ -299,7 +299,7 @@ def _grid(axes: Axes, across: Axis, down: Axis, room: float) -> float:
     """Label a grid of cells, whose first row is at the bottom. Says how wide a cell is."""
     every = math.ceil(len(down.ticks) / _MOST_TICKS)
     labels = [_fit(str(tick), room * 0.3) for tick in down.ticks[::every]]
-    height = 1.0 + max(0.36 * len(labels), room * 0.42)
+    height = 1.0 + max(0.39 * len(labels), room * 0.42)
     canvas: Any = axes.figure
     canvas.set_figheight(height)
     axes.set_yticks(range(0, len(down.ticks), every), labels)
@@ -339,9 +339,10 @@ def _map(axes: Axes, chart: Map, width: float) -> None:
     cell = _grid(axes, chart.across, chart.down, width)
     color = {word: COLORS[number % len(COLORS)] for number, word in enumerate(chart.words)}
     _paint(axes, np.array([[to_rgb(color[word]) for word in row] for row in chart.cells]))
-    longest = max(_inches(part) for row in chart.cells for word in row for part in word.split())
-    size = min(9.5, 9.6 * cell / longest)
+    size = min(9.0, 9.6 * cell / max(_inches(word) for row in chart.cells for word in row))
     for y, row in enumerate(chart.cells):
         for x, word in enumerate(row):
-            text = word if _inches(word) * size / 10 < cell else word.replace(" ", "\n", 1)
-            axes.text(x, y, text, ha="center", va="center", size=size, color=_ink_on(color[word]))
+            lead = chart.leads[y][x] if chart.leads else None
+            text = word if lead is None else f"{word}\n+{lead * 100:.1f}"
+            ink = _ink_on(color[word])
+            axes.text(x, y, text, ha="center", va="center", size=size, color=ink, linespacing=1)

@@ -82,3 +82,5 @@ class Map(Figure):
     cells: list[list[str]]
     words: list[str]
     """All that a cell could say. A word's place here gives it its color."""
+    leads: list[list[float | None]] | None = None
+    """The chance by which each cell's answer beats the next best, where there is another."""

@@ -159,7 +159,7 @@ class View:
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
         if len(columns) > 1 and isinstance(self.asked, AskOdds):
-            of = "the greedy pick"
+            of = "greedy pick"
         series = [_series(shown(v), found[y::height]) for y, v in enumerate(others[0].values)]
         margins = [(r.interval[1] - r.interval[0]) * 50 for r in found if r and r.interval]
         return Heat(

@@ -99,7 +99,7 @@ def _endings(before: Side, after: Side) -> Figure:
     shown = [ending for ending in ranked if one[ending].rate or other[ending].rate][:_MOST_BARS]
     return Bars(
         title="How the fight ends",
-        basis=_basis(before, after),
+        basis=f"{sampled(before.outcome.simulation.fights)} each",
         note="Lines are 95% intervals.",
         axis=Axis("", shown),
         series=[
@@ -108,11 +108,6 @@ def _endings(before: Side, after: Side) -> Figure:
         ],
         measure="share of fights",
     )
-
-
-def _basis(before: Side, after: Side) -> str:
-    one, other = (side.outcome.simulation.fights for side in (before, after))
-    return f"{sampled(one)} before and {other:,} after"
 
 
 def _stands(stands: list[tuple[Standing, Standing]]) -> Figure:
@@ -153,7 +148,7 @@ def _summary(before: Side, after: Side) -> Figure:
         rows.append([f"{fortunes[0].name} is put out", *(percent(who.out) for who in fortunes)])
     return Table(
         title="An average fight",
-        basis=_basis(before, after),
+        basis=f"{sampled(both[0].fights)} each",
         columns=["measure", ">before", ">after"],
         rows=rows,
     )

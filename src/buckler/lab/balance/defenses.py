@@ -78,7 +78,7 @@ class Standing:
         }
 
 
-def _even_odds(bounded: Bounded, tactic: str) -> int:
+def even_odds(bounded: Bounded, tactic: str) -> int:
     """The number of rounds that a tactic lasts with a chance nearest to one half."""
     chances: tuple[float, ...] = (0.0,)
     for rounds in _SCOUTED_ROUNDS:
@@ -92,12 +92,12 @@ def _even_odds(bounded: Bounded, tactic: str) -> int:
 def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int) -> Standing | None:
     """None where even one round is too large."""
     bounded = Bounded(encounter, name, allowance)
-    wanted = rounds or _even_odds(bounded, GREEDY)
+    wanted = rounds or even_odds(bounded, GREEDY)
     furthest(wanted, lambda n: bounded.play(n, GREEDY))
     greedy_outcomes = bounded.stand.outcomes
     with suppress(TooLarge):
         if not rounds and bounded.play(wanted).survive > _TOO_SAFE:
-            wanted = max(wanted, _even_odds(bounded, BEST))
+            wanted = max(wanted, even_odds(bounded, BEST))
 
     def study(rounds: int) -> Standing:
         best, greedy = bounded.play(rounds), bounded.play(rounds, GREEDY)

@@ -18,20 +18,20 @@ if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
 
 Mapper = Callable[[Encounter, str, int], Iterator[Map]]
-"""Takes the encounter, the defender's name, and the most rounds to look ahead."""
+"""Takes the encounter, the defender's name, and the most attacks to look ahead."""
 MAP_OUTCOMES = 300_000
 CROWD = Axis("number of attackers", CROWDS)
 
 
-def by_enemy(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def by_enemy(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who = remade(encounter, encounter[name])
-    foes = [remade(encounter, foe) for foe in threats(encounter, encounter[name])[:6]]
+    foes = [remade(encounter, foe, attacks=1) for foe in threats(encounter, encounter[name])[:6]]
     return best_map(
         "By enemy and number of attackers",
         Axis("enemy", [foe.sheet.name for foe in foes]),
         CROWD,
         lambda y, x: arena(encounter, who, *[foes[y]] * CROWDS[x]),
-        rounds,
+        attacks,
         MAP_OUTCOMES,
     )
 

@@ -1,16 +1,19 @@
 """Maps of the best answer to an attack, over two things that vary."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from buckler.encounter import Combatant, Encounter
-from buckler.lab.balance.bench import Bounded, furthest
-from buckler.lab.balance.section import Finding, Section, listed, spoken
+from buckler.engine.walk import Advice
+from buckler.lab.balance.bench import Bounded, arena, furthest, remade, threats
+from buckler.lab.balance.defenses import even_odds
+from buckler.lab.balance.section import TELLING, Finding, Section, listed, spoken
 from buckler.lab.figures import Axis, Map
-from buckler.sheet import kind_of
+from buckler.sheet import GREEDY, kind_of
 from buckler.words import counted, percent
 
-ROUNDS = 6
+_SCOUTING_OUTCOMES = 100_000
 CROWDS = [1, 2, 3, 4]
 Rings = Sequence[Sequence[Encounter]]
 """An arena for each cell, row by row."""
@@ -20,10 +23,18 @@ def kinds(who: Combatant) -> list[str]:
     return list(dict.fromkeys(spoken(kind_of(name)) for name in who.fighter.defense_names))
 
 
+def horizon(encounter: Encounter, name: str) -> int:
+    """How many attacks the maps look ahead: about as many as it takes its worst enemy to win."""
+    who = encounter[name]
+    foe = remade(encounter, threats(encounter, who)[0], attacks=1)
+    ring = arena(encounter, remade(encounter, who), foe)
+    return max(CROWDS[-1], even_odds(Bounded(ring, name, _SCOUTING_OUTCOMES), GREEDY))
+
+
 def best_answers(
-    rings: Rings, rounds: int, allowance: int, fewest: int = 1
-) -> tuple[int, list[list[str]]] | None:
-    """The kind of defense that best play opens with in each arena, and how far it looked ahead."""
+    rings: Rings, attacks: int, allowance: int, fewest: int = 1
+) -> tuple[int, list[list[Advice]]] | None:
+    """The answers to the first attack in each arena, and how far it looked ahead."""
     # Arenas with one defender's sheet share a stand, and so share its work.
     sheets = {ring.combatants[0].fighter: ring for row in rings for ring in row}
     stands = {
@@ -31,14 +42,20 @@ def best_answers(
         for fighter, ring in sheets.items()
     }
 
-    def answers(rounds: int) -> list[list[str]]:
-        openings = (
-            [stands[ring.combatants[0].fighter].opening(ring, rounds) for ring in row]
-            for row in rings
-        )
-        return [[spoken(kind_of(advice.best)) for advice in row] for row in openings]
+    def opening(ring: Encounter, attacks: int) -> Advice:
+        defender, *foes = ring.combatants
+        rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
+        return stands[defender.fighter].opening(ring, rounds)
 
-    return furthest(rounds, answers, fewest)
+    return furthest(
+        attacks, lambda n: [[opening(ring, n) for ring in row] for row in rings], fewest
+    )
+
+
+def _lead(advice: Advice) -> float | None:
+    kind = kind_of(advice.best)
+    others = [chance for name, chance in advice.values.items() if kind_of(name) != kind]
+    return max(0.0, advice.survive - max(others)) if others else None
 
 
 def best_map(
@@ -46,46 +63,63 @@ def best_map(
     down: Axis,
     across: Axis,
     ring: Callable[[int, int], Encounter],
-    rounds: int,
+    attacks: int,
     allowance: int,
     fewest: int = 1,
 ) -> Iterator[Map]:
-    """`ring` sets up a cell by row and column. There is no map if `fewest` rounds are too large."""
+    """`ring` sets up each cell. There is no map if even `fewest` attacks are too large."""
     rings = [[ring(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
-    if found := best_answers(rings, rounds, allowance, fewest):
+    if found := best_answers(rings, attacks, allowance, fewest):
         yield Map(
             title=title,
-            note=f"The answer to the first attack that best lasts {counted(found[0], 'round')}.",
+            note=f"The first answer that best outlasts {counted(found[0], 'attack')}, and its "
+            "lead over the next best, in points of survival.",
             down=down,
             across=across,
-            cells=found[1],
+            cells=[[spoken(kind_of(advice.best)) for advice in row] for row in found[1]],
+            leads=[list(map(_lead, row)) for row in found[1]],
             words=kinds(rings[0][0].combatants[0]),
         )
 
 
-def tell(defender: str, maps: list[Map]) -> Section:
-    text = [
-        f"Each cell sets {defender}, unhurt unless the map says otherwise, against copies of one "
-        "enemy. How far ahead it looks matters: a short stand can spend what a long one must keep. "
-        "Where answers are equally good, the cell shows the one that costs least now."
-    ]
-    if not maps:
-        text = ["Even one round is too large to map in a report."]
-    findings = []
-    counts = {chart.title: Counter(word for row in chart.cells for word in row) for chart in maps}
+def _decided(chart: Map) -> Counter[str]:
+    """The answers in those cells where the choice makes a difference."""
+    return Counter(
+        word
+        for y, row in enumerate(chart.cells)
+        for x, word in enumerate(row)
+        if not chart.leads or (chart.leads[y][x] or 0) >= TELLING
+    )
+
+
+def _finding(defender: str, maps: list[Map]) -> Finding:
+    counts = {chart.title: _decided(chart) for chart in maps}
     overall = sum(counts.values(), Counter())
+    if not overall:
+        told = f"In no cell of the maps does {defender}'s first answer make a difference."
+        return Finding("flat_map", told)
     if len(overall) == 1:
-        (word,) = overall
-        told = f"One answer fills every map for {defender}: {word}, whatever is varied."
-        findings.append(Finding("flat_map", told, flag="no real choice"))
-    elif overall:
-        title, varied = max(
-            counts.items(), key=lambda entry: entry[1].total() - max(entry[1].values())
-        )
-        shares = (f"{word} in {percent(n / varied.total(), 0)}" for word, n in varied.most_common())
-        told = (
-            f"The best answer for {defender} depends on the situation. It changes most in the map "
-            f"“{title}”: {listed(shares)} of the cells."
-        )
-        findings.append(Finding("map", told))
-    return Section("maps", "Maps of the best defense", text, findings, list(maps))
+        told = f"Wherever {defender}'s first answer matters in the maps, it is “{min(overall)}”."
+        return Finding("flat_map", told, flag="one answer")
+    title = max(counts, key=lambda t: counts[t].total() - max(counts[t].values(), default=0))
+    varied, where = counts[title], f"In the map “{title}”"
+    if len(varied) < 2:
+        varied, where = overall, "Over all the maps"
+    shares = (f"“{word}” in {percent(n / varied.total(), 0)}" for word, n in varied.most_common())
+    told = (
+        f"{defender}'s best answer depends on the situation. {where}, it is {listed(shares)} of "
+        "the cells where it matters."
+    )
+    return Finding("map", told)
+
+
+def tell(defender: str, maps: list[Map]) -> Section:
+    title = "Maps of the best defense"
+    if not maps:
+        return Section("maps", title, ["Even one round is too large to map in a report."])
+    text = (
+        f"Each cell sets {defender}, unhurt unless the map says otherwise, against enemies like "
+        "its most dangerous one. A lead of 0.0 means that another answer is about as good, as "
+        "when a crowd's attacks can be met in any order."
+    )
+    return Section("maps", title, [text], [_finding(defender, maps)], list(maps))

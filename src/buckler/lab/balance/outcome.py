@@ -64,6 +64,11 @@ def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
     return Outcome(simulation, None)
 
 
+def repeat(encounter: Encounter, other: Outcome) -> Outcome:
+    """As many fights as another outcome had, with the same random numbers."""
+    return Outcome(simulate(encounter, other.simulation.fights, SEED, threads=1), None)
+
+
 def endings(simulation: Simulation) -> dict[str, Rate]:
     """Each way that a fight can end, with its rate."""
     counts = {f"win for {side}": count for side, count in simulation.wins.items()}

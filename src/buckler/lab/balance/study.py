@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar
 
 from buckler import limits
 from buckler.encounter import Encounter
 from buckler.engine.exchange import in_the_open
-from buckler.engine.transitions import Progress
+from buckler.engine.transitions import Progress, collector_paused
 from buckler.errors import BadInput
 from buckler.fields import whole
 from buckler.lab.balance import against as comparing
@@ -84,6 +84,7 @@ class Study(Side):
                     "down": chart.down._asdict(),
                     "across": chart.across._asdict(),
                     "cells": chart.cells,
+                    "leads": chart.leads,
                 }
                 for chart in self.maps
             ],
@@ -110,7 +111,7 @@ class _Jobs:
         self.started: list[Future[Any]] = []
 
     def start(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        self.started.append(future := self._executor.submit(job, *args, **kwargs))
+        self.started.append(future := self._executor.submit(_work, partial(job, *args, **kwargs)))
         self._tell()
         return future
 
@@ -124,12 +125,18 @@ class _Jobs:
             self._progress(sum(future.done() for future in self.started), None)
 
 
+def _work(job: Callable[[], T]) -> T:
+    # Between a job's many stands, the collector would go through their tables again and again.
+    with collector_paused():
+        return job()
+
+
 def _run_note(encounter: Encounter, index: int, first: str | None, levers: bool) -> Tested:
     return notes.run(kit_for(encounter.game).notes[index], encounter, first, levers)
 
 
-def _draw_maps(mapper: Mapper, encounter: Encounter, name: str, rounds: int) -> list[Map]:
-    return list(mapper(encounter, name, rounds))
+def _draw_maps(mapper: Mapper, encounter: Encounter, name: str) -> list[Map]:
+    return list(mapper(encounter, name, maps.horizon(encounter, name)))
 
 
 def study(
@@ -180,13 +187,13 @@ def _study(
         len(studied) == len(names) and sum(s.outcomes for s in standings) <= _SOLVABLE_OUTCOMES
     )
     fought = jobs.start(outcome.measure, encounter, kit.attacks, solvable)
-    ahead = rounds or maps.ROUNDS
-    drawn = [jobs.start(_draw_maps, m, encounter, first, ahead) for m in kit.maps if first]
+    drawn = [jobs.start(_draw_maps, m, encounter, first) for m in kit.maps if first]
     if other:
-        fought_after = jobs.start(outcome.measure, other, kit.attacks, False)
         stands_after, tests_after = start_stands(other, dict(studied)), start_notes(other)
 
     result = jobs.finish(fought)
+    if other:
+        fought_after = jobs.start(outcome.repeat, other, result)
     appraisals, unvalued = _appraise(jobs, encounter, standings, first, result)
     after = None
     if other:

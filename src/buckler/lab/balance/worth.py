@@ -279,6 +279,14 @@ def _reversals(appraisals: list[Appraisal]) -> Iterator[Finding]:
                 f"{points(less - more)} below {reversal.less.label}.{caveat}"
             )
             yield Finding("reversal", text, flag="reversal")
+        for worth in appraisal.things:
+            # Twice the interval, since many things are tried and one may look bad by luck.
+            if worth.wins and worth.wins_margin and worth.wins < -2 * worth.wins_margin:
+                text = (
+                    f"More is worse for {appraisal.defender}: under the sheets' tactics, its side "
+                    f"wins {points(worth.wins)} less with {worth.thing} than with {worth.over}."
+                )
+                yield Finding("wins_reversal", text, exact=False, flag="reversal")
 
 
 def _label(worth: Worth) -> str:

@@ -46,7 +46,7 @@ def _trade(encounter: Encounter, pair: Pair) -> str:
     return "either" if passive < active else "active"
 
 
-def _passive_or_active(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def _passive_or_active(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, foes = encounter[name], _tiered(encounter, name)
     worn = threats(encounter, who)[0]
     tiers = [remade(encounter, who, tier=tier) for tier in _TIERS]
@@ -75,30 +75,30 @@ def _passive_or_active(encounter: Encounter, name: str, rounds: int) -> Iterator
     )
 
 
-def _when_to_save(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def _when_to_save(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, foes = remade(encounter, encounter[name], active_defenses=1), _tiered(encounter, name)
     # The first column has nobody still to come, which shows where passive is simply better.
     rings = [
         [arena(encounter, who, now), *(arena(encounter, who, now, later) for later in foes)]
         for now in foes
     ]
-    if found := best_answers(rings, rounds, MAP_OUTCOMES):
+    if found := best_answers(rings, attacks, MAP_OUTCOMES):
         words = {(True, True): "passive", (False, True): "save"}
         yield Map(
             title="When to save the active defense",
-            note=f"With one use a round, to best last {counted(found[0], 'round')}: spend it on "
-            "this attack, save it for the next, or go passive because that is safer anyway.",
+            note=f"With one use a round, to best outlast {counted(found[0], 'attack')}: spend it "
+            "on this one, save it for the next, or go passive because that is safer anyway.",
             down=Axis("tier of this attacker", _TIERS),
             across=Axis("tier of the attacker still to come", _TIERS),
             cells=[
-                [words.get((alone == PASSIVE, cell == PASSIVE), "spend") for cell in row]
+                [words.get((alone.best == PASSIVE, cell.best == PASSIVE), "spend") for cell in row]
                 for alone, *row in found[1]
             ],
             words=["passive", "spend", "save"],
         )
 
 
-def _by_hit_points(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def _by_hit_points(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who = remade(encounter, encounter[name])
     foe = remade(encounter, threats(encounter, encounter[name])[0], attacks=1)
     levels = sorted({-(-who.state.hp * row // _HP_ROWS) for row in range(1, _HP_ROWS + 1)})
@@ -108,7 +108,7 @@ def _by_hit_points(encounter: Encounter, name: str, rounds: int) -> Iterator[Map
         Axis(f"{name}'s hit points", levels),
         CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
         lambda y, x: arena(encounter, hurt[y], *[foe] * CROWDS[x]),
-        rounds,
+        attacks,
         MAP_OUTCOMES,
     )
 

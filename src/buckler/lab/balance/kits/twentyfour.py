@@ -32,7 +32,7 @@ _COVERS = {
 }
 
 
-def _by_skill(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, foe = encounter[name], threats(encounter, encounter[name])[0]
 
     def mapped(skill: str, ranks: list[int], fewest: int) -> list[Map]:
@@ -43,18 +43,20 @@ def _by_skill(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
             Axis(f"{name}'s {skill.title()} rank", ranks),
             Axis(f"{foe.sheet.name}'s rank with the {in_hand(foes[0]).name}", ranks),
             lambda y, x: arena(encounter, ranked[y], foes[x]),
-            rounds,
+            attacks,
             MAP_OUTCOMES,
             fewest,
         )
         return list(found)
 
-    for skill in ("melee", "athletics"):
+    # Melee matters to a defender only through the parry.
+    parries = in_hand(remade(encounter, who)).parry and in_hand(foe).range == "melee"
+    for skill in ("melee", "athletics")[not parries :]:
         # Looking far enough ahead matters more than showing every rank.
-        yield from mapped(skill, _RANKS, rounds) or mapped(skill, _RANKS[::2], 1)
+        yield from mapped(skill, _RANKS, attacks) or mapped(skill, _RANKS[::2], 1)
 
 
-def _by_stamina(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
+def _by_stamina(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, rules = remade(encounter, encounter[name]), encounter.rules.model_dump()
     foe = remade(encounter, threats(encounter, encounter[name])[0], attacks=1)
     low, full = rules["stamina_floor"], who.state.stamina
@@ -66,7 +68,7 @@ def _by_stamina(encounter: Encounter, name: str, rounds: int) -> Iterator[Map]:
         Axis(f"{name}'s stamina", levels),
         CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
         lambda y, x: arena(encounter, tired[y], *[foe] * CROWDS[x]),
-        rounds,
+        attacks,
         MAP_OUTCOMES,
     )
 
