@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -42,6 +43,7 @@ def test_errors_give_the_path_of_each_fault(served):
     paths = [problem["path"] for problem in answer.json()["problems"]]
     assert paths == [["sheet", "tier"], ["sheet", "armor", 0]]
     assert "Did you mean 'attack'" in fight.send(0, {"do": "atack"}).json()["error"]
+    assert "Content-Type" in served.gm.post("/api/fights", content="{}").json()["error"]
     assert served.gm.get("/api/fights/987654").status_code == 404
 
 
@@ -143,11 +145,13 @@ def test_a_queue_is_bounded_ends_what_overruns_and_holds_up_no_other():
             await anyio.wait_all_tasks_blocked()
             assert await quick.run(Patient(), partial(abs, -3)) == 3
             assert outcomes == [Busy]
-            waiting.cancel_scope.cancel()
+            slow.drop_all()
         await ask(0.1)
-        assert outcomes == [Busy, TooLarge]
+        assert outcomes == [Busy] * (limits.WAITING_QUESTIONS + 2) + [TooLarge]
 
-    anyio.run(scenario)
+    # Playwright may have an event loop running in this thread.
+    with ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(anyio.run, scenario).result()
 
 
 def test_live_updates_reach_the_gm_always_and_the_players_only_with_news(served):

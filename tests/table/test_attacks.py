@@ -64,7 +64,10 @@ def test_choices_are_asked_in_turn_and_undone_with_their_attack(fight):
     with pytest.raises(BadInput, match="Unknown parry_effect"):
         fight.do("choose", answer="legs")
     fight.do("choose", answer="footing")
-    assert exchanges.question(fight.scene).effects["off_arm"] == "1 wound to the off arm: Injured"
+    assert exchanges.question(fight.scene).effects["off_arm"] == [
+        "costs 1 wound, 2 integrity",
+        "1 wound to the off arm: Injured",
+    ]
     fight.do("choose", answer="Off Arm")
     after = fight.scene.stored()
     assert fight.state("Mara")["wounds"] == {"off_arm": 1}

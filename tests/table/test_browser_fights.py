@@ -104,13 +104,16 @@ def test_single_keys_can_be_turned_off(served, visit):
 def test_every_control_has_a_name_and_nothing_runs_off_the_screen(served, visit, width):
     fight = served.create(example="skirmish", title="W" * 80)
     fight.do("edit", who="Mara", sheet={"name": "M" * 80, "side": "party", "weapons": "sword"})
+    fight.do("rules", rules={"initiative": "listed"})
     fight.do("start")
+    fight.do("move", who="Captain", place=1)
     fight.do("give_turn", who="Captain")
     desk = Desk(visit, fight, viewport={"width": width, "height": 740})
     spills = """[document.documentElement, ...document.querySelectorAll("section, dialog[open]")]
         .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
     for key in "1aef?":
         desk.press(key)
+        expect(desk.page.get_by_text("working it out")).to_have_count(0)
         assert desk.page.evaluate(spills) == [], key
         for role in ("button", "textbox", "combobox", "checkbox", "radio", "link"):
             expect(desk.page.get_by_role(role, name="", exact=True)).to_have_count(0)

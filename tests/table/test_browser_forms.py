@@ -146,6 +146,36 @@ def test_the_gms_tools_and_carrying_the_survivors_on(served, visit):
     expect(desk.seat("Mara")).to_contain_text("head 2/3 Sensory Damage")
 
 
+def test_a_copy_of_a_hidden_combatant_joins_hidden_with_typed_initiative(served, visit):
+    fight = served.create(example="ambush")
+    fight.do("hide", who="Wolf 2")
+    turn = fight.do("start")["fight"]["turn"]
+    desk = Desk(visit, fight)
+    desk.open("Wolf 2")
+    desk.click("Add a copy")
+    desk.dialog.locator("[data-face]").first.focus()
+    desk.press("12 11\n")
+    wolf = fight.who("Wolf 3")
+    assert (wolf["hidden"], wolf["initiative"], fight.get()["turn"]) == (True, 23, turn)
+    assert wolf["sheet"] == fight.who("Wolf 2")["sheet"] | {"name": "Wolf 3"}
+
+
+def test_the_whole_log_has_a_page_and_a_fight_can_be_deleted(served, visit):
+    fight = served.create(example="duel")
+    for number in range(30):
+        fight.do("note", text=f"Note {number}")
+    desk = Desk(visit, fight)
+    desk.page.get_by_role("link", name="The whole log").click()
+    expect(desk.page.locator(".entry")).to_have_count(31)
+    desk.page.get_by_role("link", name="Back to the table").click()
+    desk.page.wait_for_load_state()
+    desk.click("Fight")
+    desk.dialog.get_by_text("Delete this fight").click()
+    desk.page.get_by_role("button", name="Delete it for good").click()
+    expect(desk.page.get_by_role("heading", level=1)).to_have_text("Run a fight")
+    assert served.gm.get(fight.path).status_code == 404
+
+
 def test_names_stay_text_on_every_page(served, visit):
     sheets = [{"name": n, "side": n, "weapons": [{"name": n}], "notes": n} for n in AWKWARD]
     fight = served.create(encounter={"system": "24-system", "combatants": sheets}, title="<b>")
@@ -184,6 +214,19 @@ def test_a_request_whose_answer_is_lost_is_resent_and_applies_once(served, visit
     desk.press("e7\n")
     expect(desk.dialog).to_be_hidden()
     assert fight.who("Knight")["state"] == {"hp": 53}
+
+
+def test_a_tab_that_missed_its_updates_is_told_and_catches_up(served, visit):
+    fight = served.create(example="duel")
+    fight.do("start")
+    desk = Desk(visit, fight)
+    desk.page.route("**/events", lambda route: route.abort())
+    desk.page.reload()
+    fight.do("harm", who="Troll", amount=10)
+    desk.press("m")
+    expect(desk.page.locator("#toast")).to_contain_text("The fight has changed elsewhere")
+    expect(desk.seat("Troll")).to_contain_text("50/60")
+    assert fight.get()["revision"] == 2
 
 
 def test_another_tabs_change_shows_live_wipes_no_typing_and_is_not_overwritten(served, visit):

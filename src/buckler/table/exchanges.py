@@ -17,8 +17,8 @@ class Question(NamedTuple):
 
     exchange: Exchange
     choice: Chosen
-    effects: dict[str, str]
-    """What sets each answer apart from the others."""
+    effects: dict[str, list[str]]
+    """What each answer costs the defender, and then the steps that set it apart."""
 
 
 def on_the_field(scene: Scene, name: str) -> Seat:
@@ -47,11 +47,14 @@ def open_choice(exchange: Exchange) -> Chosen | None:
 def question(scene: Scene) -> Question | None:
     if not scene.pending or not (choice := open_choice(exchange := replay(scene, scene.pending))):
         return None
-    steps = {a: replay(scene, scene.pending, {choice.name: a}).steps for a in choice.answers}
-    shared = set.intersection(*map(set, steps.values()))
+    ends = {a: replay(scene, scene.pending, {choice.name: a}) for a in choice.answers}
+    shared = set.intersection(*(set(end.steps) for end in ends.values()))
     effects = {
-        answer: "; ".join(step.text for step in taken if step not in shared)
-        for answer, taken in steps.items()
+        answer: [
+            f"costs {_costs(end) or 'nothing'}",
+            *(step.text for step in end.steps if step not in shared),
+        ]
+        for answer, end in ends.items()
     }
     return Question(exchange, choice, effects)
 
@@ -116,14 +119,17 @@ def _result_lines(exchange: Exchange, attacker: int, defender: int) -> tuple[Lin
     lines = [
         Line(text=step.text, rule=step.rule, about=(attacker, defender)) for step in exchange.steps
     ]
-    if costs := [_cost(name, lost) for name, lost in exchange.losses.items() if lost]:
-        text = f"cost to {exchange.defender.name}: {', '.join(costs)}"
-        lines.append(Line(text=text, about=(defender,)))
+    if costs := _costs(exchange):
+        lines.append(Line(text=f"cost to {exchange.defender.name}: {costs}", about=(defender,)))
     if exchange.backlash:
         text = f"cost to {exchange.attacker.name}: {exchange.backlash} damage"
         lines.append(Line(text=text, about=(attacker,)))
     return tuple(lines)
 
 
-def _cost(name: str, lost: int) -> str:
-    return counted(lost, "wound") if name == "wounds" else f"{lost} {name.removesuffix('_taken')}"
+def _costs(exchange: Exchange) -> str:
+    return ", ".join(
+        counted(lost, "wound") if name == "wounds" else f"{lost} {name.removesuffix('_taken')}"
+        for name, lost in exchange.losses.items()
+        if lost
+    )

@@ -54,7 +54,10 @@ def add(now: Now, like: int | None = None) -> HTMLResponse:
         model = _seat(now, like).who
         name = next_number(scene, re.sub(r" \d+$", "", model.name))
         sheet = model.sheet.written() | {"name": name}
-    return _dialog("sheet", now, seat=None, sheet=sheet, initiative=flow.INITIATIVE_ROLL)
+    hidden = like in scene.hidden
+    return _dialog(
+        "sheet", now, seat=None, sheet=sheet, hidden=hidden, initiative=flow.INITIATIVE_ROLL
+    )
 
 
 @router.post("/preview")

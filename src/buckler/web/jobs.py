@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import signal
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ def politely(job: Callable[[], T], seconds: float) -> T:
     """Run a job behind the table's own work, and never for ever: the server may be killed."""
     if hasattr(os, "nice"):
         os.nice(max(0, _NICENESS - os.nice(0)))
+    # Ctrl+C reaches every process of a terminal, and the server ends this one itself.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
     try:
         return job()

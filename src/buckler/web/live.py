@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from fastapi.concurrency import run_in_threadpool
 
-from buckler.errors import BucklerError
+from buckler.table.errors import NotFound
 
 GONE = None
 """Sent last, once there is nothing more to watch."""
@@ -47,6 +47,6 @@ class Live:
 
 
 def _or_gone(look: Callable[[], object]) -> object:
-    with suppress(BucklerError):
+    with suppress(NotFound):
         return look()
     return GONE

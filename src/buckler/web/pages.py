@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 import buckler
 from buckler.games import find_game
 from buckler.table import exchanges, flow, limits, public
-from buckler.table.fights import Moment
+from buckler.table.fights import Moment, Table
 from buckler.table.games import KITS
 from buckler.table.store import new_token
 from buckler.web import jobs, questions
@@ -72,7 +72,14 @@ def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
         up_next=flow.up_next(now.scene),
         initiative=flow.INITIATIVE_ROLL,
         log=site.table.log(now.head, _RECENT_ACTIONS),
+        unfinished=None if now.scene.round else _unfinished(site.table, now.scene.title),
     )
+
+
+def _unfinished(table: Table, title: str) -> dict[str, Any] | None:
+    """Running the same command again sets up a new fight, which mustn't look like a loss."""
+    going = (f for f in table.store.summaries() if f["round"] and not f["verdict"])
+    return next((fight for fight in going if fight["title"] == title), None)
 
 
 @router.get("/fights/{fight}/log")
@@ -91,13 +98,13 @@ async def look_ahead(
     values, horizon = advice["values"], counted(advice["rounds"], "round")
     cut = " There was no time to look further." * (advice["rounds"] < ask.rounds)
     alike = len(values) > 1 and len(set(values.values())) == 1
-    pick = "every defense gives the same" if alike else f"{defense(advice['best'])} gives the best"
+    pick = "any defense, for the same" if alike else f"{defense(advice['best'])}, for the best"
     return {
         "best": advice["best"],
         "badge": f"Best over {horizon}",
         "values": {name: f"lasts {horizon}: {percent(p)}" for name, p in values.items()},
         "text": (
-            f"{pick} chance, {percent(values[advice['best']])}, that {advice['defender']} is still "
+            f"{pick} chance ({percent(values[advice['best']])}) that {advice['defender']} is still "
             f"fighting after {horizon}, counting this one, if every enemy piles on.{cut}"
         ),
     }

@@ -39,6 +39,9 @@ def refusal(
 
 
 def _problems(error: RequestValidationError) -> Iterator[Problem]:
+    if isinstance(error.body, bytes):
+        yield Problem("Send the body as JSON, with the header Content-Type: application/json.")
+        return
     for fault in error.errors():
         path = [printable(p) if isinstance(p, str) else p for p in fault["loc"][1:]]
         ours = fault.get("ctx", {}).get("error")

@@ -46,4 +46,5 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.live.close()
+        self._site.workers.close()
         await super().shutdown(sockets)

@@ -71,7 +71,7 @@ class Standing(BaseModel):
 class Waiting(BaseModel):
     name: str
     prompt: str
-    answers: dict[str, str] = Field(description="Each answer, and what it would do.")
+    answers: dict[str, list[str]] = Field(description="Each answer, and what it would do.")
     default: str
 
 

@@ -20,7 +20,9 @@ def segment(name: str) -> str:
 def defense(name: str) -> str:
     """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
     kind, _, weapon = name.partition(":")
-    return f"{kind}: {weapon}" if weapon else plain(kind)
+    if weapon:
+        return f"{kind} {weapon}"
+    return "no defense" if kind == "none" else plain(kind)
 
 
 _TEMPLATES = Environment(

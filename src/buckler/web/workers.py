@@ -22,29 +22,39 @@ class Queue:
         self._turns = anyio.Semaphore(at_once)
         self._processes = anyio.CapacityLimiter(at_once)
         self._room = at_once + limits.WAITING_QUESTIONS
+        self._jobs: set[anyio.CancelScope] = set()
 
     async def run(
         self, request: Request, job: Callable[[], T], seconds: float = limits.QUESTION_SECONDS
     ) -> T:
-        if not self._room:
+        if len(self._jobs) >= self._room:
             raise Busy("Too many questions are waiting. Ask again in a moment.")
-        self._room -= 1
+        with anyio.CancelScope() as scope:
+            self._jobs.add(scope)
+            try:
+                async with self._turns:
+                    if not await request.is_disconnected():
+                        return await self._work(job, seconds)
+            finally:
+                self._jobs.remove(scope)
+        raise Busy("The question was dropped, since the table or the asker has stopped.")
+
+    async def _work(self, job: Callable[[], T], seconds: float) -> T:
         try:
-            async with self._turns:
-                if await request.is_disconnected():
-                    raise Busy("Nobody is waiting for this answer any more.")
-                with anyio.move_on_after(seconds):
-                    return await to_process.run_sync(
-                        politely, job, seconds, cancellable=True, limiter=self._processes
-                    )
+            with anyio.move_on_after(seconds):
+                return await to_process.run_sync(
+                    politely, job, seconds, cancellable=True, limiter=self._processes
+                )
         except anyio.BrokenWorkerProcess:
             raise TooLarge("The process working on this was ended, perhaps for memory.") from None
-        finally:
-            self._room += 1
         raise TooLarge(
             f"This takes longer than the table's limit of {seconds:g} seconds. "
             "Download the encounter and ask the command line."
         )
+
+    def drop_all(self) -> None:
+        for scope in self._jobs:
+            scope.cancel()
 
 
 class Workers:
@@ -53,3 +63,7 @@ class Workers:
         """The page's look-ahead. The second place is for when the GM changes their mind."""
         self.quick = Queue(1)
         self.long = Queue(1)
+
+    def close(self) -> None:
+        for queue in (self.page, self.quick, self.long):
+            queue.drop_all()

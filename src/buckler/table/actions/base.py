@@ -43,9 +43,17 @@ class Deed(Change):
         seat = scene.seat(self.who)
         done, about = self.perform(scene, seat), (seat.id,)
         lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
-        lines.append(Line(text=f"now {done.who.describe()}", about=about))
+        if not lines and (change := _change(seat.who, done.who)):
+            lines.append(Line(text=change, about=about))
         entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
         return Outcome(scene.with_who(seat, done.who), (entry,))
+
+
+def _change(before: Combatant, after: Combatant) -> str:
+    """The parts of a state's description that differ."""
+    old, new = (who.describe().split(", ") for who in (before, after))
+    parts = {"was": [p for p in old if p not in new], "now": [p for p in new if p not in old]}
+    return "; ".join(f"{when} {', '.join(them)}" for when, them in parts.items() if them)
 
 
 def logged(scene: Scene, text: str, seat: Seat | None = None, public: bool = False) -> Outcome:

@@ -9,20 +9,23 @@ export const revision = () => +board.dataset.revision;
 
 let aim = "";
 
+const whoseTurn = () => board.querySelector(".seat[aria-current]");
+
 export async function redraw(newAim = aim) {
-  const turn = () => board.querySelector(".seat[aria-current]");
-  const before = turn();
+  const before = whoseTurn();
   const page = parse(await ask(`${fightPath}?${newAim}`));
   aim = newAim;
   morph(board, page.getElementById("board"));
   document.title = page.title;
-  for (const radio of board.querySelectorAll("[name=defense]")) radio.checked = radio.defaultChecked;
-  const order = board.querySelector(".order");
-  // Where the order scrolls by itself, follow the turn. On a phone that would move the whole page.
-  if (turn() !== before && getComputedStyle(order).overflowY === "auto") {
-    turn()?.scrollIntoView({ block: "nearest" });
-  }
+  for (const card of board.querySelectorAll("[name=defense]")) card.checked = card.defaultChecked;
+  if (whoseTurn() !== before) showTurn();
   dispatchEvent(new Event("redrawn"));
+}
+
+// Only where the order scrolls by itself. On a phone this would move the whole page.
+export function showTurn() {
+  if (getComputedStyle(board.querySelector(".order")).overflowY !== "auto") return;
+  whoseTurn()?.scrollIntoView({ block: "nearest" });
 }
 
 // Put the cursor where Enter does the likeliest thing.

@@ -25,7 +25,7 @@ export function read(form) {
 
 export function clearProblems(area) {
   for (const box of area.querySelectorAll("[data-problems]")) box.textContent = "";
-  for (const field of area.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
+  for (const at of area.querySelectorAll("[aria-invalid]")) at.removeAttribute("aria-invalid");
 }
 
 function fieldAt(form, path) {
@@ -40,8 +40,8 @@ function fieldAt(form, path) {
   return null;
 }
 
-function nameOf(field) {
-  const label = field.closest(".faces")?.querySelector("legend") ?? field.labels?.[0]?.firstElementChild;
+export function nameOf(field) {
+  const label = field.closest(".faces, label")?.querySelector("legend, span");
   return label?.firstChild?.textContent.trim();
 }
 

@@ -2,7 +2,9 @@
 
 import { board, focusStage } from "./board.js";
 import { dialog } from "./dialog.js";
+import { nameOf } from "./forms.js";
 import { isBusy } from "./queue.js";
+import { speak } from "./server.js";
 
 const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
 const ENDS_TYPING = new Set(["Enter", "Escape"]);
@@ -20,6 +22,7 @@ function use(control) {
   if (control.matches("select")) {
     control.selectedIndex = (control.selectedIndex + 1) % control.length;
     control.dispatchEvent(new Event("input", { bubbles: true }));
+    speak(`${nameOf(control)}: ${control.selectedOptions[0].text}`);
   } else if (control.matches(TYPING)) {
     control.focus();
     control.select();

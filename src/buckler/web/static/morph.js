@@ -40,7 +40,7 @@ function identity(element) {
 }
 
 function find(from, wanted) {
-  if (wanted.nodeType !== Node.ELEMENT_NODE) return from?.nodeType === wanted.nodeType ? from : null;
+  if (wanted.nodeType === Node.TEXT_NODE) return from?.nodeType === Node.TEXT_NODE ? from : null;
   const sought = identity(wanted);
   for (let node = from; node; node = node.nextSibling) {
     if (node.nodeType === Node.ELEMENT_NODE && identity(node) === sought) return node;

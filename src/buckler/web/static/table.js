@@ -2,7 +2,7 @@
 
 import "./advice.js";
 import "./keys.js";
-import { board, fightPath, focusStage, redraw, revision } from "./board.js";
+import { board, fightPath, focusStage, redraw, revision, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { openFight } from "./openings.js";
@@ -38,7 +38,9 @@ function send(source, action) {
     if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusStage();
     if (ENDS_THE_AIM.includes(action.do)) showStage();
     const told = answer.entries.map(({ text }) => text).join(" ");
-    (["undo", "redo"].includes(action.do) ? toast : speak)(told);
+    if (answer.repeat) toast(`That was done already, so it wasn’t done twice. ${told}`);
+    else if (["undo", "redo"].includes(action.do)) toast(told);
+    else speak(told);
   });
 }
 
@@ -60,7 +62,7 @@ function carry(form) {
   const data = new FormData(form);
   const fight = board.dataset.fight;
   if (data.get("file").name) {
-    data.set("survivors_of", fight);
+    if (data.has("who")) data.set("survivors_of", fight);
     return openFight(form, data);
   }
   const survivors = { fight, who: data.getAll("who") };
@@ -128,3 +130,4 @@ follow(`/api${fightPath}/events`, (latest) => {
 });
 
 focusStage();
+showTurn();

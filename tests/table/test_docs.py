@@ -1,0 +1,85 @@
+"""Every command and snippet in the table's pages is run here."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from buckler.table import limits
+from buckler.table.actions import ACTIONS
+from buckler.table.store import FILE_NAME
+from table.playing import Playing
+
+DOCS = Path(__file__).parents[2] / "docs"
+GUIDE, API, STORAGE = (
+    (DOCS / f"{page}.md").read_text("utf-8") for page in ("table", "http-api", "storage")
+)
+
+
+def block(page, language):
+    (code,) = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+    return code
+
+
+def run(command, folder, **variables):
+    environment = os.environ | variables | {"no_proxy": "127.0.0.1"}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("line", block(GUIDE, "sh").splitlines())
+def test_the_guides_commands_print_the_link(line, tmp_path):
+    # The last --port wins, which keeps the test off any port that is in real use.
+    command = [sys.executable, "-m", *shlex.split(line), "--port", "0"]
+    home = {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path), "BROWSER": "true"}
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=os.environ | home, stdout=subprocess.PIPE, text=True
+    ) as server:
+        first = server.stdout.readline()
+        server.terminate()
+    assert re.fullmatch(r"Game master: +http://127\.0\.0\.1:\d+/\S*\?token=\S{24}\n", first)
+    (store,) = tmp_path.rglob(FILE_NAME)
+    assert store.parent.name == ("my-campaign" if "--data" in line else "buckler")
+
+
+def test_the_guide_lists_the_limits():
+    listed = dict(re.findall(r"\| `([A-Z_]+)`: .* \| ([\d,]+) \|", GUIDE))
+    own = vars(limits).keys() - {"FILE_BYTES"}
+    assert listed == {name: f"{getattr(limits, name):,}" for name in own if name.isupper()}
+
+
+def test_the_api_pages_examples_run(own_server, tmp_path):
+    server = own_server()
+    variables = {"API": server.links["api"], "TOKEN": server.token}
+    assert '"greedy":"shield"' in run(["sh", "-ec", block(API, "sh")], tmp_path, **variables)
+    story = run([sys.executable, "-c", block(API, "python")], tmp_path, **variables)
+    assert story.splitlines()[-1].startswith(("Victory for", "Nobody is left"))
+    assert len(server.gm.get("/api/fights").json()) == 3
+
+
+def test_the_api_page_lists_every_route(served):
+    paths = served.gm.get("/openapi.json").json()["paths"]
+    routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", API, re.MULTILINE)) == routes
+
+
+def test_the_api_page_plays_every_action(table):
+    rows = [json.loads(row) for row in re.findall(r'^\| `(\{"do".*?)` \|', API, re.MULTILINE)]
+    assert sorted(row["do"] for row in rows) == sorted(ACTIONS)
+    fight = Playing(table, "ambush", start=False, initiative="rolled")
+    for row in rows:
+        fight.do(**row)
+    assert fight.log[-1].text == "Rain sets in"
+
+
+def test_the_storage_pages_reader_runs(tmp_path):
+    shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
+    printed = run([sys.executable, "-c", block(STORAGE, "python")], tmp_path)
+    assert "Bridge Ogre {'hp': 8}" in printed.splitlines()
