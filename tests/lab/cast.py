@@ -1,12 +1,9 @@
-"""Small encounters, and ways to run the command."""
+"""Small encounters, and the command in a process of its own."""
 
 import subprocess
 import sys
 
-import pytest
-
 import buckler
-from buckler.cli import main
 
 HOSTILE = '<script>alert(1)</script> $x^$ & "q"'
 
@@ -31,13 +28,6 @@ def echelon(hero=None, *foes, **rules):
 
 def kinds(findings):
     return [finding.kind for finding in findings]
-
-
-def run(capsys, *args):
-    """The command's exit code, output and errors, in this process."""
-    with pytest.raises(SystemExit) as stopped:
-        main([str(arg) for arg in args])
-    return stopped.value.code or 0, *capsys.readouterr()
 
 
 def start(*args, **options):

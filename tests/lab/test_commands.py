@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import buckler
-from lab.cast import HOSTILE, echelon, run, start
+from lab.cast import HOSTILE, echelon, start
 
 ODDS = ("sweep", "ambush", "--vary", "Mara.athletics=0..6", "--odds", "Raider", "Mara")
 
@@ -21,25 +21,23 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_json_rows_have_the_paths_beside_the_commands_own_keys(capsys):
+def test_json_rows_have_the_paths_beside_the_commands_own_keys(run):
     options = ("--style", "full", "--rule", "base_dc=14", "--json")
-    code, out, _ = run(capsys, *ODDS, "--vary", "rules.dodge_cost=1,2", *options)
+    code, out, _ = run(*ODDS, "--vary", "rules.dodge_cost=1,2", *options)
     rows = json.loads(out)["rows"]
-    _, alone, _ = run(
-        capsys, "odds", "ambush", "Raider", "Mara", "--rule", "dodge_cost=2", *options
-    )
+    _, alone, _ = run("odds", "ambush", "Raider", "Mara", "--rule", "dodge_cost=2", *options)
     assert (code, len(rows)) == (0, 14)
     assert rows[7] == {"Mara.athletics": 3, "rules.dodge_cost": 2} | json.loads(alone)
 
 
-def test_the_table_shows_the_measure_asked_for(capsys):
-    _, out, _ = run(capsys, *ODDS, "--show", "Stamina.Dodge")
+def test_the_table_shows_the_measure_asked_for(run):
+    _, out, _ = run(*ODDS, "--show", "Stamina.Dodge")
     cost = buckler.odds(buckler.load("ambush"), "Raider", "Mara")["dodge"].costs["stamina"]
     assert "expected stamina" in out and "Exact" in out
     assert ["3", f"{float(cost):.2f}", "shield"] in [line.split() for line in out.splitlines()]
 
 
-def test_csv_has_numbers_and_intervals_and_no_formulas(capsys, folder):
+def test_csv_has_numbers_and_intervals_and_no_formulas(run, folder):
     buckler.save(echelon({"name": "=cmd()", "side": "@us"}), "fight.yaml")
     vary = ("--vary", "=cmd().initiative=-1,1", "--vary", "Foe.notes=+A1")
     asked = (
@@ -54,35 +52,35 @@ def test_csv_has_numbers_and_intervals_and_no_formulas(capsys, folder):
         "--workers",
         1,
     )
-    _, out, _ = run(capsys, *asked, "--csv", "out.csv", "--json")
+    _, out, _ = run(*asked, "--csv", "out.csv", "--json")
     text = (folder / "out.csv").read_text("utf-8-sig")
     first, _ = csv.DictReader(io.StringIO(text))
     rate = json.loads(out)["rows"][0]["rates"]["@us"]
     assert (first["'=cmd().initiative"], first["Foe.notes"]) == ("-1", "'+A1")
     assert [float(first[f"win{end}.@us"]) for end in ("", "_low", "_high")] == list(rate.values())
-    assert run(capsys, *asked, "--csv", "-")[1].split() == ("\ufeff" + text).split()
+    assert run(*asked, "--csv", "-")[1].split() == ("\ufeff" + text).split()
 
 
 def _words(path):
     return " ".join(text for text in ElementTree.parse(path).getroot().itertext() if text.strip())
 
 
-def test_one_axis_is_lines_and_two_are_a_heat_map(capsys, folder):
-    run(capsys, *ODDS, "--plot", "lines.SVG")
+def test_one_axis_is_lines_and_two_are_a_heat_map(run, folder):
+    run(*ODDS, "--plot", "lines.SVG")
     lines = _words("lines.SVG")
     assert all(word in lines for word in ("Mara.athletics", "chance to be hit", "dodge", "Exact"))
-    run(capsys, *ODDS, "--vary", "Raider.melee=2,4", "--show", "hit.dodge", "--plot", "heat.svg")
+    run(*ODDS, "--vary", "Raider.melee=2,4", "--show", "hit.dodge", "--plot", "heat.svg")
     assert all(word in _words("heat.svg") for word in ("Raider.melee", "45.0%", "(dodge)"))
-    run(capsys, *ODDS, "--vary", "Mara.shield=true,false", "--plot", "heat.png")
+    run(*ODDS, "--vary", "Mara.shield=true,false", "--plot", "heat.png")
     assert (folder / "heat.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.filterwarnings("error")
-def test_names_stay_text_in_a_chart(capsys):
+def test_names_stay_text_in_a_chart(run):
     buckler.save(echelon({"name": HOSTILE, "side": "_$剣^$"}), "fight.yaml")
     for image in ("chart.png", "chart.svg"):
         asked = ("--vary", f"{HOSTILE}.tier=1..3", "--solve", "--workers", 1, "--plot", image)
-        assert run(capsys, "sweep", "fight.yaml", *asked)[0] == 0
+        assert run("sweep", "fight.yaml", *asked)[0] == 0
     assert f"{HOSTILE}.tier" in _words("chart.svg") and "_$剣^$" in _words("chart.svg")
 
 
@@ -104,6 +102,7 @@ def test_names_stay_text_in_a_chart(capsys):
         ((*ODDS, "--vary", "Mara.stamina=0..999999999999"), "limit of 10,000 cells"),
         ((*ODDS, "--vary", "Mara.weapons=[sword", "--csv", "kept.csv"), "not valid YAML"),
         ((*ODDS, "--workers", 0), "too low"),
+        ((*ODDS[:4], "--simulate", "--threads", 0, "--workers", 2), "too low"),
         (("report", "kept.csv", "-o", "kept.csv"), "is read from there"),
         (("report", "duel", "-o", "."), "is a folder"),
         (("report", "duel", "--against", "tie=both"), "Did you mean 'ties'"),
@@ -112,18 +111,18 @@ def test_names_stay_text_in_a_chart(capsys):
         (("report", "duel", "--rounds", 0), "too low"),
     ],
 )
-def test_bad_input_is_refused_and_writes_nothing(capsys, folder, args, message):
+def test_bad_input_is_refused_and_writes_nothing(run, folder, args, message):
     (folder / "kept.csv").write_text(buckler.example("duel"))
-    code, out, errors = run(capsys, *args)
+    code, out, errors = run(*args)
     assert (code, out) == (2, "") and message in errors
     assert [file.read_text() for file in folder.iterdir()] == [buckler.example("duel")]
 
 
-def test_a_report_is_the_same_on_any_number_of_workers(capsys, folder):
+def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     buckler.save(echelon({"tier": 1}, {"tier": 1}), "pit.yaml")
     asked = ("report", "pit.yaml", "--rule", "hp_per_tier=3", "--against", "Ties=Attacker")
     out, errors = start(*asked, "-o", "two.html", "--workers", 2, "--json").communicate()
-    _, told, _ = run(capsys, *asked, "-o", "one.html", "--workers", 1)
+    _, told, _ = run(*asked, "-o", "one.html", "--workers", 1)
     assert "Traceback" not in errors
     assert (folder / "one.html").read_bytes() == (folder / "two.html").read_bytes()
     found = json.loads(out)

@@ -133,14 +133,15 @@ def test_the_echelon_maps():
 
 
 def test_a_map_with_one_answer_is_flagged():
-    def found(**hero):
+    def found(attacks, **hero):
         encounter = twentyfour({"weapons": "maul", "armor": "light"} | hero)
-        (finding,) = maps.tell("Hero", _maps(encounter)[:1]).findings
+        by_skill = kit_for(encounter.game).maps[0](encounter, "Hero", attacks)
+        (finding,) = maps.tell("Hero", list(by_skill)).findings
         return finding.kind, finding.flag
 
-    assert found(armor="none", stamina=20) == ("flat_map", "one answer")
-    assert found(stamina=0) == ("map", "")
-    assert found(stamina=20, body={"core": 50, "head": 0, "arms": 50}) == ("flat_map", "")
+    assert found(9, armor="none", stamina=20) == ("flat_map", "one answer")
+    assert found(9, stamina=7) == ("map", "")
+    assert found(1) == ("flat_map", "")
 
 
 def _appraisal(encounter, rounds, topics, tactic=None, fights=0):

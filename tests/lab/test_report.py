@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
+from support import GATE
 
 import buckler
 from buckler.lab.balance import outcome, study
@@ -117,11 +117,11 @@ def test_odd_encounters(name):
 
 
 def test_another_game_gets_the_sections_that_suit_any():
-    ours = echelon({"hp": 9})
-    found = study.study(replace(ours, game=replace(ours.game, name="other", title="Other")))
+    found = study.study(buckler.load(GATE))
     sections = ["findings", "outcome", "defenses", "maps", "worth", "rulings", "cast"]
     assert _sections(page(found, "")) == sections
-    assert {thing.thing for thing in found.appraisals[0].things} == {"tier 3", "hp 9"}
+    worth = {thing.thing: thing for thing in found.appraisals[0].things}
+    assert worth["reduction 3"].survive > 0 and worth["to hit 6"].harm > 0
 
 
 def test_the_chosen_defender_leads():

@@ -6,6 +6,7 @@ from itertools import product
 
 import pandas
 import pytest
+from support import GATE
 
 import buckler
 from buckler import limits
@@ -38,6 +39,12 @@ def test_rows_are_the_questions_own_answers_in_order(asked, alone):
         | alone(echelon({"tier": tier}, ties=ties)).as_json()
         for tier, ties in product((2, 3), ("both", "neither"))
     ]
+
+
+def test_another_game_is_swept_as_ours_are():
+    gate = buckler.load(GATE)
+    thin, usual = buckler.sweep(gate, "Guard.reduction=0,3", stand="Guard")
+    assert thin["survive"] < usual["survive"] == buckler.stand(gate, "Guard").survive
 
 
 def test_pandas_and_json_take_the_rows():

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from buckler.errors import BadInput
 from buckler.words import printable
 
 _MOST_WORKERS = 8
+_PLAIN_SIGNS = str.maketrans("“”−×", '""-x')
 
 
 def report(
@@ -44,7 +46,7 @@ def report(
         raise error.under("--against") from None
     check_writable([output], source=file)
     with (
-        progress("Studying the encounter", "experiments") as tell,
+        progress("Running experiments", "done") as tell,
         processes(crew_size(workers, _MOST_WORKERS)) as executor,
     ):
         found = study(
@@ -64,12 +66,12 @@ def report(
         return
     page = Page()
     page.say(f"Findings for {printable(Path(file).stem)} ({encounter.game.title})", "bold")
+    plainer = {} if (sys.stdout.encoding or "").lower().startswith("utf") else _PLAIN_SIGNS
     for section in found.sections:
         if section.findings:
             page.heading(section.title)
-            page.table(
-                ["", ""], [("-", f.text + " (sampled)" * (not f.exact)) for f in section.findings]
-            )
+            told = (one.text + " (sampled)" * (not one.exact) for one in section.findings)
+            page.table(["", ""], [("-", text.translate(plainer)) for text in told])
     page.say()
     if output is None:
         page.say("For the charts and tables behind these, add -o report.html.")

@@ -26,7 +26,7 @@ from buckler.lab.figures import Axis, Bars, Columns, Heat, Lines, Map, Plot, Ser
 Chart = Plot | Map
 
 # Okabe and Ito's palette, whose colors stay apart under each common kind of color blindness.
-COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#F0E442")
 _MARKERS = "osD^vPX*"
 _INK, _FAINT, _BLANK = "#1d2329", "#d9dde1", "#eceef0"
 _WIDE_FONTS = (

@@ -37,6 +37,8 @@ class Question(ABC):
     options: ClassVar[tuple[str, ...]]
     series: ClassVar[str]
     """What a reading is `of`."""
+    key: ClassVar[str] = ""
+    """What the names of several series leave unsaid."""
 
     @abstractmethod
     def check(self, encounter: Encounter) -> None:
@@ -132,6 +134,7 @@ class AskStand(Question):
     tactic: str = BEST
     options = ("rounds", "tactic")
     series = "tactic"
+    key = "A defense's name stands for using it whenever it is legal."
 
     def named(self, encounter: Encounter) -> Self:
         return replace(self, defender=_in_cell(encounter, self.defender))
@@ -147,8 +150,7 @@ class AskStand(Question):
 
     def readings(self, row: Row) -> Iterator[Reading]:
         yield Reading("survive", row["tactic"], row["survive"])
-        for tactic, chance in row["tactics"].items():
-            yield Reading("survive", tactic if tactic == "greedy" else f"always {tactic}", chance)
+        yield from (Reading("survive", tactic, chance) for tactic, chance in row["tactics"].items())
 
     def measures(self, encounter: Encounter) -> Iterable[str]:
         return ["survive"]

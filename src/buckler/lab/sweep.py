@@ -48,7 +48,7 @@ def run(
     """Check every cell, then answer every cell."""
     tell = progress or (lambda done, total: None)
     executor = executor or Here()
-    if isinstance(asked, AskSimulate) and not (asked.threads or isinstance(executor, Here)):
+    if isinstance(asked, AskSimulate) and asked.threads is None and not isinstance(executor, Here):
         asked = replace(asked, threads=1)
 
     # The cells nearest the first go first: between them they have every value of every axis.

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -96,13 +95,15 @@ class View:
         return Table(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
             basis=self.asked.basis(self.rows),
-            note="After ± is half of the 95% interval, in points." * self._has_intervals(columns),
+            note=self._note(columns, "After ± is half of the 95% interval, in points."),
             columns=[printable(title) for title in titles] + [f"{pick} pick" for pick in picks],
             rows=rows,
         )
 
-    def _has_intervals(self, columns: Iterable[tuple[str, str]]) -> bool:
-        return any(r[c].interval for c in columns for r in self._readings if c in r)
+    def _note(self, columns: list[tuple[str, str]], on_intervals: str) -> str:
+        if any(r[c].interval for c in columns for r in self._readings if c in r):
+            return on_intervals
+        return self.asked.key if len(columns) > 1 else ""
 
     def csv(self) -> bytes:
         """Every number in the answers, a column each."""
@@ -148,7 +149,7 @@ class View:
                 _series(column[1], [readings.get(column) for readings in self._readings])
                 for column in columns[:_MOST_LINES]
             ]
-            note = "Bands are 95% intervals." * self._has_intervals(columns)
+            note = self._note(columns, "Bands are 95% intervals.")
             return Lines(
                 **common, note=note, series=series, measure=label, legend=self.asked.series
             )
