@@ -33,9 +33,20 @@ class Combatant:
     def with_state(self, state: Any) -> Self:
         return type(self)(self.name, self.side, self.sheet, self.fighter, state)
 
+    def as_listed(self) -> dict[str, Any]:
+        """The sheet that it came from as plain data, with each word in its one spelling."""
+        sheet: dict[str, Any] = self.sheet.written() | {"side": self.side}
+        tactics = sheet.pop("tactics", {})
+        tactics |= {"weapon": self.fighter.preferred, "defense": self.fighter.priority}
+        tactics = {key: value for key, value in tactics.items() if value is not None}
+        if "defense" in tactics:
+            tactics["defense"] = list(tactics["defense"])
+        state = {"state": sheet.pop("state")} if "state" in sheet else {}
+        return sheet | ({"tactics": tactics} if tactics else {}) | state
+
     def written(self) -> dict[str, Any]:
         """Its own sheet as plain data, in its present state."""
-        sheet = self.sheet.written() | {"name": self.name, "side": self.side}
+        sheet = self.as_listed() | {"name": self.name}
         sheet.pop("count", None)
         sheet.pop("state", None)
         state = self.fighter.write_state(self.state)
@@ -99,7 +110,7 @@ class Encounter:
             sheet = group[0].sheet
             start = group[0].fighter.read_state(sheet.state)
             if [(c.name, c.state) for c in group] == [(name, start) for name in _names(sheet)]:
-                sheets.append(sheet.written())
+                sheets.append(group[0].as_listed())
             else:
                 sheets += [combatant.written() for combatant in group]
         rules = self.rules.written()

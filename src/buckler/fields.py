@@ -109,13 +109,13 @@ def split(value: object) -> list[Any]:
     """A list, from a list, from one value, or from text with commas outside braces."""
     if isinstance(value, str):
         parts = re.findall(r"(?:\{[^{}]*\}|[^,])+", value)
-        return [part.strip() for part in parts if part.strip()]
+        return [part.strip() for part in parts if part.strip() not in ("", "[]")]
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def unless_none(value: object) -> list[Any]:
     """As `split`, where the word `none` is the empty list."""
-    return [] if isinstance(value, str) and keyword(value) in ("none", "[]") else split(value)
+    return [] if isinstance(value, str) and keyword(value) == "none" else split(value)
 
 
 def between(low: int, high: int = limits.NUMBER) -> BeforeValidator:

@@ -24,18 +24,24 @@ from buckler.cli import (
     sweep,
 )
 from buckler.errors import BucklerError
-from buckler.words import printable
+from buckler.words import keyword, printable
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 _MOST_PROBLEMS = 10
+
+
+def _spelling(word: str) -> str:
+    """Commands and options are read in any spelling, as keywords are."""
+    return keyword(word).replace("_", "-")
+
 
 app = typer.Typer(
     name="buckler",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": _spelling},
 )
 for command in (
     serve.serve,

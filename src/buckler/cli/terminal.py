@@ -24,7 +24,13 @@ def _console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     stream = sys.stderr if stderr else sys.stdout
-    console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    console = Console(
+        file=stream,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",  # rich alone would keep bold
+    )
     if not stream.isatty() and "COLUMNS" not in os.environ:
         console.width = _PIPED_WIDTH
     return console

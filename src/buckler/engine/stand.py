@@ -190,6 +190,8 @@ class Stand:
 
     def _policy(self, tactic: str | Sequence[str]) -> Policy | None:
         entries = split(tactic)
+        if not entries:
+            raise BadInput("Give best, greedy, or some defenses.", "tactic")
         return None if [keyword(entry) for entry in entries] == [BEST] else self._tactic(entries)
 
     def _tactic(self, entries: Sequence[str]) -> Policy:

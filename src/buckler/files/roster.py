@@ -196,7 +196,7 @@ def _cells(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...],
     elif not isinstance(value, list):
         yield path, ("no", "yes")[value] if isinstance(value, bool) else value
     elif split(joined := ", ".join(map(str, value))) == [*map(str, value)] and _plain(value):
-        yield path, joined or "none"
+        yield path, joined or "[]"
     else:
         for number, entry in enumerate(value, 1):
             yield from _cells((*path, str(number)), entry)

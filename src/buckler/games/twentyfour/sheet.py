@@ -133,7 +133,9 @@ class Held(Model):
 def _items(value: object) -> dict[str, object]:
     if not isinstance(value, Mapping):
         raise BadInput(f"Expected a mapping such as {{armor: 1}}, not {quote(value)}.")
-    return keyed(value, tuple(dict.fromkeys(map(name, value))), "item")
+    usual = {keyword(item): item for item in ("armor", "shield", "object")}
+    items = (usual.get(keyword(item), item) for item in map(name, value))
+    return keyed(value, tuple(items), "item")
 
 
 class TwentyFourCondition(Condition):

@@ -1,0 +1,34 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from buckler.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """The `buckler` command, in this process."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+    def command(*args):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(arg) for arg in args])
+        return Ran(stopped.value.code, *capsys.readouterr())
+
+    return command

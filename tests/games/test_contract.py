@@ -1,0 +1,63 @@
+"""One seeded property suite, run on every game."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+from buckler_classic import ClassicFighter
+from support import GATE, cases, party
+
+import buckler
+from buckler.contract import check_contract
+
+
+def classic(random):
+    sheets = (
+        {
+            "hp": random.randint(1, 40),
+            "to_hit": random.randint(-5, 15),
+            "damage": random.choice(["1d4-2", "1d8+3", "2d6", "d12+d4"]),
+            "armor": random.randint(0, 12),
+            "reduction": random.randint(0, 5),
+        }
+        for _ in range(3)
+    )
+    return party("classic", *sheets, armor_model=random.choice(["either", "avoid", "absorb"]))
+
+
+def encounters(system):
+    random = Random(system)
+    if system == "classic":
+        return [classic(random) for _ in range(40)]
+    varied = [case["encounter"] for case in cases("odds") + cases("stand")]
+    ours = [e for e in varied if e["system"] == system]
+    return [buckler.build(encounter) for encounter in random.sample(ours, 60)]
+
+
+@pytest.mark.parametrize("system", ["echelon", "24-system", "classic"])
+def test_the_contract_holds(system):
+    made = sum(check_contract(e, seed) for seed, e in enumerate(encounters(system)))
+    assert made > 150
+
+
+class Overkill(ClassicFighter):
+    def resolve(self, state, blow, defense, result):
+        return state - result.damage, 0, super().resolve(state, blow, defense, result)[2]
+
+
+class Silent(ClassicFighter):
+    def resolve(self, state, blow, defense, result):
+        return super().resolve(state, blow, defense, result)[0], 0, ()
+
+
+class Bleeding(ClassicFighter):
+    def end_round(self, state):
+        return max(0, state - 5)
+
+
+@pytest.mark.parametrize("broken", [Overkill, Silent, Bleeding])
+def test_the_contract_catches_a_broken_game(broken):
+    gate = buckler.load(GATE)
+    game = replace(gate.game, fighter=broken)
+    with pytest.raises((AssertionError, buckler.BadInput)):
+        check_contract(buckler.Encounter.build(game, gate.written()["combatants"]), attacks=60)

@@ -1,0 +1,40 @@
+"""Short ways to set a fight up."""
+
+import json
+from pathlib import Path
+
+import buckler
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+GATE = ROOT / "plugins" / "classic" / "gate.yaml"
+
+
+def cases(name):
+    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
+
+
+def party(system, *sheets, **rules):
+    """Combatants A, B, C and so on. A is on one side and the rest on the other, unless told."""
+    named = [
+        {"name": chr(ord("A") + n), "side": "blue" if n else "red"} | sheet
+        for n, sheet in enumerate(sheets)
+    ]
+    return buckler.build({"system": system, "rules": rules, "combatants": named})
+
+
+def echelon(*sheets, **rules):
+    return party("echelon", *({"tier": 2} | sheet for sheet in sheets), **rules)
+
+
+def twentyfour(*sheets, **rules):
+    return party("24-system", *sheets, **rules)
+
+
+def state(combatant):
+    """A combatant's state as a file would give it: only what differs from fresh."""
+    return combatant.written().get("state", {})
+
+
+def after(encounter, exchange):
+    return encounter.with_combatants(exchange.attacker, exchange.defender)
