@@ -22,7 +22,7 @@ class Figure(BaseModel):
     """For a foe it has no gauges and no wounds."""
 
 
-class Detail(BaseModel):
+class Detail(BaseModel, frozen=True):
     text: str
     rule: str
     dice: tuple[int, ...]

@@ -1,5 +1,8 @@
 """Jinja, set up so that whatever a user typed stays text."""
 
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -25,6 +28,12 @@ def defense(name: str) -> str:
     return "no defense" if kind == "none" else plain(kind)
 
 
+@lru_cache(maxsize=4_096)
+def drawn_by(value: Hashable, macro: Callable[[Hashable], str]) -> str:
+    """An action changes one or two combatants, so the others needn't be drawn again."""
+    return macro(value)
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("buckler.web"),
     autoescape=True,
@@ -37,6 +46,7 @@ _TEMPLATES.filters.update(
     amount=amount,
     counted=counted,
     defense=defense,
+    drawn_by=drawn_by,
     percent=percent,
     plain=plain,
     pool=show,
