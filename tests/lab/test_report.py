@@ -141,6 +141,14 @@ def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
     assert "solved" not in kinds(found.findings) and "sampled only" in text
 
 
+def test_a_valuation_that_is_cut_to_the_sheet_says_so(monkeypatch):
+    size = study.study(echelon(), rounds=3).standings[0].outcomes
+    monkeypatch.setattr(study, "WORTH_OUTCOMES", (5 * size, 5 * size))
+    found = study.study(echelon(), rounds=3)
+    assert found.unvalued == ["what Hero doesn't have"]
+    assert all(thing.owned for thing in found.appraisals[0].things)
+
+
 def test_progress_can_stop_the_work():
     def stop(done, total):
         raise InterruptedError

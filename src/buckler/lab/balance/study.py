@@ -220,7 +220,7 @@ def _appraise(
     first: str | None,
     result: outcome.Outcome,
 ) -> tuple[list[Appraisal], list[str]]:
-    """What each defender's things are worth, and the names of those that are too large."""
+    """What each defender's things are worth, and what is too large to value."""
     kit = kit_for(encounter.game)
     plans: list[Plan] = []
     unvalued = []
@@ -231,6 +231,7 @@ def _appraise(
         spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 4
         if plan := worth.plan(who, standing, ladders, WORTH_OUTCOMES[minor] + spare * minor):
             plans.append(plan)
+            unvalued += [f"what {who.name} doesn't have"] * (plan.ladders != ladders)
         elif ladders:
             unvalued.append(who.name)
 

@@ -216,9 +216,12 @@ def appraise(who: Combatant, plan: Plan, values: dict[str, Value]) -> Appraisal:
 def recheck(encounter: Encounter, plan: Plan, reversal: Reversal, allowance: int) -> Reversal:
     """Whether a reversal under a habit is the habit's fault."""
     best = replace(plan, tactic=[BEST], fights=0)
-    more = value(encounter, best, reversal.more.fields, allowance).survive
-    less = more and value(encounter, best, reversal.less.fields, allowance).survive
-    return replace(reversal, with_best=(less, more)) if less and more else reversal
+    chances = []
+    for rung in (reversal.more, reversal.less):
+        if (chance := value(encounter, best, rung.fields, allowance).survive) is None:
+            return reversal
+        chances.append(chance)
+    return replace(reversal, with_best=(chances[1], chances[0]))
 
 
 def tell(appraisals: list[Appraisal], left_out: list[str], more: Section | None) -> Section:
