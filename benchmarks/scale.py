@@ -9,10 +9,10 @@ from buckler import limits
 
 
 def _crowd(times):
-    """The skirmish's nine and one more, each copied as a sheet of its own."""
+    """The skirmish's nine and one more, copied so that no two sheets are alike and share work."""
     sheets = [who.written() for who in buckler.load("skirmish").combatants]
     copies = [
-        s | {"name": f"{s['name']} {n}"}
+        s | {"name": f"{s['name']} {n}", "initiative": n}
         for n in range(times)
         for s in [*sheets, sheets[0] | {"name": "Odo"}]
     ]
@@ -25,7 +25,7 @@ def _duel(times):
 
 
 def _mob(times):
-    duel = _duel(10)
+    duel = _duel(1)
     knight, troll = duel["combatants"]
     return duel | {"combatants": [knight, troll | {"count": 10 * times, "tier": 1}]}
 
@@ -46,10 +46,8 @@ def _growth(label, document, ask, work, unit):
         call = lambda: answers.append(ask(buckler.build(data), times))  # noqa: E731, B023
         found.append((median_seconds(call, 3 if times == 1 else 1), work(answers[0], times)))
     (small, less), (large, more) = found
-    line(
-        label,
-        f"{small:.2f} s to {large:.2f} s: {large / small:.0f}x the time, {more / less:.0f}x the {unit}",
-    )
+    growth = f"{large / small:.0f}x the time, {more / less:.0f}x the {unit}"
+    line(label, f"{small:.2f} s to {large:.2f} s: {growth}")
 
 
 def main():
@@ -86,6 +84,13 @@ def main():
     )
     _growth(
         "stand, 10 to 100 attackers", _mob, lambda e, _: buckler.stand(e, "Knight"), size, "attacks"
+    )
+    _growth(
+        "stand, 60 to 600 hp, 50 rounds",
+        _duel,
+        lambda e, _: buckler.stand(e, "Knight", 50),
+        size,
+        "hp",
     )
     ambush = lambda _: buckler.load("ambush").written()  # noqa: E731
     _growth(

@@ -1,10 +1,10 @@
 """Stopwatches for a call and for a whole `buckler` process."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from typing import NamedTuple
 
@@ -26,30 +26,31 @@ def median_seconds(call, repeats=5):
 
 def process(*args, repeats=3, env=None, one_core=False, status=0):
     """The median run of a command, with its peak memory."""
-
-    def pin():
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
+    command = [sys.executable, "-m", "buckler", *map(str, args)]
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryFile("w+") as output:
-            started = time.perf_counter()
-            child = subprocess.Popen(
-                [sys.executable, "-m", "buckler", *map(str, args)],
-                stdout=output,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | (env or {}),
-                preexec_fn=pin if one_core and hasattr(os, "sched_setaffinity") else None,
-            )
-            _, ending, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - started
-            child.returncode = os.waitstatus_to_exitcode(ending)
-            assert child.returncode == status, f"{args} exited {child.returncode}"
-            output.seek(0)
-            unit = 1e6 if sys.platform == "darwin" else 1e3
-            runs.append(Run(seconds, usage.ru_maxrss / unit, output.read()))
+        # A child's peak memory starts at its parent's, so a small process does the launching.
+        launch = [sys.executable, __file__, "1" if one_core else "", *command]
+        ran = subprocess.run(launch, capture_output=True, text=True, env=os.environ | (env or {}))
+        seconds, megabytes, ended = map(float, ran.stderr.split())
+        assert ended == status, f"{args} exited {ended}"
+        runs.append(Run(seconds, megabytes, ran.stdout))
     return sorted(runs)[len(runs) // 2]
 
 
 def line(work, figure):
     print(f"{work:<58} {figure}", flush=True)
+
+
+def _launch(one_core, *command):
+    if one_core and hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    started = time.perf_counter()
+    status = subprocess.call(command, stderr=subprocess.DEVNULL)
+    seconds = time.perf_counter() - started
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), status, file=sys.stderr)
+
+
+if __name__ == "__main__":
+    _launch(*sys.argv[1:])

@@ -12,10 +12,12 @@ from buckler.game import AnyFighter, Game
 from buckler.sheet import HouseRules, Sheet
 from buckler.words import choose, keyword, quote
 
+_PERSONAL = {"name", "side", "count", "notes", "state"}
+
 
 @dataclass(frozen=True)
 class Combatant:
-    """One creature. Those that came from one sheet with a `count` share its `fighter`."""
+    """One creature. Those whose sheets differ only in who they are share a `fighter`."""
 
     name: str
     side: str
@@ -67,13 +69,17 @@ class Encounter:
         except BadInput as error:
             raise error.under("rules") from None
         roster = _Roster()
+        fighters: dict[str, AnyFighter] = {}
         problems: list[Problem] = []
         for index, data in enumerate(sheets):
             if max(index, len(roster.combatants)) > limits.COMBATANTS:
                 break
             try:
                 sheet = game.sheet.read(data)
-                roster.enlist(sheet, game.fighter(sheet, house))
+                likeness = sheet.model_dump_json(exclude=_PERSONAL)
+                if likeness not in fighters:
+                    fighters[likeness] = game.fighter(sheet, house)
+                roster.enlist(sheet, fighters[likeness])
             except BadInput as error:
                 problems += error.under("combatants", index).problems
         if problems:

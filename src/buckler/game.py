@@ -80,7 +80,10 @@ class Choice(Generic[Blow]):
 
 
 class Fighter(ABC, Generic[State, Aim, Blow, Result]):
-    """One sheet's rules, as pure functions of an immutable, hashable state."""
+    """One sheet's rules, as pure functions of an immutable, hashable state.
+
+    Alike sheets share one, so it must not read a sheet's name, side, count, notes or state.
+    """
 
     loss_names: ClassVar[tuple[str, ...]]
     """The JSON key of each number from `losses`."""

@@ -3,7 +3,7 @@
 # Files
 FILE_BYTES = 1_000_000
 NESTING = 20
-VALUES = 25_000  # in one YAML document, with its aliases expanded
+VALUES = 15_000  # in one YAML document, with its aliases expanded
 COLUMNS = 1_000  # in a roster
 
 # Sheets
@@ -25,11 +25,10 @@ FIGHTS = 1_000_000_000
 SEED = 2**53 - 1  # the largest that JSON readers keep exact
 THREADS = 256
 SWEEP_CELLS = 10_000
-STAND_STATES = 250_000
+STAND_OUTCOMES = 2_000_000
 STAND_STEPS = 40_000_000
 SOLVE_ORDERS = 720
-SOLVE_STATES = 2_000_000
+SOLVE_STATES = 1_500_000
 SOLVE_TOTAL_STATES = 10_000_000
-SOLVE_MOVES = 50_000_000
+SOLVE_MOVES = 30_000_000
 SOLVE_OUTCOMES = 1_000_000
-STAND_OUTCOMES = 4_000_000

@@ -16,7 +16,8 @@ from buckler.game import AnyAttack, AnyFighter
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
 UNKNOWN = -1
-_BATCH = 4096
+_BATCH = 2_000  # states between one sign of life and the next
+_SAMPLE = 1_000
 
 
 def too_large(limit: str) -> TooLarge:
@@ -81,9 +82,9 @@ class Space:
             self._against[number] = Against(self, number)
         return self._against[number]
 
-    def check_size(self) -> None:
+    def check_size(self, foreseen: int) -> None:
         self.heartbeat()
-        if self.rules.outcomes > limits.STAND_OUTCOMES:
+        if self.rules.outcomes + foreseen > limits.STAND_OUTCOMES:
             raise too_large(f"{limits.STAND_OUTCOMES:,} outcomes")
 
 
@@ -134,11 +135,13 @@ class Against:
         self._first = grown(self._first, len(self._space))
         self._menu = grown(self._menu, len(self._space))
         new = ids[self._first[ids] == UNKNOWN].tolist()
-        batch = 1
+        batch, total, before = 1, len(new), self._space.rules.outcomes
         while new:
             self._fill(new[-batch:])
             del new[-batch:]
-            self._space.check_size()
+            # Once the cost of a state is known, work that is sure to be refused isn't begun.
+            done, spent = total - len(new), self._space.rules.outcomes - before
+            self._space.check_size(spent * len(new) // done if done > _SAMPLE else 0)
             batch = max(1, _BATCH * 4 // self.width)
         return np.asarray(self._menu_places[self._menu[ids]] >= 0)
 
