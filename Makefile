@@ -5,13 +5,15 @@ BIN := .venv/bin
 
 run: .venv/installed
 	@$(BIN)/buckler odds ambush Raider Mara
+	@echo
+	@$(BIN)/buckler serve
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 # Builds the wheel and installs it, and the git URL, in clean environments.
 test-install: .venv/installed-dev
-	$(BIN)/pytest -m install
+	$(BIN)/pytest -m install -n 2
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

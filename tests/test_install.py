@@ -1,0 +1,132 @@
+"""Buckler as a stranger gets it: the manual's commands, on a fresh clone of what is committed."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import urllib.parse
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from manual import shell_lines
+from support import ROOT
+
+FROM_CLONE = "pip install ."
+FROM_GIT = 'pip install "git+$REPOSITORY"'
+WHEEL = "pip wheel --no-deps --wheel-dir dist ."
+PLUGIN = "pip install ./plugins/classic"
+COMPLETION = "buckler --install-completion"
+RUN = "make run"
+
+EVERY_COMMAND = """
+    buckler --version
+    buckler examples duel > mine.yaml
+    buckler check mine.yaml
+    buckler rules 24-system
+    buckler schema
+    buckler odds ambush Raider Mara
+    buckler fight dragon
+    buckler stand cover Oda --rounds 2
+    buckler solve mine.yaml
+    buckler simulate barding --fights 1000
+    buckler export skirmish -o roster.csv
+    buckler import roster.csv --system 24-system
+    buckler sweep duel --vary Knight.hp=10,20 --solve --plot chart.png
+    buckler report barding -o report.html
+    test -s chart.png -a -s report.html
+"""
+
+
+def test_these_are_all_the_manuals_ways_to_set_up():
+    # `make test` is what runs the other tests.
+    assert shell_lines() == {FROM_CLONE, FROM_GIT, WHEEL, PLUGIN, COMPLETION, RUN, "make test"}
+
+
+class Machine:
+    """An empty home, a clone, and an environment with nothing installed."""
+
+    def __init__(self, folder):
+        self.clone, self.away, venv = folder / "clone", folder / "away", folder / "venv"
+        self.away.mkdir()
+        subprocess.run(["git", "clone", "--quiet", ROOT, self.clone], check=True)
+        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        path = [p for p in os.environ["PATH"].split(os.pathsep) if not Path(p, "buckler").exists()]
+        self.env = os.environ | {
+            "PATH": os.pathsep.join([str(venv / "bin"), *path]),
+            "REPOSITORY": self.clone.as_uri(),
+            "XDG_DATA_HOME": str(folder / "data"),
+            "NUMBA_CACHE_DIR": str(folder / "cache"),
+            "BROWSER": "true",
+        }
+
+    def run(self, script, where):
+        ran = subprocess.run(["bash", "-ec", script], cwd=where, env=self.env, capture_output=True)
+        assert ran.returncode == 0, ran.stderr.decode()
+        return ran.stdout.decode()
+
+    @contextmanager
+    def serving(self, script, where):
+        """What it printed, up to the table's link."""
+        with subprocess.Popen(
+            ["bash", "-ec", script],
+            cwd=where,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        ) as server:
+            try:
+                printed = ""
+                while "http://" not in printed:
+                    line = server.stdout.readline()
+                    assert line, printed
+                    printed += line
+                yield printed
+            finally:
+                os.killpg(server.pid, signal.SIGTERM)
+
+
+def check_the_table(printed):
+    link = re.search(r"http://\S+", printed)[0]
+    browser = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+    )
+    page = browser.open(link, timeout=30).read().decode()
+    files = re.findall(r'"(/static/[^"]+)"', page)
+    assert files
+    for file in files:
+        assert browser.open(urllib.parse.urljoin(link, file), timeout=30).read()
+
+
+@pytest.mark.install
+@pytest.mark.parametrize(
+    "install", [f"{WHEEL}; pip install dist/*.whl", FROM_GIT], ids=["wheel", "git"]
+)
+def test_an_install_gives_every_command(install, tmp_path):
+    machine = Machine(tmp_path)
+    machine.run(install, machine.clone)
+    machine.clone.rename(tmp_path / "gone")
+    assert "Raider attacks Mara" in machine.run(EVERY_COMMAND, machine.away)
+    with machine.serving(
+        "exec buckler serve ambush --port 0 --no-browser", machine.away
+    ) as printed:
+        check_the_table(printed)
+    assert list(tmp_path.glob("venv/lib/*/site-packages/buckler/py.typed"))
+
+
+@pytest.mark.install
+def test_make_run_then_a_plugin_and_completion(tmp_path):
+    machine = Machine(tmp_path)
+    with machine.serving(RUN, machine.clone) as printed:
+        assert "Raider attacks Mara" in printed
+        check_the_table(printed)
+    active = ". .venv/bin/activate"
+    machine.run(f"{active}; {FROM_CLONE}; {PLUGIN}", machine.clone)
+    read = machine.run(f"{active}; buckler check plugins/classic/gate.yaml --json", machine.clone)
+    assert json.loads(read)["system"] == "classic"
+    machine.run(f"{active}; HOME={machine.away} {COMPLETION}; true", machine.clone)
+    assert "buckler" in (machine.away / ".bashrc").read_text()
