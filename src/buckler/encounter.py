@@ -12,8 +12,6 @@ from buckler.game import AnyFighter, Game
 from buckler.sheet import HouseRules, Sheet
 from buckler.words import choose, keyword, quote
 
-_PERSONAL = {"name", "side", "count", "notes", "state"}
-
 
 @dataclass(frozen=True)
 class Combatant:
@@ -76,7 +74,7 @@ class Encounter:
                 break
             try:
                 sheet = game.sheet.read(data)
-                likeness = sheet.model_dump_json(exclude=_PERSONAL)
+                likeness = sheet.likeness()
                 if likeness not in fighters:
                     fighters[likeness] = game.fighter(sheet, house)
                 roster.enlist(sheet, fighters[likeness])

@@ -90,6 +90,10 @@ class Sheet(Model):
     state: Model = Model()
     """Each game narrows this to its own fields."""
 
+    def likeness(self) -> str:
+        """The same for sheets that differ only in who they are and how they stand."""
+        return self.model_dump_json(exclude={"name", "side", "count", "notes", "state"})
+
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
         if self.count > 1 and len(f"{self.name} {self.count}") > limits.NAME_LENGTH:

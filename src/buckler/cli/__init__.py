@@ -1,5 +1,7 @@
 """The `buckler` command. Each command imports its engine when it runs, to keep start-up short."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -29,6 +31,7 @@ from buckler.words import keyword, printable
 BAD_INPUT = 2
 INTERRUPTED = 130
 _MOST_PROBLEMS = 10
+_ONE_ANSWER = {"odds", "stand", "solve", "simulate"}
 
 
 def _spelling(word: str) -> str:
@@ -81,6 +84,10 @@ def _buckler(
 
 
 def main(args: list[str] | None = None) -> None:
+    if args is None and _ONE_ANSWER.intersection(sys.argv[1:2]):
+        # These make no garbage worth finding, and looking for it takes a fifth of their time.
+        gc.disable()
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

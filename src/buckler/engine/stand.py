@@ -166,7 +166,7 @@ class Stand:
         """
         now = now or self.encounter
         striker, target, attack = face_off(now, attacker, self.defender.name, orders)
-        same = target.sheet.written() | {"state": 0} == self.defender.sheet.written() | {"state": 0}
+        same = target.sheet.likeness() == self.defender.sheet.likeness()
         if not same or now.rules != self.encounter.rules:
             raise BadInput("The defender's sheet or the house rules changed: make a new Stand.")
         named = {who.name: who for who in now.combatants}
