@@ -7,6 +7,7 @@ import pytest
 import buckler
 from buckler.lab.balance import against, defenses, maps, notes, outcome, worth
 from buckler.lab.balance.kits import kit_for
+from buckler.lab.balance.kits import twentyfour as twentyfour_kit
 from lab.cast import echelon, kinds, twentyfour
 
 ROOM = 10**7
@@ -125,6 +126,16 @@ def test_a_cell_is_the_stands_own_first_answer():
     assert (melee.cells[3][1], melee.leads[3][1]) == (advice.best, pytest.approx(best - second))
 
 
+def test_a_large_map_keeps_its_depth_and_loses_ranks(monkeypatch):
+    encounter = twentyfour({"weapons": "sword", "melee": 3})
+    stand = buckler.Stand(encounter, "Hero")
+    stand.play(4)
+    monkeypatch.setattr(twentyfour_kit, "MAP_OUTCOMES", 8 * stand.outcomes)
+    (both,) = kit_for(encounter.game).maps[0](encounter, "Hero", 4)
+    assert both.down == ("Hero's Melee and Athletics rank", [0, 2, 4, 6])
+    assert "outlasts 4 attacks" in both.note
+
+
 def test_the_echelon_maps():
     _, armor, saving, _ = _maps(echelon({"hp": 6}))
     assert (armor.cells[0][2], armor.cells[-1][0]) == ("active", "passive")
@@ -173,6 +184,18 @@ def test_worth_is_the_difference_of_two_stands_ranked():
     gains = [round(thing.survive, 9) for thing in found.things]
     assert gains == sorted(gains, reverse=True)
     assert kinds(worth.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
+
+
+def test_worth_under_a_habit_is_the_stand_with_that_tactic():
+    def lasts(tactic, **hero):
+        return buckler.stand(
+            twentyfour({"weapons": "sword"} | hero, pair), "Hero", 4, tactic
+        ).survive
+
+    pair = {"count": 2}
+    _, found = _appraisal(twentyfour({"weapons": "sword"}, pair), 4, ("shield",), ["parry"])
+    gain = lasts("parry,shield", shield=True) - lasts("parry")
+    assert found.things[0].survive == pytest.approx(gain) and gain > 0
 
 
 def test_nothing_is_said_of_things_that_are_worth_nothing():

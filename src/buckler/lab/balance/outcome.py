@@ -1,5 +1,6 @@
 """Who wins, how often, and in how many rounds."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -58,7 +59,11 @@ def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
         if states > _SOLVE_STATES:
             raise TooLarge("This fight is too large to solve for a report.")
 
-    if solvable and len(encounter.sides) == 2:
+    # A rough count of the states spares most fights an attempt that would be given up.
+    everyone = encounter.combatants
+    size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
+    size *= math.factorial(len(everyone)) if encounter.rules.initiative == "rolled" else 1
+    if solvable and len(encounter.sides) == 2 and size <= _SOLVE_STATES:
         with suppress(TooLarge):
             return Outcome(simulation, solve(encounter, progress=give_up))
     return Outcome(simulation, None)

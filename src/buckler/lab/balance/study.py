@@ -32,7 +32,7 @@ MOST_DEFENDERS = 8
 # Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
 # The first defender gets the first number, and each of the others the second.
 STAND_OUTCOMES = 1_300_000, 300_000
-WORTH_OUTCOMES = 1_200_000, 160_000
+WORTH_OUTCOMES = 800_000, 90_000
 RECHECK_OUTCOMES = 600_000
 _WINS_OUTCOMES = 700_000
 _SOLVABLE_OUTCOMES = 60_000
@@ -228,7 +228,7 @@ def _appraise(
         who, minor = encounter[standing.defender], standing.defender != first
         ladders = list(kit.ladders(encounter, who))
         ladders = worth.owned(ladders) if minor else ladders
-        spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 4
+        spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 3
         if plan := worth.plan(who, standing, ladders, WORTH_OUTCOMES[minor] + spare * minor):
             plans.append(plan)
             unvalued += [f"what {who.name} doesn't have"] * (plan.ladders != ladders)
@@ -239,7 +239,7 @@ def _appraise(
     sheets = [worth.variants(who, plan.ladders) for who, plan in zip(cast, plans, strict=True)]
     # However few its fights, each simulation has about everyone's greedy stand to work out.
     runs = max(1, sum(map(len, sheets)))
-    fights = outcome.affordable(2 * kit.attacks, result.attacks * runs)
+    fights = outcome.affordable(kit.attacks, result.attacks * runs)
     setup = runs * sum(standing.greedy_outcomes for standing in standings)
     if fights >= worth.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
         plans = [replace(plan, fights=fights) for plan in plans]

@@ -11,7 +11,15 @@ from buckler.encounter import Combatant, Encounter
 from buckler.engine.simulate import Rate, simulate
 from buckler.engine.stand import BEST
 from buckler.errors import TooLarge
-from buckler.lab.balance.bench import Bounded, Fields, Pair, altered, attackers, one_attack
+from buckler.lab.balance.bench import (
+    Bounded,
+    Fields,
+    Pair,
+    altered,
+    attackers,
+    one_attack,
+    set_in_its_ways,
+)
 from buckler.lab.balance.defenses import Standing
 from buckler.lab.balance.outcome import SEED
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
@@ -82,7 +90,9 @@ def variants(who: Combatant, ladders: Sequence[Ladder]) -> dict[str, Fields]:
 
 def plan(who: Combatant, standing: Standing, ladders: list[Ladder], allowance: int) -> Plan | None:
     """Best play if the allowance covers it, or else a fixed habit; failing that, fewer things."""
-    ways = ([BEST], standing.outcomes), (standing.habit, standing.greedy_outcomes)
+    # Greedy works out every option, and a list only its own pick.
+    by_habit = standing.greedy_outcomes // (1 if standing.habit == [GREEDY] else 2)
+    ways = ([BEST], standing.outcomes), (standing.habit, by_habit)
     for tried in filter(None, (ladders, owned(ladders))):
         for tactic, size in ways:
             if (outcomes := len(variants(who, tried)) * size) <= allowance:
@@ -109,15 +119,17 @@ def value(encounter: Encounter, plan: Plan, fields: Fields, allowance: int) -> V
     """The defender's stand, and its side's fight, with these fields on its sheet."""
     who = encounter[plan.standing.defender]
     variant, survive, tactic = altered(encounter, who, fields), None, plan.tactic
+    changed = variant[who.name]
     if tactic not in ([BEST], [GREEDY]):
         # Gear that is also a defense, such as a shield, joins the end of the list.
-        known = variant[who.name].fighter.defense_names
-        tactic = [name for name in (*tactic, *filter(fields.get, fields)) if name in known]
-    if variant[who.name].is_out:
+        wanted = (*tactic, *filter(fields.get, fields))
+        tactic = [name for name in wanted if name in changed.fighter.defense_names]
+        changed = set_in_its_ways(changed, tactic)
+    if changed.is_out:
         survive = 0.0
     else:
         with suppress(TooLarge):
-            stand = Bounded(variant, who.name, allowance)
+            stand = Bounded(variant.with_combatants(changed), who.name, allowance)
             survive = stand.play(plan.standing.rounds, tactic or GREEDY).survive
     wins = simulate(variant, plan.fights, SEED, threads=1).rates[who.side] if plan.fights else None
     return Value(survive, _harm(variant, variant[who.name]), wins)

@@ -35,12 +35,13 @@ _COVERS = {
 def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, foe = encounter[name], threats(encounter, encounter[name])[0]
 
-    def mapped(skill: str, ranks: list[int], fewest: int) -> list[Map]:
-        ranked = [remade(encounter, who, **{skill: rank}) for rank in ranks]
+    def mapped(skills: list[str], ranks: list[int], fewest: int) -> list[Map]:
+        titled = listed(map(str.title, skills))
+        ranked = [remade(encounter, who, **dict.fromkeys(skills, rank)) for rank in ranks]
         foes = [remade(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in ranks]
         found = best_map(
-            f"By {skill.title()} against the attacker's skill",
-            Axis(f"{name}'s {skill.title()} rank", ranks),
+            f"By {titled} against the attacker's skill",
+            Axis(f"{name}'s {titled} rank", ranks),
             Axis(f"{foe.sheet.name}'s rank with the {in_hand(foes[0]).name}", ranks),
             lambda y, x: arena(encounter, ranked[y], foes[x]),
             attacks,
@@ -51,9 +52,13 @@ def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
 
     # Melee matters to a defender only through the parry.
     parries = in_hand(remade(encounter, who)).parry and in_hand(foe).range == "melee"
-    for skill in ("melee", "athletics")[not parries :]:
-        # Looking far enough ahead matters more than showing every rank.
-        yield from mapped(skill, _RANKS, attacks) or mapped(skill, _RANKS[::2], 1)
+    skills = ["melee", "athletics"] if parries else ["athletics"]
+    for done, skill in enumerate(skills):
+        if not (found := mapped([skill], _RANKS, attacks)):
+            # Looking far enough ahead matters more than showing every rank of each skill.
+            yield from mapped(skills[done:], _RANKS[::2], 1)
+            return
+        yield from found
 
 
 def _by_stamina(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
