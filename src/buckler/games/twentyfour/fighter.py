@@ -18,7 +18,7 @@ from buckler.games.twentyfour.attack import Aim, Blow, Setting
 from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
 from buckler.games.twentyfour.build import Build, Gear, InHand
 from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
-from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
+from buckler.games.twentyfour.limbs import SPENT, Limbs
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, SkillRoll, average
@@ -47,6 +47,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         self._in_hand = cached(build.in_hand)
         self._fresh = cached(partial(limbs.fresh, sheet))
         self._attack = cached(self._new_attack)
+        self._slacken = cached(Limbs.slacken)
         self._commit = cached(Limbs.commit)
         self._guards = cached(self._new_guards)
         self._menus = cached(lambda guards: cached(partial(self._new_menu, guards)))
@@ -200,8 +201,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         if left:
             wounds, landing = self._land(wounds, left, defense, result, blow.called or blow.limb)
             steps += landing
-            if jobs.legs == COVER and "legs" not in self._fitness(wounds).working:
-                jobs = jobs._replace(legs=FREE)
+            jobs = self._slacken(jobs, self._fitness(wounds).working)
         return _state((stamina, wounds, gear, jobs, unaware, helpless)), 0, steps
 
     def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:

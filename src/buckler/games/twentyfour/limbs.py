@@ -25,6 +25,10 @@ class Limbs(NamedTuple):
         now = self._asdict()
         return self._replace(**{limb: job for limb, job in jobs if now[limb] != SPENT})
 
+    def slacken(self, working: frozenset[Limb]) -> "Limbs":
+        """A disabled limb has no job, so disabled legs lose their cover."""
+        return Limbs(*(self.at(limb) if limb in working else FREE for limb in LIMBS))
+
 
 def can_hold_cover(sheet: TwentyFourSheet, working: frozenset[Limb]) -> bool:
     return sheet.cover in ("obstacle", "structure") and "legs" in working
