@@ -1,8 +1,8 @@
 import buckler
 from buckler.cli import options
-from buckler.cli.rules import show_rules, shown
+from buckler.cli.rules import show_rules
 from buckler.cli.terminal import Page, print_json
-from buckler.words import counted, plain
+from buckler.words import counted, plain, shown
 
 
 def check(file: options.File, rule: options.Rules = None, json: options.Json = False) -> None:

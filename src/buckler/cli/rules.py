@@ -6,6 +6,7 @@ import typer
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json
 from buckler.errors import BadInput
+from buckler.words import shown
 
 if TYPE_CHECKING:
     from buckler.sheet import RuleInForce
@@ -32,15 +33,6 @@ def rules(
     show_rules(page, in_force, meanings=True)
     page.say()
     page.say("Set one under `rules:` in a file, or with --rule NAME=VALUE.")
-
-
-def shown(value: object) -> str:
-    """Plain data on one line."""
-    if isinstance(value, dict):
-        return ", ".join(f"{key} {shown(entry)}" for key, entry in value.items())
-    if isinstance(value, list):
-        return ",".join(map(str, value)) or "none"
-    return str(value)
 
 
 def show_rules(page: Page, in_force: Sequence["RuleInForce"], meanings: bool) -> None:

@@ -11,7 +11,7 @@ from buckler.chance import Chance
 from buckler.engine import tactics
 from buckler.engine.transitions import Transitions
 from buckler.errors import TooLarge
-from buckler.game import AnyAttack, AnyFighter
+from buckler.game import AnyAttack, AnyFighter, Menu, Option
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -117,7 +117,7 @@ class Against:
         self._first: Ids = np.empty(0, np.int32)
         self._menu: Ids = np.empty(0, np.int32)
         self._greedy: dict[int, Ids] = {}
-        self._menus: dict[tuple[Any, ...], int] = {}
+        self._menus: dict[Menu[Any], tuple[int, list[tuple[Option[Any], int]]]] = {}
         self._menu_chances: Ids = np.zeros((0, len(self._names)), np.int32)
         self._menu_places: Ids = np.zeros((0, len(self._names)), np.int32)
         self._chances: dict[Chance[Any], int] = {}
@@ -151,23 +151,22 @@ class Against:
         known = self._space.rows
         firsts, menus = [], []
         for state in states:
-            options = rules.options(state, attack)
-            menu = self._menus.get(options)
-            menus.append(self._add_menu(options) if menu is None else menu)
+            menu, pair = rules.menu(state, attack)
+            number, shaped = self._menus.get(menu) or self._add_menu(menu)
+            menus.append(number)
             firsts.append(self._rows + len(rows))
-            for option in options:
-                key = rules.row_key(state, attack, option)
-                row = known.get(key)
+            for option, shape in shaped:
+                row = known.get(pair + shape)
                 if row is None:
-                    row = known[key] = rules.row(state, attack, option)[0]
+                    row = known[pair + shape] = rules.row(state, attack, option)[0]
                 rows.append(row)
         self._after = _append(self._after, self._rows, rows)
         self._rows += len(rows)
         self._menu[states] = menus
         self._first[states] = firsts
 
-    def _add_menu(self, options: tuple[Any, ...]) -> int:
-        menu = len(self._menus)
+    def _add_menu(self, offered: Menu[Any]) -> tuple[int, list[tuple[Option[Any], int]]]:
+        menu, options = len(self._menus), offered.options
         self._menu_places = grown(self._menu_places, menu + 1)
         self._menu_chances = grown(self._menu_chances, menu + 1)
         for place, option in enumerate(options):
@@ -178,8 +177,8 @@ class Against:
                 self._chances[chance] = len(self._chances)
             self._menu_places[menu, self._defense[option.defense]] = place
             self._menu_chances[menu, self._defense[option.defense]] = self._chances[chance]
-        self._menus[options] = menu
-        return menu
+        self._menus[offered] = menu, [(o, self._space.rules.shape(o)) for o in options]
+        return self._menus[offered]
 
     def after(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
         """For pairs of a state and a legal defense, the state after each result."""
@@ -192,7 +191,7 @@ class Against:
         return np.asarray(self._weights[:, : self.width].take(chances, axis=0))
 
     def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
-        names = [[option.defense for option in options] for options in self._menus]
+        names = [[option.defense for option in menu.options] for menu in self._menus]
         picks = [self._defense[legal[tactics.first_legal(priority, legal)]] for legal in names]
         return np.array(picks, np.int32)[self._menu[ids]]
 
@@ -201,8 +200,7 @@ class Against:
         picks = grown(self._greedy.get(stake, np.empty(0, np.int32)), len(self._space))
         self._greedy[stake] = picks
         for state in ids[picks[ids] == UNKNOWN].tolist():
-            options = rules.options(state, attack)
-            picks[state] = self._defense[
-                options[rules.greedy(state, attack, options, stake)].defense
-            ]
+            menu, _ = rules.menu(state, attack)
+            place = rules.greedy(state, attack, menu, stake)[0] if len(menu.options) > 1 else 0
+            picks[state] = self._defense[menu.options[place].defense]
         return np.asarray(picks[ids])

@@ -95,13 +95,8 @@ def begin(
             scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
     rank(scores, onward(people, 2 * size))
     fight[NUMBER], fight[LUCK] = number, np.int64(luck)
-    fight[ROUNDS], fight[TURN], fight[MADE], fight[ATTACKER], fight[TARGET] = (
-        0,
-        0,
-        NOT_STARTED,
-        0,
-        0,
-    )
+    fight[ROUNDS] = fight[TURN] = fight[ATTACKER] = fight[TARGET] = 0
+    fight[MADE] = NOT_STARTED
 
 
 @helper
@@ -120,11 +115,8 @@ def take_aim(
             if count > 1:
                 luck, drawn = draw(luck)
                 target = found[int(drawn * count)]
-            fight[ATTACKER], fight[TARGET], fight[LUCK_LEFT] = (
-                order[fight[TURN]],
-                target,
-                np.int64(luck),
-            )
+            fight[ATTACKER], fight[TARGET] = order[fight[TURN]], target
+            fight[LUCK_LEFT] = np.int64(luck)
             return True
         if why == ASKING:
             fight[QUESTION] = count
@@ -142,9 +134,8 @@ def roll(
     offer, row = fight[ANSWER] >> HALF, fight[ANSWER] & HALF_MASK
     who, target = fight[ATTACKER], fight[TARGET]
     luck, drawn = draw(np.uint64(fight[LUCK_LEFT]))
-    outcome = (
-        row + 1 + 2 * result_of(chances, np.int64(heap[offer + CHANCE]), np.int64(heap[row]), drawn)
-    )
+    result = result_of(chances, np.int64(heap[offer + CHANCE]), np.int64(heap[row]), drawn)
+    outcome = row + 1 + 2 * result
     attacker, key = after_attack(heap, answers, size, people[who], heap[outcome + 1])
     if attacker == UNKNOWN:
         fight[QUESTION] = key

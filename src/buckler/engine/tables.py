@@ -30,7 +30,10 @@ from buckler.engine.kernels import (
 )
 from buckler.engine.moves import grown
 from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Fighter, Option
+from buckler.game import AnyFighter, Fighter, Menu, Option
+
+_Offer = tuple[Option[Any], int, int]
+"""An option, its shape, and its half of an answer."""
 
 
 class _Growing:
@@ -70,7 +73,7 @@ class Tables:
         self._address_of: dict[int, int] = {}
         self._number_at: dict[int, int] = {}
         self._chance_at: dict[Chance[Any], int] = {}
-        self._offers: dict[tuple[Option[Any], int, int], int] = {}
+        self._offers: dict[tuple[Menu[Any], tuple[int, int]], list[_Offer]] = {}
         self._offer_at: dict[tuple[int, ...], int] = {}
         self._row_at: dict[int, int] = {}
         self._lately: set[int] = set()
@@ -158,39 +161,36 @@ class Tables:
     def _defend(self, question: int, state: int, attack: int) -> None:
         """A stake of 0 asks about an attacker with more health than any backlash."""
         rules = self.rules
-        options = rules.options(state, attack)
-        pick = reach = 0
-        if len(options) > 1:
-            priority, stake = rules.owners[state].priority, question & FIELD_MASK
+        menu, pair = rules.menu(state, attack)
+        pick = 0, 0
+        if len(menu.options) > 1:
+            priority = rules.owners[state].priority
             if priority is None or self._every_option:
-                pick = rules.greedy(state, attack, options, stake or FIELD_MASK)
-                reach = 0 if stake or self._every_option else rules.reach(state, attack, options)
+                pick = rules.greedy(state, attack, menu, question & FIELD_MASK or FIELD_MASK)
             else:
-                pick = tactics.first_legal(priority, [option.defense for option in options])
-        offered = options[pick : pick + 1]
-        if self._every_option:
-            offered += options[:pick] + options[pick + 1 :]
-        for option in offered:
-            terms = option, len(offered), reach
-            offer = self._offers.get(terms) or self._offer(state, terms)
-            key = rules.row_key(state, attack, option)
-            row = self._row_at.get(key) or self._row(key, state, attack, option)
-            self._new_answers += (question, offer << HALF | row)
+                pick = tactics.first_legal(priority, [o.defense for o in menu.options]), 0
+        for option, shape, offer in self._offers.get((menu, pick)) or self._offer(
+            state, menu, pick
+        ):
+            row = self._row_at.get(pair + shape) or self._row(pair + shape, state, attack, option)
+            self._new_answers += (question, offer | row)
             question += 1
 
-    def _offer(self, state: int, terms: tuple[Option[Any], int, int]) -> int:
-        (option, count, reach), names = terms, self.rules.owners[state].defense_names
-        self.widest_node = max(self.widest_node, len(names) * len(option.chance.results))
-        record = (
-            self._chance(option.chance),
-            names.index(option.defense),
-            count,
-            min(reach, FIELD_MASK),
-        )
-        if record not in self._offer_at:
-            self._offer_at[record] = self._heap.add(record)
-        offer = self._offers[terms] = self._offer_at[record]
-        return offer
+    def _offer(self, state: int, menu: Menu[Any], pick: tuple[int, int]) -> list[_Offer]:
+        """The pick and, where the defense is left open, the other options after it."""
+        (place, reach), names = pick, self.rules.owners[state].defense_names
+        options = [menu.options[place]]
+        if self._every_option:
+            options, reach = [*options, *menu.options[:place], *menu.options[place + 1 :]], 0
+        self.widest_node = max(self.widest_node, sum(len(o.chance.results) for o in options))
+        offers = self._offers[menu, pick] = []
+        for option in options:
+            defense = names.index(option.defense)
+            record = self._chance(option.chance), defense, len(options), min(reach, FIELD_MASK)
+            if record not in self._offer_at:
+                self._offer_at[record] = self._heap.add(record)
+            offers.append((option, self.rules.shape(option), self._offer_at[record] << HALF))
+        return offers
 
     def _chance(self, chance: Chance[Any]) -> int:
         if chance not in self._chance_at:

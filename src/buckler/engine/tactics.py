@@ -44,7 +44,7 @@ def expected(chance: Chance[Any], cost: Costs, stake: int) -> tuple[list[Fractio
     return losses, backlash
 
 
-def least(regrets: Sequence[tuple[Fraction, ...]]) -> int:
+def least(regrets: Sequence[tuple[Any, ...]]) -> int:
     """Greedy's pick. An exact tie goes to the earlier option."""
     return min(range(len(regrets)), key=regrets.__getitem__)
 

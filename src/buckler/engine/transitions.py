@@ -9,7 +9,9 @@ from typing import Any
 from buckler.chance import Chance
 from buckler.engine import tactics
 from buckler.engine.tactics import Costs
-from buckler.game import AnyAttack, AnyFighter, Option
+from buckler.game import AnyAttack, AnyFighter, Menu, Option
+
+_STATES, _BLOWS = 2**26, 2**20  # room for each in a packed number
 
 Progress = Callable[[int, int | None], None]
 """Told the work done and, where it is known, the whole. It may raise to stop the work."""
@@ -38,14 +40,15 @@ class Transitions:
         self._attack_ids: dict[tuple[Any, Any], int] = {}
         self._blows: dict[Any, int] = {}
         self._blow_of: list[int] = []
-        # Options that differ only in their weights, such as by pressure, share a *shape*.
-        self._shapes: dict[tuple[str, tuple[Any, ...]], int] = {}
-        self._shape_of: dict[Option[Any], int] = {}
+        self._shapes: dict[tuple[Any, ...], int] = {}
+        self._menu_shapes: dict[Menu[Any], tuple[int, list[int]]] = {}
+        self._menu_costs: dict[int, tuple[int, ...]] = {}
         self._cost_ids: dict[Costs, int] = {}
         self._costs: list[Costs] = []
         self._cost_of: dict[int, int] = {}
-        self._regrets: dict[tuple[Chance[Any], int, int], tuple[Fraction, ...]] = {}
-        self._picks: dict[tuple[Any, ...], int] = {}
+        self._regrets: dict[tuple[Chance[Any], int, int], tuple[Any, ...]] = {}
+        self._fractions: dict[Fraction, Fraction] = {}
+        self._picks: dict[tuple[Any, ...], tuple[int, int]] = {}
 
     def state_id(self, fighter: AnyFighter, state: Any) -> int:
         number = self._state_ids.setdefault(fighter, {}).setdefault(state, len(self.states))
@@ -58,24 +61,26 @@ class Transitions:
         number = self._attack_ids.setdefault((attack.aim, attack.blow), len(self.attacks))
         if number == len(self.attacks):
             self.attacks.append(attack)
-            self._blow_of.append(self._blows.setdefault(attack.blow, len(self._blows)))
+            self._blow_of.append(self._blows.setdefault(attack.blow, len(self._blows) * _STATES))
         return number
 
-    def options(self, state: int, attack: int) -> tuple[Option[Any], ...]:
-        return self.owners[state].menu(self.states[state], self.attacks[attack].aim).options
+    def menu(self, state: int, attack: int) -> tuple[Menu[Any], int]:
+        """The defender's options, and a number for the pair of its state and the attack's blow.
 
-    def row_key(self, state: int, attack: int, option: Option[Any]) -> int:
-        """A number that is the same wherever the row is."""
-        shape = self._shape_of.get(option)
-        if shape is None:
-            kind = option.defense, option.chance.results
-            shape = self._shape_of[option] = self._shapes.setdefault(kind, len(self._shapes))
-        return (shape << 20 | self._blow_of[attack]) << 26 | state
+        That number plus an option's `shape` is the same wherever the option's row is.
+        """
+        menu = self.owners[state].menu(self.states[state], self.attacks[attack].aim)
+        return menu, self._blow_of[attack] + state
+
+    def shape(self, *options: Option[Any]) -> int:
+        """A number shared by options that differ only in their weights, such as by pressure."""
+        kind = tuple((option.defense, option.chance.results) for option in options)
+        return self._shapes.setdefault(kind, len(self._shapes) * _STATES * _BLOWS)
 
     def row(
         self, state: int, attack: int, option: Option[Any]
     ) -> tuple[list[int], tuple[int, ...]]:
-        """The defender's state and the backlash after each result. Keep it under its `row_key`."""
+        """The defender's state and the backlash after each result."""
         fighter, states = self.owners[state], self.states
         after, backlash = tactics.follow(fighter, states[state], self.attacks[attack].blow, option)
         enter, count = self._state_ids[fighter].setdefault, len(states)
@@ -88,22 +93,30 @@ class Transitions:
         self.outcomes += len(after)
         return after, backlash
 
-    def greedy(self, state: int, attack: int, options: tuple[Option[Any], ...], stake: int) -> int:
-        """The place among `options` of greedy's pick, against an attacker with `stake` health."""
-        if len(options) == 1:
-            return 0
-        prospects = [
-            (option.chance, self._cost(state, attack, option), stake) for option in options
-        ]
-        key = tuple(prospects)
-        pick = self._picks.get(key)
+    def greedy(self, state: int, attack: int, menu: Menu[Any], stake: int) -> tuple[int, int]:
+        """The place of greedy's pick against an attacker with `stake` health, and the *reach*.
+
+        That is the most backlash that any option deals, so every larger stake gives the same pick.
+        """
+        shapes = self._menu_shapes.get(menu)
+        if shapes is None:
+            shapes = self.shape(*menu.options), [self.shape(option) for option in menu.options]
+            self._menu_shapes[menu] = shapes
+        pair = self._blow_of[attack] + state
+        costs = self._menu_costs.get(shapes[0] + pair)
+        if costs is None:
+            each = zip(menu.options, shapes[1], strict=True)
+            costs = tuple([self._cost(state, attack, option, pair + s) for option, s in each])
+            self._menu_costs[shapes[0] + pair] = costs
+        pick = self._picks.get((menu, costs, stake))
         if pick is None:
-            fighter = self.owners[state]
-            pick = self._picks[key] = tactics.least([self._regret(fighter, p) for p in prospects])
+            fighter, each_cost = self.owners[state], zip(menu.options, costs, strict=True)
+            regrets = [self._regret(fighter, o.chance, cost, stake) for o, cost in each_cost]
+            reach = max(max(self._costs[cost].backlash) for cost in costs)
+            pick = self._picks[menu, costs, stake] = tactics.least(regrets), reach
         return pick
 
-    def _cost(self, state: int, attack: int, option: Option[Any]) -> int:
-        key = self.row_key(state, attack, option)
+    def _cost(self, state: int, attack: int, option: Option[Any], key: int) -> int:
         number = self._cost_of.get(key)
         if number is None:
             fighter, before = self.owners[state], self.states[state]
@@ -115,18 +128,14 @@ class Transitions:
                 self._costs.append(cost)
         return number
 
-    def reach(self, state: int, attack: int, options: tuple[Option[Any], ...]) -> int:
-        """The most backlash that any option deals. Greedy treats every larger stake alike."""
-        if self.owners[state].backlash_name is None:
-            return 0
-        return max(max(self._costs[self._cost(state, attack, o)].backlash) for o in options)
-
     def _regret(
-        self, fighter: AnyFighter, prospect: tuple[Chance[Any], int, int]
-    ) -> tuple[Fraction, ...]:
-        regret = self._regrets.get(prospect)
+        self, fighter: AnyFighter, chance: Chance[Any], cost: int, stake: int
+    ) -> tuple[Any, ...]:
+        regret = self._regrets.get((chance, cost, stake))
         if regret is None:
-            chance, cost, stake = prospect
-            regret = fighter.regret(*tactics.expected(chance, self._costs[cost], stake))
-            self._regrets[prospect] = regret
+            exact = fighter.regret(*tactics.expected(chance, self._costs[cost], stake))
+            # Floats sort as the fractions do, and far sooner. Equal fractions become one object,
+            # so a tie is seen at once too, and only two that round alike are ever compared.
+            parts = ((float(part), self._fractions.setdefault(part, part)) for part in exact)
+            regret = self._regrets[chance, cost, stake] = tuple(parts)
         return regret
