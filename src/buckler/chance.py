@@ -14,8 +14,9 @@ from itertools import accumulate, product
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from buckler import limits
 from buckler.dice import Pool, show
-from buckler.errors import BadInput
+from buckler.errors import BadInput, TooLarge
 from buckler.memo import recent
 from buckler.words import counted, quote
 
@@ -115,6 +116,9 @@ class Chance(Generic[R]):
             dict(part.items()) if isinstance(part, Chance) else _tallies(part)[-1]
             for part in self._parts
         ]
+        if math.prod(map(len, tables)) > limits.COMBINATIONS:
+            limit = f"the limit of {limits.COMBINATIONS:,} combinations of readings"
+            raise TooLarge(f"The rolls of one attack pass {limit}. Use fewer or smaller dice.")
         weights = map(math.prod, product(*(table.values() for table in tables)))
         return zip(product(*tables), weights, strict=True)
 

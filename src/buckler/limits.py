@@ -25,6 +25,7 @@ FIGHTS = 1_000_000_000
 SEED = 2**53 - 1  # the largest that JSON readers keep exact
 THREADS = 256
 SWEEP_CELLS = 10_000
+COMBINATIONS = 200_000  # of the readings of one attack's rolls
 STAND_OUTCOMES = 2_000_000
 STAND_STEPS = 40_000_000
 SOLVE_ORDERS = 720

@@ -131,6 +131,12 @@ def test_one_who_is_out_or_in_total_cover_is_refused(sheet):
         buckler.stand(twentyfour({}, sheet), "B")
 
 
+def test_a_priority_list_costs_less_than_the_best_and_gives_the_same_as_beside_it(mara):
+    alone = buckler.Stand(mara.encounter, "Mara")
+    assert alone.play(5, "parry").survive == pytest.approx(mara.compare(5).tactics["parry"].survive)
+    assert alone.outcomes < mara.outcomes / 5
+
+
 def test_too_many_attacks_are_refused():
     with pytest.raises(buckler.TooLarge, match="buckler simulate"):
         buckler.stand(echelon({}, {"count": 100, "attacks": 20}), "A", 1000)

@@ -175,6 +175,7 @@ def test_anchors_and_merges():
         ),
         (sheet('notes: "\\e[2J"'), "'\\x1b[2J' has a control character"),
         (sheet("melee: !!python/object:os.system x"), "isn't allowed"),
+        (sheet("").replace("name: A", "name: [b]K'tar"), "quote any text"),
         (sheet("weapons: [sword"), "not valid YAML"),
         (sheet("") + "\tshield: true", "a tab"),
         (sheet("") + "---\n" + sheet(""), "second document"),

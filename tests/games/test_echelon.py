@@ -207,3 +207,10 @@ def test_awareness_can_be_ruled_for_one_attack():
     asleep = echelon(SWORD, {"state": {"unaware": True}})
     assert len(buckler.odds(asleep, "A", "B", unaware=False).options) == 2
     assert len(buckler.odds(echelon(SWORD, {}), "A", "B", unaware=True).options) == 1
+
+
+def test_rolls_with_too_many_combinations_are_refused():
+    huge = {"armor": "40d20", "weapons": [{"name": "w", "dice": "40d20"}]}
+    assert buckler.odds(echelon(huge, huge), "A", "B")["passive"].hit > Fraction(1, 2)
+    with pytest.raises(buckler.TooLarge, match="200,000 combinations"):
+        buckler.odds(echelon(huge, huge, reading="sum"), "A", "B")

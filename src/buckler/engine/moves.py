@@ -110,8 +110,9 @@ class Change:
 class Against:
     """What one attack does to each state. Defenses are numbered as the fighter lists them."""
 
-    def __init__(self, space: Space, attack: int) -> None:
-        self._space, self._attack = space, attack
+    def __init__(self, space: Space, attack: int, only: tuple[str, ...] | None = None) -> None:
+        self._space, self._attack, self._only = space, attack, only
+        self._narrowed: dict[tuple[str, ...], Against] = {}
         self._names = space.fighter.defense_names
         self._defense = {name: number for number, name in enumerate(self._names)}
         self._first: Ids = np.empty(0, np.int32)
@@ -124,6 +125,12 @@ class Against:
         self._weights: Floats = np.zeros((0, 0))
         self._after: Ids = np.zeros((0, 0), np.int32)
         self._rows = 0
+
+    def keeping_to(self, priority: tuple[str, ...]) -> "Against":
+        """The same with only a priority list's pick legal, so that no work goes on the rest."""
+        if priority not in self._narrowed:
+            self._narrowed[priority] = Against(self._space, self._attack, priority)
+        return self._narrowed[priority]
 
     @property
     def width(self) -> int:
@@ -167,6 +174,8 @@ class Against:
 
     def _add_menu(self, offered: Menu[Any]) -> tuple[int, list[tuple[Option[Any], int]]]:
         menu, options = len(self._menus), offered.options
+        if self._only is not None:
+            options = (tactics.by_priority(self._only, offered),)
         self._menu_places = grown(self._menu_places, menu + 1)
         self._menu_chances = grown(self._menu_chances, menu + 1)
         for place, option in enumerate(options):
@@ -191,8 +200,7 @@ class Against:
         return np.asarray(self._weights[:, : self.width].take(chances, axis=0))
 
     def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
-        names = [[option.defense for option in menu.options] for menu in self._menus]
-        picks = [self._defense[legal[tactics.first_legal(priority, legal)]] for legal in names]
+        picks = [self._defense[tactics.by_priority(priority, m).defense] for m in self._menus]
         return np.array(picks, np.int32)[self._menu[ids]]
 
     def by_greed(self, ids: Ids, stake: int) -> Ids:

@@ -128,11 +128,20 @@ class Stand:
         nothing else is left.
         """
         with collector_paused():
-            events, policy = self._schedule(rounds), self._policy(tactic)
-            if without and policy:
+            events, entries = self._schedule(rounds), split(tactic)
+            if [keyword(entry) for entry in entries] == [BEST]:
+                walk = Walk(self._space, events, self.defender.state, progress)
+                return walk.forward(walk.optimise(self._banned(without)), self._round_end)
+            if without:
                 raise BadInput("Defenses can be banned only from `best`.", "without")
+            priority = self._priority(entries)
+            if priority is not None:
+                events = [
+                    event.keeping_to(priority) if isinstance(event, Strike) else event
+                    for event in events
+                ]
             walk = Walk(self._space, events, self.defender.state, progress)
-            return walk.forward(policy or walk.optimise(self._banned(without)), self._round_end)
+            return walk.forward(_policy(priority), self._round_end)
 
     def compare(self, rounds: int = 5, *, progress: Progress | None = None) -> StandResult:
         """The best defense, beside greedy and each simple tactic."""
@@ -141,7 +150,7 @@ class Stand:
             best = walk.forward(walk.optimise(self._banned(())), self._round_end)
             kinds = dict.fromkeys(map(kind_of, walk.ever_legal))
             others = {
-                tactic: walk.forward(self._tactic([tactic]), self._round_end)
+                tactic: walk.forward(_policy(self._priority([tactic])), self._round_end)
                 for tactic in (GREEDY, *kinds)
             }
             return StandResult(self.defender.name, rounds, BEST, best, walk.advice(rounds), others)
@@ -188,27 +197,25 @@ class Stand:
             assert advice, "the first event is an attack"
             return advice
 
-    def _policy(self, tactic: str | Sequence[str]) -> Policy | None:
-        entries = split(tactic)
+    def _priority(self, entries: Sequence[str]) -> tuple[str, ...] | None:
+        names = self.defender.fighter.defense_names
         if not entries:
             raise BadInput("Give best, greedy, or some defenses.", "tactic")
-        return None if [keyword(entry) for entry in entries] == [BEST] else self._tactic(entries)
-
-    def _tactic(self, entries: Sequence[str]) -> Policy:
         if len(entries) == 1 and ":" not in entries[0]:
-            kinds = map(kind_of, self.defender.fighter.defense_names)
-            choose(entries[0], dict.fromkeys([BEST, GREEDY, *kinds]), "tactic")
-        priority = read_priority(entries, self.defender.fighter.defense_names)
-        if priority is None:
-            return lambda _, strike, ids: strike.against.by_greed(ids, strike.stake)
-        return lambda _, strike, ids: strike.against.by_priority(ids, priority)
+            choose(entries[0], dict.fromkeys([BEST, GREEDY, *map(kind_of, names)]), "tactic")
+        return read_priority(entries, names)
 
     def _banned(self, without: Collection[str]) -> NDArray[np.bool_]:
         names = self.defender.fighter.defense_names
-        banned = read_priority(split(without if isinstance(without, str) else list(without)), names)
-        return np.array(
-            [name in (banned or ()) or kind_of(name) in (banned or ()) for name in names]
-        )
+        entries = split(without if isinstance(without, str) else list(without))
+        banned = set(read_priority(entries, names) or ())
+        return np.array([not banned.isdisjoint((name, kind_of(name))) for name in names])
+
+
+def _policy(priority: tuple[str, ...] | None) -> Policy:
+    if priority is None:
+        return lambda _, strike, ids: strike.against.by_greed(ids, strike.stake)
+    return lambda _, strike, ids: strike.against.by_priority(ids, priority)
 
 
 def stand(

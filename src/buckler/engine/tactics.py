@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from buckler.chance import Chance
 from buckler.encounter import Combatant
-from buckler.game import AnyAttack, AnyFighter, Option
+from buckler.game import AnyAttack, AnyFighter, Menu, Option
 from buckler.sheet import kind_of
 
 
@@ -58,15 +58,19 @@ def first_legal(priority: Sequence[str], legal: Sequence[str]) -> int:
     return 0
 
 
+def by_priority(priority: Sequence[str], menu: Menu[Any]) -> Option[Any]:
+    return menu.options[first_legal(priority, [option.defense for option in menu.options])]
+
+
 def defend(attacker: Combatant, defender: Combatant, attack: AnyAttack) -> Option[Any]:
     """The option that the defender's own tactics choose."""
     fighter, state = defender.fighter, defender.state
-    options = fighter.menu(state, attack.aim).options
+    menu = fighter.menu(state, attack.aim)
     if fighter.priority is not None:
-        return options[first_legal(fighter.priority, [option.defense for option in options])]
+        return by_priority(fighter.priority, menu)
     stake = attacker.fighter.health(attacker.state)
     regrets = []
-    for option in options:
+    for option in menu.options:
         cost = costs(fighter, state, *follow(fighter, state, attack.blow, option))
         regrets.append(fighter.regret(*expected(option.chance, cost, stake)))
-    return options[least(regrets)]
+    return menu.options[least(regrets)]

@@ -19,6 +19,9 @@ class Strike(NamedTuple):
     against: Against
     stake: int
 
+    def keeping_to(self, priority: tuple[str, ...]) -> "Strike":
+        return self._replace(against=self.against.keeping_to(priority))
+
 
 Event = Strike | Change
 Policy = Callable[[int, Strike, Ids], NDArray[Any]]

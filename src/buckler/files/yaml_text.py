@@ -35,8 +35,12 @@ def parse(text: str) -> tuple[Any, Lines]:
         problem = printable(str(error.problem or error.context))
         if "'\\t'" in problem:
             problem = "a tab is used to indent. Use spaces"
-        elif error.context_mark and error.context:
+        elif error.context_mark and error.context_mark.line != mark.line:
             problem += f", {error.context} from line {error.context_mark.line + 1}"
+        else:
+            problem += (
+                ". Check the indentation and brackets, and quote any text with [ { : # * in it"
+            )
         raise BadInput(f"This is not valid YAML: {problem}.", line=mark.line + 1) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
