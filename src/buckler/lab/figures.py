@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from buckler.words import counted
+
 EXACT = "Exact"
 
 
 def sampled(fights: int) -> str:
     return f"Sampled: {fights:,} fights"
+
+
+def lasting(defender: str, rounds: int) -> str:
+    return f"{defender}'s chance to last {counted(rounds, 'round')}"
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from buckler.engine.solve import solve
 from buckler.engine.stand import BEST, Stand, stand
 from buckler.errors import BadInput
 from buckler.fields import keyed, split, whole
-from buckler.lab.figures import EXACT
-from buckler.words import choose, counted, keyword, plain
+from buckler.lab.figures import EXACT, lasting
+from buckler.words import choose, keyword, plain
 
 Row = dict[str, Any]
 
@@ -156,7 +156,7 @@ class AskStand(Question):
         return ["survive"]
 
     def title(self) -> str:
-        return f"{self.defender}'s chance to last {counted(self.rounds, 'round')}"
+        return lasting(self.defender, self.rounds)
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from buckler.words import amount, choose, percent, plain, printable
 _MOST_LINES = 16
 
 
-def shown(value: object) -> str:
-    """A varied value, on one line."""
+def _on_one_line(value: object) -> str:
+    """A varied value, spelled so that `--vary` would read it back."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     return printable(" ".join(text.split()))
 
@@ -85,7 +85,7 @@ class View:
             ]
         picks = ["greedy"] * isinstance(self.asked, AskOdds)
         rows = [
-            [shown(row[path]) for path in self._paths]
+            [_on_one_line(row[path]) for path in self._paths]
             + [_text(readings.get(column)) for column in columns]
             + [row.get(pick, "-") for pick in picks]
             for row, readings in zip(self.rows, self._readings, strict=True)
@@ -119,7 +119,10 @@ class View:
             )
         titles = list(dict.fromkeys(title for cells in flat for title in cells))
         body = (
-            [row[path] if type(row[path]) is int else shown(row[path]) for path in self._paths]
+            [
+                row[path] if type(row[path]) is int else _on_one_line(row[path])
+                for path in self._paths
+            ]
             + [cells.get(title) for title in titles]
             for row, cells in zip(self.rows, flat, strict=True)
         )
@@ -132,10 +135,14 @@ class View:
         chance = next(r[columns[0]].chance for r in self._readings if columns[0] in r)
         first, *others = plotted(self.cells)
         ticks = (
-            first.values if all(type(v) is int for v in first.values) else map(shown, first.values)
+            first.values
+            if all(type(v) is int for v in first.values)
+            else map(_on_one_line, first.values)
         )
         fixed = [
-            f"{a.path}={shown(a.values[0])}" for a in self.cells.varied if a not in (first, *others)
+            f"{a.path}={_on_one_line(a.values[0])}"
+            for a in self.cells.varied
+            if a not in (first, *others)
         ]
         common: dict[str, Any] = {
             "title": self.asked.title() + "".join(f", {setting}" for setting in fixed),
@@ -161,7 +168,9 @@ class View:
         ]
         if len(columns) > 1 and isinstance(self.asked, AskOdds):
             of = "greedy pick"
-        series = [_series(shown(v), found[y::height]) for y, v in enumerate(others[0].values)]
+        series = [
+            _series(_on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
+        ]
         margins = [(r.interval[1] - r.interval[0]) * 50 for r in found if r and r.interval]
         return Heat(
             **common,

@@ -9,8 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from buckler.dice import show
 from buckler.engine.exchange import rating
 from buckler.sheet import SOURCES
-from buckler.table.actions.keeping import shown
-from buckler.words import amount, counted, percent, plain
+from buckler.words import amount, counted, percent, plain, shown
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 

@@ -12,7 +12,7 @@ from buckler.engine.walk import Play
 from buckler.errors import TooLarge
 from buckler.lab.balance.bench import Bounded, furthest
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
-from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table
+from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table, lasting
 from buckler.sheet import GREEDY, kind_of
 from buckler.words import counted, percent
 
@@ -65,7 +65,7 @@ class Standing:
 
     @property
     def lasting(self) -> str:
-        return f"{self.defender}'s chance to last {counted(self.rounds, 'round')}"
+        return lasting(self.defender, self.rounds)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -2,9 +2,10 @@
 
 from buckler.encounter import Encounter
 from buckler.lab.balance.kit import Kit
-from buckler.lab.balance.section import Section, Topic, written
+from buckler.lab.balance.section import Section, Topic
 from buckler.lab.figures import Table
 from buckler.sheet import SOURCES
+from buckler.words import shown
 
 _RULINGS = (
     ("F2", "Each attack picks its target afresh, and the defense is declared before any roll."),
@@ -24,9 +25,9 @@ def tell(encounter: Encounter, kit: Kit) -> Section:
     for rule in encounter.rules.in_force():
         source = SOURCES[rule.source]
         if rule.value != rule.default:
-            source = f"this encounter ({source}: {written(rule.default)})"
+            source = f"this encounter ({source}: {shown(rule.default)})"
         meaning = f"{rule.meaning} ({rule.rule})" if rule.rule else rule.meaning
-        rows.append([f"{rule.name} = {written(rule.value)}", source, meaning])
+        rows.append([f"{rule.name} = {shown(rule.value)}", source, meaning])
     house = Table(
         title="House rules",
         basis="",

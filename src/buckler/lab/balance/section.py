@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from buckler.lab.figures import Figure
 from buckler.sheet import kind_of
-from buckler.words import plain
+from buckler.words import plain, shown
 
 TELLING = 0.001
 """A change in an exact chance is worth a sentence from a tenth of a point."""
@@ -66,8 +66,4 @@ def spoken(defense: str) -> str:
 
 def setting(name: str, value: object) -> str:
     """A house rule as `--rule` takes it."""
-    return f"{name}={written(value)}"
-
-
-def written(value: object) -> str:
-    return (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+    return f"{name}={shown(value).replace(', ', ',')}"

@@ -23,7 +23,7 @@ from buckler.lab.balance.bench import (
 from buckler.lab.balance.defenses import Standing
 from buckler.lab.balance.outcome import SEED
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
-from buckler.lab.figures import EXACT, Axis, Bars, Figure, Series, Table, sampled
+from buckler.lab.figures import EXACT, Axis, Bars, Figure, Series, Table, lasting, sampled
 from buckler.sheet import GREEDY
 from buckler.words import counted, percent
 
@@ -172,6 +172,10 @@ class Appraisal:
     reversals: list[Reversal]
 
     @property
+    def lasting(self) -> str:
+        return lasting(self.defender, self.rounds)
+
+    @property
     def how(self) -> str:
         names = {BEST: "best play", GREEDY: "greedy play"}
         listing = ", then ".join(map(spoken, self.tactic))
@@ -269,9 +273,8 @@ def tell(appraisals: list[Appraisal], left_out: list[str], more: Section | None)
 def _best_buys(appraisal: Appraisal) -> Iterator[Finding]:
     own = [(w.thing, w.survive) for w in appraisal.things if w.owned and w.survive]
     best = [f"{thing} ({signed(gain)})" for thing, gain in own if gain >= TELLING][:3]
-    lasting = f"{appraisal.defender}'s chance to last {counted(appraisal.rounds, 'round')}"
     if best:
-        yield Finding("worth", f"In points, {lasting} owes most to {listed(best)}.")
+        yield Finding("worth", f"In points, {appraisal.lasting} owes most to {listed(best)}.")
     gain, thing = max(((w.upgrade or 0, w.thing) for w in appraisal.things), default=(0, ""))
     if gain >= TELLING:
         text = f"The best upgrade tried for {appraisal.defender} is {thing}: {signed(gain)} points."
@@ -313,8 +316,7 @@ def _survival_chart(appraisal: Appraisal) -> Iterator[Figure]:
     if known:
         gains = [gain for _, gain in known]
         yield Bars(
-            title=f"What each thing adds to {appraisal.defender}'s chance to last "
-            f"{counted(appraisal.rounds, 'round')}",
+            title=f"What each thing adds to {appraisal.lasting}",
             note=f"Under {appraisal.how}. A dot marks what is on the sheet.",
             axis=Axis("", [_label(worth) for worth, _ in known]),
             series=[Series("", gains, list(map(signed, gains)))],

@@ -13,7 +13,7 @@ from buckler.table.actions.base import Action, Change, logged, without_gaps
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
-from buckler.words import choose, plain
+from buckler.words import choose, plain, shown
 
 
 class Jot(Change):
@@ -50,11 +50,6 @@ class SetRules(Change):
             if old.value != new.value
         )
         return Outcome(replace(ruled, seats=seats), (Entry(text="House rules set", lines=lines),))
-
-
-def shown(value: object) -> str:
-    """A house rule's value as it would be typed."""
-    return (", ".join(value) or "none") if isinstance(value, list) else str(value)
 
 
 class SetParty(Change):
