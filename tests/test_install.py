@@ -61,6 +61,7 @@ class Machine:
             "XDG_DATA_HOME": str(folder / "data"),
             "NUMBA_CACHE_DIR": str(folder / "cache"),
             "BROWSER": "true",
+            "PIP_COMPILE": "0",  # most of what is installed is never imported
         }
 
     def run(self, script, where):
