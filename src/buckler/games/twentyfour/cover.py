@@ -6,9 +6,9 @@ Terms = tuple[tuple[str, int], ...]
 """The named parts of a sum."""
 
 TOTAL_COVER = (
-    "in total cover, where no attack goes in or out. The ways around it are to reposition, "
-    "grapple, force the defender out or attack the structure; the game master rules on those "
-    "and then changes the cover"
+    "in total cover, where no attack goes in or out. An attacker can attack the structure, "
+    "force them out of it, grapple, or reposition; the game master rules on that and then "
+    "changes the cover"
 )
 
 

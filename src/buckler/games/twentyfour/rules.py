@@ -23,7 +23,9 @@ class TwentyFourRules(HouseRules):
     repeatable: Annotated[tuple[Repeatable, ...], Listed(read=unless_none)] = house_rule(
         ("dodge",), "T5", "ruling", "Which of parry, dodge and block leave their limbs unspent."
     )
-    base_dc: Count = house_rule(13, "T6", "text", "The DC to hit a moving, aware target.")
+    base_dc: Count = house_rule(
+        13, "T6", "text", "The DC of an ordinary attack, before any defense."
+    )
     caught_out_dc: Count = house_rule(
         10, "T6", "ruling", "The DC to hit one who is unaware or helpless."
     )
