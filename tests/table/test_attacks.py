@@ -1,7 +1,9 @@
 import pytest
 
-from buckler.errors import BadInput, IllegalMove
+import buckler
+from buckler.errors import BadInput, IllegalMove, TooLarge
 from buckler.table import advice, exchanges
+from buckler.web.stage import stage
 from table.playing import Playing
 
 AT_MARA = {"attacker": "Raider", "defender": "Mara"}
@@ -127,3 +129,27 @@ def test_the_look_ahead_gives_the_depth_that_it_had_time_for(fight, monkeypatch)
     monkeypatch.setattr(advice.limits, "LOOK_AHEAD_SECONDS", 1_000)
     monkeypatch.setattr(advice.Stand, "advise", late_from_round_three)
     assert advice.look_ahead(fight.scene.stored(), "Raider", "Mara", 10, {})["rounds"] == 2
+
+
+def _giants(table, pool):
+    weapons = [{"name": name, "dice": pool} for name in ("club", "fist", "tail")]
+    sheet = {"tier": 8, "armor": pool, "aura": {"dice": pool}, "weapons": weapons}
+    pair = [sheet | {"name": side, "side": side} for side in "AB"]
+    return Playing(table, {"system": "echelon", "combatants": pair}, reading="sum")
+
+
+def test_an_attack_that_would_hold_up_the_server_is_refused_before_the_work(table, monkeypatch):
+    fight = _giants(table, "20d12")
+    monkeypatch.delattr("buckler.chance.Chance._ways")
+    shown = stage(fight.scene, {"defender": "B"})
+    assert (shown.odds, "the table's limit" in shown.refusal) == (None, True)
+    for action in ({"do": "attack", "defender": "B"}, {"do": "auto"}):
+        with pytest.raises(TooLarge, match="the table's limit"):
+            fight.do(**action)
+
+
+def test_an_attacks_size_is_known_without_working_it_out(table):
+    scene = _giants(table, "8d8").scene
+    found = buckler.odds(scene.encounter, "A", "B")
+    results = sum(len(row.option.chance.results) for row in found.options)
+    assert scene.kit.combinations(found.attack, found.defender) == pytest.approx(results, rel=0.05)

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
+from threading import Event
 
 import pytest
 
@@ -12,6 +13,7 @@ import buckler
 from buckler.errors import BucklerError, IllegalMove
 from buckler.table import store
 from buckler.table.actions import read_action
+from buckler.table.actions.attacks import Auto
 from buckler.table.errors import NotFound, Stale, StoreError
 from buckler.table.fights import Table
 from buckler.table.scene import Scene
@@ -94,6 +96,24 @@ def test_a_full_disk_gives_an_error_and_keeps_the_last_good_state(table, reopene
             fight.do("note", text="x" * 2_000)
     assert fight.now == good
     assert reopened.moment(fight.id).head == good.head
+
+
+def test_a_slow_action_holds_up_no_other_fight(table, monkeypatch):
+    slow, other = Playing(table, "duel"), Playing(table, "duel")
+    begun, overtaken, quickly = Event(), Event(), Auto.apply
+
+    def slowly(*given):
+        begun.set()
+        assert overtaken.wait(10)
+        return quickly(*given)
+
+    monkeypatch.setattr(Auto, "apply", slowly)
+    with ThreadPoolExecutor() as elsewhere:
+        playing = elsewhere.submit(slow.do, "auto")
+        assert begun.wait(10)
+        other.do("next")
+        overtaken.set()
+        assert playing.result()
 
 
 def test_fights_stand_apart_and_a_key_makes_one(table):

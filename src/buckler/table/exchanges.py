@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from buckler.engine.exchange import Chosen, Exchange, rating, resolve
-from buckler.errors import IllegalMove
+from buckler.encounter import Combatant
+from buckler.engine.exchange import Chosen, Exchange, face_off, rating, resolve
+from buckler.errors import IllegalMove, TooLarge
+from buckler.game import AnyAttack
+from buckler.table import limits
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Declared, Scene, Seat
@@ -26,6 +29,19 @@ def on_the_field(scene: Scene, name: str) -> Seat:
     if seat.fled:
         raise IllegalMove(f"{seat.name} has fled.")
     return seat
+
+
+def squared_up(
+    scene: Scene, attacker: str, defender: str, orders: Mapping[str, object]
+) -> tuple[Combatant, Combatant, AnyAttack]:
+    """`face_off`, if the attack is quick enough to work out while others wait on the table."""
+    striker, target, attack = face_off(scene.encounter, attacker, defender, orders)
+    if scene.kit.combinations(attack, target) > limits.ATTACK_COMBINATIONS:
+        raise TooLarge(
+            f"The defenses to this attack pass the table's limit of {limits.ATTACK_COMBINATIONS:,} "
+            f"combinations of readings. Use fewer dice, or give {target.name} fewer weapons."
+        )
+    return striker, target, attack
 
 
 def replay(scene: Scene, declared: Declared, answers: Mapping[str, str] | None = None) -> Exchange:

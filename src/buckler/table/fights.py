@@ -1,5 +1,6 @@
 """The table: every fight in one store, and the one way to change them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from random import Random, SystemRandom
@@ -44,7 +45,7 @@ class Table:
     def __init__(self, store: Store, random: Random | None = None) -> None:
         self.store = store
         self._random = random or SystemRandom()
-        self._acting = Lock()
+        self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[tuple[int, int], Scene] = {}
 
     def create(self, scene: Scene, key: str | None = None, watch: str | None = None) -> int:
@@ -79,7 +80,7 @@ class Table:
     def act(self, fight: int, revision: int, action: Action) -> Receipt:
         """Apply an action that was chosen at `revision`. It is on disk when this returns."""
         asked = action.written()
-        with self._acting:
+        with self._acting[fight]:
             head, scene, *_ = self.moment(fight)
             if revision != head.revision:
                 earlier = self.store.step(fight, revision + 1)

@@ -5,6 +5,7 @@ from buckler.limits import FILE_BYTES
 REQUEST_BYTES = FILE_BYTES + 100_000  # the largest file, and the form around it
 VIEWERS = 200  # live players' pages at once
 LOG_ACTIONS = 1_000  # in one page of the log
+ATTACK_COMBINATIONS = 100_000  # of readings, over all the defenses to one attack
 WAITING_QUESTIONS = 8  # in each queue
 LOOK_AHEAD_SECONDS = 3  # of processor time
 QUESTION_SECONDS = 60

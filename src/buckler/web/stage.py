@@ -9,7 +9,7 @@ from buckler.engine.exchange import in_the_open
 from buckler.engine.odds import Odds, OptionOdds, odds
 from buckler.errors import BucklerError
 from buckler.table import flow
-from buckler.table.exchanges import on_the_field
+from buckler.table.exchanges import on_the_field, squared_up
 from buckler.table.scene import Scene, Seat
 from buckler.web.questions import DEFAULT_HORIZON
 
@@ -63,6 +63,7 @@ def stage(scene: Scene, aim: Mapping[str, str]) -> Stage:
 def _weigh(scene: Scene, shown: Stage, attacker: str, defender: str, defense: str | None) -> None:
     known = scene.game.orders.model_fields
     orders = {name: value for name, value in shown.orders.items() if name in known}
+    squared_up(scene, attacker, defender, orders)
     found = shown.odds = odds(scene.encounter, attacker, defender, **orders)
     if defense not in [option.defense for option in found.options]:
         defense = found.greedy

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from buckler.engine import tactics
-from buckler.engine.exchange import declared, face_off
+from buckler.engine.exchange import declared
 from buckler.errors import BadInput, IllegalMove
 from buckler.fields import Name, Switch, keyed
 from buckler.games.twentyfour.sheet import TwentyFourOrders
@@ -54,7 +54,7 @@ class Attack(Change):
     def _roll(
         self, scene: Scene, attacker: str, defender: str, orders: Mapping[str, Any], random: Random
     ) -> Declared:
-        striker, target, attack = face_off(scene.encounter, attacker, defender, orders)
+        striker, target, attack = exchanges.squared_up(scene, attacker, defender, orders)
         if not striker.fighter.takes_turns(striker.state):
             raise IllegalMove(f"{striker.name} is helpless.")
         option = (
@@ -65,7 +65,8 @@ class Attack(Change):
         rolls = option.chance.rolls
         if len(self.faces) > len(rolls):
             labels = ", ".join(roll.label for roll in rolls)
-            raise BadInput(f"This takes {counted(len(rolls), 'roll')}: {labels}.", "faces")
+            shape = "Give a list of faces for each, as in [[9, 8]]."
+            raise BadInput(f"This takes {counted(len(rolls), 'roll')}: {labels}. {shape}", "faces")
         faces, typed = [], []
         for index, (roll, given) in enumerate(zip_longest(rolls, self.faces)):
             try:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
+from buckler.dice import Pool
 from buckler.encounter import Combatant
 from buckler.errors import BadInput
-from buckler.game import Steps
+from buckler.game import AnyAttack, Steps
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.sheet import TIERS, Coverage, Material, Range
 from buckler.table.games.kit import Gauge, Glance, Kit, caught_out, looks
@@ -35,6 +36,18 @@ class EchelonKit(Kit):
             caught_out(who),
             looks(state.hp, fighter.max_hp),
         )
+
+    def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
+        fighter = _fighter(defender)
+
+        def readings(pool: Pool) -> int:
+            roll = fighter.roll("", "defender", pool)
+            return roll.read(pool) - roll.read((1,) * len(pool)) + 1
+
+        blow = readings(attack.aim.dice)
+        aura = 1 if attack.aim.ranged else readings(fighter.aura)
+        guards = map(readings, (fighter.passive, *(arm.dice for arm in fighter.arms.values())))
+        return sum(max(blow * guard, (blow + guard) * aura) for guard in guards)
 
     def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
         return state | {

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from buckler.encounter import Combatant
-from buckler.game import Steps
+from buckler.game import AnyAttack, Steps
 
 
 class Gauge(NamedTuple):
@@ -50,6 +50,10 @@ class Kit(ABC):
 
     @abstractmethod
     def glance(self, who: Combatant) -> Glance: ...
+
+    def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
+        """About how many readings its odds go through, in a game where that can be a great many."""
+        return 0
 
     @abstractmethod
     def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
