@@ -180,3 +180,27 @@ def test_the_schema_describes_every_action(served):
     kinds = [schemas[entry["$ref"].rpartition("/")[2]] for entry in offered]
     assert [kind["properties"]["do"]["const"] for kind in kinds] == list(ACTIONS)
     assert all(kind["description"] for kind in kinds)
+
+
+def test_setting_up_says_when_no_side_is_the_players(served):
+    fight = served.create(example="barding")
+    assert "nobody’s numbers" in served.gm.get(f"/fights/{fight.id}").text
+    fight.do("party", sides="riders")
+    assert "nobody’s numbers" not in served.gm.get(f"/fights/{fight.id}").text
+
+
+@pytest.mark.parametrize("question", ["odds?attacker=Mara&", "advice?attacker=Mara&", "stand?"])
+def test_a_question_about_one_who_has_fled_says_so(served, question):
+    fight = served.create(example="ambush")
+    fight.do("flee", who="Wolf 2")
+    refused = served.gm.get(f"{fight.path}/{question}defender=Wolf 2")
+    assert (refused.status_code, refused.json()["error"]) == (422, "Wolf 2 has fled.")
+
+
+def test_real_dice_in_the_wrong_shape_or_with_no_roll_to_make_are_refused(served):
+    fight = served.create(example="ambush")
+    early = {"do": "add", "sheet": {"name": "Ives", "side": "party"}, "faces": [4, 6]}
+    assert "only in mid-fight" in fight.send(0, early).json()["error"]
+    fight.do("start")
+    flat = {"do": "attack", "attacker": "Raider", "defender": "Mara", "faces": [9, 8]}
+    assert "as in [[9, 8]]" in fight.send(1, flat).json()["error"]

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request
 from buckler import limits
 from buckler.fields import Name, between
 from buckler.games.twentyfour.sheet import TwentyFourOrders
+from buckler.table.exchanges import on_the_field
 from buckler.table.fights import Moment
 from buckler.web import jobs
 from buckler.web.api import peopled
@@ -50,6 +51,8 @@ class Sampling(Asked):
 
 async def _ask(queue: Queue, request: Request, now: Moment, name: str, given: Answer) -> Answer:
     peopled(now)
+    for role in given.keys() & {"attacker", "defender"}:
+        on_the_field(now.scene, given[role])
     return await queue.run(request, partial(jobs.answer, now.scene.stored(), name, given))
 
 

@@ -52,6 +52,9 @@ class Add(Change):
     faces: Typed = Field(default=(), description="Initiative from real dice, for them all.")
 
     def apply(self, scene: Scene, random: Random) -> Outcome:
+        rolls = scene.round and scene.rules.initiative == "rolled"
+        if self.faces and not rolls:
+            raise BadInput("Newcomers roll initiative only in mid-fight, under `rolled`.", "faces")
         entries = []
         for who in recruits(scene, self.sheet):
             name = next_number(scene, who.sheet.name) if who.sheet.count > 1 else who.name
@@ -60,7 +63,7 @@ class Add(Change):
             except BadInput as error:
                 raise error.under("sheet") from None
             seat, lines = scene.seats[-1], []
-            if scene.round and scene.rules.initiative == "rolled":
+            if rolls:
                 try:
                     seat, line = flow.roll_initiative(seat, self.faces, random)
                 except BadInput as error:
