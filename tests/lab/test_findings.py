@@ -21,16 +21,21 @@ def _outcome(encounter, solvable=False):
 @pytest.mark.parametrize(
     ("hero", "favorite", "flag"),
     [
-        ({"tier": 6}, "us", "one-sided"),
-        ({"tier": 1}, "them", "one-sided"),
-        ({"hp": 15}, "us", ""),
-        ({}, "", "even"),
+        ({"tier": 6}, "The favorite is us", "one-sided"),
+        ({"tier": 1}, "The favorite is them", "one-sided"),
+        ({"hp": 15}, "The favorite is us", ""),
+        ({}, "There is no clear favorite", "even"),
     ],
 )
 def test_who_wins(hero, favorite, flag):
     (winner,) = _outcome(echelon(hero))
-    assert winner.text.startswith(f"The favorite is {favorite}")
+    assert winner.text.startswith(favorite)
     assert (winner.flag, winner.exact) == (flag, False)
+
+
+def test_fights_of_one_length_are_given_no_range():
+    (winner,) = _outcome(echelon({"hp": 1}, {"hp": 1}))
+    assert winner.text.endswith("At least nine fights in ten take 1 round.")
 
 
 def test_a_small_fight_is_also_solved():
@@ -65,6 +70,15 @@ def test_echelon_flags_follow_the_armor():
     assert "“active”" in bare["always"] and "“passive”" in bare["never_chosen"]
     assert "“passive”" in armored["always"] and list(armored) == ["never_safer", "always"]
     assert "“active”" in _flags(echelon({"armor": PLATE, "tier": 1}, {"tier": 5}))["never"]
+
+
+def test_a_defense_that_hits_back_at_one_enemy_is_not_called_worthless():
+    # In its stand, greedy spends the dragon's one use before the ranger shoots.
+    dragon = buckler.load("dragon")
+    assert buckler.odds(dragon, "Ranger", "Dragon").greedy == "active:breath"
+    standing = defenses.measure(dragon, "Dragon", None, ROOM)
+    found = {f.kind: f.text for f in defenses.tell(dragon, [standing], []).findings}
+    assert "never" not in found and "“active:breath”" in found["never_safer"]
 
 
 def test_of_two_equal_defenses_only_one_is_needless():
@@ -184,6 +198,22 @@ def test_worth_is_the_difference_of_two_stands_ranked():
     gains = [round(thing.survive, 9) for thing in found.things]
     assert gains == sorted(gains, reverse=True)
     assert kinds(worth.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
+
+
+@pytest.mark.parametrize("tactic", ["best", "greedy"])
+def test_a_worth_finding_says_what_it_was_measured_against_and_under(tactic):
+    _, found = _appraisal(echelon({}, {"count": 2}), 4, ("tier", "armor"), [tactic])
+    owes, upgrade, *_ = (finding.text for finding in worth.tell([found], [], None).findings)
+    assert "over tier 2)" in owes
+    assert ["under greedy play" in text for text in (owes, upgrade)] == [tactic == "greedy"] * 2
+
+
+def test_a_crowded_chart_of_wins_keeps_a_large_loss():
+    gains = [0.01] * 20 + [-0.2]
+    things = [worth.Worth(f"thing {n}", "", True, 0, 0, 0, g, 0.001) for n, g in enumerate(gains)]
+    found = worth.Appraisal("Hero", 3, ["best"], 2_000, things, [])
+    chart = worth.tell([found], [], None).figures[1]
+    assert chart.series[0].values[-1] == -0.2
 
 
 def test_worth_under_a_habit_is_the_stand_with_that_tactic():

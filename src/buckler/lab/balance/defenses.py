@@ -10,7 +10,7 @@ from buckler.encounter import Encounter
 from buckler.engine.stand import BEST
 from buckler.engine.walk import Play
 from buckler.errors import TooLarge
-from buckler.lab.balance.bench import Bounded, furthest
+from buckler.lab.balance.bench import Bounded, Pair, attackers, distinct, furthest, one_attack
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
 from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table, lasting
 from buckler.sheet import GREEDY, kind_of
@@ -151,8 +151,7 @@ def tell(encounter: Encounter, standings: list[Standing], left_out: list[str]) -
         text = text[1:] or ["Nobody here can be attacked, so there is no defense to study."]
         return Section("defenses", "The defenses", text)
     first = standings[0]
-    hits_back = encounter[first.defender].fighter.backlash_name is not None
-    findings = [_survival(first), *_never(standings, hits_back), *_always(standings)]
+    findings = [_survival(first), *_never(encounter, standings), *_always(standings)]
     figures = [_shares(encounter, standings), _bans(first), _by_round(first), _table(standings)]
     return Section("defenses", "The defenses", text, findings, figures)
 
@@ -180,13 +179,24 @@ def _called(use: Use, standing: Standing) -> str:
     return spoken(kind if kinds.count(kind := kind_of(use.defense)) == 1 else use.defense)
 
 
-def _never(standings: list[Standing], hits_back: bool) -> Iterator[Finding]:
+def _hitting_back(encounter: Encounter, standing: Standing) -> set[str]:
+    """Where defenses can hurt attackers, those that greedy takes in the stand or one on one."""
+    who = encounter[standing.defender]
+    if who.fighter.backlash_name is None:
+        return set()
+    foes = distinct(attackers(encounter, who))
+    alone = {one_attack(encounter, Pair(who, foe)).greedy for foe in foes}
+    return alone | {use.defense for use in standing.uses if use.greedy_share}
+
+
+def _never(encounter: Encounter, standings: list[Standing]) -> Iterator[Finding]:
     """A defense that is legal, and that best play has no need of."""
     users: dict[tuple[str, str], list[str]] = {}
     for standing in standings:
         fallback, *choices = standing.uses
+        hitting_back = _hitting_back(encounter, standing)
         idle = [
-            ("never_safer" if hits_back and use.greedy_share else "never", use)
+            ("never_safer" if use.defense in hitting_back else "never", use)
             for use in choices
             if use.defense in standing.needless
         ]

@@ -118,12 +118,17 @@ def _findings(encounter: Encounter, outcome: Outcome) -> list[Finding]:
     )
     short, median, long = (simulation.rounds_at(share) for share in (0.05, 0.5, 0.95))
     flag = "one-sided" if top.rate >= LOPSIDED else "even" * (top.rate - second.rate <= EVEN)
+    clear = top.low > second.high
+    lead = f"The favorite is {side}, with" if clear else f"There is no clear favorite: {side} wins"
     wins = (
-        f"The favorite is {side}, with {percent(top.rate)} of fights (95% interval "
-        f"{percent(top.low)} to {percent(top.high)}) against {percent(second.rate)} for "
-        f"{runner_up}."
+        f"{lead} {percent(top.rate)} of fights (95% interval {percent(top.low)} to "
+        f"{percent(top.high)}) against {percent(second.rate)} for {runner_up}."
     )
-    length = f"A fight takes about {counted(median, 'round')}: nine in ten take {short} to {long}."
+    length = (
+        f"A fight takes about {counted(median, 'round')}: nine in ten take {short} to {long}."
+        if short < long
+        else f"At least nine fights in ten take {counted(median, 'round')}."
+    )
     text = f"{wins if top.rate else 'No side won a fight.'} {length}"
     found = [Finding("winner", text, exact=False, flag=flag if top.rate else "")]
     if solution:

@@ -29,6 +29,7 @@ from buckler.words import counted, percent
 
 FEWEST_FIGHTS = 2_000
 _MOST_BARS = 16
+_WITHOUT = "the sheet without it"
 
 
 class Rung(NamedTuple):
@@ -48,9 +49,7 @@ class Ladder(NamedTuple):
 
 def piece(topic: str, label: str, without: Fields) -> Ladder:
     """One thing that the sheet has. A weapon can cost a defense, so it needn't help to last."""
-    return Ladder(
-        topic, [Rung("the sheet without it", without), Rung(label, {})], 1, topic != "weapon"
-    )
+    return Ladder(topic, [Rung(_WITHOUT, without), Rung(label, {})], 1, topic != "weapon")
 
 
 def owned(ladders: Sequence[Ladder]) -> list[Ladder]:
@@ -270,15 +269,22 @@ def tell(appraisals: list[Appraisal], left_out: list[str], more: Section | None)
     return Section("worth", "What things are worth", text, findings, figures)
 
 
+def _over(worth: Worth) -> str:
+    """A rank is valued against the one below, which needs saying. Gear, against having none."""
+    return "" if worth.over == _WITHOUT or worth.over.startswith("no ") else f" over {worth.over}"
+
+
 def _best_buys(appraisal: Appraisal) -> Iterator[Finding]:
-    own = [(w.thing, w.survive) for w in appraisal.things if w.owned and w.survive]
-    best = [f"{thing} ({signed(gain)})" for thing, gain in own if gain >= TELLING][:3]
+    own = [(w, w.survive) for w in appraisal.things if w.owned and w.survive]
+    best = [f"{w.thing} ({signed(gain)}{_over(w)})" for w, gain in own if gain >= TELLING][:3]
+    under = f" under {appraisal.how}" * (appraisal.tactic != [BEST])
     if best:
-        yield Finding("worth", f"In points, {appraisal.lasting} owes most to {listed(best)}.")
+        text = f"In points, {appraisal.lasting}{under} owes most to {listed(best)}."
+        yield Finding("worth", text)
     gain, thing = max(((w.upgrade or 0, w.thing) for w in appraisal.things), default=(0, ""))
     if gain >= TELLING:
-        text = f"The best upgrade tried for {appraisal.defender} is {thing}: {signed(gain)} points."
-        yield Finding("upgrade", text)
+        text = f"The best upgrade tried for {appraisal.defender}{under} is {thing}"
+        yield Finding("upgrade", f"{text}: {signed(gain)} points.")
 
 
 def _reversals(appraisals: list[Appraisal]) -> Iterator[Finding]:
@@ -300,9 +306,10 @@ def _reversals(appraisals: list[Appraisal]) -> Iterator[Finding]:
         for worth in appraisal.things:
             # Twice the interval, since many things are tried and one may look bad by luck.
             if worth.wins and worth.wins_margin and worth.wins < -2 * worth.wins_margin:
+                other = "without it" if worth.over == _WITHOUT else f"with {worth.over}"
                 text = (
                     f"More is worse for {appraisal.defender}: under the sheets' tactics, its side "
-                    f"wins {points(worth.wins)} less with {worth.thing} than with {worth.over}."
+                    f"wins {points(worth.wins)} less with {worth.thing} than {other}."
                 )
                 yield Finding("wins_reversal", text, exact=False, flag="reversal")
 
@@ -332,7 +339,8 @@ def _wins_chart(appraisals: list[Appraisal]) -> Iterator[Figure]:
         for worth in appraisal.things
         if worth.owned and worth.wins is not None and worth.wins_margin is not None
     ]
-    shown = sorted(known, key=lambda entry: -entry[1])[:_MOST_BARS]
+    largest = sorted(known, key=lambda entry: -abs(entry[1]))[:_MOST_BARS]
+    shown = sorted(largest, key=lambda entry: -entry[1])
     if shown:
         gains = [gain for _, gain, _ in shown]
         intervals = [(gain - margin, gain + margin) for _, gain, margin in shown]
