@@ -118,6 +118,27 @@ def test_bad_input_is_refused_and_writes_nothing(run, folder, args, message):
     assert [file.read_text() for file in folder.iterdir()] == [buckler.example("duel")]
 
 
+@pytest.mark.parametrize(
+    ("asked", "meant"),
+    [
+        (("--simulate", "--show", "win.prty"), "party"),
+        (("--stand", "Mara", "--show", "survive.pary"), "parry"),
+    ],
+)
+def test_a_mistyped_series_is_refused_before_the_work(run, monkeypatch, asked, meant):
+    monkeypatch.delattr("buckler.lab.sweep._answer")
+    code, _, errors = run(*ODDS[:4], *asked)
+    assert code == 2 and f"Did you mean '{meant}'" in errors
+
+
+def test_a_series_that_only_a_later_cell_has_can_be_shown(run):
+    vary = ("--vary", "Knight.weapons=sword,axe")
+    code, out, _ = run(
+        "sweep", "duel", *vary, "--odds", "Troll", "Knight", "--show", "hit.active:axe"
+    )
+    assert code == 0 and "active:axe" in out
+
+
 def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     buckler.save(echelon({"tier": 1}, {"tier": 1}), "pit.yaml")
     asked = ("report", "pit.yaml", "--rule", "hp_per_tier=3", "--against", "Ties=Attacker")

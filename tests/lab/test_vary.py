@@ -19,6 +19,8 @@ from lab.cast import echelon, twentyfour
         (" 3 .. 1 ", [3, 2, 1]),
         ("−2..0", [-2, -1, 0]),
         ("0..6 step 3", [0, 3, 6]),
+        ("0-2, 4–5", [0, 1, 2, 4, 5]),
+        ("-2 to 2 by 2", [-2, 0, 2]),
         ("0...2, 5,", [0, 1, 2, 5]),
         ("2.0,+3", [2, 3]),
         ("TRUE,false,no", [True, False, "no"]),
@@ -29,6 +31,12 @@ from lab.cast import echelon, twentyfour
 def test_values(typed, values):
     (axis,) = grid(twentyfour(), [f"Hero.notes={typed}"]).varied
     assert [(type(value), value) for value in axis.values] == [(type(v), v) for v in values]
+
+
+@pytest.mark.parametrize("typed", ["0 1 2", "0;1", "0:6:2"])
+def test_numbers_in_another_tools_notation_are_shown_ours(typed):
+    with pytest.raises(buckler.BadInput, match="Write a list, as in 0,3,6, or a range"):
+        grid(twentyfour(), [f"Hero.melee={typed}"])
 
 
 def test_python_values_become_plain_ones():

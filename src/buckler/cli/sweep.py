@@ -71,7 +71,7 @@ def sweep(
     from buckler.lab.outputs import check_writable
     from buckler.lab.pool import crew_size, processes
     from buckler.lab.questions import question
-    from buckler.lab.sweep import checked, run
+    from buckler.lab.sweep import check_shown, run
     from buckler.lab.views import View, plotted
 
     given = {
@@ -81,7 +81,7 @@ def sweep(
     }  # fmt: skip
     asked = question(odds, stand, solve, simulate, given)
     if show is not None:
-        asked.check_measure(checked(cells, asked, 0), show)
+        check_shown(cells, asked, show)
     image = Path(plot or "").suffix.lower().removeprefix(".")
     if plot is not None:
         plotted(cells)

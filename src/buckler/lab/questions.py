@@ -17,6 +17,7 @@ from buckler.engine.stand import BEST, Stand, stand
 from buckler.errors import BadInput
 from buckler.fields import keyed, split, whole
 from buckler.lab.figures import EXACT, lasting
+from buckler.sheet import GREEDY, kind_of
 from buckler.words import choose, keyword, plain
 
 Row = dict[str, Any]
@@ -55,12 +56,12 @@ class Question(ABC):
     @abstractmethod
     def title(self) -> str: ...
 
-    def check_measure(self, encounter: Encounter, show: str) -> None:
-        """Refuse a measure that no answer will have, before the work."""
-        choose(show.partition(".")[0], self.measures(encounter), "measure")
-
     @abstractmethod
     def measures(self, encounter: Encounter) -> Iterable[str]: ...
+
+    def series_in(self, encounter: Encounter) -> Iterable[str]:
+        """All that a reading could be `of`."""
+        return encounter.sides
 
     def label(self, measure: str) -> str:
         """A measure, for the axis of a chart."""
@@ -123,6 +124,9 @@ class AskOdds(Question):
     def measures(self, encounter: Encounter) -> Iterable[str]:
         return dict.fromkeys(r.measure for r in self.readings(self.named(encounter).ask(encounter)))
 
+    def series_in(self, encounter: Encounter) -> Iterable[str]:
+        return encounter[self.defender].fighter.defense_names
+
     def title(self) -> str:
         return f"{self.attacker} attacks {self.defender}"
 
@@ -154,6 +158,10 @@ class AskStand(Question):
 
     def measures(self, encounter: Encounter) -> Iterable[str]:
         return ["survive"]
+
+    def series_in(self, encounter: Encounter) -> Iterable[str]:
+        defenses = encounter[self.defender].fighter.defense_names
+        return [self.tactic, GREEDY, *map(kind_of, defenses)]
 
     def title(self) -> str:
         return lasting(self.defender, self.rounds)

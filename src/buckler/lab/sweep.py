@@ -11,7 +11,7 @@ from buckler.errors import BadInput, BucklerError, Problem, TooLarge
 from buckler.lab.pool import Here
 from buckler.lab.questions import AskSimulate, Question, Row, question
 from buckler.lab.vary import Grid, Vary, grid
-from buckler.words import printable
+from buckler.words import choose, keyword, printable
 
 REFUSED = "refused"
 """The key, in place of an answer, in the row of a cell that is too large."""
@@ -90,7 +90,7 @@ def _in_batches(
             future.cancel()
 
 
-def checked(cells: Grid, asked: Question, cell: int) -> Encounter:
+def _checked(cells: Grid, asked: Question, cell: int) -> Encounter:
     """A cell's encounter, if the question can be asked of it."""
     try:
         encounter = cells.build(cell)
@@ -100,9 +100,22 @@ def checked(cells: Grid, asked: Question, cell: int) -> Encounter:
     return encounter
 
 
+def check_shown(cells: Grid, asked: Question, show: str) -> None:
+    """Refuse a `measure` or `measure.series` that no answer will have, before the work."""
+    measure, _, of = show.partition(".")
+    choose(measure, asked.measures(_checked(cells, asked, 0)), "measure")
+    known: dict[str, None] = {}
+    for cell in range(len(cells)):
+        encounter = _checked(cells, asked, cell)
+        known |= dict.fromkeys(asked.named(encounter).series_in(encounter))
+        if not of or keyword(of) in map(keyword, known):
+            return
+    choose(of, known, asked.series)
+
+
 def _check(cells: Grid, asked: Question, batch: Sequence[int]) -> dict[int, Row]:
     for cell in batch:
-        checked(cells, asked, cell)
+        _checked(cells, asked, cell)
     return {}
 
 

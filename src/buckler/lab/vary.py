@@ -18,7 +18,8 @@ from buckler.words import DASHES, choose, hint, keyword, quote
 Vary = Mapping[str, object] | Sequence[str] | str
 """Each path with its values, or text such as `Mara.melee=0..6` for each."""
 
-_RANGE = re.compile(r"([+-]?\d+) *(?:\.\.\.?|…) *([+-]?\d+)(?: *(?:step|by|:) *(\d+))?", re.I)
+_RANGE = re.compile(r"([+-]?\d+) *(?:\.\.\.?|…|to|-) *([+-]?\d+)(?: *(?:step|by|:) *(\d+))?", re.I)
+_LOOSE_NUMBERS = re.compile(r"[+-]?\d+(?:[ :;]+[+-]?\d+)+")
 _NESTING = dict.fromkeys("[{", 1) | dict.fromkeys("]}", -1)
 
 
@@ -133,6 +134,9 @@ def _typed(path: str, text: str) -> Iterator[object]:
             yield from range(first, last + way, step * way)
         elif ".." in entry and entry[0] not in _NESTING:
             raise BadInput(f"A range is two whole numbers, as in 0..6, not {quote(entry)}.", path)
+        elif _LOOSE_NUMBERS.fullmatch(entry):
+            forms = "a list, as in 0,3,6, or a range, as in 0..6 step 3"
+            raise BadInput(f"Write {forms}, not {quote(entry)}.", path)
         else:
             number, switch = as_whole(entry), as_switch(entry)
             # Only these two words: `no` or `on` may be a name.
