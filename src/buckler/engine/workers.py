@@ -95,14 +95,16 @@ class Crew:
                     progress(self.played, fights)
 
     def _share(self) -> None:
-        """An idle worker takes half of what the busiest has yet to begin."""
-        for worker in self._workers:
+        """An idle worker takes half of what the busiest has yet to begin.
+
+        The last fight goes to this thread's worker, as another may wake too late in every wave.
+        """
+        for worker in reversed(self._workers):
             if not worker.unbegun:
                 busiest = max(self._workers, key=lambda other: other.unbegun)
                 last = int(busiest.dials[LAST])
-                busiest.dials[LAST] -= busiest.unbegun // 2
-                if busiest is not worker:
-                    worker.dials[[NEXT, LAST]] = busiest.dials[LAST], last
+                middle = last - (busiest.unbegun + 1) // 2
+                busiest.dials[LAST], worker.dials[[NEXT, LAST]] = middle, (middle, last)
 
     def _wave(self, pool: ThreadPoolExecutor) -> None:
         """The others play for as long as this thread takes to answer, and then to play."""
