@@ -153,3 +153,11 @@ def test_an_attacks_size_is_known_without_working_it_out(table):
     found = buckler.odds(scene.encounter, "A", "B")
     results = sum(len(row.option.chance.results) for row in found.options)
     assert scene.kit.combinations(found.attack, found.defender) == pytest.approx(results, rel=0.05)
+
+
+def test_an_attack_on_one_who_is_then_removed_is_dropped(fight):
+    aim = {"attacker": "Mara", "defender": "Wolf 1"}
+    assert stage(fight.scene, aim).odds
+    fight.do("remove", who="Wolf 1")
+    shown = stage(fight.scene, aim)
+    assert (shown.defender, shown.refusal, len(shown.targets)) == (None, None, 2)

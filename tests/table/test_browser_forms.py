@@ -272,3 +272,13 @@ def test_the_players_page_follows_the_fight_through_a_restart(own_server, visit)
     expect(desk.page.locator("#offline")).to_be_empty()
     desk.press("u")
     expect(players.get_by_role("heading", level=1)).to_have_text("The fight hasn’t started")
+
+
+def test_a_note_keeps_its_own_line_breaks_and_gains_none(served, visit):
+    fight = served.create(example="duel")
+    fight.do("note", text="Rain")
+    fight.do("note", text="Rain\nThunder")
+    notes = Desk(visit, fight).page.locator(".log .note").all()
+    two, one = (note.bounding_box()["height"] for note in notes)
+    line = two - one
+    assert line < one < 2 * line

@@ -40,6 +40,9 @@ class Stage:
 
 def stage(scene: Scene, aim: Mapping[str, str]) -> Stage:
     """`aim` holds the fields of the attack's form. What no longer makes sense is explained."""
+    named = {aim[role] for role in ("attacker", "defender") if aim.get(role)}
+    if not named <= {seat.name for seat in scene.seats}:
+        aim = {}  # one of them has been removed or renamed since
     orders = {k.removeprefix(_ORDER): v for k, v in aim.items() if k.startswith(_ORDER) and v}
     shown = Stage(scene.current, orders, aim.get("rounds") or str(DEFAULT_HORIZON))
     if not scene.round or scene.pending:
