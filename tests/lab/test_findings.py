@@ -106,6 +106,11 @@ def test_a_stand_runs_to_even_odds():
     assert chances[standing.rounds - 1] == min(chances, key=lambda chance: abs(chance - 0.5))
 
 
+def test_a_hopeless_stand_runs_for_one_round():
+    standing = defenses.measure(echelon({"hp": 1}, success_on=9), "Hero", None, ROOM)
+    assert (standing.rounds, standing.best.survive) == (1, 0)
+
+
 def test_a_stand_runs_on_where_best_play_is_far_safer_than_greedy():
     standing = defenses.measure(echelon({"armor": PLATE, "hp": 3}), "Hero", None, ROOM)
     assert standing.greedy.survive < 0.01 and standing.best.survive < 0.9

@@ -86,7 +86,9 @@ def even_odds(bounded: Bounded, tactic: str) -> int:
         chances = scouted[1].by_round if scouted else chances
         if len(chances) < rounds or chances[-1] < 0.5:
             break
-    return min(range(len(chances), 0, -1), key=lambda n: abs(chances[n - 1] - 0.5))
+    # Of equals, the longest for one who can't lose, and the shortest for one who can't last.
+    lengths = sorted(range(1, len(chances) + 1), reverse=chances[0] > 0)
+    return min(lengths, key=lambda n: abs(chances[n - 1] - 0.5))
 
 
 def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int) -> Standing | None:
