@@ -118,7 +118,7 @@ class Chance(Generic[R]):
         ]
         if math.prod(map(len, tables)) > limits.COMBINATIONS:
             limit = f"the limit of {limits.COMBINATIONS:,} combinations of readings"
-            raise TooLarge(f"The rolls of one attack pass {limit}. Use fewer or smaller dice.")
+            raise TooLarge(f"These rolls pass {limit}. Use fewer or smaller dice.")
         weights = map(math.prod, product(*(table.values() for table in tables)))
         return zip(product(*tables), weights, strict=True)
 

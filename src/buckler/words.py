@@ -44,8 +44,14 @@ def hint(word: str, choices: Iterable[str]) -> str:
     known = {keyword(choice): choice for choice in choices}
     if not known:
         return "There are none."
-    near = difflib.get_close_matches(keyword(word[:100]), known, n=1, cutoff=0.5)
-    guess = f"Did you mean {quote(known[near[0]])}? " if near else ""
+    matcher = difflib.SequenceMatcher(b=keyword(word[:100]))
+
+    def likeness(choice: str) -> float:
+        matcher.set_seq1(choice)
+        return matcher.ratio()
+
+    near = max(known, key=likeness)  # the first, where several are as near
+    guess = f"Did you mean {quote(known[near])}? " if likeness(near) >= 0.5 else ""
     shown = list(known.values())
     return f"{guess}Choose from: {', '.join(shown[:24])}{', ...' if len(shown) > 24 else '.'}"
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import twentyfour
+from support import ROOT, twentyfour
 
 import buckler
 
@@ -68,6 +68,10 @@ def test_options_in_any_spelling(run):
         run(*stand, "Active: Sword, PASSIVE").json["survive"]
         == run(*stand, "active").json["survive"]
     )
+    assert run(*stand, "always passive").json["survive"] == run(*stand, "passive").json["survive"]
+    simulate = ("simulate", "barding", "--seed", 1, "--json")
+    assert run(*simulate, "--fights", "1,000").json["fights"] == 1000
+    assert run(*simulate, "--precision", "1%").json == run(*simulate, "--precision", "0.01").json
     assert run("solve", "duel", "--defence", "Tactics", "--json").json["defense"] == "tactics"
 
 
@@ -95,7 +99,9 @@ def test_a_list_as_a_rule(run, value, read):
         ("odds ambsh A B", "Did you mean 'ambush'?"),
         ("odds . A B", "Can't read it"),
         ("odds ambush Raidr Mara", "Did you mean 'Raider'?"),
-        ("odds ambush Wolf Mara", "Did you mean 'Wolf"),
+        ("odds ambush Wolf Mara", "Did you mean 'Wolf 1'?"),
+        ("check tests/cases/roster.csv", "buckler import"),
+        ("simulate duel --precision tight", "0.5%"),
         ("odds ambush Mara Mara", "both the attacker and the defender"),
         ("odds ambush Raider Mara --weapon bow", "Unknown weapon: 'bow'"),
         ("odds ambush Raider Mara --called hed", "Did you mean 'head'?"),
@@ -122,7 +128,8 @@ def test_a_list_as_a_rule(run, value, read):
         ("export duel -o no/such/folder.csv", "Can't write it"),
     ],
 )
-def test_bad_input_exits_2_with_a_message(run, args, message):
+def test_bad_input_exits_2_with_a_message(run, args, message, monkeypatch):
+    monkeypatch.chdir(ROOT)
     ran = run(*args.split())
     assert (ran.status, ran.out) == (2, "")
     assert message in ran.err

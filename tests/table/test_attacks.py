@@ -82,6 +82,34 @@ def test_choices_are_asked_in_turn_and_undone_with_their_attack(fight):
     assert fight.scene.stored() == after
 
 
+def test_while_an_attack_waits_the_rest_of_the_table_is_free(fight):
+    fight.do("attack", **AT_MARA, defense="parry", faces=[[9, 5]], ask=True)
+    fight.do("note", text="Thunder")
+    fight.do("harm", who="Wolf 1", amount=1)
+    fight.do("hide", who="Raider")
+    for action, fields in [
+        ("harm", {"who": "Mara", "amount": 1}),
+        ("remove", {"who": "Raider"}),
+        ("rules", {"rules": {"base_dc": 20}}),
+        ("attack", {"attacker": "Wolf 1", "defender": "Wolf 2"}),
+    ]:
+        with pytest.raises(IllegalMove, match="waiting on its parry effect"):
+            fight.do(action, **fields)
+    fight.do("choose", answer="weapon")
+    assert fight.state("Mara")["integrity"] == {"sword": 1}
+    assert "Thunder" in [entry.text for entry in fight.log]
+    fight.do("undo")
+    assert exchanges.question(fight.scene) and fight.scene.hidden
+
+
+@pytest.mark.parametrize("leaving", ["flee", "remove"])
+def test_the_last_foe_leaving_on_the_last_turn_begins_no_round(table, leaving):
+    duel = Playing(table, "duel")
+    duel.do("next")
+    duel.do(leaving, who="Troll")
+    assert (duel.scene.round, duel.scene.field.winner) == (1, "party")
+
+
 def test_unasked_choices_take_their_defaults_or_the_answers_given(fight):
     fight.do("attack", defender="Raider", defense="none", faces=[[10, 5]])
     fight.do("attack", defender="Wolf 1", defense="none", faces=[[10, 5]], choices={"limb": "legs"})

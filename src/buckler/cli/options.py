@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import re
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +13,18 @@ from buckler.words import keyword, quote
 def _whole(text: str | int) -> int:
     from buckler.fields import as_whole
 
-    number = as_whole(text)
+    grouped = re.fullmatch(r"\d{1,3}([,_]\d{3})+", str(text))
+    number = as_whole(re.sub("[,_]", "", grouped[0]) if grouped else text)
     if number is None:
         raise typer.BadParameter(f"expected a whole number, not {quote(text)}.")
     return number
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise typer.BadParameter(f"expected 0.005 or 0.5%, say, not {quote(text)}.") from None
 
 
 def number(help: str) -> Any:
@@ -58,8 +67,9 @@ Fights = Annotated[int | None, number("How many fights to play. Default: 100,000
 Precision = Annotated[
     float | None,
     typer.Option(
+        parser=_share,
         metavar="X",
-        help="Play until every 95% interval is within X either way (0.005 is half a point), "
+        help="Play until every 95% interval is within X either way (0.005 or 0.5%), "
         "or until --fights.",
     ),
 ]

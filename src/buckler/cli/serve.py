@@ -71,13 +71,14 @@ def serve(
 
 def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
     from buckler.files.disk import read_bytes
+    from buckler.files.encounters import is_roster
     from buckler.table import openings
 
     if file is None:
         if rule:
             raise BadInput("House rules belong to a fight, so give a FILE too.", "--rule")
         return None
-    if openings.is_roster(file) and os.path.exists(file):
+    if is_roster(file) and os.path.exists(file):
         encounter = openings.read_file(read_bytes(file), file, rules=options.settings(rule))
     else:
         encounter = options.encounter(file, rule)

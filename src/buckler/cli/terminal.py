@@ -98,13 +98,8 @@ class Page:
                 self.say(", ".join(cells), indent=2)
             return
         for row in lines:
-            style = (
-                "dim"
-                if row is titles
-                else "bold green"
-                if marked is not None and row is body[marked]
-                else ""
-            )
+            picked = marked is not None and row is body[marked]
+            style = "dim" if row is titles else "bold green" * picked
             self._row(columns, row, widths, last_starts, style)
 
     def _row(

@@ -90,6 +90,13 @@ class Simulation:
     def mean_rounds(self) -> float:
         return sum(rounds * count for rounds, count in self.lengths.items()) / self.fights
 
+    @property
+    def rounds_margin(self) -> float:
+        """Half the 95% interval of `mean_rounds`."""
+        mean = self.mean_rounds
+        squares = sum(count * (rounds - mean) ** 2 for rounds, count in self.lengths.items())
+        return _Z * math.sqrt(squares) / self.fights
+
     def rounds_at(self, share: float) -> int:
         """The length that this share of the fights don't exceed."""
         return _quantile(self.lengths, share)
@@ -101,6 +108,7 @@ class Simulation:
             "combatants": [asdict(who) for who in self.combatants],
             "rates": rates,
             "mean_rounds": self.mean_rounds,
+            "rounds_margin": self.rounds_margin,
         }
 
 

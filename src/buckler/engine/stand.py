@@ -1,5 +1,6 @@
 """Q2: one defender's chance to last some rounds, and the defense that makes it greatest."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -201,6 +202,7 @@ class Stand:
         names = self.defender.fighter.defense_names
         if not entries:
             raise BadInput("Give best, greedy, or some defenses.", "tactic")
+        entries = [re.sub(r"(?i)^always[ _-]", "", entry) for entry in entries]
         if len(entries) == 1 and ":" not in entries[0]:
             choose(entries[0], dict.fromkeys([BEST, GREEDY, *map(kind_of, names)]), "tactic")
         return read_priority(entries, names)

@@ -53,6 +53,10 @@ def loads(text: str | bytes, rules: Rules = None, *, name: str | None = None) ->
         return build(data, rules)
 
 
+def is_roster(name: str) -> bool:
+    return name.lower().endswith((".csv", ".tsv", ".txt"))
+
+
 def load(source: str | os.PathLike[str], rules: Rules = None) -> Encounter:
     """An encounter from a path, or from the name of a bundled example."""
     name = os.fspath(source)
@@ -61,7 +65,11 @@ def load(source: str | os.PathLike[str], rules: Rules = None) -> Encounter:
             return loads(example(name), rules, name=name)
         if not os.path.isdir(name):
             raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
-    return loads(read_bytes(name), rules, name=printable(name))
+    try:
+        return loads(read_bytes(name), rules, name=printable(name))
+    except BadInput as error:
+        advice = Problem("If this is a roster, make an encounter file of it with `buckler import`.")
+        raise BadInput.of([*error.problems, *[advice] * is_roster(name)]) from None
 
 
 def dumps(encounter: Encounter) -> str:

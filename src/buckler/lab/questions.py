@@ -11,7 +11,7 @@ from buckler.encounter import Encounter
 from buckler.engine.exchange import face_off, in_the_open
 from buckler.engine.luck import settle_seed
 from buckler.engine.odds import odds
-from buckler.engine.simulate import simulate
+from buckler.engine.simulate import Rate, simulate
 from buckler.engine.solve import solve
 from buckler.engine.stand import BEST, Stand, stand
 from buckler.errors import BadInput
@@ -215,9 +215,11 @@ class AskSimulate(Question):
     def readings(self, row: Row) -> Iterator[Reading]:
         for side, rate in row["rates"].items():
             yield Reading("win", side, rate["rate"], interval=(rate["low"], rate["high"]))
-        yield Reading("draw", "", row["draws"] / row["fights"])
-        yield Reading("unfinished", "", row["unfinished"] / row["fights"])
-        yield Reading("rounds", "", row["mean_rounds"], chance=False)
+        for measure, key in (("draw", "draws"), ("unfinished", "unfinished")):
+            share, low, high = Rate.of(row[key], row["fights"])
+            yield Reading(measure, "", share, interval=(low, high))
+        mean, margin = row["mean_rounds"], row["rounds_margin"]
+        yield Reading("rounds", "", mean, chance=False, interval=(mean - margin, mean + margin))
 
     def measures(self, encounter: Encounter) -> Iterable[str]:
         return ["win", "draw", "unfinished", "rounds"]

@@ -26,11 +26,17 @@ def _on_one_line(value: object) -> str:
 def _text(reading: Reading | None, with_interval: bool = True) -> str:
     if reading is None:
         return "-"
-    if not reading.chance:
-        return f"{reading.value:g}" if reading.measure == "dc" else amount(reading.value)
-    if reading.interval and with_interval:
-        return f"{percent(reading.value)} ±{(reading.interval[1] - reading.interval[0]) * 50:.1f}"
-    return percent(reading.value)
+    if reading.chance:
+        text = percent(reading.value)
+    else:
+        text = f"{reading.value:g}" if reading.measure == "dc" else amount(reading.value)
+    return f"{text} ±{_margin(reading)}" if reading.interval and with_interval else text
+
+
+def _margin(reading: Reading) -> str:
+    """Half the interval: in points for a chance, and otherwise in the reading's own unit."""
+    low, high = reading.interval or (0, 0)
+    return f"{(high - low) * 50:.1f}" if reading.chance else f"{(high - low) / 2:.2f}"
 
 
 def _name(measure: str, of: str) -> str:
@@ -95,7 +101,7 @@ class View:
         return Table(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
             basis=self.asked.basis(self.rows),
-            note=self._note(columns, "After ± is half of the 95% interval, in points."),
+            note=self._note(columns, "After ± is half of the 95% interval, in points or rounds."),
             columns=[printable(title) for title in titles] + [f"{pick} pick" for pick in picks],
             rows=rows,
         )
@@ -171,10 +177,11 @@ class View:
         series = [
             _series(_on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
         ]
-        margins = [(r.interval[1] - r.interval[0]) * 50 for r in found if r and r.interval]
+        margins = [_margin(r) for r in found if r and r.interval]
+        unit = "points" if any(r and r.chance for r in found) else "rounds"
         return Heat(
             **common,
-            note=f"Each 95% interval is within {max(margins):.1f} points either way."
+            note=f"Each 95% interval is within {max(margins, key=float)} {unit} either way."
             if margins
             else "",
             series=series,

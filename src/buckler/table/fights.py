@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from buckler.errors import IllegalMove
 from buckler.table import public
 from buckler.table.actions import play
+from buckler.table.actions.attacks import Choose
 from buckler.table.actions.base import Action, Change
 from buckler.table.actions.keeping import Undo
 from buckler.table.errors import Stale
@@ -91,10 +92,15 @@ class Table:
                 return self._travel(head, asked, back=isinstance(action, Undo))
             after, entries = play(scene, action, self._random)
             # An answer takes the place of its question, so that undo takes back the whole attack.
-            place = head.place if scene.pending else head.place + 1
+            answers = isinstance(action, Choose) and self._asked_last(head)
+            place = head.place if answers else head.place + 1
             self.store.append(head, place, _record(asked, entries, after))
             self._keep(fight, revision + 1, after)
             return Receipt(list(entries), repeat=False)
+
+    def _asked_last(self, head: Head) -> bool:
+        step = self.store.at_place(head.id, head.place)
+        return step is not None and _entries(step)[0].kind == "rolled"
 
     def _travel(self, head: Head, asked: object, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)

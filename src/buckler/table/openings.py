@@ -10,23 +10,17 @@ from buckler import limits
 from buckler.encounter import Encounter
 from buckler.errors import BadInput
 from buckler.files.disk import as_text
-from buckler.files.encounters import Rules, loads
+from buckler.files.encounters import Rules, is_roster, loads
 from buckler.files.roster import read_roster
 from buckler.table.games import kit_for
 from buckler.table.muster import in_state, muster, state_of
 from buckler.table.scene import Scene, Seat
 from buckler.words import keyword, printable
 
-_ROSTER_ENDINGS = (".csv", ".tsv", ".txt")
-
 
 def title_for(file: str) -> str:
     words = " ".join(printable(PurePath(file).stem).replace("_", " ").split())
     return (words[:1].upper() + words[1:])[: limits.NAME_LENGTH] or "New fight"
-
-
-def is_roster(file: str) -> bool:
-    return file.lower().endswith(_ROSTER_ENDINGS)
 
 
 def read_file(data: bytes, file: str, system: str | None = None, rules: Rules = None) -> Encounter:

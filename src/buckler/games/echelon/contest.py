@@ -79,7 +79,7 @@ def settle(
             steps.append(Step("E8", f"the attacker takes {dealt} damage: {sum_}"))
         else:
             distance = "at range" if blow.ranged else "in melee"
-            steps.append(Step("E8", f"the {parrying.name} has no means to harm {distance}"))
+            steps.append(Step("E8", f"the defender has no means to harm {distance}"))
     if attacker_wins(result.aura, ties):
         burn = result.aura + aura_damage
         dealt += burn

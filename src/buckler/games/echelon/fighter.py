@@ -132,7 +132,7 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         if arm := self._actives.get(defense):
             dice = arm.dice
             means = f"hits back for margin + {arm.damage}"
-            why = f"the {arm.name}'s attack pool; " + (
+            why = f"{arm.name} attack pool; " + (
                 means if arm.reaches(aim.ranged) else "no means to hit back at this distance"
             )
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -11,11 +11,8 @@ from buckler.encounter import Combatant, Encounter
 from buckler.engine import turns
 from buckler.engine.odds import Odds, odds
 from buckler.engine.stand import BEST, Stand
-from buckler.engine.tactics import first_legal
 from buckler.engine.walk import Advice, Play
 from buckler.errors import BadInput, TooLarge
-from buckler.game import Menu
-from buckler.memo import cached
 
 T = TypeVar("T")
 Fields = Mapping[str, object]
@@ -127,19 +124,6 @@ def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> 
             while rest and isinstance(holder[str(key)], dict) and rest[0] in holder[str(key)]:
                 holder, key = holder[str(key)], rest.pop(0)
             del holder[str(key)]
-
-
-def set_in_its_ways(who: Combatant, priority: Sequence[str]) -> Combatant:
-    """One that sees only its list's pick, so that its stand spends no work on other defenses."""
-
-    @cached
-    def narrowed(menu: Menu[Any]) -> Menu[Any]:
-        legal = [option.defense for option in menu.options]
-        return Menu((menu.options[first_legal(priority, legal)],))
-
-    fighter, whole_menu = copy(who.fighter), who.fighter.menu
-    vars(fighter)["menu"] = lambda state, aim: narrowed(whole_menu(state, aim))
-    return replace(who, fighter=fighter)
 
 
 class Bounded:

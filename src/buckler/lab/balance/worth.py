@@ -18,7 +18,6 @@ from buckler.lab.balance.bench import (
     altered,
     attackers,
     one_attack,
-    set_in_its_ways,
 )
 from buckler.lab.balance.defenses import Standing
 from buckler.lab.balance.outcome import SEED
@@ -123,12 +122,11 @@ def value(encounter: Encounter, plan: Plan, fields: Fields, allowance: int) -> V
         # Gear that is also a defense, such as a shield, joins the end of the list.
         wanted = (*tactic, *filter(fields.get, fields))
         tactic = [name for name in wanted if name in changed.fighter.defense_names]
-        changed = set_in_its_ways(changed, tactic)
     if changed.is_out:
         survive = 0.0
     else:
         with suppress(TooLarge):
-            stand = Bounded(variant.with_combatants(changed), who.name, allowance)
+            stand = Bounded(variant, who.name, allowance)
             survive = stand.play(plan.standing.rounds, tactic or GREEDY).survive
     wins = simulate(variant, plan.fights, SEED, threads=1).rates[who.side] if plan.fights else None
     return Value(survive, _harm(variant, variant[who.name]), wins)

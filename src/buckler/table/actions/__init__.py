@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import get_args
 
-from buckler.errors import BadInput, IllegalMove
+from buckler.errors import BadInput
 from buckler.table.actions import attacks, deeds, footwork, keeping, roster, turns
 from buckler.table.actions.base import Action, Change
 from buckler.table.flow import Outcome
@@ -62,9 +62,9 @@ def read_action(data: object) -> Action:
 
 def play(scene: Scene, change: Change, random: Random) -> Outcome:
     """Apply a change, and add what follows from it for the log."""
-    if not isinstance(change, attacks.Choose) and (reason := attacks.asking(scene)):
-        raise IllegalMove(reason)
     after, entries = change.apply(scene, random)
+    if not isinstance(change, attacks.Choose):
+        attacks.keep_waiting(scene, after, anew=isinstance(change, attacks.Attack | attacks.Auto))
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
     # What the players missed as it happened stays unknown to them once its doer is shown.

@@ -119,10 +119,16 @@ class Auto(Change):
         return played if played.scene.verdict else played.then(flow.pass_turn(played.scene))
 
 
-def asking(scene: Scene) -> str | None:
-    """Why nothing else can be done just now, if so."""
-    if asked := exchanges.question(scene):
-        return (
-            f"An attack is waiting on its {plain(asked.choice.name)}. Choose that first, or undo."
-        )
-    return None
+def keep_waiting(before: Scene, after: Scene, anew: bool) -> None:
+    """While a rolled attack waits for a choice, refuse another and any change to its grounds."""
+    waiting = before.pending
+    if waiting and (anew or _grounds(before, waiting) != _grounds(after, waiting)):
+        asked = exchanges.question(before)
+        what = plain(asked.choice.name) if asked else "choice"
+        raise IllegalMove(f"An attack is waiting on its {what}. Choose that first, or undo.")
+
+
+def _grounds(scene: Scene, waiting: Declared) -> object:
+    pair = waiting.attacker, waiting.defender
+    two = [(seat.who, seat.fled) for seat in scene.seats if seat.name in pair]
+    return scene.pending, scene.rules, scene.round, scene.turn, two

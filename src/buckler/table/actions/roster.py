@@ -128,7 +128,13 @@ class Hide(Change):
 def _gone(scene: Scene, seat: Seat, text: str) -> Outcome:
     """Off the field. If it had the turn, the turn passes on."""
     gone = logged(scene.with_seats(replace(seat, fled=True)), text, seat, public=True)
-    return gone.then(flow.pass_turn(gone.scene)) if seat.id == scene.turn else gone
+    if seat.id != scene.turn:
+        return gone
+    if gone.scene.verdict:
+        # No turn or round begins. The mark steps back, so that reinforcements go on from here.
+        earlier = scene.order[: scene.order.index(seat.id)]
+        return Outcome(replace(gone.scene, turn=earlier[-1] if earlier else None), gone.entries)
+    return gone.then(flow.pass_turn(gone.scene))
 
 
 class Flee(Change):

@@ -181,7 +181,7 @@ def _whole(number: float) -> str:
 NOTES = (
     Note(
         "parries",
-        "Multiple attackers overwhelm parries",
+        "Parries are overwhelmed by multiple attackers",
         f"The defender parries whenever it can, with a sword if its own weapon can't. The same "
         f"{2 * CROWD} melee attacks come from one attacker, then from {CROWD} at once. Borne out "
         "if the crowd cuts the share of attacks parried by a third or more.",
@@ -197,7 +197,7 @@ NOTES = (
     ),
     Note(
         "heavy_weapons",
-        "Heavy weapons pressure blocks",
+        "Blocks are pressured by heavy weapons",
         "The defender blocks one attack with a shield, lent if need be. The attacker's weapon "
         f"deals 1 wound, then {HEAVY_WOUNDS}. Borne out, once for wear on gear and once for "
         f"stamina and wounds, if the heavy weapon costs at least {HEAVIER:g} times as much.",
@@ -261,7 +261,7 @@ NOTES = (
     ),
     Note(
         "cover",
-        "Cover buys time, not safety",
+        "Cover buys time but makes nobody safe",
         "The defender takes one attack a round with no defense, in the open and then holding a "
         f"structure, for up to {_ATTACKS} rounds. Borne out if cover adds over "
         f"{COVER_LEAST - 1:.0%} to the rounds that it lasts on average, yet leaves at least half "
