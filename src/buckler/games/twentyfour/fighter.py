@@ -23,7 +23,7 @@ from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, SkillRoll, average
 from buckler.games.twentyfour.state import State
-from buckler.memo import cached
+from buckler.memo import cached, shared
 from buckler.sheet import UNARMED
 from buckler.words import counted
 
@@ -42,22 +42,22 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
         self.sheet = sheet
         self.build = build = Build(sheet, rules)
-        self._fitness = cached(partial(body.fitness, build.marks))
-        self._intact = cached(_intact)
+        self._fitness = shared(partial(body.fitness, build.marks))
+        self._intact = shared(_intact)
         self._in_hand = cached(build.in_hand)
-        self._fresh = cached(partial(limbs.fresh, sheet))
+        self._fresh = shared(partial(limbs.fresh, sheet))
         self._attack = cached(self._new_attack)
-        self._slacken = cached(Limbs.slacken)
-        self._commit = cached(Limbs.commit)
+        self._slacken = shared(Limbs.slacken)
+        self._commit = shared(Limbs.commit)
         self._guards = cached(self._new_guards)
         self._menus = cached(lambda guards: cached(partial(self._new_menu, guards)))
-        self._wind = cached(partial(defenses.wind, build))
+        self._wind = shared(partial(defenses.wind, build))
         self._option = cached(self._new_option)
         self._chance = cached(_chance)
-        self._declare = cached(self._new_declaration)
-        self._parry = cached(self._new_parry)
-        self._soak = cached(partial(hit.soak, build))
-        self._land = cached(partial(hit.land, build.marks))
+        self._declare = shared(self._new_declaration, part=0)
+        self._parry = shared(self._new_parry)
+        self._soak = shared(partial(hit.soak, build), part=1)
+        self._land = shared(partial(hit.land, build.marks), part=0)
 
     def read_state(self, condition: TwentyFourCondition) -> State:
         return states.read(self.build, condition)
