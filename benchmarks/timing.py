@@ -1,5 +1,6 @@
 """Stopwatches for a call and for a whole `buckler` process."""
 
+import gc
 import os
 import resource
 import statistics
@@ -17,6 +18,7 @@ class Run(NamedTuple):
 
 def median_seconds(call, repeats=5):
     times = []
+    gc.collect()  # or one call pays for what the last measurement left behind
     for _ in range(repeats):
         started = time.perf_counter()
         call()
