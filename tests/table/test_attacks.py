@@ -189,3 +189,9 @@ def test_an_attack_on_one_who_is_then_removed_is_dropped(fight):
     fight.do("remove", who="Wolf 1")
     shown = stage(fight.scene, aim)
     assert (shown.defender, shown.refusal, len(shown.targets)) == (None, None, 2)
+
+
+def test_harm_that_disables_a_limb_frees_it_as_a_hit_does(fight):
+    fight.do("limb", who="Mara", limb="off_arm", to="spent")
+    fight.do("harm", who="Mara", amount=2, place="off_arm")
+    assert fight.state("Mara") == {"wounds": {"off_arm": 2}}

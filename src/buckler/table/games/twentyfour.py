@@ -121,8 +121,10 @@ class TwentyFourKit(Kit):
         if place == STAMINA:
             state = state._replace(stamina=state.stamina - amount)
         elif amount > 0:
-            wounds, steps = body.wound(build_of(who).marks, state.wounds, track, amount)
-            state = state._replace(wounds=wounds)
+            marks = build_of(who).marks
+            wounds, steps = body.wound(marks, state.wounds, track, amount)
+            jobs = state.limbs.slacken(body.fitness(marks, wounds).working)
+            state = state._replace(wounds=wounds, limbs=jobs)
         else:
             healed = min(-amount, state.wounds.at(track))
             state = state._replace(wounds=state.wounds.plus(track, -healed))
