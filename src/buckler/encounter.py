@@ -37,10 +37,12 @@ class Combatant:
         """The sheet that it came from as plain data, with each word in its one spelling."""
         sheet: dict[str, Any] = self.sheet.written() | {"side": self.side}
         tactics = sheet.pop("tactics", {})
-        tactics |= {"weapon": self.fighter.preferred, "defense": self.fighter.priority}
-        tactics = {key: value for key, value in tactics.items() if value is not None}
-        if "defense" in tactics:
-            tactics["defense"] = list(tactics["defense"])
+        if self.fighter.preferred is not None:
+            tactics["weapon"] = self.fighter.preferred
+        if self.fighter.priority is None:
+            tactics.pop("defense", None)
+        else:
+            tactics["defense"] = list(self.fighter.priority)
         state = {"state": sheet.pop("state")} if "state" in sheet else {}
         return sheet | ({"tactics": tactics} if tactics else {}) | state
 

@@ -52,8 +52,8 @@ def hint(word: str, choices: Iterable[str]) -> str:
 
     near = max(known, key=likeness)  # the first, where several are as near
     guess = f"Did you mean {quote(known[near])}? " if likeness(near) >= 0.5 else ""
-    shown = list(known.values())
-    return f"{guess}Choose from: {', '.join(shown[:24])}{', ...' if len(shown) > 24 else '.'}"
+    names = list(known.values())
+    return f"{guess}Choose from: {', '.join(names[:24])}{', ...' if len(names) > 24 else '.'}"
 
 
 def choose(word: object, choices: Iterable[str], what: str) -> str:

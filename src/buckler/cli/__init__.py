@@ -85,7 +85,7 @@ def _buckler(
 
 def main(args: list[str] | None = None) -> None:
     if args is None and _ONE_ANSWER.intersection(sys.argv[1:2]):
-        # These make no garbage worth finding, and looking for it takes a fifth of their time.
+        # These make no garbage worth finding, but millions of objects to search for it.
         gc.disable()
         atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

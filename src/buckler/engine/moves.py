@@ -146,7 +146,7 @@ class Against:
         while new:
             self._fill(new[-batch:])
             del new[-batch:]
-            # Once the cost of a state is known, work that is sure to be refused isn't begun.
+            # The cost so far foretells the rest, so work bound for the limit is refused early.
             done, spent = total - len(new), self._space.rules.outcomes - before
             self._space.check_size(spent * len(new) // done if done > _SAMPLE else 0)
             batch = max(1, _BATCH * 4 // self.width)

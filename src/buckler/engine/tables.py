@@ -168,10 +168,9 @@ class Tables:
             if priority is None or self._every_option:
                 pick = rules.greedy(state, attack, menu, question & FIELD_MASK or FIELD_MASK)
             else:
-                pick = tactics.first_legal(priority, [o.defense for o in menu.options]), 0
-        for option, shape, offer in self._offers.get((menu, pick)) or self._offer(
-            state, menu, pick
-        ):
+                pick = tactics.first_legal(priority, menu), 0
+        offers = self._offers.get((menu, pick)) or self._offer(state, menu, pick)
+        for option, shape, offer in offers:
             row = self._row_at.get(pair + shape) or self._row(pair + shape, state, attack, option)
             self._new_answers += (question, offer | row)
             question += 1

@@ -49,17 +49,17 @@ def least(regrets: Sequence[tuple[Any, ...]]) -> int:
     return min(range(len(regrets)), key=regrets.__getitem__)
 
 
-def first_legal(priority: Sequence[str], legal: Sequence[str]) -> int:
-    """A priority list's pick, which falls back on the no-choice defense."""
+def first_legal(priority: Sequence[str], menu: Menu[Any]) -> int:
+    """The place of a priority list's pick, which falls back on the no-choice defense."""
     for entry in priority:
-        for index, defense in enumerate(legal):
-            if entry == defense or entry == kind_of(defense):
+        for index, option in enumerate(menu.options):
+            if entry in (option.defense, kind_of(option.defense)):
                 return index
     return 0
 
 
 def by_priority(priority: Sequence[str], menu: Menu[Any]) -> Option[Any]:
-    return menu.options[first_legal(priority, [option.defense for option in menu.options])]
+    return menu.options[first_legal(priority, menu)]
 
 
 def defend(attacker: Combatant, defender: Combatant, attack: AnyAttack) -> Option[Any]:

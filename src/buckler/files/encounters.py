@@ -68,8 +68,10 @@ def load(source: str | os.PathLike[str], rules: Rules = None) -> Encounter:
     try:
         return loads(read_bytes(name), rules, name=printable(name))
     except BadInput as error:
+        if not is_roster(name):
+            raise
         advice = Problem("If this is a roster, make an encounter file of it with `buckler import`.")
-        raise BadInput.of([*error.problems, *[advice] * is_roster(name)]) from None
+        raise BadInput.of([*error.problems, advice]) from None
 
 
 def dumps(encounter: Encounter) -> str:
