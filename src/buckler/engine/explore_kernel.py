@@ -28,11 +28,13 @@ from buckler.engine.kernels import (
     find_defense,
     look_up,
     scatter,
+    survey,
 )
 from buckler.engine.pointers import flat
-from buckler.engine.turns import NOBODY, UNDECIDED, victor
+from buckler.engine.turns import NOBODY, UNDECIDED
 
-ENDINGS = 3
+SIDES = 2
+ENDINGS = SIDES + 1
 ROOT = ENDINGS
 # The fields of a node that follow the states.
 AT_TURN, AT_MADE, AT_TARGET = range(3)
@@ -74,7 +76,7 @@ def ask(questions: Array, counts: Array, key: Any) -> None:
 
 @helper
 def go_on(
-    cast: Array, heap: Array, order: Array, position: Array, standing: Array, found: Array
+    cast: Array, heap: Array, order: Array, position: Array, standing: Array, sights: Array
 ) -> Any:
     """Move a position to its next attack: why it stopped, the targets or question, rounds ended.
 
@@ -84,12 +86,12 @@ def go_on(
     turn, made = np.int64(position[size + AT_TURN]), np.int64(position[size + AT_MADE])
     crossed = 0
     while True:
-        why, turn, made, count = advance(
-            cast, heap, flat(order), len(order), position, standing, found, turn, made, crossed == 0
+        why, turn, made, first, count = advance(
+            cast, heap, flat(order), len(order), position, standing, sights, turn, made, not crossed
         )
         if why != ROUND_ENDED:
             position[size + AT_TURN], position[size + AT_MADE] = turn, made
-            return why, count, crossed
+            return why, first, count, crossed
         crossed = 1
 
 
@@ -112,7 +114,7 @@ def expand(
 ) -> Any:
     """Write a node's options and moves, and give how many options; or ask, and give 0."""
     size, entries = cast.shape[1], flat(answers)
-    position, standing, found = flat(scratch[0]), flat(scratch[1]), flat(scratch[2])
+    position, standing, sights = flat(scratch[0]), flat(scratch[1]), flat(scratch[2])
     target = node[size + AT_TARGET]
     attacked = target != GOES_ON
     who, options, key = 0, 1, np.int64(0)
@@ -154,14 +156,12 @@ def expand(
                     continue
                 position[who], position[target] = hurt, heap[outcome]
                 position[size + AT_MADE] += 1
-            for other in range(size):
-                standing[other] = heap[position[other] + STANDING]
-            winner = victor(cast[SIDE], standing)
+            winner = survey(cast, heap, SIDES, position, standing, sights)
             if winner != UNDECIDED:
                 move_to[moves], move_chance[moves] = 2 * (winner - NOBODY), share
                 moves += 1
                 continue
-            why, count, crossed = go_on(cast, heap, order, position, standing, found)
+            why, first, count, crossed = go_on(cast, heap, order, position, standing, sights)
             if why == ASKING:
                 ask(questions, counts, count)
                 complete = False
@@ -169,7 +169,7 @@ def expand(
             # Several possible targets get a node of their own, where one is drawn.
             chosen = why == TO_ATTACK and (count == 1 or not attacked)
             for branch in range(count if chosen else 1):
-                position[size + AT_TARGET] = found[branch] if chosen else GOES_ON
+                position[size + AT_TARGET] = sights[first + branch] if chosen else GOES_ON
                 slot = node_slot(nodes, index, position)
                 if flat(index)[slot] == UNKNOWN:
                     flat(index)[slot] = counts[NODES]

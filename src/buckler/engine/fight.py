@@ -98,9 +98,10 @@ class Field:
         who = self.combatants[index]
         if not turns.attacks_now(who.fighter, who.state):
             return []
-        enemies, found = turns.enemies_of(self.sides, index), [0] * len(self.sides)
-        targeting = turns.TARGETING[who.sheet.tactics.target]
-        return found[: turns.targets(targeting, enemies, len(enemies), self.standing, found)]
+        foes, targeting = [0] * len(self.sides), turns.TARGETING[who.sheet.tactics.target]
+        count = turns.exposed(self.sides, self.sides[index], self.standing, foes)
+        first, count = turns.targets(targeting, foes, count, self.standing)
+        return foes[first : first + count]
 
     @property
     def over(self) -> bool:

@@ -17,16 +17,15 @@ from numpy.typing import NDArray
 
 from buckler.engine.compiled import helper
 from buckler.engine.pointers import flat, onward
-from buckler.engine.turns import ATTACKING, IDLE, rank, targets, victor
+from buckler.engine.turns import ATTACKING, IDLE, exposed, rank, targets, victor
 
 Array = NDArray[Any]
 
 # No record is at address 0, so it can mean that the rules haven't been asked.
 UNKNOWN = 0
 
-# Rows of `cast`. FOES is the address of a record that counts and then lists one's enemies.
-# RESETS is 0 throughout where the game does nothing as a round ends.
-SIDE, ATTACKS, TARGETING, INITIATIVE, START, FOES, RESETS = range(7)
+# Rows of `cast`. RESETS is 0 throughout where the game does nothing as a round ends.
+SIDE, ATTACKS, TARGETING, INITIATIVE, START, RESETS = range(6)
 
 # Fields of a state. Those from TURN on are filled when asked, and are also questions' topics.
 STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED = range(7)
@@ -48,7 +47,11 @@ HALF_MASK = 2**HALF - 1
 TO_ATTACK, AT_ROUND_END, ROUND_ENDED, ASKING = range(4)
 NOT_STARTED = -1
 
-for rule in (rank, targets, victor):
+# A fight's `sights` have a run for each side: how many foes are exposed to it, then who they are,
+# with room for everyone. Only a fall or a move into shelter makes them out of date.
+UNSEEN = -1
+
+for rule in (exposed, rank, targets, victor):
     helper(rule)
 
 
@@ -118,6 +121,17 @@ def after_attack(heap: Array, answers: Array, size: int, attacker: Any, backlash
 
 
 @helper
+def survey(cast: Array, heap: Array, sides: int, now: Array, standing: Array, sights: Array) -> Any:
+    """Note everyone's standing, forget what each side saw, and give F5's verdict."""
+    size = cast.shape[1]
+    for who in range(size):
+        standing[who] = heap[now[who] + STANDING]
+    for side in range(sides):
+        sights[side * (size + 1)] = UNSEEN
+    return victor(cast[SIDE], standing)
+
+
+@helper
 def advance(
     cast: Array,
     heap: Array,
@@ -125,15 +139,15 @@ def advance(
     turns: int,
     now: Array,
     standing: Array,
-    found: Array,
+    sights: Array,
     turn: Any,
     made: Any,
     may_end: bool,
 ) -> Any:
     """F2: go on from a place in the round to the next attack, or else through the round's end.
 
-    Gives why it stopped, the turn, the attacks made in it, and the number of targets in `found` or
-    the question. It can always be called again from where it stopped.
+    Gives why it stopped, the turn, the attacks made in it, where in `sights` the targets start, and
+    their number or else the question. It can always be called again from where it stopped.
     """
     size, table = cast.shape[1], flat(cast)
     while turn < turns:
@@ -141,20 +155,24 @@ def advance(
         state = now[who]
         if made == NOT_STARTED and heap[state + ACTS] != IDLE:
             if heap[state + TURN] == UNKNOWN:
-                return ASKING, turn, made, question(state, TURN, 0)
+                return ASKING, turn, made, 0, question(state, TURN, 0)
             state, made = heap[state + TURN], 0
             now[who], standing[who] = state, heap[state + STANDING]
         if made < table[ATTACKS * size + who] and heap[state + ACTS] == ATTACKING:
-            targeting, foes = table[TARGETING * size + who], table[FOES * size + who]
-            count = targets(targeting, onward(heap, foes + 1), heap[foes], standing, found)
-            if count:
-                return TO_ATTACK, turn, made, np.int64(count)
+            side, targeting = table[SIDE * size + who], table[TARGETING * size + who]
+            at = side * (size + 1)
+            foes = onward(sights, at + 1)
+            if sights[at] == UNSEEN:
+                sights[at] = exposed(cast[SIDE], side, standing, foes)
+            if sights[at]:
+                first, count = targets(targeting, foes, sights[at], standing)
+                return TO_ATTACK, turn, made, at + 1 + first, count
         turn, made = turn + 1, NOT_STARTED
     if not may_end:
-        return AT_ROUND_END, turn, made, np.int64(0)
+        return AT_ROUND_END, turn, made, 0, 0
     for who in range(made + 1, size * table[RESETS * size]):
         state = heap[now[who] + ROUND]
         if state == UNKNOWN:
-            return ASKING, turn, who - 1, question(now[who], ROUND, 0)
+            return ASKING, turn, who - 1, 0, question(now[who], ROUND, 0)
         now[who], standing[who] = state, heap[state + STANDING]
-    return ROUND_ENDED, 0, NOT_STARTED, np.int64(0)
+    return ROUND_ENDED, 0, NOT_STARTED, 0, 0

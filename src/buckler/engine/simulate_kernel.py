@@ -30,20 +30,20 @@ from buckler.engine.kernels import (
     find_defense,
     question,
     scatter,
+    survey,
 )
 from buckler.engine.luck import MIX_A, MIX_B, STRIDE
 from buckler.engine.pointers import flat, onward, prefetch
 from buckler.engine.turns import INITIATIVE as INITIATIVE_ROLL
 from buckler.engine.turns import OUT, UNDECIDED, rank, victor
 
-# Columns of `fights`. Those from ATTACKER on describe the attack under way.
-NUMBER, LUCK, ROUNDS, TURN, MADE, OVER, QUESTION, ATTACKER, TARGET, LUCK_LEFT, ANSWER = range(11)
-FIELDS = 11
+# A *fight* is a row of numbers: these fields, everyone's state, and the turn order. The fields from
+# ATTACKER on describe the attack under way. In a lane, everyone's standing and the sights follow.
+NUMBER, LUCK, ROUNDS, TURNS, TURN, MADE, OVER, QUESTION = range(8)
+ATTACKER, TARGET, LUCK_LEFT, ANSWER, STATES = range(8, 13)
 # Entries of `dials`: the settings, then how far this worker has come.
-SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FREE, FINISHED = range(8)
-# Rows of `lists`, each a list of slots.
-PAUSED_SLOTS, FREE_SLOTS, LANES = range(3)
-ABREAST = 12
+SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FINISHED = range(7)
+ABREAST = 16
 LISTED = -1
 LOWEST_INITIATIVE = INITIATIVE_ROLL.results[0]
 INITIATIVE_RESULTS = len(INITIATIVE_ROLL.results)
@@ -80,43 +80,72 @@ def result_of(thresholds: Array, at: Any, count: Any, drawn: float) -> Any:
 
 
 @helper
-def begin(
-    cast: Array, chances: Array, dials: Array, fight: Array, people: Array, scores: Array
-) -> None:
+def parts(cast: Array, fight: Array) -> Any:
+    """The states, turn order, standing and sights of a fight in a lane."""
+    size, now = cast.shape[1], onward(fight, STATES)
+    return now, onward(now, size), onward(now, 2 * size), onward(now, 3 * size)
+
+
+@helper
+def begin(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array) -> None:
     size, number = cast.shape[1], dials[NEXT]
+    now, order, _, _ = parts(cast, fight)
     dials[NEXT] += 1
     word = mix(np.uint64(dials[SEED])) + np.uint64(number + 1) * np.uint64(STRIDE)
     luck = mix(mix(word) >> np.uint64(11))
     for who in range(size):
-        people[who], scores[who] = cast[START, who], 0
+        now[who], scores[who] = cast[START, who], 0
         if dials[INITIATIVE_AT] != LISTED:
             luck, drawn = draw(luck)
             rolled = result_of(chances, dials[INITIATIVE_AT], np.int64(INITIATIVE_RESULTS), drawn)
             scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
-    rank(scores, onward(people, 2 * size))
+    rank(scores, order)
     fight[NUMBER], fight[LUCK] = number, np.int64(luck)
-    fight[ROUNDS] = fight[TURN] = fight[ATTACKER] = fight[TARGET] = 0
-    fight[MADE] = NOT_STARTED
+    fight[ROUNDS] = fight[TURN] = fight[OVER] = fight[ATTACKER] = fight[TARGET] = 0
+    fight[TURNS], fight[MADE] = size, NOT_STARTED
 
 
 @helper
-def take_aim(
-    cast: Array, heap: Array, max_rounds: int, fight: Array, people: Array, found: Array
-) -> bool:
+def regroup(cast: Array, heap: Array, sides: int, fight: Array) -> None:
+    """See whether the fight is over, and drop the turns of the fallen."""
+    now, order, standing, sights = parts(cast, fight)
+    fight[OVER] |= survey(cast, heap, sides, now, standing, sights) != UNDECIDED
+    turn, kept = fight[TURN], 0
+    for place in range(fight[TURNS]):
+        who = order[kept] = order[place]
+        if place == turn:
+            fight[TURN] = kept
+        kept += (standing[who] != OUT) | (place == turn)
+    fight[TURNS] = kept
+
+
+@helper
+def take_stock(cast: Array, heap: Array, sides: int, fight: Array) -> None:
+    """Note how the last attack left the two in it."""
+    now, _, standing, _ = parts(cast, fight)
+    who, target = fight[ATTACKER], fight[TARGET]
+    attacker, defender = heap[now[who] + STANDING], heap[now[target] + STANDING]
+    standing[who], standing[target] = attacker, defender
+    if min(attacker, defender) < 0 and not fight[OVER]:
+        regroup(cast, heap, sides, fight)
+        fight[ROUNDS] += fight[OVER]
+
+
+@helper
+def take_aim(cast: Array, heap: Array, max_rounds: int, fight: Array) -> bool:
     """Go on to the next attack and pick its target. If there is none, it is over or has asked."""
-    size = cast.shape[1]
-    standing, order = onward(people, size), onward(people, 2 * size)
+    now, order, standing, sights = parts(cast, fight)
     while not fight[OVER] and not fight[QUESTION]:
-        why, fight[TURN], fight[MADE], count = advance(
-            cast, heap, order, size, people, standing, found, fight[TURN], fight[MADE], True
+        why, turn, fight[MADE], first, count = advance(
+            cast, heap, order, fight[TURNS], now, standing, sights, fight[TURN], fight[MADE], True
         )
+        fight[TURN] = turn
         if why == TO_ATTACK:
-            luck, target = np.uint64(fight[LUCK]), found[0]
-            if count > 1:
-                luck, drawn = draw(luck)
-                target = found[int(drawn * count)]
-            fight[ATTACKER], fight[TARGET] = order[fight[TURN]], target
-            fight[LUCK_LEFT] = np.int64(luck)
+            luck = np.uint64(fight[LUCK])
+            who, target = order[turn], sights[first + int(draw(luck)[1] * count)]
+            fight[LUCK_LEFT] = np.int64(luck + np.uint64(STRIDE) * np.uint64(count > 1))
+            fight[ATTACKER], fight[TARGET] = who, target
+            fight[QUESTION] = attack_question(heap, now[who], now[target])
             return True
         if why == ASKING:
             fight[QUESTION] = count
@@ -127,60 +156,55 @@ def take_aim(
 
 
 @helper
-def roll(
-    heap: Array, answers: Array, size: int, chances: Array, fight: Array, people: Array, used: Array
-) -> None:
-    """Draw the result and move the two to their new states. A question spends no luck."""
-    offer, row = fight[ANSWER] >> HALF, fight[ANSWER] & HALF_MASK
-    who, target = fight[ATTACKER], fight[TARGET]
-    luck, drawn = draw(np.uint64(fight[LUCK_LEFT]))
-    result = result_of(chances, np.int64(heap[offer + CHANCE]), np.int64(heap[row]), drawn)
-    outcome = row + 1 + 2 * result
-    attacker, key = after_attack(heap, answers, size, people[who], heap[outcome + 1])
-    if attacker == UNKNOWN:
-        fight[QUESTION] = key
-        return
-    people[who], people[target] = attacker, heap[outcome]
-    fight[LUCK], fight[MADE] = np.int64(luck), fight[MADE] + 1
-    flat(used)[target * used.shape[1] + heap[offer + DEFENSE]] += 1
-    prefetch(heap, attacker)
-    prefetch(heap, people[target])
+def defend(cast: Array, heap: Array, answers: Array, size: int, fight: Array) -> None:
+    stake = parts(cast, fight)[2][fight[ATTACKER]]
+    answer, key = find_defense(heap, answers, size, fight[QUESTION], stake)
+    fight[ANSWER], fight[QUESTION] = answer, key if answer == UNKNOWN else 0
+    prefetch(heap, answer & HALF_MASK)
 
 
 @helper
-def take_stock(cast: Array, heap: Array, fight: Array, people: Array) -> None:
-    standing = onward(people, cast.shape[1])
-    attacker, defender = people[fight[ATTACKER]], people[fight[TARGET]]
-    standing[fight[ATTACKER]] = heap[attacker + STANDING]
-    standing[fight[TARGET]] = heap[defender + STANDING]
-    if (heap[defender + STANDING] == OUT or heap[attacker + STANDING] == OUT) and not fight[OVER]:
-        fight[OVER] = victor(cast[SIDE], standing) != UNDECIDED
-        fight[ROUNDS] += fight[OVER]
+def roll(heap: Array, answers: Array, size: int, chances: Array, fight: Array, used: Array) -> None:
+    """Draw the result and move the two to their new states. A question spends no luck."""
+    offer, row = fight[ANSWER] >> HALF, fight[ANSWER] & HALF_MASK
+    now, who, target = onward(fight, STATES), fight[ATTACKER], fight[TARGET]
+    luck, drawn = draw(np.uint64(fight[LUCK_LEFT]))
+    result = result_of(chances, np.int64(heap[offer + CHANCE]), np.int64(heap[row]), drawn)
+    outcome = row + 1 + 2 * result
+    attacker, key = after_attack(heap, answers, size, now[who], heap[outcome + 1])
+    if attacker == UNKNOWN:
+        fight[QUESTION] = key
+        return
+    now[who], now[target] = attacker, heap[outcome]
+    fight[LUCK], fight[MADE] = np.int64(luck), fight[MADE] + 1
+    flat(used)[target * used.shape[1] + heap[offer + DEFENSE]] += 1
+    prefetch(heap, heap[outcome])
 
 
 @helper
 def tally(
-    cast: Array,
-    heap: Array,
-    fight: Array,
-    people: Array,
-    endings: Array,
-    examples: Array,
-    totals: Array,
+    cast: Array, heap: Array, fight: Array, endings: Array, examples: Array, totals: Array
 ) -> None:
-    size = cast.shape[1]
-    for who in range(size):
-        if heap[people[who] + SUMMARY] == UNKNOWN:
-            fight[QUESTION] = question(people[who], SUMMARY, 0)
+    now, _, standing, _ = parts(cast, fight)
+    for who in range(cast.shape[1]):
+        if heap[now[who] + SUMMARY] == UNKNOWN:
+            fight[QUESTION] = question(now[who], SUMMARY, 0)
             return
-    ending = victor(cast[SIDE], onward(people, size)) - UNDECIDED
+        prefetch(heap, heap[now[who] + SUMMARY])
+    ending = victor(cast[SIDE], standing) - UNDECIDED
     endings[ending, fight[ROUNDS]] += 1
     if fight[NUMBER] < examples[ending, fight[ROUNDS]]:
         examples[ending, fight[ROUNDS]] = fight[NUMBER]
-    for who in range(size):
-        summary = heap[people[who] + SUMMARY]
+    for who in range(cast.shape[1]):
+        summary = heap[now[who] + SUMMARY]
         for entry in range(heap[summary]):
             flat(totals)[who * totals.shape[1] + entry] += heap[summary + 1 + entry]
+
+
+@helper
+def copy(source: Array, to: Array, length: int) -> None:
+    for field in range(length):
+        to[field] = source[field]
 
 
 def play(
@@ -190,10 +214,10 @@ def play(
     thresholds: Array,
     settings: Array,
     allowance: Array,
-    fights: Array,
-    crowds: Array,
-    lists: Array,
-    scratch: Array,
+    track: Array,
+    starts: Array,
+    paused: Array,
+    scores: Array,
     endings: Array,
     examples: Array,
     used: Array,
@@ -201,62 +225,47 @@ def play(
 ) -> None:
     """Resume the paused fights, then begin new ones while there is room and allowance.
 
-    Each fight has a *slot*: a row of `fights`, and one of `crowds` with everyone's state, then
-    their standing, then the turn order. Another thread may zero `allowance[0]`. `endings` counts
-    fights by their rounds and by how they end: unfinished, drawn, then each side's win.
+    `track` holds the lanes end to end, and `starts` says where each is, the busy ones first.
+    Another thread may zero `allowance[0]`. `endings` counts fights by their rounds and by how they
+    end: unfinished, drawn, then each side's win.
     """
     heap, answers, chances, dials = flat(records), flat(table), flat(thresholds), flat(settings)
-    paused, free, lanes = flat(lists[PAUSED_SLOTS]), flat(lists[FREE_SLOTS]), flat(lists[LANES])
-    size, width = cast.shape[1], crowds.shape[1]
+    lanes, sides, (room, length) = flat(starts), len(endings) - 2, paused.shape
     waiting, resumed, begun, busy, dials[PAUSED] = dials[PAUSED], 0, 0, 0, 0
     while True:
         while busy < ABREAST:
+            fight = onward(flat(track), lanes[busy])
             if resumed < waiting:
-                slot, resumed = paused[resumed], resumed + 1
-            elif dials[FREE] and dials[NEXT] < dials[LAST] and begun < allowance[0]:
-                dials[FREE] -= 1
-                slot, begun = free[dials[FREE]], begun + 1
-                fight, people = flat(fights[slot]), flat(crowds[slot])
-                begin(cast, chances, dials, fight, people, scratch)
-                for who in range(size):
-                    people[size + who] = heap[people[who] + STANDING]
-                fight[OVER] = victor(cast[SIDE], onward(people, size)) != UNDECIDED
+                copy(flat(paused[resumed]), fight, length)
+                resumed += 1
+            elif dials[PAUSED] + busy < room and dials[NEXT] < dials[LAST] and begun < allowance[0]:
+                begin(cast, chances, dials, fight, scores)
+                begun += 1
             else:
                 break
-            fights[slot, QUESTION], lanes[busy], busy = 0, slot, busy + 1
+            regroup(cast, heap, sides, fight)
+            fight[QUESTION], busy = 0, busy + 1
         if not busy:
             return
 
-        aimed = 0
-        for lane in range(busy):
-            slot = lanes[lane]
-            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
-            take_stock(cast, heap, fight, people)
-            if take_aim(cast, heap, dials[MAX_ROUNDS], fight, people, flat(scratch)):
-                key = attack_question(heap, people[fight[ATTACKER]], people[fight[TARGET]])
-                fight[QUESTION] = key
-                prefetch(answers, 2 * scatter(key, len(table)))
-                lanes[aimed], aimed = slot, aimed + 1
+        lane = 0
+        while lane < busy:
+            fight = onward(flat(track), lanes[lane])
+            take_stock(cast, heap, sides, fight)
+            if take_aim(cast, heap, dials[MAX_ROUNDS], fight):
+                prefetch(answers, 2 * scatter(fight[QUESTION], len(table)))
+                lane += 1
                 continue
             if not fight[QUESTION]:
-                tally(cast, heap, fight, people, endings, examples, totals)
+                tally(cast, heap, fight, endings, examples, totals)
             if fight[QUESTION]:
-                paused[dials[PAUSED]] = slot
-                dials[PAUSED] += 1
-            else:
-                free[dials[FREE]] = slot
-                dials[FREE], dials[FINISHED] = dials[FREE] + 1, dials[FINISHED] + 1
-        busy = aimed
+                copy(fight, flat(paused[dials[PAUSED]]), length)
+            dials[PAUSED if fight[QUESTION] else FINISHED] += 1
+            busy -= 1
+            lanes[lane], lanes[busy] = lanes[busy], lanes[lane]
         for lane in range(busy):
-            slot = lanes[lane]
-            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
-            stake = people[size + fight[ATTACKER]]
-            answer, key = find_defense(heap, answers, len(table), fight[QUESTION], stake)
-            fight[ANSWER], fight[QUESTION] = answer, key if answer == UNKNOWN else 0
-            prefetch(heap, answer & HALF_MASK)
-            prefetch(heap, (answer & HALF_MASK) + 8)
+            defend(cast, heap, answers, len(table), onward(flat(track), lanes[lane]))
         for lane in range(busy):
-            slot = lanes[lane]
-            fight, people = onward(flat(fights), slot * FIELDS), onward(flat(crowds), slot * width)
+            fight = onward(flat(track), lanes[lane])
             if not fight[QUESTION]:
-                roll(heap, answers, len(table), chances, fight, people, used)
+                roll(heap, answers, len(table), chances, fight, used)

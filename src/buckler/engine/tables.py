@@ -80,9 +80,6 @@ class Tables:
         self._answered = 0
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
         sides = encounter.sides
-        everyone = [who.side for who in encounter.combatants]
-        lists = {side: turns.enemies_of(everyone, everyone.index(side)) for side in sides}
-        foes = {side: self._heap.add((len(found), *found)) for side, found in lists.items()}
         resets = any(type(f).end_round is not Fighter.end_round for f in self._fresh)
         cast = [
             (
@@ -91,7 +88,6 @@ class Tables:
                 turns.TARGETING[who.sheet.tactics.target],
                 who.sheet.initiative,
                 self._place(who.fighter, who.state),
-                foes[who.side],
                 resets,
             )
             for who in encounter.combatants

@@ -4,7 +4,6 @@ The narrated fight calls these as Python, and the kernels compile the very same 
 keep to loops and indexing, and write into the buffers that they are given.
 """
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
 from buckler.chance import Chance, Total
@@ -54,10 +53,6 @@ def attacks_now(fighter: AnyFighter, state: Any) -> bool:
     return not fighter.is_out(state) and activity(fighter, state) == ATTACKING
 
 
-def enemies_of(sides: Sequence[object], who: int) -> list[int]:
-    return [other for other, side in enumerate(sides) if side != sides[who]]
-
-
 def rank(scores: Ints, order: Ints) -> None:
     """F1: highest score first, and a tie goes to the one listed first."""
     for who in range(len(scores)):
@@ -68,26 +63,23 @@ def rank(scores: Ints, order: Ints) -> None:
         order[place] = who
 
 
-def targets(targeting: int, enemies: Ints, number: int, standing: Ints, found: Ints) -> int:
-    """F6: put the equally likely targets among `number` enemies in `found`, and count them."""
+def exposed(sides: Ints, side: int, standing: Ints, foes: Ints) -> int:
+    """Put in `foes` the enemies that a side can attack, as they are listed, and count them."""
     count = 0
-    if targeting == RANDOM:
-        for place in range(number):
-            found[count] = enemies[place]
-            count += standing[enemies[place]] >= 0
-        return count
-    place = 0
-    while place < number and standing[enemies[place]] < 0:
-        place += 1
-    if place == number:
-        return 0
-    pick = enemies[place]
+    for who in range(len(sides)):
+        foes[count] = who
+        count += (standing[who] >= 0) & (sides[who] != side)
+    return count
+
+
+def targets(targeting: int, foes: Ints, count: int, standing: Ints) -> tuple[int, int]:
+    """F6: the run of exposed foes who are equally likely targets: its start and its length."""
+    first = 0
     if targeting == WEAKEST:
-        for later in range(place + 1, number):
-            if 0 <= standing[enemies[later]] < standing[pick]:
-                pick = enemies[later]
-    found[0] = pick
-    return 1
+        for place in range(1, count):
+            if standing[foes[place]] < standing[foes[first]]:
+                first = place
+    return first, count if targeting == RANDOM else min(count, 1)
 
 
 def victor(sides: Ints, standing: Ints) -> int:

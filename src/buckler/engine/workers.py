@@ -1,7 +1,8 @@
 """Running the simulator's kernel on several threads while the rules fill its tables."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -30,13 +31,16 @@ class _Worker:
     def __init__(self, encounter: Encounter, seed: int, tables: Tables, room: int) -> None:
         everyone, rules = encounter.combatants, encounter.rules
         rolled = tables.initiative_at if rules.initiative == "rolled" else kernel.LISTED
-        self.dials = _apart(8, np.int64)
-        self.dials[:] = seed, rules.max_rounds, rolled, 0, 0, 0, room, 0
+        self.dials = _apart(7, np.int64)
+        self.dials[:3] = seed, rules.max_rounds, rolled
         self.allowance = _apart(1, np.int64)
-        self.fights = np.zeros((room, kernel.FIELDS), np.int64)
-        self.crowds = np.zeros((room, 3 * len(everyone)), np.int32)
-        self.lists = np.tile(np.arange(room), (3, 1))
-        self.scratch = _apart(len(everyone), np.int32)
+        size = len(everyone)
+        self.paused = np.zeros((room, kernel.STATES + 2 * size), np.int64)
+        lane = kernel.STATES + 3 * size + len(encounter.sides) * (size + 1)
+        self.track = _apart(kernel.ABREAST * lane, np.int64)
+        self.starts = _apart(kernel.ABREAST, np.int64)
+        self.starts[:] = np.arange(kernel.ABREAST) * lane
+        self.scores = _apart(size, np.int32)
         defenses = max(len(who.fighter.defense_names) for who in everyone)
         self.used = _apart(len(everyone) * defenses, np.int64).reshape(-1, defenses)
         self.endings = np.zeros((len(encounter.sides) + 2, rules.max_rounds + 1), np.int64)
@@ -50,13 +54,12 @@ class _Worker:
 
     def play(self, arrays: Arrays) -> None:
         compiled(kernel.play)(
-            *arrays, self.dials, self.allowance, self.fights, self.crowds, self.lists, self.scratch,
+            *arrays, self.dials, self.allowance, self.track, self.starts, self.paused, self.scores,
             self.endings, self.examples, self.used, self.totals,
         )  # fmt: skip
 
     def questions(self) -> list[int]:
-        paused = self.lists[kernel.PAUSED_SLOTS, : self.dials[PAUSED]]
-        return list(self.fights[paused, QUESTION].tolist())
+        return list(self.paused[: self.dials[PAUSED], QUESTION].tolist())
 
 
 class Crew:
@@ -115,7 +118,7 @@ class Crew:
             worker.allowance[0] = limits.FIGHTS * admitting
         started = time.perf_counter()
         try:
-            running = [pool.submit(worker.play, self.tables.arrays) for worker in others]
+            running = [self._send_off(pool, worker) for worker in others]
             self.tables.answer(questions)
             if not others:
                 self.tables.publish()
@@ -128,6 +131,18 @@ class Crew:
         for future in running:
             future.result()
         self.tables.publish()
+
+    def _send_off(self, pool: ThreadPoolExecutor, worker: _Worker) -> Future[None]:
+        """Wait for the worker's thread to start, or it would spend 5 ms waiting for the GIL."""
+        arrays, awake = self.tables.arrays, Event()
+
+        def play() -> None:
+            awake.set()
+            worker.play(arrays)
+
+        running = pool.submit(play)
+        awake.wait()
+        return running
 
     def _play_mine(self, mine: _Worker, fights: int) -> None:
         mine.allowance[0], before, started = fights, mine.unbegun, time.perf_counter()
