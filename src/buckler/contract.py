@@ -1,6 +1,6 @@
 """The properties that the engines rely on, as checks that any game's tests can run."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from random import Random
 from typing import Any
@@ -10,7 +10,7 @@ from buckler.encounter import Combatant, Encounter
 from buckler.engine import turns
 from buckler.engine.exchange import play
 from buckler.engine.odds import odds
-from buckler.game import AnyAttack, Option
+from buckler.game import AnyAttack, AnyFighter, Menu, Option
 
 
 def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> int:
@@ -19,6 +19,7 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
     Gives the number of attacks that were made, which is fewer if the fight runs out.
     """
     random = Random(seed)
+    alike: dict[tuple[AnyFighter, Hashable], Any] = {}
     for made in range(attacks):
         encounter = encounter.with_combatants(*_some_time_later(encounter, random))
         able = [c for c in encounter.combatants if turns.standing_of(c.fighter, c.state) >= 0]
@@ -30,6 +31,9 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
         named = [option.defense for option in menu.options] + [name for name, _ in menu.unavailable]
         assert sorted(named) == sorted(defender.fighter.defense_names), "each defense comes once"
         assert menu.options, "some defense is always legal"
+        key = defender.fighter, defender.fighter.menu_key(defender.state)
+        twin = defender.fighter.menu(alike.setdefault(key, defender.state), attack.aim)
+        assert _chances(twin) == _chances(menu), "the menu key holds all that a menu reads"
         for row in odds(encounter, attacker.name, defender.name).options:
             assert sum(row.spread.values()) == 1, "the spread covers every outcome"
             assert all(cost >= 0 for cost in row.costs.values()), "an attack heals nobody"
@@ -47,6 +51,10 @@ def _some_time_later(encounter: Encounter, random: Random) -> Iterator[Combatant
             assert not fighter.is_out(later), "time alone puts nobody out"
             assert fighter.shelter(later) == fighter.shelter(who.state), "nor into shelter"
             yield _in_range(who.with_state(later))
+
+
+def _chances(menu: Menu[Any]) -> list[tuple[str, dict[Any, int]]]:
+    return [(option.defense, dict(option.chance.items())) for option in menu.options]
 
 
 def _check_chance(chance: Chance[Any], random: Random) -> None:

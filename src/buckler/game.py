@@ -1,7 +1,7 @@
 """What a game gives the engines. docs/adding-a-game.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -171,6 +171,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @abstractmethod
     def menu(self, state: State, aim: Aim) -> Menu[Result]: ...
+
+    def menu_key(self, state: State) -> Hashable:
+        """All of a state that `menu` reads. States with equal keys share their menus."""
+        return state
 
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
         """Pay for a legal defense, before the roll."""

@@ -1,6 +1,7 @@
 """Caches that keep their function's type, which `functools.cache` hides from mypy."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -13,20 +14,28 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     return cast(Callable[P, T], functools.cache(function))
 
 
-def shared(function: Callable[P, T], part: int | None = None) -> Callable[P, T]:
-    """As `cached`, and equal answers are one object; or, of tuples, equal entries at `part` are.
+def shared(function: Callable[P, T]) -> Callable[P, T]:
+    """As `cached`, and equal answers are one object.
 
     Comparing a value with itself is instant, and fewer objects fit the processor's caches better.
     """
-    seen: dict[Any, Any] = {}
+    seen: dict[T, T] = {}
+
+    def once(*args: P.args, **kwargs: P.kwargs) -> T:
+        answer = function(*args, **kwargs)
+        return seen.setdefault(answer, answer)
+
+    return cached(once)
+
+
+def shared_parts(function: Callable[P, T]) -> Callable[P, T]:
+    """As `shared`, for a function that gives tuples: equal entries in one place are one object."""
+    seen: defaultdict[int, dict[Any, Any]] = defaultdict(dict)
 
     def once(*args: P.args, **kwargs: P.kwargs) -> Any:
         answer: Any = function(*args, **kwargs)
-        if part is None:
-            return seen.setdefault(answer, answer)
-        entries = list(answer)
-        entries[part] = seen.setdefault(answer[part], answer[part])
-        return tuple.__new__(type(answer), entries)
+        parts = [seen[place].setdefault(part, part) for place, part in enumerate(answer)]
+        return tuple.__new__(type(answer), parts)
 
     return cached(once)
 

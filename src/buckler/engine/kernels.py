@@ -3,7 +3,7 @@
 `cast` describes the combatants. `answers` is a hash table from a question to its answer. `heap`
 holds records end to end, and a state is known by the address of its record:
 
-- a *state*: the fields from STANDING to EXERTED;
+- a *state*: the fields from STANDING to NUMBER;
 - a *row*: the number of results, then the defender's state and the backlash for each;
 - an *offer*: where its chances are, its defense, how many options there are, and the most
   backlash that greedy had to weigh;
@@ -27,15 +27,16 @@ UNKNOWN = 0
 # Rows of `cast`. RESETS is 0 throughout where the game does nothing as a round ends.
 SIDE, ATTACKS, TARGETING, INITIATIVE, START, RESETS = range(6)
 
-# Fields of a state. Those from TURN on are filled when asked, and are also questions' topics.
-STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED = range(7)
+# Fields of a state. TURN to SUMMARY are filled when asked, and are also questions' topics. EXERTED
+# comes with ATTACK, and NUMBER is the state's in `Transitions`.
+STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED, NUMBER = range(8)
 
 # A question packs a state, a topic and an amount. The other topics are SUFFER, where the amount
 # is backlash, and each attack, where it is the attacker's stake or else the option's place.
 FIELD = 18
 FIELD_MASK = 2**FIELD - 1
-SUFFER = 7
-FIRST_ATTACK = 8
+SUFFER = 8
+FIRST_ATTACK = 9
 
 # An entry of `answers` is a question and its answer. For SUFFER the answer is a state. For an
 # attack it is a row in its low half, and in its high half an offer, whose fields are these.

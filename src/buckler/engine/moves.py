@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from buckler import limits
 from buckler.chance import Chance
 from buckler.engine import tactics
+from buckler.engine.greed import Greed
 from buckler.engine.transitions import Transitions
 from buckler.errors import TooLarge
-from buckler.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.game import AnyAttack, AnyFighter, Option
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -57,6 +58,7 @@ class Space:
         self.fighter = fighter
         self.rules = Transitions()
         self.rules.state_id(fighter, None)
+        self.greed = Greed(self.rules)
         self.heartbeat: Callable[[], None] = lambda: None
         self.rows: dict[int, list[int]] = {}
         """Shared by attacks that differ only in their aim."""
@@ -118,7 +120,7 @@ class Against:
         self._first: Ids = np.empty(0, np.int32)
         self._menu: Ids = np.empty(0, np.int32)
         self._greedy: dict[int, Ids] = {}
-        self._menus: dict[Menu[Any], tuple[int, list[tuple[Option[Any], int]]]] = {}
+        self._menus: dict[int, tuple[int, list[tuple[Option[Any], int]]]] = {}
         self._menu_chances: Ids = np.zeros((0, len(self._names)), np.int32)
         self._menu_places: Ids = np.zeros((0, len(self._names)), np.int32)
         self._chances: dict[Chance[Any], int] = {}
@@ -157,8 +159,9 @@ class Against:
         rows: list[list[int]] = []
         known = self._space.rows
         firsts, menus = [], []
-        for state in states:
-            menu, pair = rules.menu(state, attack)
+        asked = np.array(states), np.full(len(states), attack)
+        found = rules.menu_ids(*asked).tolist(), rules.pairs(*asked).tolist()
+        for state, menu, pair in zip(states, *found, strict=True):
             number, shaped = self._menus.get(menu) or self._add_menu(menu)
             menus.append(number)
             firsts.append(self._rows + len(rows))
@@ -172,13 +175,14 @@ class Against:
         self._menu[states] = menus
         self._first[states] = firsts
 
-    def _add_menu(self, offered: Menu[Any]) -> tuple[int, list[tuple[Option[Any], int]]]:
-        menu, options = len(self._menus), offered.options
+    def _add_menu(self, number: int) -> tuple[int, list[tuple[Option[Any], int]]]:
+        offered, menu = self._space.rules.menus[number], len(self._menus)
+        shaped = list(zip(offered.menu.options, offered.shapes, strict=True))
         if self._only is not None:
-            options = (tactics.by_priority(self._only, offered),)
+            shaped = [shaped[tactics.first_legal(self._only, offered.menu)]]
         self._menu_places = grown(self._menu_places, menu + 1)
         self._menu_chances = grown(self._menu_chances, menu + 1)
-        for place, option in enumerate(options):
+        for place, (option, _) in enumerate(shaped):
             chance = option.chance
             if chance not in self._chances:
                 weights = [weight / chance.total for weight in chance.weights]
@@ -186,8 +190,8 @@ class Against:
                 self._chances[chance] = len(self._chances)
             self._menu_places[menu, self._defense[option.defense]] = place
             self._menu_chances[menu, self._defense[option.defense]] = self._chances[chance]
-        self._menus[offered] = menu, [(o, self._space.rules.shape(o)) for o in options]
-        return self._menus[offered]
+        self._menus[number] = menu, shaped
+        return menu, shaped
 
     def after(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
         """For pairs of a state and a legal defense, the state after each result."""
@@ -200,15 +204,20 @@ class Against:
         return np.asarray(self._weights[:, : self.width].take(chances, axis=0))
 
     def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
-        picks = [self._defense[tactics.by_priority(priority, m).defense] for m in self._menus]
+        menus = [self._space.rules.menus[number].menu for number in self._menus]
+        picks = [self._defense[tactics.by_priority(priority, menu).defense] for menu in menus]
         return np.array(picks, np.int32)[self._menu[ids]]
 
     def by_greed(self, ids: Ids, stake: int) -> Ids:
-        rules, attack = self._space.rules, self._attack
         picks = grown(self._greedy.get(stake, np.empty(0, np.int32)), len(self._space))
         self._greedy[stake] = picks
-        for state in ids[picks[ids] == UNKNOWN].tolist():
-            menu, _ = rules.menu(state, attack)
-            place = rules.greedy(state, attack, menu, stake)[0] if len(menu.options) > 1 else 0
-            picks[state] = self._defense[menu.options[place].defense]
+        new = ids[picks[ids] == UNKNOWN].astype(np.int64)
+        if len(new):
+            places, chosen = self._menu_places[self._menu[new]], np.zeros_like(new)
+            weighs = places.max(axis=1) > 0
+            states = new[weighs]
+            attacks, stakes = np.full_like(states, self._attack), np.full_like(states, stake)
+            menus = self._space.rules.menu_ids(states, attacks)
+            chosen[weighs] = self._space.greed.pick(states, attacks, menus, stakes)[0]
+            picks[new] = (places == chosen[:, None]).argmax(axis=1)
         return np.asarray(picks[ids])

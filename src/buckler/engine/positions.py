@@ -78,16 +78,16 @@ class Positions:
                 self._move_chance, counts, waiting, questions, scratch,
                 min(most, len(index) // 2) - one_node, limits.SOLVE_MOVES - one_node,
             )  # fmt: skip
-            self._answer(sorted(set(questions[: counts[ASKED]].tolist())))
+            self._answer(np.unique(questions[: counts[ASKED]]))
             self._heartbeat(int(counts[NODES]))
         return int(counts[NODES])
 
-    def _answer(self, questions: list[int]) -> None:
+    def _answer(self, questions: NDArray[np.int64]) -> None:
         tables = self._tables
-        while questions:
+        while len(questions):
             batch = max(1, 4096 // tables.widest_node) if tables.widest_node else 1
-            tables.answer(set(questions[-batch:]))
-            del questions[-batch:]
+            tables.answer(questions[-batch:])
+            questions = questions[:-batch]
             if tables.rules.outcomes > limits.SOLVE_OUTCOMES:
                 raise too_large(f"{limits.SOLVE_OUTCOMES:,} outcomes")
         tables.publish()

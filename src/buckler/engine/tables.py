@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from buckler.chance import Chance
 from buckler.encounter import Encounter
 from buckler.engine import kernels, tactics, turns
+from buckler.engine.batches import Numbers, once
 from buckler.engine.compiled import compiled
+from buckler.engine.greed import Greed
 from buckler.engine.kernels import (
     ATTACK,
     EXERTED,
@@ -22,6 +24,7 @@ from buckler.engine.kernels import (
     FIELD_MASK,
     FIRST_ATTACK,
     HALF,
+    NUMBER,
     SUFFER,
     SUMMARY,
     TURN,
@@ -30,10 +33,10 @@ from buckler.engine.kernels import (
 )
 from buckler.engine.moves import grown
 from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Fighter, Menu, Option
+from buckler.game import AnyFighter, Fighter
 
-_Offer = tuple[Option[Any], int, int]
-"""An option, its shape, and its half of an answer."""
+_WEIGHS: int = FIELD_MASK  # in place of an option's place: greedy picks
+_ROOM = FIELD_MASK + 2  # for a place or a reach in a packed number
 
 
 class _Growing:
@@ -61,6 +64,7 @@ class Tables:
     def __init__(self, encounter: Encounter, *, every_option: bool, cumulative: bool) -> None:
         """`every_option` leaves the defense open; `cumulative` stores thresholds for drawing."""
         self.rules = Transitions()
+        self._greed = Greed(self.rules)
         self.widest_node = 0
         """No attack has more results than this, over all its options."""
         self._every_option, self._cumulative = every_option, cumulative
@@ -69,14 +73,15 @@ class Tables:
         self._entered: list[NDArray[np.int64]] = []
         self._count = 0
         self._new_fields: list[int] = []
-        self._new_answers: list[int] = []
+        self._new_answers: list[Numbers] = []
         self._address_of: dict[int, int] = {}
-        self._number_at: dict[int, int] = {}
         self._chance_at: dict[Chance[Any], int] = {}
-        self._offers: dict[tuple[Menu[Any], tuple[int, int]], list[_Offer]] = {}
-        self._offer_at: dict[tuple[int, ...], int] = {}
+        self._record_at: dict[tuple[int, ...], int] = {}
+        self._habits: dict[int, int] = {}
+        self._offers: dict[int, int] = {}
+        self._shapes: dict[int, int] = {}
         self._row_at: dict[int, int] = {}
-        self._lately: set[int] = set()
+        self._lately: Numbers = np.empty(0, np.int64)
         self._answered = 0
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
         sides = encounter.sides
@@ -103,24 +108,28 @@ class Tables:
     def arrays(self) -> Arrays:
         return Arrays(self._cast, self._heap.array, self._answers, self._chances.array)
 
-    def answer(self, questions: set[int]) -> None:
+    def answer(self, questions: Numbers) -> None:
+        """Answer some distinct questions. In sorted order they are kindest to the caches."""
         # A kernel asks again until the answer is published.
-        fresh = sorted(questions - self._lately)  # by state, which is kind to the caches
+        fresh = np.setdiff1d(questions, self._lately, assume_unique=True)
         self._lately = questions
         self._answered += len(fresh)
-        for question in fresh:
-            address, topic = question >> 2 * FIELD, question >> FIELD & FIELD_MASK
-            if topic >= FIRST_ATTACK:
-                self._defend(question, self._number_at[address], topic - FIRST_ATTACK)
-            else:
-                self._change(question, address, topic)
+        states = self._heap.array[(fresh >> 2 * FIELD) + NUMBER].astype(np.int64)
+        attacks = (fresh >> FIELD & FIELD_MASK) - FIRST_ATTACK
+        attacked = attacks >= 0
+        if attacked.any():
+            self._defend(fresh[attacked], states[attacked], attacks[attacked])
+        for question, state in zip(
+            fresh[~attacked].tolist(), states[~attacked].tolist(), strict=True
+        ):
+            self._change(question, state)
 
-    def _change(self, question: int, address: int, topic: int) -> None:
-        number = self._number_at[address]
+    def _change(self, question: int, number: int) -> None:
+        address, topic = question >> 2 * FIELD, question >> FIELD & FIELD_MASK
         fighter, state = self.rules.owners[number], self.rules.states[number]
         if topic == SUFFER:
             hurt = self._place(fighter, fighter.suffer(state, question & FIELD_MASK))
-            self._new_answers += (question, hurt)
+            self._new_answers.append(np.array([[question, hurt]]))
             return
         if topic == ATTACK:
             attack = fighter.attack(state)
@@ -130,7 +139,7 @@ class Tables:
         elif topic == SUMMARY:
             broken = fighter.breakage(state).values()
             summary = (fighter.is_out(state), *self.lost(fighter, state), *broken)
-            value = self._heap.add((len(summary), *summary))
+            value = self._shared((len(summary), *summary))
         else:
             change = fighter.start_turn if topic == TURN else fighter.end_round
             value = self._place(fighter, change(state))
@@ -147,45 +156,60 @@ class Tables:
     def _describe(self, number: int) -> int:
         fighter, state = self.rules.owners[number], self.rules.states[number]
         address = self._address_of[number] = self._heap.size
-        self._number_at[address] = number
         standing = turns.standing_of(fighter, state)
         acts = turns.IDLE if standing == turns.OUT else turns.activity(fighter, state)
         ended = address if standing == turns.OUT else UNKNOWN
-        self._heap.add((standing, acts, UNKNOWN, ended, UNKNOWN, UNKNOWN, UNKNOWN))
+        self._heap.add((standing, acts, UNKNOWN, ended, UNKNOWN, UNKNOWN, UNKNOWN, number))
         return address
 
-    def _defend(self, question: int, state: int, attack: int) -> None:
-        """A stake of 0 asks about an attacker with more health than any backlash."""
+    def _defend(self, questions: Numbers, states: Numbers, attacks: Numbers) -> None:
         rules = self.rules
-        menu, pair = rules.menu(state, attack)
-        pick = 0, 0
-        if len(menu.options) > 1:
-            priority = rules.owners[state].priority
-            if priority is None or self._every_option:
-                pick = rules.greedy(state, attack, menu, question & FIELD_MASK or FIELD_MASK)
-            else:
-                pick = tactics.first_legal(priority, menu), 0
-        offers = self._offers.get((menu, pick)) or self._offer(state, menu, pick)
-        for option, shape, offer in offers:
-            row = self._row_at.get(pair + shape) or self._row(pair + shape, state, attack, option)
-            self._new_answers += (question, offer | row)
-            question += 1
-
-    def _offer(self, state: int, menu: Menu[Any], pick: tuple[int, int]) -> list[_Offer]:
-        """The pick and, where the defense is left open, the other options after it."""
-        (place, reach), names = pick, self.rules.owners[state].defense_names
-        options = [menu.options[place]]
+        menus = rules.menu_ids(states, attacks)
+        places = once(self._habits, menus, self._habit, menus)
+        reaches, weighs = np.zeros_like(places), places == _WEIGHS
+        # A stake of 0 asks about an attacker with more health than any backlash.
+        stakes = (questions[weighs] - 1 & FIELD_MASK) + 1
+        places[weighs], reaches[weighs] = self._greed.pick(
+            states[weighs], attacks[weighs], menus[weighs], stakes
+        )
         if self._every_option:
-            options, reach = [*options, *menu.options[:place], *menu.options[place + 1 :]], 0
+            cells, nth, places = self._pick_first(menus, places)
+            questions, states, attacks = questions[cells] + nth, states[cells], attacks[cells]
+            menus, reaches = menus[cells], np.zeros_like(places)
+        options, reaches = menus * _ROOM + places, np.minimum(reaches, FIELD_MASK)
+        offers = once(self._offers, options * _ROOM + reaches, self._offer, menus, places, reaches)
+        shapes = once(self._shapes, options, lambda m, p: rules.menus[m].shapes[p], menus, places)
+        keys = rules.pairs(states, attacks) + shapes
+        rows = once(self._row_at, keys, self._row, states, attacks, menus, places)
+        self._new_answers.append(np.column_stack([questions, offers << HALF | rows]))
+
+    def _habit(self, menu: int) -> int:
+        """The place of the option that is always taken from a menu, or else _WEIGHS."""
+        offered = self.rules.menus[menu]
+        priority = None if self._every_option else offered.fighter.priority
+        if priority is None and len(offered.menu.options) > 1:
+            return _WEIGHS
+        return tactics.first_legal(priority or (), offered.menu)
+
+    def _pick_first(self, menus: Numbers, picks: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """Each menu's pick and then its other options: whose it is, its rank, and its place."""
+        counts = np.array([len(self.rules.menus[menu].shapes) for menu in menus.tolist()])
+        cells, nth = np.nonzero(np.arange(counts.max()) < counts[:, None])
+        return cells, nth, np.where(nth == 0, picks[cells], nth - (nth <= picks[cells]))
+
+    def _offer(self, menu: int, place: int, reach: int) -> int:
+        offered = self.rules.menus[menu]
+        option = offered.menu.options[place]
+        options = offered.menu.options if self._every_option else (option,)
         self.widest_node = max(self.widest_node, sum(len(o.chance.results) for o in options))
-        offers = self._offers[menu, pick] = []
-        for option in options:
-            defense = names.index(option.defense)
-            record = self._chance(option.chance), defense, len(options), min(reach, FIELD_MASK)
-            if record not in self._offer_at:
-                self._offer_at[record] = self._heap.add(record)
-            offers.append((option, self.rules.shape(option), self._offer_at[record] << HALF))
-        return offers
+        defense = offered.fighter.defense_names.index(option.defense)
+        return self._shared((self._chance(option.chance), defense, len(options), reach))
+
+    def _shared(self, record: tuple[int, ...]) -> int:
+        """The address of a record that never changes, and so is stored once."""
+        if record not in self._record_at:
+            self._record_at[record] = self._heap.add(record)
+        return self._record_at[record]
 
     def _chance(self, chance: Chance[Any]) -> int:
         if chance not in self._chance_at:
@@ -194,7 +218,8 @@ class Tables:
             self._chance_at[chance] = self._chances.add(values)
         return self._chance_at[chance]
 
-    def _row(self, key: int, state: int, attack: int, option: Option[Any]) -> int:
+    def _row(self, state: int, attack: int, menu: int, place: int) -> int:
+        option = self.rules.menus[menu].menu.options[place]
         after, backlash = self.rules.row(state, attack, option)
         record = [len(after)]
         for number, dealt in zip(after, backlash, strict=True):
@@ -202,8 +227,7 @@ class Tables:
                 self._address_of.get(number) or self._describe(number),
                 min(dealt, FIELD_MASK),
             )
-        row = self._row_at[key] = self._heap.add(record)
-        return row
+        return self._heap.add(record)
 
     def publish(self) -> None:
         self._heap.publish()
@@ -211,7 +235,7 @@ class Tables:
         if self._new_fields:
             self._heap.array[self._new_fields[::2]] = self._new_fields[1::2]
         if self._new_answers:
-            new = np.array(self._new_answers, np.int64).reshape(-1, 2)
+            new = np.concatenate(self._new_answers)
             self._entered.append(new)
             self._count += len(new)
             if 2 * self._count > len(self._answers):

@@ -58,8 +58,8 @@ class _Worker:
             self.endings, self.examples, self.used, self.totals,
         )  # fmt: skip
 
-    def questions(self) -> list[int]:
-        return list(self.paused[: self.dials[PAUSED], QUESTION].tolist())
+    def questions(self) -> Counts:
+        return self.paused[: self.dials[PAUSED], QUESTION]
 
 
 class Crew:
@@ -113,7 +113,7 @@ class Crew:
         """The others play for as long as this thread takes to answer, and then to play."""
         mine, *others = self._workers
         admitting = len(self.tables) <= _TABLE_LIMIT
-        questions = {question for worker in self._workers for question in worker.questions()}
+        questions = np.unique(np.concatenate([worker.questions() for worker in self._workers]))
         for worker in others:
             worker.allowance[0] = limits.FIGHTS * admitting
         started = time.perf_counter()

@@ -24,7 +24,9 @@ class Tracks(NamedTuple):
         return self[PLACES.index(place)]
 
     def plus(self, place: Place, wounds: int) -> "Tracks":
-        return self._replace(**{place: self.at(place) + wounds})
+        counts = list(self)
+        counts[PLACES.index(place)] += wounds
+        return Tracks(*counts)
 
 
 class Fitness(NamedTuple):
@@ -69,7 +71,7 @@ def wound(marks: Tracks, wounds: Tracks, place: Place, number: int) -> tuple[Tra
     """Put wounds on a place. What it can't hold goes to the core, and past that is lost."""
     steps = []
     for track in dict.fromkeys((place, "core")):
-        taken = min(number, capacity(marks).at(track) - wounds.at(track))
+        taken = number and min(number, capacity(marks).at(track) - wounds.at(track))
         if taken:
             wounds = wounds.plus(track, taken)
             number -= taken

@@ -15,7 +15,7 @@ from buckler.game import Attack, Choice, Fighter, Menu, Option, Step, Steps
 from buckler.games.twentyfour import attack, body, cover, defenses, hit, limbs
 from buckler.games.twentyfour import state as states
 from buckler.games.twentyfour.attack import Aim, Blow, Setting
-from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
+from buckler.games.twentyfour.body import LIMBS, Fitness, Limb, Place, Tracks
 from buckler.games.twentyfour.build import Build, Gear, InHand
 from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
 from buckler.games.twentyfour.limbs import SPENT, Limbs
@@ -23,9 +23,11 @@ from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, SkillRoll, average
 from buckler.games.twentyfour.state import State
-from buckler.memo import cached, shared
+from buckler.memo import cached, shared, shared_parts
 from buckler.sheet import UNARMED
 from buckler.words import counted
+
+Stance = tuple[Wind, Fitness, tuple[bool, ...], Limbs, bool, bool]
 
 _MISSED = (Step("T2", "miss"),)
 _BY_TACTICS = TwentyFourOrders()
@@ -54,10 +56,10 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         self._wind = shared(partial(defenses.wind, build))
         self._option = cached(self._new_option)
         self._chance = cached(_chance)
-        self._declare = shared(self._new_declaration, part=0)
+        self._declare = shared_parts(self._new_declaration)
         self._parry = shared(self._new_parry)
-        self._soak = shared(partial(hit.soak, build), part=1)
-        self._land = shared(partial(hit.land, build.marks), part=0)
+        self._soak = shared_parts(partial(hit.soak, build))
+        self._land = shared_parts(self._new_landing)
 
     def read_state(self, condition: TwentyFourCondition) -> State:
         return states.read(self.build, condition)
@@ -129,22 +131,15 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         return State(stamina, wounds, gear, self._commit(jobs, attack.commits), unaware, helpless)
 
     def menu(self, state: State, aim: Aim) -> Menu[Result]:
+        return self._guards(self.menu_key(state), aim.setting)(aim)
+
+    def menu_key(self, state: State) -> Stance:
         stamina, wounds, gear, jobs, unaware, helpless = state
         fit, intact = self._fitness(wounds), self._intact(gear)
-        wind = self._wind(stamina)
-        menus = self._guards(wind, fit, intact, jobs, unaware, helpless, aim.setting)
-        return menus(aim)
+        return self._wind(stamina), fit, intact, jobs, unaware, helpless
 
-    def _new_guards(
-        self,
-        wind: Wind,
-        fit: Fitness,
-        intact: tuple[bool, ...],
-        jobs: Limbs,
-        unaware: bool,
-        helpless: bool,
-        setting: Setting,
-    ) -> Callable[[Aim], Menu[Result]]:
+    def _new_guards(self, stance: Stance, setting: Setting) -> Callable[[Aim], Menu[Result]]:
+        wind, fit, intact, jobs, unaware, helpless = stance
         caught_out = None
         if helpless:
             caught_out = "helpless"
@@ -199,10 +194,17 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         if footing_lost:
             jobs = jobs._replace(legs=SPENT)
         if left:
-            wounds, landing = self._land(wounds, left, defense, result, blow.called or blow.limb)
+            place = blow.called or blow.limb
+            wounds, working, landing = self._land(wounds, left, defense, result, place)
             steps += landing
-            jobs = self._slacken(jobs, self._fitness(wounds).working)
+            jobs = self._slacken(jobs, working)
         return _state((stamina, wounds, gear, jobs, unaware, helpless)), 0, steps
+
+    def _new_landing(
+        self, wounds: Tracks, number: int, defense: str, result: Result, place: Place | None
+    ) -> tuple[Tracks, frozenset[Limb], Steps]:
+        wounds, steps = hit.land(self.build.marks, wounds, number, defense, result, place)
+        return wounds, self._fitness(wounds).working, steps
 
     def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
         if result is Result.MISS:
