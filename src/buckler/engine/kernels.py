@@ -96,6 +96,17 @@ def enter(answers: Array, new: Array) -> None:
         answers[slot, 0], answers[slot, 1] = new[entry, 0], new[entry, 1]
 
 
+def sift(heap: Array, answers: Array, questions: Array, unanswered: Array) -> None:
+    """Mark the questions that the tables can't answer yet."""
+    for place in range(len(questions)):
+        key = questions[place]
+        state, topic = key >> 2 * FIELD, key >> FIELD & FIELD_MASK
+        if topic < SUFFER:
+            unanswered[place] = heap[state + topic] == UNKNOWN
+        else:
+            unanswered[place] = look_up(flat(answers), len(answers), key) == UNKNOWN
+
+
 @helper
 def attack_question(heap: Array, attacker: Any, defender: Any) -> Any:
     """What to look up for an attack between two states: first of all, which attack it is."""

@@ -41,8 +41,10 @@ from buckler.engine.turns import OUT, UNDECIDED, rank, victor
 # ATTACKER on describe the attack under way. In a lane, everyone's standing and the sights follow.
 NUMBER, LUCK, ROUNDS, TURNS, TURN, MADE, OVER, QUESTION = range(8)
 ATTACKER, TARGET, LUCK_LEFT, ANSWER, STATES = range(8, 13)
-# Entries of `dials`: the settings, then how far this worker has come.
-SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, PAUSED, FINISHED = range(7)
+# Entries of `dials`: the settings, then how far this worker has come. Its PAUSED fights wait in a
+# ring, from OLDEST on; the first of them are DUE to resume, and there is ROOM for so many.
+SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, FINISHED, PAUSED, OLDEST, DUE, ROOM = range(10)
+DIALS = 10
 ABREAST = 16
 LISTED = -1
 LOWEST_INITIATIVE = INITIATIVE_ROLL.results[0]
@@ -223,22 +225,24 @@ def play(
     used: Array,
     totals: Array,
 ) -> None:
-    """Resume the paused fights, then begin new ones while there is room and allowance.
+    """Resume the fights that are due, then begin new ones while there is room and allowance.
 
     `track` holds the lanes end to end, and `starts` says where each is, the busy ones first.
     Another thread may zero `allowance[0]`. `endings` counts fights by their rounds and by how they
     end: unfinished, drawn, then each side's win.
     """
     heap, answers, chances, dials = flat(records), flat(table), flat(thresholds), flat(settings)
-    lanes, sides, (room, length) = flat(starts), len(endings) - 2, paused.shape
-    waiting, resumed, begun, busy, dials[PAUSED] = dials[PAUSED], 0, 0, 0, 0
+    lanes, sides, (ring, length) = flat(starts), len(endings) - 2, paused.shape
+    begun, busy = 0, 0
     while True:
         while busy < ABREAST:
             fight = onward(flat(track), lanes[busy])
-            if resumed < waiting:
-                copy(flat(paused[resumed]), fight, length)
-                resumed += 1
-            elif dials[PAUSED] + busy < room and dials[NEXT] < dials[LAST] and begun < allowance[0]:
+            room = dials[PAUSED] + busy < dials[ROOM]
+            if dials[DUE]:
+                copy(flat(paused[dials[OLDEST]]), fight, length)
+                dials[OLDEST] = (dials[OLDEST] + 1) % ring
+                dials[DUE], dials[PAUSED] = dials[DUE] - 1, dials[PAUSED] - 1
+            elif room and dials[NEXT] < dials[LAST] and begun < allowance[0]:
                 begin(cast, chances, dials, fight, scores)
                 begun += 1
             else:
@@ -259,7 +263,7 @@ def play(
             if not fight[QUESTION]:
                 tally(cast, heap, fight, endings, examples, totals)
             if fight[QUESTION]:
-                copy(fight, flat(paused[dials[PAUSED]]), length)
+                copy(fight, flat(paused[(dials[OLDEST] + dials[PAUSED]) % ring]), length)
             dials[PAUSED if fight[QUESTION] else FINISHED] += 1
             busy -= 1
             lanes[lane], lanes[busy] = lanes[busy], lanes[lane]

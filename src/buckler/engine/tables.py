@@ -81,7 +81,6 @@ class Tables:
         self._offers: dict[int, int] = {}
         self._shapes: dict[int, int] = {}
         self._row_at: dict[int, int] = {}
-        self._lately: Numbers = np.empty(0, np.int64)
         self._answered = 0
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
         sides = encounter.sides
@@ -108,11 +107,14 @@ class Tables:
     def arrays(self) -> Arrays:
         return Arrays(self._cast, self._heap.array, self._answers, self._chances.array)
 
+    def unanswered(self, questions: Numbers) -> Numbers:
+        """Those of some questions that nothing published since has answered."""
+        still = np.empty(len(questions), np.bool_)
+        compiled(kernels.sift)(self._heap.array, self._answers, questions, still)
+        return questions[still]
+
     def answer(self, questions: Numbers) -> None:
-        """Answer some distinct questions. In sorted order they are kindest to the caches."""
-        # A kernel asks again until the answer is published.
-        fresh = np.setdiff1d(questions, self._lately, assume_unique=True)
-        self._lately = questions
+        fresh = np.unique(questions)  # sorted by state, which is kind to the caches
         self._answered += len(fresh)
         states = self._heap.array[(fresh >> 2 * FIELD) + NUMBER].astype(np.int64)
         attacks = (fresh >> FIELD & FIELD_MASK) - FIRST_ATTACK

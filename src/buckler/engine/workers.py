@@ -13,12 +13,16 @@ from buckler.encounter import Encounter
 from buckler.engine import simulate_kernel as kernel
 from buckler.engine.compiled import compiled
 from buckler.engine.kernels import Arrays
-from buckler.engine.simulate_kernel import FINISHED, LAST, NEXT, PAUSED, QUESTION
+from buckler.engine.simulate_kernel import DUE, FINISHED, LAST, NEXT, OLDEST, PAUSED, QUESTION, ROOM
 from buckler.engine.tables import Tables
 from buckler.engine.transitions import Progress
 
 Counts = NDArray[np.int64]
 _WAVE_SECONDS = 0.03
+_BATCH = 8_192  # the most fights whose questions are answered in one wave
+_SCOUTS = 512
+_USUAL_BATCHES = 2  # one plays while the other is answered
+_BATCHES_AHEAD = 24
 _TABLE_LIMIT = 700_000  # answers kept before the tables start afresh, which bounds memory
 
 
@@ -28,14 +32,14 @@ def _apart(size: int, dtype: type) -> NDArray[Any]:
 
 
 class _Worker:
-    def __init__(self, encounter: Encounter, seed: int, tables: Tables, room: int) -> None:
+    def __init__(self, encounter: Encounter, seed: int, tables: Tables, ring: int) -> None:
         everyone, rules = encounter.combatants, encounter.rules
         rolled = tables.initiative_at if rules.initiative == "rolled" else kernel.LISTED
-        self.dials = _apart(7, np.int64)
+        self.dials = _apart(kernel.DIALS, np.int64)
         self.dials[:3] = seed, rules.max_rounds, rolled
         self.allowance = _apart(1, np.int64)
         size = len(everyone)
-        self.paused = np.zeros((room, kernel.STATES + 2 * size), np.int64)
+        self.paused = np.zeros((ring, kernel.STATES + 2 * size), np.int64)
         lane = kernel.STATES + 3 * size + len(encounter.sides) * (size + 1)
         self.track = _apart(kernel.ABREAST * lane, np.int64)
         self.starts = _apart(kernel.ABREAST, np.int64)
@@ -58,8 +62,11 @@ class _Worker:
             self.endings, self.examples, self.used, self.totals,
         )  # fmt: skip
 
-    def questions(self) -> Counts:
-        return self.paused[: self.dials[PAUSED], QUESTION]
+    def questions(self, most: int) -> Counts:
+        """Those of the fights that have waited longest, after the ones that are due."""
+        paused, oldest, due = self.dials[[PAUSED, OLDEST, DUE]]
+        places = oldest + np.arange(due, min(paused, due + most))
+        return np.asarray(self.paused[places % len(self.paused), QUESTION])
 
 
 class Crew:
@@ -69,10 +76,10 @@ class Crew:
         self._encounter = encounter
         self.tables = self._new_tables()
         # Large fights ask many questions each, so fewer of them are kept under way.
-        room = max(
-            kernel.ABREAST, min(16_384, 1_500_000 // len(encounter.combatants) ** 2) // threads
-        )
-        self._workers = [_Worker(encounter, seed, self.tables, room) for _ in range(threads)]
+        batch = min(_BATCH, 750_000 // len(encounter.combatants) ** 2)
+        self._batch = max(kernel.ABREAST, batch // threads)
+        rings = [_USUAL_BATCHES, *[_BATCHES_AHEAD] * (threads - 1)]
+        self._workers = [_Worker(encounter, seed, self.tables, n * self._batch) for n in rings]
         self._pace = 16
         self.played = 0
 
@@ -112,25 +119,38 @@ class Crew:
     def _wave(self, pool: ThreadPoolExecutor) -> None:
         """The others play for as long as this thread takes to answer, and then to play."""
         mine, *others = self._workers
-        admitting = len(self.tables) <= _TABLE_LIMIT
-        questions = np.unique(np.concatenate([worker.questions() for worker in self._workers]))
-        for worker in others:
-            worker.allowance[0] = limits.FIGHTS * admitting
+        asked = [worker.questions(self._batch) for worker in self._workers]
+        questions = self.tables.unanswered(np.concatenate(asked))
+        for worker in self._workers:
+            worker.allowance[0], worker.dials[ROOM] = limits.FIGHTS, self._room(worker)
         started = time.perf_counter()
         try:
             running = [self._send_off(pool, worker) for worker in others]
             self.tables.answer(questions)
-            if not others:
-                self.tables.publish()
             # While the rules are what everyone waits for, this thread does nothing else.
             spare = 1 - (time.perf_counter() - started) / _WAVE_SECONDS if others else 1
-            self._play_mine(mine, max(0, int(self._pace * spare)) * admitting)
+            self._play_mine(mine, max(0, int(self._pace * spare)))
         finally:
             for worker in others:
                 worker.allowance[0] = 0
         for future in running:
             future.result()
         self.tables.publish()
+        for worker, answered in zip(self._workers, asked, strict=True):
+            worker.dials[DUE] = len(answered)
+
+    def _room(self, worker: _Worker) -> int:
+        """How many fights a worker may have under way.
+
+        A few scouts meet the common questions first, so that the many don't all stop at each.
+        After them, the other workers run far ahead of the answers rather than wait. Every fight
+        must end before the tables can start afresh, so they stop that well before the limit.
+        """
+        if len(self.tables) > _TABLE_LIMIT:
+            return 0
+        early = len(self.tables) < _TABLE_LIMIT // 4
+        most = len(worker.paused) if early else _USUAL_BATCHES * self._batch
+        return min(most, _SCOUTS + 4 * self.played)
 
     def _send_off(self, pool: ThreadPoolExecutor, worker: _Worker) -> Future[None]:
         """Wait for the worker's thread to start, or it would spend 5 ms waiting for the GIL."""
