@@ -30,7 +30,7 @@ from buckler.engine.kernels import (
     scatter,
     survey,
 )
-from buckler.engine.pointers import flat
+from buckler.engine.pointers import flat, onward
 from buckler.engine.turns import NOBODY, UNDECIDED
 
 SIDES = 2
@@ -65,6 +65,13 @@ def node_slot(nodes: Array, index: Array, position: Array) -> Any:
             break
         slot = (slot + 1) & (len(index) - 1)
     return slot
+
+
+@helper
+def catch_up(nodes: Array, index: Array, counts: Array) -> None:
+    """Enter the nodes that a new `index` lacks."""
+    for node in range(counts[INDEXED], counts[NODES]):
+        flat(index)[node_slot(nodes, index, onward(flat(nodes), node * nodes.shape[1]))] = node
 
 
 @helper
@@ -207,8 +214,7 @@ def explore(
 ) -> None:
     """Expand the waiting nodes and then new ones, while there is room. One that asks, waits."""
     counts = flat(tallies)
-    for node in range(counts[INDEXED], counts[NODES]):
-        index[node_slot(nodes, index, flat(nodes[node]))] = node
+    catch_up(nodes, index, counts)
     retries, retried, counts[WAITING], counts[ASKED] = counts[WAITING], 0, 0, 0
     while True:
         room = (
@@ -217,7 +223,7 @@ def explore(
             and counts[ASKED] < len(questions)
         )
         if retried < retries:
-            node, retried = int(waiting[retried]), retried + 1
+            node, retried = np.int64(waiting[retried]), retried + 1
         elif room and counts[EXPANDED] < counts[NODES]:
             node = counts[EXPANDED]
             counts[EXPANDED] += 1

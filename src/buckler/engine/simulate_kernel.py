@@ -39,8 +39,8 @@ from buckler.engine.turns import OUT, UNDECIDED, rank, victor
 
 # A *fight* is a row of numbers: these fields, everyone's state, and the turn order. The fields from
 # ATTACKER on describe the attack under way. In a lane, everyone's standing and the sights follow.
-NUMBER, LUCK, ROUNDS, TURNS, TURN, MADE, OVER, QUESTION = range(8)
-ATTACKER, TARGET, LUCK_LEFT, ANSWER, STATES = range(8, 13)
+NUMBER, LUCK, ROUNDS, TURNS, TURN, MADE, OVER, SURVEYED, QUESTION = range(9)
+ATTACKER, TARGET, LUCK_LEFT, ANSWER, STATES = range(9, 14)
 # Entries of `dials`: the settings, then how far this worker has come. Its PAUSED fights wait in a
 # ring, from OLDEST on; the first of them are DUE to resume, and there is ROOM for so many.
 SEED, MAX_ROUNDS, INITIATIVE_AT, NEXT, LAST, FINISHED, PAUSED, OLDEST, DUE, ROOM = range(10)
@@ -108,29 +108,23 @@ def begin(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array
 
 
 @helper
-def regroup(cast: Array, heap: Array, sides: int, fight: Array) -> None:
-    """See whether the fight is over, and drop the turns of the fallen."""
+def take_stock(cast: Array, heap: Array, sides: int, fight: Array) -> None:
+    """Note how the last attack left things: who has fallen, and whether that ends the fight."""
     now, order, standing, sights = parts(cast, fight)
+    who, target = fight[ATTACKER], fight[TARGET]
+    attacker, defender = heap[now[who] + STANDING], heap[now[target] + STANDING]
+    standing[who], standing[target] = attacker, defender
+    if attacker >= 0 and defender >= 0 and fight[SURVEYED]:
+        return
     fight[OVER] |= survey(cast, heap, sides, now, standing, sights) != UNDECIDED
+    # The fallen leave the turn order, since the processor can't predict which turns are skipped.
     turn, kept = fight[TURN], 0
     for place in range(fight[TURNS]):
         who = order[kept] = order[place]
         if place == turn:
             fight[TURN] = kept
         kept += (standing[who] != OUT) | (place == turn)
-    fight[TURNS] = kept
-
-
-@helper
-def take_stock(cast: Array, heap: Array, sides: int, fight: Array) -> None:
-    """Note how the last attack left the two in it."""
-    now, _, standing, _ = parts(cast, fight)
-    who, target = fight[ATTACKER], fight[TARGET]
-    attacker, defender = heap[now[who] + STANDING], heap[now[target] + STANDING]
-    standing[who], standing[target] = attacker, defender
-    if min(attacker, defender) < 0 and not fight[OVER]:
-        regroup(cast, heap, sides, fight)
-        fight[ROUNDS] += fight[OVER]
+    fight[TURNS], fight[SURVEYED] = kept, True
 
 
 @helper
@@ -144,7 +138,7 @@ def take_aim(cast: Array, heap: Array, max_rounds: int, fight: Array) -> bool:
         fight[TURN] = turn
         if why == TO_ATTACK:
             luck = np.uint64(fight[LUCK])
-            who, target = order[turn], sights[first + int(draw(luck)[1] * count)]
+            who, target = order[turn], sights[first + np.int64(draw(luck)[1] * count)]
             fight[LUCK_LEFT] = np.int64(luck + np.uint64(STRIDE) * np.uint64(count > 1))
             fight[ATTACKER], fight[TARGET] = who, target
             fight[QUESTION] = attack_question(heap, now[who], now[target])
@@ -194,9 +188,10 @@ def tally(
             return
         prefetch(heap, heap[now[who] + SUMMARY])
     ending = victor(cast[SIDE], standing) - UNDECIDED
-    endings[ending, fight[ROUNDS]] += 1
-    if fight[NUMBER] < examples[ending, fight[ROUNDS]]:
-        examples[ending, fight[ROUNDS]] = fight[NUMBER]
+    rounds = fight[ROUNDS] + (fight[MADE] != NOT_STARTED)  # with the one that an attack cut short
+    endings[ending, rounds] += 1
+    if fight[NUMBER] < examples[ending, rounds]:
+        examples[ending, rounds] = fight[NUMBER]
     for who in range(cast.shape[1]):
         summary = heap[now[who] + SUMMARY]
         for entry in range(heap[summary]):
@@ -204,9 +199,21 @@ def tally(
 
 
 @helper
-def copy(source: Array, to: Array, length: int) -> None:
+def pause(dials: Array, paused: Array, fight: Array) -> None:
+    ring, length = paused.shape
+    start = (dials[OLDEST] + dials[PAUSED]) % ring * length
     for field in range(length):
-        to[field] = source[field]
+        flat(paused)[start + field] = fight[field]
+    dials[PAUSED] += 1
+
+
+@helper
+def resume(dials: Array, paused: Array, fight: Array) -> None:
+    ring, length = paused.shape
+    for field in range(length):
+        fight[field] = flat(paused)[dials[OLDEST] * length + field]
+    dials[OLDEST] = (dials[OLDEST] + 1) % ring
+    dials[DUE], dials[PAUSED] = dials[DUE] - 1, dials[PAUSED] - 1
 
 
 def play(
@@ -232,23 +239,18 @@ def play(
     end: unfinished, drawn, then each side's win.
     """
     heap, answers, chances, dials = flat(records), flat(table), flat(thresholds), flat(settings)
-    lanes, sides, (ring, length) = flat(starts), len(endings) - 2, paused.shape
-    begun, busy = 0, 0
+    lanes, sides, begun, busy = flat(starts), len(endings) - 2, 0, 0
     while True:
         while busy < ABREAST:
-            fight = onward(flat(track), lanes[busy])
-            room = dials[PAUSED] + busy < dials[ROOM]
+            fight, room = onward(flat(track), lanes[busy]), dials[PAUSED] + busy < dials[ROOM]
             if dials[DUE]:
-                copy(flat(paused[dials[OLDEST]]), fight, length)
-                dials[OLDEST] = (dials[OLDEST] + 1) % ring
-                dials[DUE], dials[PAUSED] = dials[DUE] - 1, dials[PAUSED] - 1
+                resume(dials, paused, fight)
             elif room and dials[NEXT] < dials[LAST] and begun < allowance[0]:
                 begin(cast, chances, dials, fight, scores)
                 begun += 1
             else:
                 break
-            regroup(cast, heap, sides, fight)
-            fight[QUESTION], busy = 0, busy + 1
+            fight[QUESTION], fight[SURVEYED], busy = 0, False, busy + 1
         if not busy:
             return
 
@@ -263,8 +265,9 @@ def play(
             if not fight[QUESTION]:
                 tally(cast, heap, fight, endings, examples, totals)
             if fight[QUESTION]:
-                copy(fight, flat(paused[(dials[OLDEST] + dials[PAUSED]) % ring]), length)
-            dials[PAUSED if fight[QUESTION] else FINISHED] += 1
+                pause(dials, paused, fight)
+            else:
+                dials[FINISHED] += 1
             busy -= 1
             lanes[lane], lanes[busy] = lanes[busy], lanes[lane]
         for lane in range(busy):

@@ -79,7 +79,7 @@ def targets(targeting: int, foes: Ints, count: int, standing: Ints) -> tuple[int
         for place in range(1, count):
             if standing[foes[place]] < standing[foes[first]]:
                 first = place
-    return first, count if targeting == RANDOM else min(count, 1)
+    return first, count if targeting == RANDOM or not count else 1
 
 
 def victor(sides: Ints, standing: Ints) -> int:

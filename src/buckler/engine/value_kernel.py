@@ -118,7 +118,7 @@ def evaluate(
                         inner += 1
                 inner_end[slot], at = inner, slot * VALUE_SIZE
                 exits[at], exits[at + 1], exits[at + 2], exits[at + 3] = gather(
-                    values, move_to, move_chance, inner, end
+                    values, move_to, move_chance, inner_end[slot], end
                 )
                 slot, budget = slot + 1, budget - (end - option_moves[option])
             stop += 1
