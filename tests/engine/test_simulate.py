@@ -1,8 +1,10 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import pytest
-from support import GATE, cases, echelon, twentyfour
+from buckler_classic import ClassicFighter
+from support import GATE, cases, echelon, party, twentyfour
 
 import buckler
 from buckler.engine import workers
@@ -11,11 +13,37 @@ from buckler.engine.simulate import Rate
 
 VARIED = [case["encounter"] for case in cases("stand")[::8] + cases("solve")[::5]]
 THREE_SIDES = echelon({}, {"tactics": {"target": "random"}}, {"side": "green"}, max_rounds=4)
+# Some fall to backlash in the middle of their own turn, and one is out from the start.
+BRAWL = echelon(
+    {"state": {"hp": 0}},
+    *(
+        {"side": f"side {n % 4}", "hp": 6, "attacks": 1 + n % 3, "tactics": {"target": target}}
+        for n, target in enumerate(["random", "weakest", "first"] * 3)
+    ),
+)
+
+
+class Shy(ClassicFighter):
+    def shelter(self, state, aim=None):
+        return "in hiding" if state <= self.sheet.hp // 3 else None
+
+
+def shy_crowd():
+    sheets = [{"hp": 15, "to_hit": 6, "damage": "1d8", "tactics": {"target": "random"}}] * 5
+    crowd = party("classic", *sheets[:4], sheets[4] | {"side": "red"})
+    game = replace(crowd.game, fighter=Shy)
+    return buckler.Encounter.build(game, crowd.written()["combatants"])
 
 
 @pytest.mark.parametrize(
     "encounter",
-    [*map(buckler.load, [*buckler.examples(), GATE]), *map(buckler.build, VARIED), THREE_SIDES],
+    [
+        *map(buckler.load, [*buckler.examples(), GATE]),
+        *map(buckler.build, VARIED),
+        THREE_SIDES,
+        BRAWL,
+        shy_crowd(),
+    ],
 )
 def test_it_plays_the_same_fights_as_the_narrator(encounter):
     count = 6
@@ -59,6 +87,23 @@ def test_starting_the_tables_afresh_changes_nothing(monkeypatch):
     usual = buckler.simulate(buckler.load("bridge"), 2_000, 1)
     monkeypatch.setattr(workers, "_TABLE_LIMIT", 60)
     assert buckler.simulate(buckler.load("bridge"), 2_000, 1, threads=2) == usual
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_no_fight_is_lost_when_the_paused_ones_fill_their_ring(monkeypatch, threads):
+    usual = buckler.simulate(buckler.load("cover"), 1_500, 1)
+    monkeypatch.setattr(workers, "_BATCH", 1)
+    monkeypatch.setattr(workers, "_BATCHES_AHEAD", 3)
+    assert buckler.simulate(buckler.load("cover"), 1_500, 1, threads=threads) == usual
+
+
+def test_the_rules_are_asked_each_question_once_on_any_number_of_threads():
+    asked = []
+    for threads in (1, 3):
+        crew = workers.Crew(buckler.load("cover"), 1, threads)
+        crew.play_up_to(3_000, None)
+        asked.append(len(crew.tables))
+    assert asked[0] == asked[1] > 0
 
 
 def test_the_typical_fight_and_the_upset_replay():

@@ -49,7 +49,7 @@ TO_ATTACK, AT_ROUND_END, ROUND_ENDED, ASKING = range(4)
 NOT_STARTED = -1
 
 # A fight's `sights` have a run for each side: how many foes are exposed to it, then who they are,
-# with room for everyone. Only a fall or a move into shelter makes them out of date.
+# with room for everyone. They start UNSEEN, and hold until someone falls or takes shelter.
 UNSEEN = -1
 
 for rule in (exposed, rank, targets, victor):
@@ -134,12 +134,15 @@ def after_attack(heap: Array, answers: Array, size: int, attacker: Any, backlash
 
 @helper
 def survey(cast: Array, heap: Array, sides: int, now: Array, standing: Array, sights: Array) -> Any:
-    """Note everyone's standing, forget what each side saw, and give F5's verdict."""
-    size = cast.shape[1]
+    """Note everyone's standing and give F5's verdict. Sights that it outdates are forgotten."""
+    size, outdated = cast.shape[1], False
     for who in range(size):
-        standing[who] = heap[now[who] + STANDING]
-    for side in range(sides):
-        sights[side * (size + 1)] = UNSEEN
+        noted = heap[now[who] + STANDING]
+        outdated |= (noted < 0) != (standing[who] < 0)
+        standing[who] = noted
+    if outdated:
+        for side in range(sides):
+            sights[side * (size + 1)] = UNSEEN
     return victor(cast[SIDE], standing)
 
 

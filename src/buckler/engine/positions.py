@@ -25,7 +25,7 @@ from buckler.engine.explore_kernel import (
     WAITING,
     explore,
 )
-from buckler.engine.kernels import NOT_STARTED, START
+from buckler.engine.kernels import NOT_STARTED, START, UNSEEN
 from buckler.engine.moves import Floats
 from buckler.engine.tables import Tables
 from buckler.engine.value_kernel import LENGTH, VALUE_SIZE
@@ -64,7 +64,7 @@ class Positions:
         nodes[ROOT] = *cast[START], 0, NOT_STARTED, GOES_ON
         index = np.zeros(1 << 15, np.int32)
         counts = np.array([ROOT + 1, ROOT, ROOT, 0, 0, 0, 0], np.int64)
-        questions, scratch = np.empty(4096, np.int64), np.empty((3, SIDES * width), np.int32)
+        questions, scratch = np.empty(4096, np.int64), np.full((3, SIDES * width), UNSEEN, np.int32)
         while counts[WAITING] or counts[EXPANDED] < counts[NODES]:
             one_node = width + tables.widest_node  # the most nodes or moves that one node can add
             if counts[MOVES] + one_node >= limits.SOLVE_MOVES:

@@ -113,8 +113,8 @@ def take_stock(cast: Array, heap: Array, sides: int, fight: Array) -> None:
     now, order, standing, sights = parts(cast, fight)
     who, target = fight[ATTACKER], fight[TARGET]
     attacker, defender = heap[now[who] + STANDING], heap[now[target] + STANDING]
-    standing[who], standing[target] = attacker, defender
     if attacker >= 0 and defender >= 0 and fight[SURVEYED]:
+        standing[who], standing[target] = attacker, defender
         return
     fight[OVER] |= survey(cast, heap, sides, now, standing, sights) != UNDECIDED
     # The fallen leave the turn order, since the processor can't predict which turns are skipped.

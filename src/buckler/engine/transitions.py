@@ -52,7 +52,7 @@ class Transitions:
         self._attack_ids: dict[tuple[Any, Any], int] = {}
         self._blows: dict[Any, int] = {}
         self._blow_of: list[int] = []
-        self._shapes: dict[tuple[Any, ...], int] = {}
+        self._shapes: dict[AnyFighter, dict[tuple[Any, ...], int]] = {}
         self._stances: dict[tuple[AnyFighter, Any], int] = {}
         self._stance_of: dict[int, int] = {}
         self._menu_ids: dict[tuple[AnyFighter, Menu[Any]], int] = {}
@@ -94,14 +94,15 @@ class Transitions:
         menu = fighter.menu(self.states[state], self.attacks[attack].aim)
         number = self._menu_ids.setdefault((fighter, menu), len(self.menus))
         if number == len(self.menus):
-            shapes = tuple(map(self._shape, menu.options))
-            self.menus.append(Offered(fighter, menu, shapes, self._shape(*menu.options)))
+            shapes = tuple([self._shape(fighter, option) for option in menu.options])
+            self.menus.append(Offered(fighter, menu, shapes, self._shape(fighter, *menu.options)))
         return number
 
-    def _shape(self, *options: Option[Any]) -> int:
-        """A number shared by options that differ only in their weights, such as by pressure."""
+    def _shape(self, fighter: AnyFighter, *options: Option[Any]) -> int:
+        """A number shared by a fighter's options that differ only in weights, as by pressure."""
+        shapes = self._shapes.setdefault(fighter, {})  # few enough for keys to fit 64 bits
         kind = tuple([(option.defense, option.chance.results) for option in options])
-        return self._shapes.setdefault(kind, len(self._shapes) * _STATES * _BLOWS)
+        return shapes.setdefault(kind, len(shapes) * _STATES * _BLOWS)
 
     def row(
         self, state: int, attack: int, option: Option[Any]

@@ -12,7 +12,7 @@ from buckler import limits
 from buckler.encounter import Encounter
 from buckler.engine import simulate_kernel as kernel
 from buckler.engine.compiled import compiled
-from buckler.engine.kernels import Arrays
+from buckler.engine.kernels import UNSEEN, Arrays
 from buckler.engine.simulate_kernel import DUE, FINISHED, LAST, NEXT, OLDEST, PAUSED, QUESTION, ROOM
 from buckler.engine.tables import Tables
 from buckler.engine.transitions import Progress
@@ -42,6 +42,7 @@ class _Worker:
         self.paused = np.zeros((ring, kernel.STATES + 2 * size), np.int64)
         lane = kernel.STATES + 3 * size + len(encounter.sides) * (size + 1)
         self.track = _apart(kernel.ABREAST * lane, np.int64)
+        self.track[:] = UNSEEN
         self.starts = _apart(kernel.ABREAST, np.int64)
         self.starts[:] = np.arange(kernel.ABREAST) * lane
         self.scores = _apart(size, np.int32)
@@ -81,7 +82,7 @@ class Crew:
         rings = [_USUAL_BATCHES, *[_BATCHES_AHEAD] * (threads - 1)]
         self._workers = [_Worker(encounter, seed, self.tables, n * self._batch) for n in rings]
         self._pace = 16
-        self.played = 0
+        self.played = self._afresh_at = 0
 
     def _new_tables(self) -> Tables:
         return Tables(self._encounter, every_option=False, cumulative=True)
@@ -97,7 +98,7 @@ class Crew:
         with ThreadPoolExecutor(max(1, len(workers) - 1)) as pool:
             while self.played < fights:
                 if len(self.tables) > _TABLE_LIMIT and not any(w.dials[PAUSED] for w in workers):
-                    self.tables = self._new_tables()
+                    self.tables, self._afresh_at = self._new_tables(), self.played
                 self._share()
                 self._wave(pool)
                 self.played = sum(int(worker.dials[FINISHED]) for worker in workers)
@@ -142,15 +143,16 @@ class Crew:
     def _room(self, worker: _Worker) -> int:
         """How many fights a worker may have under way.
 
-        A few scouts meet the common questions first, so that the many don't all stop at each.
-        After them, the other workers run far ahead of the answers rather than wait. Every fight
-        must end before the tables can start afresh, so they stop that well before the limit.
+        A few scouts meet the common questions first, so that the many don't all stop at each. As
+        fights finish, more are sent, and the other workers run far ahead of the answers rather
+        than wait. They stop that early, as every fight must end before the tables start afresh.
         """
         if len(self.tables) > _TABLE_LIMIT:
             return 0
         early = len(self.tables) < _TABLE_LIMIT // 4
         most = len(worker.paused) if early else _USUAL_BATCHES * self._batch
-        return min(most, _SCOUTS + 4 * self.played)
+        sent = _SCOUTS + 4 * (self.played - self._afresh_at)
+        return min(most, sent // max(1, len(self._workers) - 1))
 
     def _send_off(self, pool: ThreadPoolExecutor, worker: _Worker) -> Future[None]:
         """Wait for the worker's thread to start, or it would spend 5 ms waiting for the GIL."""
