@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 import tempfile
 import time
 from fractions import Fraction
@@ -85,12 +86,17 @@ def _simulate():
     line("simulate duel, 2 million, whole process, beside d20", figures)
 
     skirmish = ("simulate", "skirmish", "--seed", 1, "--fights")
-    one = process(*skirmish, 1_000_000, "--threads", 1, one_core=True)
-    two = process(*skirmish, 1_000_000, "--threads", 2)
+    # In turn, so that a slow spell of the machine falls on both.
+    pairs = [
+        [process(*skirmish, 1_000_000, "--threads", n, repeats=1, one_core=n == 1) for n in (1, 2)]
+        for _ in range(5)
+    ]
+    one, two = (statistics.median_low(runs) for runs in zip(*pairs, strict=True))
+    ratios = sorted(alone.seconds / both.seconds for alone, both in pairs)
     many = process(*skirmish, 10_000_000, "--threads", 2, repeats=1)
     line("simulate skirmish, a million, one core", f"{one.seconds:.1f} s, {one.megabytes:.0f} MB")
     figures = (
         f"{two.seconds:.1f} s, {two.megabytes:.0f} MB: {one.seconds / two.seconds:.2f} times faster"
     )
-    line("  two cores", figures)
+    line("  two cores", f"{figures} (pairs: {ratios[0]:.2f} to {ratios[-1]:.2f})")
     line("  ten million, two cores", f"{many.seconds:.1f} s, {many.megabytes:.0f} MB")
