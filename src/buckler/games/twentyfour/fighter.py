@@ -14,8 +14,9 @@ from buckler.errors import IllegalMove
 from buckler.game import Attack, Choice, Fighter, Menu, Option, Step, Steps
 from buckler.games.twentyfour import attack, body, cover, defenses, hit, limbs
 from buckler.games.twentyfour import state as states
+from buckler.games.twentyfour.anatomy import Anatomy
 from buckler.games.twentyfour.attack import Aim, Blow, Setting
-from buckler.games.twentyfour.body import LIMBS, Fitness, Limb, Place, Tracks
+from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
 from buckler.games.twentyfour.build import Build, Gear, InHand
 from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
 from buckler.games.twentyfour.limbs import SPENT, Limbs
@@ -44,7 +45,8 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
         self.sheet = sheet
         self.build = build = Build(sheet, rules)
-        self._fitness = shared(partial(body.fitness, build.marks))
+        self._anatomy = anatomy = Anatomy.of(build.marks)
+        self._fitness, self._land = anatomy.fitness, anatomy.land
         self._intact = shared(_intact)
         self._in_hand = cached(build.in_hand)
         self._fresh = shared(partial(limbs.fresh, sheet))
@@ -59,7 +61,6 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         self._declare = shared_parts(self._new_declaration)
         self._parry = shared(self._new_parry)
         self._soak = shared_parts(partial(hit.soak, build))
-        self._land = shared_parts(self._new_landing)
 
     def read_state(self, condition: TwentyFourCondition) -> State:
         return states.read(self.build, condition)
@@ -199,12 +200,6 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             steps += landing
             jobs = self._slacken(jobs, working)
         return _state((stamina, wounds, gear, jobs, unaware, helpless)), 0, steps
-
-    def _new_landing(
-        self, wounds: Tracks, number: int, defense: str, result: Result, place: Place | None
-    ) -> tuple[Tracks, frozenset[Limb], Steps]:
-        wounds, steps = hit.land(self.build.marks, wounds, number, defense, result, place)
-        return wounds, self._fitness(wounds).working, steps
 
     def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
         if result is Result.MISS:
