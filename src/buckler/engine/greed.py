@@ -7,7 +7,7 @@ import numpy as np
 
 from buckler.chance import Chance
 from buckler.engine import tactics
-from buckler.engine.batches import Numbers, once
+from buckler.engine.batches import Column, Numbers, once
 from buckler.engine.tactics import Costs
 from buckler.engine.transitions import Transitions
 from buckler.game import AnyFighter, Option
@@ -23,14 +23,14 @@ class Greed:
 
     def __init__(self, rules: Transitions) -> None:
         self._rules = rules
-        self._shape_of: dict[int, int] = {}
+        self._shape_of = Column()
         self._costs: list[Costs] = []
         self._cost_ids: dict[Costs, int] = {}
         self._cost_of: dict[int, int] = {}
         self._bills: list[tuple[int, ...]] = []
         self._bill_ids: dict[tuple[int, ...], int] = {}
         self._bill_of: dict[int, int] = {}
-        self._reach_of: dict[int, int] = {}
+        self._reach_of = Column()
         self._dilemmas: dict[int, int] = {}
         self._picks: dict[int, int] = {}
         self._regrets: dict[tuple[AnyFighter, Chance[Any], int, int], tuple[Any, ...]] = {}
@@ -45,9 +45,9 @@ class Greed:
         """
         rules = self._rules
         pairs = rules.pairs(states, attacks)
-        shapes = once(self._shape_of, menus, lambda menu: rules.menus[menu].shape, menus)
+        shapes = self._shape_of.at(menus, lambda menu: rules.menus[menu].shape)
         bills = once(self._bill_of, pairs + shapes, self._bill, states, attacks, menus, pairs)
-        reaches = once(self._reach_of, bills, self._reach, bills)
+        reaches = self._reach_of.at(bills, self._reach)
         stakes, known = np.minimum(stakes, reaches), self._dilemmas
         dilemmas = once(known, menus * _ROOM + bills, lambda _: len(known), menus)
         picks = once(self._picks, dilemmas * _ROOM + stakes, self._least, menus, bills, stakes)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from buckler import limits
 from buckler.chance import Chance
 from buckler.engine import tactics
+from buckler.engine.batches import UNKNOWN, grown
 from buckler.engine.greed import Greed
 from buckler.engine.transitions import Transitions
 from buckler.errors import TooLarge
@@ -16,7 +17,6 @@ from buckler.game import AnyAttack, AnyFighter, Option
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
-UNKNOWN = -1
 _BATCH = 2_000  # states between one sign of life and the next
 _SAMPLE = 1_000
 
@@ -26,15 +26,6 @@ def too_large(limit: str) -> TooLarge:
         f"This stand is too large to work out exactly: it passes the limit of {limit}. "
         "Ask `buckler stand` for fewer rounds or one --tactic, or use `buckler simulate`."
     )
-
-
-def grown(array: NDArray[Any], rows: int, fill: int = UNKNOWN) -> NDArray[Any]:
-    """`array` with room for at least `rows` rows."""
-    if rows <= len(array):
-        return array
-    larger = np.full((max(rows, 2 * len(array)), *array.shape[1:]), fill, array.dtype)
-    larger[: len(array)] = array
-    return larger
 
 
 def _append(matrix: NDArray[Any], at: int, rows: Sequence[Sequence[Any]]) -> NDArray[Any]:

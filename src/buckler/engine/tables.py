@@ -6,7 +6,7 @@ what kernels read, so `answer` may run beside them.
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from buckler.chance import Chance
 from buckler.encounter import Encounter
 from buckler.engine import kernels, tactics, turns
-from buckler.engine.batches import Numbers, once
+from buckler.engine.batches import Column, Numbers, grown, once
 from buckler.engine.compiled import compiled
 from buckler.engine.greed import Greed
 from buckler.engine.kernels import (
@@ -31,12 +31,17 @@ from buckler.engine.kernels import (
     UNKNOWN,
     Arrays,
 )
-from buckler.engine.moves import grown
 from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Fighter
+from buckler.game import AnyFighter, Fighter, Option
 
 _WEIGHS: int = FIELD_MASK  # in place of an option's place: greedy picks
 _ROOM = FIELD_MASK + 2  # for a place or a reach in a packed number
+
+
+class _Offer(NamedTuple):
+    option: Option[Any]
+    shape: int
+    address: int
 
 
 class _Growing:
@@ -77,9 +82,10 @@ class Tables:
         self._address_of: dict[int, int] = {}
         self._chance_at: dict[Chance[Any], int] = {}
         self._record_at: dict[tuple[int, ...], int] = {}
-        self._habits: dict[int, int] = {}
-        self._offers: dict[int, int] = {}
-        self._shapes: dict[int, int] = {}
+        self._habits = Column()
+        self._offers: list[_Offer] = []
+        self._offer_ids: dict[int, int] = {}
+        self._shapes, self._addresses = Column(), Column()
         self._row_at: dict[int, int] = {}
         self._answered = 0
         self._fresh: dict[AnyFighter, Any] = {w.fighter: w.state for w in encounter.combatants}
@@ -167,7 +173,7 @@ class Tables:
     def _defend(self, questions: Numbers, states: Numbers, attacks: Numbers) -> None:
         rules = self.rules
         menus = rules.menu_ids(states, attacks)
-        places = once(self._habits, menus, self._habit, menus)
+        places = self._habits.at(menus, self._habit)
         reaches, weighs = np.zeros_like(places), places == _WEIGHS
         # A stake of 0 asks about an attacker with more health than any backlash.
         stakes = (questions[weighs] - 1 & FIELD_MASK) + 1
@@ -178,12 +184,14 @@ class Tables:
             cells, nth, places = self._pick_first(menus, places)
             questions, states, attacks = questions[cells] + nth, states[cells], attacks[cells]
             menus, reaches = menus[cells], np.zeros_like(places)
-        options, reaches = menus * _ROOM + places, np.minimum(reaches, FIELD_MASK)
-        offers = once(self._offers, options * _ROOM + reaches, self._offer, menus, places, reaches)
-        shapes = once(self._shapes, options, lambda m, p: rules.menus[m].shapes[p], menus, places)
+        reaches = np.minimum(reaches, FIELD_MASK)
+        keys = (menus * _ROOM + places) * _ROOM + reaches
+        offers = once(self._offer_ids, keys, self._offer, menus, places, reaches)
+        shapes = self._shapes.at(offers, lambda offer: self._offers[offer].shape)
+        addresses = self._addresses.at(offers, lambda offer: self._offers[offer].address)
         keys = rules.pairs(states, attacks) + shapes
-        rows = once(self._row_at, keys, self._row, states, attacks, menus, places)
-        self._new_answers.append(np.column_stack([questions, offers << HALF | rows]))
+        rows = once(self._row_at, keys, self._row, states, attacks, offers)
+        self._new_answers.append(np.column_stack([questions, addresses << HALF | rows]))
 
     def _habit(self, menu: int) -> int:
         """The place of the option that is always taken from a menu, or else _WEIGHS."""
@@ -205,7 +213,9 @@ class Tables:
         options = offered.menu.options if self._every_option else (option,)
         self.widest_node = max(self.widest_node, sum(len(o.chance.results) for o in options))
         defense = offered.fighter.defense_names.index(option.defense)
-        return self._shared((self._chance(option.chance), defense, len(options), reach))
+        address = self._shared((self._chance(option.chance), defense, len(options), reach))
+        self._offers.append(_Offer(option, offered.shapes[place], address))
+        return len(self._offers) - 1
 
     def _shared(self, record: tuple[int, ...]) -> int:
         """The address of a record that never changes, and so is stored once."""
@@ -220,9 +230,8 @@ class Tables:
             self._chance_at[chance] = self._chances.add(values)
         return self._chance_at[chance]
 
-    def _row(self, state: int, attack: int, menu: int, place: int) -> int:
-        option = self.rules.menus[menu].menu.options[place]
-        after, backlash = self.rules.row(state, attack, option)
+    def _row(self, state: int, attack: int, offer: int) -> int:
+        after, backlash = self.rules.row(state, attack, self._offers[offer].option)
         record = [len(after)]
         for number, dealt in zip(after, backlash, strict=True):
             record += (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from buckler.engine import tactics
-from buckler.engine.batches import Numbers, once
+from buckler.engine.batches import Column, Numbers, once
 from buckler.game import AnyAttack, AnyFighter, Menu, Option
 
 # Room for each in a packed number. A dict hashes an int by its low bits, so with powers of two all
@@ -54,7 +54,7 @@ class Transitions:
         self._blow_of: list[int] = []
         self._shapes: dict[AnyFighter, dict[tuple[Any, ...], int]] = {}
         self._stances: dict[tuple[AnyFighter, Any], int] = {}
-        self._stance_of: dict[int, int] = {}
+        self._stance_of = Column()
         self._menu_ids: dict[tuple[AnyFighter, Menu[Any]], int] = {}
         self._menu_of: dict[int, int] = {}
 
@@ -81,7 +81,7 @@ class Transitions:
 
     def menu_ids(self, states: Numbers, attacks: Numbers) -> Numbers:
         """Where in `menus` each defender's options are."""
-        stances = once(self._stance_of, states, self._stance, states)
+        stances = self._stance_of.at(states, self._stance)
         return once(self._menu_of, attacks * _STATES + stances, self._menu_id, states, attacks)
 
     def _stance(self, state: int) -> int:
