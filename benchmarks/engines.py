@@ -1,5 +1,6 @@
 """The odds, the stand, the solver and the simulator, beside their peers."""
 
+import gc
 import json
 import random
 import statistics
@@ -23,12 +24,14 @@ def main():
 
 def _odds():
     def table():
-        buckler.odds(encounters.pop(), "Raider", "Mara")
+        gc.collect()  # encounters in memory share some work
+        ambush = buckler.load("ambush")
+        return median_seconds(lambda: buckler.odds(ambush, "Raider", "Mara"), 1)
 
-    encounters = [buckler.load("ambush") for _ in range(21)]
+    seconds = [table() for _ in range(21)]
     line(
         "odds ambush, in-process, a new encounter each time",
-        f"{median_seconds(table, 21) * 1e3:.2f} ms",
+        f"{statistics.median(seconds) * 1e3:.2f} ms",
     )
     line(
         "odds ambush, whole process",

@@ -9,7 +9,7 @@ from buckler import limits
 
 
 def _crowd(times):
-    """The skirmish's nine and one more, copied so that no two sheets are alike and share work."""
+    """The skirmish's nine and one more, copied so that no two sheets are alike."""
     sheets = [who.written() for who in buckler.load("skirmish").combatants]
     copies = [
         s | {"name": f"{s['name']} {n}", "initiative": n}

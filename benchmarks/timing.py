@@ -18,8 +18,8 @@ class Run(NamedTuple):
 
 def median_seconds(call, repeats=5):
     times = []
-    gc.collect()  # or one call pays for what the last measurement left behind
     for _ in range(repeats):
+        gc.collect()  # or a call would pay for, or profit from, what the last one left behind
         started = time.perf_counter()
         call()
         times.append(time.perf_counter() - started)
