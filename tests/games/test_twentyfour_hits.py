@@ -1,5 +1,8 @@
 """T3, T9 and T10, worked by hand. The attacker rolls 2d12 against DC 13."""
 
+import gc
+import weakref
+
 import pytest
 from support import state, twentyfour
 
@@ -219,3 +222,14 @@ def test_impossible_faces_are_refused(faces, message):
 def test_a_d10s_zero_is_ten():
     rolled = buckler.resolve(twentyfour({"melee": 2}, {}), "A", "B", "none", [[0, 3]]).rolls[0]
     assert (rolled.faces, rolled.reads) == ((10, 3), "10 + 3 + 4 = 17")
+
+
+def test_what_alike_bodies_share_goes_with_the_last_of_them():
+    odd = {"body": {"head": 7, "core": 11}}
+    encounter = twentyfour(odd, odd | {"melee": 2}, {})
+    first, second, usual = (who.fighter._anatomy for who in encounter.combatants)
+    assert first is second is not usual
+    remembered = weakref.ref(first)
+    del encounter, first, second
+    gc.collect()
+    assert remembered() is None

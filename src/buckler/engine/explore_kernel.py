@@ -69,7 +69,7 @@ def node_slot(nodes: Array, index: Array, position: Array) -> Any:
 
 @helper
 def catch_up(nodes: Array, index: Array, counts: Array) -> None:
-    """Enter the nodes that a new `index` lacks."""
+    """Enter the nodes that a new `index` lacks. Only helpers share one compiled `node_slot`."""
     for node in range(counts[INDEXED], counts[NODES]):
         flat(index)[node_slot(nodes, index, onward(flat(nodes), node * nodes.shape[1]))] = node
 

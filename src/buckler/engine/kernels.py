@@ -28,7 +28,7 @@ UNKNOWN = 0
 SIDE, ATTACKS, TARGETING, INITIATIVE, START, RESETS = range(6)
 
 # Fields of a state. TURN to SUMMARY are filled when asked, and are also questions' topics. EXERTED
-# comes with ATTACK, and NUMBER is the state's in `Transitions`.
+# comes with ATTACK, and NUMBER is what `Transitions` calls the state.
 STANDING, ACTS, TURN, ROUND, ATTACK, SUMMARY, EXERTED, NUMBER = range(8)
 
 # A question packs a state, a topic and an amount. The other topics are SUFFER, where the amount

@@ -137,6 +137,7 @@ def take_aim(cast: Array, heap: Array, max_rounds: int, fight: Array) -> bool:
         )
         fight[TURN] = turn
         if why == TO_ATTACK:
+            # A lone target spends no luck, but drawing anyway is quicker than a branch.
             luck = np.uint64(fight[LUCK])
             who, target = order[turn], sights[first + np.int64(draw(luck)[1] * count)]
             fight[LUCK_LEFT] = np.int64(luck + np.uint64(STRIDE) * np.uint64(count > 1))
