@@ -14,7 +14,7 @@ from buckler.engine import pointers
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_helpers: list[Callable[..., Any]] = []
+_helpers: list[tuple[Callable[..., Any], bool]] = []
 _kernels: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
 # Kernels allocate nothing, and counting references to their arrays would double their time.
@@ -23,7 +23,13 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 def helper(function: F) -> F:
     """Mark a plain function that kernels may call."""
-    _helpers.append(function)
+    _helpers.append((function, True))
+    return function
+
+
+def aside(function: F) -> F:
+    """Mark a helper that isn't copied into its caller, where it would crowd a busy loop."""
+    _helpers.append((function, False))
     return function
 
 
@@ -39,7 +45,8 @@ def _compile(kernel: Callable[..., Any]) -> Any:
     if not _kernels:
         pointers.teach(numba)
     while _helpers:
-        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
+        function, inline = _helpers.pop()
+        numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
     # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.
     # A folder for each version of the engine's source closes that gap.
     files = sorted(Path(__file__).parent.glob("*.py"))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import helper
+from buckler.engine.compiled import aside, helper
 from buckler.engine.kernels import (
     ASKING,
     CHANCE,
@@ -88,7 +88,7 @@ def parts(cast: Array, fight: Array) -> Any:
     return now, onward(now, size), onward(now, 2 * size), onward(now, 3 * size)
 
 
-@helper
+@aside
 def begin(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array) -> None:
     size, number = cast.shape[1], dials[NEXT]
     now, order, _, _ = parts(cast, fight)
