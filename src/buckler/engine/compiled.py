@@ -28,7 +28,10 @@ def helper(function: F) -> F:
 
 
 def aside(function: F) -> F:
-    """Mark a helper that isn't copied into its caller, where it would crowd a busy loop."""
+    """Mark a helper that isn't copied into its caller, where it would crowd a busy loop.
+
+    numba compiles a helper again for each kind of caller, so this one should share none.
+    """
     _helpers.append((function, False))
     return function
 

@@ -88,23 +88,28 @@ def parts(cast: Array, fight: Array) -> Any:
     return now, onward(now, size), onward(now, 2 * size), onward(now, 3 * size)
 
 
-@aside
-def begin(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array) -> None:
-    size, number = cast.shape[1], dials[NEXT]
+@helper
+def line_up(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array) -> None:
+    """Seed a fight's luck, and put everyone in their first state and in turn order."""
     now, order, _, _ = parts(cast, fight)
-    dials[NEXT] += 1
-    word = mix(np.uint64(dials[SEED])) + np.uint64(number + 1) * np.uint64(STRIDE)
+    word = mix(np.uint64(dials[SEED])) + np.uint64(fight[NUMBER] + 1) * np.uint64(STRIDE)
     luck = mix(mix(word) >> np.uint64(11))
-    for who in range(size):
+    for who in range(cast.shape[1]):
         now[who], scores[who] = cast[START, who], 0
         if dials[INITIATIVE_AT] != LISTED:
             luck, drawn = draw(luck)
             rolled = result_of(chances, dials[INITIATIVE_AT], np.int64(INITIATIVE_RESULTS), drawn)
             scores[who] = LOWEST_INITIATIVE + rolled + cast[INITIATIVE, who]
     rank(scores, order)
-    fight[NUMBER], fight[LUCK] = number, np.int64(luck)
+    fight[LUCK] = np.int64(luck)
+
+
+@aside
+def begin(cast: Array, chances: Array, dials: Array, fight: Array, scores: Array) -> None:
+    fight[NUMBER], dials[NEXT] = dials[NEXT], dials[NEXT] + 1
     fight[ROUNDS] = fight[TURN] = fight[OVER] = fight[ATTACKER] = fight[TARGET] = 0
-    fight[TURNS], fight[MADE] = size, NOT_STARTED
+    fight[TURNS], fight[MADE] = cast.shape[1], NOT_STARTED
+    line_up(cast, chances, dials, fight, scores)
 
 
 @helper
