@@ -26,11 +26,11 @@ class Column:
     def __init__(self) -> None:
         self._known: Numbers = np.empty(0, np.int64)
 
-    def at(self, keys: Numbers, make: Callable[[int], int]) -> Numbers:
+    def at(self, keys: NDArray[Any], make: Callable[[int], int]) -> Numbers:
         known = self._known = grown(self._known, int(keys.max(initial=0)) + 1)
-        for key in set(keys[known[keys] == UNKNOWN].tolist()):
-            known[key] = make(key)
-        return known[keys]
+        if new := list(dict.fromkeys(keys[known[keys] == UNKNOWN].tolist())):
+            known[new] = [make(key) for key in new]
+        return np.asarray(known[keys])
 
 
 def once(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from buckler import limits
 from buckler.chance import Chance
 from buckler.engine import tactics
-from buckler.engine.batches import UNKNOWN, grown
+from buckler.engine.batches import UNKNOWN, Column, grown
 from buckler.engine.greed import Greed
 from buckler.engine.transitions import Transitions
 from buckler.errors import TooLarge
@@ -86,18 +86,15 @@ class Change:
 
     def __init__(self, space: Space, change: Callable[[Any], Any]) -> None:
         self._space, self._change = space, change
-        self._after: Ids = np.empty(0, np.int32)
+        self._after = Column()
 
     def __call__(self, ids: Ids) -> Ids:
-        space = self._space
-        self._after = grown(self._after, len(space))
-        new = ids[self._after[ids] == UNKNOWN]
-        states, change = space.rules.states, self._change
-        self._after[new] = [
-            number if (later := change(states[number])) is states[number] else space.number(later)
-            for number in new.tolist()
-        ]
-        return self._after[ids]
+        return self._after.at(ids, self._follow).astype(np.int32)
+
+    def _follow(self, number: int) -> int:
+        state = self._space.rules.states[number]
+        later = self._change(state)
+        return number if later is state else self._space.number(later)
 
 
 class Against:

@@ -159,7 +159,8 @@ def take_aim(cast: Array, heap: Array, max_rounds: int, fight: Array) -> bool:
 
 @helper
 def defend(cast: Array, heap: Array, answers: Array, size: int, fight: Array) -> None:
-    stake = parts(cast, fight)[2][fight[ATTACKER]]
+    _, _, standing, _ = parts(cast, fight)
+    stake = standing[fight[ATTACKER]]
     answer, key = find_defense(heap, answers, size, fight[QUESTION], stake)
     fight[ANSWER], fight[QUESTION] = answer, key if answer == UNKNOWN else 0
     prefetch(heap, answer & HALF_MASK)

@@ -114,21 +114,21 @@ class Tables:
         return Arrays(self._cast, self._heap.array, self._answers, self._chances.array)
 
     def unanswered(self, questions: Numbers) -> Numbers:
-        """Those of some questions that nothing published since has answered."""
+        """Those of some questions that nothing published since has answered, each once."""
         still = np.empty(len(questions), np.bool_)
         compiled(kernels.sift)(self._heap.array, self._answers, questions, still)
-        return questions[still]
+        return np.unique(questions[still])
 
     def answer(self, questions: Numbers) -> None:
-        fresh = np.unique(questions)  # sorted by state, which is kind to the caches
-        self._answered += len(fresh)
-        states = self._heap.array[(fresh >> 2 * FIELD) + NUMBER].astype(np.int64)
-        attacks = (fresh >> FIELD & FIELD_MASK) - FIRST_ATTACK
+        """Answer distinct questions. Sorted, they come by state, which is kind to the caches."""
+        self._answered += len(questions)
+        states = self._heap.array[(questions >> 2 * FIELD) + NUMBER].astype(np.int64)
+        attacks = (questions >> FIELD & FIELD_MASK) - FIRST_ATTACK
         attacked = attacks >= 0
         if attacked.any():
-            self._defend(fresh[attacked], states[attacked], attacks[attacked])
+            self._defend(questions[attacked], states[attacked], attacks[attacked])
         for question, state in zip(
-            fresh[~attacked].tolist(), states[~attacked].tolist(), strict=True
+            questions[~attacked].tolist(), states[~attacked].tolist(), strict=True
         ):
             self._change(question, state)
 
