@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from buckler import BadInput
-from buckler.chance import Chance
-from buckler.dice import parse
+from buckler.core.chance import Chance
+from buckler.core.dice import parse
+from buckler.core.words import amount, percent
 from buckler.games.echelon.contest import PoolRoll
 from buckler.games.twentyfour.skills import RANKS, Result, SkillRoll, with_leverage
-from buckler.words import amount, percent
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator
 
 from buckler import BadInput, limits
-from buckler.chance import Chance, Total
-from buckler.dice import Dice, parse
-from buckler.fields import Count, Keyword, Model, Name, between, notation
-from buckler.game import Attack, Fighter, Game, Menu, Option, Step, Steps, Unavailable
-from buckler.memo import cached
-from buckler.sheet import HouseRules, Orders, Sheet, house_rule
+from buckler.core.chance import Chance, Total
+from buckler.core.dice import Dice, parse
+from buckler.core.fields import Count, Keyword, Model, Name, between, notation
+from buckler.core.game import Attack, Fighter, Game, Menu, Option, Step, Steps, Unavailable
+from buckler.core.memo import cached
+from buckler.core.sheet import HouseRules, Orders, Sheet, house_rule
 
 
 class Rules(HouseRules):

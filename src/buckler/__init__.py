@@ -13,43 +13,43 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
-    "encounter": ("Combatant", "Encounter"),
+    "core.encounter": ("Combatant", "Encounter"),
     "errors": ("BadInput", "BucklerError", "IllegalMove", "TooLarge"),
     "files.encounters": ("build", "dumps", "load", "loads", "save"),
     "files.examples": ("example", "examples"),
     "files.roster": ("read_roster", "write_roster"),
     "engine.check": ("check",),
-    "engine.exchange": ("Exchange", "resolve"),
+    "core.exchange": ("Exchange", "resolve"),
     "engine.fight": ("Fight", "fight"),
-    "engine.odds": ("Odds", "OptionOdds", "odds"),
-    "engine.simulate": ("Simulation", "simulate"),
-    "engine.solve": ("Solution", "solve"),
-    "engine.stand": ("Stand", "StandResult", "stand"),
-    "engine.walk": ("Advice", "Play"),
+    "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
+    "engine.sampling.simulate": ("Simulation", "simulate"),
+    "engine.exact.solve": ("Solution", "solve"),
+    "engine.exact.stand": ("Stand", "StandResult", "stand"),
+    "engine.exact.stand_walk": ("Advice", "Play"),
     "lab.report": ("report",),
     "lab.sweep": ("sweep",),
 }
 
 if TYPE_CHECKING:
-    from buckler.encounter import Combatant as Combatant
-    from buckler.encounter import Encounter as Encounter
+    from buckler.core.encounter import Combatant as Combatant
+    from buckler.core.encounter import Encounter as Encounter
+    from buckler.core.exchange import Exchange as Exchange
+    from buckler.core.exchange import resolve as resolve
     from buckler.engine.check import check as check
-    from buckler.engine.exchange import Exchange as Exchange
-    from buckler.engine.exchange import resolve as resolve
+    from buckler.engine.exact.odds import Odds as Odds
+    from buckler.engine.exact.odds import OptionOdds as OptionOdds
+    from buckler.engine.exact.odds import odds as odds
+    from buckler.engine.exact.solve import Solution as Solution
+    from buckler.engine.exact.solve import solve as solve
+    from buckler.engine.exact.stand import Stand as Stand
+    from buckler.engine.exact.stand import StandResult as StandResult
+    from buckler.engine.exact.stand import stand as stand
+    from buckler.engine.exact.stand_walk import Advice as Advice
+    from buckler.engine.exact.stand_walk import Play as Play
     from buckler.engine.fight import Fight as Fight
     from buckler.engine.fight import fight as fight
-    from buckler.engine.odds import Odds as Odds
-    from buckler.engine.odds import OptionOdds as OptionOdds
-    from buckler.engine.odds import odds as odds
-    from buckler.engine.simulate import Simulation as Simulation
-    from buckler.engine.simulate import simulate as simulate
-    from buckler.engine.solve import Solution as Solution
-    from buckler.engine.solve import solve as solve
-    from buckler.engine.stand import Stand as Stand
-    from buckler.engine.stand import StandResult as StandResult
-    from buckler.engine.stand import stand as stand
-    from buckler.engine.walk import Advice as Advice
-    from buckler.engine.walk import Play as Play
+    from buckler.engine.sampling.simulate import Simulation as Simulation
+    from buckler.engine.sampling.simulate import simulate as simulate
     from buckler.errors import BadInput as BadInput
     from buckler.errors import BucklerError as BucklerError
     from buckler.errors import IllegalMove as IllegalMove

@@ -5,12 +5,12 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
-from buckler.chance import Chance
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import turns
-from buckler.engine.exchange import play
-from buckler.engine.odds import odds
-from buckler.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.core import turns
+from buckler.core.chance import Chance
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.exchange import play
+from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.engine.exact.odds import odds
 
 
 def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> int:

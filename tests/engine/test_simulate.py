@@ -7,9 +7,9 @@ from buckler_classic import ClassicFighter
 from support import GATE, cases, echelon, party, twentyfour
 
 import buckler
-from buckler.engine import workers
-from buckler.engine.luck import fight_seed
-from buckler.engine.simulate import Rate
+from buckler.engine.rng import fight_seed
+from buckler.engine.sampling import workers
+from buckler.engine.sampling.simulate import Rate
 
 VARIED = [case["encounter"] for case in cases("stand")[::8] + cases("solve")[::5]]
 THREE_SIDES = echelon({}, {"tactics": {"target": "random"}}, {"side": "green"}, max_rounds=4)

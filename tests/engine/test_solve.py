@@ -6,8 +6,8 @@ from support import cases, echelon, party, twentyfour
 
 import buckler
 from buckler import limits
+from buckler.engine.exact.solve import turn_orders
 from buckler.engine.fight import turn_order
-from buckler.engine.solve import turn_orders
 
 PASSIVE = {"tactics": {"defense": "passive"}}
 

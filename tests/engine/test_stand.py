@@ -6,7 +6,7 @@ from support import after, cases, echelon, twentyfour
 
 import buckler
 from buckler import limits
-from buckler.engine import tactics
+from buckler.engine.policies import habits
 
 SWORD = {"weapons": ["sword"]}
 
@@ -68,7 +68,7 @@ def brute_force(fight, name, events):
                 Fraction(weight, option.chance.total) * last(later, at + 1)
                 for weight, later in zip(
                     option.chance.weights,
-                    tactics.follow(fighter, state, attack.blow, option)[0],
+                    habits.follow(fighter, state, attack.blow, option)[0],
                     strict=True,
                 )
             )

@@ -168,7 +168,7 @@ def _giants(table, pool):
 
 def test_an_attack_that_would_hold_up_the_server_is_refused_before_the_work(table, monkeypatch):
     fight = _giants(table, "20d12")
-    monkeypatch.delattr("buckler.chance.Chance._ways")
+    monkeypatch.delattr("buckler.core.chance.Chance._ways")
     shown = stage(fight.scene, {"defender": "B"})
     assert (shown.odds, "the table's limit" in shown.refusal) == (None, True)
     for action in ({"do": "attack", "defender": "B"}, {"do": "auto"}):

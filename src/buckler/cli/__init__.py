@@ -25,8 +25,8 @@ from buckler.cli import (
     stand,
     sweep,
 )
+from buckler.core.words import keyword, printable
 from buckler.errors import BucklerError
-from buckler.words import keyword, printable
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -2,7 +2,7 @@ import buckler
 from buckler.cli import options
 from buckler.cli.rules import show_rules
 from buckler.cli.terminal import Page, print_json
-from buckler.words import counted, plain, shown
+from buckler.core.words import counted, plain, shown
 
 
 def check(file: options.File, rule: options.Rules = None, json: options.Json = False) -> None:

@@ -6,7 +6,7 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json
-from buckler.words import amount, percent, plain
+from buckler.core.words import amount, percent, plain
 
 _MOST_BARS = 12
 
@@ -41,7 +41,7 @@ def odds(
 
 
 def _show(page: Page, answer: "buckler.Odds") -> None:
-    from buckler.engine.exchange import rating
+    from buckler.core.exchange import rating
 
     attack, rows = answer.attack, answer.options
     page.say(f"{answer.attacker.name} attacks {answer.defender.name} with {attack.weapon}", "bold")

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import typer
 
 import buckler
+from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
-from buckler.words import keyword, quote
 
 
 def _whole(text: str | int) -> int:
-    from buckler.fields import as_whole
+    from buckler.core.fields import as_whole
 
     grouped = re.fullmatch(r"\d{1,3}([,_]\d{3})+", str(text))
     number = as_whole(re.sub("[,_]", "", grouped[0]) if grouped else text)

@@ -6,8 +6,8 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
+from buckler.core.words import printable
 from buckler.errors import BadInput
-from buckler.words import printable
 
 _MOST_WORKERS = 8
 _PLAIN_SIGNS = str.maketrans("“”−×", '""-x')

@@ -7,7 +7,7 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import print_file, print_json
-from buckler.words import printable
+from buckler.core.words import printable
 
 Output = Annotated[
     str | None, typer.Option("--output", "-o", metavar="PATH", help="Write it here instead.")

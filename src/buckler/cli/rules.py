@@ -5,11 +5,11 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json
+from buckler.core.words import shown
 from buckler.errors import BadInput
-from buckler.words import shown
 
 if TYPE_CHECKING:
-    from buckler.sheet import RuleInForce
+    from buckler.core.sheet import RuleInForce
 
 
 def rules(
@@ -36,7 +36,7 @@ def rules(
 
 
 def show_rules(page: Page, in_force: Sequence["RuleInForce"], meanings: bool) -> None:
-    from buckler.sheet import SOURCES
+    from buckler.core.sheet import SOURCES
 
     rows = []
     for entry in in_force:

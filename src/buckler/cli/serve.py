@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from buckler.cli import options
+from buckler.core.words import printable
 from buckler.errors import BadInput
-from buckler.words import printable
 
 if TYPE_CHECKING:
     from buckler.table.scene import Scene
@@ -45,7 +45,7 @@ def serve(
 
     from platformdirs import user_data_path
 
-    from buckler.fields import whole
+    from buckler.core.fields import whole
     from buckler.table.fights import Table
     from buckler.table.store import Store
     from buckler.web.addresses import Addresses

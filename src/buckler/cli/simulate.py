@@ -4,7 +4,7 @@ from typing import Annotated
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, bar, print_json, progress
-from buckler.words import amount, counted, percent, plain
+from buckler.core.words import amount, counted, percent, plain
 
 _MOST_BARS = 12
 

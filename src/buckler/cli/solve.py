@@ -1,7 +1,7 @@
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
-from buckler.words import counted, percent
+from buckler.core.words import counted, percent
 
 
 def solve(

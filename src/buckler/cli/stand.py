@@ -5,7 +5,7 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
-from buckler.words import counted, percent
+from buckler.core.words import counted, percent
 
 _WORTH_SAYING = 0.005
 

@@ -6,8 +6,8 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
+from buckler.core.words import counted, printable, quote
 from buckler.errors import BadInput
-from buckler.words import counted, printable, quote
 
 if TYPE_CHECKING:
     from buckler.lab.views import View

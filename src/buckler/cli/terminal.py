@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from buckler.words import percent
+from buckler.core.words import percent
 
 if TYPE_CHECKING:
     from rich.console import Console

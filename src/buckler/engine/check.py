@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
 
 
 def check(encounter: Encounter) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import tactics, turns
-from buckler.engine.exchange import Exchange, play
-from buckler.engine.luck import Luck, settle_seed
-from buckler.words import counted
+from buckler.core import turns
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.exchange import Exchange, play
+from buckler.core.words import counted
+from buckler.engine.policies import habits
+from buckler.engine.rng import Luck, settle_seed
 
 
 class Initiative(NamedTuple):
@@ -156,7 +157,7 @@ def _round(field: Field, order: list[int], luck: Luck) -> tuple[Exchange, ...]:
 def _attack(field: Field, index: int, target: int, luck: Luck) -> Exchange:
     attacker, defender = field.combatants[index], field.combatants[target]
     attack = attacker.fighter.attack(attacker.state)
-    option = tactics.defend(attacker, defender, attack)
+    option = habits.defend(attacker, defender, attack)
     exchange = play(attacker, defender, attack, option, luck.roll(option.chance))
     field.put(index, exchange.attacker.state)
     field.put(target, exchange.defender.state)

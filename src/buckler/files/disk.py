@@ -7,8 +7,8 @@ import stat
 from pathlib import Path
 
 from buckler import limits
+from buckler.core.words import printable
 from buckler.errors import BadInput
-from buckler.words import printable
 
 _ENCODINGS = ("utf_32", "utf_16", "utf_8", "cp1252")
 

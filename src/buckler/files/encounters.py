@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.fields import keyed
+from buckler.core.words import hint, keyword, printable, quote
 from buckler.errors import BadInput, Problem
-from buckler.fields import keyed
 from buckler.files import yaml_text
 from buckler.files.disk import as_text, read_bytes, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
-from buckler.words import hint, keyword, printable, quote
 
 _FIELDS = ("system", "rules", "combatants")
 Rules = Mapping[str, object] | None

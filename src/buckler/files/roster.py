@@ -9,16 +9,16 @@ from itertools import islice, zip_longest
 from typing import Any, get_args, get_origin
 
 from buckler import limits
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.fields import Model, split
+from buckler.core.game import Game
+from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, FieldPath, Problem
-from buckler.fields import Model, split
 from buckler.files import yaml_text
 from buckler.files.disk import as_text
 from buckler.files.encounters import Rules, build, located
 from buckler.files.spreadsheet import SEPARATORS, Row, read_csv, write_csv
-from buckler.game import Game
 from buckler.games import find_game
-from buckler.words import choose, keyword, quote
 
 _TITLE_ROWS = 30
 _WITH_MAPPINGS = ("weapons", "armor")

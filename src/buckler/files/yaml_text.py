@@ -14,8 +14,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from buckler import limits
+from buckler.core.words import keyword, printable, quote
 from buckler.errors import BadInput, FieldPath
-from buckler.words import keyword, printable, quote
 
 Lines = dict[FieldPath, int]
 """The line of each value, by its path. Keys in a path are in `keyword` spelling."""

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
+from buckler.core.game import Game
+from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput
-from buckler.game import Game
-from buckler.words import choose, keyword, quote
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from buckler.words import counted
+from buckler.core.words import counted
 
 EXACT = "Exact"
 

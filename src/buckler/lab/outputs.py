@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from buckler.core.words import printable
 from buckler.errors import BadInput
-from buckler.words import printable
 
 
 def check_writable(paths: Iterable[str | None], source: str) -> None:

@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
 
 from buckler import limits
-from buckler.engine.simulate import cores
+from buckler.core.fields import whole
+from buckler.engine.sampling.simulate import cores
 from buckler.errors import TooLarge
-from buckler.fields import whole
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -7,18 +7,18 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
 from buckler import limits
-from buckler.encounter import Encounter
-from buckler.engine.exchange import face_off, in_the_open
-from buckler.engine.luck import settle_seed
-from buckler.engine.odds import odds
-from buckler.engine.simulate import Rate, simulate
-from buckler.engine.solve import solve
-from buckler.engine.stand import BEST, Stand, stand
+from buckler.core.encounter import Encounter
+from buckler.core.exchange import face_off, in_the_open
+from buckler.core.fields import keyed, split, whole
+from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.words import choose, keyword, plain
+from buckler.engine.exact.odds import odds
+from buckler.engine.exact.solve import solve
+from buckler.engine.exact.stand import BEST, Stand, stand
+from buckler.engine.rng import settle_seed
+from buckler.engine.sampling.simulate import Rate, simulate
 from buckler.errors import BadInput
-from buckler.fields import keyed, split, whole
 from buckler.lab.figures import EXACT, lasting
-from buckler.sheet import GREEDY, kind_of
-from buckler.words import choose, keyword, plain
 
 Row = dict[str, Any]
 

@@ -8,14 +8,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 import buckler
-from buckler.encounter import Encounter
-from buckler.engine.transitions import Progress
+from buckler.core.encounter import Encounter
+from buckler.core.words import printable
+from buckler.engine.transitions.store import Progress
 from buckler.lab.balance.notes import Rules
 from buckler.lab.balance.section import listed
 from buckler.lab.balance.study import Study, study
 from buckler.lab.charts import inline_svg
 from buckler.lab.figures import Table
-from buckler.words import printable
 
 _LONG_WORD = 20  # a table breaks longer ones, and would sooner scroll than break the others
 

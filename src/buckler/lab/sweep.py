@@ -5,13 +5,13 @@ from concurrent.futures import Executor, as_completed
 from dataclasses import replace
 from typing import Any
 
-from buckler.encounter import Encounter
-from buckler.engine.transitions import Progress
+from buckler.core.encounter import Encounter
+from buckler.core.words import choose, keyword, printable
+from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, BucklerError, Problem, TooLarge
 from buckler.lab.pool import Here
 from buckler.lab.questions import AskSimulate, Question, Row, question
 from buckler.lab.vary import Grid, Vary, grid
-from buckler.words import choose, keyword, printable
 
 REFUSED = "refused"
 """The key, in place of an answer, in the row of a cell that is too large."""

@@ -9,11 +9,11 @@ from itertools import islice
 from typing import Any
 
 from buckler import limits
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.fields import Model, as_switch, as_whole
+from buckler.core.words import DASHES, choose, hint, keyword, quote
 from buckler.errors import BadInput, FieldPath, TooLarge
-from buckler.fields import Model, as_switch, as_whole
 from buckler.files import yaml_text
-from buckler.words import DASHES, choose, hint, keyword, quote
 
 Vary = Mapping[str, object] | Sequence[str] | str
 """Each path with its values, or text such as `Mara.melee=0..6` for each."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from buckler.core.words import amount, choose, percent, plain, printable
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
 from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, Table
 from buckler.lab.questions import AskOdds, Question, Reading, Row
 from buckler.lab.sweep import REFUSED
 from buckler.lab.vary import Grid, Varied
-from buckler.words import amount, choose, percent, plain, printable
 
 _MOST_LINES = 16
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from buckler.encounter import Encounter
-from buckler.engine.stand import Stand
+from buckler.core.encounter import Encounter
+from buckler.engine.exact.stand import Stand
 from buckler.errors import TooLarge
 from buckler.games import find_game
 from buckler.table import limits

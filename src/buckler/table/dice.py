@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from buckler import limits
-from buckler.chance import Roll, Rolled
+from buckler.core.chance import Roll, Rolled
+from buckler.core.fields import as_whole
+from buckler.core.words import quote
 from buckler.errors import BadInput
-from buckler.fields import as_whole
-from buckler.words import quote
 
 
 def _faces(value: object) -> tuple[int, ...]:

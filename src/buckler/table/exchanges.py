@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from buckler.encounter import Combatant
-from buckler.engine.exchange import Chosen, Exchange, face_off, rating, resolve
+from buckler.core.encounter import Combatant
+from buckler.core.exchange import Chosen, Exchange, face_off, rating, resolve
+from buckler.core.game import AnyAttack
+from buckler.core.words import counted, plain
 from buckler.errors import IllegalMove, TooLarge
-from buckler.game import AnyAttack
 from buckler.table import limits
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Declared, Scene, Seat
-from buckler.words import counted, plain
 
 
 class Question(NamedTuple):

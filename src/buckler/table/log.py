@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from buckler.chance import Rolled
+from buckler.core.chance import Rolled
 
 Kind = Literal["hit", "miss", "rolled", "round", "turn", "note", "change", "end"]
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from buckler import limits
-from buckler.encounter import Combatant
+from buckler.core.encounter import Combatant
+from buckler.core.game import Game
+from buckler.core.sheet import HouseRules, Sheet
 from buckler.errors import BadInput
-from buckler.game import Game
-from buckler.sheet import HouseRules, Sheet
 
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from buckler import limits
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import as_text
 from buckler.files.encounters import Rules, is_roster, loads
@@ -15,7 +16,6 @@ from buckler.files.roster import read_roster
 from buckler.table.games import kit_for
 from buckler.table.muster import in_state, muster, state_of
 from buckler.table.scene import Scene, Seat
-from buckler.words import keyword, printable
 
 
 def title_for(file: str) -> str:

@@ -7,16 +7,16 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from buckler import limits
-from buckler.encounter import Combatant, Encounter
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.game import Game
+from buckler.core.sheet import HouseRules
+from buckler.core.words import choose, keyword, quote
 from buckler.engine.fight import Field
 from buckler.errors import BadInput
-from buckler.game import Game
 from buckler.games import find_game
-from buckler.sheet import HouseRules
 from buckler.table.games import kit_for
 from buckler.table.games.kit import Glance, Kit
 from buckler.table.muster import in_state, muster, spelled_out, state_of
-from buckler.words import choose, keyword, quote
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
+from buckler.core.words import printable
 from buckler.table.errors import NotFound, Stale, StoreError
-from buckler.words import printable
 
 FILE_NAME = "table.sqlite3"
 VERSION = 1

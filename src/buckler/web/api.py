@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
 import buckler
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, IllegalMove
 from buckler.games import find_game
 from buckler.table import limits, openings

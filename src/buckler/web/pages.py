@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
 import buckler
+from buckler.core.words import counted, percent
 from buckler.games import find_game
 from buckler.table import exchanges, flow, limits, public
 from buckler.table.fights import Moment, Table
@@ -17,7 +18,6 @@ from buckler.web.api import peopled
 from buckler.web.site import Now, TheSite
 from buckler.web.stage import stage
 from buckler.web.templating import defense, page
-from buckler.words import counted, percent
 
 router = APIRouter(include_in_schema=False)
 _RECENT_ACTIONS = 25

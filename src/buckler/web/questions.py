@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 
 from buckler import limits
-from buckler.fields import Name, between
+from buckler.core.fields import Name, between
 from buckler.games.twentyfour.sheet import TwentyFourOrders
 from buckler.table.exchanges import on_the_field
 from buckler.table.fights import Moment

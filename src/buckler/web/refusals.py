@@ -8,10 +8,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from buckler.core.words import printable
 from buckler.errors import BadInput, BucklerError, Problem
 from buckler.table.errors import Busy, NotFound, Stale, StoreError
 from buckler.web.templating import page
-from buckler.words import printable
 
 _STATUS = {NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
 _MOST_PROBLEMS = 20

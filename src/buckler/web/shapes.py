@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from buckler import limits
-from buckler.fields import Listed, Model, Name, between
+from buckler.core.fields import Listed, Model, Name, between
 from buckler.table import exchanges
 from buckler.table.actions import AnyAction, read_action
 from buckler.table.actions.base import Action

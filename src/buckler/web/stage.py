@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from buckler.engine import tactics
-from buckler.engine.exchange import in_the_open
-from buckler.engine.odds import Odds, OptionOdds, odds
+from buckler.core.exchange import in_the_open
+from buckler.engine.exact.odds import Odds, OptionOdds, odds
+from buckler.engine.policies import habits
 from buckler.errors import BucklerError
 from buckler.table import flow
 from buckler.table.exchanges import on_the_field, squared_up
@@ -71,5 +71,5 @@ def _weigh(scene: Scene, shown: Stage, attacker: str, defender: str, defense: st
     if defense not in [option.defense for option in found.options]:
         defense = found.greedy
         if found.defender.fighter.priority is not None:
-            defense = tactics.defend(found.attacker, found.defender, found.attack).defense
+            defense = habits.defend(found.attacker, found.defender, found.attack).defense
     shown.chosen = found[defense or found.greedy]

@@ -6,10 +6,10 @@ from functools import lru_cache
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from buckler.dice import show
-from buckler.engine.exchange import rating
-from buckler.sheet import SOURCES
-from buckler.words import amount, counted, percent, plain, shown
+from buckler.core.dice import show
+from buckler.core.exchange import rating
+from buckler.core.sheet import SOURCES
+from buckler.core.words import amount, counted, percent, plain, shown
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from buckler.words import choose
+from buckler.core.words import choose
 
 _FOLDER = Path(__file__).parent
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from buckler.dice import Pool, parse
+from buckler.core.dice import Pool, parse
 from buckler.games.echelon.sheet import Coverage, EchelonSheet, Material, Suit
 
 DIE: dict[Coverage, int] = {"piecemeal": 8, "standard": 10, "full": 12}

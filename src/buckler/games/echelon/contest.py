@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from buckler.chance import Faces, Roll
-from buckler.game import Step, Steps
+from buckler.core.chance import Faces, Roll
+from buckler.core.game import Step, Steps
+from buckler.core.words import counted
 from buckler.games.echelon.rules import Reading, Ties
 from buckler.games.echelon.weapons import Arm
-from buckler.words import counted
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,17 @@ from fractions import Fraction
 from operator import sub
 from typing import Any, Literal, NamedTuple
 
-from buckler.chance import Chance
-from buckler.dice import Pool, parse, show
+from buckler.core.chance import Chance
+from buckler.core.dice import Pool, parse, show
+from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable
+from buckler.core.memo import cached
+from buckler.core.sheet import SurpriseOrders
+from buckler.core.words import counted
 from buckler.errors import BadInput
-from buckler.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable
 from buckler.games.echelon import armor, weapons
 from buckler.games.echelon.contest import Blow, PoolRoll, Result, attacker_wins, settle
 from buckler.games.echelon.rules import EchelonRules
 from buckler.games.echelon.sheet import TIERS, EchelonCondition, EchelonSheet
-from buckler.memo import cached
-from buckler.sheet import SurpriseOrders
-from buckler.words import counted
 
 PASSIVE = "passive"
 _SPENT = (Step("E6", "one active defense is used"),)

@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
 
 from buckler import limits
-from buckler.errors import BadInput
-from buckler.fields import (
+from buckler.core.fields import (
     Count,
     Keyword,
     Listed,
@@ -19,8 +18,9 @@ from buckler.fields import (
     unless_none,
     whole,
 )
-from buckler.sheet import Condition, Sheet, check_weapon_names
-from buckler.words import choose, quote
+from buckler.core.sheet import Condition, Sheet, check_weapon_names
+from buckler.core.words import choose, quote
+from buckler.errors import BadInput
 
 TierName = Literal[
     "pre-basic", "basic", "expert", "heroic", "master", "champion", "legendary", "epic"

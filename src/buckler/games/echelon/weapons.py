@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from buckler.dice import Pool, parse, pool
+from buckler.core.dice import Pool, parse, pool
+from buckler.core.sheet import UNARMED
 from buckler.games.echelon.sheet import EchelonSheet, Range, Weapon
-from buckler.sheet import UNARMED
 
 SIZES = (4, 6, 8, 10, 12)
 ARMED_DIE = 8

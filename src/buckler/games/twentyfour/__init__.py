@@ -1,6 +1,6 @@
 """The 24-System, by Joseph Weaver: parry, dodge, block and cover."""
 
-from buckler.game import Game
+from buckler.core.game import Game
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet

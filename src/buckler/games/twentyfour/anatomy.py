@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from weakref import WeakValueDictionary
 
-from buckler.game import Steps
+from buckler.core.game import Steps
+from buckler.core.memo import shared, shared_parts
 from buckler.games.twentyfour import body, hit
 from buckler.games.twentyfour.body import Fitness, Limb, Place, Tracks
 from buckler.games.twentyfour.skills import Result
-from buckler.memo import shared, shared_parts
 
 # Weak, so that the caches go with the last fighter that uses them.
 _IN_USE: "WeakValueDictionary[Tracks, Anatomy]" = WeakValueDictionary()

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from buckler.dice import Dice, Pool
-from buckler.game import Attack
+from buckler.core.dice import Dice, Pool
+from buckler.core.game import Attack
+from buckler.core.words import counted, plain
 from buckler.games.twentyfour.body import Fitness, Limb, Place
 from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.cover import Terms
@@ -11,7 +12,6 @@ from buckler.games.twentyfour.limbs import SPENT
 from buckler.games.twentyfour.rules import ParryEffect
 from buckler.games.twentyfour.sheet import Concealment, Cover, Property, TwentyFourOrders
 from buckler.games.twentyfour.skills import with_leverage
-from buckler.words import counted, plain
 
 WILD_PRESSURE = 2
 HEAD_SHOT_PRESSURE = 2

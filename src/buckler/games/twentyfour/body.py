@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from buckler.game import Step, Steps
-from buckler.words import counted, plain
+from buckler.core.game import Step, Steps
+from buckler.core.words import counted, plain
 
 Place = Literal["head", "core", "main_arm", "off_arm", "legs"]
 Limb = Literal["main_arm", "off_arm", "legs"]

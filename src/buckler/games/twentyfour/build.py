@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from buckler.core.sheet import UNARMED
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.body import Limb, Tracks
 from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.sheet import Armor, TwentyFourSheet, Weapon
 from buckler.games.twentyfour.skills import skill
-from buckler.sheet import UNARMED
 
 Gear = tuple[int, ...]
 """The integrity of the armor, the shield, the object, and then each weapon."""

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from buckler.game import Step, Steps, Unavailable
+from buckler.core.game import Step, Steps, Unavailable
+from buckler.core.words import plain
 from buckler.games.twentyfour import cover
 from buckler.games.twentyfour.attack import Setting
 from buckler.games.twentyfour.body import Fitness, Limb
@@ -11,7 +12,6 @@ from buckler.games.twentyfour.cover import Terms
 from buckler.games.twentyfour.limbs import COVER, SPENT, Limbs, describe, hindrance
 from buckler.games.twentyfour.skills import average
 from buckler.games.twentyfour.state import tiredness
-from buckler.words import plain
 
 DEFENSES = ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
 BLOCKS_WITH = {"shield": SHIELD, "object": OBJECT}

@@ -8,10 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
-from buckler.chance import Chance
-from buckler.dice import Pool
+from buckler.core.chance import Chance
+from buckler.core.dice import Pool
+from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Step, Steps
+from buckler.core.memo import cached, shared, shared_parts
+from buckler.core.sheet import UNARMED
+from buckler.core.words import counted
 from buckler.errors import IllegalMove
-from buckler.game import Attack, Choice, Fighter, Menu, Option, Step, Steps
 from buckler.games.twentyfour import attack, body, cover, defenses, hit, limbs
 from buckler.games.twentyfour import state as states
 from buckler.games.twentyfour.anatomy import Anatomy
@@ -24,9 +27,6 @@ from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, SkillRoll, average
 from buckler.games.twentyfour.state import State
-from buckler.memo import cached, shared, shared_parts
-from buckler.sheet import UNARMED
-from buckler.words import counted
 
 Stance = tuple[Wind, Fitness, tuple[bool, ...], Limbs, bool, bool]
 

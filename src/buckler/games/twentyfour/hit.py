@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from buckler.game import Step, Steps
+from buckler.core.game import Step, Steps
+from buckler.core.words import counted
 from buckler.games.twentyfour import body
 from buckler.games.twentyfour.attack import Blow
 from buckler.games.twentyfour.body import Limb, Place, Tracks
 from buckler.games.twentyfour.build import ARMOR, Build, Gear
 from buckler.games.twentyfour.defenses import BLOCKS_WITH
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result
-from buckler.words import counted
 
 HEAVY_WOUNDS = 2
 _UNATTENDED_LIMBS: tuple[Limb, ...] = ("main_arm", "legs", "off_arm")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from buckler.core.words import plain
 from buckler.games.twentyfour.body import LIMBS, Limb
 from buckler.games.twentyfour.sheet import TwentyFourSheet
-from buckler.words import plain
 
 FREE = "free"
 SPENT = "spent"

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 
 from buckler import limits
-from buckler.fields import Count, Keyword, Listed, between, unless_none
-from buckler.sheet import HouseRules, house_rule
+from buckler.core.fields import Count, Keyword, Listed, between, unless_none
+from buckler.core.sheet import HouseRules, house_rule
 
 ParryEffect = Literal["reduce", "weapon", "armor", "footing"]
 Repeatable = Annotated[Literal["parry", "dodge", "block"], Keyword]

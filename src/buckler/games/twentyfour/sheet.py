@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from buckler import limits
-from buckler.errors import BadInput
-from buckler.fields import (
+from buckler.core.fields import (
     Count,
     Keyword,
     Listed,
@@ -23,11 +22,12 @@ from buckler.fields import (
     unless_none,
     whole,
 )
+from buckler.core.sheet import Condition, Sheet, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.words import choose, hint, keyword, quote
+from buckler.errors import BadInput
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.body import Limb, Place
 from buckler.games.twentyfour.skills import RANKS
-from buckler.sheet import Condition, Sheet, SurpriseOrders, Tactics, check_weapon_names
-from buckler.words import choose, hint, keyword, quote
 
 Style = Literal["focused", "wild", "full"]
 Cover = Literal["none", "obstacle", "structure", "total"]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from buckler.chance import Faces, Roll
-from buckler.dice import Dice, Pool, parse, pool
+from buckler.core.chance import Faces, Roll
+from buckler.core.dice import Dice, Pool, parse, pool
 
 RANKS = ("2d12", "d10+d12+2", "2d10+4", "d8+d10+6", "2d8+8", "d6+d8+10", "2d6+12")
 LEVERAGE_DICE = (4, 6, 8, 10, 12)

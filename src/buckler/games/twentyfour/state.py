@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from buckler.core.fields import keyed
+from buckler.core.words import plain
 from buckler.errors import BadInput
-from buckler.fields import keyed
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
 from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
 from buckler.games.twentyfour.sheet import TwentyFourCondition
-from buckler.words import plain
 
 
 class State(NamedTuple):

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.words import counted, percent
 from buckler.lab.balance.defenses import Standing
 from buckler.lab.balance.notes import Tested
 from buckler.lab.balance.outcome import Outcome, endings, rates
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, setting, signed, spoken
 from buckler.lab.figures import Axis, Bars, Figure, Series, Table, sampled
-from buckler.words import counted, percent
 
 _MOST_BARS = 8
 

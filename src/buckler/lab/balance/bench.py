@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import turns
-from buckler.engine.odds import Odds, odds
-from buckler.engine.stand import BEST, Stand
-from buckler.engine.walk import Advice, Play
+from buckler.core import turns
+from buckler.core.encounter import Combatant, Encounter
+from buckler.engine.exact.odds import Odds, odds
+from buckler.engine.exact.stand import BEST, Stand
+from buckler.engine.exact.stand_walk import Advice, Play
 from buckler.errors import BadInput, TooLarge
 
 T = TypeVar("T")

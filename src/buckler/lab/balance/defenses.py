@@ -6,15 +6,15 @@ from dataclasses import asdict, dataclass
 from itertools import permutations
 from typing import Any
 
-from buckler.encounter import Encounter
-from buckler.engine.stand import BEST
-from buckler.engine.walk import Play
+from buckler.core.encounter import Encounter
+from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.words import counted, percent
+from buckler.engine.exact.stand import BEST
+from buckler.engine.exact.stand_walk import Play
 from buckler.errors import TooLarge
 from buckler.lab.balance.bench import Bounded, Pair, attackers, distinct, furthest, one_attack
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
 from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table, lasting
-from buckler.sheet import GREEDY, kind_of
-from buckler.words import counted, percent
 
 NOTHING = 1e-9
 """A difference this small is rounding."""

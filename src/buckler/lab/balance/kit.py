@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from buckler.encounter import Combatant, Encounter
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.sheet import Sheet
+from buckler.core.words import plain
 from buckler.errors import BadInput
 from buckler.lab.balance.bench import altered, arena, remade, threats
 from buckler.lab.balance.maps import CROWDS, best_map
@@ -11,8 +13,6 @@ from buckler.lab.balance.notes import Note
 from buckler.lab.balance.section import Section, Topic
 from buckler.lab.balance.worth import Ladder, Rung
 from buckler.lab.figures import Axis, Map
-from buckler.sheet import Sheet
-from buckler.words import plain
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study

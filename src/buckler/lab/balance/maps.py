@@ -4,14 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine.walk import Advice
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.words import counted, percent
+from buckler.engine.exact.stand_walk import Advice
 from buckler.lab.balance.bench import Bounded, arena, furthest, remade, threats
 from buckler.lab.balance.defenses import even_odds
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, spoken
 from buckler.lab.figures import Axis, Map
-from buckler.sheet import GREEDY, kind_of
-from buckler.words import counted, percent
 
 _SCOUTING_OUTCOMES = 100_000
 CROWDS = [1, 2, 3, 4]

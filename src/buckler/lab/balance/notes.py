@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
 from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
 from buckler.lab.figures import Figure, Table

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from buckler.encounter import Encounter
-from buckler.engine.simulate import Rate, Simulation, simulate
-from buckler.engine.solve import Solution, solve
+from buckler.core.encounter import Encounter
+from buckler.core.words import amount, counted, percent, plain
+from buckler.engine.exact.solve import Solution, solve
+from buckler.engine.sampling.simulate import Rate, Simulation, simulate
 from buckler.errors import TooLarge
 from buckler.lab.balance.bench import distinct
 from buckler.lab.balance.section import Finding, Section, listed, spoken
 from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, Table, sampled
-from buckler.words import amount, counted, percent, plain
 
 SEED = 1
 MOST_FIGHTS = 100_000

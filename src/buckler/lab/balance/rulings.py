@@ -1,11 +1,11 @@
 """The rulings in force and what isn't modelled, so that nobody takes ours for the author's."""
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.sheet import SOURCES
+from buckler.core.words import shown
 from buckler.lab.balance.kit import Kit
 from buckler.lab.balance.section import Section, Topic
 from buckler.lab.figures import Table
-from buckler.sheet import SOURCES
-from buckler.words import shown
 
 _RULINGS = (
     ("F2", "Each attack picks its target afresh, and the defense is declared before any roll."),

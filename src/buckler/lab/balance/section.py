@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from buckler.core.sheet import kind_of
+from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
-from buckler.sheet import kind_of
-from buckler.words import plain, shown
 
 TELLING = 0.001
 """A change in an exact chance is worth a sentence from a tenth of a point."""

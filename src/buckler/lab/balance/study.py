@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar
 
 from buckler import limits
-from buckler.encounter import Encounter
-from buckler.engine.exchange import in_the_open
-from buckler.engine.transitions import Progress, collector_paused
+from buckler.core.encounter import Encounter
+from buckler.core.exchange import in_the_open
+from buckler.core.fields import whole
+from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
-from buckler.fields import whole
 from buckler.lab.balance import against as comparing
 from buckler.lab.balance import defenses, maps, notes, outcome, rulings, worth
 from buckler.lab.balance.against import Side

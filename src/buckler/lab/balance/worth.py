@@ -7,9 +7,11 @@ from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine.simulate import Rate, simulate
-from buckler.engine.stand import BEST
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.sheet import GREEDY
+from buckler.core.words import counted, percent
+from buckler.engine.exact.stand import BEST
+from buckler.engine.sampling.simulate import Rate, simulate
 from buckler.errors import TooLarge
 from buckler.lab.balance.bench import (
     Bounded,
@@ -23,8 +25,6 @@ from buckler.lab.balance.defenses import Standing
 from buckler.lab.balance.outcome import SEED
 from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
 from buckler.lab.figures import EXACT, Axis, Bars, Figure, Series, Table, lasting, sampled
-from buckler.sheet import GREEDY
-from buckler.words import counted, percent
 
 FEWEST_FIGHTS = 2_000
 _MOST_BARS = 16

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from random import Random
 from typing import get_args
 
+from buckler.core.words import choose
 from buckler.errors import BadInput
 from buckler.table.actions import attacks, deeds, footwork, keeping, roster, turns
 from buckler.table.actions.base import Action, Change
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
-from buckler.words import choose
 
 AnyAction = (
     turns.Start

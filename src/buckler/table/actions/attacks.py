@@ -7,17 +7,17 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from buckler.engine import tactics
-from buckler.engine.exchange import declared
+from buckler.core.exchange import declared
+from buckler.core.fields import Name, Switch, keyed
+from buckler.core.words import counted, plain
+from buckler.engine.policies import habits
 from buckler.errors import BadInput, IllegalMove
-from buckler.fields import Name, Switch, keyed
 from buckler.games.twentyfour.sheet import TwentyFourOrders
 from buckler.table import exchanges, flow
 from buckler.table.actions.base import Change, logged, require_begun
 from buckler.table.dice import Typed, throw
 from buckler.table.flow import Outcome
 from buckler.table.scene import Declared, Scene
-from buckler.words import counted, plain
 
 _CHOICES = ("parry_effect", "limb")
 
@@ -60,7 +60,7 @@ class Attack(Change):
         option = (
             declared(target, attack, self.defense)
             if self.defense
-            else tactics.defend(striker, target, attack)
+            else habits.defend(striker, target, attack)
         )
         rolls = option.chance.rolls
         if len(self.faces) > len(rolls):

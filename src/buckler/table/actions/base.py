@@ -4,10 +4,10 @@ from abc import abstractmethod
 from random import Random
 from typing import NamedTuple
 
-from buckler.encounter import Combatant
+from buckler.core.encounter import Combatant
+from buckler.core.fields import Model, Name, split
+from buckler.core.game import Steps
 from buckler.errors import IllegalMove
-from buckler.fields import Model, Name, split
-from buckler.game import Steps
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene, Seat

@@ -5,14 +5,14 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core.fields import Keyword, Name, between
+from buckler.core.words import plain
 from buckler.errors import BadInput, IllegalMove
-from buckler.fields import Keyword, Name, between
 from buckler.games.twentyfour.body import Place
 from buckler.table.actions.base import Deed, Done
 from buckler.table.exchanges import preferring
 from buckler.table.muster import in_state, state_of
 from buckler.table.scene import Scene, Seat
-from buckler.words import plain
 
 
 class _Health(Deed):

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from buckler.encounter import Combatant
+from buckler.core.encounter import Combatant
+from buckler.core.fields import Keyword, Switch
+from buckler.core.words import plain
 from buckler.errors import IllegalMove
-from buckler.fields import Keyword, Switch
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import Limb
 from buckler.games.twentyfour.fighter import TwentyFourFighter
@@ -16,7 +17,6 @@ from buckler.table.actions.base import Deed, Done
 from buckler.table.games.twentyfour import build_of
 from buckler.table.muster import in_state, state_of
 from buckler.table.scene import Scene, Seat
-from buckler.words import plain
 
 
 def _bodied(seat: Seat) -> Combatant:

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core.fields import Listed, Name, Note, Switch, keyed
+from buckler.core.words import choose, plain, shown
 from buckler.errors import BadInput
-from buckler.fields import Listed, Name, Note, Switch, keyed
 from buckler.table.actions.base import Action, Change, logged, without_gaps
 from buckler.table.flow import Outcome
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
-from buckler.words import choose, plain, shown
 
 
 class Jot(Change):

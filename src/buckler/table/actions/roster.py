@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from buckler import limits
-from buckler.encounter import Combatant, Encounter
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.fields import Name, Switch, between
+from buckler.core.words import keyword
 from buckler.errors import BadInput
-from buckler.fields import Name, Switch, between
 from buckler.table import flow
 from buckler.table.actions.base import Change, Deed, Done, logged, without_gaps
 from buckler.table.dice import Typed
@@ -18,7 +19,6 @@ from buckler.table.flow import Outcome
 from buckler.table.log import Entry
 from buckler.table.muster import in_state, spelled_out, state_of
 from buckler.table.scene import Scene, Seat
-from buckler.words import keyword
 
 SheetData = Annotated[
     dict[str, Any], Field(description="A combatant as an encounter file writes it.")

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core.fields import Name, between
 from buckler.engine.fight import turn_order
 from buckler.errors import BadInput, IllegalMove
-from buckler.fields import Name, between
 from buckler.table import flow
 from buckler.table.actions.base import Change, logged, require_begun
 from buckler.table.dice import Typed

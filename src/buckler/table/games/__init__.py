@@ -1,7 +1,7 @@
 """What the table knows of each game, beyond what the engines do."""
 
+from buckler.core.game import Game
 from buckler.errors import BadInput
-from buckler.game import Game
 from buckler.table.games.echelon import EchelonKit
 from buckler.table.games.kit import Kit
 from buckler.table.games.twentyfour import TwentyFourKit

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
-from buckler.dice import Pool
-from buckler.encounter import Combatant
+from buckler.core.dice import Pool
+from buckler.core.encounter import Combatant
+from buckler.core.game import AnyAttack, Steps
 from buckler.errors import BadInput
-from buckler.game import AnyAttack, Steps
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.sheet import TIERS, Coverage, Material, Range
 from buckler.table.games.kit import Gauge, Glance, Kit, caught_out, looks

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from buckler.encounter import Combatant
-from buckler.game import AnyAttack, Steps
+from buckler.core.encounter import Combatant
+from buckler.core.game import AnyAttack, Steps
 
 
 class Gauge(NamedTuple):

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
-from buckler.encounter import Combatant
-from buckler.game import Steps
+from buckler.core.encounter import Combatant
+from buckler.core.game import Steps
+from buckler.core.words import keyword
 from buckler.games.twentyfour import body, catalogue, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
 from buckler.games.twentyfour.build import Build
@@ -14,7 +15,6 @@ from buckler.games.twentyfour.sheet import Body, Concealment, Cover, Property, S
 from buckler.games.twentyfour.state import tiredness
 from buckler.table.games.kit import Gauge, Glance, Kit, Part, caught_out, looks
 from buckler.table.muster import in_state, state_of
-from buckler.words import keyword
 
 STAMINA = "stamina"
 

@@ -1,6 +1,6 @@
 """The report's knowledge of the built-in games."""
 
-from buckler.game import Game
+from buckler.core.game import Game
 from buckler.lab.balance.kit import Kit
 from buckler.lab.balance.kits.echelon import EchelonKit
 from buckler.lab.balance.kits.twentyfour import TwentyFourKit

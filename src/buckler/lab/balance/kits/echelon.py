@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from buckler import limits
-from buckler.dice import show
-from buckler.encounter import Combatant, Encounter
+from buckler.core.dice import show
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.words import counted, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.sheet import TIERS
 from buckler.lab.balance.bench import Pair, arena, one_attack, remade, threats
@@ -15,7 +16,6 @@ from buckler.lab.balance.maps import CROWDS, best_answers, best_map
 from buckler.lab.balance.section import Topic, listed
 from buckler.lab.balance.worth import Ladder, Rung, piece
 from buckler.lab.figures import Axis, Map, Table
-from buckler.words import counted, percent
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study

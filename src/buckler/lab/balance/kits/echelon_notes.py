@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from buckler.encounter import Encounter
+from buckler.core.encounter import Encounter
+from buckler.core.words import amount, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.lab.balance import defenses
 from buckler.lab.balance.bench import (
@@ -15,7 +16,6 @@ from buckler.lab.balance.bench import (
     remade,
 )
 from buckler.lab.balance.notes import Note, Trial
-from buckler.words import amount, percent
 
 A_USE = 0.05
 SINGLE_DIGITS = 0.95

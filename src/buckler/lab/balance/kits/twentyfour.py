@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from buckler import limits
-from buckler.encounter import Combatant, Encounter
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.words import amount, percent
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.skills import LEVERAGE_DICE, RANKS
 from buckler.lab.balance.bench import Pair, arena, one_attack, pairs, remade, threats
@@ -15,7 +16,6 @@ from buckler.lab.balance.maps import CROWDS, best_map
 from buckler.lab.balance.section import Finding, Section, Topic, listed, spoken
 from buckler.lab.balance.worth import Ladder, Rung, piece
 from buckler.lab.figures import Axis, Figure, Lines, Map, Series, Table
-from buckler.words import amount, percent
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import tactics
-from buckler.engine.odds import Odds, OptionOdds
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.words import amount, counted, percent
+from buckler.engine.exact.odds import Odds, OptionOdds
+from buckler.engine.policies import habits
 from buckler.games.twentyfour.hit import HEAVY_WOUNDS
 from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import tiredness
@@ -22,7 +23,6 @@ from buckler.lab.balance.bench import (
     remade,
 )
 from buckler.lab.balance.notes import Note, Trial
-from buckler.words import amount, counted, percent
 
 CROWD = 3
 PARRIES_KEPT = 2 / 3
@@ -123,7 +123,7 @@ def _dodging(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 def _harmless_hits(answer: Odds, row: OptionOdds) -> Fraction:
     """The share of the hits on this defense that cost the defender nothing at all."""
     fighter, state, chance = answer.defender.fighter, answer.defender.state, row.option.chance
-    after, _ = tactics.follow(fighter, state, answer.attack.blow, row.option)
+    after, _ = habits.follow(fighter, state, answer.attack.blow, row.option)
     free = sum(
         weight
         for (result, weight), later in zip(chance.items(), after, strict=True)

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from buckler import limits
+from buckler.core.fields import Keyword, Listed, Model, Name, Note, Switch, between
+from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput
-from buckler.fields import Keyword, Listed, Model, Name, Note, Switch, between
-from buckler.words import choose, keyword, quote
 
 Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}

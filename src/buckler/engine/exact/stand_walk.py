@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.engine.moves import Against, Change, Floats, Ids, Space, too_large
-from buckler.engine.transitions import Progress
+from buckler.engine.exact.stand_moves import Against, Change, Floats, Ids, Space, too_large
+from buckler.engine.transitions.store import Progress
 
 _EQUAL = 1e-12  # risks this close, relatively, differ only by rounding
 

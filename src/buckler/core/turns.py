@@ -6,8 +6,8 @@ keep to loops and indexing, and write into the buffers that they are given.
 
 from typing import Any, Protocol
 
-from buckler.chance import Chance, Total
-from buckler.game import AnyFighter
+from buckler.core.chance import Chance, Total
+from buckler.core.game import AnyFighter
 
 INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.engine.compiled import helper
-from buckler.engine.pointers import flat, onward
-from buckler.engine.turns import ATTACKING, IDLE, exposed, rank, targets, victor
+from buckler.core.turns import ATTACKING, IDLE, exposed, rank, targets, victor
+from buckler.engine.kernels.compiled import helper
+from buckler.engine.kernels.pointers import flat, onward
 
 Array = NDArray[Any]
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from buckler.engine import tactics
-from buckler.engine.batches import Column, Numbers, once
-from buckler.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.engine.policies import habits
+from buckler.engine.transitions.batches import Column, Numbers, once
 
 # Room for each in a packed number. A dict hashes an int by its low bits, so with powers of two all
 # of one state's keys would collide.
@@ -109,7 +109,7 @@ class Transitions:
     ) -> tuple[list[int], tuple[int, ...]]:
         """The defender's state and the backlash after each result."""
         fighter, states = self.owners[state], self.states
-        after, backlash = tactics.follow(fighter, states[state], self.attacks[attack].blow, option)
+        after, backlash = habits.follow(fighter, states[state], self.attacks[attack].blow, option)
         enter, count = self._state_ids[fighter].setdefault, len(states)
         for place, later in enumerate(after):
             number = after[place] = enter(later, count)

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.chance import Chance
-from buckler.encounter import Encounter
-from buckler.engine import kernels, tactics, turns
-from buckler.engine.batches import Column, Numbers, grown, once
-from buckler.engine.compiled import compiled
-from buckler.engine.greed import Greed
-from buckler.engine.kernels import (
+from buckler.core import turns
+from buckler.core.chance import Chance
+from buckler.core.encounter import Encounter
+from buckler.core.game import AnyFighter, Fighter, Option
+from buckler.engine.kernels import turns as kernels
+from buckler.engine.kernels.compiled import compiled
+from buckler.engine.kernels.turns import (
     ATTACK,
     EXERTED,
     FIELD,
@@ -31,8 +31,10 @@ from buckler.engine.kernels import (
     UNKNOWN,
     Arrays,
 )
-from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Fighter, Option
+from buckler.engine.policies import habits
+from buckler.engine.policies.greedy import Greed
+from buckler.engine.transitions.batches import Column, Numbers, grown, once
+from buckler.engine.transitions.store import Transitions
 
 _WEIGHS: int = FIELD_MASK  # in place of an option's place: greedy picks
 _ROOM = FIELD_MASK + 2  # for a place or a reach in a packed number
@@ -199,7 +201,7 @@ class Tables:
         priority = None if self._every_option else offered.fighter.priority
         if priority is None and len(offered.menu.options) > 1:
             return _WEIGHS
-        return tactics.first_legal(priority or (), offered.menu)
+        return habits.first_legal(priority or (), offered.menu)
 
     def _pick_first(self, menus: Numbers, picks: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """Each menu's pick and then its other options: whose it is, its rank, and its place."""

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import helper
-from buckler.engine.kernels import (
+from buckler.core.turns import NOBODY, UNDECIDED
+from buckler.engine.kernels.compiled import helper
+from buckler.engine.kernels.pointers import flat, onward
+from buckler.engine.kernels.turns import (
     ASKING,
     CHANCE,
     HALF,
@@ -30,8 +32,6 @@ from buckler.engine.kernels import (
     scatter,
     survey,
 )
-from buckler.engine.pointers import flat, onward
-from buckler.engine.turns import NOBODY, UNDECIDED
 
 SIDES = 2
 ENDINGS = SIDES + 1

@@ -21,9 +21,10 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from buckler import dice, limits
+from buckler import limits
+from buckler.core import dice
+from buckler.core.words import DASHES, UNPRINTABLE, choose, keyword, quote
 from buckler.errors import BadInput, Problem
-from buckler.words import DASHES, UNPRINTABLE, choose, keyword, quote
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from random import Random
 from typing import Any
 
 from buckler import limits
-from buckler.chance import Chance, Faces
-from buckler.fields import whole
+from buckler.core.chance import Chance, Faces
+from buckler.core.fields import whole
 
 # The constants of SplitMix64 (Steele, Lea and Flood, 2014).
 STRIDE = 0x9E3779B97F4A7C15

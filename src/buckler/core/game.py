@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from buckler.chance import Chance
+from buckler.core.chance import Chance
+from buckler.core.sheet import HouseRules, Orders, Sheet, read_priority
+from buckler.core.words import choose
 from buckler.errors import BadInput
-from buckler.sheet import HouseRules, Orders, Sheet, read_priority
-from buckler.words import choose
 
 State = TypeVar("State")
 Aim = TypeVar("Aim")

@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Any, Self
 
 from buckler import limits
+from buckler.core.fields import keyed
+from buckler.core.game import AnyFighter, Game
+from buckler.core.sheet import HouseRules, Sheet
+from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, Problem
-from buckler.fields import keyed
-from buckler.game import AnyFighter, Game
-from buckler.sheet import HouseRules, Sheet
-from buckler.words import choose, keyword, quote
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import tactics
-from buckler.engine.exchange import face_off
-from buckler.game import AnyAttack, Option, Unavailable
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.exchange import face_off
+from buckler.core.game import AnyAttack, Option, Unavailable
+from buckler.engine.policies import habits
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,9 @@ def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -
     rows, regrets = [], []
     for option in menu.options:
         chance = option.chance
-        after, backlash = tactics.follow(fighter, target.state, attack.blow, option)
-        cost = tactics.costs(fighter, target.state, after, backlash)
-        lost, dealt = tactics.expected(chance, cost, stake)
+        after, backlash = habits.follow(fighter, target.state, attack.blow, option)
+        cost = habits.costs(fighter, target.state, after, backlash)
+        lost, dealt = habits.expected(chance, cost, stake)
         regrets.append(fighter.regret(lost, dealt))
         expected = dict(zip(fighter.loss_names, lost, strict=True))
         if fighter.backlash_name:
@@ -92,5 +92,5 @@ def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -
         spread = {grade[1]: Fraction(grades[grade], chance.total) for grade in sorted(grades)}
         hit_chance, out_chance = Fraction(hit, chance.total), Fraction(out, chance.total)
         rows.append(OptionOdds(option, hit_chance, out_chance, expected, spread))
-    greedy = rows[tactics.least(regrets)].defense
+    greedy = rows[habits.least(regrets)].defense
     return Odds(striker, target, attack, tuple(rows), menu.unavailable, greedy)

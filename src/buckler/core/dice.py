@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from buckler import limits
+from buckler.core.words import DASHES, quote
 from buckler.errors import BadInput
-from buckler.words import DASHES, quote
 
 Pool = tuple[int, ...]
 """The number of faces on each die, largest die first."""

@@ -5,10 +5,10 @@ from fractions import Fraction
 from operator import mul
 from typing import Any, NamedTuple
 
-from buckler.chance import Chance
-from buckler.encounter import Combatant
-from buckler.game import AnyAttack, AnyFighter, Menu, Option
-from buckler.sheet import kind_of
+from buckler.core.chance import Chance
+from buckler.core.encounter import Combatant
+from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.core.sheet import kind_of
 
 
 class Costs(NamedTuple):

@@ -10,10 +10,12 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from buckler.engine import pointers
+from buckler.engine.kernels import pointers
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_PACKAGE = Path(__file__).parents[2]
+_SOURCES = ("core", "engine")
 _helpers: list[tuple[Callable[..., Any], bool]] = []
 _kernels: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
@@ -52,7 +54,7 @@ def _compile(kernel: Callable[..., Any]) -> Any:
         numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
     # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.
     # A folder for each version of the engine's source closes that gap.
-    files = sorted(Path(__file__).parent.glob("*.py"))
+    files = sorted(path for part in _SOURCES for path in (_PACKAGE / part).rglob("*.py"))
     version = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + sys.version.encode())
     usual = numba.config.CACHE_DIR
     folder = Path(usual or user_cache_path("buckler")) / f"kernels-{version.hexdigest()[:16]}"

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.chance import Chance
-from buckler.engine import tactics
-from buckler.engine.batches import UNKNOWN, Column, grown
-from buckler.engine.greed import Greed
-from buckler.engine.transitions import Transitions
+from buckler.core.chance import Chance
+from buckler.core.game import AnyAttack, AnyFighter, Option
+from buckler.engine.policies import habits
+from buckler.engine.policies.greedy import Greed
+from buckler.engine.transitions.batches import UNKNOWN, Column, grown
+from buckler.engine.transitions.store import Transitions
 from buckler.errors import TooLarge
-from buckler.game import AnyAttack, AnyFighter, Option
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -167,7 +167,7 @@ class Against:
         offered, menu = self._space.rules.menus[number], len(self._menus)
         shaped = list(zip(offered.menu.options, offered.shapes, strict=True))
         if self._only is not None:
-            shaped = [shaped[tactics.first_legal(self._only, offered.menu)]]
+            shaped = [shaped[habits.first_legal(self._only, offered.menu)]]
         self._menu_places = grown(self._menu_places, menu + 1)
         self._menu_chances = grown(self._menu_chances, menu + 1)
         for place, (option, _) in enumerate(shaped):
@@ -193,7 +193,7 @@ class Against:
 
     def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
         menus = [self._space.rules.menus[number].menu for number in self._menus]
-        picks = [self._defense[tactics.by_priority(priority, menu).defense] for menu in menus]
+        picks = [self._defense[habits.by_priority(priority, menu).defense] for menu in menus]
         return np.array(picks, np.int32)[self._menu[ids]]
 
     def by_greed(self, ids: Ids, stake: int) -> Ids:

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.engine import value_kernel as kernel
-from buckler.engine.compiled import compiled
-from buckler.engine.explore_kernel import (
+from buckler.engine.exact import value_kernel as kernel
+from buckler.engine.exact.explore_kernel import (
     ASKED,
     BRANCHES,
     CHOICE,
@@ -25,10 +24,11 @@ from buckler.engine.explore_kernel import (
     WAITING,
     explore,
 )
-from buckler.engine.kernels import NOT_STARTED, START, UNSEEN
-from buckler.engine.moves import Floats
-from buckler.engine.tables import Tables
-from buckler.engine.value_kernel import LENGTH, VALUE_SIZE
+from buckler.engine.exact.stand_moves import Floats
+from buckler.engine.exact.value_kernel import LENGTH, VALUE_SIZE
+from buckler.engine.kernels.compiled import compiled
+from buckler.engine.kernels.tables import Tables
+from buckler.engine.kernels.turns import NOT_STARTED, START, UNSEEN
 from buckler.errors import TooLarge
 
 _NODE_ENTRIES = 24_000_000  # a position has an entry for each combatant, so crowds get fewer

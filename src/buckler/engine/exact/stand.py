@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.encounter import Combatant, Encounter
-from buckler.engine import turns
-from buckler.engine.exchange import face_off, in_the_open
-from buckler.engine.moves import Change, Space, too_large
-from buckler.engine.transitions import Progress, collector_paused
-from buckler.engine.walk import Advice, Event, Play, Policy, Strike, Walk
+from buckler.core import turns
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.exchange import face_off, in_the_open
+from buckler.core.fields import split, whole
+from buckler.core.game import AnyAttack
+from buckler.core.sheet import GREEDY, kind_of, read_priority
+from buckler.core.words import choose, keyword
+from buckler.engine.exact.stand_moves import Change, Space, too_large
+from buckler.engine.exact.stand_walk import Advice, Event, Play, Policy, Strike, Walk
+from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
-from buckler.fields import split, whole
-from buckler.game import AnyAttack
-from buckler.sheet import GREEDY, kind_of, read_priority
-from buckler.words import choose, keyword
 
 BEST = "best"
 _STEP_OVERHEAD = 2_000  # a step of any size costs about as much as this many states

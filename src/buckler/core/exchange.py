@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from buckler.chance import Rolled
-from buckler.encounter import Combatant, Encounter
+from buckler.core.chance import Rolled
+from buckler.core.encounter import Combatant, Encounter
+from buckler.core.fields import keyed
+from buckler.core.game import AnyAttack, Option, Steps
+from buckler.core.sheet import kind_of, read_priority
+from buckler.core.words import choose, counted, quote
 from buckler.errors import BadInput, IllegalMove
-from buckler.fields import keyed
-from buckler.game import AnyAttack, Option, Steps
-from buckler.sheet import kind_of, read_priority
-from buckler.words import choose, counted, quote
 
 
 class Chosen(NamedTuple):

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from buckler.engine.compiled import helper
-from buckler.engine.explore_kernel import BRANCHES, CHOICE, ENDINGS, FIRST_OPTION, ROOT, SIGN
-from buckler.engine.kernels import Array
-from buckler.engine.pointers import flat
+from buckler.engine.exact.explore_kernel import BRANCHES, CHOICE, ENDINGS, FIRST_OPTION, ROOT, SIGN
+from buckler.engine.kernels.compiled import helper
+from buckler.engine.kernels.pointers import flat
+from buckler.engine.kernels.turns import Array
 
 # A node's value: the chance of each ending, then the rounds that end first, where one comes.
 LENGTH = ENDINGS

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.compiled import aside, helper
-from buckler.engine.kernels import (
+from buckler.core.turns import INITIATIVE as INITIATIVE_ROLL
+from buckler.core.turns import OUT, UNDECIDED, rank, victor
+from buckler.engine.kernels.compiled import aside, helper
+from buckler.engine.kernels.pointers import flat, onward, prefetch
+from buckler.engine.kernels.turns import (
     ASKING,
     CHANCE,
     DEFENSE,
@@ -32,10 +35,7 @@ from buckler.engine.kernels import (
     scatter,
     survey,
 )
-from buckler.engine.luck import MIX_A, MIX_B, STRIDE
-from buckler.engine.pointers import flat, onward, prefetch
-from buckler.engine.turns import INITIATIVE as INITIATIVE_ROLL
-from buckler.engine.turns import OUT, UNDECIDED, rank, victor
+from buckler.engine.rng import MIX_A, MIX_B, STRIDE
 
 # A *fight* is a row of numbers: these fields, everyone's state, and the turn order. The fields from
 # ATTACKER on describe the attack under way. In a lane, everyone's standing and the sights follow.

@@ -9,13 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.encounter import Encounter
-from buckler.engine import simulate_kernel as kernel
-from buckler.engine.compiled import compiled
-from buckler.engine.kernels import UNSEEN, Arrays
-from buckler.engine.simulate_kernel import DUE, FINISHED, LAST, NEXT, OLDEST, PAUSED, QUESTION, ROOM
-from buckler.engine.tables import Tables
-from buckler.engine.transitions import Progress
+from buckler.core.encounter import Encounter
+from buckler.engine.kernels.compiled import compiled
+from buckler.engine.kernels.tables import Tables
+from buckler.engine.kernels.turns import UNSEEN, Arrays
+from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.sampling.simulate_kernel import (
+    DUE,
+    FINISHED,
+    LAST,
+    NEXT,
+    OLDEST,
+    PAUSED,
+    QUESTION,
+    ROOM,
+)
+from buckler.engine.transitions.store import Progress
 
 Counts = NDArray[np.int64]
 _WAVE_SECONDS = 0.03

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from buckler.chance import Chance
-from buckler.engine import tactics
-from buckler.engine.batches import Column, Numbers, once
-from buckler.engine.tactics import Costs
-from buckler.engine.transitions import Transitions
-from buckler.game import AnyFighter, Option
+from buckler.core.chance import Chance
+from buckler.core.game import AnyFighter, Option
+from buckler.engine.policies import habits
+from buckler.engine.policies.habits import Costs
+from buckler.engine.transitions.batches import Column, Numbers, once
+from buckler.engine.transitions.store import Transitions
 
 _ROOM = 2**31 - 1  # for each of two numbers that are packed as one
 
@@ -68,8 +68,8 @@ class Greed:
             rules = self._rules
             fighter, before = rules.owners[state], rules.states[state]
             # Most options are never taken, so the states that they lead to get no numbers.
-            after, backlash = tactics.follow(fighter, before, rules.attacks[attack].blow, option)
-            cost = tactics.costs(fighter, before, after, backlash)
+            after, backlash = habits.follow(fighter, before, rules.attacks[attack].blow, option)
+            cost = habits.costs(fighter, before, after, backlash)
             number = self._cost_of[key] = self._cost_ids.setdefault(cost, len(self._costs))
             if number == len(self._costs):
                 self._costs.append(cost)
@@ -81,14 +81,14 @@ class Greed:
     def _least(self, menu: int, bill: int, stake: int) -> int:
         offered = self._rules.menus[menu]
         each = zip(offered.menu.options, self._bills[bill], strict=True)
-        return tactics.least([self._regret(offered.fighter, o.chance, c, stake) for o, c in each])
+        return habits.least([self._regret(offered.fighter, o.chance, c, stake) for o, c in each])
 
     def _regret(
         self, fighter: AnyFighter, chance: Chance[Any], cost: int, stake: int
     ) -> tuple[Any, ...]:
         regret = self._regrets.get((fighter, chance, cost, stake))
         if regret is None:
-            exact = fighter.regret(*tactics.expected(chance, self._costs[cost], stake))
+            exact = fighter.regret(*habits.expected(chance, self._costs[cost], stake))
             # Floats sort as the fractions do, and far sooner. Equal fractions become one object,
             # so a tie is seen at once too, and only two that round alike are ever compared.
             parts = ((float(part), self._fractions.setdefault(part, part)) for part in exact)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from buckler import limits
-from buckler.encounter import Encounter
-from buckler.engine.luck import fight_seed, settle_seed
-from buckler.engine.transitions import Progress, collector_paused
-from buckler.engine.workers import Counts, Crew
+from buckler.core.encounter import Encounter
+from buckler.core.fields import whole
+from buckler.engine.rng import fight_seed, settle_seed
+from buckler.engine.sampling.workers import Counts, Crew
+from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput, TooLarge
-from buckler.fields import whole
 
 DEFAULT_FIGHTS = 100_000
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations

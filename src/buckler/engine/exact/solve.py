@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from buckler import limits
-from buckler.encounter import Encounter
-from buckler.engine import turns
+from buckler.core import turns
+from buckler.core.encounter import Encounter
+from buckler.core.words import choose, counted
+from buckler.engine.exact.solve_graph import Positions, too_large
 from buckler.engine.fight import Field, turn_order
-from buckler.engine.positions import Positions, too_large
-from buckler.engine.tables import Tables
-from buckler.engine.transitions import Progress, collector_paused
+from buckler.engine.kernels.tables import Tables
+from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
-from buckler.words import choose, counted
 
 _ROUNDING = 1e-11
 

@@ -15,10 +15,10 @@ from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from buckler import limits
-from buckler.dice import Pool, show
+from buckler.core.dice import Pool, show
+from buckler.core.memo import recent
+from buckler.core.words import counted, quote
 from buckler.errors import BadInput, TooLarge
-from buckler.memo import recent
-from buckler.words import counted, quote
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -1,0 +1,1 @@
+"""What the compiled engines share: their tables, their turns and their compiler."""

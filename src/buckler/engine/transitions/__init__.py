@@ -1,0 +1,1 @@
+"""One store of what the rules answered, for every engine."""
