@@ -72,6 +72,7 @@ def serve(
 def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
     from buckler.files.disk import read_bytes
     from buckler.files.encounters import is_roster
+    from buckler.files.reading import read_file
     from buckler.table import openings
 
     if file is None:
@@ -79,7 +80,7 @@ def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
             raise BadInput("House rules belong to a fight, so give a FILE too.", "--rule")
         return None
     if is_roster(file) and os.path.exists(file):
-        encounter = openings.read_file(read_bytes(file), file, rules=options.settings(rule))
+        encounter = read_file(read_bytes(file), file, rules=options.settings(rule))
     else:
         encounter = options.encounter(file, rule)
     return openings.opening(openings.title_for(file), encounter)

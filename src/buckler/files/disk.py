@@ -4,6 +4,7 @@ import math
 import os
 import secrets
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from buckler import limits
@@ -11,6 +12,13 @@ from buckler.core.words import printable
 from buckler.errors import BadInput
 
 _ENCODINGS = ("utf_32", "utf_16", "utf_8", "cp1252")
+
+Say = Callable[[str], None]
+"""Takes a remark on how a file was read."""
+
+
+def silent(remark: str) -> None:
+    """The `Say` of a caller that has nobody to tell."""
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:

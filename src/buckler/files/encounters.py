@@ -14,7 +14,7 @@ from buckler.files.disk import as_text, read_bytes, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
-_FIELDS = ("system", "rules", "combatants")
+_FIELDS = ("system", "rules", "party_sides", "combatants")
 Rules = Mapping[str, object] | None
 
 
@@ -41,7 +41,8 @@ def build(data: object, rules: Rules = None) -> Encounter:
             game.rules.read(house)
         except BadInput as error:
             raise error.under(*path) from None
-    return Encounter.build(game, sheets, house)
+    encounter = Encounter.build(game, sheets, house)
+    return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter
 
 
 def loads(text: str | bytes, rules: Rules = None, *, name: str | None = None) -> Encounter:

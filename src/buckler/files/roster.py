@@ -15,7 +15,7 @@ from buckler.core.game import Game
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, FieldPath, Problem
 from buckler.files import yaml_text
-from buckler.files.disk import as_text
+from buckler.files.disk import Say, as_text, silent
 from buckler.files.encounters import Rules, build, located
 from buckler.files.spreadsheet import SEPARATORS, Row, read_csv, write_csv
 from buckler.games import find_game
@@ -25,15 +25,23 @@ _WITH_MAPPINGS = ("weapons", "armor")
 
 
 def read_roster(
-    data: bytes | str, system: str, rules: Rules = None, *, name: str | None = None
+    data: bytes | str,
+    system: str | None = None,
+    rules: Rules = None,
+    *,
+    name: str | None = None,
+    say: Say = silent,
 ) -> Encounter:
     """An encounter from a CSV roster's content. Errors give the line, and `name` as the file."""
-    game = find_game(system)
+    game = find_game(system or "echelon")
     lines: yaml_text.Lines = {}
     with located(name, lines):
+        if not system and "tier" not in map(keyword, _table(as_text(data), game)[0].cells):
+            game = find_game("24-system")
         header, rows = _table(as_text(data), game)
         columns = _columns(header, game)
         sheets, house = [], dict[str, Any]()
+        party: dict[str, list[Any]] = {}
         for index, row in enumerate(rows):
             lines["combatants", index] = row.line
             sheet = _sheet(row, columns)
@@ -43,9 +51,14 @@ def read_roster(
                         "An earlier row has another value.", "rules", rule, line=row.line
                     )
                 lines.setdefault(("rules", rule), row.line)
+            if "party_sides" in sheet:
+                party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
+                lines.setdefault(("party_sides",), row.line)
             sheets.append(sheet)
         try:
-            return build({"system": game.name, "rules": house, "combatants": sheets}, rules)
+            return build(
+                {"system": game.name, "rules": house, "combatants": sheets, **party}, rules
+            )
         except BadInput as error:
             raise BadInput.of(_in_columns(problem, lines) for problem in error.problems) from None
 
@@ -89,6 +102,7 @@ def _table(text: str, game: Game) -> tuple[Row, list[Row]]:
 def _columns(header: Row, game: Game) -> list[FieldPath]:
     """Each column's path in a sheet. An untitled column's is empty."""
     fields = {name: field.annotation for name, field in game.sheet.model_fields.items()}
+    fields["party_sides"] = tuple
     columns: list[FieldPath] = []
     while not header.cells[-1]:
         header.cells.pop()
@@ -182,8 +196,10 @@ def write_roster(encounter: Encounter) -> bytes:
     written = encounter.written()
     sheets = written["combatants"] or [{}]
     sheets[0]["rules"] = written.get("rules", {})
+    if "party_sides" in written:
+        sheets[0]["party_sides"] = written["party_sides"]
     rows = [dict(_cells((), sheet)) for sheet in sheets]
-    order = [*encounter.game.sheet.model_fields, "rules"]
+    order = [*encounter.game.sheet.model_fields, "party_sides", "rules"]
     paths = dict.fromkeys([("name",), ("side",), *(path for row in rows for path in row)])
     columns = sorted(paths, key=lambda path: order.index(path[0]))
     return write_csv([[*map(".".join, columns)], *([row.get(c) for c in columns] for row in rows)])

@@ -22,6 +22,10 @@ def schema() -> dict[str, Any]:
         "properties": {
             "system": {"enum": [game.name for game in games]},
             "rules": {"type": "object", "description": "House rules."},
+            "party_sides": {
+                "type": ["array", "string"],
+                "description": "The sides whose numbers the players see at the table.",
+            },
             "combatants": {"type": "array", "minItems": 1, "maxItems": limits.COMBATANTS},
         },
         "allOf": [

@@ -1,8 +1,6 @@
 """Where a fight comes from: an encounter, an uploaded file, or the survivors of another."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -10,9 +8,6 @@ from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
-from buckler.files.disk import as_text
-from buckler.files.encounters import Rules, is_roster, loads
-from buckler.files.roster import read_roster
 from buckler.table.games import kit_for
 from buckler.table.muster import in_state, muster, state_of
 from buckler.table.scene import Scene, Seat
@@ -21,20 +16,6 @@ from buckler.table.scene import Scene, Seat
 def title_for(file: str) -> str:
     words = " ".join(printable(PurePath(file).stem).replace("_", " ").split())
     return (words[:1].upper() + words[1:])[: limits.NAME_LENGTH] or "New fight"
-
-
-def read_file(data: bytes, file: str, system: str | None = None, rules: Rules = None) -> Encounter:
-    """An encounter file or a roster, by the ending of its name."""
-    name = printable(file)
-    if not is_roster(file):
-        return loads(data, rules, name=name)
-    if system is None:
-        # Echelon needs a tier column and the 24-System refuses one, so only one game can read it.
-        system = "24-system"
-        with suppress(BadInput):
-            if re.search(r'(?im)(^|[,;\t])[" ]*tier[" ]*([,;\t\r]|$)', as_text(data)):
-                system = "echelon"
-    return read_roster(data, system, rules, name=name)
 
 
 def opening(title: str, encounter: Encounter) -> Scene:

@@ -11,6 +11,7 @@ from fastapi.sse import EventSourceResponse
 import buckler
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, IllegalMove
+from buckler.files.reading import read_file
 from buckler.games import find_game
 from buckler.table import limits, openings
 from buckler.table.fights import Moment, Table
@@ -93,7 +94,7 @@ async def upload_fight(
     carried = Carried.read({"fight": survivors_of, "who": who}) if survivors_of else None
     new = NewFight.read({"title": title, "key": key, "survivors": carried})
     name = file.filename or "upload"
-    encounter = await run_in_threadpool(openings.read_file, await file.read(), name, system)
+    encounter = await run_in_threadpool(read_file, await file.read(), name, system)
     return await _created(site, new, openings.title_for(name), encounter)
 
 
