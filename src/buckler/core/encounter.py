@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, Self
 
 from buckler import limits
-from buckler.core.fields import keyed
+from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.sheet import HouseRules, Sheet
 from buckler.core.words import choose, keyword, quote
@@ -60,6 +60,8 @@ class Encounter:
     game: Game
     rules: HouseRules
     combatants: tuple[Combatant, ...]
+    party_sides: tuple[str, ...] | None = None
+    """The sides whose numbers the players see at the table, if they have been named."""
 
     @classmethod
     def build(cls, game: Game, sheets: Iterable[object], rules: object = None) -> Self:
@@ -106,7 +108,16 @@ class Encounter:
             rules = self.rules.written() | _house_rules(self.game, changes)
         except BadInput as error:
             raise error.under("rules") from None
-        return self.build(self.game, self.written()["combatants"], rules)
+        ruled = self.build(self.game, self.written()["combatants"], rules)
+        return replace(ruled, party_sides=self.party_sides)
+
+    def with_party_sides(self, sides: object) -> Self:
+        """The encounter with the players on these of its sides: a list, or text with commas."""
+        try:
+            chosen = dict.fromkeys(choose(side, self.sides, "side") for side in split(sides))
+        except BadInput as error:
+            raise error.under("party_sides") from None
+        return replace(self, party_sides=tuple(chosen))
 
     def written(self) -> dict[str, Any]:
         """The plain data of an encounter file, with everyone in their present state."""
@@ -123,6 +134,7 @@ class Encounter:
         return {
             "system": self.game.name,
             **({"rules": rules} if rules else {}),
+            **({} if self.party_sides is None else {"party_sides": list(self.party_sides)}),
             "combatants": sheets,
         }
 

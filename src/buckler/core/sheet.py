@@ -86,13 +86,14 @@ class Sheet(Model):
     initiative: Annotated[int, between(-limits.NUMBER)] = 0
     attacks: Annotated[int, between(1, limits.ATTACKS)] = 1
     notes: Note = ""
+    hidden: Switch = Field(default=False, description="From the players, at the table.")
     tactics: Tactics = Tactics()
     state: Model = Model()
     """Each game narrows this to its own fields."""
 
     def likeness(self) -> str:
         """The same for sheets that differ only in who they are and how they stand."""
-        return self.model_dump_json(exclude={"name", "side", "count", "notes", "state"})
+        return self.model_dump_json(exclude={"name", "side", "count", "notes", "hidden", "state"})
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
