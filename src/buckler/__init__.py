@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
-    "core.encounter": ("Combatant", "Encounter"),
+    "core.combatant": ("Combatant",),
+    "core.encounter": ("Encounter",),
     "errors": ("BadInput", "BucklerError", "IllegalMove", "TooLarge"),
     "files.encounters": ("build", "dumps", "load", "loads", "save"),
     "files.examples": ("example", "examples"),
@@ -31,7 +32,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from buckler.core.encounter import Combatant as Combatant
+    from buckler.core.combatant import Combatant as Combatant
     from buckler.core.encounter import Encounter as Encounter
     from buckler.core.exchange import Exchange as Exchange
     from buckler.core.exchange import resolve as resolve

@@ -5,9 +5,10 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
-from buckler.core import turns
+from buckler.core import fight_rules as turns
 from buckler.core.chance import Chance
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.exchange import play
 from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
 from buckler.engine.exact.odds import odds

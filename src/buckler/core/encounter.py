@@ -1,11 +1,15 @@
-"""An encounter: one game, its house rules, and the combatants as they stand."""
+"""An encounter: a position, to and from the plain data of a file."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import groupby
 from typing import Any, Self
 
 from buckler import limits
+from buckler.core import machine
+from buckler.core.combatant import Combatant
+from buckler.core.position import Position
+from buckler.core.turn_field import read_turn, write_turn
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.sheet import HouseRules, Sheet
@@ -14,62 +18,27 @@ from buckler.errors import BadInput, Problem
 
 
 @dataclass(frozen=True)
-class Combatant:
-    """One creature. Those whose sheets differ only in who they are share a `fighter`."""
-
-    name: str
-    side: str
-    sheet: Sheet
-    fighter: AnyFighter
-    state: Any
-
-    @property
-    def is_out(self) -> bool:
-        return self.fighter.is_out(self.state)
-
-    def describe(self) -> str:
-        return self.fighter.describe(self.state)
-
-    def with_state(self, state: Any) -> Self:
-        return type(self)(self.name, self.side, self.sheet, self.fighter, state)
-
-    def as_listed(self) -> dict[str, Any]:
-        """The sheet that it came from as plain data, with each word in its one spelling."""
-        sheet: dict[str, Any] = self.sheet.written() | {"side": self.side}
-        tactics = sheet.pop("tactics", {})
-        if self.fighter.preferred is not None:
-            tactics["weapon"] = self.fighter.preferred
-        if self.fighter.priority is None:
-            tactics.pop("defense", None)
-        else:
-            tactics["defense"] = list(self.fighter.priority)
-        state = {"state": sheet.pop("state")} if "state" in sheet else {}
-        return sheet | ({"tactics": tactics} if tactics else {}) | state
-
-    def written(self) -> dict[str, Any]:
-        """Its own sheet as plain data, in its present state."""
-        sheet = self.as_listed() | {"name": self.name}
-        sheet.pop("count", None)
-        sheet.pop("state", None)
-        state = self.fighter.write_state(self.state)
-        return sheet | {"state": state} if state else sheet
-
-
-@dataclass(frozen=True)
-class Encounter:
-    game: Game
-    rules: HouseRules
-    combatants: tuple[Combatant, ...]
+class Encounter(Position):
     party_sides: tuple[str, ...] | None = None
     """The sides whose numbers the players see at the table, if they have been named."""
 
     @classmethod
-    def build(cls, game: Game, sheets: Iterable[object], rules: object = None) -> Self:
-        """Check sheets and house rules, given as models or plain data, and set the fight up."""
+    def build(
+        cls, game: Game, sheets: Iterable[object], rules: object = None, tactics: object = None
+    ) -> Self:
+        """Check sheets and house rules, given as models or plain data, and set the fight up.
+
+        `tactics` are the defaults for every sheet.
+        """
         try:
             house = game.rules.read(_house_rules(game, rules))
         except BadInput as error:
             raise error.under("rules") from None
+        try:
+            kind = type(game.sheet.model_fields["tactics"].default)
+            usual = kind.read(tactics or {}).model_dump(exclude_unset=True)
+        except BadInput as error:
+            raise error.under("tactics") from None
         roster = _Roster()
         fighters: dict[str, AnyFighter] = {}
         problems: list[Problem] = []
@@ -78,6 +47,9 @@ class Encounter:
                 break
             try:
                 sheet = game.sheet.read(data)
+                if usual:
+                    own = sheet.tactics.model_dump(exclude_unset=True)
+                    sheet = sheet.model_copy(update={"tactics": kind.read(usual | own)})
                 likeness = sheet.likeness()
                 if likeness not in fighters:
                     fighters[likeness] = game.fighter(sheet, house)
@@ -88,28 +60,34 @@ class Encounter:
             raise BadInput.of(problems)
         return cls(game, house, tuple(roster.combatants))
 
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(combatant.side for combatant in self.combatants))
-
-    def __getitem__(self, name: str) -> Combatant:
-        """The combatant of that name, in any letter case."""
-        named = {combatant.name: combatant for combatant in self.combatants}
-        return named[choose(name, named, "combatant")]
-
-    def with_combatants(self, *changed: Combatant) -> Self:
-        """The encounter with these in place of their namesakes."""
-        named = {self[combatant.name].name: combatant for combatant in changed}
-        return replace(self, combatants=tuple(named.get(c.name, c) for c in self.combatants))
-
     def with_rules(self, changes: Mapping[str, object]) -> Self:
         """The encounter under some other house rules."""
         try:
             rules = self.rules.written() | _house_rules(self.game, changes)
         except BadInput as error:
             raise error.under("rules") from None
-        ruled = self.build(self.game, self.written()["combatants"], rules)
-        return replace(ruled, party_sides=self.party_sides)
+        return self.with_sheets(self.sheets(), rules)
+
+    def with_sheets(self, sheets: Iterable[object], rules: object) -> Self:
+        """Other sheets and house rules. Those who keep their names keep their turns."""
+        built = self.build(self.game, sheets, rules)
+        if not self.round:
+            return replace(built, party_sides=self.party_sides)
+        new = {who.name: who for who in built.combatants}
+        kept = self.keeping([n for n, who in enumerate(self.combatants) if who.name in new])
+        changed = replace(
+            kept, rules=built.rules, combatants=tuple(new.pop(c.name) for c in kept.combatants)
+        )
+        for newcomer in new.values():
+            changed = changed.joined_by(newcomer)
+        return machine.settle(changed.keeping([changed.index(c.name) for c in built.combatants]))[0]
+
+    def with_turn(self, turn: object) -> Self:
+        """The fight under way in the order of listing, as a file's `turn` describes it."""
+        try:
+            return read_turn(self, turn)
+        except BadInput as error:
+            raise error.under("turn") from None
 
     def with_party_sides(self, sides: object) -> Self:
         """The encounter with the players on these of its sides: a list, or text with commas."""
@@ -119,28 +97,36 @@ class Encounter:
             raise error.under("party_sides") from None
         return replace(self, party_sides=tuple(chosen))
 
-    def written(self) -> dict[str, Any]:
-        """The plain data of an encounter file, with everyone in their present state."""
+    def sheets(self) -> list[dict[str, Any]]:
+        """Everyone's sheet as plain data, in their present state and the order of listing."""
         sheets = []
         for _, alike in groupby(self.combatants, key=lambda combatant: id(combatant.sheet)):
             group = list(alike)
             sheet = group[0].sheet
             start = group[0].fighter.read_state(sheet.state)
-            if [(c.name, c.state) for c in group] == [(name, start) for name in _names(sheet)]:
+            as_listed = [(name, start, sheet.fled) for name in _names(sheet)]
+            if [(c.name, c.state, c.fled) for c in group] == as_listed:
                 sheets.append(group[0].as_listed())
             else:
                 sheets += [combatant.written() for combatant in group]
+        return sheets
+
+    def written(self) -> dict[str, Any]:
+        """The plain data of an encounter file. An attack that is under way is left out."""
         rules = self.rules.written()
         return {
             "system": self.game.name,
             **({"rules": rules} if rules else {}),
             **({} if self.party_sides is None else {"party_sides": list(self.party_sides)}),
-            "combatants": sheets,
+            **({"turn": write_turn(self)} if self.round else {}),
+            "combatants": (self.keeping(self.order) if self.round else self).sheets(),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Fighters hold caches, so other processes get the sheets and build their own.
-        return type(self).build, (self.game, self.written()["combatants"], self.rules.written())
+        built = ("game", "rules", "combatants")
+        rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in built}
+        return type(self).build, (self.game, self.sheets(), self.rules.written()), rest
 
 
 def _house_rules(game: Game, rules: object) -> dict[str, Any]:
@@ -172,6 +158,6 @@ class _Roster:
             if keyword(name) in self._names:
                 raise BadInput(f"Two combatants are called {quote(name)}.", "name")
             self._names.add(keyword(name))
-            self.combatants.append(Combatant(name, side, sheet, fighter, state))
+            self.combatants.append(Combatant(name, side, sheet, fighter, state, sheet.fled))
         if len(self.combatants) > limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from buckler.core.chance import Rolled
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.position import Position
 from buckler.core.fields import keyed
-from buckler.core.game import AnyAttack, Option, Steps
-from buckler.core.sheet import kind_of, read_priority
+from buckler.core.game import AnyAttack, Game, Option, Steps
+from buckler.core.sheet import Orders, kind_of, read_priority
 from buckler.core.words import choose, counted, quote
 from buckler.errors import BadInput, IllegalMove
 
@@ -42,6 +43,11 @@ class Exchange:
     steps: Steps
     choices: tuple[Chosen, ...]
 
+    @property
+    def open_choice(self) -> Chosen | None:
+        """The first real choice that nobody has answered."""
+        return next((c for c in self.choices if not c.given and len(c.answers) > 1), None)
+
     def headline(self) -> str:
         return (
             f"{self.attacker.name} attacks {self.defender.name} with {self.attack.weapon} "
@@ -64,6 +70,8 @@ def rating(option: Option[Any]) -> str:
 
 def in_the_open(combatant: Combatant, attack: AnyAttack | None = None) -> Combatant:
     """Refuse one who is out of the fight, or sheltered from attacks."""
+    if combatant.fled:
+        raise IllegalMove(f"{combatant.name} has fled.")
     if combatant.is_out:
         raise IllegalMove(f"{combatant.name} is out of the fight.")
     if reason := combatant.fighter.shelter(combatant.state, attack.aim if attack else None):
@@ -71,24 +79,33 @@ def in_the_open(combatant: Combatant, attack: AnyAttack | None = None) -> Combat
     return combatant
 
 
-def face_off(
-    encounter: Encounter, attacker: str, defender: str, orders: Mapping[str, object]
-) -> tuple[Combatant, Combatant, AnyAttack]:
-    """The two by name and the attack between them, if it can be made."""
-    striker, target = encounter[attacker], encounter[defender]
-    if striker is target:
-        raise IllegalMove(f"{striker.name} can't be both the attacker and the defender.")
-    known = encounter.game.orders
+def read_orders(game: Game, orders: Mapping[str, object]) -> Orders:
     given = {name: value for name, value in orders.items() if value is not None}
-    read = known.read(keyed(given, known.model_fields, f"option for {encounter.game.title}"))
-    attack = striker.fighter.attack(in_the_open(striker).state, read)
-    return striker, in_the_open(target, attack), attack
+    return game.orders.read(keyed(given, game.orders.model_fields, f"option for {game.title}"))
+
+
+def aimed(attacker: Combatant, defender: Combatant, orders: Orders) -> AnyAttack:
+    """The attack between two, if it can be made."""
+    if attacker is defender:
+        raise IllegalMove(f"{attacker.name} can't be both the attacker and the defender.")
+    attack = attacker.fighter.attack(in_the_open(attacker).state, orders)
+    in_the_open(defender, attack)
+    return attack
+
+
+def face_off(
+    encounter: Position, attacker: str, defender: str, orders: Mapping[str, object]
+) -> tuple[Combatant, Combatant, AnyAttack]:
+    """The two by name, and the attack between them."""
+    striker, target = encounter[attacker], encounter[defender]
+    return striker, target, aimed(striker, target, read_orders(encounter.game, orders))
 
 
 def declared(defender: Combatant, attack: AnyAttack, defense: str) -> Option[Any]:
     """The option of that name, or the reason that it is unavailable."""
     menu = defender.fighter.menu(defender.state, attack.aim)
-    wanted = (read_priority([defense], defender.fighter.defense_names) or (defense,))[0]
+    names = defender.fighter.defense_names
+    wanted = defense if defense in names else (read_priority([defense], names) or (defense,))[0]
     for option in menu.options:
         if wanted in (option.defense, kind_of(option.defense)):
             return option
@@ -144,7 +161,7 @@ def play(
 
 
 def resolve(
-    encounter: Encounter,
+    encounter: Position,
     attacker: str,
     defender: str,
     defense: str,

@@ -14,6 +14,7 @@ Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}
 GREEDY = "greedy"
 UNARMED = "unarmed"
+_PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "state"}
 _RESERVED = ("armor", "shield", "object", UNARMED)
 
 
@@ -87,13 +88,14 @@ class Sheet(Model):
     attacks: Annotated[int, between(1, limits.ATTACKS)] = 1
     notes: Note = ""
     hidden: Switch = Field(default=False, description="From the players, at the table.")
+    fled: Switch = Field(default=False, description="It takes no part.")
     tactics: Tactics = Tactics()
     state: Model = Model()
     """Each game narrows this to its own fields."""
 
     def likeness(self) -> str:
         """The same for sheets that differ only in who they are and how they stand."""
-        return self.model_dump_json(exclude={"name", "side", "count", "notes", "hidden", "state"})
+        return self.model_dump_json(exclude=_PERSONAL)
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from buckler.core import turns
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core import fight_rules as turns
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange, play
 from buckler.core.words import counted
 from buckler.engine.policies import habits

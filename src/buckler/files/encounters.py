@@ -14,7 +14,7 @@ from buckler.files.disk import as_text, read_bytes, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
-_FIELDS = ("system", "rules", "party_sides", "combatants")
+_FIELDS = ("system", "rules", "tactics", "party_sides", "turn", "combatants")
 Rules = Mapping[str, object] | None
 
 
@@ -41,7 +41,9 @@ def build(data: object, rules: Rules = None) -> Encounter:
             game.rules.read(house)
         except BadInput as error:
             raise error.under(*path) from None
-    encounter = Encounter.build(game, sheets, house)
+    encounter = Encounter.build(game, sheets, house, given.get("tactics"))
+    if "turn" in given:
+        encounter = encounter.with_turn(given["turn"])
     return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.exchange import Chosen, Exchange, face_off, rating, resolve
 from buckler.core.game import AnyAttack
 from buckler.core.words import counted, plain

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from buckler.core import turns
+from buckler.core import fight_rules as turns
 from buckler.engine.fight import initiative, turn_order
 from buckler.table.dice import throw
 from buckler.table.log import Entry, Line

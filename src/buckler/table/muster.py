@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from buckler import limits
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Sheet
 from buckler.errors import BadInput

@@ -7,7 +7,8 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from buckler import limits
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules
 from buckler.core.words import choose, keyword, quote

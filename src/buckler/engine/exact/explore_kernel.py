@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from buckler.core.turns import NOBODY, UNDECIDED
+from buckler.core.fight_rules import NOBODY, UNDECIDED
 from buckler.engine.kernels.compiled import helper
 from buckler.engine.kernels.pointers import flat, onward
 from buckler.engine.kernels.turns import (

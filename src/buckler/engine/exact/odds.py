@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off
 from buckler.core.game import AnyAttack, Option, Unavailable
 from buckler.engine.policies import habits

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from buckler import limits
-from buckler.core import turns
+from buckler.core import fight_rules as turns
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose, counted
 from buckler.engine.exact.solve_graph import Positions, too_large

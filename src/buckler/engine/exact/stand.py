@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.core import turns
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core import fight_rules as turns
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.game import AnyAttack

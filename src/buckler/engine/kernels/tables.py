@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.core import turns
+from buckler.core import fight_rules as turns
 from buckler.core.chance import Chance
 from buckler.core.encounter import Encounter
 from buckler.core.game import AnyFighter, Fighter, Option

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.core.turns import ATTACKING, IDLE, exposed, rank, targets, victor
+from buckler.core.fight_rules import ATTACKING, IDLE, exposed, rank, targets, victor
 from buckler.engine.kernels.compiled import helper
 from buckler.engine.kernels.pointers import flat, onward
 

@@ -6,7 +6,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from buckler.core.chance import Chance
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
 from buckler.core.sheet import kind_of
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from buckler.core.turns import INITIATIVE as INITIATIVE_ROLL
-from buckler.core.turns import OUT, UNDECIDED, rank, victor
+from buckler.core.fight_rules import INITIATIVE as INITIATIVE_ROLL
+from buckler.core.fight_rules import OUT, UNDECIDED, rank, victor
 from buckler.engine.kernels.compiled import aside, helper
 from buckler.engine.kernels.pointers import flat, onward, prefetch
 from buckler.engine.kernels.turns import (

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from buckler.core import turns
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core import fight_rules as turns
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.engine.exact.odds import Odds, odds
 from buckler.engine.exact.stand import BEST, Stand
 from buckler.engine.exact.stand_walk import Advice, Play

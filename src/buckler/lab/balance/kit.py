@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.sheet import Sheet
 from buckler.core.words import plain
 from buckler.errors import BadInput

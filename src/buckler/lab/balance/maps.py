@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.sheet import GREEDY, kind_of
 from buckler.core.words import counted, percent
 from buckler.engine.exact.stand_walk import Advice

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.sheet import GREEDY
 from buckler.core.words import counted, percent
 from buckler.engine.exact.stand import BEST

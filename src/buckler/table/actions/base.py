@@ -4,7 +4,7 @@ from abc import abstractmethod
 from random import Random
 from typing import NamedTuple
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.fields import Model, Name, split
 from buckler.core.game import Steps
 from buckler.errors import IllegalMove

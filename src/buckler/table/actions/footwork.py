@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.fields import Keyword, Switch
 from buckler.core.words import plain
 from buckler.errors import IllegalMove

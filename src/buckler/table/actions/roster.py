@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from buckler import limits
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.fields import Name, Switch, between
 from buckler.core.words import keyword
 from buckler.errors import BadInput

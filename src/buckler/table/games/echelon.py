@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
 from buckler.core.dice import Pool
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, Steps
 from buckler.errors import BadInput
 from buckler.games.echelon.fighter import EchelonFighter

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, Steps
 
 

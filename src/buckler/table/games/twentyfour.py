@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.core.game import Steps
 from buckler.core.words import keyword
 from buckler.games.twentyfour import body, catalogue, limbs

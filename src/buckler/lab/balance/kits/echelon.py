@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from buckler import limits
 from buckler.core.dice import show
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.words import counted, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.sheet import TIERS

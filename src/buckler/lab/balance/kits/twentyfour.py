@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from buckler import limits
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.words import amount, percent
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.skills import LEVERAGE_DICE, RANKS

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from buckler.core.encounter import Combatant, Encounter
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
 from buckler.core.words import amount, counted, percent
 from buckler.engine.exact.odds import Odds, OptionOdds
 from buckler.engine.policies import habits

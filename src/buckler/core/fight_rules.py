@@ -4,6 +4,7 @@ The narrated fight calls these as Python, and the kernels compile the very same 
 keep to loops and indexing, and write into the buffers that they are given.
 """
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from buckler.core.chance import Chance, Total
@@ -51,6 +52,16 @@ def activity(fighter: AnyFighter, state: Any) -> int:
 
 def attacks_now(fighter: AnyFighter, state: Any) -> bool:
     return not fighter.is_out(state) and activity(fighter, state) == ATTACKING
+
+
+def will_attack(fighter: AnyFighter, state: Any) -> bool:
+    return activity(fighter, state) == ATTACKING
+
+
+def turn_order(scores: Sequence[int]) -> list[int]:
+    order = [0] * len(scores)
+    rank(list(scores), order)
+    return order
 
 
 def rank(scores: Ints, order: Ints) -> None:

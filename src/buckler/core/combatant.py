@@ -1,0 +1,68 @@
+"""One creature in a fight."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from buckler.core import fight_rules
+from buckler.core.game import AnyFighter
+from buckler.core.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Combatant:
+    """Those whose sheets differ only in who they are share a `fighter`."""
+
+    name: str
+    side: str
+    sheet: Sheet
+    fighter: AnyFighter
+    state: Any
+    fled: bool = False
+
+    @property
+    def is_out(self) -> bool:
+        return self.fighter.is_out(self.state)
+
+    @cached_property
+    def standing(self) -> int:
+        """Its health as an enemy sees it, or SHELTERED, or OUT for the fallen and the fled."""
+        return fight_rules.OUT if self.fled else fight_rules.standing_of(self.fighter, self.state)
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.standing != fight_rules.OUT and self.fighter.takes_turns(self.state)
+
+    @property
+    def will_attack(self) -> bool:
+        """Whether its tactics have it attack on its turn, given a target."""
+        return self.standing >= 0 and fight_rules.will_attack(self.fighter, self.state)
+
+    def describe(self) -> str:
+        return self.fighter.describe(self.state) + ", fled" * self.fled
+
+    def with_state(self, state: Any) -> Self:
+        if state is self.state:
+            return self
+        return type(self)(self.name, self.side, self.sheet, self.fighter, state, self.fled)
+
+    def as_listed(self) -> dict[str, Any]:
+        """The sheet that it came from as plain data, with each word in its one spelling."""
+        sheet: dict[str, Any] = self.sheet.written() | {"side": self.side}
+        tactics = sheet.pop("tactics", {})
+        if self.fighter.preferred is not None:
+            tactics["weapon"] = self.fighter.preferred
+        if self.fighter.priority is None:
+            tactics.pop("defense", None)
+        else:
+            tactics["defense"] = list(self.fighter.priority)
+        state = {"state": sheet.pop("state")} if "state" in sheet else {}
+        return sheet | ({"tactics": tactics} if tactics else {}) | state
+
+    def written(self) -> dict[str, Any]:
+        """Its own sheet as plain data, in its present state."""
+        sheet = self.as_listed() | {"name": self.name}
+        for field in ("count", "fled", "state"):
+            sheet.pop(field, None)
+        now = {"fled": self.fled, "state": self.fighter.write_state(self.state)}
+        return sheet | {field: value for field, value in now.items() if value}

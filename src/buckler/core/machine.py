@@ -1,0 +1,302 @@
+"""The turn machine: `decision` says what a position is waiting for, and `apply` answers it.
+
+An attack goes `Declare`, `Defend`, `Rolls`, then a `Pick` for each choice that the dice leave open.
+People, tactics and bots all answer here, and tests hold the compiled engines to the same fights.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from buckler.core import exchange, fight_rules
+from buckler.core.chance import Chance
+from buckler.core.exchange import Chosen, Exchange
+from buckler.core.game import AnyAttack, Menu, Option
+from buckler.core.position import Pending, Position, Turn
+from buckler.errors import BadInput, IllegalMove
+
+P = TypeVar("P", bound=Position)
+
+
+# Decisions
+
+
+class Over(NamedTuple):
+    winner: str | None
+
+
+class RollInitiative(NamedTuple):
+    """Answer with `Start`."""
+
+    who: tuple[int, ...]
+    """Nobody, where the order is the file's."""
+    chance: Chance[int] = fight_rules.INITIATIVE
+
+
+class ChooseAction(NamedTuple):
+    """Answer with `Declare`, `EndTurn` or `Delay`. `who` is None if nobody has the turn."""
+
+    who: int | None
+    attacks_left: int
+
+
+class ChooseDefense(NamedTuple):
+    """Answer with `Defend`."""
+
+    who: int
+    attacker: int
+    attack: AnyAttack
+    menu: Menu[Any]
+
+
+class RollDice(NamedTuple):
+    """Answer with `Rolls`, for `option.chance.rolls`."""
+
+    option: Option[Any]
+
+
+class ChooseEffect(NamedTuple):
+    """Answer with `Pick`. `preview` is the attack as it would end if every default were taken."""
+
+    choice: Chosen
+    preview: Exchange
+
+
+Decision = Over | RollInitiative | ChooseAction | ChooseDefense | RollDice | ChooseEffect
+
+
+# Answers
+
+
+class Start(NamedTuple):
+    totals: Mapping[int, int] = {}
+    """F1: the initiative of each who rolled, bonus included."""
+
+
+class Declare(NamedTuple):
+    defender: int
+    orders: Mapping[str, object] = {}
+    attacker: int | None = None
+    """For an attack out of turn. Attacks in a turn are counted, and the caller may cap them."""
+    choices: Mapping[str, str] = {}
+    """Answers in advance to what the dice may leave open."""
+
+
+class Defend(NamedTuple):
+    defense: str
+
+
+class Rolls(NamedTuple):
+    faces: Sequence[Sequence[int]]
+
+
+class Pick(NamedTuple):
+    answer: str
+
+
+class EndTurn(NamedTuple):
+    next: int | None = None
+    """The game master may give the next turn to anyone who can take it."""
+
+
+class Delay(NamedTuple):
+    """Put off the rest of this turn, and take a place in the order just after another's."""
+
+    after: int | None = None
+    """One whose turn is still to come. Default: the next."""
+
+
+Answer = Start | Declare | Defend | Rolls | Pick | EndTurn | Delay
+
+
+# What happened
+
+
+class RoundBegan(NamedTuple):
+    round: int
+
+
+class TurnBegan(NamedTuple):
+    who: int
+    resumed: bool = False
+
+
+class TurnEnded(NamedTuple):
+    who: int
+
+
+Event = RoundBegan | TurnBegan | TurnEnded | Exchange
+Events = tuple[Event, ...]
+
+
+def decision(position: Position) -> Decision:
+    if pending := position.pending:
+        attack = _attack(position, pending)
+        defender = position.combatants[pending.defender]
+        if pending.defense is None:
+            menu = defender.fighter.menu(defender.state, attack.aim)
+            return ChooseDefense(pending.defender, pending.attacker, attack, menu)
+        if pending.faces is None:
+            return RollDice(exchange.declared(defender, attack, pending.defense))
+        preview = _played(position, pending)
+        assert preview.open_choice, "an attack with nothing left to choose is over"
+        return ChooseEffect(preview.open_choice, preview)
+    if position.over:
+        return Over(position.winner)
+    if not position.round:
+        present = [index for index, who in enumerate(position.combatants) if not who.fled]
+        return RollInitiative(tuple(present) if position.rules.initiative == "rolled" else ())
+    if turn := position.turn:
+        attacks = position.combatants[turn.who].sheet.attacks
+        return ChooseAction(turn.who, max(0, attacks - turn.attacks_made))
+    return ChooseAction(None, 0)
+
+
+def apply(position: P, answer: Answer) -> tuple[P, Events]:
+    """The position after an answer, and what happened. An answer out of place is refused."""
+    if pending := position.pending:
+        return _go_on(position, pending, answer)
+    if isinstance(answer, Start):
+        return _start(position, answer.totals)
+    if not position.round:
+        raise IllegalMove("The fight hasn't started yet.")
+    match answer:
+        case Declare():
+            return _declare(position, answer), ()
+        case EndTurn():
+            return _end_turn(position, answer.next)
+        case Delay():
+            return _delay(position, answer.after)
+    raise IllegalMove("No attack is under way.")
+
+
+def settle(position: P) -> tuple[P, Events]:
+    """What follows from an edit by the game master: a turn that nobody holds passes on."""
+    if position.current and position.current.fled:
+        position = _turn_over(position)
+    if not position.round or position.turn or position.pending or position.over:
+        return position, ()
+    if not any(who.takes_turns for who in position.combatants):
+        return position, ()
+    return _next_turn(position)
+
+
+def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
+    asked = decision(position)
+    if position.round:
+        raise IllegalMove("The fight has already started.")
+    if not isinstance(asked, RollInitiative):
+        raise IllegalMove("A fight needs two sides with somebody able to fight.")
+    if set(totals) != set(asked.who):
+        raise BadInput("Give an initiative for each who rolls one, and for nobody else.")
+    ranked = [asked.who[n] for n in fight_rules.turn_order([totals[who] for who in asked.who])]
+    rest = [who for who in range(len(position.combatants)) if who not in totals]
+    return _new_round(replace(position, order=(*ranked, *rest)))
+
+
+def _new_round(position: P) -> tuple[P, Events]:
+    position = replace(position, round=position.round + 1, acted=frozenset(), delayed=())
+    first, began = position.up_next(), RoundBegan(position.round)
+    if first is None:
+        return position, (began,)
+    position, events = _begin_turn(position, first)
+    return position, (began, *events)
+
+
+def _begin_turn(position: P, index: int) -> tuple[P, Events]:
+    if put_off := next((turn for turn in position.delayed if turn.who == index), None):
+        delayed = tuple(turn for turn in position.delayed if turn is not put_off)
+        return replace(position, turn=put_off, delayed=delayed), (TurnBegan(index, resumed=True),)
+    who = position.combatants[index]
+    position = position.replacing({index: who.with_state(who.fighter.start_turn(who.state))})
+    return replace(position, turn=Turn(index), acted=position.acted - {index}), (TurnBegan(index),)
+
+
+def _next_turn(position: P) -> tuple[P, Events]:
+    if (who := position.up_next()) is not None:
+        return _begin_turn(position, who)
+    # The fallen and the fled rest too, as they may yet be healed or come back.
+    rested = (who.with_state(who.fighter.end_round(who.state)) for who in position.combatants)
+    return _new_round(replace(position, combatants=tuple(rested)))
+
+
+def _turn_over(position: P) -> P:
+    if not position.turn:
+        return position
+    return replace(position, turn=None, acted=position.acted | {position.turn.who})
+
+
+def _end_turn(position: P, then: int | None) -> tuple[P, Events]:
+    if then is not None and not position.combatants[then].takes_turns:
+        name = position.combatants[then].name
+        raise IllegalMove(f"{name} can't take a turn while out, helpless or fled.")
+    ended = (TurnEnded(position.turn.who),) if position.turn else ()
+    position = _turn_over(position)
+    position, events = _next_turn(position) if then is None else _begin_turn(position, then)
+    return position, ended + events
+
+
+def _delay(position: P, after: int | None) -> tuple[P, Events]:
+    turn, after = position.turn, position.up_next() if after is None else after
+    if not turn or not position.combatants[turn.who].takes_turns:
+        raise IllegalMove("Nobody who can act has the turn.")
+    if after is None:
+        raise IllegalMove("Everybody else has had a turn in this round.")
+    if after not in position.waiting() or not position.combatants[after].takes_turns:
+        raise IllegalMove(f"{position.combatants[after].name} has no turn to come in this round.")
+    others = [who for who in position.order if who != turn.who]
+    position = position.moved(turn.who, others.index(after) + 1)
+    return _next_turn(replace(position, turn=None, delayed=(*position.delayed, turn)))
+
+
+def _declare(position: P, declared: Declare) -> P:
+    attacker = declared.attacker
+    if attacker is None:
+        if not position.turn:
+            raise IllegalMove("It is nobody's turn, so name the attacker.")
+        attacker = position.turn.who
+    orders = exchange.read_orders(position.game, declared.orders)
+    pending = Pending(attacker, declared.defender, orders, choices=tuple(declared.choices.items()))
+    _attack(position, pending)
+    if not position.combatants[attacker].takes_turns:
+        raise IllegalMove(f"{position.combatants[attacker].name} is helpless.")
+    return replace(position, pending=pending)
+
+
+def _attack(position: Position, pending: Pending) -> AnyAttack:
+    everyone = position.combatants
+    return exchange.aimed(everyone[pending.attacker], everyone[pending.defender], pending.orders)
+
+
+def _played(position: Position, pending: Pending) -> Exchange:
+    assert pending.defense and pending.faces is not None
+    attacker, defender = (position.combatants[who] for who in pending[:2])
+    attack = _attack(position, pending)
+    option = exchange.declared(defender, attack, pending.defense)
+    return exchange.play(attacker, defender, attack, option, pending.faces, dict(pending.choices))
+
+
+def _go_on(position: P, pending: Pending, answer: Answer) -> tuple[P, Events]:
+    if pending.defense is None:
+        if not isinstance(answer, Defend):
+            raise IllegalMove("An attack is waiting on its defense.")
+        defender = position.combatants[pending.defender]
+        option = exchange.declared(defender, _attack(position, pending), answer.defense)
+        return replace(position, pending=pending._replace(defense=option.defense)), ()
+    if pending.faces is None:
+        if not isinstance(answer, Rolls):
+            raise IllegalMove("An attack is waiting on its dice.")
+        pending = pending._replace(faces=tuple(map(tuple, answer.faces)))
+    else:
+        choice = _played(position, pending).open_choice
+        if not choice or not isinstance(answer, Pick):
+            raise IllegalMove("An attack is waiting on a choice.")
+        pending = pending._replace(choices=(*pending.choices, (choice.name, answer.answer)))
+    played = _played(position, pending)
+    if played.open_choice:
+        return replace(position, pending=pending), ()
+    turn = position.turn
+    if turn and turn.who == pending.attacker:
+        turn = Turn(turn.who, turn.attacks_made + 1)
+    changed = {pending.attacker: played.attacker, pending.defender: played.defender}
+    return replace(position.replacing(changed), turn=turn, pending=None), (played,)

@@ -1,0 +1,139 @@
+"""All of a fight at one moment, as one immutable value. `machine.py` moves it on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from buckler.core import fight_rules
+from buckler.core.chance import Faces
+from buckler.core.combatant import Combatant
+from buckler.core.game import Game
+from buckler.core.sheet import HouseRules, Orders
+from buckler.core.words import choose
+
+
+class Turn(NamedTuple):
+    """A turn that has begun."""
+
+    who: int
+    attacks_made: int = 0
+
+
+class Pending(NamedTuple):
+    """An attack under way. It changes nobody's state until its last choice is made."""
+
+    attacker: int
+    defender: int
+    orders: Orders
+    defense: str | None = None
+    faces: tuple[Faces, ...] | None = None
+    choices: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Position:
+    """A combatant is known here by its place in `combatants`, which is the order of listing."""
+
+    game: Game
+    rules: HouseRules
+    combatants: tuple[Combatant, ...]
+    _: KW_ONLY
+    round: int = 0
+    """0 until the fight starts."""
+    order: tuple[int, ...] = ()
+    """Everyone, in turn order, once the fight has started."""
+    turn: Turn | None = None
+    acted: frozenset[int] = frozenset()
+    """Those whose turn in this round is over."""
+    delayed: tuple[Turn, ...] = ()
+    """Turns that began in this round and were put off."""
+    pending: Pending | None = None
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(combatant.side for combatant in self.combatants))
+
+    def index(self, name: str) -> int:
+        """The place of the combatant of that name, in any letter case."""
+        names = [combatant.name for combatant in self.combatants]
+        return names.index(choose(name, names, "combatant"))
+
+    def __getitem__(self, name: str) -> Combatant:
+        return self.combatants[self.index(name)]
+
+    @property
+    def current(self) -> Combatant | None:
+        return self.combatants[self.turn.who] if self.turn else None
+
+    @cached_property
+    def sides_left(self) -> frozenset[str]:
+        return frozenset([c.side for c in self.combatants if c.standing != fight_rules.OUT])
+
+    @property
+    def over(self) -> bool:
+        """F5: at most one side has anyone in the fight."""
+        return len(self.sides_left) < 2
+
+    @property
+    def winner(self) -> str | None:
+        return next(iter(self.sides_left), None) if self.over else None
+
+    def waiting(self) -> list[int]:
+        """F2: those whose turn in this round is still to come, if they can take it by then."""
+        now = self.turn.who if self.turn else None
+        return [who for who in self.order if who not in self.acted and who != now]
+
+    def up_next(self) -> int | None:
+        """Who has the next turn in this round, if anyone."""
+        return next((who for who in self.waiting() if self.combatants[who].takes_turns), None)
+
+    def with_combatants(self, *changed: Combatant) -> Self:
+        """The position with these in place of their namesakes."""
+        return self.replacing({self.index(who.name): who for who in changed})
+
+    def replacing(self, changed: Mapping[int, Combatant]) -> Self:
+        combatants = list(self.combatants)
+        for index, who in changed.items():
+            combatants[index] = who
+        return replace(self, combatants=tuple(combatants))
+
+    def joined_by(self, newcomer: Combatant) -> Self:
+        """With one more, listed last and last in the order. Its turn in this round is to come."""
+        order = (*self.order, len(self.combatants)) if self.round else ()
+        return replace(self, combatants=(*self.combatants, newcomer), order=order)
+
+    def moved(self, who: int, place: int) -> Self:
+        """With one combatant at another place in the order, which gives nobody another turn."""
+        order = [other for other in self.order if other != who]
+        order.insert(place, who)
+        return replace(self, order=tuple(order))
+
+    def keeping(self, kept: Sequence[int]) -> Self:
+        """With only these combatants, listed in this order."""
+        new = {old: index for index, old in enumerate(kept)}
+
+        def renumbered(*turns: Turn | None) -> tuple[Turn, ...]:
+            return tuple(Turn(new[t.who], t.attacks_made) for t in turns if t and t.who in new)
+
+        pending = self.pending
+        if pending and pending.attacker in new and pending.defender in new:
+            pending = pending._replace(
+                attacker=new[pending.attacker], defender=new[pending.defender]
+            )
+        else:
+            pending = None
+        return replace(
+            self,
+            combatants=tuple(self.combatants[old] for old in kept),
+            order=tuple(new[old] for old in self.order if old in new),
+            turn=next(iter(renumbered(self.turn)), None),
+            acted=frozenset(new[old] for old in self.acted if old in new),
+            delayed=renumbered(*self.delayed),
+            pending=pending,
+        )
+
+    def present(self) -> Self:
+        """Without those who have fled."""
+        kept = [index for index, who in enumerate(self.combatants) if not who.fled]
+        return self if len(kept) == len(self.combatants) else self.keeping(kept)
