@@ -69,10 +69,10 @@ class ClassicFighter(Fighter[int, Aim, None, Result]):
         self._attack = Attack(sheet.weapon, aim, None, f"d20{aim.to_hit:+}, damage {aim.damage}")
         self._menu = cached(self._new_menu)
 
-    def read_state(self, condition: Hurt) -> int:
-        if condition.hp is not None and condition.hp > self.sheet.hp:
+    def read_state(self, given: Hurt) -> int:
+        if given.hp is not None and given.hp > self.sheet.hp:
             raise BadInput(f"This is more than the full {self.sheet.hp}.", "hp")
-        return self.sheet.hp if condition.hp is None else condition.hp
+        return self.sheet.hp if given.hp is None else given.hp
 
     def write_state(self, state: int) -> dict[str, Any]:
         return {} if state == self.sheet.hp else {"hp": state}

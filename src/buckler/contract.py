@@ -1,16 +1,15 @@
 """The properties that the engines rely on, as checks that any game's tests can run."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from random import Random
 from typing import Any
 
-from buckler.core import fight_rules as turns
 from buckler.core.chance import Chance
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import play
-from buckler.core.game import AnyAttack, AnyFighter, Menu, Option
+from buckler.core.game import AnyAttack, Option
 from buckler.engine.exact.odds import odds
 
 
@@ -20,10 +19,9 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
     Gives the number of attacks that were made, which is fewer if the fight runs out.
     """
     random = Random(seed)
-    alike: dict[tuple[AnyFighter, Hashable], Any] = {}
     for made in range(attacks):
         encounter = encounter.with_combatants(*_some_time_later(encounter, random))
-        able = [c for c in encounter.combatants if turns.standing_of(c.fighter, c.state) >= 0]
+        able = [c for c in encounter.combatants if c.standing >= 0]
         if len(able) < 2:
             return made
         attacker, defender = random.sample(able, 2)
@@ -32,9 +30,6 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
         named = [option.defense for option in menu.options] + [name for name, _ in menu.unavailable]
         assert sorted(named) == sorted(defender.fighter.defense_names), "each defense comes once"
         assert menu.options, "some defense is always legal"
-        key = defender.fighter, defender.fighter.menu_key(defender.state)
-        twin = defender.fighter.menu(alike.setdefault(key, defender.state), attack.aim)
-        assert _chances(twin) == _chances(menu), "the menu key holds all that a menu reads"
         for row in odds(encounter, attacker.name, defender.name).options:
             assert sum(row.spread.values()) == 1, "the spread covers every outcome"
             assert all(cost >= 0 for cost in row.costs.values()), "an attack heals nobody"
@@ -47,15 +42,11 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
 def _some_time_later(encounter: Encounter, random: Random) -> Iterator[Combatant]:
     for who in encounter.combatants:
         fighter = who.fighter
-        if turns.has_turn(fighter, who.state) and random.random() < 0.5:
+        if who.takes_turns and random.random() < 0.5:
             later = fighter.start_turn(fighter.end_round(who.state))
             assert not fighter.is_out(later), "time alone puts nobody out"
             assert fighter.shelter(later) == fighter.shelter(who.state), "nor into shelter"
             yield _in_range(who.with_state(later))
-
-
-def _chances(menu: Menu[Any]) -> list[tuple[str, dict[Any, int]]]:
-    return [(option.defense, dict(option.chance.items())) for option in menu.options]
 
 
 def _check_chance(chance: Chance[Any], random: Random) -> None:

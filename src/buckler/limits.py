@@ -21,6 +21,7 @@ NUMBER = 100  # any other number on a sheet or in a house rule
 
 # Questions
 ROUNDS = 1_000
+FIGHT_ATTACKS = 10_000  # in one narrated fight
 FIGHTS = 1_000_000_000
 SEED = 2**53 - 1  # the largest that JSON readers keep exact
 THREADS = 256
@@ -29,7 +30,7 @@ COMBINATIONS = 200_000  # of the readings of the rolls for one defense
 STAND_OUTCOMES = 2_000_000
 STAND_STEPS = 40_000_000
 SOLVE_ORDERS = 720
-SOLVE_STATES = 1_500_000
-SOLVE_TOTAL_STATES = 10_000_000
+SOLVE_STATES = 2_000_000
+SOLVE_TOTAL_STATES = 13_000_000
 SOLVE_MOVES = 30_000_000
 SOLVE_OUTCOMES = 1_000_000

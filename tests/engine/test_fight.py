@@ -6,7 +6,7 @@ import pytest
 from support import CASES, echelon, twentyfour
 
 import buckler
-from buckler.engine.fight import turn_order
+from buckler.core.fight_rules import turn_order
 
 SWORD = {"weapons": ["sword"]}
 STURDY = {"hp": 500}

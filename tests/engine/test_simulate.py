@@ -10,6 +10,7 @@ import buckler
 from buckler.engine.rng import fight_seed
 from buckler.engine.sampling import workers
 from buckler.engine.sampling.simulate import Rate
+from buckler.engine.sampling.simulate_kernel import ENDINGS, TOTALS, USED
 
 VARIED = [case["encounter"] for case in cases("stand")[::8] + cases("solve")[::5]]
 THREE_SIDES = echelon({}, {"tactics": {"target": "random"}}, {"side": "green"}, max_rounds=4)
@@ -58,8 +59,8 @@ def test_it_plays_the_same_fights_as_the_narrator(encounter):
         lost = zip(*(fighter.losses(start.state, end) for end in ends), strict=True)
         assert list(found.losses.values()) == pytest.approx([sum(each) / count for each in lost])
         assert found.out == sum(map(fighter.is_out, ends)) / count
-        for item, already in fighter.breakage(start.state).items():
-            broke = sum(fighter.breakage(end)[item] and not already for end in ends)
+        for item, already in fighter.breakage(start.state):
+            broke = sum(dict(fighter.breakage(end))[item] and not already for end in ends)
             assert found.broken[item] == broke / count
         used = Counter(blow.option.defense for blow in blows if blow.defender.name == start.name)
         assert found.defenses == {defense: uses / count for defense, uses in used.items()}
@@ -77,33 +78,33 @@ def test_it_agrees_with_the_solver(case):
     assert sampled.mean_rounds == pytest.approx(exact.rounds, abs=4 * error + 1e-3)
 
 
-def test_a_seed_gives_the_same_result_on_any_number_of_threads():
+def test_a_seed_gives_the_same_result_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(workers, "_FIGHTS_A_THREAD", 100)
     results = [buckler.simulate(buckler.load("cover"), 3_000, 9, threads=n) for n in (1, 2, 5)]
     assert results[0] == results[1] == results[2]
     assert results[0].wins != buckler.simulate(buckler.load("cover"), 3_000, 10).wins
 
 
-def test_starting_the_tables_afresh_changes_nothing(monkeypatch):
-    usual = buckler.simulate(buckler.load("bridge"), 2_000, 1)
-    monkeypatch.setattr(workers, "_TABLE_LIMIT", 60)
-    assert buckler.simulate(buckler.load("bridge"), 2_000, 1, threads=2) == usual
+def test_starting_a_store_afresh_changes_nothing(monkeypatch):
+    def played():
+        crew = workers.Workers(buckler.load("bridge"), 1, 1)
+        crew.play_up_to(200, None)
+        return crew.workers[0].stores, [crew.count(n).tolist() for n in (ENDINGS, TOTALS, USED)]
+
+    stores, usual = played()
+    monkeypatch.setattr(workers, "_FULL", 0)
+    more_stores, counts = played()
+    assert (stores, counts) == (1, usual) and more_stores > 5
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_no_fight_is_lost_when_the_paused_ones_fill_their_ring(monkeypatch, threads):
-    usual = buckler.simulate(buckler.load("cover"), 1_500, 1)
-    monkeypatch.setattr(workers, "_BATCH", 1)
-    monkeypatch.setattr(workers, "_BATCHES_AHEAD", 3)
-    assert buckler.simulate(buckler.load("cover"), 1_500, 1, threads=threads) == usual
+def test_what_a_game_raises_comes_out_of_the_kernel():
+    class Faulty(ClassicFighter):
+        def resolve(self, state, blow, defense, result):
+            raise KeyError("a slip")
 
-
-def test_the_rules_are_asked_each_question_once_on_any_number_of_threads():
-    asked = []
-    for threads in (1, 3):
-        crew = workers.Crew(buckler.load("cover"), 1, threads)
-        crew.play_up_to(3_000, None)
-        asked.append(len(crew.tables))
-    assert asked[0] == asked[1] > 0
+    gate = buckler.load(GATE)
+    with pytest.raises(KeyError, match="a slip"):
+        buckler.simulate(buckler.Encounter.build(replace(gate.game, fighter=Faulty), gate.sheets()))
 
 
 def test_the_typical_fight_and_the_upset_replay():

@@ -6,8 +6,8 @@ from support import cases, echelon, party, twentyfour
 
 import buckler
 from buckler import limits
+from buckler.core.fight_rules import turn_order
 from buckler.engine.exact.solve import turn_orders
-from buckler.engine.fight import turn_order
 
 PASSIVE = {"tactics": {"defense": "passive"}}
 

@@ -6,7 +6,7 @@ from support import after, cases, echelon, twentyfour
 
 import buckler
 from buckler import limits
-from buckler.engine.policies import habits
+from buckler.engine.policies import greedy
 
 SWORD = {"weapons": ["sword"]}
 
@@ -68,7 +68,7 @@ def brute_force(fight, name, events):
                 Fraction(weight, option.chance.total) * last(later, at + 1)
                 for weight, later in zip(
                     option.chance.weights,
-                    habits.follow(fighter, state, attack.blow, option)[0],
+                    [each.state for each in greedy.outcomes(fighter, state, attack, option, 0)],
                     strict=True,
                 )
             )

@@ -62,15 +62,3 @@ def test_the_contract_catches_a_broken_game(broken):
     game = replace(gate.game, fighter=broken)
     with pytest.raises((AssertionError, buckler.BadInput)):
         check_contract(buckler.Encounter.build(game, gate.written()["combatants"]), attacks=60)
-
-
-class Forgetful(EchelonFighter):
-    def menu_key(self, state):
-        return state.unaware, state.helpless
-
-
-def test_the_contract_catches_a_menu_key_that_leaves_something_out():
-    bridge = buckler.load("bridge")
-    game = replace(bridge.game, fighter=Forgetful)
-    with pytest.raises(AssertionError, match="menu key"):
-        check_contract(buckler.Encounter.build(game, bridge.written()["combatants"]), attacks=60)

@@ -42,7 +42,7 @@ def test_t1_any_two_dice_and_a_bonus_round_up():
 
 @pytest.mark.parametrize(("leverage", "die"), [(1, 4), (2, 6), (3, 8), (4, 10), (5, 12), (9, 12)])
 def test_t1_leverage_adds_one_die(leverage, die):
-    assert attack(SWORD, leverage=leverage).aim.dice == (12, 12, die)
+    assert attack(SWORD, leverage=leverage).aim.DICE == (12, 12, die)
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ def test_t8_pressure_and_leverage_add_up():
     sheet = {"weapons": [{"name": "flail", "pressure": 1, "leverage": 2}], "state": hurt}
     wild = attack(sheet, style="wild", called="head", pressure=3)
     assert wild.aim.pressure == 3 + 1 + 2 + 2 + 2 + 1 + 1
-    assert attack(sheet, style="full", leverage=1).aim.dice == (12, 12, 10)
+    assert attack(sheet, style="full", leverage=1).aim.DICE == (12, 12, 10)
     assert attack({}).aim.pressure == 2
 
 
@@ -231,7 +231,7 @@ def test_t8_a_full_attack_without_legs_is_focused_and_so_is_hold():
 
 
 def test_t8_a_ranged_weapon_rolls_the_ranged_skill():
-    assert attack(BOW | {"melee": 1, "ranged": 6}).aim.dice == (6, 6)
+    assert attack(BOW | {"melee": 1, "ranged": 6}).aim.DICE == (6, 6)
 
 
 def test_greedy_weighs_wounds_then_stamina_then_integrity_then_the_order():

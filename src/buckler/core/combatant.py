@@ -26,8 +26,10 @@ class Combatant:
 
     @cached_property
     def standing(self) -> int:
-        """Its health as an enemy sees it, or SHELTERED, or OUT for the fallen and the fled."""
-        return fight_rules.OUT if self.fled else fight_rules.standing_of(self.fighter, self.state)
+        """As `fight_rules` needs it. The fled count as OUT."""
+        fighter, state = self.fighter, self.state
+        out = self.fled or self.is_out
+        return fight_rules.standing(out, fighter.shelter(state), fighter.health(state))
 
     @property
     def takes_turns(self) -> bool:
@@ -36,7 +38,7 @@ class Combatant:
     @property
     def will_attack(self) -> bool:
         """Whether its tactics have it attack on its turn, given a target."""
-        return self.standing >= 0 and fight_rules.will_attack(self.fighter, self.state)
+        return self.standing >= 0 and self.takes_turns and self.fighter.will_attack(self.state)
 
     def describe(self) -> str:
         return self.fighter.describe(self.state) + ", fled" * self.fled

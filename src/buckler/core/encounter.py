@@ -8,11 +8,11 @@ from typing import Any, Self
 from buckler import limits
 from buckler.core import machine
 from buckler.core.combatant import Combatant
-from buckler.core.position import Position
-from buckler.core.turn_field import read_turn, write_turn
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
+from buckler.core.position import Position
 from buckler.core.sheet import HouseRules, Sheet
+from buckler.core.turn_field import read_turn, write_turn
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, Problem
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
-from buckler.core.position import Position
 from buckler.core.fields import keyed
 from buckler.core.game import AnyAttack, Game, Option, Steps
+from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
 from buckler.core.words import choose, counted, quote
 from buckler.errors import BadInput, IllegalMove
@@ -23,6 +23,8 @@ class Chosen(NamedTuple):
     answer: str
     given: bool
     """False where nobody answered, so that the default was taken."""
+    by: str
+    """Whose choice it is: the "attacker" or the "game master"."""
 
 
 @dataclass(frozen=True)
@@ -133,12 +135,12 @@ def play(
 
     fighter, blow, chosen = defender.fighter, attack.blow, []
     state, paid = fighter.declare(defender.state, option.defense)
-    while choice := fighter.choice(state, blow, option.defense, result):
-        given = (choices or {}).get(choice.name)
-        answer = choice.default if given is None else choose(given, choice.answers, choice.name)
-        answers = tuple(choice.answers)
-        chosen.append(Chosen(choice.name, choice.prompt, answers, answer, given is not None))
-        blow = choice.answers[answer]
+    for by, ask in (("game master", fighter.gm_choice), ("attacker", fighter.attacker_choice)):
+        while choice := ask(state, blow, option.defense, result):
+            blows, given = dict(choice.answers), (choices or {}).get(choice.name)
+            answer = choice.default if given is None else choose(given, blows, choice.name)
+            chosen.append(Chosen(choice.name, choice.prompt, (*blows,), answer, bool(given), by))
+            blow = blows[answer]
     state, backlash, steps = fighter.resolve(state, blow, option.defense, result)
 
     exerted = attacker.fighter.exert(attacker.state, attack)

@@ -1,9 +1,8 @@
 """What a game gives the engines. docs/adding-a-game.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from buckler.core.chance import Chance
@@ -15,6 +14,18 @@ State = TypeVar("State")
 Aim = TypeVar("Aim")
 Blow = TypeVar("Blow")
 Result = TypeVar("Result")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def by_parts(method: Method) -> Method:
+    """Mark a fighter's method that hands the fields of a state, unread, to `self`'s functions.
+
+    The engines then call each of those functions once for each set of fields that it is given, in
+    place of calling the method once for each state. So the method may pick fields and build named
+    tuples, but must leave every sum, test and branch on them to those functions.
+    """
+    vars(method)["by_parts"] = True
+    return method
 
 
 class Step(NamedTuple):
@@ -60,8 +71,7 @@ class Unavailable(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, eq=False)
-class Menu(Generic[Result]):
+class Menu(NamedTuple, Generic[Result]):
     """Every answer to one attack. The first option is the no-choice defense."""
 
     options: tuple[Option[Result], ...]
@@ -74,8 +84,8 @@ class Choice(Generic[Blow]):
 
     name: str
     prompt: str
-    answers: Mapping[str, Blow]
-    """The blow as each answer leaves it."""
+    answers: tuple[tuple[str, Blow], ...]
+    """Each answer, and the blow as it leaves it."""
     default: str
 
 
@@ -108,7 +118,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     # States
 
     @abstractmethod
-    def read_state(self, condition: Any) -> State:
+    def read_state(self, given: Any) -> State:
         """The state that a sheet's `state` field describes. Raises `BadInput` if it can't be."""
 
     @abstractmethod
@@ -126,12 +136,14 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     def losses(self, before: State, after: State) -> tuple[int, ...]:
         """What was lost between two states, in the order of `loss_names`."""
 
-    def breakage(self, state: State) -> dict[str, bool]:
+    @by_parts
+    def breakage(self, state: State) -> tuple[tuple[str, bool], ...]:
         """Each item that can break, and whether it has."""
-        return {}
+        return ()
 
     # Turns. None of these may put a combatant out, or into or out of shelter.
 
+    @by_parts
     def takes_turns(self, state: State) -> bool:
         return True
 
@@ -139,16 +151,20 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """Whether it is caught out until its turn starts, which in a stand is round 2."""
         return False
 
+    @by_parts
     def start_turn(self, state: State) -> State:
         return state
 
+    @by_parts
     def end_round(self, state: State) -> State:
         return state
 
+    @by_parts
     def will_attack(self, state: State) -> bool:
         """Whether its tactics have it attack on its turn."""
         return True
 
+    @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
         """Why it can neither attack nor be attacked, if so."""
         return None
@@ -159,10 +175,12 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     def attack(self, state: State, orders: Any = None) -> Attack[Aim, Blow]:
         """The attack that it makes by its tactics, or under the game's `Orders`."""
 
+    @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
         """The state after making an attack."""
         return state
 
+    @by_parts
     def suffer(self, state: State, backlash: int) -> State:
         """The state after its own attack cost it `backlash` health."""
         return state
@@ -172,10 +190,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     @abstractmethod
     def menu(self, state: State, aim: Aim) -> Menu[Result]: ...
 
-    def menu_key(self, state: State) -> Hashable:
-        """All of a state that `menu` reads. States with equal keys share their menus."""
-        return state
-
+    @by_parts
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
         """Pay for a legal defense, before the roll."""
         return state, ()
@@ -186,12 +201,21 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     ) -> tuple[State, int, Steps]:
         """From the declared state: the new state, the backlash on the attacker, and the steps."""
 
-    def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
-        """The next open choice in resolving this. Unasked, `resolve` takes its default."""
+    def gm_choice(
+        self, state: State, blow: Blow, defense: str, result: Result
+    ) -> Choice[Blow] | None:
+        """The game master's next choice in resolving this. Unasked, `resolve` takes its default."""
         return None
 
-    def regret(self, losses: Sequence[Fraction], backlash: Fraction) -> tuple[Fraction, ...]:
-        """F6: greedy takes the option whose expected losses make this least."""
+    @by_parts
+    def attacker_choice(
+        self, state: State, blow: Blow, defense: str, result: Result
+    ) -> Choice[Blow] | None:
+        """The same for the attacker, who has one choice at most, after the game master's."""
+        return None
+
+    def regret(self, losses: Sequence[int], backlash: int) -> tuple[int, ...]:
+        """F6: weighted sums of the losses. Greedy makes the first least, then the next."""
         return tuple(losses)
 
     # Words

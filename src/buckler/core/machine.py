@@ -23,6 +23,7 @@ P = TypeVar("P", bound=Position)
 
 class Over(NamedTuple):
     winner: str | None
+    finished: bool = True
 
 
 class RollInitiative(NamedTuple):
@@ -149,7 +150,7 @@ def decision(position: Position) -> Decision:
     if turn := position.turn:
         attacks = position.combatants[turn.who].sheet.attacks
         return ChooseAction(turn.who, max(0, attacks - turn.attacks_made))
-    return ChooseAction(None, 0)
+    return Over(None, False) if position.round == position.last_round else ChooseAction(None, 0)
 
 
 def apply(position: P, answer: Answer) -> tuple[P, Events]:
@@ -217,7 +218,8 @@ def _next_turn(position: P) -> tuple[P, Events]:
         return _begin_turn(position, who)
     # The fallen and the fled rest too, as they may yet be healed or come back.
     rested = (who.with_state(who.fighter.end_round(who.state)) for who in position.combatants)
-    return _new_round(replace(position, combatants=tuple(rested)))
+    position = replace(position, combatants=tuple(rested))
+    return (position, ()) if position.round == position.last_round else _new_round(position)
 
 
 def _turn_over(position: P) -> P:

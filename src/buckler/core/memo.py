@@ -1,12 +1,15 @@
 """Caches that keep their function's type, which `functools.cache` hides from mypy."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# Weak, so that each cache goes with the last fighter that uses it.
+_IN_USE: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -14,30 +17,10 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     return cast(Callable[P, T], functools.cache(function))
 
 
-def shared(function: Callable[P, T]) -> Callable[P, T]:
-    """As `cached`, and equal answers are one object.
-
-    Comparing a value with itself is instant, and fewer objects fit the processor's caches better.
-    """
-    seen: dict[T, T] = {}
-
-    def once(*args: P.args, **kwargs: P.kwargs) -> T:
-        answer = function(*args, **kwargs)
-        return seen.setdefault(answer, answer)
-
-    return cached(once)
-
-
-def shared_parts(function: Callable[P, T]) -> Callable[P, T]:
-    """As `shared`, for a function that gives tuples: equal entries in one place are one object."""
-    seen: defaultdict[int, dict[Any, Any]] = defaultdict(dict)
-
-    def once(*args: P.args, **kwargs: P.kwargs) -> Any:
-        answer: Any = function(*args, **kwargs)
-        parts = [seen[place].setdefault(part, part) for place, part in enumerate(answer)]
-        return tuple.__new__(type(answer), parts)
-
-    return cached(once)
+def cached_with(function: Callable[..., T], *first: Hashable) -> Callable[..., T]:
+    """`cached`, with its first arguments fixed. All who fix equal ones share one cache."""
+    new = cached(functools.partial(function, *first))
+    return cast(Callable[..., T], _IN_USE.setdefault((function, first), new))
 
 
 def recent(function: Callable[P, T]) -> Callable[P, T]:

@@ -49,6 +49,8 @@ class Position:
     delayed: tuple[Turn, ...] = ()
     """Turns that began in this round and were put off."""
     pending: Pending | None = None
+    last_round: int | None = None
+    """F5: an unattended fight stops, unfinished, as this round ends."""
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -132,6 +134,10 @@ class Position:
             delayed=renumbered(*self.delayed),
             pending=pending,
         )
+
+    def unattended(self) -> Self:
+        """F5: bound to stop after `max_rounds`, or with the round under way if that is later."""
+        return replace(self, last_round=max(self.rules.max_rounds, self.round))
 
     def present(self) -> Self:
         """Without those who have fled."""

@@ -61,7 +61,7 @@ class Tactics(Model):
     defense: Annotated[tuple[Name, ...], Listed()] = (GREEDY,)
 
 
-class Condition(Model):
+class SheetState(Model):
     """F4: the part of a sheet's `state` that both games have."""
 
     unaware: Switch = False

@@ -1,4 +1,4 @@
-"""Seeded luck, drawn the same way here and in the simulator's kernel.
+"""Seeded dice, drawn the same way here and in the simulator's kernel.
 
 One draw picks each result. The faces that show it are drawn afterwards from a second stream, so
 the simulator can skip them and still play the same fight.
@@ -36,7 +36,7 @@ def fight_seed(run_seed: int, number: int) -> int:
     return _mix(_mix(run_seed) + (number + 1) * STRIDE & _WORD) >> 11
 
 
-class Luck:
+class Rng:
     def __init__(self, seed: int) -> None:
         self._word = _mix(seed)
         self._faces = Random(seed)

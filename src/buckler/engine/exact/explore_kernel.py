@@ -1,246 +1,130 @@
 """The solver's first inner loop: map every position of a fight.
 
-A *node* is a position: everyone's state, the turn, the attacks made in it, and the target. Its
-*options* are the defender's, and each has *moves*: a chance, and the node reached (doubled, plus 1
-if a round ends on the way). Nodes 0 to 2 are the endings: nobody left, and each side's win.
+A *node* is a fight's key, as `kernels.turns` has it: at an attack that waits for its defense, at a
+draw among targets, or at the end of a round. Nodes 0 to 2 are the endings: nobody left, and each
+side's win. A node's *link* says where its *moves* are, and each move belongs to one option.
 """
 
-from typing import Any
+from buckler.engine.kernels import turns
+from buckler.engine.kernels.compiled import helper, outlined
+from buckler.engine.kernels.heap import HeapFull, copy, find, insert
+from buckler.engine.kernels.pointers import Array, Ints, doubles, flat
+from buckler.engine.transitions import layout as at
+from buckler.engine.transitions.lookups import cell_of, habit_of, row_of
 
-import numpy as np
+ENDINGS = 3
 
-from buckler.core.fight_rules import NOBODY, UNDECIDED
-from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import flat, onward
-from buckler.engine.kernels.turns import (
-    ASKING,
-    CHANCE,
-    HALF,
-    HALF_MASK,
-    OPTIONS,
-    ROUND_ENDED,
-    SIDE,
-    STANDING,
-    TO_ATTACK,
-    UNKNOWN,
-    Array,
-    advance,
-    after_attack,
-    attack_question,
-    find_defense,
-    look_up,
-    scatter,
-    survey,
-)
+# The header of the heap of nodes. They lie side by side from FIRST_NODE, each its key and number.
+NODES = 4  # a hash table
+NODE_COUNT, MOST_NODES, EXPANDED, MOVE_COUNT, MOST_MOVES, OPEN_DEFENSE = range(8, 14)
+FIRST_NODE = 16
 
-SIDES = 2
-ENDINGS = SIDES + 1
-ROOT = ENDINGS
-# The fields of a node that follow the states.
-AT_TURN, AT_MADE, AT_TARGET = range(3)
-# In place of a target: nobody chooses here, and the fight goes on or a target is drawn.
-GOES_ON = -1
+# SIGN is +1 where side 0 chooses and -1 for side 1. VALUE is the number of the node's value.
+FIRST_MOVE, LAST_MOVE, SIGN, CHOICE, ENDS_ROUND, VALUE, LINK_SIZE = range(7)
+# A move's last two entries are its chance.
+TO, OPTION, MOVE_SIZE = 0, 1, 4
 
-# Columns of `links`, a row for each node. SIGN is +1 where side 0 chooses, and -1 for side 1.
-FIRST_OPTION, BRANCHES, SIGN, CHOICE = range(4)
-# Entries of `counts`.
-NODES, INDEXED, EXPANDED, OPTION_COUNT, MOVES, WAITING, ASKED = range(7)
+# In place of a node's target.
+DRAWN, NEW_ROUND = -1, -2
 
 
 @helper
-def node_slot(nodes: Array, index: Array, position: Array) -> Any:
-    """Where a position is in the hash table `index`, or would go."""
-    width, slots, entries = nodes.shape[1], flat(index), flat(nodes)
-    key = np.uint64(0)
-    for field in range(width):
-        key = (key ^ key >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(
-            position[field]
-        )
-    slot = scatter(key, len(index))
-    while slots[slot] != UNKNOWN:
-        field = 0
-        while field < width and entries[slots[slot] * width + field] == position[field]:
-            field += 1
-        if field == width:
-            break
-        slot = (slot + 1) & (len(index) - 1)
-    return slot
+def chance_of(moves: Ints, move: int) -> float:
+    return float(doubles(moves)[2 * move + 1])
 
 
 @helper
-def catch_up(nodes: Array, index: Array, counts: Array) -> None:
-    """Enter the nodes that a new `index` lacks. Only helpers share one compiled `node_slot`."""
-    for node in range(counts[INDEXED], counts[NODES]):
-        flat(index)[node_slot(nodes, index, onward(flat(nodes), node * nodes.shape[1]))] = node
+def write_move(moves: Ints, move: int, to: int, option: int, chance: float) -> None:
+    moves[MOVE_SIZE * move + TO], moves[MOVE_SIZE * move + OPTION] = to, option
+    doubles(moves)[2 * move + 1] = chance
 
 
-@helper
-def ask(questions: Array, counts: Array, key: Any) -> None:
-    if counts[ASKED] < len(questions):
-        flat(questions)[counts[ASKED]] = key
-        counts[ASKED] += 1
+@outlined
+def _add_move(
+    nodes: Ints, moves: Ints, fight: Ints, length: int, verdict: int, option: int, chance: float
+) -> None:
+    """A move to where the fight now is."""
+    count, to = nodes[NODE_COUNT], verdict - turns.NOBODY
+    if verdict == turns.UNDECIDED:
+        new = FIRST_NODE + count * (length + 1)
+        copy(fight, 0, nodes, new, length)
+        nodes[new + length] = count
+        known = find(nodes, NODES, new, length)
+        if not known:
+            insert(nodes, NODES, new, length)
+            nodes[NODE_COUNT] += 1
+        to = nodes[(known or new) + length]
+    write_move(moves, nodes[MOVE_COUNT], to, option, chance)
+    nodes[MOVE_COUNT] += 1
+    if nodes[NODE_COUNT] >= nodes[MOST_NODES] or nodes[MOVE_COUNT] >= nodes[MOST_MOVES]:
+        raise HeapFull
 
 
-@helper
-def go_on(
-    cast: Array, heap: Array, order: Array, position: Array, standing: Array, sights: Array
-) -> Any:
-    """Move a position to its next attack: why it stopped, the targets or question, rounds ended.
-
-    It passes the end of one round at the most, so a round with no attack is a move of its own.
-    """
-    size = cast.shape[1]
-    turn, made = np.int64(position[size + AT_TURN]), np.int64(position[size + AT_MADE])
-    crossed = 0
-    while True:
-        why, turn, made, first, count = advance(
-            cast, heap, flat(order), len(order), position, standing, sights, turn, made, not crossed
-        )
-        if why != ROUND_ENDED:
-            position[size + AT_TURN], position[size + AT_MADE] = turn, made
-            return why, first, count, crossed
-        crossed = 1
-
-
-@helper
-def expand(
-    cast: Array,
-    heap: Array,
-    answers: Array,
-    chances: Array,
-    order: Array,
-    nodes: Array,
-    index: Array,
-    option_moves: Array,
-    move_to: Array,
-    move_chance: Array,
-    counts: Array,
-    questions: Array,
-    scratch: Array,
-    node: Array,
-) -> Any:
-    """Write a node's options and moves, and give how many options; or ask, and give 0."""
-    size, entries = cast.shape[1], flat(answers)
-    position, standing, sights = flat(scratch[0]), flat(scratch[1]), flat(scratch[2])
-    target = node[size + AT_TARGET]
-    attacked = target != GOES_ON
-    who, options, key = 0, 1, np.int64(0)
-    if attacked:
-        who = flat(order)[node[size + AT_TURN]]
-        key = attack_question(heap, node[who], node[target])
-        answer, key = find_defense(heap, entries, len(answers), key, heap[node[who] + STANDING])
-        if answer == UNKNOWN:
-            ask(questions, counts, key)
-            return 0
-        options = heap[(answer >> HALF) + OPTIONS]
-
-    moves, complete = counts[MOVES], True
-    for option in range(options):
-        option_moves[counts[OPTION_COUNT] + option] = moves
-        answer = look_up(entries, len(answers), key + option)
-        row, shares, chance = answer & HALF_MASK, heap[(answer >> HALF) + CHANCE], 0.0
-        results = heap[row] if attacked else 1
-        for result in range(results):
-            outcome = row + 1 + 2 * result
-            chance += chances[shares + result] if attacked else 1.0
-            last = result + 1 == results
-            if (
-                not last
-                and heap[outcome] == heap[outcome + 2]
-                and heap[outcome + 1] == heap[outcome + 3]
-            ):
-                continue  # the next result leads to the same place
-            share, chance = chance, 0.0
-            for field in range(nodes.shape[1]):
-                position[field] = node[field]
-            if attacked:
-                hurt, asked = after_attack(
-                    heap, entries, len(answers), node[who], heap[outcome + 1]
-                )
-                if hurt == UNKNOWN:
-                    ask(questions, counts, asked)
-                    complete = False
-                    continue
-                position[who], position[target] = hurt, heap[outcome]
-                position[size + AT_MADE] += 1
-            winner = survey(cast, heap, SIDES, position, standing, sights)
-            if winner != UNDECIDED:
-                move_to[moves], move_chance[moves] = 2 * (winner - NOBODY), share
-                moves += 1
-                continue
-            why, first, count, crossed = go_on(cast, heap, order, position, standing, sights)
-            if why == ASKING:
-                ask(questions, counts, count)
-                complete = False
-                continue
-            # Several possible targets get a node of their own, where one is drawn.
-            chosen = why == TO_ATTACK and (count == 1 or not attacked)
-            for branch in range(count if chosen else 1):
-                position[size + AT_TARGET] = sights[first + branch] if chosen else GOES_ON
-                slot = node_slot(nodes, index, position)
-                if flat(index)[slot] == UNKNOWN:
-                    flat(index)[slot] = counts[NODES]
-                    for field in range(nodes.shape[1]):
-                        flat(nodes)[counts[NODES] * nodes.shape[1] + field] = position[field]
-                    counts[NODES] += 1
-                move_to[moves] = 2 * flat(index)[slot] + crossed
-                move_chance[moves] = share / count if chosen else share
-                moves += 1
-    if complete:
-        counts[OPTION_COUNT] += options
-        counts[MOVES] = moves
-    option_moves[counts[OPTION_COUNT]] = counts[MOVES]
-    return options if complete else 0
+@outlined
+def _go_on(heap: Ints, fight: Ints, drawing: bool) -> int:
+    """Move a fight to its next node and give 0 or, if `drawing`, count the targets of that."""
+    count = turns.advance(heap, fight)
+    if count > 1 and drawing:
+        return count
+    if count == 1:
+        turns.declare(heap, fight, turns.candidates(heap, fight)[0])
+    else:
+        fight[turns.TARGET] = DRAWN if count else NEW_ROUND
+    return 0
 
 
 def explore(
-    cast: Array,
-    heap: Array,
-    answers: Array,
-    chances: Array,
-    order: Array,
-    nodes: Array,
-    index: Array,
-    links: Array,
-    option_moves: Array,
-    move_to: Array,
-    move_chance: Array,
-    tallies: Array,
-    waiting: Array,
-    questions: Array,
-    scratch: Array,
-    node_room: int,
-    move_room: int,
+    store: Array, graph: Array, links: Array, steps: Array, fights: Array, budget: int
 ) -> None:
-    """Expand the waiting nodes and then new ones, while there is room. One that asks, waits."""
-    counts = flat(tallies)
-    catch_up(nodes, index, counts)
-    retries, retried, counts[WAITING], counts[ASKED] = counts[WAITING], 0, 0, 0
-    while True:
-        room = (
-            counts[NODES] < node_room
-            and counts[MOVES] < move_room
-            and counts[ASKED] < len(questions)
+    """Write the moves of the nodes that lack them, until about `budget` more are written."""
+    heap, nodes, moves = flat(store), flat(graph), flat(steps)
+    here, fight = flat(fights[0]), flat(fights[1])
+    size = heap[turns.SIZE]
+    length, enough = turns.STATES + size, nodes[MOVE_COUNT] + budget
+    while nodes[EXPANDED] < nodes[NODE_COUNT] and nodes[MOVE_COUNT] < enough:
+        node = nodes[EXPANDED]
+        link = flat(links[node])
+        copy(nodes, FIRST_NODE + node * (length + 1), here, 0, length)
+        for who in range(size):
+            turns.put(heap, here, who, here[turns.STATES + who])
+        target = here[turns.TARGET]
+        link[FIRST_MOVE], link[VALUE], link[ENDS_ROUND] = (
+            nodes[MOVE_COUNT],
+            node,
+            target == NEW_ROUND,
         )
-        if retried < retries:
-            node, retried = np.int64(waiting[retried]), retried + 1
-        elif room and counts[EXPANDED] < counts[NODES]:
-            node = counts[EXPANDED]
-            counts[EXPANDED] += 1
+        if target < 0:
+            count = _go_on(heap, here, True)
+            for place in range(max(count, 1)):
+                copy(here, 0, fight, 0, length + size)
+                if count:
+                    turns.declare(heap, fight, turns.candidates(heap, here)[place])
+                _add_move(nodes, moves, fight, length, turns.UNDECIDED, 0, 1 / max(count, 1))
         else:
-            break
-        first, options = counts[OPTION_COUNT], 0
-        if room:
-            options = expand(
-                cast, flat(heap), answers, flat(chances), order, nodes, index, flat(option_moves),
-                flat(move_to), flat(move_chance), counts, questions, scratch, flat(nodes[node]),
-            )  # fmt: skip
-        if options:
-            target = nodes[node, cast.shape[1] + AT_TARGET]
-            link = flat(links[node])
-            link[FIRST_OPTION], link[BRANCHES], link[CHOICE] = first, options, 0
-            link[SIGN] = 1 if target == GOES_ON or cast[SIDE, target] == 0 else -1
-        else:
-            waiting[counts[WAITING]] = node
-            counts[WAITING] += 1
-    counts[INDEXED] = counts[NODES]
+            link[SIGN] = 1 - 2 * heap[heap[turns.SIDES] + target]
+            cell = cell_of(heap, here[turns.STATES + target], here[turns.STRIKE])
+            habit = habit_of(heap, cell, turns.standings(heap, here)[here[turns.ATTACKER]])
+            link[CHOICE] = habit  # which stands, unless another is better
+            for option in range(heap[cell + at.OPTION_COUNT]):
+                if option != habit and not nodes[OPEN_DEFENSE]:
+                    continue
+                row, chance = row_of(heap, cell, option), 0.0
+                shares = heap[heap[cell + at.OPTIONS + 2 * option] + at.SHARES]
+                for result in range(heap[row + at.RESULT_TOTAL]):
+                    outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+                    following = outcome + at.OUTCOME_SIZE
+                    chance += doubles(heap)[shares + result]
+                    if (
+                        result + 1 < heap[row + at.RESULT_TOTAL]
+                        and heap[outcome + at.AFTER] == heap[following + at.AFTER]
+                        and heap[outcome + at.BACKLASH] == heap[following + at.BACKLASH]
+                    ):
+                        continue
+                    copy(here, 0, fight, 0, length + size)
+                    verdict = turns.land(heap, fight, outcome)
+                    if verdict == turns.UNDECIDED:
+                        _go_on(heap, fight, False)
+                    _add_move(nodes, moves, fight, length, verdict, option, chance)
+                    chance = 0.0
+        link[LAST_MOVE] = nodes[MOVE_COUNT]
+        nodes[EXPANDED] += 1

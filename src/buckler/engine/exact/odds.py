@@ -9,7 +9,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off
 from buckler.core.game import AnyAttack, Option, Unavailable
-from buckler.engine.policies import habits
+from buckler.engine.policies import greedy
 
 
 @dataclass(frozen=True)
@@ -72,26 +72,22 @@ def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -
     `called`, `leverage`, `pressure`, `cover` and `concealment` in the 24-System.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)
-    fighter, stake = target.fighter, striker.fighter.health(striker.state)
+    fighter, health = target.fighter, striker.fighter.health(striker.state)
     menu = fighter.menu(target.state, attack.aim)
+    names = (*fighter.loss_names, *filter(None, [fighter.backlash_name]))
     rows, regrets = [], []
     for option in menu.options:
-        chance = option.chance
-        after, backlash = habits.follow(fighter, target.state, attack.blow, option)
-        cost = habits.costs(fighter, target.state, after, backlash)
-        lost, dealt = habits.expected(chance, cost, stake)
-        regrets.append(fighter.regret(lost, dealt))
-        expected = dict(zip(fighter.loss_names, lost, strict=True))
-        if fighter.backlash_name:
-            expected[fighter.backlash_name] = dealt
-        hit = out = 0
+        found = greedy.outcomes(fighter, target.state, attack, option, health)
+        regrets.append(greedy.regret(fighter, option, found))
+        means = greedy.expected(option, [(*each.losses, each.backlash) for each in found])
+        hit, out, total = 0, 0, option.chance.total
         grades: Counter[tuple[int, str]] = Counter()
-        for (result, weight), state, losses in zip(chance.items(), after, cost.losses, strict=True):
+        for (result, weight), outcome in zip(option.chance.items(), found, strict=True):
             hit += weight * fighter.is_hit(result)
-            out += weight * fighter.is_out(state)
-            grades[fighter.grade(result, losses)] += weight
-        spread = {grade[1]: Fraction(grades[grade], chance.total) for grade in sorted(grades)}
-        hit_chance, out_chance = Fraction(hit, chance.total), Fraction(out, chance.total)
-        rows.append(OptionOdds(option, hit_chance, out_chance, expected, spread))
-    greedy = rows[habits.least(regrets)].defense
-    return Odds(striker, target, attack, tuple(rows), menu.unavailable, greedy)
+            out += weight * fighter.is_out(outcome.state)
+            grades[fighter.grade(result, outcome.losses)] += weight
+        spread = {grade[1]: Fraction(grades[grade], total) for grade in sorted(grades)}
+        costs = dict(zip(names, means, strict=False))
+        rows.append(OptionOdds(option, Fraction(hit, total), Fraction(out, total), costs, spread))
+    pick = rows[regrets.index(min(regrets))].defense
+    return Odds(striker, target, attack, tuple(rows), menu.unavailable, pick)

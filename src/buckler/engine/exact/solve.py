@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from buckler import limits
-from buckler.core import fight_rules as turns
 from buckler.core.encounter import Encounter
+from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import choose, counted
-from buckler.engine.exact.solve_graph import Positions, too_large
-from buckler.engine.fight import Field, turn_order
-from buckler.engine.kernels.tables import Tables
+from buckler.engine.exact.solve_graph import Graph, too_large
+from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
 
@@ -54,12 +53,12 @@ def _doubtful(chance: float, certain: bool) -> float:
 def turn_orders(encounter: Encounter) -> dict[tuple[int, ...], float]:
     """F1: the chance of each order of those who take turns."""
     everyone = encounter.combatants
-    actors = [n for n, who in enumerate(everyone) if turns.has_turn(who.fighter, who.state)]
-    if encounter.rules.initiative == "listed":
+    actors = [n for n, who in enumerate(everyone) if who.takes_turns]
+    if encounter.round or encounter.rules.initiative == "listed":
         return {tuple(actors): 1.0}
     if factorial(len(actors)) > limits.SOLVE_ORDERS:
         raise too_large(f"{limits.SOLVE_ORDERS} turn orders (`initiative: listed` has just one)")
-    roll, chances = turns.INITIATIVE, {}
+    roll, chances = INITIATIVE, {}
     for order in permutations(actors):
         # The weight of each score for the latest in the order, with all before it ranked ahead.
         weights, ahead = {10 * limits.NUMBER: 1}, -1
@@ -84,18 +83,18 @@ def solve(
 ) -> Solution:
     """Exact chances to win, draw and lose, with `best` defense or the sheets' `tactics`."""
     defense = choose(defense, ("best", "tactics"), "defense")
-    sides = encounter.sides
+    present = encounter.present()
+    sides = present.sides if len(encounter.sides) > 2 else encounter.sides
     if len(sides) != 2:
         raise BadInput(
             f"Solving takes two sides, and this has {counted(len(sides), 'side')}. "
             "`buckler simulate` takes any number."
         )
-    field = Field(encounter.combatants)
-    if field.over:
-        win = {side: float(side == field.winner) for side in sides}
-        return Solution(defense, win, float(field.winner is None), 0.0, 0.0, 0, 0)
+    if present.over:
+        win = {side: float(side == present.winner) for side in sides}
+        return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0)
 
-    orders, value, states = turn_orders(encounter), np.zeros(4), 0
+    orders, value, states = turn_orders(present), np.zeros(4), 0
 
     def heartbeat(count: int) -> None:
         # Each turn order has about as many states as the first.
@@ -105,21 +104,20 @@ def solve(
             progress(states + count, None)
 
     with collector_paused():
-        tables = Tables(encounter, every_option=defense == "best", cumulative=False)
+        cast = Cast(present, greedy=defense == "best")
         for order, chance in orders.items():
-            positions = Positions(tables, order, heartbeat)
-            heartbeat(positions.count)
-            value += chance * positions.value()
-            states += positions.count
+            graph = Graph(cast, cast.fight(present, order), defense == "best", heartbeat)
+            value += chance * graph.value()
+            states += graph.count
 
     nobody, first, second, length = value.tolist()
     ends = nobody + first + second
     endless = 1 - ends if 1 - ends > _ROUNDING else 0.0
-    draw = nobody + endless
+    draw, sides = nobody + endless, present.sides
     win = {
         sides[0]: _doubtful(first, not (second or draw)),
         sides[1]: _doubtful(second, not (first or draw)),
     }
-    rounds = 1 + length / ends if ends else None
+    rounds = max(present.round, 1) + length / ends if ends else None
     draw = _doubtful(draw, not (first or second))
     return Solution(defense, win, draw, endless, rounds, states, len(orders))

@@ -1,40 +1,26 @@
-"""The graph of one turn order's positions, and its exact value."""
+"""The graph of a fight's positions, and their exact values."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
+from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.exact import value_kernel as kernel
-from buckler.engine.exact.explore_kernel import (
-    ASKED,
-    BRANCHES,
-    CHOICE,
-    ENDINGS,
-    EXPANDED,
-    FIRST_OPTION,
-    GOES_ON,
-    INDEXED,
-    MOVES,
-    NODES,
-    ROOT,
-    SIDES,
-    WAITING,
-    explore,
-)
-from buckler.engine.exact.stand_moves import Floats
+from buckler.engine.exact.explore_kernel import ENDINGS
 from buckler.engine.exact.value_kernel import LENGTH, VALUE_SIZE
+from buckler.engine.kernels import turns
+from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
-from buckler.engine.kernels.tables import Tables
-from buckler.engine.kernels.turns import NOT_STARTED, START, UNSEEN
+from buckler.engine.kernels.heap import HeapFull, new_heap
 from buckler.errors import TooLarge
 
-_NODE_ENTRIES = 24_000_000  # a position has an entry for each combatant, so crowds get fewer
+Floats = NDArray[np.float64]
+_NODE_ENTRIES = 32_000_000  # a node has an entry for each combatant, so crowds get fewer
 _LARGEST_LOOP = 1_000
 _LEAPS = 30
-_BUDGET = 5_000_000  # moves between one sign of life and the next
+_BUDGET = 200_000  # moves or nodes between one sign of life and the next
 
 
 def too_large(limit: str) -> TooLarge:
@@ -44,103 +30,86 @@ def too_large(limit: str) -> TooLarge:
     )
 
 
-class Positions:
+class Graph:
+    """All that can follow one fight. Its node is the first after the endings."""
+
     def __init__(
-        self, tables: Tables, order: Sequence[int], heartbeat: Callable[[int], None]
+        self, cast: Cast, fight: NDArray[np.int32], best: bool, heartbeat: Callable[[int], None]
     ) -> None:
-        self._tables, self._heartbeat = tables, heartbeat
+        self._cast, self._heartbeat = cast, heartbeat
+        length = turns.STATES + cast.size
+        most = min(limits.SOLVE_STATES, _NODE_ENTRIES // (length + 1))
         # Arrays are made at their limit; the system gives them memory only as they are written.
-        self._option_moves = np.empty(limits.SOLVE_MOVES + 1, np.int32)
-        self._move_to = np.empty(limits.SOLVE_MOVES, np.int32)
-        self._move_chance = np.empty(limits.SOLVE_MOVES, np.float64)
-        self._links = np.empty((limits.SOLVE_STATES, kernel.LINK_SIZE), np.int32)
-        self.count = self._explore(np.array(order, np.int32))
+        end = nodes.FIRST_NODE + 2 * ((most + ENDINGS + 2) * (length + 1) // 2)
+        self._nodes = heap = new_heap(end, 20 * most + 4_096, nodes.NODES)
+        self._links = np.zeros((most + ENDINGS, nodes.LINK_SIZE), np.int32)
+        self._moves = np.empty((limits.SOLVE_MOVES, nodes.MOVE_SIZE), np.int32)
+        heap[[nodes.NODE_COUNT, nodes.EXPANDED]] = ENDINGS + 1, ENDINGS
+        heap[[nodes.MOST_NODES, nodes.MOST_MOVES]] = most, limits.SOLVE_MOVES
+        heap[nodes.OPEN_DEFENSE] = best
+        root = heap[nodes.FIRST_NODE + ENDINGS * (length + 1) :][:length]
+        root[:], root[turns.TARGET] = fight[:length], nodes.DRAWN
+        self._explore(np.stack([fight, fight]))
 
-    def _explore(self, order: NDArray[np.int32]) -> int:
-        tables, cast = self._tables, self._tables.arrays.cast
-        width = cast.shape[1] + 3
-        most = min(limits.SOLVE_STATES, _NODE_ENTRIES // width)
-        nodes, waiting = np.empty((most, width), np.int32), np.empty(most, np.int32)
-        nodes[ROOT] = *cast[START], 0, NOT_STARTED, GOES_ON
-        index = np.zeros(1 << 15, np.int32)
-        counts = np.array([ROOT + 1, ROOT, ROOT, 0, 0, 0, 0], np.int64)
-        questions, scratch = np.empty(4096, np.int64), np.full((3, SIDES * width), UNSEEN, np.int32)
-        while counts[WAITING] or counts[EXPANDED] < counts[NODES]:
-            one_node = width + tables.widest_node  # the most nodes or moves that one node can add
-            if counts[MOVES] + one_node >= limits.SOLVE_MOVES:
-                raise too_large(f"{limits.SOLVE_MOVES:,} moves between states")
-            if counts[NODES] + one_node >= most:
-                raise too_large(f"{most:,} states")
-            while counts[NODES] + one_node >= len(index) // 2:
-                index, counts[INDEXED] = np.zeros(len(index) * 4, np.int32), ROOT
-            compiled(explore)(
-                *tables.arrays, order, nodes, index, self._links, self._option_moves, self._move_to,
-                self._move_chance, counts, waiting, questions, scratch,
-                min(most, len(index) // 2) - one_node, limits.SOLVE_MOVES - one_node,
-            )  # fmt: skip
-            self._answer(np.unique(questions[: counts[ASKED]]))
-            self._heartbeat(int(counts[NODES]))
-        return int(counts[NODES])
+    @property
+    def count(self) -> int:
+        return int(self._nodes[nodes.NODE_COUNT])
 
-    def _answer(self, questions: NDArray[np.int64]) -> None:
-        tables = self._tables
-        while len(questions):
-            batch = max(1, 4096 // tables.widest_node) if tables.widest_node else 1
-            tables.answer(questions[-batch:])
-            questions = questions[:-batch]
-            if tables.rules.outcomes > limits.SOLVE_OUTCOMES:
+    def _explore(self, fights: NDArray[np.int32]) -> None:
+        heap, store, budget = self._nodes, self._cast.store, 1_000
+        while heap[nodes.EXPANDED] < self.count:
+            try:
+                compiled(nodes.explore)(store.heap, heap, self._links, self._moves, fights, budget)
+            except HeapFull:
+                if heap[nodes.MOVE_COUNT] >= limits.SOLVE_MOVES:
+                    raise too_large(f"{limits.SOLVE_MOVES:,} moves between states") from None
+                raise too_large(f"{heap[nodes.MOST_NODES]:,} states") from None
+            if store.outcomes > limits.SOLVE_OUTCOMES:
                 raise too_large(f"{limits.SOLVE_OUTCOMES:,} outcomes")
-        tables.publish()
+            budget = min(2 * budget, _BUDGET)
+            self._heartbeat(self.count)
 
     def value(self) -> Floats:
         """From the start: the chance of each ending, and the rounds that end before one."""
-        count = self.count
-        group, members = groups = np.full((2, count), kernel.UNGROUPED, np.int32)
-        graph = self._links, self._option_moves, self._move_to
-        compiled(kernel.components)(*graph, np.zeros((5, count), np.int32), groups)
+        count, graph = self.count, (self._links, self._moves)
+        order = np.zeros((2, count), np.int32)
+        compiled(kernel.find_loops)(*graph, np.zeros((5, count), np.int32), order)
         values = np.zeros((count, VALUE_SIZE))
         values[:ENDINGS, :ENDINGS] = np.eye(ENDINGS)
-        options = int(self._links[ROOT:count, BRANCHES].sum())
-        exits, inner_ends = np.empty((options, VALUE_SIZE)), np.empty(options, np.int32)
-        start, stuck, leaps = 0, -1, 0
-        while True:
-            verdict, start = compiled(kernel.evaluate)(
-                *graph, self._move_chance, groups, values, exits, inner_ends, start, _BUDGET
-            )
-            if verdict == kernel.DONE:
-                return np.array(values[ROOT])
+        room = np.empty((kernel.SUM_SIZE + 3) * int(self._nodes[nodes.MOVE_COUNT]))
+        start, leaps = 0, 0
+        while start < count - ENDINGS:
+            stop = min(start + _BUDGET, count - ENDINGS)
+            reached = compiled(kernel.evaluate)(*graph, order, values, room, start, stop, not leaps)
+            start, leaps = reached, (reached < stop) * (1 + leaps * (reached == start))
             self._heartbeat(count)
-            if verdict == kernel.SLOW:
-                stuck, leaps = start, leaps + 1 if start == stuck else 0
-                if leaps > _LEAPS:
-                    raise too_large(f"{_LEAPS * kernel.SWEEPS:,} passes over one loop of states")
-                loop = members[: count - ROOT][start : start + _LARGEST_LOOP + 1]
-                if len(loop := loop[group[loop] == start]) <= _LARGEST_LOOP:
-                    self._leap(loop.tolist(), values)
+            if leaps > _LEAPS:
+                raise too_large(f"{_LEAPS * kernel.SWEEPS:,} passes over one loop of states")
+            if leaps and order[1, start] <= _LARGEST_LOOP:
+                self._leap(order[0, start:][: order[1, start]].tolist(), values)
+        return np.array(values[ENDINGS])
 
     def _leap(self, loop: list[int], values: Floats) -> None:
         """Value a loop that is seldom left, outright, under the choices made so far."""
         place = {node: index for index, node in enumerate(loop)}
-        inside, new_round = np.zeros((2, len(loop), len(loop)))
+        inside = np.zeros((len(loop), len(loop)))
         leaving, worth = np.zeros(len(loop)), np.zeros((len(loop), VALUE_SIZE))
-        for index, node in enumerate(loop):
-            option = self._links[node, FIRST_OPTION] + self._links[node, CHOICE]
-            for move in range(self._option_moves[option], self._option_moves[option + 1]):
-                other, crossed = divmod(int(self._move_to[move]), 2)
+        for index, link in enumerate(self._links[loop]):
+            moves = self._moves[link[nodes.FIRST_MOVE] : link[nodes.LAST_MOVE]]
+            for move in moves[moves[:, nodes.OPTION] == link[nodes.CHOICE]]:
+                other, chance = int(move[nodes.TO]), move.view(np.float64)[1]
                 if other in place:
-                    inside[index, place[other]] += self._move_chance[move]
-                    new_round[index, place[other]] += self._move_chance[move] * crossed
+                    inside[index, place[other]] += chance
                 else:
-                    leaving[index] += self._move_chance[move]
-                    worth[index] += kernel.gather(
-                        values.ravel(), self._move_to, self._move_chance, move, move + 1
-                    )
+                    leaving[index] += chance
+                    worth[index] += chance * values[other]
         endings = _absorbed(inside, leaving, worth[:, :ENDINGS])
-        rounds = worth[:, LENGTH:] + new_round @ endings.sum(axis=1, keepdims=True)
-        values[loop] = np.hstack([endings, _absorbed(inside, leaving, rounds)])
+        counted = self._links[loop, nodes.ENDS_ROUND] * endings.sum(axis=1)
+        rounds = _absorbed(inside, leaving, worth[:, LENGTH:] + counted[:, None])
+        values[loop] = np.hstack([endings, rounds])
 
 
-def _absorbed(inside: Floats, leaving: Floats, worth: NDArray[Any]) -> Floats:
+def _absorbed(inside: Floats, leaving: Floats, worth: Floats) -> Floats:
     """Solve x = inside @ x + worth without subtracting, so that tiny chances keep their digits."""
     size = len(leaving)
     table = np.hstack([inside, leaving[:, None], worth])

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.core import fight_rules as turns
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
@@ -17,8 +16,9 @@ from buckler.core.fields import split, whole
 from buckler.core.game import AnyAttack
 from buckler.core.sheet import GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
-from buckler.engine.exact.stand_moves import Change, Space, too_large
-from buckler.engine.exact.stand_walk import Advice, Event, Play, Policy, Strike, Walk
+from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
+from buckler.engine.exact.stand_walk import Advice, Assault, Event, Play, Policy, Walk
+from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
 
@@ -62,42 +62,37 @@ class Stand:
     def __init__(self, encounter: Encounter, defender: str) -> None:
         self.encounter = encounter
         self.defender = encounter[defender]
-        fighter = self.defender.fighter
-        self._space = Space(fighter)
-        self._turn = [Change(self._space, self._start_turn), Change(self._space, self._exert)]
-        self._round_end = Change(self._space, fighter.end_round)
+        self._space = space = Space(self.defender)
+        self._against: dict[tuple[Any, Any], Against] = {}
+        # Its own attacks aren't rolled, but they tie its limbs up.
+        self._turn = [Passing(space, at.STARTED, [at.HOLDING, at.ATTACKING])]
+        self._turn += [Passing(space, at.EXERTED, [at.ATTACKING])] * self.defender.sheet.attacks
+        self._round_end = Passing(space, at.RESTED, [at.IDLE, at.HOLDING, at.ATTACKING])
 
     @property
     def outcomes(self) -> int:
         """How many results of rolls it has worked out so far, which is what its time goes on."""
-        return self._space.rules.outcomes
+        return self._space.store.outcomes
 
     def own_turn(self, state: Any) -> Any:
-        """The defender's state after its turn. Its attacks aren't rolled, but they tie limbs up."""
-        return self._exert(self._start_turn(state))
+        """The defender's state after its turn."""
+        ids = np.array([self._space.number(state)], np.int32)
+        for event in self._turn:
+            ids = event(ids)
+        return self._space.store.state_at(int(ids[0]) * at.STATE_SIZE)
 
-    def _start_turn(self, state: Any) -> Any:
-        fighter = self.defender.fighter
-        return fighter.start_turn(state) if fighter.takes_turns(state) else state
-
-    def _exert(self, state: Any) -> Any:
-        fighter = self.defender.fighter
-        if turns.attacks_now(fighter, state):
-            for _ in range(self.defender.sheet.attacks):
-                state = fighter.exert(state, fighter.attack(state))
-        return state
-
-    def _strike(self, attacker: Combatant, attack: AnyAttack | None = None) -> Strike:
-        against = self._space.against(attack or attacker.fighter.attack(attacker.state))
-        return Strike(attacker.name, against, attacker.fighter.health(attacker.state))
+    def _assault(self, attacker: Combatant, attack: AnyAttack | None = None) -> Assault:
+        attack = attack or attacker.fighter.attack(attacker.state)
+        against = self._against.setdefault((attack.aim, attack.blow), Against(self._space, attack))
+        return Assault(attacker.name, against, attacker.fighter.health(attacker.state))
 
     def _events(self, who: Combatant) -> list[Event]:
         """What one combatant's turn means for the defender."""
         if who.name == self.defender.name:
             return [*self._turn]
-        if who.side == self.defender.side or not turns.attacks_now(who.fighter, who.state):
+        if who.side == self.defender.side or not who.will_attack:
             return []
-        return [self._strike(who)] * who.sheet.attacks
+        return [self._assault(who)] * who.sheet.attacks
 
     def _order(self, encounter: Encounter) -> list[Combatant]:
         return sorted(encounter.combatants, key=lambda who: who.name != self.defender.name)
@@ -137,11 +132,6 @@ class Stand:
             if without:
                 raise BadInput("Defenses can be banned only from `best`.", "without")
             priority = self._priority(entries)
-            if priority is not None:
-                events = [
-                    event.keeping_to(priority) if isinstance(event, Strike) else event
-                    for event in events
-                ]
             walk = Walk(self._space, events, self.defender.state, progress)
             return walk.forward(_policy(priority), self._round_end)
 
@@ -189,7 +179,7 @@ class Stand:
         rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
         made = whole(attacks_made, 0, limits.ATTACKS, "attacks_made")
         with collector_paused():
-            events = [self._strike(striker, attack), *self._events(striker)[made + 1 :]]
+            events = [self._assault(striker, attack), *self._events(striker)[made + 1 :]]
             events += self._rounds(queue[queue.index(striker) + 1 :], 1)
             walk = Walk(
                 self._space, events + self._rounds(queue, rounds - 1), target.state, progress
@@ -217,8 +207,8 @@ class Stand:
 
 def _policy(priority: tuple[str, ...] | None) -> Policy:
     if priority is None:
-        return lambda _, strike, ids: strike.against.by_greed(ids, strike.stake)
-    return lambda _, strike, ids: strike.against.by_priority(ids, priority)
+        return lambda _, assault, ids: assault.against.by_greedy(ids, assault.health)
+    return lambda _, assault, ids: assault.against.by_priority(ids, priority)
 
 
 def stand(

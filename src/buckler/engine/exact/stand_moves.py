@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.core.chance import Chance
-from buckler.core.game import AnyAttack, AnyFighter, Option
+from buckler.core.combatant import Combatant
+from buckler.core.fight_rules import OUT
+from buckler.core.game import AnyAttack
+from buckler.engine.kernels.heap import HeapFull
 from buckler.engine.policies import habits
-from buckler.engine.policies.greedy import Greed
-from buckler.engine.transitions.batches import UNKNOWN, Column, grown
-from buckler.engine.transitions.store import Transitions
+from buckler.engine.transitions import layout as at
+from buckler.engine.transitions.store import Numbers, Owner, Store
 from buckler.errors import TooLarge
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
-_BATCH = 2_000  # states between one sign of life and the next
-_SAMPLE = 1_000
+_BATCH = 100_000  # outcomes between one sign of life and the next
 
 
 def too_large(limit: str) -> TooLarge:
@@ -28,99 +28,82 @@ def too_large(limit: str) -> TooLarge:
     )
 
 
-def _append(matrix: NDArray[Any], at: int, rows: Sequence[Sequence[Any]]) -> NDArray[Any]:
-    """Write ragged rows from row `at`, each padded with zeros."""
-    if not rows:
-        return matrix
-    width = max(matrix.shape[1], *map(len, rows))
-    matrix = grown(matrix, at + len(rows), 0)
-    if width > matrix.shape[1]:
-        matrix = np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
-    matrix[at : at + len(rows)] = [
-        row if len(row) == width else (*row, *[0] * (width - len(row))) for row in rows
-    ]
-    return matrix
+def _grown(array: NDArray[Any], rows: int, width: int = 0) -> NDArray[Any]:
+    """A matrix with at least so many rows and columns, filled out with zeros."""
+    if rows <= len(array) and width <= array.shape[1]:
+        return array
+    longer = max(rows, 2 * len(array)) if rows > len(array) else len(array)
+    larger = np.zeros((longer, max(width, array.shape[1])), array.dtype)
+    larger[: len(array), : array.shape[1]] = array
+    return larger
 
 
 class Space:
-    """The states of one defender. Number 0 stands for no state, and counts as out."""
+    """The states of one defender, by their numbers. Number 0 is no state, and counts as out."""
 
-    def __init__(self, fighter: AnyFighter) -> None:
-        self.fighter = fighter
-        self.rules = Transitions()
-        self.rules.state_id(fighter, None)
-        self.greed = Greed(self.rules)
+    def __init__(self, defender: Combatant) -> None:
+        self.fighter = defender.fighter
+        self.store = Store()
         self.heartbeat: Callable[[], None] = lambda: None
-        self.rows: dict[int, list[int]] = {}
-        """Shared by attacks that differ only in their aim."""
-        self._fighting = np.zeros(1, np.bool_)
-        self._against: dict[int, Against] = {}
+        self._owner = self.store.owner(Owner(self.fighter, defender.state, None))
+        self._fighting = np.zeros(at.FIRST_STATE // at.STATE_SIZE, np.bool_)
 
     def __len__(self) -> int:
-        return len(self.rules.states)
+        return self.store.state_count
 
     def number(self, state: Any) -> int:
-        return self.rules.state_id(self.fighter, state)
+        return self.store.state(self._owner, state) // at.STATE_SIZE
 
     def fighting(self) -> NDArray[np.bool_]:
         """For every state so far, whether it is still in the fight."""
-        if fresh := self.rules.states[len(self._fighting) :]:
-            out = np.fromiter(map(self.fighter.is_out, fresh), np.bool_)
-            self._fighting = np.concatenate([self._fighting, ~out])
+        if len(self._fighting) < len(self):
+            fresh = self.store.states[len(self._fighting) :, at.STANDING]
+            self._fighting = np.concatenate([self._fighting, fresh != OUT])
         return self._fighting
 
-    def against(self, attack: AnyAttack) -> "Against":
-        number = self.rules.attack_id(attack)
-        if number not in self._against:
-            self._against[number] = Against(self, number)
-        return self._against[number]
+    def ask(self, question: int, a: Numbers, b: Numbers | int, width: int = 1) -> Numbers:
+        """`Store.ask`, in stages that may each be stopped. `width` is the work in each answer."""
+        answers, b, step = np.empty_like(a), np.broadcast_to(b, a.shape), _BATCH // width + 1
+        for start in range(0, len(a), step):
+            part = slice(start, start + step)
+            try:
+                answers[part] = self.store.ask(question, a[part], b[part])
+            except HeapFull:
+                raise too_large(f"{len(self):,} states") from None
+            self.heartbeat()
+            if self.store.outcomes > limits.STAND_OUTCOMES:
+                raise too_large(f"{limits.STAND_OUTCOMES:,} outcomes")
+        return answers
 
-    def check_size(self, foreseen: int) -> None:
-        self.heartbeat()
-        if self.rules.outcomes + foreseen > limits.STAND_OUTCOMES:
-            raise too_large(f"{limits.STAND_OUTCOMES:,} outcomes")
 
+class Passing:
+    """Something that happens without dice, such as the start of a turn, to those it `befalls`."""
 
-class Change:
-    """Something that happens without dice, such as the start of a turn."""
-
-    def __init__(self, space: Space, change: Callable[[Any], Any]) -> None:
-        self._space, self._change = space, change
-        self._after = Column()
+    def __init__(self, space: Space, topic: int, befalls: Sequence[int]) -> None:
+        self._space, self._topic = space, topic
+        self._befalls = np.isin([at.IDLE, at.HOLDING, at.ATTACKING], befalls)
 
     def __call__(self, ids: Ids) -> Ids:
-        return self._after.at(ids, self._follow).astype(np.int32)
-
-    def _follow(self, number: int) -> int:
-        state = self._space.rules.states[number]
-        later = self._change(state)
-        return number if later is state else self._space.number(later)
+        after, changed = ids.copy(), self._befalls[self._space.store.states[ids, at.ACTS]]
+        states = ids[changed].astype(np.int64) * at.STATE_SIZE
+        after[changed] = self._space.ask(at.NEW_MEMO, states, self._topic) // at.STATE_SIZE
+        return after
 
 
 class Against:
     """What one attack does to each state. Defenses are numbered as the fighter lists them."""
 
-    def __init__(self, space: Space, attack: int, only: tuple[str, ...] | None = None) -> None:
-        self._space, self._attack, self._only = space, attack, only
-        self._narrowed: dict[tuple[str, ...], Against] = {}
+    def __init__(self, space: Space, attack: AnyAttack) -> None:
+        self._space, self._strike = space, space.store.strike(attack)
         self._names = space.fighter.defense_names
-        self._defense = {name: number for number, name in enumerate(self._names)}
-        self._first: Ids = np.empty(0, np.int32)
-        self._menu: Ids = np.empty(0, np.int32)
-        self._greedy: dict[int, Ids] = {}
-        self._menus: dict[int, tuple[int, list[tuple[Option[Any], int]]]] = {}
-        self._menu_chances: Ids = np.zeros((0, len(self._names)), np.int32)
-        self._menu_places: Ids = np.zeros((0, len(self._names)), np.int32)
-        self._chances: dict[Chance[Any], int] = {}
-        self._weights: Floats = np.zeros((0, 0))
-        self._after: Ids = np.zeros((0, 0), np.int32)
-        self._rows = 0
-
-    def keeping_to(self, priority: tuple[str, ...]) -> "Against":
-        """The same with only a priority list's pick legal, so that no work goes on the rest."""
-        if priority not in self._narrowed:
-            self._narrowed[priority] = Against(self._space, self._attack, priority)
-        return self._narrowed[priority]
+        self._cells: Ids = np.zeros((0, 1), np.int32)
+        # For each state and defense: its place on the menu, and its entry in the matrices below.
+        # Both count from 1, so that 0 can mean illegal, or not worked out yet.
+        self._places: Ids = np.zeros((0, len(self._names)), np.int32)
+        self._entries: Ids = np.zeros((0, len(self._names)), np.int32)
+        self._after: Ids = np.zeros((1, 1), np.int32)
+        self._weights: Floats = np.zeros((1, 1))
+        self._count = 1
 
     @property
     def width(self) -> int:
@@ -129,83 +112,56 @@ class Against:
 
     def legal(self, ids: Ids) -> NDArray[np.bool_]:
         """For each state, whether each defense is legal."""
-        self._first = grown(self._first, len(self._space))
-        self._menu = grown(self._menu, len(self._space))
-        new = ids[self._first[ids] == UNKNOWN].tolist()
-        batch, total, before = 1, len(new), self._space.rules.outcomes
-        while new:
-            self._fill(new[-batch:])
-            del new[-batch:]
-            # The cost so far foretells the rest, so work bound for the limit is refused early.
-            done, spent = total - len(new), self._space.rules.outcomes - before
-            self._space.check_size(spent * len(new) // done if done > _SAMPLE else 0)
-            batch = max(1, _BATCH * 4 // self.width)
-        return np.asarray(self._menu_places[self._menu[ids]] >= 0)
+        space, heap = self._space, self._space.store.heap
+        self._cells, self._places, self._entries = (
+            _grown(each, len(space)) for each in (self._cells, self._places, self._entries)
+        )
+        new = ids[self._cells[ids, 0] == 0].astype(np.int64)
+        if len(new):
+            cells = self._cells[new, 0] = space.ask(at.NEW_CELL, new * at.STATE_SIZE, self._strike)
+            which, place = np.nonzero(
+                np.arange(len(self._names)) < heap[cells + at.OPTION_COUNT, None]
+            )
+            offers = heap[cells[which] + at.OPTIONS + 2 * place]
+            self._places[new[which], heap[offers + at.DEFENSE]] = place + 1
+        return np.asarray(self._places[ids] > 0)
 
-    def _fill(self, states: list[int]) -> None:
-        rules, attack = self._space.rules, self._attack
-        rows: list[list[int]] = []
-        known = self._space.rows
-        firsts, menus = [], []
-        asked = np.array(states), np.full(len(states), attack)
-        found = rules.menu_ids(*asked).tolist(), rules.pairs(*asked).tolist()
-        for state, menu, pair in zip(states, *found, strict=True):
-            number, shaped = self._menus.get(menu) or self._add_menu(menu)
-            menus.append(number)
-            firsts.append(self._rows + len(rows))
-            for option, shape in shaped:
-                row = known.get(pair + shape)
-                if row is None:
-                    row = known[pair + shape] = rules.row(state, attack, option)[0]
-                rows.append(row)
-        self._after = _append(self._after, self._rows, rows)
-        self._rows += len(rows)
-        self._menu[states] = menus
-        self._first[states] = firsts
-
-    def _add_menu(self, number: int) -> tuple[int, list[tuple[Option[Any], int]]]:
-        offered, menu = self._space.rules.menus[number], len(self._menus)
-        shaped = list(zip(offered.menu.options, offered.shapes, strict=True))
-        if self._only is not None:
-            shaped = [shaped[habits.first_legal(self._only, offered.menu)]]
-        self._menu_places = grown(self._menu_places, menu + 1)
-        self._menu_chances = grown(self._menu_chances, menu + 1)
-        for place, (option, _) in enumerate(shaped):
-            chance = option.chance
-            if chance not in self._chances:
-                weights = [weight / chance.total for weight in chance.weights]
-                self._weights = _append(self._weights, len(self._chances), [weights])
-                self._chances[chance] = len(self._chances)
-            self._menu_places[menu, self._defense[option.defense]] = place
-            self._menu_chances[menu, self._defense[option.defense]] = self._chances[chance]
-        self._menus[number] = menu, shaped
-        return menu, shaped
+    def _entered(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
+        found: Ids = self._entries[ids, defenses]
+        if found.all():
+            return found
+        new, heap = (ids[found == 0], defenses[found == 0]), self._space.store.heap
+        cells, places = self._cells[new[0], 0].astype(np.int64), self._places[new] - 1
+        offers = heap[cells + at.OPTIONS + 2 * places]
+        counts = heap[heap[offers + at.RESULTS], None]
+        results = np.arange(counts.max())
+        rows = self._space.ask(at.NEW_ROW, cells, places, len(results))
+        first, self._count = self._count, self._count + len(rows)
+        self._after = _grown(self._after, self._count, len(results))
+        self._weights = _grown(self._weights, self._count, len(results))
+        real, block = results < counts, (slice(first, self._count), slice(len(results)))
+        outcomes = rows[:, None] + at.FIRST_OUTCOME + at.OUTCOME_SIZE * results
+        self._after[block] = heap[outcomes + at.AFTER] // at.STATE_SIZE * real
+        shares = heap[offers + at.SHARES, None] + results * real
+        self._weights[block] = heap.view(np.float64)[shares] * real
+        found[found == 0] = self._entries[new] = np.arange(first, self._count)
+        return found
 
     def after(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
         """For pairs of a state and a legal defense, the state after each result."""
-        rows = self._first[ids] + self._menu_places[self._menu[ids], defenses]
-        return np.asarray(self._after.take(rows, axis=0))
+        entries = self._entered(ids, defenses)
+        return np.asarray(self._after.take(entries, axis=0))
 
     def weights(self, ids: Ids, defenses: NDArray[Any]) -> Floats:
         """For the same pairs, the chance of each result."""
-        chances = self._menu_chances[self._menu[ids], defenses]
-        return np.asarray(self._weights[:, : self.width].take(chances, axis=0))
+        entries = self._entered(ids, defenses)
+        return np.asarray(self._weights.take(entries, axis=0))
 
-    def by_priority(self, ids: Ids, priority: Sequence[str]) -> Ids:
-        menus = [self._space.rules.menus[number].menu for number in self._menus]
-        picks = [self._defense[habits.by_priority(priority, menu).defense] for menu in menus]
-        return np.array(picks, np.int32)[self._menu[ids]]
+    def by_priority(self, ids: Ids, priority: Sequence[str]) -> NDArray[Any]:
+        ranks = np.array([habits.preference(priority, name) for name in self._names])
+        places = self._places[ids]
+        return np.where(places, ranks * len(ranks) + places, np.inf).argmin(axis=1)
 
-    def by_greed(self, ids: Ids, stake: int) -> Ids:
-        picks = grown(self._greedy.get(stake, np.empty(0, np.int32)), len(self._space))
-        self._greedy[stake] = picks
-        new = ids[picks[ids] == UNKNOWN].astype(np.int64)
-        if len(new):
-            places, chosen = self._menu_places[self._menu[new]], np.zeros_like(new)
-            weighs = places.max(axis=1) > 0
-            states = new[weighs]
-            attacks, stakes = np.full_like(states, self._attack), np.full_like(states, stake)
-            menus = self._space.rules.menu_ids(states, attacks)
-            chosen[weighs] = self._space.greed.pick(states, attacks, menus, stakes)[0]
-            picks[new] = (places == chosen[:, None]).argmax(axis=1)
-        return np.asarray(picks[ids])
+    def by_greedy(self, ids: Ids, health: int) -> NDArray[Any]:
+        places = self._space.ask(at.NEW_HABIT, self._cells[ids, 0].astype(np.int64), health)
+        return np.asarray((self._places[ids] == places[:, None] + 1).argmax(axis=1))

@@ -8,23 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.engine.exact.stand_moves import Against, Change, Floats, Ids, Space, too_large
+from buckler.engine.exact.stand_moves import Against, Floats, Ids, Passing, Space, too_large
 from buckler.engine.transitions.store import Progress
 
 _EQUAL = 1e-12  # risks this close, relatively, differ only by rounding
 
 
-class Strike(NamedTuple):
+class Assault(NamedTuple):
+    """One attack on the defender, by an attacker with so much health."""
+
     attacker: str
     against: Against
-    stake: int
-
-    def keeping_to(self, priority: tuple[str, ...]) -> "Strike":
-        return self._replace(against=self.against.keeping_to(priority))
+    health: int
 
 
-Event = Strike | Change
-Policy = Callable[[int, Strike, Ids], NDArray[Any]]
+Event = Assault | Passing
+Policy = Callable[[int, Assault, Ids], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ class Walk:
         self._start = np.array([space.number(state)], np.int32)
         self._names = space.fighter.defense_names
         self._progress = progress or (lambda done, total: None)
-        self._opening: tuple[Strike, Ids, Floats] | None = None
+        self._opening: tuple[Assault, Ids, Floats] | None = None
         self._work = 0
         self.ever_legal: list[str] = []
 
@@ -95,7 +94,7 @@ class Walk:
         for index, event in enumerate(self._events):
             self._step(index, len(ids) * _breadth(event))
             layers.append(ids)
-            if isinstance(event, Change):
+            if isinstance(event, Passing):
                 ids = self._survivors(event(ids))
                 continue
             legal = allowed[index] = event.against.legal(ids) & ~banned
@@ -109,7 +108,7 @@ class Walk:
         for index in reversed(range(len(layers))):
             self._space.heartbeat()
             event, ids = self._events[index], layers[index]
-            if isinstance(event, Change):
+            if isinstance(event, Passing):
                 risk[ids] = risk[event(ids)]
                 continue
             states, defenses = np.nonzero(allowed[index])
@@ -122,8 +121,8 @@ class Walk:
             allowed[index] = (risks <= least * (1 + _EQUAL)).T
             self._opening = event, ids, risks.T
 
-        def best(index: int, strike: Strike, ids: Ids) -> NDArray[Any]:
-            return _prefer_greedy(allowed[index][np.searchsorted(layers[index], ids)], strike, ids)
+        def best(index: int, assault: Assault, ids: Ids) -> NDArray[Any]:
+            return _prefer_greedy(allowed[index][np.searchsorted(layers[index], ids)], assault, ids)
 
         return best
 
@@ -131,23 +130,23 @@ class Walk:
         """The options against the first attack, once `optimise` has run."""
         if self._opening is None or not len(self._opening[1]):
             return None
-        strike, ids, risks = self._opening
-        best = _prefer_greedy(risks <= risks.min() * (1 + _EQUAL), strike, ids)[0]
-        greedy = strike.against.by_greed(ids, strike.stake)[0]
+        assault, ids, risks = self._opening
+        best = _prefer_greedy(risks <= risks.min() * (1 + _EQUAL), assault, ids)[0]
+        greedy = assault.against.by_greedy(ids, assault.health)[0]
         values = {
             name: _survival(max(0.0, 1 - risk), risk > 0, risk < 1 - _EQUAL)
             for name, risk in zip(self._names, risks[0].tolist(), strict=True)
             if risk != np.inf
         }
-        return Advice(strike.attacker, rounds, self._names[best], self._names[greedy], values)
+        return Advice(assault.attacker, rounds, self._names[best], self._names[greedy], values)
 
-    def forward(self, policy: Policy, round_end: Change) -> Play:
+    def forward(self, policy: Policy, round_end: Passing) -> Play:
         ids, mass = self._start, np.ones(1)
         can_fall, by_round, self._work = False, [], 0
         choices: dict[str, Floats] = {}
         for index, event in enumerate(self._events):
             self._step(index, len(ids) * _breadth(event))
-            if isinstance(event, Change):
+            if isinstance(event, Passing):
                 after, flow = event(ids), mass
             else:
                 event.against.legal(ids)
@@ -170,14 +169,14 @@ class Walk:
 
 def _breadth(event: Event) -> int:
     """A step's cost for each state, where a roll with four results is 1."""
-    return max(1, event.against.width // 4) if isinstance(event, Strike) else 1
+    return max(1, event.against.width // 4) if isinstance(event, Assault) else 1
 
 
-def _prefer_greedy(good: NDArray[np.bool_], strike: Strike, ids: Ids) -> NDArray[Any]:
+def _prefer_greedy(good: NDArray[np.bool_], assault: Assault, ids: Ids) -> NDArray[Any]:
     """Among equally good defenses, greedy's; failing that, the earliest."""
     picks: NDArray[Any] = good.argmax(axis=1)
     tied = np.flatnonzero(good.sum(axis=1) > 1)
-    greedy = strike.against.by_greed(ids[tied], strike.stake)
+    greedy = assault.against.by_greedy(ids[tied], assault.health)
     picks[tied] = np.where(good[tied, greedy], greedy, picks[tied])
     return picks
 

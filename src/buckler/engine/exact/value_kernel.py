@@ -1,154 +1,179 @@
 """The solver's second inner loop: value the mapped positions, from the end."""
 
-from typing import Any
-
-from buckler.engine.exact.explore_kernel import BRANCHES, CHOICE, ENDINGS, FIRST_OPTION, ROOT, SIGN
-from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import flat
-from buckler.engine.kernels.turns import Array
+from buckler.engine.exact.explore_kernel import (
+    CHOICE,
+    ENDINGS,
+    ENDS_ROUND,
+    FIRST_MOVE,
+    LAST_MOVE,
+    LINK_SIZE,
+    MOVE_SIZE,
+    OPTION,
+    SIGN,
+    TO,
+    VALUE,
+    chance_of,
+)
+from buckler.engine.kernels.compiled import outlined
+from buckler.engine.kernels.pointers import Array, Floats, Ints, flat, onward
 
 # A node's value: the chance of each ending, then the rounds that end first, where one comes.
 LENGTH = ENDINGS
 VALUE_SIZE = LENGTH + 1
-LINK_SIZE = 4
-UNGROUPED = -1
-# Why `evaluate` returned.
-DONE, SLOW, RESTING = range(3)
+
+# While a loop is settled, each option is a *sum*: its number, the chance and the worth of leaving
+# the loop, and where its moves within the loop end. Those follow it, each a place and a chance.
+_OPTION, _LEAVING, _END, _WORTH = range(4)
+SUM_SIZE = _WORTH + VALUE_SIZE
 
 SETTLED = 1e-14  # a relative change this small is convergence
 SWEEPS = 1_000
+_SHORTCUTS = 20
 
 
-@helper
-def options_of(links: Array, node: Any) -> Any:
-    first = links[node * LINK_SIZE + FIRST_OPTION]
-    return first, first + links[node * LINK_SIZE + BRANCHES]
+def find_loops(graph: Array, steps: Array, work: Array, order: Array) -> None:
+    """Tarjan's algorithm. List the nodes in `order[0]`, so that moves lead within a loop or back.
 
-
-def components(graph: Array, starts: Array, moves: Array, work: Array, groups: Array) -> None:
-    """Tarjan's algorithm. It lists the nodes as `members`, so moves lead within a group or back.
-
-    A node's `group` is the place in `members` where its group starts.
+    `order[1]` gets the size of each loop, at the place where it starts.
     """
-    links, option_moves, move_to = flat(graph), flat(starts), flat(moves)
-    group, members = flat(groups[0]), flat(groups[1])
+    links, moves, members, sizes = flat(graph), flat(steps), flat(order[0]), flat(order[1])
     seen, low, cursor = flat(work[0]), flat(work[1]), flat(work[2])
-    path, stack = flat(work[3]), flat(work[4])
-    clock, depth, height, placed = 0, 0, 0, 0
-    path[0] = ROOT
-    while depth >= 0:
-        node = path[depth]
-        first, last = options_of(links, node)
-        if not seen[node]:
-            clock, height = clock + 1, height + 1
-            seen[node], low[node], stack[height - 1] = clock, clock, node
-            cursor[node] = option_moves[first]
-        if cursor[node] < option_moves[last]:
-            other = move_to[cursor[node]] >> 1
-            if other >= ROOT and not seen[other]:
-                depth += 1
-                path[depth] = other
+    path, stack, count = flat(work[3]), flat(work[4]), work.shape[1]
+    clock, height, placed = 0, 0, 0
+    for root in range(ENDINGS, count):
+        depth, path[0] = -1 if seen[root] else 0, root
+        while depth >= 0:
+            node = path[depth]
+            if not seen[node]:
+                clock, height = clock + 1, height + 1
+                seen[node], low[node], stack[height - 1] = clock, clock, node
+                cursor[node] = links[node * LINK_SIZE + FIRST_MOVE]
+            if cursor[node] < links[node * LINK_SIZE + LAST_MOVE]:
+                other = moves[MOVE_SIZE * cursor[node] + TO]
+                if other >= ENDINGS and not seen[other]:
+                    depth += 1
+                    path[depth] = other
+                    continue
+                cursor[node] += 1
+                if other >= ENDINGS and low[other] < low[node]:
+                    low[node] = low[other]
                 continue
-            cursor[node] += 1
-            if other >= ROOT and group[other] == UNGROUPED and low[other] < low[node]:
-                low[node] = low[other]
-            continue
-        depth, start = depth - 1, placed
-        while low[node] == seen[node] and group[node] == UNGROUPED:
-            height -= 1
-            members[placed], group[stack[height]] = stack[height], start
-            placed += 1
+            depth, start = depth - 1, placed
+            while low[node] == seen[node]:
+                height -= 1
+                members[placed], low[stack[height]] = stack[height], count + 1
+                placed += 1
+                sizes[start] += 1
 
 
-@helper
-def gather(values: Array, move_to: Array, move_chance: Array, start: Any, stop: Any) -> Any:
-    """What some moves are worth together."""
-    drawn = first = second = length = 0.0
-    for move in range(start, stop):
-        chance, at = move_chance[move], (move_to[move] >> 1) * VALUE_SIZE
-        drawn += chance * values[at]
-        first += chance * values[at + 1]
-        second += chance * values[at + 2]
-        ends = values[at] + values[at + 1] + values[at + 2]
-        length += chance * (values[at + LENGTH] + ends * (move_to[move] & 1))
-    return drawn, first, second, length
+@outlined
+def _sum_up(
+    links: Ints, moves: Ints, members: Ints, size: int, values: Floats, sums: Floats
+) -> bool:
+    """Moves that leave a loop have their final values, so they are summed just once.
+
+    Gives whether the loop is a ring, each member leading to the one before, that must be left.
+    """
+    for member in range(size):
+        values[VALUE_SIZE * links[members[member] * LINK_SIZE + VALUE]] = -1.0
+    at, ring, leaks = 0, True, False
+    for member in range(size):
+        link, sealed = onward(links, members[member] * LINK_SIZE), False
+        before = links[members[(member or size) - 1] * LINK_SIZE + VALUE]
+        move = link[FIRST_MOVE]
+        while move < link[LAST_MOVE]:
+            option, end = moves[MOVE_SIZE * move + OPTION], at + SUM_SIZE
+            leaving = drawn = first = second = length = 0.0
+            while move < link[LAST_MOVE] and moves[MOVE_SIZE * move + OPTION] == option:
+                to, chance = moves[MOVE_SIZE * move + TO], chance_of(moves, move)
+                if values[VALUE_SIZE * to] < 0:
+                    sums[end], sums[end + 1], end = VALUE_SIZE * to, chance, end + 2
+                    ring &= to == before
+                else:
+                    leaving += chance
+                    drawn += chance * values[VALUE_SIZE * to]
+                    first += chance * values[VALUE_SIZE * to + 1]
+                    second += chance * values[VALUE_SIZE * to + 2]
+                    length += chance * values[VALUE_SIZE * to + LENGTH]
+                move += 1
+            sums[at + _OPTION], sums[at + _LEAVING], sums[at + _END] = option, leaving, end
+            sums[at + _WORTH], sums[at + _WORTH + 1] = drawn, first
+            sums[at + _WORTH + 2], sums[at + _WORTH + LENGTH] = second, length
+            at, sealed = end, sealed or not leaving
+        sums[at], at, leaks = -1.0, at + 1, leaks or not sealed
+    return ring and leaks
+
+
+@outlined
+def settle(
+    links: Ints, moves: Ints, members: Ints, size: int, values: Floats, sums: Floats, anew: bool
+) -> bool:
+    """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
+
+    Values start at 0, which is what a fight that never ends is worth, and a choice changes only
+    for a strictly better one. So ties go to the habit, and nobody stalls a fight that it leads.
+    """
+    ring, last = False, 0
+    if anew:
+        ring = _sum_up(links, moves, members, size, values, sums)
+        for member in range(size):
+            last = VALUE_SIZE * links[members[member] * LINK_SIZE + VALUE]
+            values[last] = 0.0
+    for sweep in range(SWEEPS):
+        at, moving = 0, False
+        # What the last member's value would be if it led nowhere, and the chance of leaving first.
+        left = round_drawn = round_first = round_second = round_length = 0.0
+        for member in range(size):
+            link = onward(links, members[member] * LINK_SIZE)
+            best, pick, kept = -2.0, 0, (0.0, 0.0, 0.0, 0.0)
+            while sums[at] >= 0:
+                drawn, first = sums[at + _WORTH], sums[at + _WORTH + 1]
+                second, length = sums[at + _WORTH + 2], sums[at + _WORTH + LENGTH]
+                for inner in range(at + SUM_SIZE, int(sums[at + _END]), 2):
+                    to, chance = int(sums[inner]), sums[inner + 1]
+                    drawn, first = drawn + chance * values[to], first + chance * values[to + 1]
+                    second += chance * values[to + 2]
+                    length += chance * values[to + LENGTH]
+                lead = link[SIGN] * (first - second)
+                if sums[at + _OPTION] == link[CHOICE]:
+                    lead += SETTLED * (first + second) + 1e-300
+                if lead > best:
+                    best, pick, kept = lead, at, (drawn, first, second, length)
+                at = int(sums[at + _END])
+            at, link[CHOICE], place = at + 1, int(sums[pick + _OPTION]), VALUE_SIZE * link[VALUE]
+            counted = link[ENDS_ROUND] * (kept[0] + kept[1] + kept[2])
+            kept = kept[0], kept[1], kept[2], kept[LENGTH] + counted
+            for entry in range(VALUE_SIZE):
+                moving |= abs(kept[entry] - values[place + entry]) > SETTLED * kept[entry] + 1e-300
+                values[place + entry] = kept[entry]
+            staying = 1 - sums[pick + _LEAVING]
+            left = sums[pick + _LEAVING] + staying * left
+            round_drawn = sums[pick + _WORTH] + staying * round_drawn
+            round_first = sums[pick + _WORTH + 1] + staying * round_first
+            round_second = sums[pick + _WORTH + 2] + staying * round_second
+            round_length = sums[pick + _WORTH + LENGTH] + counted + staying * round_length
+        if not moving:
+            return True
+        if ring and sweep < _SHORTCUTS:  # a geometric series
+            values[last], values[last + 1] = round_drawn / left, round_first / left
+            values[last + 2], values[last + LENGTH] = round_second / left, round_length / left
+    return False
 
 
 def evaluate(
     graph: Array,
-    starts: Array,
-    moves: Array,
-    chances: Array,
-    groups: Array,
+    steps: Array,
+    order: Array,
     worth: Array,
-    exit_worth: Array,
-    inner_ends: Array,
+    room: Array,
     start: int,
-    budget: int,
-) -> tuple[int, int]:
-    """Value the groups from `start` on, until one is SLOW or the budget of moves is spent.
-
-    Values start at 0, which is what a fight that never ends is worth, and a choice changes only
-    for a strictly better one. So ties go to greedy's pick, and nobody stalls a fight that it leads.
-    """
-    links, option_moves, move_to, move_chance = (
-        flat(graph),
-        flat(starts),
-        flat(moves),
-        flat(chances),
-    )
-    group, members, count = flat(groups[0]), flat(groups[1]), groups.shape[1] - ROOT
-    values, exits, inner_end = flat(worth), flat(exit_worth), flat(inner_ends)
-    while start < count:
-        if budget < 0:
-            return RESTING, start
-        # Moves that leave the group have their final values, so they are summed just once.
-        stop, slot = start, 0
-        while stop < count and group[members[stop]] == start:
-            first, last = options_of(links, members[stop])
-            for option in range(first, last):
-                inner, end = option_moves[option], option_moves[option + 1]
-                for move in range(inner, end):
-                    if group[move_to[move] >> 1] == start:
-                        move_to[inner], move_to[move] = move_to[move], move_to[inner]
-                        move_chance[inner], move_chance[move] = (
-                            move_chance[move],
-                            move_chance[inner],
-                        )
-                        inner += 1
-                inner_end[slot], at = inner, slot * VALUE_SIZE
-                exits[at], exits[at + 1], exits[at + 2], exits[at + 3] = gather(
-                    values, move_to, move_chance, inner_end[slot], end
-                )
-                slot, budget = slot + 1, budget - (end - option_moves[option])
-            stop += 1
-
-        moving, sweeps = True, 0
-        while moving:
-            if sweeps == SWEEPS:
-                return SLOW, start
-            moving, sweeps, slot = False, sweeps + 1, 0
-            for member in range(start, stop):
-                node = members[member]
-                first, last = options_of(links, node)
-                link = node * LINK_SIZE
-                best, pick, kept = -2.0, 0, (0.0, 0.0, 0.0, 0.0)
-                for option in range(first, last):
-                    a, b, c, d = gather(
-                        values, move_to, move_chance, option_moves[option], inner_end[slot]
-                    )
-                    at, slot = slot * VALUE_SIZE, slot + 1
-                    value = a + exits[at], b + exits[at + 1], c + exits[at + 2], d + exits[at + 3]
-                    lead = links[link + SIGN] * (value[1] - value[2])
-                    if option - first == links[link + CHOICE]:
-                        lead += SETTLED * (value[1] + value[2]) + 1e-300
-                    if lead > best:
-                        best, pick, kept = lead, option - first, value
-                links[link + CHOICE] = pick
-                for field in range(VALUE_SIZE):
-                    at = node * VALUE_SIZE + field
-                    moving |= abs(kept[field] - values[at]) > SETTLED * kept[field] + 1e-300
-                    values[at] = kept[field]
-            budget -= slot
-        start = stop
-    return DONE, start
+    stop: int,
+    anew: bool,
+) -> int:
+    """Value the loops from one place in `order` until past `stop`, or one that won't settle."""
+    while start < stop:
+        members, size = onward(flat(order[0]), start), flat(order[1])[start]
+        if not settle(flat(graph), flat(steps), members, size, flat(worth), flat(room), anew):
+            break
+        start, anew = start + size, True
+    return start

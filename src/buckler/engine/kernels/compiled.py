@@ -1,21 +1,19 @@
-"""Compiling the kernels with numba, which is imported only here and only when it is needed."""
+"""Compiling the kernels with numba, which is imported only when one is needed."""
 
 import hashlib
 import sys
 import threading
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from buckler.engine.kernels import pointers
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[2]
-_SOURCES = ("core", "engine")
 _helpers: list[tuple[Callable[..., Any], bool]] = []
 _kernels: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
@@ -24,16 +22,13 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 
 def helper(function: F) -> F:
-    """Mark a plain function that kernels may call."""
+    """Mark a plain function that kernels may call. Its code is copied into each caller."""
     _helpers.append((function, True))
     return function
 
 
-def aside(function: F) -> F:
-    """Mark a helper that isn't copied into its caller, where it would crowd a busy loop.
-
-    numba compiles a helper again for each kind of caller, so this one should share none.
-    """
+def outlined(function: F) -> F:
+    """Mark a helper that stays a function of its own, as it is long or seldom reached."""
     _helpers.append((function, False))
     return function
 
@@ -45,24 +40,34 @@ def compiled(kernel: F) -> F:
         return cast(F, _kernels[kernel])
 
 
+def address_of(kernel: Callable[..., int]) -> int:
+    """What `pointers.call_kernel` needs to call this."""
+    from buckler.engine.kernels import intrinsics
+
+    made = compiled(kernel)
+    return id(kernel) if made is kernel else intrinsics.address_of(made)
+
+
+@cache
+def _version() -> str:
+    """numba's cache watches only a kernel's own file, and would miss an edit to a helper."""
+    files = [_PACKAGE / "core" / "fight_rules.py", *sorted((_PACKAGE / "engine").rglob("*.py"))]
+    source = b"".join(map(Path.read_bytes, files)) + sys.version.encode()
+    return hashlib.sha256(source).hexdigest()[:16]
+
+
 def _compile(kernel: Callable[..., Any]) -> Any:
-    numba: Any = import_module("numba")
-    if not _kernels:
-        pointers.teach(numba)
+    from buckler.engine.kernels.intrinsics import ForgivingCache, numba
+
     while _helpers:
         function, inline = _helpers.pop()
         numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
-    # numba's cache watches only the kernel's own file, so an edit to a helper would go unseen.
-    # A folder for each version of the engine's source closes that gap.
-    files = sorted(path for part in _SOURCES for path in (_PACKAGE / part).rglob("*.py"))
-    version = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + sys.version.encode())
+    made = numba.njit(kernel, nogil=True, **_OPTIONS)
     usual = numba.config.CACHE_DIR
-    folder = Path(usual or user_cache_path("buckler")) / f"kernels-{version.hexdigest()[:16]}"
+    folder = Path(usual or user_cache_path("buckler")) / f"kernels-{_version()}"
     numba.config.CACHE_DIR = str(folder)
-    try:
+    with suppress(OSError, RuntimeError):  # with nowhere to write, compile each time
         folder.mkdir(parents=True, exist_ok=True)
-        return numba.njit(kernel, nogil=True, cache=True, **_OPTIONS)
-    except (OSError, RuntimeError):  # nowhere to write: compile each time
-        return numba.njit(kernel, nogil=True, **_OPTIONS)
-    finally:
-        numba.config.CACHE_DIR = usual
+        made._cache = ForgivingCache(kernel)
+    numba.config.CACHE_DIR = usual
+    return made

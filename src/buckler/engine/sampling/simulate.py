@@ -2,17 +2,22 @@
 
 import math
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from buckler import limits
+from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
+from buckler.engine.kernels.heap import HeapFull
 from buckler.engine.rng import fight_seed, settle_seed
-from buckler.engine.sampling.workers import Counts, Crew
-from buckler.engine.transitions.store import Progress, collector_paused
+from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.sampling.workers import Workers
+from buckler.engine.transitions.store import Numbers, Progress, collector_paused
 from buckler.errors import BadInput, TooLarge
 
 DEFAULT_FIGHTS = 100_000
@@ -135,7 +140,7 @@ def simulate(
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
     most = usual if fights is None else whole(fights, 1, limits.FIGHTS, "fights")
-    crew_size = (
+    most_threads = (
         min(cores(), 16) if threads is None else whole(threads, 1, limits.THREADS, "threads")
     )
     if precision is not None and not 0 < precision < 1:
@@ -148,18 +153,21 @@ def simulate(
         )
     if not encounter.combatants:
         raise BadInput("There is nobody in this encounter.")
-    with collector_paused():
-        crew = Crew(encounter, seed, crew_size)
-        crew.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
-        while precision and crew.played < most:
-            wins = crew.count("endings")[_FIRST_SIDE:].sum(axis=1).tolist()
-            widest = max(Rate.of(count, crew.played).margin for count in wins)
+    present = encounter.present()
+    if present.over:
+        return _walkover(encounter, seed, most if precision is None else min(most, _FIRST_LOOK))
+    with collector_paused(), _within_memory():
+        workers = Workers(present, seed, most_threads)
+        workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
+        while precision and workers.played < most:
+            wins = workers.count(kernel.ENDINGS)[_FIRST_SIDE:].sum(axis=1).tolist()
+            widest = max(Rate.of(count, workers.played).margin for count in wins)
             if widest <= precision:
                 break
             # A rate near 0 or 1 tightens faster than this rule of thumb, so take it in stages.
             growth = min(10, 1.02 * (widest / precision) ** 2)
-            crew.play_up_to(min(most, math.ceil(crew.played * growth)), progress)
-        return _report(encounter, seed, crew)
+            workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
+        return _report(encounter, seed, workers)
 
 
 def _quantile(counts: dict[int, int], share: float) -> int:
@@ -167,48 +175,79 @@ def _quantile(counts: dict[int, int], share: float) -> int:
     return list(counts)[int(np.searchsorted(reached, share * reached[-1]))]
 
 
-def _nonzero(counts: Counts) -> dict[int, int]:
-    return {rounds: count for rounds, count in enumerate(counts.tolist()) if count}
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except HeapFull:
+        raise TooLarge(
+            "One fight of these has too many states to remember. Lower max_rounds."
+        ) from None
 
 
-def _report(encounter: Encounter, seed: int, crew: Crew) -> Simulation:
-    endings, examples, sides = crew.count("endings"), crew.count("examples"), encounter.sides
-    counts = endings.sum(axis=1).tolist()
+def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
+    """A fight that is over before a die is rolled."""
+    winner, rounds = encounter.winner, encounter.round
+    return Simulation(
+        seed,
+        fights,
+        {side: fights * (side == winner) for side in encounter.sides},
+        fights * (winner is None),
+        0,
+        {rounds: fights},
+        tuple(
+            _fortunes(who, who.state, _summary(who), []) for who in encounter.present().combatants
+        ),
+        Replay(fight_seed(seed, 0), winner, rounds),
+        None,
+    )
+
+
+def _summary(who: Combatant) -> list[float]:
+    lost = [0] * len(who.fighter.loss_names)
+    return [who.is_out, *lost, *(broken for _, broken in who.fighter.breakage(who.state))]
+
+
+def _report(encounter: Encounter, seed: int, workers: Workers) -> Simulation:
+    endings, examples = workers.count(kernel.ENDINGS), workers.count(kernel.EXAMPLES)
+    present, before = encounter.present(), max(encounter.round - 1, 0)
+    counts, sides = endings.sum(axis=1).tolist(), present.sides
+
+    def lengths(counts: Numbers) -> dict[int, int]:
+        return {rounds: count for rounds, count in enumerate(counts.tolist(), before) if count}
 
     def replay(ending: int) -> Replay:
-        rounds = _quantile(_nonzero(endings[ending]), 0.5)
+        rounds = _quantile(lengths(endings[ending]), 0.5)
         winner = sides[ending - _FIRST_SIDE] if ending >= _FIRST_SIDE else None
-        return Replay(fight_seed(seed, int(examples[ending, rounds])), winner, rounds)
+        return Replay(fight_seed(seed, int(examples[ending, rounds - before])), winner, rounds)
 
     commonest = counts.index(max(counts))
     rarer = [e for e in range(_FIRST_SIDE, len(counts)) if counts[e] and e != commonest]
+    totals, used = (
+        (workers.count(n) / workers.played).tolist() for n in (kernel.TOTALS, kernel.USED)
+    )
+    starts = workers.workers[0].cast.examples
     return Simulation(
         seed,
-        crew.played,
-        dict(zip(sides, counts[_FIRST_SIDE:], strict=True)),
+        workers.played,
+        dict.fromkeys(encounter.sides, 0) | dict(zip(sides, counts[_FIRST_SIDE:], strict=True)),
         counts[_DRAW],
         counts[_UNFINISHED],
-        _nonzero(endings.sum(axis=0)),
-        _fortunes(encounter, crew),
+        lengths(endings.sum(axis=0)),
+        tuple(
+            _fortunes(who, starts[who.fighter], totals[index], used[index])
+            for index, who in enumerate(present.combatants)
+        ),
         replay(commonest),
         replay(min(rarer, key=counts.__getitem__)) if rarer else None,
     )
 
 
-def _fortunes(encounter: Encounter, crew: Crew) -> tuple[Fortunes, ...]:
-    totals, used = (crew.count(name) / crew.played for name in ("totals", "used"))
-    found = []
-    for who, (out, *rest), uses in zip(
-        encounter.combatants, totals.tolist(), used.tolist(), strict=True
-    ):
-        fighter = who.fighter
-        baseline = crew.tables.lost(fighter, who.state)
-        losses = {
-            name: rest.pop(0) - lost
-            for name, lost in zip(fighter.loss_names, baseline, strict=True)
-        }
-        before = fighter.breakage(who.state)
-        broken = {item: rest.pop(0) - already for item, already in before.items()}
-        defenses = {name: n for name, n in zip(fighter.defense_names, uses, strict=False) if n}
-        found.append(Fortunes(who.name, who.side, out, losses, broken, defenses))
-    return tuple(found)
+def _fortunes(who: Combatant, start: Any, summary: list[float], uses: list[float]) -> Fortunes:
+    """`summary` counts losses from the state `start`, which may not be its own."""
+    fighter, (out, *rest) = who.fighter, summary
+    before = zip(fighter.loss_names, fighter.losses(start, who.state), strict=True)
+    losses = {name: float(rest.pop(0) - lost) for name, lost in before}
+    broken = {item: float(rest.pop(0) - was) for item, was in fighter.breakage(who.state)}
+    defenses = {name: n for name, n in zip(fighter.defense_names, uses, strict=False) if n}
+    return Fortunes(who.name, who.side, float(out), losses, broken, defenses)

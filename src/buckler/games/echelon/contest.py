@@ -45,6 +45,14 @@ class Blow(NamedTuple):
     ranged: bool
 
 
+class Settled(NamedTuple):
+    taken: int
+    """Damage to the defender."""
+    dealt: int
+    """Damage to the attacker."""
+    steps: Steps
+
+
 def attacker_wins(margin: int, ties: Ties) -> bool:
     return margin > 0 or (margin == 0 and ties in ("both", "attacker"))
 
@@ -62,8 +70,8 @@ def _verdict(margin: int, ties: Ties) -> str:
 
 def settle(
     ties: Ties, aura_damage: int, blow: Blow, parrying: Arm | None, result: Result
-) -> tuple[int, int, Steps]:
-    """E8 and E9: damage to the defender and to the attacker. `parrying` is None for passive."""
+) -> Settled:
+    """E8 and E9. `parrying` is None for passive."""
     margin = result.margin
     taken = dealt = 0
     steps = [Step("E7", _verdict(margin, ties))]
@@ -85,4 +93,4 @@ def settle(
         dealt += burn
         sum_ = f"margin {result.aura} + aura {aura_damage}"
         steps.append(Step("E9", f"the aura deals the attacker {burn} damage: {sum_}"))
-    return taken, dealt, tuple(steps)
+    return Settled(taken, dealt, tuple(steps))

@@ -1,21 +1,20 @@
 """An Echelon combatant, as the engines see it."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from operator import sub
+from operator import not_, sub
 from typing import Any, Literal, NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Pool, parse, show
-from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable
+from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable, by_parts
 from buckler.core.memo import cached
 from buckler.core.sheet import SurpriseOrders
 from buckler.core.words import counted
 from buckler.errors import BadInput
 from buckler.games.echelon import armor, weapons
-from buckler.games.echelon.contest import Blow, PoolRoll, Result, attacker_wins, settle
+from buckler.games.echelon.contest import Blow, PoolRoll, Result, Settled, attacker_wins, settle
 from buckler.games.echelon.rules import EchelonRules
-from buckler.games.echelon.sheet import TIERS, EchelonCondition, EchelonSheet
+from buckler.games.echelon.sheet import TIERS, EchelonSheet, EchelonState
 
 PASSIVE = "passive"
 _SPENT = (Step("E6", "one active defense is used"),)
@@ -57,40 +56,50 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         self._menu = cached(self._new_menu)
         self._settle = cached(self._new_settlement)
 
-    def read_state(self, condition: EchelonCondition) -> State:
+    _not = staticmethod(not_)
+    _difference = staticmethod(sub)
+
+    def read_state(self, given: EchelonState) -> State:
         values = []
         for field, full in (("hp", self.max_hp), ("active_defenses", self.uses)):
-            value = getattr(condition, field)
+            value = getattr(given, field)
             if value is not None and value > full:
                 raise BadInput(f"{value} is more than this combatant's full {full}.", field)
             values.append(full if value is None else value)
-        return State(values[0], values[1], condition.unaware, condition.helpless)
+        return State(values[0], values[1], given.unaware, given.helpless)
 
     def write_state(self, state: State) -> dict[str, Any]:
         fresh = State(self.max_hp, self.uses)._asdict()
         return {field: value for field, value in state._asdict().items() if value != fresh[field]}
 
+    @by_parts
     def health(self, state: State) -> int:
         return state.hp
 
+    @by_parts
     def is_out(self, state: State) -> bool:
-        return state.hp == 0
+        return self._not(state.hp)
 
+    @by_parts
     def losses(self, before: State, after: State) -> tuple[int, ...]:
-        return (before.hp - after.hp,)
+        return (self._difference(before.hp, after.hp),)
 
+    @by_parts
     def takes_turns(self, state: State) -> bool:
-        return not state.helpless
+        return self._not(state.helpless)
 
     def is_unaware(self, state: State) -> bool:
         return state.unaware
 
+    @by_parts
     def start_turn(self, state: State) -> State:
-        return state._replace(unaware=False) if state.unaware else state
+        return state._replace(unaware=False)
 
+    @by_parts
     def end_round(self, state: State) -> State:
-        return State(state.hp, self.uses, state.unaware, state.helpless)
+        return state._replace(active_defenses=self.uses)
 
+    @by_parts
     def attack(self, state: State, orders: SurpriseOrders | None = None) -> Attack[Aim, Blow]:
         if orders is None:
             return self._attack(self.preferred, None)
@@ -103,21 +112,29 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         aim = Aim(arm.dice, ranged, self.passive, unaware)
         return Attack(arm.name, aim, Blow(arm.damage, ranged), summary)
 
+    @by_parts
     def suffer(self, state: State, backlash: int) -> State:
         """E10: hit points stop at 0."""
-        hp, uses, unaware, helpless = state
-        return State(hp - backlash if backlash < hp else 0, uses, unaware, helpless)
+        return state._replace(hp=self._less(state.hp, backlash))
 
+    @staticmethod
+    def _less(number: int, taken: int) -> int:
+        return max(0, number - taken)
+
+    @by_parts
     def menu(self, state: State, aim: Aim) -> Menu[Result]:
+        return self._menu(
+            aim, self._barred(state.active_defenses, state.unaware, state.helpless, aim)
+        )
+
+    @staticmethod
+    def _barred(uses: int, unaware: bool, helpless: bool, aim: Aim) -> str | None:
         """E6: passive is always there; active needs wits, freedom and a use."""
-        barred = None
-        if state.helpless:
-            barred = "helpless, so unable to act"
-        elif state.unaware if aim.unaware is None else aim.unaware:
-            barred = "unaware of the attack"
-        elif not state.active_defenses:
-            barred = "no active defense is left this round"
-        return self._menu(aim, barred)
+        if helpless:
+            return "helpless, so unable to act"
+        if unaware if aim.unaware is None else aim.unaware:
+            return "unaware of the attack"
+        return None if uses else "no active defense is left this round"
 
     def _new_menu(self, aim: Aim, barred: str | None) -> Menu[Result]:
         if barred:
@@ -149,22 +166,27 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         named = ", ".join(f"{name} {show(dice)}" for name, dice in self.layers)
         return named if len(self.layers) == 1 else f"the best die in each place of {named}"
 
+    @by_parts
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
-        if defense == PASSIVE:
-            return state, ()
-        return State(state.hp, state.active_defenses - 1, state.unaware, state.helpless), _SPENT
+        uses = self._pay(state.active_defenses, defense)
+        return state._replace(active_defenses=uses[0]), uses[1]
 
-    def _new_settlement(self, blow: Blow, defense: str, result: Result) -> tuple[int, int, Steps]:
+    @staticmethod
+    def _pay(uses: int, defense: str) -> tuple[int, Steps]:
+        return (uses, ()) if defense == PASSIVE else (uses - 1, _SPENT)
+
+    def _new_settlement(self, blow: Blow, defense: str, result: Result) -> Settled:
         aura = self.sheet.aura.damage if self.sheet.aura else 0
         return settle(self.rules.ties, aura, blow, self._actives.get(defense), result)
 
+    @by_parts
     def resolve(
         self, state: State, blow: Blow, defense: str, result: Result
     ) -> tuple[State, int, Steps]:
-        taken, dealt, steps = self._settle(blow, defense, result)
-        return self.suffer(state, taken) if taken else state, dealt, steps
+        settled = self._settle(blow, defense, result)
+        return self.suffer(state, settled.taken), settled.dealt, settled.steps
 
-    def regret(self, losses: Sequence[Fraction], backlash: Fraction) -> tuple[Fraction, ...]:
+    def regret(self, losses: Sequence[int], backlash: int) -> tuple[int, ...]:
         return (losses[0] - backlash,)
 
     def is_hit(self, result: Result) -> bool:

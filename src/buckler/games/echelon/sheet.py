@@ -18,7 +18,7 @@ from buckler.core.fields import (
     unless_none,
     whole,
 )
-from buckler.core.sheet import Condition, Sheet, check_weapon_names
+from buckler.core.sheet import Sheet, SheetState, check_weapon_names
 from buckler.core.words import choose, quote
 from buckler.errors import BadInput
 
@@ -95,7 +95,7 @@ class Aura(Model):
         return {"dice": value} if isinstance(value, str) else value
 
 
-class EchelonCondition(Condition):
+class EchelonState(SheetState):
     hp: Annotated[int, between(0, limits.HIT_POINTS)] | None = None
     active_defenses: Count | None = None
 
@@ -111,7 +111,7 @@ class EchelonSheet(Sheet):
         tuple[Annotated[Weapon, BeforeValidator(Weapon.expand, Weapon | str)], ...],
         Listed(limits.WEAPONS, unless_none),
     ] = ()
-    state: EchelonCondition = EchelonCondition()
+    state: EchelonState = EchelonState()
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from buckler.core.dice import Dice, Pool
+from buckler.core.dice import Dice
 from buckler.core.game import Attack
 from buckler.core.words import counted, plain
-from buckler.games.twentyfour.body import Fitness, Limb, Place
+from buckler.errors import IllegalMove
+from buckler.games.twentyfour.body import Fitness, Place
 from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.cover import Terms
 from buckler.games.twentyfour.limbs import SPENT
@@ -15,6 +16,7 @@ from buckler.games.twentyfour.skills import with_leverage
 
 WILD_PRESSURE = 2
 HEAD_SHOT_PRESSURE = 2
+_BY_TACTICS = TwentyFourOrders()
 
 
 class Setting(NamedTuple):
@@ -27,29 +29,49 @@ class Setting(NamedTuple):
 
 
 class Aim(NamedTuple):
-    dice: Pool
-    bonus: int
+    skill: Dice
+    leverage: int
     pressure: int
     setting: Setting
 
 
-class Blow(NamedTuple):
+class Force(NamedTuple):
+    """How hard a blow lands."""
+
     wounds: int
     property: Property
     stamina: int
-    called: Place | None = None
     parry_effect: ParryEffect | None = None
     """The game master's choice, once made."""
-    limb: Limb | None = None
-    """The attacker's choice on a Partial Critical, once made."""
 
 
-def make(
-    build: Build, held: InHand, fit: Fitness, tired: int, head: int, orders: TwentyFourOrders
-) -> Attack[Aim, Blow]:
+class Blow(NamedTuple):
+    force: Force
+    place: Place | None = None
+    """A called shot's, or the limb that the attacker chose."""
+
+
+class Readiness(NamedTuple):
+    """All that an attack takes from its maker's state."""
+
+    held: InHand
+    legs_work: bool
+    pressure: Terms
+
+
+def readiness(held: InHand | None, fit: Fitness, tired: int, head: int) -> Readiness:
+    if held is None:
+        raise IllegalMove("Nothing is left to attack with.")
+    hurt = not fit.wounded.isdisjoint(held.arms)
+    pressure = _present(("tired", tired), ("head wounds", head), ("wounded arm", hurt))
+    return Readiness(held, "legs" in fit.working, pressure)
+
+
+def make(build: Build, ready: Readiness, orders: TwentyFourOrders | None) -> Attack[Aim, Blow]:
+    orders, held = orders or _BY_TACTICS, ready.held
     weapon = held.weapon
     style = orders.style or build.sheet.tactics.attack
-    if style == "hold" or (style == "full" and "legs" not in fit.working):
+    if style == "hold" or (style == "full" and not ready.legs_work):
         style = "focused"
     leverage = _present(
         ("game master", orders.leverage), (weapon.name, weapon.leverage), ("full", style == "full")
@@ -59,9 +81,7 @@ def make(
         (weapon.name, weapon.pressure),
         ("wild", WILD_PRESSURE * (style == "wild")),
         ("head shot", HEAD_SHOT_PRESSURE * (orders.called == "head")),
-        ("tired", tired),
-        ("head wounds", head),
-        ("wounded arm", not fit.wounded.isdisjoint(held.arms)),
+        *ready.pressure,
     )
     ranged = weapon.range == "ranged"
     skill = build.ranged if ranged else build.melee
@@ -85,8 +105,8 @@ def make(
     ]
     return Attack(
         weapon.name,
-        Aim(dice, skill.bonus, _sum(pressure), setting),
-        Blow(weapon.wounds, weapon.property, weapon.stamina, orders.called),
+        Aim(skill, _sum(leverage), _sum(pressure), setting),
+        Blow(Force(weapon.wounds, weapon.property, weapon.stamina), orders.called),
         ", ".join(filter(None, notes)),
         tuple(commits),
     )

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 from buckler.core.game import Step, Steps
+from buckler.core.memo import recent
 from buckler.core.words import counted, plain
 
 Place = Literal["head", "core", "main_arm", "off_arm", "legs"]
@@ -37,6 +38,14 @@ class Fitness(NamedTuple):
     """Those that work, but with a wound."""
 
 
+class Vitals(NamedTuple):
+    health: int
+    """F6: the core's wounds left before its mark."""
+    down: bool
+    """T10: the core or the head has reached its mark."""
+
+
+@recent
 def capacity(marks: Tracks) -> Tracks:
     """The most wounds that each track holds."""
     arm = marks.main_arm + 1 if marks.main_arm else 0
@@ -50,9 +59,9 @@ def fitness(marks: Tracks, wounds: Tracks) -> Fitness:
     return Fitness(frozenset(working), frozenset(limb for limb in working if wounds.at(limb)))
 
 
-def is_down(marks: Tracks, wounds: Tracks) -> bool:
-    """T10: the core or the head has reached its mark."""
-    return wounds.core >= marks.core or 0 < marks.head <= wounds.head
+def vitals(marks: Tracks, wounds: Tracks) -> Vitals:
+    health = max(0, marks.core - wounds.core)
+    return Vitals(health, not health or 0 < marks.head <= wounds.head)
 
 
 def word(place: Place, wounds: int, mark: int) -> str:

@@ -1,6 +1,6 @@
 """A sheet worked out under its house rules: all of a combatant that a fight can't change."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from buckler.core.sheet import UNARMED
 from buckler.games.twentyfour import catalogue
@@ -17,11 +17,15 @@ _FIST = Weapon(name=UNARMED, pressure=2)
 _ARMS: tuple[tuple[Limb, ...], ...] = ((), ("main_arm",), ("main_arm", "off_arm"))
 
 
-class InHand(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class InHand:
     weapon: Weapon
     arms: tuple[Limb, ...]
     slot: int | None
     """Its place in the gear. A fist has none."""
+
+
+_FISTS = [InHand(_FIST, (arm,), None) for arm in _ARMS[2]]
 
 
 def _integrity(carried: bool | int, usual: int) -> int:
@@ -29,9 +33,13 @@ def _integrity(carried: bool | int, usual: int) -> int:
 
 
 class Build:
-    def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
+    def __init__(
+        self, sheet: TwentyFourSheet, rules: TwentyFourRules, preferred: str | None
+    ) -> None:
         self.sheet = sheet
         self.rules = rules
+        self.first_weapon = preferred or next((weapon.name for weapon in sheet.weapons), UNARMED)
+        """The one that it starts with in hand."""
         body, armor = sheet.body, sheet.armor
         self.marks = Tracks(body.head, body.core, body.arms, body.arms, body.legs)
         self.melee, self.ranged = skill(sheet.melee), skill(sheet.ranged)
@@ -50,16 +58,22 @@ class Build:
         )
         self.slots = {item: slot for slot, item in enumerate(self.items) if self.gear[slot]}
         """The items that it has, by name."""
+        self._held = [
+            *(InHand(w, _ARMS[w.hands], at) for at, w in enumerate(sheet.weapons, FIRST_WEAPON)),
+            *_FISTS,
+        ]
+
+    def usable(self, working: frozenset[Limb], intact: frozenset[int]) -> list[InHand]:
+        return [
+            held
+            for held in self._held
+            if (held.slot is None or held.slot in intact) and working.issuperset(held.arms)
+        ]
 
     def in_hand(
-        self, preferred: str | None, working: frozenset[Limb], intact: tuple[bool, ...]
+        self, preferred: str | None, working: frozenset[Limb], intact: frozenset[int]
     ) -> InHand | None:
         """T8: the preferred weapon, else the first that can be used, else a fist."""
-        usable = [
-            InHand(weapon, _ARMS[weapon.hands], slot)
-            for slot, weapon in enumerate(self.sheet.weapons, FIRST_WEAPON)
-            if intact[slot] and working.issuperset(_ARMS[weapon.hands])
-        ]
-        usable += [InHand(_FIST, (arm,), None) for arm in _ARMS[2] if arm in working]
+        usable = self.usable(working, intact)
         chosen = [held for held in usable if held.weapon.name == preferred]
         return next(iter(chosen + usable), None)

@@ -12,6 +12,10 @@ TOTAL_COVER = (
 )
 
 
+def shelter(cover: Cover, against_this_attack: Cover | None) -> str | None:
+    return TOTAL_COVER if (against_this_attack or cover) == "total" else None
+
+
 def terms(cover: Cover, concealment: Concealment, held: bool, ranged: bool) -> Terms:
     found = []
     if concealment == "heavy" or (concealment == "light" and ranged):

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from buckler.core.game import Step, Steps, Unavailable
+from buckler.core.game import Option, Step, Steps, Unavailable
 from buckler.core.words import plain
 from buckler.games.twentyfour import cover
-from buckler.games.twentyfour.attack import Setting
+from buckler.games.twentyfour.attack import Aim, Setting
 from buckler.games.twentyfour.body import Fitness, Limb
 from buckler.games.twentyfour.build import OBJECT, SHIELD, Build, InHand
 from buckler.games.twentyfour.cover import Terms
 from buckler.games.twentyfour.limbs import COVER, SPENT, Limbs, describe, hindrance
-from buckler.games.twentyfour.skills import average
-from buckler.games.twentyfour.state import tiredness
+from buckler.games.twentyfour.rules import TwentyFourRules
+from buckler.games.twentyfour.skills import Result, average, chance
+from buckler.games.twentyfour.state import Status, tiredness
 
 DEFENSES = ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
 BLOCKS_WITH = {"shield": SHIELD, "object": OBJECT}
@@ -21,8 +22,9 @@ class Footing(NamedTuple):
     """The part of a state, besides stamina, that decides what it can do about an attack."""
 
     fit: Fitness
-    intact: tuple[bool, ...]
+    intact: frozenset[int]
     limbs: Limbs
+    held: InHand | None
 
 
 class Wind(NamedTuple):
@@ -32,30 +34,26 @@ class Wind(NamedTuple):
     can_dodge: bool
 
 
-def wind(build: Build, stamina: int) -> Wind:
-    rules = build.rules
+def wind(rules: TwentyFourRules, stamina: int) -> Wind:
     return Wind(tiredness(stamina), stamina - rules.dodge_cost >= rules.stamina_floor)
+
+
+Legal = tuple[tuple[str, Terms], ...]
 
 
 class Guards(NamedTuple):
     """The legal defenses with the terms of their DCs, before pressure, and the others."""
 
-    legal: tuple[tuple[str, Terms], ...]
+    legal: Legal
     unavailable: tuple[Unavailable, ...]
 
 
-def guards(
-    build: Build,
-    footing: Footing,
-    held: InHand | None,
-    wind: Wind,
-    caught_out: str | None,
-    setting: Setting,
-) -> Guards:
-    sheet = build.sheet
+def guards(build: Build, footing: Footing, wind: Wind, status: Status, setting: Setting) -> Guards:
+    unaware = status.unaware if setting.unaware is None else setting.unaware
+    caught_out = "helpless" if status.helpless else "unaware of the attack" * unaware
     shelter = cover.terms(
-        setting.cover or sheet.cover,
-        setting.concealment or sheet.concealment,
+        setting.cover or status.cover,
+        setting.concealment or build.sheet.concealment,
         footing.limbs.legs == COVER,
         setting.ranged,
     )
@@ -64,8 +62,8 @@ def guards(
         return Guards((only,), tuple(Unavailable(name, caught_out) for name in DEFENSES[1:]))
     legal, unavailable = [], []
     for defense in DEFENSES:
-        needs = _needs(footing, held, defense)
-        reason = _lacks(build, footing, held, wind, setting.ranged, defense) or _hindered(
+        needs = _needs(footing.fit.working, footing.limbs, footing.held, defense)
+        reason = _lacks(build, footing, wind, setting.ranged, defense) or _hindered(
             footing, needs, defense
         )
         if reason:
@@ -76,7 +74,9 @@ def guards(
     return Guards(tuple(legal), tuple(unavailable))
 
 
-def _needs(footing: Footing, held: InHand | None, defense: str) -> tuple[Limb, ...]:
+def _needs(
+    working: frozenset[Limb], limbs: Limbs, held: InHand | None, defense: str
+) -> tuple[Limb, ...]:
     """The limbs that a defense would use."""
     match defense:
         case "parry":
@@ -84,7 +84,7 @@ def _needs(footing: Footing, held: InHand | None, defense: str) -> tuple[Limb, .
         case "dodge":
             return ("legs",)
         case "shield" | "object":
-            barred = hindrance(footing.limbs, footing.fit.working, "off_arm", defense)
+            barred = hindrance(limbs, working, "off_arm", defense)
             return ("main_arm",) if barred else ("off_arm",)
         case "off_arm":
             return ("off_arm",)
@@ -93,9 +93,7 @@ def _needs(footing: Footing, held: InHand | None, defense: str) -> tuple[Limb, .
     return ()
 
 
-def _lacks(
-    build: Build, footing: Footing, held: InHand | None, wind: Wind, ranged: bool, defense: str
-) -> str | None:
+def _lacks(build: Build, footing: Footing, wind: Wind, ranged: bool, defense: str) -> str | None:
     """What a defense is missing, other than free limbs."""
     if defense == "none":
         return None
@@ -105,11 +103,12 @@ def _lacks(
         return f"has no {defense}"
     if not build.marks.main_arm:
         return "has no arms"
-    if defense in BLOCKS_WITH and not footing.intact[BLOCKS_WITH[defense]]:
+    if defense in BLOCKS_WITH and BLOCKS_WITH[defense] not in footing.intact:
         return f"the {defense} is broken"
     if ranged and defense in ("parry", "object"):
         return "works only against melee attacks"
     if defense == "parry":
+        held = footing.held
         if held is None or held.slot is None:
             return "has no weapon in hand"
         if held.weapon.range == "ranged":
@@ -141,19 +140,36 @@ def _dc(build: Build, defense: str, tired: int, wounded: bool) -> Terms:
     return (skill, *(change for change in changes if change[1]))
 
 
+def option(defense: str, terms: Terms, aim: Aim) -> Option[Result]:
+    if aim.pressure:
+        terms = (*terms, ("attacker's pressure", aim.pressure))
+    dc = sum(value for _, value in terms)
+    return Option(defense, chance(aim.skill, aim.leverage, dc), ("dc", dc), cover.added(terms))
+
+
+class Paid(NamedTuple):
+    limbs: Limbs
+    stamina: int
+    steps: Steps
+
+
 def declare(
-    build: Build, footing: Footing, held: InHand | None, defense: str
-) -> tuple[Limbs, int, Steps]:
+    rules: TwentyFourRules,
+    working: frozenset[Limb],
+    limbs: Limbs,
+    held: InHand | None,
+    defense: str,
+) -> Paid:
     """T5: the limbs after declaring a defense, and the stamina that it costs."""
-    repeatable = (defense if defense in ("parry", "dodge") else "block") in build.rules.repeatable
-    needs = _needs(footing, held, defense)
+    repeatable = (defense if defense in ("parry", "dodge") else "block") in rules.repeatable
+    needs = _needs(working, limbs, held, defense)
     jobs: list[tuple[str, str]]
     if repeatable:
         jobs = [(limb, defense) for limb in needs if limb != "legs"]
     else:
         jobs = [(limb, SPENT) for limb in needs]
     steps = [Step("T5", f"{plain(limb)} {describe(job)}") for limb, job in jobs]
-    cost = build.rules.dodge_cost if defense == "dodge" else 0
+    cost = rules.dodge_cost if defense == "dodge" else 0
     if cost:
         steps.append(Step("T6", f"the dodge costs {cost} stamina"))
-    return footing.limbs.commit(jobs), cost, tuple(steps)
+    return Paid(limbs.commit(jobs), cost, tuple(steps))

@@ -1,41 +1,25 @@
 """A 24-System combatant, as the engines see it.
 
-The rules are in the modules beside this one. Here each is cached on just the part of the state
-that it reads, which is where the engines' speed comes from.
+The rules are in the modules beside this one. Here each is given just the parts of the state that it
+reads, so that it is worked out once for all the states that share them.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, get_args
+from typing import Any
 
-from buckler.core.chance import Chance
-from buckler.core.dice import Pool
-from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Step, Steps
-from buckler.core.memo import cached, shared, shared_parts
+from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Steps, by_parts
+from buckler.core.memo import cached, cached_with
 from buckler.core.sheet import UNARMED
 from buckler.core.words import counted
-from buckler.errors import IllegalMove
-from buckler.games.twentyfour import attack, body, cover, defenses, hit, limbs
+from buckler.games.twentyfour import attack, body, choices, cover, defenses, hit, limbs, turns
 from buckler.games.twentyfour import state as states
-from buckler.games.twentyfour.anatomy import Anatomy
 from buckler.games.twentyfour.attack import Aim, Blow, Setting
-from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
-from buckler.games.twentyfour.build import Build, Gear, InHand
-from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
-from buckler.games.twentyfour.limbs import SPENT, Limbs
-from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
-from buckler.games.twentyfour.sheet import TwentyFourCondition, TwentyFourOrders, TwentyFourSheet
-from buckler.games.twentyfour.skills import RESULT_WORDS, Result, SkillRoll, average
-from buckler.games.twentyfour.state import State
-
-Stance = tuple[Wind, Fitness, tuple[bool, ...], Limbs, bool, bool]
-
-_MISSED = (Step("T2", "miss"),)
-_BY_TACTICS = TwentyFourOrders()
-# Twice as quick as calling the class, and this is done a million times.
-_state: Callable[[tuple[int, Tracks, Gear, Limbs, bool, bool]], State] = partial(
-    tuple.__new__, State
-)
+from buckler.games.twentyfour.body import Fitness
+from buckler.games.twentyfour.build import Build, InHand
+from buckler.games.twentyfour.defenses import DEFENSES, Footing
+from buckler.games.twentyfour.rules import TwentyFourRules
+from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet, TwentyFourState
+from buckler.games.twentyfour.skills import RESULT_WORDS, Result, average
+from buckler.games.twentyfour.state import State, Status
 
 
 class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
@@ -44,183 +28,188 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
         self.sheet = sheet
-        self.build = build = Build(sheet, rules)
-        self._anatomy = anatomy = Anatomy.of(build.marks)
-        self._fitness, self._land = anatomy.fitness, anatomy.land
-        self._intact = shared(_intact)
+        self.build = build = Build(sheet, rules, self.preferred)
+        self._fitness = cached_with(body.fitness, build.marks)
+        self._vitals = cached_with(body.vitals, build.marks)
         self._in_hand = cached(build.in_hand)
-        self._fresh = shared(partial(limbs.fresh, sheet))
-        self._attack = cached(self._new_attack)
-        self._slacken = shared(Limbs.slacken)
-        self._commit = shared(Limbs.commit)
-        self._guards = cached(self._new_guards)
-        self._menus = cached(lambda guards: cached(partial(self._new_menu, guards)))
-        self._wind = shared(partial(defenses.wind, build))
-        self._option = cached(self._new_option)
-        self._chance = cached(_chance)
-        self._declare = shared_parts(self._new_declaration)
-        self._parry = shared(self._new_parry)
-        self._soak = shared_parts(partial(hit.soak, build))
+        self._wind = cached_with(defenses.wind, rules)
+        self._recover = cached_with(turns.recover, sheet.stamina, rules.stamina_recovery)
+        self._start_turn = cached_with(turns.start_turn, sheet.hold_cover)
+        self._readiness = cached(attack.readiness)
+        self._attack = cached_with(attack.make, build)
+        self._commit = cached(limbs.Limbs.commit)
+        self._guards = cached_with(defenses.guards, build)
+        self._options = cached(self._new_options)
+        self._option = cached(defenses.option)
+        self._declare = cached_with(defenses.declare, rules)
+        self._guard = cached(hit.guard)
+        self._soak = cached_with(hit.soak, rules, build.converts, build.items)
+        self._land = cached_with(hit.land, build.marks)
+        self._limbs_after = cached(hit.limbs_after)
+        self._limb_choice = cached_with(choices.limb, build.marks)
 
-    def read_state(self, condition: TwentyFourCondition) -> State:
-        return states.read(self.build, condition)
+    _intact = staticmethod(states.intact)
+    _blocking_arm = staticmethod(hit.BLOCKING_ARMS.get)
+    _shelter = staticmethod(cover.shelter)
+    _total = staticmethod(sum)
+
+    def read_state(self, given: TwentyFourState) -> State:
+        return states.read(self.build, given)
 
     def write_state(self, state: State) -> dict[str, Any]:
         return states.write(self.build, state)
 
-    def in_hand(self, wounds: Tracks, gear: Gear) -> InHand | None:
-        return self._in_hand(self.preferred, self._fitness(wounds).working, self._intact(gear))
+    @by_parts
+    def fitness(self, state: State) -> Fitness:
+        return self._fitness(state.wounds)
 
+    @by_parts
+    def in_hand(self, state: State) -> InHand | None:
+        working, intact = self.fitness(state).working, self._intact(state.gear)
+        return self._in_hand(state.status.weapon, working, intact)
+
+    @by_parts
     def health(self, state: State) -> int:
-        return max(0, self.build.marks.core - state.wounds.core)
+        return self._vitals(state.wounds).health
 
+    @by_parts
     def is_out(self, state: State) -> bool:
-        """T10."""
-        wounds = state.wounds
-        return body.is_down(self.build.marks, wounds) or not self.in_hand(wounds, state.gear)
+        return self._is_out(self._vitals(state.wounds).down, self.in_hand(state))
 
+    @staticmethod
+    def _is_out(down: bool, held: InHand | None) -> bool:
+        """T10."""
+        return down or held is None
+
+    @by_parts
     def losses(self, before: State, after: State) -> tuple[int, ...]:
         return (
-            sum(after.wounds) - sum(before.wounds),
-            before.stamina - after.stamina,
-            sum(before.gear) - sum(after.gear),
+            self._less(self._total(after.wounds), self._total(before.wounds)),
+            self._less(before.stamina, after.stamina),
+            self._less(self._total(before.gear), self._total(after.gear)),
         )
 
-    def breakage(self, state: State) -> dict[str, bool]:
-        return {item: not state.gear[slot] for item, slot in self.build.slots.items()}
+    @staticmethod
+    def _less(number: int, taken: int) -> int:
+        return number - taken
 
+    @by_parts
+    def breakage(self, state: State) -> tuple[tuple[str, bool], ...]:
+        return self._breakage(self._intact(state.gear))
+
+    def _breakage(self, intact: frozenset[int]) -> tuple[tuple[str, bool], ...]:
+        return tuple((item, slot not in intact) for item, slot in self.build.slots.items())
+
+    # Turns
+
+    @by_parts
     def takes_turns(self, state: State) -> bool:
-        return not state.helpless
+        return self._takes_turns(state.status)
+
+    @staticmethod
+    def _takes_turns(status: Status) -> bool:
+        return not status.helpless
 
     def is_unaware(self, state: State) -> bool:
-        return state.unaware
+        return state.status.unaware
 
+    @by_parts
     def start_turn(self, state: State) -> State:
-        stamina = min(self.sheet.stamina, state.stamina + self.build.rules.stamina_recovery)
-        fresh = self._fresh(self._fitness(state.wounds).working)
-        return State(stamina, state.wounds, state.gear, fresh, False, state.helpless)
+        begun = self._start_turn(self.fitness(state).working, state.status)
+        stamina = self._recover(state.stamina)
+        return state._replace(stamina=stamina, limbs=begun.limbs, status=begun.status)
 
+    @by_parts
     def will_attack(self, state: State) -> bool:
         return self.sheet.tactics.attack != "hold"
 
+    @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
-        behind = (aim and aim.setting.cover) or self.sheet.cover
-        return cover.TOTAL_COVER if behind == "total" else None
+        return self._shelter(state.status.cover, aim and aim.setting.cover)
 
+    # Attacking
+
+    @by_parts
     def attack(self, state: State, orders: TwentyFourOrders | None = None) -> Attack[Aim, Blow]:
-        fit, tired = self._fitness(state.wounds), states.tiredness(state.stamina)
-        return self._attack(fit, self._intact(state.gear), tired, state.wounds.head, orders)
+        fit, held = self.fitness(state), self.in_hand(state)
+        if orders and orders.weapon:
+            wanted = self.weapon_named(orders.weapon)
+            held = self._in_hand(wanted, fit.working, self._intact(state.gear))
+        tired = self._wind(state.stamina).tired
+        return self._attack(self._readiness(held, fit, tired, state.wounds.head), orders)
 
-    def _new_attack(
-        self,
-        fit: Fitness,
-        intact: tuple[bool, ...],
-        tired: int,
-        head: int,
-        orders: TwentyFourOrders | None,
-    ) -> Attack[Aim, Blow]:
-        orders = orders or _BY_TACTICS
-        held = self._in_hand(
-            self.weapon_named(orders.weapon) or self.preferred, fit.working, intact
-        )
-        if held is None:
-            raise IllegalMove("Nothing is left to attack with.")
-        return attack.make(self.build, held, fit, tired, head, orders)
-
+    @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
-        stamina, wounds, gear, jobs, unaware, helpless = state
-        return State(stamina, wounds, gear, self._commit(jobs, attack.commits), unaware, helpless)
+        status = self._holding(state.status, self.in_hand(state), attack.weapon)
+        return state._replace(limbs=self._commit(state.limbs, attack.commits), status=status)
 
+    @staticmethod
+    def _holding(status: Status, held: InHand | None, weapon: str) -> Status:
+        """T8: the weapon that it attacks with stays in hand."""
+        return status if held and held.weapon.name == weapon else status._replace(weapon=weapon)
+
+    # Defending
+
+    @by_parts
+    def _footing(self, state: State) -> Footing:
+        intact = self._blocks_left(self._intact(state.gear))
+        return Footing(self.fitness(state), intact, state.limbs, self.in_hand(state))
+
+    _blocks_left = staticmethod(frozenset(defenses.BLOCKS_WITH.values()).intersection)
+
+    @by_parts
     def menu(self, state: State, aim: Aim) -> Menu[Result]:
-        return self._guards(self.menu_key(state), aim.setting)(aim)
+        wind = self._wind(state.stamina)
+        guards = self._guards(self._footing(state), wind, state.status, aim.setting)
+        return Menu(self._options(guards.legal, aim), guards.unavailable)
 
-    def menu_key(self, state: State) -> Stance:
-        stamina, wounds, gear, jobs, unaware, helpless = state
-        fit, intact = self._fitness(wounds), self._intact(gear)
-        return self._wind(stamina), fit, intact, jobs, unaware, helpless
+    def _new_options(self, legal: defenses.Legal, aim: Aim) -> tuple[Option[Result], ...]:
+        return tuple([self._option(defense, terms, aim) for defense, terms in legal])
 
-    def _new_guards(self, stance: Stance, setting: Setting) -> Callable[[Aim], Menu[Result]]:
-        wind, fit, intact, jobs, unaware, helpless = stance
-        caught_out = None
-        if helpless:
-            caught_out = "helpless"
-        elif unaware if setting.unaware is None else setting.unaware:
-            caught_out = "unaware of the attack"
-        held = self._in_hand(self.preferred, fit.working, intact)
-        footing = Footing(fit, intact, jobs)
-        return self._menus(defenses.guards(self.build, footing, held, wind, caught_out, setting))
-
-    def _new_menu(self, guards: Guards, aim: Aim) -> Menu[Result]:
-        return Menu(
-            tuple([self._option(*guard, aim) for guard in guards.legal]), guards.unavailable
-        )
-
-    def _new_option(self, defense: str, terms: cover.Terms, aim: Aim) -> Option[Result]:
-        if aim.pressure:
-            terms = (*terms, ("attacker's pressure", aim.pressure))
-        dc = sum(value for _, value in terms)
-        return Option(
-            defense, self._chance(aim.dice, aim.bonus, dc), ("dc", dc), cover.added(terms)
-        )
-
+    @by_parts
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
-        if defense == "none":
-            return state, ()
-        stamina, wounds, gear, jobs, unaware, helpless = state
-        jobs, cost, steps = self._declare(self._fitness(wounds), self._intact(gear), jobs, defense)
-        return _state((stamina - cost, wounds, gear, jobs, unaware, helpless)), steps
+        working = self.fitness(state).working
+        paid = self._declare(working, state.limbs, self.in_hand(state), defense)
+        stamina = self._less(state.stamina, paid.stamina)
+        return state._replace(stamina=stamina, limbs=paid.limbs), paid.steps
 
-    def _new_declaration(
-        self, fit: Fitness, intact: tuple[bool, ...], jobs: Limbs, defense: str
-    ) -> tuple[Limbs, int, Steps]:
-        held = self._in_hand(self.preferred, fit.working, intact)
-        return defenses.declare(self.build, Footing(fit, intact, jobs), held, defense)
+    @by_parts
+    def _soaked(self, state: State, blow: Blow, defense: str, result: Result) -> hit.Soaked:
+        working = self.fitness(state).working
+        guard = self._guard(defense, self.in_hand(state), working, state.limbs.legs)
+        return self._soak(state.stamina, state.gear, blow.force, guard, result)
 
-    def _new_parry(self, wounds: Tracks, gear: Gear, legs: str) -> hit.Parry:
-        held = self.in_hand(wounds, gear)
-        if held is None or held.slot is None:
-            raise IllegalMove("There is no weapon to parry with.")
-        return hit.Parry(held.slot, legs != SPENT and "legs" in self._fitness(wounds).working)
-
+    @by_parts
     def resolve(
         self, state: State, blow: Blow, defense: str, result: Result
     ) -> tuple[State, int, Steps]:
-        if result < 0:
-            return state, 0, _MISSED
-        stamina, wounds, gear, jobs, unaware, helpless = state
-        parry = self._parry(wounds, gear, jobs.legs) if defense == "parry" else None
-        stamina, gear, left, footing_lost, steps = self._soak(
-            stamina, gear, blow, defense, result, parry
+        soaked, arm = self._soaked(state, blow, defense, result), self._blocking_arm(defense)
+        landed = self._land(state.wounds, soaked.wounds, arm, result, blow.place)
+        jobs = self._limbs_after(state.limbs, soaked.footing_lost, landed.working)
+        after = state._replace(
+            stamina=soaked.stamina, wounds=landed.wounds, gear=soaked.gear, limbs=jobs
         )
-        if footing_lost:
-            jobs = jobs._replace(legs=SPENT)
-        if left:
-            place = blow.called or blow.limb
-            wounds, working, landing = self._land(wounds, left, defense, result, place)
-            steps += landing
-            jobs = self._slacken(jobs, working)
-        return _state((stamina, wounds, gear, jobs, unaware, helpless)), 0, steps
+        return after, 0, self._told(soaked.steps, landed.steps)
 
-    def choice(self, state: State, blow: Blow, defense: str, result: Result) -> Choice[Blow] | None:
-        if result is Result.MISS:
+    @staticmethod
+    def _told(first: Steps, then: Steps) -> Steps:
+        return first + then
+
+    def gm_choice(
+        self, state: State, blow: Blow, defense: str, result: Result
+    ) -> Choice[Blow] | None:
+        if defense != "parry" or result is Result.MISS:
             return None
-        parry = (
-            self._parry(state.wounds, state.gear, state.limbs.legs) if defense == "parry" else None
-        )
-        if parry and blow.parry_effect is None:
-            effects = {name: blow._replace(parry_effect=name) for name in get_args(ParryEffect)}
-            default = self.build.rules.parry_effect
-            return Choice("parry_effect", "What does the parry do?", effects, default)
-        if result is not Result.PARTIAL_CRITICAL or blow.called or blow.limb:
-            return None
-        marks = self.build.marks
-        left = self._soak(state.stamina, state.gear, blow, defense, result, parry).wounds
-        places: dict[str, Blow] = {n: blow._replace(limb=n) for n in LIMBS if marks.at(n)}
-        if not places or left == hit.blocked(marks, state.wounds, left, defense):
-            return None
-        usual = hit.unattended_limb(marks, state.wounds)
-        places.setdefault(usual, blow._replace(called=usual))
-        return Choice("limb", "Which limb does the attacker strike?", places, usual)
+        return choices.parry_effect(self.build.rules, state.gear, blow)
+
+    @by_parts
+    def attacker_choice(
+        self, state: State, blow: Blow, defense: str, result: Result
+    ) -> Choice[Blow] | None:
+        left, arm = self._soaked(state, blow, defense, result).wounds, self._blocking_arm(defense)
+        return self._limb_choice(state.wounds, left, arm, result, blow)
+
+    # Words
 
     def is_hit(self, result: Result) -> bool:
         return result is not Result.MISS
@@ -247,16 +236,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             for w in self.sheet.weapons
         ]
         for distance in ("melee", "ranged"):
-            aim = Aim(build.melee.fixed, 0, 0, Setting(ranged=distance == "ranged"))
+            aim = Aim(build.melee, 0, 0, Setting(ranged=distance == "ranged"))
             options = () if self.shelter(state) else self.menu(state, aim).options
             facts[f"dc_{distance}"] = {option.defense: option.rating[1] for option in options}
         return facts
-
-
-def _intact(gear: Gear) -> tuple[bool, ...]:
-    return tuple(map(bool, gear))
-
-
-def _chance(dice: Pool, bonus: int, dc: int) -> Chance[Result]:
-    roll = SkillRoll("attack", "attacker", dice, bonus)
-    return Chance(partial(roll.against, dc), roll)

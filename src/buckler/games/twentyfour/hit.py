@@ -5,15 +5,18 @@ from typing import NamedTuple
 from buckler.core.game import Step, Steps
 from buckler.core.words import counted
 from buckler.games.twentyfour import body
-from buckler.games.twentyfour.attack import Blow
+from buckler.games.twentyfour.attack import Force
 from buckler.games.twentyfour.body import Limb, Place, Tracks
-from buckler.games.twentyfour.build import ARMOR, Build, Gear
+from buckler.games.twentyfour.build import ARMOR, Gear, InHand
 from buckler.games.twentyfour.defenses import BLOCKS_WITH
+from buckler.games.twentyfour.limbs import SPENT, Limbs
+from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result
 
 HEAVY_WOUNDS = 2
 _UNATTENDED_LIMBS: tuple[Limb, ...] = ("main_arm", "legs", "off_arm")
-_BLOCKING_ARMS: dict[str, Limb] = {"off_arm": "off_arm", "main_arm": "main_arm"}
+BLOCKING_ARMS: dict[str, Limb] = {"off_arm": "off_arm", "main_arm": "main_arm"}
+_MISSED = (Step("T2", "miss"),)
 
 
 class Parry(NamedTuple):
@@ -21,6 +24,10 @@ class Parry(NamedTuple):
     """The parrying weapon's place in the gear."""
     sure_footed: bool
     """Whether the legs work and aren't spent."""
+
+
+Guard = Parry | str | None
+"""What meets a hit in step 2: a parry, the item that blocks, or nothing."""
 
 
 class Soaked(NamedTuple):
@@ -34,11 +41,19 @@ class Soaked(NamedTuple):
 class _Soaking:
     """Scratch paper for steps 1 to 3, each of which sees what the one before it left."""
 
-    def __init__(self, build: Build, stamina: int, gear: Gear, blow: Blow, crit: Result) -> None:
-        self.build, self.blow, self.crit = build, blow, int(crit)
+    def __init__(
+        self,
+        rules: TwentyFourRules,
+        items: tuple[str, ...],
+        stamina: int,
+        gear: Gear,
+        blow: Force,
+        crit: Result,
+    ) -> None:
+        self.rules, self.items, self.blow, self.crit = rules, items, blow, int(crit)
         self.stamina, self.gear = stamina, list(gear)
         self.wear = self.crit * (2 if blow.property == "chopping" else 1)
-        extra = self.crit * build.rules.crit_wounds
+        extra = self.crit * rules.crit_wounds
         self.wounds = blow.wounds + extra
         self.footing_lost = False
         self.steps: list[Step] = []
@@ -52,7 +67,7 @@ class _Soaking:
 
     def tire(self, points: int) -> int:
         """T4: lose stamina as far as the floor, and say how much that was."""
-        lost = min(points, self.stamina - self.build.rules.stamina_floor)
+        lost = min(points, self.stamina - self.rules.stamina_floor)
         self.stamina -= lost
         return lost
 
@@ -60,7 +75,7 @@ class _Soaking:
         if lost := min(points, self.gear[slot]):
             self.gear[slot] -= lost
             broken = "" if self.gear[slot] else " and breaks"
-            self.say(f"the {self.build.items[slot]} loses {lost} integrity{broken}")
+            self.say(f"the {self.items[slot]} loses {lost} integrity{broken}")
 
     def convert(self, item: str, most: int) -> None:
         wanted = min(self.wounds, most)
@@ -72,7 +87,7 @@ class _Soaking:
             self.say(f"stamina is at its floor, so the {item} converts no more")
 
     def parry(self, parry: Parry) -> None:
-        effect = self.blow.parry_effect or self.build.rules.parry_effect
+        effect = self.blow.parry_effect or self.rules.parry_effect
         own = self.blow.wounds
         if effect in ("weapon", "armor"):
             slot = parry.slot if effect == "weapon" else ARMOR
@@ -89,7 +104,7 @@ class _Soaking:
         self.wear_down(parry.slot, self.wear)
 
     def block(self, item: str) -> None:
-        rules = self.build.rules
+        rules = self.rules
         if item == "shield" and (free := min(self.wounds, rules.shield_free_wounds)):
             self.wounds -= free
             self.say(f"the shield absorbs {counted(free, 'wound')} for nothing")
@@ -97,42 +112,50 @@ class _Soaking:
         heavy = rules.heavy_wear if self.blow.wounds >= HEAVY_WOUNDS else 0
         self.wear_down(BLOCKS_WITH[item], self.wear + heavy)
 
-    def armor(self) -> None:
+    def armor(self, converts: int) -> None:
         if self.gear[ARMOR]:
-            crushed = min(self.crit, self.build.converts) * (self.blow.property == "crushing")
+            crushed = min(self.crit, converts) * (self.blow.property == "crushing")
             if crushed:
                 self.say(f"crushing: the armor converts {crushed} fewer")
-            self.convert("armor", self.build.converts - crushed)
+            self.convert("armor", converts - crushed)
             self.wear_down(ARMOR, self.wear)
         if self.blow.property == "precision" and (bled := self.tire(self.crit)):
             self.say(f"precision: {bled} stamina bleeds away")
 
 
+def guard(defense: str, held: InHand | None, working: frozenset[Limb], legs: str) -> Guard:
+    if defense == "parry" and held and held.slot is not None:
+        return Parry(held.slot, legs != SPENT and "legs" in working)
+    return defense if defense in BLOCKS_WITH else None
+
+
 def soak(
-    build: Build,
+    rules: TwentyFourRules,
+    converts: int,
+    items: tuple[str, ...],
     stamina: int,
     gear: Gear,
-    blow: Blow,
-    defense: str,
+    force: Force,
+    guard: Guard,
     crit: Result,
-    parry: Parry | None,
 ) -> Soaked:
     """Steps 1 to 3: the wounds dealt, the defense, and the armor."""
-    hit = _Soaking(build, stamina, gear, blow, crit)
-    if parry:
-        hit.parry(parry)
-    elif defense in BLOCKS_WITH:
-        hit.block(defense)
+    if crit is Result.MISS:
+        return Soaked(stamina, gear, 0, False, _MISSED)
+    hit = _Soaking(rules, items, stamina, gear, force, crit)
+    if isinstance(guard, Parry):
+        hit.parry(guard)
+    elif guard:
+        hit.block(guard)
     if hit.wounds:
-        hit.armor()
+        hit.armor(converts)
     if not hit.wounds:
         hit.say("no wound gets through")
     return Soaked(hit.stamina, tuple(hit.gear), hit.wounds, hit.footing_lost, tuple(hit.steps))
 
 
-def blocked(marks: Tracks, wounds: Tracks, number: int, defense: str) -> int:
+def blocked(marks: Tracks, wounds: Tracks, number: int, arm: Limb | None) -> int:
     """Step 4: how many wounds a blocking arm takes."""
-    arm = _BLOCKING_ARMS.get(defense)
     return min(number, marks.at(arm) - wounds.at(arm)) if arm else 0
 
 
@@ -140,13 +163,26 @@ def unattended_limb(marks: Tracks, wounds: Tracks) -> Place:
     return next((limb for limb in _UNATTENDED_LIMBS if wounds.at(limb) < marks.at(limb)), "core")
 
 
+class Landed(NamedTuple):
+    wounds: Tracks
+    working: frozenset[Limb]
+    steps: Steps
+
+
 def land(
-    marks: Tracks, wounds: Tracks, number: int, defense: str, crit: Result, place: Place | None
-) -> tuple[Tracks, Steps]:
+    marks: Tracks, wounds: Tracks, number: int, arm: Limb | None, crit: Result, place: Place | None
+) -> Landed:
     """Steps 4 and 5. `place` is the called or chosen one, if any."""
-    by_crit: tuple[Place, ...] = ("core", unattended_limb(marks, wounds), "head")
     steps: Steps = ()
-    if taken := blocked(marks, wounds, number, defense):
-        wounds, steps = body.wound(marks, wounds, _BLOCKING_ARMS[defense], taken)
-    wounds, landing = body.wound(marks, wounds, place or by_crit[crit], number - taken)
-    return wounds, steps + landing
+    if number:
+        by_crit: tuple[Place, ...] = ("core", unattended_limb(marks, wounds), "head")
+        taken = blocked(marks, wounds, number, arm)
+        if arm:
+            wounds, steps = body.wound(marks, wounds, arm, taken)
+        wounds, landing = body.wound(marks, wounds, place or by_crit[crit], number - taken)
+        steps += landing
+    return Landed(wounds, body.fitness(marks, wounds).working, steps)
+
+
+def limbs_after(limbs: Limbs, footing_lost: bool, working: frozenset[Limb]) -> Limbs:
+    return (limbs._replace(legs=SPENT) if footing_lost else limbs).slacken(working)

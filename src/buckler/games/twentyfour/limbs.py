@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from buckler.core.words import plain
 from buckler.games.twentyfour.body import LIMBS, Limb
-from buckler.games.twentyfour.sheet import TwentyFourSheet
+from buckler.games.twentyfour.sheet import Cover
 
 FREE = "free"
 SPENT = "spent"
@@ -30,13 +30,13 @@ class Limbs(NamedTuple):
         return Limbs(*(self.at(limb) if limb in working else FREE for limb in LIMBS))
 
 
-def can_hold_cover(sheet: TwentyFourSheet, working: frozenset[Limb]) -> bool:
-    return sheet.cover in ("obstacle", "structure") and "legs" in working
+def can_hold_cover(cover: Cover, working: frozenset[Limb]) -> bool:
+    return cover in ("obstacle", "structure") and "legs" in working
 
 
-def fresh(sheet: TwentyFourSheet, working: frozenset[Limb]) -> Limbs:
+def fresh(hold_cover: bool, cover: Cover, working: frozenset[Limb]) -> Limbs:
     """The limbs as a turn, or the fight, starts."""
-    return Limbs(legs=COVER if sheet.hold_cover and can_hold_cover(sheet, working) else FREE)
+    return Limbs(legs=COVER if hold_cover and can_hold_cover(cover, working) else FREE)
 
 
 def hindrance(limbs: Limbs, working: frozenset[Limb], limb: Limb, defense: str) -> str | None:

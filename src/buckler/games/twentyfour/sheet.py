@@ -22,7 +22,7 @@ from buckler.core.fields import (
     unless_none,
     whole,
 )
-from buckler.core.sheet import Condition, Sheet, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.twentyfour import catalogue
@@ -138,12 +138,14 @@ def _items(value: object) -> dict[str, object]:
     return keyed(value, tuple(items), "item")
 
 
-class TwentyFourCondition(Condition):
+class TwentyFourState(SheetState):
     stamina: Annotated[int, between(-limits.NUMBER)] | None = None
     wounds: Wounds = Wounds()
     integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(default_factory=dict)
     spent: Annotated[tuple[Annotated[Limb, Keyword], ...], Listed(read=unless_none)] = ()
     held: Held = Held()
+    weapon: Name | None = Field(default=None, description="In hand, if not the one it prefers.")
+    cover: Annotated[Cover, Keyword] | None = Field(default=None, description="If it has changed.")
 
 
 class TwentyFourTactics(Tactics):
@@ -180,7 +182,7 @@ class TwentyFourSheet(Sheet):
     body: Body = Body()
     weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, unless_none)] = ()
     tactics: TwentyFourTactics = TwentyFourTactics()
-    state: TwentyFourCondition = TwentyFourCondition()
+    state: TwentyFourState = TwentyFourState()
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 
-from buckler.core.chance import Faces, Roll
+from buckler.core.chance import Chance, Faces, Roll
 from buckler.core.dice import Dice, Pool, parse, pool
+from buckler.core.memo import recent
 
 RANKS = ("2d12", "d10+d12+2", "2d10+4", "d8+d10+6", "2d8+8", "d6+d8+10", "2d6+12")
 LEVERAGE_DICE = (4, 6, 8, 10, 12)
@@ -72,3 +74,9 @@ class SkillRoll(Roll[Tally]):
         tally = self.read(faces)
         bonus = f" {'+' if self.bonus > 0 else '-'} {abs(self.bonus)}" if self.bonus else ""
         return f"{tally[0]} + {tally[1]}{bonus} = {self.total(tally)}"
+
+
+@recent
+def chance(skill: Dice, leverage: int, dc: int) -> Chance[Result]:
+    roll = SkillRoll("attack", "attacker", with_leverage(skill.fixed, leverage), skill.bonus)
+    return Chance(partial(roll.against, dc), roll)

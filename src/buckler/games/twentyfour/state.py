@@ -3,13 +3,24 @@
 from typing import Any, NamedTuple
 
 from buckler.core.fields import keyed
-from buckler.core.words import plain
+from buckler.core.sheet import UNARMED
+from buckler.core.words import choose, plain
 from buckler.errors import BadInput
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
 from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
-from buckler.games.twentyfour.sheet import TwentyFourCondition
+from buckler.games.twentyfour.sheet import Cover, TwentyFourState
+
+
+class Status(NamedTuple):
+    """The parts of a state that seldom change."""
+
+    weapon: str
+    """T8: the one that it prefers, which is in hand if it can be used."""
+    cover: Cover
+    unaware: bool = False
+    helpless: bool = False
 
 
 class State(NamedTuple):
@@ -17,8 +28,12 @@ class State(NamedTuple):
     wounds: Tracks
     gear: Gear
     limbs: Limbs
-    unaware: bool = False
-    helpless: bool = False
+    status: Status
+
+
+def intact(gear: Gear) -> frozenset[int]:
+    """The slots of the items that aren't broken."""
+    return frozenset([slot for slot, left in enumerate(gear) if left])
 
 
 def tiredness(stamina: int) -> int:
@@ -26,19 +41,28 @@ def tiredness(stamina: int) -> int:
     return max(0, -stamina)
 
 
-def read(build: Build, given: TwentyFourCondition) -> State:
+def read(build: Build, given: TwentyFourState) -> State:
     full, floor = build.sheet.stamina, build.rules.stamina_floor
     stamina = full if given.stamina is None else given.stamina
     if not floor <= stamina <= full:
         raise BadInput(
             f"{stamina} is outside this combatant's range, {floor} to {full}.", "stamina"
         )
-    wounds = _read_wounds(build, given)
-    gear, jobs = _read_gear(build, given), _read_limbs(build, given, wounds)
-    return State(stamina, wounds, gear, jobs, given.unaware, given.helpless)
+    wounds, status = _read_wounds(build, given), _read_status(build, given)
+    gear, jobs = _read_gear(build, given), _read_limbs(build, given, wounds, status)
+    return State(stamina, wounds, gear, jobs, status)
 
 
-def _read_wounds(build: Build, given: TwentyFourCondition) -> Tracks:
+def _read_status(build: Build, given: TwentyFourState) -> Status:
+    weapons = [*(weapon.name for weapon in build.sheet.weapons), UNARMED]
+    try:
+        weapon = choose(given.weapon or build.first_weapon, weapons, "weapon")
+    except BadInput as error:
+        raise error.under("weapon") from None
+    return Status(weapon, given.cover or build.sheet.cover, given.unaware, given.helpless)
+
+
+def _read_wounds(build: Build, given: TwentyFourState) -> Tracks:
     wounds = given.wounds.written()
     for place in PLACES:
         most = body.capacity(build.marks).at(place)
@@ -49,7 +73,7 @@ def _read_wounds(build: Build, given: TwentyFourCondition) -> Tracks:
     return Tracks(**wounds)
 
 
-def _read_gear(build: Build, given: TwentyFourCondition) -> Gear:
+def _read_gear(build: Build, given: TwentyFourState) -> Gear:
     try:
         integrity = keyed(given.integrity, build.slots, "item on this sheet")
     except BadInput as error:
@@ -62,30 +86,30 @@ def _read_gear(build: Build, given: TwentyFourCondition) -> Gear:
     )
 
 
-def _usual_limbs(build: Build, wounds: Tracks, helpless: bool) -> Limbs:
+def _usual_limbs(build: Build, wounds: Tracks, status: Status) -> Limbs:
     """F4: the helpless hold no cover."""
-    return (
-        Limbs() if helpless else limbs.fresh(build.sheet, body.fitness(build.marks, wounds).working)
-    )
+    working = body.fitness(build.marks, wounds).working
+    return limbs.fresh(build.sheet.hold_cover and not status.helpless, status.cover, working)
 
 
-def _read_limbs(build: Build, given: TwentyFourCondition, wounds: Tracks) -> Limbs:
+def _read_limbs(build: Build, given: TwentyFourState, wounds: Tracks, status: Status) -> Limbs:
     held = given.held.written()
     for field, named in (("spent", given.spent), ("held", held)):
         if not build.marks.main_arm and set(named) - {"legs"}:
             raise BadInput("This body has no arms.", field)
     if both := [limb for limb in given.spent if limb in held]:
         raise BadInput(f"The {plain(both[0])} can't be both spent and held.", "held", both[0])
-    able = limbs.can_hold_cover(build.sheet, body.fitness(build.marks, wounds).working)
+    able = limbs.can_hold_cover(status.cover, body.fitness(build.marks, wounds).working)
     if held.get("legs") == COVER and (given.helpless or not able):
         needs = "an obstacle or structure, working legs, and not to be helpless"
         raise BadInput(f"Holding cover takes {needs}.", "held", "legs")
-    usual = _usual_limbs(build, wounds, given.helpless)
+    usual = _usual_limbs(build, wounds, status)
     return usual._replace(**held, **dict.fromkeys(given.spent, SPENT))
 
 
 def write(build: Build, state: State) -> dict[str, Any]:
-    usual = _usual_limbs(build, state.wounds, state.helpless)
+    status = state.status
+    usual = _usual_limbs(build, state.wounds, status)
     jobs = {limb: state.limbs.at(limb) for limb in LIMBS}
     gear = {item: state.gear[slot] for item, slot in build.slots.items()}
     fields = {
@@ -93,8 +117,10 @@ def write(build: Build, state: State) -> dict[str, Any]:
         "integrity": {item: n for item, n in gear.items() if n != build.gear[build.slots[item]]},
         "spent": [limb for limb in LIMBS if jobs[limb] == SPENT],
         "held": {limb: jobs[limb] for limb in LIMBS if jobs[limb] not in (SPENT, usual.at(limb))},
-        "unaware": state.unaware,
-        "helpless": state.helpless,
+        "weapon": status.weapon != build.first_weapon and status.weapon,
+        "cover": status.cover != build.sheet.cover and status.cover,
+        "unaware": status.unaware,
+        "helpless": status.helpless,
     }
     stamina = {} if state.stamina == build.sheet.stamina else {"stamina": state.stamina}
     return stamina | {field: value for field, value in fields.items() if value}
@@ -114,8 +140,8 @@ def describe(build: Build, state: State) -> str:
     for limb, job in zip(LIMBS, state.limbs, strict=True):
         if job != FREE:
             parts.append(f"{plain(limb)} {limbs.describe(job)}")
-    for shelter in ("cover", "concealment"):
-        if (kind := getattr(build.sheet, shelter)) != "none":
+    for shelter, kind in (("cover", state.status.cover), ("concealment", build.sheet.concealment)):
+        if kind != "none":
             parts.append(f"{kind} {shelter}")
-    parts += [word for word in ("unaware", "helpless") if getattr(state, word)]
+    parts += [word for word in ("unaware", "helpless") if getattr(state.status, word)]
     return ", ".join(parts)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast, get_args
 
-from buckler.core.dice import Pool
 from buckler.core.combatant import Combatant
+from buckler.core.dice import Pool
 from buckler.core.game import AnyAttack, Steps
 from buckler.errors import BadInput
 from buckler.games.echelon.fighter import EchelonFighter

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from buckler import limits
-from buckler.core.dice import show
 from buckler.core.combatant import Combatant
+from buckler.core.dice import show
 from buckler.core.encounter import Encounter
 from buckler.core.words import counted, percent
 from buckler.games.echelon.fighter import PASSIVE

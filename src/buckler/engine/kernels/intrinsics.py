@@ -1,0 +1,133 @@
+"""The code for `pointers.py`. All that Buckler takes from numba's internals is here."""
+
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from buckler.engine.kernels import pointers
+
+numba: Any = import_module("numba")
+ir: Any = import_module("llvmlite.ir")
+types, extending, cgutils = numba.types, numba.extending, numba.core.cgutils
+if TYPE_CHECKING:
+    Type = Cache = Any
+else:
+    Type, Cache = types.Type, numba.core.caching.FunctionCache
+
+
+class ForgivingCache(Cache):  # type: ignore[misc]
+    """A cache that is damaged, or can't be written, only costs the time to compile."""
+
+    def load_overload(self, *args: Any) -> Any:
+        try:
+            return super().load_overload(*args)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *args: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*args)
+
+
+def address_of(kernel: Any) -> int:
+    """For `call_kernel`."""
+    kernel.compile(_CALLED.args)
+    made = kernel.overloads[_CALLED.args]
+    return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))
+
+
+class Pointer(Type):  # type: ignore[misc]
+    """Whole numbers are read as 64 bits, so that each helper is compiled for just one width."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.read = types.int64 if isinstance(dtype, types.Integer) else types.float64
+        super().__init__(f"pointer({dtype})")
+
+
+extending.register_model(Pointer)(numba.core.datamodel.models.PointerModel)
+_CALLED = types.int64(*[types.int64] * 5)
+
+
+def define(function: Any, gives: Callable[..., Any], *takes: Any) -> Callable[[Any], Any]:
+    """Register the code for a function. `gives` has its result's type from its arguments'."""
+
+    def typer(*given: Any) -> Any:
+        fits = len(given) == len(takes) and all(map(isinstance, given, takes))
+        return (
+            numba.core.typing.signature(gives(*given), *map(types.unliteral, given))
+            if fits
+            else None
+        )
+
+    template = type(
+        function.__name__,
+        (numba.core.typing.templates.AbstractTemplate,),
+        {"key": function, "generic": lambda self, given, _: typer(*given)},
+    )
+    numba.core.typing.templates.infer_global(function)(template)
+    return extending.lower_builtin(function, *takes)  # type: ignore[no-any-return]
+
+
+def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.gep(args[0], [context.cast(builder, args[1], signature.args[1], types.int64)])
+
+
+define(pointers.onward, lambda entries, _: entries, Pointer, types.Integer)(_index)
+
+
+@define(pointers.flat, lambda array: Pointer(array.dtype), types.Array)
+def _flat(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return context.make_array(signature.args[0])(context, builder, args[0]).data
+
+
+@define(operator.getitem, lambda entries, _: entries.read, Pointer, types.Integer)
+def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    entry = builder.load(_index(context, builder, signature, args))
+    return context.cast(builder, entry, signature.args[0].dtype, signature.return_type)
+
+
+@define(operator.setitem, lambda *_: types.none, Pointer, types.Integer, types.Type)
+def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    entry = context.cast(builder, args[2], signature.args[2], signature.args[0].dtype)
+    builder.store(entry, _index(context, builder, signature, args))
+    return context.get_dummy_value()
+
+
+@define(pointers.longs, lambda _: Pointer(types.int64), Pointer)
+@define(pointers.doubles, lambda _: Pointer(types.float64), Pointer)
+def _view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.bitcast(args[0], context.get_value_type(signature.return_type))
+
+
+@define(pointers.at_address, lambda _: Pointer(types.int32), types.Integer)
+def _at_address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+
+@define(pointers.call_kernel, lambda *_: types.int64, types.Integer, Pointer, *[types.Integer] * 4)
+def _call_kernel(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    convention, shape = context.call_conv, (_CALLED.return_type, _CALLED.args)
+    callee = builder.inttoptr(args[0], convention.get_function_type(*shape).as_pointer())
+    callee.args = convention.get_function_type(*shape).args
+    given = [builder.ptrtoint(args[1], args[0].type), *args[2:]]
+    status, result = convention.call_function(builder, callee, *shape, given)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@define(pointers.call_python, lambda _: types.none, types.Integer)
+def _call_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    python = context.get_python_api(builder)
+    gil = python.gil_ensure()
+    result = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), [])
+    python.decref(result)
+    python.gil_release(gil)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+        context.call_conv.return_exc(builder)
+    return context.get_dummy_value()

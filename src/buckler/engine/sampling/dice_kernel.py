@@ -1,0 +1,60 @@
+"""`engine.rng` for the kernels. A generator is one 64-bit word, which each draw moves on."""
+
+from typing import Any
+
+import numpy as np
+
+from buckler.core.fight_rules import INITIATIVE, rank
+from buckler.engine.kernels import turns
+from buckler.engine.kernels.compiled import helper
+from buckler.engine.kernels.pointers import Ints, doubles, onward
+from buckler.engine.rng import MIX_A, MIX_B, STRIDE
+from buckler.engine.transitions import layout as at
+
+Word = Any
+_LOWEST_INITIATIVE = INITIATIVE.results[0]
+
+
+@helper
+def _mix(word: Word) -> Word:
+    word = (word ^ word >> np.uint64(30)) * np.uint64(MIX_A)
+    word = (word ^ word >> np.uint64(27)) * np.uint64(MIX_B)
+    return word ^ word >> np.uint64(31)
+
+
+@helper
+def seeded(seed: int, number: int) -> Word:
+    """The generator for one fight of a run."""
+    word = _mix(np.uint64(seed)) + np.uint64(number + 1) * np.uint64(STRIDE)
+    return _mix(_mix(word) >> np.uint64(11))
+
+
+@helper
+def draw(rng: Word) -> tuple[Word, float]:
+    rng += np.uint64(STRIDE)
+    return rng, float(np.int64(_mix(rng) >> np.uint64(11))) / 2.0**53
+
+
+@helper
+def pick(rng: Word, count: int) -> tuple[Word, int]:
+    """No choice takes no draw, but drawing anyway is quicker than a branch."""
+    return rng + np.uint64(STRIDE) * np.uint64(count > 1), int(draw(rng)[1] * count)
+
+
+@helper
+def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
+    """The place of an offer's result."""
+    rng, drawn = draw(rng)
+    result = heap[offer + at.GUIDE + int(drawn * at.GUIDE_SIZE)]
+    while doubles(heap)[heap[offer + at.THRESHOLDS] + result] <= drawn:
+        result += 1
+    return rng, result
+
+
+@helper
+def roll_initiative(heap: Ints, rng: Word, offer: int, scores: Ints, order: int) -> Word:
+    for who in range(heap[turns.SIZE]):
+        rng, result = roll(heap, rng, offer)
+        scores[who] = _LOWEST_INITIATIVE + result + heap[heap[turns.INITIATIVE] + who]
+    rank(heap[turns.SIZE], scores, onward(heap, order))
+    return rng

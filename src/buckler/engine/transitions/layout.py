@@ -1,0 +1,64 @@
+"""The records in a store's heap.
+
+A *value* is a number that stands for a Python object: twice its place in the store's list or, for a
+whole number n, 2n + 1.
+"""
+
+# The header. PYTHON and LEARN are places among the 64-bit entries: what to call for a new answer.
+PYTHON, LEARN = 2, 3
+QUESTION, SUBJECT, DETAIL, STATES_TOP, STATES_END, OUTCOMES = range(8, 14)
+CALLS, STATES, CELLS, ROWS, MEMOS = range(16, 36, 4)  # hash tables
+CAST = 36  # the fight's own entries start here
+KEY = 64  # room to write a key that is being looked for
+SUMS = 48  # among the floats: room for greedy's sums
+
+# Questions for Python. CALL fills in a call's results, TRACE writes a program, PICK is greedy's.
+CALL, TRACE, PICK = range(3)
+
+# Questions for `learning.answer`.
+NEW_STATE, NEW_MEMO, NEW_CELL, NEW_ROW, NEW_HABIT = range(5)
+
+# A *state*. States lie side by side from FIRST_STATE, so each also has a number.
+STATE_SIZE, MOST_PARTS = 24, 6
+FIRST_STATE = 8 * STATE_SIZE
+OWNER, PARTS = 0, 1
+STATE_KEY = PARTS + MOST_PARTS
+STANDING, ACTS, HOLDER = range(STATE_KEY, STATE_KEY + 3)
+IDLE, HOLDING, ATTACKING = range(3)  # what it ACTS by on its turn
+
+# Topics. Each has a program, whose address is at that place in a state's *owner*. The answers to
+# the first are kept at the same place in the state, once asked for, and the others in MEMOS.
+EXERTED, STARTED, ENDED, RESTED, ATTACK, REGRET = range(10, 16)
+IN_STATE = 16
+SUMMARY, SUFFERED, DESCRIPTION, MENU, RESOLVED = range(16, 21)
+TOPICS = 32
+BACKLASH_REGRET = 0  # in an owner: a list of what one point of backlash adds to each regret
+
+# A *program* is a run of calls. Each call is a function's number, how many arguments and results it
+# has, where the results go, and the address of each argument. The calls from SPLIT on read the last
+# input. OUTPUTS are addresses: any parts of a state, and then other values.
+FIRST_CALL, SPLIT, LAST_CALL, GIVES_STATE = range(4)
+INPUTS = 4
+OUTPUTS = INPUTS + MOST_PARTS + 3
+PROGRAM_SIZE = OUTPUTS + MOST_PARTS + 3
+FUNCTION, ARGUMENT_COUNT, RESULT_COUNT, RESULTS_GO, ARGUMENTS = range(5)
+
+# A *list* is its length and then its entries. A *strike* is all of an attack that its target sees.
+AIM, BLOW = range(2)
+
+# An *offer* is one option on a menu. SHARES and THRESHOLDS are places among the floats, and the
+# GUIDE has the first result that each of equal slices of a draw can give.
+DEFENSE, DEFENSE_VALUE, RESULTS, SHARES, THRESHOLDS, GUIDE = range(6)
+GUIDE_SIZE = 64
+
+# A *menu* is the place of its owner's habit or else WEIGHED, and a list of offers.
+WEIGHED = -1
+
+# A *cell* is a state under a strike. HABIT holds against an attacker with SAFE_HEALTH or more,
+# which no backlash passes. Each of its OPTIONS is an offer and, once asked for, a row.
+CELL_STATE, CELL_STRIKE, OPTION_COUNT, HABIT, SAFE_HEALTH, OPTIONS = range(6)
+
+# A *row* is what one defense leads to. Each result has an *outcome*.
+ROW_KEY = RESULT_TOTAL = 4
+FIRST_OUTCOME = 5
+AFTER, BACKLASH, OUTCOME_SIZE = range(3)

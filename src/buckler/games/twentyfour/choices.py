@@ -1,0 +1,35 @@
+"""T9: what a hit leaves for a person to choose."""
+
+from typing import get_args
+
+from buckler.core.game import Choice
+from buckler.games.twentyfour import hit
+from buckler.games.twentyfour.attack import Blow
+from buckler.games.twentyfour.body import LIMBS, Limb, Tracks
+from buckler.games.twentyfour.build import Gear
+from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
+from buckler.games.twentyfour.skills import Result
+
+
+def parry_effect(rules: TwentyFourRules, gear: Gear, blow: Blow) -> Choice[Blow] | None:
+    if blow.force.parry_effect:
+        return None
+    effects = tuple(
+        (name, blow._replace(force=blow.force._replace(parry_effect=name)))
+        for name in get_args(ParryEffect)
+    )
+    return Choice("parry_effect", "What does the parry do?", effects, rules.parry_effect)
+
+
+def limb(
+    marks: Tracks, wounds: Tracks, left: int, arm: Limb | None, result: Result, blow: Blow
+) -> Choice[Blow] | None:
+    """Step 5, where `left` wounds have come through the armor."""
+    if result is not Result.PARTIAL_CRITICAL or blow.place:
+        return None
+    limbs = [limb for limb in LIMBS if marks.at(limb)]
+    if not limbs or left == hit.blocked(marks, wounds, left, arm):
+        return None
+    usual = hit.unattended_limb(marks, wounds)
+    places = tuple((name, blow._replace(place=name)) for name in dict.fromkeys([*limbs, usual]))
+    return Choice("limb", "Which limb does the attacker strike?", places, usual)
