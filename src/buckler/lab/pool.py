@@ -1,8 +1,9 @@
-"""Where the lab's jobs run: here, or in processes that never outlive their owner."""
+"""Where long jobs run: here, or in processes that never outlive their owner."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
@@ -12,11 +13,12 @@ from typing import ParamSpec, TypeVar
 
 from buckler import limits
 from buckler.core.fields import whole
-from buckler.engine.sampling.simulate import cores
 from buckler.errors import TooLarge
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_MOST_ON_WINDOWS = 61  # which is all that a process pool takes there
+_SAFE_PATH = "PYTHONSAFEPATH"
 
 
 class Here(Executor):
@@ -28,16 +30,51 @@ class Here(Executor):
         return future
 
 
-class _Processes(ProcessPoolExecutor):
+class Processes(ProcessPoolExecutor):
+    """Workers that end at once, busy or not, on `end` or when this process is killed."""
+
+    def __init__(self, workers: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._lifeline, self._held = context.Pipe(duplex=False)
+        with _safe_path():
+            super().__init__(workers, context, _serve_while_open, (self._lifeline,))
+
     def submit(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        if not hasattr(signal, "pthread_sigmask"):
+        # Workers start here.
+        with _safe_path(), _uninterrupted():
             return super().submit(job, *args, **kwargs)
-        # Workers start here and inherit the mask, so Ctrl-C can't catch one half started.
-        usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(job, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+    def end(self) -> None:
+        self._held.close()
+        self.shutdown(cancel_futures=True)
+        self._lifeline.close()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A Python that starts inside this won't take a user's `token.py` for the library's."""
+    usual = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if usual is None:
+            os.environ.pop(_SAFE_PATH, None)
+        else:
+            os.environ[_SAFE_PATH] = usual
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A process that starts inside this inherits the mask, so Ctrl-C can't catch it half begun."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _serve_while_open(lifeline: Connection) -> None:
@@ -52,7 +89,10 @@ def _serve_while_open(lifeline: Connection) -> None:
 
 def crew_size(wanted: int | None, most: int) -> int:
     """The workers that were asked for, or one for each core up to the `most` that can be used."""
-    return min(cores(), most) if wanted is None else whole(wanted, 1, limits.THREADS, "workers")
+    from buckler.engine.sampling.simulate import cores  # which the table's server does without
+
+    size = min(cores(), most) if wanted is None else whole(wanted, 1, limits.THREADS, "workers")
+    return min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
 
 
 @contextmanager
@@ -61,9 +101,7 @@ def processes(workers: int) -> Iterator[Executor]:
     if workers < 2:
         yield Here()
         return
-    context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    pool = _Processes(workers, context, initializer=_serve_while_open, initargs=(lifeline,))
+    pool = Processes(workers)
     try:
         yield pool
     except BrokenExecutor:
@@ -71,6 +109,4 @@ def processes(workers: int) -> Iterator[Executor]:
             "A worker process ended unexpectedly, perhaps for lack of memory. Try --workers 1."
         ) from None
     finally:
-        held.close()
-        pool.shutdown(cancel_futures=True)
-        lifeline.close()
+        pool.end()

@@ -1,8 +1,6 @@
 """What worker processes are asked to do. The engines are imported there, and never here."""
 
-import faulthandler
 import os
-import signal
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,20 +9,13 @@ from buckler.table.scene import Scene
 
 T = TypeVar("T")
 _NICENESS = 10
-_GRACE_SECONDS = 5
 
 
-def politely(job: Callable[[], T], seconds: float) -> T:
-    """Run a job behind the table's own work, and never for ever: the server may be killed."""
+def politely(job: Callable[[], T]) -> T:
+    """Run a job behind the table's own work."""
     if hasattr(os, "nice"):
         os.nice(max(0, _NICENESS - os.nice(0)))
-    # Ctrl+C reaches every process of a terminal, and the server ends this one itself.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
-    try:
-        return job()
-    finally:
-        faulthandler.cancel_dump_traceback_later()
+    return job()
 
 
 def answer(stored: dict[str, Any], question: str, given: dict[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,15 @@
 """Long sums run in other processes, so that the table never waits for them."""
 
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
 from typing import TypeVar
 
 import anyio
-from anyio import to_process
+from anyio import to_thread
 from fastapi import Request
 
 from buckler.errors import TooLarge
+from buckler.lab.pool import Processes
 from buckler.table import limits
 from buckler.table.errors import Busy
 from buckler.web.jobs import politely
@@ -18,9 +20,9 @@ T = TypeVar("T")
 class Queue:
     """Jobs that wait only for each other. One that overruns has its process ended."""
 
-    def __init__(self, at_once: int) -> None:
+    def __init__(self, at_once: int, idle: list[Processes]) -> None:
         self._turns = anyio.Semaphore(at_once)
-        self._processes = anyio.CapacityLimiter(at_once)
+        self._idle = idle
         self._room = at_once + limits.WAITING_QUESTIONS
         self._jobs: set[anyio.CancelScope] = set()
 
@@ -39,14 +41,27 @@ class Queue:
                 self._jobs.remove(scope)
         raise Busy("The question was dropped, since the table or the asker has stopped.")
 
+    def _hand_out(self, job: Callable[[], T]) -> tuple[Processes, Future[T]]:
+        while True:
+            worker = self._idle.pop() if self._idle else Processes(1)
+            try:
+                return worker, worker.submit(politely, job)
+            except BrokenExecutor:  # it died while it was idle
+                worker.end()
+
     async def _work(self, job: Callable[[], T], seconds: float) -> T:
+        worker, answer = self._hand_out(job)
         try:
             with anyio.move_on_after(seconds):
-                return await to_process.run_sync(
-                    politely, job, seconds, cancellable=True, limiter=self._processes
-                )
-        except anyio.BrokenWorkerProcess:
+                return await to_thread.run_sync(answer.result, abandon_on_cancel=True)
+        except (BrokenExecutor, MemoryError):
             raise TooLarge("The process working on this was ended, perhaps for memory.") from None
+        finally:
+            if answer.done():
+                self._idle.append(worker)
+            else:
+                with anyio.CancelScope(shield=True):
+                    await to_thread.run_sync(worker.end)
         raise TooLarge(
             f"This takes longer than the table's limit of {seconds:g} seconds. "
             "Download the encounter and ask the command line."
@@ -59,11 +74,14 @@ class Queue:
 
 class Workers:
     def __init__(self) -> None:
-        self.page = Queue(2)
+        self._idle: list[Processes] = []
+        self.page = Queue(2, self._idle)
         """The page's look-ahead. The second place is for when the GM changes their mind."""
-        self.quick = Queue(1)
-        self.long = Queue(1)
+        self.quick = Queue(1, self._idle)
+        self.long = Queue(1, self._idle)
 
     def close(self) -> None:
         for queue in (self.page, self.quick, self.long):
             queue.drop_all()
+        while self._idle:
+            self._idle.pop().end()
