@@ -14,6 +14,7 @@ from buckler.table import limits
 from buckler.table.actions import ACTIONS
 from buckler.table.errors import Busy
 from buckler.web.workers import Queue
+from table.serving import Remote
 
 ROSTER = Path(__file__).parents[1] / "cases" / "roster.csv"
 
@@ -33,6 +34,43 @@ def test_a_resent_action_applies_once_and_a_stale_one_is_told(served):
     stale = fight.send(0, harm | {"amount": 6})
     assert (stale.status_code, "changed elsewhere" in stale.json()["error"]) == (409, True)
     assert fight.who("Troll")["state"] == {"hp": 55}
+
+
+def test_a_key_tells_a_resend_from_another_intent(served):
+    fight = served.create(example="duel")
+    body = {"revision": 0, "action": {"do": "harm", "who": "Troll", "amount": 5}}
+    sent = [served.gm.post(f"{fight.path}/actions", json=body | {"key": key}) for key in "aab"]
+    assert [answer.json().get("repeat") for answer in sent] == [False, True, None]
+    assert (sent[2].status_code, fight.who("Troll")["state"]) == (409, {"hp": 55})
+
+
+@pytest.mark.parametrize("name", ["encounter.yaml", "roster.csv"])
+@pytest.mark.parametrize("party", [[], ["foes"], ["party", "foes"]])
+def test_a_download_and_an_upload_show_the_players_no_more(served, name, party):
+    fight = served.create(example="ambush")
+    fight.do("hide", who="Wolf 2")
+    fight.do("party", sides=party)
+    again = upload(served, name, served.gm.get(f"{fight.path}/{name}").content).json()
+    assert [who["name"] for who in again["combatants"] if who["hidden"]] == ["Wolf 2"]
+    assert again["party"] == party
+
+
+def test_how_an_upload_was_read_is_logged_for_the_game_master_alone(served):
+    made = upload(served, "inn.csv", b"name,side,Remarks\nA,party,tall\nB,foes,\n").json()
+    fight = Remote(served, made["id"])
+    fight.do("start")
+    assert "Remarks" in str(fight.get("/log")[-1]["entries"][0]["lines"])
+    assert "Remarks" not in served.gm.get(made["watch"] + "/state").text
+
+
+def test_an_example_beside_a_file_is_refused(served):
+    old = served.create(example="ambush")
+    both = upload(served, "next.csv", ROSTER.read_bytes(), survivors_of=old.id, example="cover")
+    assert (both.status_code, "not both" in both.text) == (422, True)
+
+
+def test_empty_fights_have_titles_of_their_own(served):
+    assert len({served.create(system="echelon").get()["title"] for _ in range(3)}) == 3
 
 
 def test_errors_give_the_path_of_each_fault(served):
@@ -132,7 +170,7 @@ class Patient:
 
 def test_a_queue_is_bounded_ends_what_overruns_and_holds_up_no_other():
     async def scenario():
-        slow, quick, outcomes = Queue(1), Queue(1), []
+        slow, quick, outcomes = Queue(1, []), Queue(1, []), []
 
         async def ask(seconds):
             with pytest.raises((Busy, TooLarge)) as refusal:

@@ -97,9 +97,26 @@ def test_while_an_attack_waits_the_rest_of_the_table_is_free(fight):
             fight.do(action, **fields)
     fight.do("choose", answer="weapon")
     assert fight.state("Mara")["integrity"] == {"sword": 1}
-    assert "Thunder" in [entry.text for entry in fight.log]
+    assert [entry.kind for entry in fight.log[-5:]] == ["turn", "note", "change", "change", "hit"]
     fight.do("undo")
-    assert exchanges.question(fight.scene) and fight.scene.hidden
+    assert (fight.scene.pending, fight.state("Mara"), fight.scene.hidden) == (None, {}, {2})
+    for _ in range(2):
+        fight.do("undo")
+        assert not fight.scene.pending
+    assert fight.log[-1].text == "Thunder"
+    for _ in range(3):
+        fight.do("redo")
+    assert fight.state("Mara")["integrity"] == {"sword": 1}
+
+
+def test_a_parry_offers_only_what_could_help_and_still_takes_any_answer(fight):
+    fight.do("set", who="Mara", state={"integrity": {"armor": 0}, "spent": ["legs"]})
+    parried = AT_MARA | {"defense": "parry", "faces": [[10, 5]], "ask": True}
+    fight.do("attack", **parried)
+    assert list(exchanges.question(fight.scene).effects) == ["reduce", "weapon"]
+    fight.do("undo")
+    fight.do("attack", **parried, choices={"parry_effect": "armor"})
+    assert exchanges.question(fight.scene).choice.name == "limb"
 
 
 @pytest.mark.parametrize("leaving", ["flee", "remove"])
@@ -169,7 +186,7 @@ def _giants(table, pool):
 def test_an_attack_that_would_hold_up_the_server_is_refused_before_the_work(table, monkeypatch):
     fight = _giants(table, "20d12")
     monkeypatch.delattr("buckler.core.chance.Chance._ways")
-    shown = stage(fight.scene, {"defender": "B"})
+    shown = stage(fight.scene, [], {"defender": "B"})
     assert (shown.odds, "the table's limit" in shown.refusal) == (None, True)
     for action in ({"do": "attack", "defender": "B"}, {"do": "auto"}):
         with pytest.raises(TooLarge, match="the table's limit"):
@@ -185,9 +202,9 @@ def test_an_attacks_size_is_known_without_working_it_out(table):
 
 def test_an_attack_on_one_who_is_then_removed_is_dropped(fight):
     aim = {"attacker": "Mara", "defender": "Wolf 1"}
-    assert stage(fight.scene, aim).odds
+    assert stage(fight.scene, [], aim).odds
     fight.do("remove", who="Wolf 1")
-    shown = stage(fight.scene, aim)
+    shown = stage(fight.scene, [], aim)
     assert (shown.defender, shown.refusal, len(shown.targets)) == (None, None, 2)
 
 

@@ -1,5 +1,6 @@
 """The real server, killed and starved of disk."""
 
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -18,7 +19,7 @@ LONG_DUEL = {
 
 
 def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server):
-    server, random = own_server(), Random()
+    server, random = own_server(), Random(1)
     fight = server.create(encounter=LONG_DUEL)
     last = fight.do("start")
     acknowledged = []
@@ -44,6 +45,16 @@ def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server
     assert logged[2:] == acknowledged
     with closing(sqlite3.connect(server.folder / FILE_NAME)) as db:
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_a_killed_servers_store_reads_whole_from_outside(own_server, tmp_path):
+    server = own_server()
+    server.create(example="duel").do("harm", who="Troll", amount=5)
+    server.kill()
+    shutil.copy(server.folder / FILE_NAME, tmp_path / "alone.sqlite3")
+    for name in (FILE_NAME, "alone.sqlite3"):
+        with closing(sqlite3.connect(f"file:{tmp_path / name}?mode=ro", uri=True)) as db:
+            assert db.execute("SELECT revision FROM fights").fetchall() == [(1,)]
 
 
 def test_a_disk_that_takes_no_more_gives_507_and_play_goes_on_once_it_does(own_server):

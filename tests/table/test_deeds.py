@@ -103,7 +103,7 @@ def test_setting_a_value_keeps_the_others_and_refuses_one_out_of_range(fight):
 
 
 def test_an_edited_sheet_keeps_what_it_can_hold_of_its_state(fight):
-    hurt = {"wounds": {"core": 4, "off_arm": 1}, "integrity": {"sword": 1, "armor": 1}}
+    hurt = {"wounds": {"core": 4, "off_arm": 1}, "integrity": {"sword": 1, "armor": 2}}
     fight.do("set", who="Oda", state=hurt | {"spent": "off_arm"})
     sheet = {"name": "Odo", "side": "guards", "armour": "Light", "body": {"arms": 0}}
     fight.do("edit", who="Oda", sheet=sheet | {"weapons": [None, {"name": "bite", "hands": 0}]})
@@ -120,7 +120,7 @@ def test_house_rules_change_the_future_and_not_the_past(table):
     fight.do("rules", rules={"Reading": "SUM", "hp per tier": 2})
     assert fight.log[:-1] == past
     assert fight.state("Ogre") == {"hp": 8}
-    assert fight.scene.seat("Knight").who.state.hp == 10
+    assert fight.scene.seat("Knight").who.state.hp == 9
     fight.do("undo")
     assert (fight.scene.rules.reading, fight.state("Knight")) == ("successes", {"hp": 19})
 

@@ -69,6 +69,50 @@ def test_an_action_sent_many_times_at_once_applies_once(table):
     assert fight.state("Troll") == {"hp": 55}
 
 
+def test_what_was_undone_is_not_called_done(table):
+    fight, undo = Playing(table, "duel"), read_action({"do": "undo"})
+    table.act(fight.id, 1, HARM)
+    table.act(fight.id, 2, undo)
+    assert table.act(fight.id, 2, undo).repeat
+    with pytest.raises(Stale):
+        table.act(fight.id, 1, HARM)
+    fight.do("redo")
+    assert table.act(fight.id, 1, HARM).repeat
+    with pytest.raises(Stale):
+        table.act(fight.id, 2, undo)
+    fight.do("undo")
+    fight.do("next")
+    with pytest.raises(Stale):
+        table.act(fight.id, 1, HARM)
+
+
+def test_an_attack_sent_again_is_a_repeat_once_answered_and_until_undone(table):
+    fight = Playing(table, "ambush")
+    blow = {"defender": "Raider", "defense": "none", "faces": [[10, 5]], "ask": True}
+    attack = read_action({"do": "attack", **blow})
+    table.act(fight.id, 1, attack)
+    fight.do("note", text="Thunder")
+    fight.do("choose", answer="legs")
+    assert table.act(fight.id, 1, attack).repeat
+    fight.do("undo")
+    with pytest.raises(Stale):
+        table.act(fight.id, 1, attack)
+
+
+def test_an_outside_reader_holds_up_no_action(table):
+    fight = Playing(table, "duel")
+    with closing(sqlite3.connect(table.store.path, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        assert reader.execute("SELECT revision FROM fights").fetchall() == [(1,)]
+        fight.do("next")
+    assert fight.turn == "Troll"
+
+
+def test_commits_are_synced_past_the_drives_cache(table):
+    settings = [table.store._row(f"PRAGMA {name}")[0] for name in ("synchronous", "fullfsync")]
+    assert settings == [2, 1]
+
+
 @pytest.mark.parametrize("revision", [0, 1, 3])
 def test_an_action_from_another_revision_is_stale(table, revision):
     fight = Playing(table, "duel")

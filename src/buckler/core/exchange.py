@@ -119,7 +119,7 @@ def play(
     while choice := fighter.choice(state, blow, option.defense, result):
         given = (choices or {}).get(choice.name)
         answer = choice.default if given is None else choose(given, choice.answers, choice.name)
-        answers = tuple(choice.answers)
+        answers = tuple(a for a in choice.answers if a not in choice.pointless or a == answer)
         chosen.append(Chosen(choice.name, choice.prompt, answers, answer, given is not None))
         blow = choice.answers[answer]
     state, backlash, steps = fighter.resolve(state, blow, option.defense, result)

@@ -77,6 +77,8 @@ class Choice(Generic[Blow]):
     answers: Mapping[str, Blow]
     """The blow as each answer leaves it."""
     default: str
+    pointless: tuple[str, ...] = ()
+    """Answers that are legal, but not worth offering."""
 
 
 class Fighter(ABC, Generic[State, Aim, Blow, Result]):

@@ -1,8 +1,8 @@
 """The table: every fight in one store, and the one way to change them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, takewhile
 from random import Random, SystemRandom
 from threading import Lock
 from typing import Any, NamedTuple
@@ -14,11 +14,12 @@ from buckler.table.actions.attacks import Choose
 from buckler.table.actions.base import Action, Change
 from buckler.table.actions.keeping import Undo
 from buckler.table.errors import Stale
-from buckler.table.log import Entry
+from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
 from buckler.table.store import Head, Record, Step, Store
 
 _KEPT_SCENES = 32
+_OPPOSITES = {"undo": "redo", "redo": "undo"}
 
 
 class Moment(NamedTuple):
@@ -47,10 +48,19 @@ class Table:
         self.store = store
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
-        self._scenes: dict[tuple[int, int], Scene] = {}
+        self._scenes: dict[Hashable, Scene] = {}
 
-    def create(self, scene: Scene, key: str | None = None, watch: str | None = None) -> int:
-        entry = Entry(text=f"{scene.title} is set up")
+    def create(
+        self,
+        scene: Scene,
+        key: str | None = None,
+        watch: str | None = None,
+        remarks: Sequence[str] = (),
+    ) -> int:
+        """`remarks` say how it was read, and go in the log for the game master alone."""
+        out = [f"{s.name} is out: {scene.kit.why_out(s.who)}." for s in scene.seats if s.who.is_out]
+        lines = tuple(Line(text=text) for text in (*remarks, *out))
+        entry = Entry(text=f"{scene.title} is set up", lines=lines)
         return self.store.create(_record({"do": "create"}, (entry,), scene), key, watch)
 
     def moment(self, fight: int) -> Moment:
@@ -78,29 +88,49 @@ class Table:
         for step in self.store.timeline(head.id, head.place):
             yield from reversed(_entries(step))
 
-    def act(self, fight: int, revision: int, action: Action) -> Receipt:
-        """Apply an action that was chosen at `revision`. It is on disk when this returns."""
-        asked = action.written()
+    def act(self, fight: int, revision: int, action: Action, key: str | None = None) -> Receipt:
+        """Apply an action that was chosen at `revision`. It is on disk when this returns.
+
+        `key` tells a request that is sent again from another that only looks the same.
+        """
+        asked = action.written() | ({"key": key} if key else {})
         with self._acting[fight]:
             head, scene, *_ = self.moment(fight)
             if revision != head.revision:
                 earlier = self.store.step(fight, revision + 1)
-                if earlier and earlier.action == asked:
+                if earlier and earlier.action == asked and self._stands(head, earlier):
                     return Receipt(_entries(earlier), repeat=True)
                 raise Stale
             if not isinstance(action, Change):
                 return self._travel(head, asked, back=isinstance(action, Undo))
             after, entries = play(scene, action, self._random)
-            # An answer takes the place of its question, so that undo takes back the whole attack.
-            answers = isinstance(action, Choose) and self._asked_last(head)
-            place = head.place if answers else head.place + 1
-            self.store.append(head, place, _record(asked, entries, after))
-            self._keep(fight, revision + 1, after)
+            record, place = _record(asked, entries, after), head.place
+            if isinstance(action, Choose):
+                # An answer takes the place of its question, so that an attack is one step.
+                self.store.supersede(head, self._meanwhile(head), record)
+            else:
+                place += 1
+                self.store.append(head, place, record)
+            self._keep((fight, revision + 1, place), after)
             return Receipt(list(entries), repeat=False)
 
-    def _asked_last(self, head: Head) -> bool:
-        step = self.store.at_place(head.id, head.place)
-        return step is not None and _entries(step)[0].kind == "rolled"
+    def _stands(self, head: Head, step: Step) -> bool:
+        """Whether what a step did has not been taken back."""
+        if step.place is not None:
+            return step.place <= head.place
+        later = self.store.since(head.id, step.revision)
+        if opposite := _OPPOSITES.get(step.action["do"]):
+            return all(other.action["do"] != opposite for other in later)
+        ending = next((other for other in later if other.action["do"] in ("choose", "undo")), None)
+        answered = ending if _asks(step) and ending and ending.action["do"] == "choose" else None
+        return answered is not None and self._stands(head, answered)
+
+    def _meanwhile(self, head: Head) -> list[object]:
+        """The scenes since a rolled attack began to wait, as they are without it."""
+        with self.store.reading():
+            steps = takewhile(lambda s: not _asks(s), self.store.timeline(head.id, head.place))
+            scenes = [self.store.scene(head.id, step.revision) for step in steps]
+        return [scene | {"pending": None} for scene in reversed(scenes)]
 
     def _travel(self, head: Head, asked: object, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)
@@ -113,15 +143,17 @@ class Table:
         return Receipt([entry], repeat=False)
 
     def _scene(self, fight: int, step: Step) -> Scene:
-        scene = self._scenes.get((fight, step.revision))
+        # A step's scene changes only when its place does.
+        key = fight, step.revision, step.place
+        scene = self._scenes.get(key)
         if scene is None:
             scene = Scene.restored(self.store.scene(fight, step.revision))
-            self._keep(fight, step.revision, scene)
+            self._keep(key, scene)
         return scene
 
-    def _keep(self, fight: int, revision: int, scene: Scene) -> None:
+    def _keep(self, key: Hashable, scene: Scene) -> None:
         with self.store.reading():
-            self._scenes[fight, revision] = scene
+            self._scenes[key] = scene
             if len(self._scenes) > _KEPT_SCENES:
                 del self._scenes[next(iter(self._scenes))]
 
@@ -142,6 +174,10 @@ def _record(
 
 def _entries(step: Step) -> list[Entry]:
     return [Entry.model_validate(entry) for entry in step.entries]
+
+
+def _asks(step: Step) -> bool:
+    return _entries(step)[0].kind == "rolled"
 
 
 def _label(step: Step) -> str:

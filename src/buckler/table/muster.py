@@ -14,7 +14,7 @@ from buckler.errors import BadInput
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:
     """A sheet with its defaults filled in, so that a later change of default can't alter it."""
-    return sheet.model_dump(mode="json", exclude={"count", "state"}, exclude_none=True)
+    return sheet.model_dump(mode="json", exclude={"count", "hidden", "state"}, exclude_none=True)
 
 
 def muster(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Combatant:

@@ -1,26 +1,36 @@
 """Where a fight comes from: an encounter, an uploaded file, or the survivors of another."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import PurePath
 
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
+from buckler.files.disk import Say, silent
 from buckler.table.games import kit_for
 from buckler.table.muster import in_state, muster, state_of
-from buckler.table.scene import Scene, Seat
+from buckler.table.scene import USUAL_PARTY, Scene, Seat, numbered
+
+UNTITLED = "New fight"
 
 
 def title_for(file: str) -> str:
     words = " ".join(printable(PurePath(file).stem).replace("_", " ").split())
-    return (words[:1].upper() + words[1:])[: limits.NAME_LENGTH] or "New fight"
+    return (words[:1].upper() + words[1:])[: limits.NAME_LENGTH] or UNTITLED
+
+
+def untitled(taken: Collection[str]) -> str:
+    titles = chain([UNTITLED], (f"{UNTITLED} {number}" for number in count(2)))
+    return next(title for title in titles if title not in taken)
 
 
 def opening(title: str, encounter: Encounter) -> Scene:
     kit_for(encounter.game)
-    scene = Scene(title, encounter.game, encounter.rules)
+    party = USUAL_PARTY if encounter.party_sides is None else encounter.party_sides
+    scene = Scene(title, encounter.game, encounter.rules, party=party)
     for who in encounter.combatants:
         scene = scene.joined_by(who)
     return scene
@@ -32,19 +42,63 @@ def survivors(scene: Scene) -> list[Seat]:
     return [seat for seat in standing if seat.who.side in scene.party_sides] or standing
 
 
-def sequel(title: str, old: Scene, carried: Sequence[Seat], ahead: Encounter | None) -> Scene:
-    """A new fight for some of an old one, as hurt as they are. They replace their namesakes."""
-    if ahead and ahead.game is not old.game:
+def sequel(
+    title: str,
+    old: Scene,
+    carried: Sequence[Seat],
+    ahead: Encounter | None,
+    say: Say = silent,
+    example: bool = False,
+) -> Scene:
+    """A new fight for some of an old one, as hurt as they are, and those who are `ahead`."""
+    ahead = ahead or Encounter.build(old.game, [])
+    if ahead.game is not old.game:
         raise BadInput(f"Survivors of {old.game.title} can't join a fight in {ahead.game.title}.")
-    rules = ahead.rules.written() if ahead else {}
-    scene = Scene(title, old.game, old.game.rules.read(old.rules.written() | rules))
+    given = ahead.rules.model_dump(mode="json", exclude_unset=True)
+    rules = old.game.rules.read(old.rules.written() | given)
+    scene = Scene(title, old.game, rules, party=old.party)
     for seat in carried:
-        sheet = {k: v for k, v in seat.stored["sheet"].items() if k not in old.kit.terrain}
-        fresh = muster(old.game, old.rules, sheet)
-        rested = in_state(fresh, old.kit.fit(fresh, old.kit.lasting(state_of(seat.who))))
-        scene = scene.joined_by(rested, hidden=seat.id in old.hidden)
-    names = {keyword(seat.name) for seat in carried}
-    for who in ahead.combatants if ahead else ():
-        if keyword(who.name) not in names:
-            scene = scene.joined_by(who)
-    return replace(scene, party=old.party)
+        scene = _carry(scene, old, seat)
+
+    ours = old.party_sides or scene.sides
+    home = next((side for side in scene.sides if side in ours), None)
+    heroes = _heroes(ahead, home, example) if home else []
+    known = {(keyword(seat.name), keyword(seat.who.side)): seat for seat in old.seats}
+    taken = [who.name for who in ahead.combatants]
+    for who in ahead.combatants:
+        side = home if home and who.side in heroes else who.side
+        same = known.get((keyword(who.name), keyword(side)))
+        if same in carried:
+            say(f"{who.name} is listed too, and comes as the last fight left it.")
+        elif example and who.side in heroes:
+            say(f"The example’s {who.name} makes way for the survivors.")
+        elif same and same.who.side in ours and not example:
+            say(f"{who.name} is listed, and so comes too, as the last fight left it.")
+            scene = _carry(scene, old, same)
+        else:
+            name = who.name
+            if keyword(name) in {keyword(seat.name) for seat in scene.seats}:
+                name = numbered(name, [*taken, *(seat.name for seat in scene.seats)])
+                say(f"{who.name} of {who.side} is called {name}, since a survivor has that name.")
+            if side != who.side:
+                say(f"{name} of {who.side} joins the survivors’ side, {side}.")
+            scene = scene.joined_by(who, name=name, side=side)
+    if ahead.party_sides is None:
+        return scene
+    return replace(scene, party=(*old.party_sides, *(() if home else ahead.party_sides)))
+
+
+def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
+    """The sides of an encounter that stand for the survivors' own. An example lists it first."""
+    if ahead.party_sides is not None:
+        return ahead.party_sides
+    alike = [side for side in ahead.sides if keyword(side) == keyword(home)]
+    usual = [side for side in ahead.sides if keyword(side) in USUAL_PARTY]
+    return alike or (ahead.sides[:1] if example else usual)
+
+
+def _carry(scene: Scene, old: Scene, seat: Seat) -> Scene:
+    sheet = {k: v for k, v in seat.stored["sheet"].items() if k not in old.kit.terrain}
+    fresh = muster(old.game, old.rules, sheet)
+    rested = in_state(fresh, old.kit.fit(fresh, old.kit.lasting(state_of(seat.who))))
+    return scene.joined_by(rested, hidden=seat.id in old.hidden, overflow=seat.overflow)

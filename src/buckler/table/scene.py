@@ -1,6 +1,8 @@
 """A fight at one moment. An action makes a new scene, and undo brings back an old one."""
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -14,11 +16,24 @@ from buckler.core.words import choose, keyword, quote
 from buckler.engine.fight import Field
 from buckler.errors import BadInput
 from buckler.games import find_game
+from buckler.table import damage
 from buckler.table.games import kit_for
-from buckler.table.games.kit import Glance, Kit
+from buckler.table.games.kit import Glance, Kit, wear
 from buckler.table.muster import in_state, muster, spelled_out, state_of
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
+
+
+def kind_and_number(name: str) -> tuple[str, int | None]:
+    found = re.fullmatch(r"(.+) ([0-9]+)", name)
+    return (found[1], int(found[2])) if found else (name, None)
+
+
+def numbered(name: str, taken: Iterable[str]) -> str:
+    """The next of a kind: `Wolf 3` after `Wolf 2`, and `Wolf 2` after a plain `Wolf`."""
+    kind, least = kind_and_number(name)
+    kin = [n or 1 for other, n in map(kind_and_number, taken) if keyword(other) == keyword(kind)]
+    return f"{kind} {max(least or 1, max(kin, default=0) + 1)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +44,8 @@ class Seat:
     who: Combatant
     initiative: int | None = None
     fled: bool = False
+    overflow: damage.Damage = field(default_factory=dict)
+    """The damage taken on tracks that a changed sheet or rule has left too short to show it."""
 
     @property
     def name(self) -> str:
@@ -42,6 +59,7 @@ class Seat:
             "state": state_of(self.who),
             "initiative": self.initiative,
             "fled": self.fled,
+            **({"overflow": self.overflow} if self.overflow else {}),
         }
 
 
@@ -110,6 +128,20 @@ class Scene:
         """Everyone who hasn't fled, as they stand."""
         return Encounter(self.game, self.rules, tuple(seat.who for seat in self.present))
 
+    @property
+    def as_file(self) -> Encounter:
+        """The encounter, with what the players may not see of it."""
+        combatants = tuple(
+            replace(seat.who, sheet=seat.who.sheet.model_copy(update={"hidden": True}))
+            if seat.id in self.hidden
+            else seat.who
+            for seat in self.present
+        )
+        party = tuple(side for side in self.encounter.sides if side in self.party_sides)
+        return Encounter(
+            self.game, self.rules, combatants, None if self.party == USUAL_PARTY else party
+        )
+
     @cached_property
     def field(self) -> Field:
         return Field(self.encounter.combatants)
@@ -137,11 +169,18 @@ class Scene:
 
     def revised(self, who: Combatant, **changes: object) -> Combatant:
         """The combatant under this scene's rules with some fields changed, as hurt as before."""
-        return self.refitted(who, spelled_out(who.sheet) | changes)
+        return self.refitted(Seat(0, who), spelled_out(who.sheet) | changes).who
 
-    def refitted(self, who: Combatant, sheet: dict[str, Any]) -> Combatant:
+    def refitted(
+        self, seat: Seat, sheet: dict[str, Any], renamed: Mapping[str, str] | None = None
+    ) -> Seat:
+        """The seat with another sheet, under this scene's rules. `renamed` is of its weapons."""
+        lost = damage.taken(self.kit, seat.who, seat.overflow)
+        for before, after in (renamed or {}).items():
+            lost[wear(after)] = lost.pop(wear(before), 0)
         fresh = muster(self.game, self.rules, sheet)
-        return in_state(fresh, self.kit.fit(fresh, state_of(who)))
+        who, overflow = damage.refit(self.kit, seat.who, fresh, lost)
+        return replace(seat, who=who, overflow=overflow)
 
     def named(self, sheet: dict[str, Any], but: Seat | None = None) -> dict[str, Any]:
         """A sheet whose name is free here, with its side spelled as the others spell it."""
@@ -151,17 +190,23 @@ class Scene:
         sides = (who.side for who in others if keyword(who.side) == keyword(sheet["side"]))
         return sheet | {"side": next(sides, sheet["side"])}
 
-    def joined_by(self, who: Combatant, name: str | None = None, hidden: bool = False) -> Self:
+    def joined_by(
+        self,
+        who: Combatant,
+        hidden: bool = False,
+        overflow: damage.Damage | None = None,
+        **changes: str,
+    ) -> Self:
         """The scene with one more, listed last and last in the order."""
         if len(self.seats) >= limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")
-        sheet = self.named(spelled_out(who.sheet) | {"name": name or who.name})
-        seat = Seat(self.last_id + 1, self.refitted(who, sheet))
+        sheet = self.named(spelled_out(who.sheet) | {"name": who.name, "side": who.side} | changes)
+        seat = self.refitted(Seat(self.last_id + 1, who, overflow=overflow or {}), sheet)
         return replace(
             self,
             seats=(*self.seats, seat),
             order=(*self.order, seat.id),
-            hidden=self.hidden | {seat.id} if hidden else self.hidden,
+            hidden=self.hidden | {seat.id} if hidden or who.sheet.hidden else self.hidden,
             last_id=seat.id,
         )
 
@@ -188,6 +233,7 @@ class Scene:
                 in_state(muster(game, rules, seat["sheet"]), seat["state"]),
                 seat["initiative"],
                 seat["fled"],
+                seat.get("overflow", {}),
             )
             for seat in data["seats"]
         )

@@ -4,7 +4,7 @@ import json
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +18,13 @@ FILE_NAME = "table.sqlite3"
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Bklr")
 
+_PRAGMAS = (
+    "journal_mode = WAL",  # so that no reader holds up an action
+    "wal_autocheckpoint = 1",  # so that the main file is up to date whenever readers allow
+    "synchronous = FULL",
+    "fullfsync = ON",  # without which macOS syncs only as far as the drive's cache
+    "foreign_keys = ON",
+)
 _SCHEMA = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE fights (
@@ -85,12 +92,12 @@ class Store:
                 self.path.touch(mode=0o600)
             self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
             try:
-                self.token = self._prepare()
+                self._prepare()
             except BaseException:
                 self._db.close()
                 raise
 
-    def _prepare(self) -> str:
+    def _prepare(self) -> None:
         db = self._db
         application, version, tables = db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) "
@@ -104,14 +111,18 @@ class Store:
             )
         if tables and application != APPLICATION_ID:
             raise StoreError(f"{where} is not Buckler's store. It was left untouched.")
-        for pragma in ("journal_mode = TRUNCATE", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in _PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         if not tables:
             with self._writing():
                 for statement in _SCHEMA:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
-        return str(db.execute("SELECT value FROM settings WHERE name = 'token'").fetchone()[0])
+
+    @property
+    def token(self) -> str:
+        """The game master's, read afresh since another process may renew it."""
+        return str(self._row("SELECT value FROM settings WHERE name = 'token'")[0])
 
     def close(self) -> None:
         with self._lock:
@@ -151,7 +162,6 @@ class Store:
                 self._db.execute(
                     "UPDATE fights SET watch = ? WHERE watch = ?", [new_token(), watch]
                 )
-        self.token = token
 
     def head(self, fight: int) -> Head:
         if row := self._row("SELECT id, watch, revision, place FROM fights WHERE id = ?", fight):
@@ -159,9 +169,13 @@ class Store:
         raise NotFound(f"There is no fight number {fight}.")
 
     def watched(self, watch: str) -> int:
-        """The latest fight that a players' link leads to."""
-        if fight := self._row("SELECT max(id) FROM fights WHERE watch = ?", watch)[0]:
-            return int(fight)
+        """Of the fights that share a players' link, the one last played; or else the newest."""
+        query = "SELECT id, summary FROM fights WHERE watch = ? ORDER BY changed DESC"
+        with self.reading():
+            rows = self._db.execute(query, [watch]).fetchall()
+        if rows:
+            begun = (fight for fight, summary in rows if json.loads(summary)["round"])
+            return int(next(begun, max(rows)[0]))
         raise NotFound("This link leads to no fight. Ask the game master for the players' link.")
 
     def summaries(self) -> list[dict[str, Any]]:
@@ -172,6 +186,12 @@ class Store:
     def step(self, fight: int, revision: int) -> Step | None:
         row = self._row(f"{_STEPS} AND revision = ?", fight, revision)
         return _step(row) if row else None
+
+    def since(self, fight: int, revision: int) -> list[Step]:
+        """Every step after this one, whether or not it stands."""
+        with self.reading():
+            query = f"{_STEPS} AND revision > ? ORDER BY revision"
+            return list(map(_step, self._db.execute(query, (fight, revision))))
 
     def timeline(self, fight: int, place: int) -> Iterator[Step]:
         """The steps that stand, from this place back to the first. Read it inside `reading`."""
@@ -205,6 +225,20 @@ class Store:
         with self._writing():
             self._append(head.id, head.revision + 1, place, record)
 
+    def supersede(self, head: Head, later: Sequence[object], record: Record) -> None:
+        """Commit an action in place of an earlier one. The steps between move up a place.
+
+        `later` has their scenes, in order, as they are without the earlier one.
+        """
+        first = head.place - len(later)
+        with self._writing():
+            where = "WHERE fight = ? AND place = ?"
+            self._db.execute(f"UPDATE steps SET place = NULL {where}", [head.id, first])
+            for place, scene in enumerate(later, first):
+                moved = [place, _packed(scene), head.id, place + 1]
+                self._db.execute(f"UPDATE steps SET place = ?, scene = ? {where}", moved)
+            self._append(head.id, head.revision + 1, head.place, record)
+
     def _append(self, fight: int, revision: int, place: int, record: Record) -> None:
         db, now = self._db, datetime.now(UTC).isoformat(timespec="microseconds")
         moved = db.execute(
@@ -216,7 +250,7 @@ class Store:
             raise Stale
         scene = None
         if record.scene is not None:
-            scene = zlib.compress(json.dumps(record.scene).encode())
+            scene = _packed(record.scene)
             db.execute(
                 "UPDATE steps SET place = NULL WHERE fight = ? AND place >= ?", [fight, place]
             )
@@ -232,6 +266,10 @@ class Store:
 
 
 _STEPS = "SELECT revision, place, action, entries FROM steps WHERE fight = ?"
+
+
+def _packed(scene: object) -> bytes:
+    return zlib.compress(json.dumps(scene).encode())
 
 
 def _step(row: Any) -> Step:

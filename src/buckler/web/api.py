@@ -1,7 +1,7 @@
 """The JSON API for fights. The page uses it too."""
 
-from collections.abc import AsyncIterator
-from typing import Annotated
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, NamedTuple
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
@@ -42,34 +42,45 @@ def list_fights(site: TheSite) -> list[Summary]:
     return [Summary(**summary) for summary in site.table.store.summaries()]
 
 
-def _source(new: NewFight) -> tuple[str, Encounter | None]:
+class Source(NamedTuple):
+    encounter: Encounter | None
+    title: str | None = None
+    remarks: Sequence[str] = ()
+
+
+def _source(new: NewFight) -> Source:
     given = [source for source in (new.example, new.encounter, new.system) if source is not None]
     if len(given) > 1 or not (given or new.survivors):
         raise BadInput("Give one of example, encounter and system.")
     if new.example:
-        return openings.title_for(new.example), buckler.loads(buckler.example(new.example))
+        return Source(buckler.loads(buckler.example(new.example)), openings.title_for(new.example))
     if isinstance(new.encounter, str):
-        return "New fight", buckler.loads(new.encounter)
+        remarks: list[str] = []
+        return Source(buckler.loads(new.encounter, say=remarks.append), remarks=remarks)
     if new.encounter is not None:
-        return "New fight", buckler.build(new.encounter)
-    return "New fight", Encounter.build(find_game(new.system), []) if new.system else None
+        return Source(buckler.build(new.encounter))
+    return Source(Encounter.build(find_game(new.system), []) if new.system else None)
 
 
-def _create(table: Table, new: NewFight, title: str, encounter: Encounter | None) -> Fight:
-    title, watch = new.title or title, None
+def _create(table: Table, new: NewFight, source: Source) -> Fight:
+    title = new.title or source.title
+    title = title or openings.untitled({fight["title"] for fight in table.store.summaries()})
+    remarks, watch = list(source.remarks), None
     if new.survivors:
         head, old, *_ = table.moment(new.survivors.fight)
-        names = new.survivors.who
+        names, watch = new.survivors.who, head.watch
         carried = openings.survivors(old) if names is None else [old.seat(n) for n in names]
-        scene, watch = openings.sequel(title, old, carried, encounter), head.watch
+        scene = openings.sequel(
+            title, old, carried, source.encounter, remarks.append, example=bool(new.example)
+        )
     else:
-        assert encounter, "without survivors there is always a source"
-        scene = openings.opening(title, encounter)
-    return Fight.of(table.moment(table.create(scene, new.key, watch)))
+        assert source.encounter, "without survivors there is always a source"
+        scene = openings.opening(title, source.encounter)
+    return Fight.of(table.moment(table.create(scene, new.key, watch, remarks)))
 
 
-async def _created(site: Site, new: NewFight, title: str, encounter: Encounter | None) -> Fight:
-    fight = await run_in_threadpool(_create, site.table, new, title, encounter)
+async def _created(site: Site, new: NewFight, source: Source) -> Fight:
+    fight = await run_in_threadpool(_create, site.table, new, source)
     site.live.announce()
     return fight
 
@@ -77,7 +88,7 @@ async def _created(site: Site, new: NewFight, title: str, encounter: Encounter |
 @router.post("/fights", status_code=201)
 async def create_fight(site: TheSite, new: NewFight) -> Fight:
     """Set up a new fight. The others stay as they are."""
-    return await _created(site, new, *await run_in_threadpool(_source, new))
+    return await _created(site, new, await run_in_threadpool(_source, new))
 
 
 @router.post("/uploads", status_code=201)
@@ -88,14 +99,19 @@ async def upload_fight(
     title: Field = None,
     key: Field = None,
     survivors_of: Field = None,
+    example: Annotated[str | None, Form(include_in_schema=False)] = None,
     who: Annotated[list[str] | None, Form()] = None,
 ) -> Fight:
-    """Set up a new fight from an encounter file, or from a roster (.csv, .tsv or .txt)."""
+    """Set up a new fight from an encounter file, or from a roster. Its log says how it was read."""
+    if example:
+        raise BadInput("Choose an example or a file, not both.", "example")
     carried = Carried.read({"fight": survivors_of, "who": who}) if survivors_of else None
     new = NewFight.read({"title": title, "key": key, "survivors": carried})
     name = file.filename or "upload"
-    encounter = await run_in_threadpool(read_file, await file.read(), name, system)
-    return await _created(site, new, openings.title_for(name), encounter)
+    remarks: list[str] = []
+    data = await file.read()
+    encounter = await run_in_threadpool(read_file, data, name, system or None, say=remarks.append)
+    return await _created(site, new, Source(encounter, openings.title_for(name), remarks))
 
 
 @router.get("/fights/{fight}")
@@ -115,7 +131,9 @@ async def act(site: TheSite, fight: FightId, submission: Submission) -> Acknowle
     """Apply one action. It is on disk before this answers, and sent twice it applies once."""
 
     def apply() -> Acknowledgement:
-        entries, repeat = site.table.act(fight, submission.revision, submission.action)
+        entries, repeat = site.table.act(
+            fight, submission.revision, submission.action, submission.key
+        )
         now = Fight.of(site.table.moment(fight))
         return Acknowledgement(repeat=repeat, entries=entries, fight=now)
 
@@ -146,7 +164,7 @@ async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[object]:
 def peopled(now: Moment) -> Encounter:
     if not now.scene.present:
         raise IllegalMove("There is nobody in this fight.")
-    return now.scene.encounter
+    return now.scene.as_file
 
 
 def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -> Response:

@@ -23,6 +23,9 @@ class Asked(Model):
 class Submission(Asked):
     revision: Number = Field(description="The revision of the fight that the action was chosen at.")
     action: Annotated[Action, PlainValidator(read_action, json_schema_input_type=AnyAction)]
+    key: Name | None = Field(
+        default=None, description="New for each intent, and the same when that is sent again."
+    )
 
 
 class Carried(Asked):

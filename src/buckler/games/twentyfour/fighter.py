@@ -20,7 +20,7 @@ from buckler.games.twentyfour import state as states
 from buckler.games.twentyfour.anatomy import Anatomy
 from buckler.games.twentyfour.attack import Aim, Blow, Setting
 from buckler.games.twentyfour.body import LIMBS, Fitness, Tracks
-from buckler.games.twentyfour.build import Build, Gear, InHand
+from buckler.games.twentyfour.build import ARMOR, Build, Gear, InHand
 from buckler.games.twentyfour.defenses import DEFENSES, Footing, Guards, Wind
 from buckler.games.twentyfour.limbs import SPENT, Limbs
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
@@ -210,7 +210,10 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         if parry and blow.parry_effect is None:
             effects = {name: blow._replace(parry_effect=name) for name in get_args(ParryEffect)}
             default = self.build.rules.parry_effect
-            return Choice("parry_effect", "What does the parry do?", effects, default)
+            pointless = ("armor",) * (not state.gear[ARMOR]) + ("footing",) * (
+                not parry.sure_footed
+            )
+            return Choice("parry_effect", "What does the parry do?", effects, default, pointless)
         if result is not Result.PARTIAL_CRITICAL or blow.called or blow.limb:
             return None
         marks = self.build.marks

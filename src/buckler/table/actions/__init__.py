@@ -65,6 +65,9 @@ def play(scene: Scene, change: Change, random: Random) -> Outcome:
     after, entries = change.apply(scene, random)
     if not isinstance(change, attacks.Choose):
         attacks.keep_waiting(scene, after, anew=isinstance(change, attacks.Attack | attacks.Auto))
+    if entries[0].kind == "change" and after.stored() == scene.stored():
+        whose = "".join(f" for {scene.by_id[number].name}" for number in entries[0].who)
+        entries = (Entry(text=f"Nothing changes{whose}", who=entries[0].who),)
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
     # What the players missed as it happened stays unknown to them once its doer is shown.

@@ -43,13 +43,13 @@ class Deed(Change):
         seat = scene.seat(self.who)
         done, about = self.perform(scene, seat), (seat.id,)
         lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
-        if not lines and (change := _change(seat.who, done.who)):
+        if not lines and (change := difference(seat.who, done.who)):
             lines.append(Line(text=change, about=about))
         entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
         return Outcome(scene.with_who(seat, done.who), (entry,))
 
 
-def _change(before: Combatant, after: Combatant) -> str:
+def difference(before: Combatant, after: Combatant) -> str:
     """The parts of a state's description that differ."""
     old, new = (who.describe().split(", ") for who in (before, after))
     parts = {"was": [p for p in old if p not in new], "now": [p for p in new if p not in old]}

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from buckler import limits
 from buckler.core.fields import Keyword, Name, between
-from buckler.core.words import plain
 from buckler.errors import BadInput, IllegalMove
 from buckler.games.twentyfour.body import Place
 from buckler.table.actions.base import Deed, Done
@@ -26,10 +25,15 @@ class _Health(Deed):
 
     def perform(self, scene: Scene, seat: Seat) -> Done:
         who, steps = scene.kit.harm(seat.who, self.sign * self.amount, self.place)
-        where = f" ({plain(self.place)})" if self.place else ""
+        before = scene.kit.tracks(seat.who)
+        changes = [
+            f"{points} ({gauge.label})" if self.place else str(points)
+            for track, gauge in scene.kit.tracks(who).items()
+            if (points := abs(gauge.left - before[track].left))
+        ]
         told = f"{who.name} is {self.verb}"
         out = ", and is out" * (who.is_out and not seat.who.is_out)
-        return Done(who, f"{told} by {self.amount}{where}{out}", told + out, steps)
+        return Done(who, f"{told} by {' and '.join(changes)}{out}", told + out, steps)
 
 
 class Harm(_Health):
@@ -76,5 +80,7 @@ class Wield(Deed):
         who = scene.revised(seat.who, tactics=preferring(seat, weapon))
         if who.fighter.attack(who.state).weapon != weapon:
             raise IllegalMove(f"{who.name} can't use the {weapon}: it is broken, or an arm is.")
+        if not seat.who.is_out and seat.who.fighter.attack(seat.who.state).weapon == weapon:
+            return Done(who, f"{who.name} keeps {weapon} in hand")
         text = f"{who.name} swaps to {weapon}"
         return Done(who, text, text)

@@ -43,7 +43,7 @@ class SetRules(Change):
             ruled = replace(scene, rules=kind.read(scene.rules.written() | given))
         except BadInput as error:
             raise error.under("rules") from None
-        seats = tuple(replace(seat, who=ruled.revised(seat.who)) for seat in scene.seats)
+        seats = tuple(ruled.refitted(seat, seat.stored["sheet"]) for seat in scene.seats)
         lines = tuple(
             Line(text=f"{plain(new.name)}: {shown(old.value)} to {shown(new.value)}", rule=new.rule)
             for old, new in zip(scene.rules.in_force(), ruled.rules.in_force(), strict=True)

@@ -14,7 +14,7 @@ from buckler.table import flow
 from buckler.table.actions.base import Change, logged, require_begun
 from buckler.table.dice import Typed
 from buckler.table.flow import Outcome
-from buckler.table.log import Entry
+from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
 
 
@@ -36,6 +36,11 @@ class Start(Change):
         if scene.rules.initiative == "rolled":
             seats = []
             for seat in scene.seats:
+                if seat.initiative is not None and not typed.get(seat.id):
+                    text = f"{seat.name}: initiative {seat.initiative} (set beforehand)"
+                    lines[seat.id] = Line(text=text, about=(seat.id,))
+                    seats.append(seat)
+                    continue
                 try:
                     seat, lines[seat.id] = flow.roll_initiative(
                         seat, typed.get(seat.id, ()), random
@@ -47,6 +52,8 @@ class Start(Change):
             scene = replace(scene, seats=tuple(seats), order=tuple(seats[n].id for n in ranked))
         elif any(typed.values()):
             raise BadInput("Nobody rolls initiative while the house rule is `listed`.", "faces")
+        else:
+            scene = scene.with_seats(*(replace(seat, initiative=None) for seat in scene.seats))
         rolls = tuple(lines[number] for number in scene.order if lines)
         entry = Entry(text="The fight begins", told="The fight begins", lines=rolls)
         return Outcome(scene, (entry,)).then(flow.begin_round(scene))

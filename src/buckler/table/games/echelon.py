@@ -49,12 +49,18 @@ class EchelonKit(Kit):
         guards = map(readings, (fighter.passive, *(arm.dice for arm in fighter.arms.values())))
         return sum(max(blow * guard, (blow + guard) * aura) for guard in guards)
 
-    def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
-        return state | {
-            field: min(state[field], getattr(fresh.state, field))
-            for field in ("hp", "active_defenses")
-            if field in state
+    def tracks(self, who: Combatant) -> dict[str, Gauge]:
+        fighter, state = _fighter(who), who.state
+        return {
+            "hp": Gauge("", state.hp, fighter.max_hp),
+            "active_defenses": Gauge("active defenses", state.active_defenses, fighter.uses),
         }
+
+    def damaged(self, fresh: Combatant, lost: Mapping[str, int]) -> dict[str, Any]:
+        return {name: gauge.full - lost[name] for name, gauge in self.tracks(fresh).items()}
+
+    def why_out(self, who: Combatant) -> str:
+        return "it has no hit points left"
 
     def lasting(self, state: dict[str, Any]) -> dict[str, Any]:
         return {"hp": state["hp"]} if "hp" in state else {}

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from buckler.core.encounter import Combatant
 from buckler.core.game import AnyAttack, Steps
+from buckler.core.words import keyword
 
 
 class Gauge(NamedTuple):
@@ -56,8 +57,23 @@ class Kit(ABC):
         return 0
 
     @abstractmethod
+    def tracks(self, who: Combatant) -> dict[str, Gauge]:
+        """Everything of its that can be used up, and how much more each can take."""
+
+    @abstractmethod
+    def damaged(self, fresh: Combatant, lost: Mapping[str, int]) -> dict[str, Any]:
+        """The fields of a written state in which each of its `tracks` has lost this much."""
+
+    @abstractmethod
+    def why_out(self, who: Combatant) -> str: ...
+
+    def renamed(self, old: Any, new: Any) -> Any:
+        """A sheet's new weapon as the old one under another name, or None if it isn't that."""
+        return new
+
     def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
-        """A written state, cut down to what this sheet can hold."""
+        """A written state, less what this sheet has no part for."""
+        return state
 
     def patched(
         self, who: Combatant, state: dict[str, Any], changes: dict[str, Any]
@@ -72,6 +88,11 @@ class Kit(ABC):
     @abstractmethod
     def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
         """Harm that nothing defends against. A negative amount heals."""
+
+
+def wear(item: str) -> str:
+    """The name of an item's track."""
+    return f"integrity.{keyword(item)}"
 
 
 def looks(left: int, full: int) -> str:

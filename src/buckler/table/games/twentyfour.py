@@ -5,15 +5,15 @@ from typing import Any, ClassVar, cast, get_args
 
 from buckler.core.encounter import Combatant
 from buckler.core.game import Steps
-from buckler.core.words import keyword
+from buckler.core.words import keyword, plain
 from buckler.games.twentyfour import body, catalogue, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
 from buckler.games.twentyfour.build import Build
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
-from buckler.games.twentyfour.sheet import Body, Concealment, Cover, Property, Style
+from buckler.games.twentyfour.sheet import Body, Concealment, Cover, Property, Style, Weapon
 from buckler.games.twentyfour.state import tiredness
-from buckler.table.games.kit import Gauge, Glance, Kit, Part, caught_out, looks
+from buckler.table.games.kit import Gauge, Glance, Kit, Part, caught_out, looks, wear
 from buckler.table.muster import in_state, state_of
 
 STAMINA = "stamina"
@@ -74,28 +74,48 @@ class TwentyFourKit(Kit):
             looks(worst.mark - worst.wounds, worst.mark),
         )
 
+    def tracks(self, who: Combatant) -> dict[str, Gauge]:
+        build, state = build_of(who), who.state
+        floor = build.rules.stamina_floor
+        places = zip(PLACES, state.wounds, body.capacity(build.marks), strict=True)
+        return {
+            STAMINA: Gauge(STAMINA, state.stamina - floor, build.sheet.stamina - floor),
+            **{place: Gauge(plain(place), room - n, room) for place, n, room in places},
+            **{wear(i): Gauge(i, state.gear[at], build.gear[at]) for i, at in build.slots.items()},
+        }
+
+    def damaged(self, fresh: Combatant, lost: Mapping[str, int]) -> dict[str, Any]:
+        build = build_of(fresh)
+        return {
+            STAMINA: build.sheet.stamina - lost[STAMINA],
+            "wounds": {place: lost[place] for place in PLACES if lost[place]},
+            "integrity": {i: build.gear[at] - lost[wear(i)] for i, at in build.slots.items()},
+        }
+
+    def why_out(self, who: Combatant) -> str:
+        if body.is_down(build_of(who).marks, who.state.wounds):
+            return "the wounds to its core or head have reached their mark"
+        return "it has no working arm, and no unbroken weapon of 0 hands"
+
+    def renamed(self, old: Any, new: Any) -> Any:
+        if new.name not in catalogue.WEAPONS:
+            given = {field: getattr(new, field) for field in new.model_fields_set}
+            new = Weapon.read(catalogue.WEAPONS.get(old.name, {}) | given)
+        elif old.name in catalogue.WEAPONS:
+            return None
+        return new if (new.hands, new.range) == (old.hands, old.range) else None
+
     def fit(self, fresh: Combatant, state: dict[str, Any]) -> dict[str, Any]:
         build = build_of(fresh)
-        room = body.capacity(build.marks)
-        full = {keyword(item): build.gear[slot] for item, slot in build.slots.items()}
-        has = LIMBS if build.marks.main_arm else ("legs",)
+        has, items = LIMBS if build.marks.main_arm else ("legs",), build.slots
         fitted = state | {
-            "wounds": {
-                place: min(wounds, room.at(place))
-                for place, wounds in state.get("wounds", {}).items()
-                if room.at(place)
-            },
+            "wounds": state.get("wounds", {}),
             "integrity": {
-                item: min(left, full[keyword(item)])
-                for item, left in state.get("integrity", {}).items()
-                if keyword(item) in full
+                item: n for item, n in state.get("integrity", {}).items() if item in items
             },
             "spent": [limb for limb in state.get("spent", ()) if limb in has],
             "held": {limb: job for limb, job in state.get("held", {}).items() if limb in has},
         }
-        if STAMINA in state:
-            floor = build.rules.stamina_floor
-            fitted[STAMINA] = max(floor, min(state[STAMINA], build.sheet.stamina))
         return _losing_cover(build, fitted)
 
     def patched(
@@ -119,7 +139,9 @@ class TwentyFourKit(Kit):
         state, track = who.state, cast(Place, place or "core")
         steps: Steps = ()
         if place == STAMINA:
-            state = state._replace(stamina=state.stamina - amount)
+            build = build_of(who)
+            stamina = min(state.stamina - amount, build.sheet.stamina)
+            state = state._replace(stamina=max(stamina, build.rules.stamina_floor))
         elif amount > 0:
             marks = build_of(who).marks
             wounds, steps = body.wound(marks, state.wounds, track, amount)
