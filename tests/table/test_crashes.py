@@ -2,6 +2,8 @@
 
 import shutil
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from random import Random
@@ -16,6 +18,17 @@ LONG_DUEL = {
     "system": "echelon",
     "combatants": [{"name": side, "side": side, "tier": 5, "hp": 10_000} for side in "AB"],
 }
+DIE_WRITING = """
+import os, pathlib, sys
+from buckler.table.store import Record, Store
+
+store = Store(pathlib.Path(sys.argv[1]))
+store.create(Record({}, [], {}, {}), None, None)
+with store._writing():
+    # More than SQLite's cache holds, so that part of it reaches the disk.
+    store._db.execute("UPDATE fights SET revision = 1, summary = zeroblob(5000000)")
+    os._exit(9)
+"""
 
 
 def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server):
@@ -47,14 +60,12 @@ def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 
 
-def test_a_killed_servers_store_reads_whole_from_outside(own_server, tmp_path):
-    server = own_server()
-    server.create(example="duel").do("harm", who="Troll", amount=5)
-    server.kill()
-    shutil.copy(server.folder / FILE_NAME, tmp_path / "alone.sqlite3")
+def test_a_store_that_died_in_mid_write_reads_whole_from_outside(tmp_path):
+    assert subprocess.run([sys.executable, "-c", DIE_WRITING, tmp_path]).returncode == 9
+    shutil.copy(tmp_path / FILE_NAME, tmp_path / "alone.sqlite3")
     for name in (FILE_NAME, "alone.sqlite3"):
         with closing(sqlite3.connect(f"file:{tmp_path / name}?mode=ro", uri=True)) as db:
-            assert db.execute("SELECT revision FROM fights").fetchall() == [(1,)]
+            assert db.execute("SELECT revision FROM fights").fetchall() == [(0,)]
 
 
 def test_a_disk_that_takes_no_more_gives_507_and_play_goes_on_once_it_does(own_server):

@@ -2,73 +2,65 @@
 
 import pytest
 
-import buckler
-from buckler.table import openings
-from table.playing import Playing
+ORC = {"name": "Orc", "side": "orcs"}
 
 
 @pytest.fixture
-def fight(table):
-    return Playing(table, "skirmish")
+def fight(served):
+    return served.create(example="skirmish")
 
 
 def against(fight, *sheets, **fields):
-    """The next scene, and what was said of it."""
-    ahead = buckler.build({"system": "24-system", "combatants": list(sheets), **fields})
-    said, carried = [], openings.survivors(fight.scene)
-    return openings.sequel("Next", fight.scene, carried, ahead, said.append), " ".join(said)
+    ahead = {"system": "24-system", "combatants": sheets, **fields}
+    return fight.served.create(encounter=ahead, survivors={"fight": fight.id})
+
+
+def sides(fight):
+    return [who["side"] for who in fight.get()["combatants"]]
 
 
 def test_the_fallen_whom_the_file_lists_stay_fallen_and_new_foes_are_fresh(fight):
     for name in ("Bram", "Captain"):
         fight.do("harm", who=name, amount=6)
-    scene, said = against(
-        fight, {"name": "Bram", "side": "party"}, {"name": "Captain", "side": "foes"}
-    )
-    assert scene.seat("Bram").stored["state"] == {"wounds": {"core": 6}}
-    assert scene.seat("Captain").stored["state"] == {}
-    assert "Bram" in said
+    new = against(fight, {"name": "Bram", "side": "party"}, {"name": "Captain", "side": "foes"})
+    assert new.who("Bram")["state"] == {"wounds": {"core": 6}}
+    assert new.who("Captain")["state"] == {}
+    assert "Bram" in str(new.get("/log"))
 
 
 def test_an_enemy_with_a_survivors_name_is_kept(fight):
-    scene, said = against(fight, {"name": "mara", "side": "mirrors"})
-    assert [scene.seat(name).who.side for name in ("Mara", "Mara 2")] == ["party", "mirrors"]
-    assert "mara 2" in said
+    new = against(fight, {"name": "Mara", "side": "mirrors"})
+    assert sides(new) == ["party"] * 4 + ["mirrors"]
+    assert "is called Mara 2" in str(new.get("/log"))
 
 
 def test_a_files_heroes_are_on_the_survivors_side(fight):
     fight.do("harm", who="Mara", amount=1)
-    heroes = [{"name": name, "side": "Heroes"} for name in ("Mara", "Oda")]
-    scene, _ = against(fight, *heroes, {"name": "Orc", "side": "orcs"})
-    assert (scene.sides, len(scene.seats)) == (["party", "orcs"], 6)
-    assert scene.seat("Mara").stored["state"] == {"wounds": {"core": 1}}
+    new = against(fight, *({"name": name, "side": "Heroes"} for name in ("Mara", "Oda")), ORC)
+    assert sides(new) == ["party"] * 5 + ["orcs"]
+    assert new.who("Mara")["state"] == {"wounds": {"core": 1}}
 
 
 def test_a_file_that_names_no_players_side_shows_none_of_its_numbers(fight):
-    scene, _ = against(fight, {"name": "Rival", "side": "heroes"}, party_sides=[])
-    assert (scene.sides, scene.party_sides) == (["party", "heroes"], ["party"])
+    new = against(fight, {"name": "Rival", "side": "heroes"}, party_sides=[])
+    assert (sides(new)[-1], new.get()["party"]) == ("heroes", ["party"])
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "sides"),
-    [
-        ("ambush", "cover", ["party", "bandits"]),
-        ("bridge", "dragon", ["party", "dragon"]),
-        ("duel", "barding", ["party", "pack"]),
-    ],
+    ("first", "second", "foes"),
+    [("ambush", "cover", "bandits"), ("bridge", "dragon", "dragon"), ("duel", "barding", "pack")],
 )
-def test_an_examples_heroes_make_way(served, first, second, sides):
+def test_an_examples_heroes_make_way(served, first, second, foes):
     old = served.create(example=first)
-    new = served.create(example=second, survivors={"fight": old.id}).get()["combatants"]
-    assert list(dict.fromkeys(who["side"] for who in new)) == sides
-    assert [who["side"] for who in new].count("party") == 1
+    survivor, *others = sides(served.create(example=second, survivors={"fight": old.id}))
+    assert (survivor, set(others)) == ("party", {foes})
 
 
 def test_a_house_rule_that_the_file_sets_wins_even_at_its_default(fight):
-    usual = fight.scene.rules
+    usual = fight.get()["rules"]["base_dc"]
     fight.do("rules", rules={"dodge_cost": 3, "base_dc": 20})
-    scene, _ = against(fight, {"name": "Orc", "side": "orcs"}, rules={"base_dc": usual.base_dc})
-    assert (scene.rules.dodge_cost, scene.rules.base_dc) == (3, usual.base_dc)
+    rules = against(fight, ORC, rules={"base_dc": usual}).get()["rules"]
+    assert (rules["dodge_cost"], rules["base_dc"]) == (3, usual)
 
 
 def test_the_players_link_shows_the_fight_that_is_being_played(served):
