@@ -1,7 +1,7 @@
 """One question, asked of every cell of a grid of encounters."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import replace
 from typing import Any
 
@@ -75,16 +75,18 @@ def _in_batches(
     order: Sequence[int],
     size: int,
 ) -> Iterator[dict[int, Row]]:
-    waiting = []
+    waiting: set[Future[dict[int, Row]]] = set()
     try:
         for start in range(0, len(order), size):
             future = executor.submit(job, cells, asked, order[start : start + size])
             if future.done():
                 yield future.result()
             else:
-                waiting.append(future)
-        for future in as_completed(waiting):
-            yield future.result()
+                waiting.add(future)
+        while waiting:
+            # Progress is told each second, however long the cells take.
+            done, waiting = wait(waiting, timeout=1, return_when=FIRST_COMPLETED)
+            yield {cell: row for future in done for cell, row in future.result().items()}
     finally:
         for future in waiting:
             future.cancel()
