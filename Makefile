@@ -1,36 +1,44 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
+# Recipes use only what sh and Windows' cmd have in common. To cmd, a path with / needs quotes.
+RUN := "$(BIN)/python"
+TOUCH := $(RUN) -c "import sys, pathlib; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
 .PHONY: run test test-install lint bench
 
 run: .venv/installed
-	@$(BIN)/buckler odds ambush Raider Mara
-	@echo
-	@$(BIN)/buckler serve
+	@"$(BIN)/buckler" odds ambush Raider Mara
+	@$(RUN) -c "print()"
+	@"$(BIN)/buckler" serve
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	"$(BIN)/pytest" -n auto --maxprocesses 4
 
 # Builds the wheel and installs it, and the git URL, in clean environments.
 test-install: .venv/installed-dev
-	$(BIN)/pytest -m install -n 2
+	"$(BIN)/pytest" -m install -n 2
 
 lint: .venv/installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy" --strict
+	"$(BIN)/lint-imports"
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+	$(RUN) -m benchmarks
 
-$(BIN)/python:
+.venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
-	@touch $@
+.venv/installed: pyproject.toml | .venv/pyvenv.cfg
+	$(RUN) -m pip install --quiet --editable .
+	@$(TOUCH) $@
 
-.venv/installed-dev: pyproject.toml plugins/classic/pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]' --editable plugins/classic
-	@touch $@ .venv/installed
+.venv/installed-dev: pyproject.toml plugins/classic/pyproject.toml | .venv/pyvenv.cfg
+	$(RUN) -m pip install --quiet --editable ".[dev]" --editable plugins/classic
+	@$(TOUCH) $@ .venv/installed

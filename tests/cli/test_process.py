@@ -90,3 +90,17 @@ def test_shell_completion_offers_commands_and_examples():
 
     assert offered("buckler sim") == [b"simulate"]
     assert offered("buckler odds d") == [b"dragon", b"duel"]
+
+
+@pytest.mark.parametrize("args", ["odds ambush Raider Mara", "export duel"])
+def test_standard_output_closed_from_the_start(args):
+    ran = subprocess.run(
+        [*BUCKLER, *args.split()], preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE
+    )
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_running_out_of_memory(run, monkeypatch):
+    monkeypatch.setattr(buckler, "load", lambda *args, **kwargs: bytes(2**60), raising=False)
+    ran = run("check", "duel")
+    assert ran.status == 2 and "isn't enough memory" in ran.err

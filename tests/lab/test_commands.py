@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import buckler
+from buckler.lab.pool import crew_size
 from lab.cast import HOSTILE, echelon, start
 
 ODDS = ("sweep", "ambush", "--vary", "Mara.athletics=0..6", "--odds", "Raider", "Mara")
@@ -100,14 +101,20 @@ def test_names_stay_text_in_a_chart(run):
             "has 3",
         ),
         ((*ODDS, "--vary", "Mara.stamina=0..999999999999"), "limit of 10,000 cells"),
-        ((*ODDS, "--vary", "Mara.weapons=[sword", "--csv", "kept.csv"), "not valid YAML"),
+        (
+            (*ODDS, "--vary", "Mara.weapons=[sword", "--csv", "kept.csv", "--force"),
+            "not valid YAML",
+        ),
         ((*ODDS, "--workers", 0), "too low"),
         ((*ODDS[:4], "--simulate", "--threads", 0, "--workers", 2), "too low"),
         (("report", "kept.csv", "-o", "kept.csv"), "is read from there"),
         (("report", "duel", "-o", "."), "is a folder"),
         (("report", "duel", "--against", "tie=both"), "Did you mean 'ties'"),
         (("report", "duel", "--against", "ties"), "NAME=VALUE"),
-        (("report", "duel", "--defender", "Trol", "-o", "kept.csv"), "Did you mean 'Troll'"),
+        (
+            ("report", "duel", "--defender", "Trol", "-o", "kept.csv", "--force"),
+            "Did you mean 'Troll'",
+        ),
         (("report", "duel", "--rounds", 0), "too low"),
     ],
 )
@@ -182,3 +189,9 @@ def test_workers_end_with_the_command(folder, stop, code):
         raise
     assert sweep.returncode == code and "Traceback" not in errors
     assert not list(folder.iterdir())
+
+
+def test_windows_gets_no_more_workers_than_its_pools_take(monkeypatch):
+    assert crew_size(100, 100) == 100
+    monkeypatch.setattr("sys.platform", "win32")
+    assert crew_size(100, 100) == 61

@@ -25,6 +25,7 @@ from buckler.cli import (
     stand,
     sweep,
 )
+from buckler.cli.terminal import remark
 from buckler.core.words import keyword, printable
 from buckler.errors import BucklerError
 
@@ -88,8 +89,11 @@ def main(args: list[str] | None = None) -> None:
         # These make no garbage worth finding, but millions of objects to search for it.
         gc.disable()
         atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed before the start
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
@@ -99,9 +103,15 @@ def main(args: list[str] | None = None) -> None:
     except BucklerError as error:
         lines = printable(str(error)).split("\n")
         for line in lines[:_MOST_PROBLEMS]:
-            print(f"buckler: {line}", file=sys.stderr)
+            remark(line)
         if len(lines) > _MOST_PROBLEMS:
-            print(f"buckler: and {len(lines) - _MOST_PROBLEMS} more.", file=sys.stderr)
+            remark(f"and {len(lines) - _MOST_PROBLEMS} more.")
+        sys.exit(BAD_INPUT)
+    except (MemoryError, ImportError) as error:
+        # This is how the system says that a library didn't fit.
+        if isinstance(error, ImportError) and "failed to map segment" not in str(error):
+            raise
+        remark("There isn't enough memory for this. Close other programs, or ask for less.")
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -4,7 +4,8 @@ import typer
 
 import buckler
 from buckler.cli import options
-from buckler.cli.terminal import Page, print_file, print_json
+from buckler.cli.outputs import STDOUT, write
+from buckler.cli.terminal import Page, print_json
 
 
 def examples(
@@ -31,4 +32,4 @@ def examples(
     if json:
         print_json(encounter.written())
     else:
-        print_file(buckler.dumps(encounter) if rule else text)
+        write(STDOUT, buckler.dumps(encounter) if rule else text)

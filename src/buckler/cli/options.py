@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import buckler
+from buckler.cli.terminal import remark
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 
@@ -49,6 +50,10 @@ Rules = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="NAME=VALUE", help="Set a house rule. Repeatable."),
 ]
+System = Annotated[
+    str | None,
+    typer.Option(help="A roster's game: echelon or 24-system. Default: what its header shows."),
+]
 Seed = Annotated[int | None, number("The same seed gives the same result. Default: a new one.")]
 
 Weapon = Annotated[str | None, typer.Option(help="The weapon that the attacker prefers.")]
@@ -91,4 +96,4 @@ def settings(given: list[str] | None, option: str = "--rule") -> dict[str, str]:
 
 
 def encounter(file: str, rules: list[str] | None) -> "buckler.Encounter":
-    return buckler.load(file, settings(rules))
+    return buckler.load(file, settings(rules), say=remark)

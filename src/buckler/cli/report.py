@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from buckler.cli import options
+from buckler.cli.outputs import STDOUT, Force, check_outputs, write
 from buckler.cli.terminal import Page, print_json, progress
 from buckler.core.words import printable
 from buckler.errors import BadInput
@@ -17,7 +18,7 @@ def report(
     file: options.File,
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="Write the whole report, as HTML."),
+        typer.Option("--output", "-o", metavar="PATH", help="Write it all as HTML; - prints it."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -30,13 +31,12 @@ def report(
         int | None, options.number("The length of each stand. Default: to even odds.")
     ] = None,
     workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    force: Force = False,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """The balance report: who wins, what is worth using, and whether the design notes hold."""
-    from buckler.files.disk import write_whole
     from buckler.lab.balance.study import study
-    from buckler.lab.outputs import check_writable
     from buckler.lab.pool import crew_size, processes
 
     encounter, changes = options.encounter(file, rule), options.settings(against, "--against")
@@ -44,7 +44,9 @@ def report(
         encounter.game.rules.read(changes)
     except BadInput as error:
         raise error.under("--against") from None
-    check_writable([output], source=file)
+    if output == STDOUT and json:
+        raise BadInput("JSON and HTML can't both be printed. Give -o a file.")
+    check_outputs([output], file, force, renews=True)
     with (
         progress("Running experiments", "done") as tell,
         processes(crew_size(workers, _MOST_WORKERS)) as executor,
@@ -60,7 +62,9 @@ def report(
     if output is not None:
         from buckler.lab.report import page as as_html
 
-        write_whole(output, as_html(found, Path(file).stem))
+        write(output, as_html(found, Path(file).stem))
+    if output == STDOUT:
+        return
     if json:
         print_json(found.as_json())
         return

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from buckler.cli import options
+from buckler.cli.terminal import remark
 from buckler.core.words import printable
 from buckler.errors import BadInput
 
 if TYPE_CHECKING:
+    from buckler.files.disk import Say
     from buckler.table.scene import Scene
     from buckler.web.site import Site
 
@@ -19,7 +21,7 @@ def serve(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE]", help="Set up a new fight from this encounter, example or CSV roster."
+            metavar="[FILE]", help="Set up a new fight from this encounter, example or roster."
         ),
     ] = None,
     port: Annotated[
@@ -36,6 +38,7 @@ def serve(
     new_links: Annotated[
         bool, typer.Option("--new-links", help="End every link that was handed out before.")
     ] = False,
+    system: options.System = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -52,7 +55,10 @@ def serve(
     from buckler.web.server import Server, listen
     from buckler.web.site import Site
 
-    scene = _opening(file, rule)
+    remarks: list[str] = []
+    scene = _opening(file, system, rule, remarks.append)
+    for text in remarks:
+        remark(text)
     wanted = None if port is None else whole(port, 0, 65_535, "--port")
     folder = data or user_data_path("buckler", appauthor=False)
     with listen(wanted, lan) as listener, closing(Store(folder)) as store:
@@ -60,7 +66,7 @@ def serve(
             store.renew_tokens()
         site = Site(Table(store), Addresses.find(listener.getsockname()[1], lan))
         server = Server(site)
-        links = _links(site, site.table.create(scene) if scene else None)
+        links = _links(site, site.table.create(scene, remarks=remarks) if scene else None)
         print(json_text.dumps(links) if json else _welcome(links), flush=True)
         if not no_browser:
             # A browser in the terminal would block until it was closed.
@@ -69,9 +75,11 @@ def serve(
             server.run([listener])
 
 
-def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
+def _opening(
+    file: str | None, system: str | None, rule: list[str] | None, say: "Say"
+) -> "Scene | None":
     from buckler.files.disk import read_bytes
-    from buckler.files.encounters import is_roster
+    from buckler.files.encounters import is_roster, load
     from buckler.files.reading import read_file
     from buckler.table import openings
 
@@ -80,9 +88,9 @@ def _opening(file: str | None, rule: list[str] | None) -> "Scene | None":
             raise BadInput("House rules belong to a fight, so give a FILE too.", "--rule")
         return None
     if is_roster(file) and os.path.exists(file):
-        encounter = read_file(read_bytes(file), file, rules=options.settings(rule))
+        encounter = read_file(read_bytes(file), file, system, options.settings(rule), say)
     else:
-        encounter = options.encounter(file, rule)
+        encounter = load(file, options.settings(rule), say=say)
     return openings.opening(openings.title_for(file), encounter)
 
 

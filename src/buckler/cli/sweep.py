@@ -1,11 +1,11 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from buckler.cli import options
-from buckler.cli.terminal import Page, print_json, progress
+from buckler.cli.outputs import STDOUT, Force, check_outputs, write
+from buckler.cli.terminal import Page, print_json, progress, remark
 from buckler.core.words import counted, printable, quote
 from buckler.errors import BadInput
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _IMAGES = ("png", "svg")
 _ODDS_A_WORKER = 150  # fewer are done sooner than a process can start
-_STDOUT = "-"
 
 
 def sweep(
@@ -58,6 +57,7 @@ def sweep(
         str | None, typer.Option(metavar="PATH", help="Draw a chart, as .png or .svg.")
     ] = None,
     workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    force: Force = False,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -67,8 +67,6 @@ def sweep(
     # The grid comes before the heavy imports, so that one past the limit is refused at once.
     cells = grid(options.encounter(file, rule), vary)
 
-    from buckler.files.disk import write_whole
-    from buckler.lab.outputs import check_writable
     from buckler.lab.pool import crew_size, processes
     from buckler.lab.questions import question
     from buckler.lab.sweep import check_shown, run
@@ -87,29 +85,26 @@ def sweep(
         plotted(cells)
         if image not in _IMAGES:
             raise BadInput(f"The name must end in .png or .svg, unlike {quote(plot)}.", "--plot")
-    if csv == _STDOUT and json:
+    if csv == STDOUT and json:
         raise BadInput("JSON and CSV can't both be printed. Give --csv a file.")
-    check_writable([plot, None if csv == _STDOUT else csv], source=file)
+    check_outputs([plot, csv], file, force, renews=True)
 
     crew = crew_size(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
     with progress("Sweeping", "cells") as tell, processes(crew) as executor:
         view = View(cells, asked.named(cells.encounter), run(cells, asked, executor, tell))
 
-    if csv is not None and csv != _STDOUT:
-        write_whole(csv, view.csv())
+    if csv is not None:
+        write(csv, view.csv())
     if plot is not None:
         from buckler.lab.charts import image as draw
 
-        write_whole(plot, draw(view.chart(show), image))
-    if csv == _STDOUT:
-        sys.stdout.buffer.write(view.csv())
-    elif json:
+        write(plot, draw(view.chart(show), image))
+    if json:
         print_json({"varied": [axis.path for axis in cells.varied], "rows": view.rows})
-    else:
+    elif csv != STDOUT:
         _show(Page(), view, show, [path for path in (csv, plot) if path])
     if refused := view.refused:
-        told = f"{counted(len(refused), 'cell')} of {len(cells):,} left empty. {refused[0]}"
-        print(f"buckler: {told}", file=sys.stderr)
+        remark(f"{counted(len(refused), 'cell')} of {len(cells):,} left empty. {refused[0]}")
 
 
 def _show(page: Page, view: "View", show: str | None, written: list[str]) -> None:

@@ -40,10 +40,9 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
 
-def print_file(text: str) -> None:
-    """A file's content, in UTF-8 whatever the console's encoding, since it is meant for a file."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+def remark(text: str) -> None:
+    """Something said beside the answer, on standard error."""
+    print(f"buckler: {text}", file=sys.stderr)
 
 
 def bar(chance: float | Fraction, width: int = 20) -> str:

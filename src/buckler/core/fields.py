@@ -6,7 +6,7 @@ Python type. Each raises `BadInput` itself, which keeps the wording of errors in
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Self, TypeVar, get_args
 
@@ -23,21 +23,29 @@ from pydantic_core import CoreSchema, core_schema
 
 from buckler import limits
 from buckler.core import dice
-from buckler.core.words import DASHES, UNPRINTABLE, choose, keyword, quote
+from buckler.core.words import DASHES, INVISIBLE, UNPRINTABLE, choose, keyword, quote
 from buckler.errors import BadInput, Problem
 
 T = TypeVar("T")
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}([.,](?!\d{3}$)\d{1,20})?([eE][+-]?\d{1,2})?")
-_SWITCHES = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(
-    ("false", "no", "n", "off"), False
-)
+# Spreadsheets save TRUE and FALSE in their user's language.
+_YES = "true yes y on x ✓ ✔ ja oui sí wahr vrai verdadero verdadeiro vero waar sant sand sann tosi"
+_NO = "false no n off nein non falsch faux falso onwaar falskt falsk usann epätosi"
+_SWITCHES = {
+    **dict.fromkeys(f"{_YES} prawda pravda igaz doğru истина".split(), True),
+    **dict.fromkeys(f"{_NO} fałsz nepravda hamis yanliş ложь".split(), False),
+}
+_QUOTED = r'\s*+([\w ]++:\s*+)?"((?:[^"]|"")*+)"\s*+(?=,|$)'
+_ENTRY = re.compile(rf"{_QUOTED}|((?:\{{[^{{}}]*\}}|[^,])+)")
+_JOINERS = "\u200c\u200d"  # unseen, but they shape the letters and emoji around them
+_AND = re.compile(r"(?i)[;|/&\n]|\+(?! *\d)|\sand\s")
 
 
 def as_whole(value: object) -> int | None:
     """`value` as a whole number, if it is one. `2.000` is not: it may mean two thousand."""
     if isinstance(value, str):
-        found = _NUMBER.fullmatch(value.translate(DASHES).strip())
+        found = _NUMBER.fullmatch(INVISIBLE.sub("", value).translate(DASHES).strip())
         number = Fraction(found[0].replace(",", ".")) if found else None
         return int(number) if number is not None and number.denominator == 1 else None
     if isinstance(value, float):
@@ -80,9 +88,8 @@ def _text(value: object, longest: int) -> str:
         value = whole(value, -limits.SEED, limits.SEED)
     elif not isinstance(value, str):
         raise BadInput(f"Expected text, not {quote(value)}. Put it in quotes if it is meant so.")
-    text = (
-        unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").replace("\xa0", " ").strip()
-    )
+    text = INVISIBLE.sub(lambda mark: "" if UNPRINTABLE.match(mark[0]) else mark[0], str(value))
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\xa0", " ").strip()
     if len(text) > longest:
         raise BadInput(f"{quote(text)} is past the limit of {longest:,} characters.")
     if UNPRINTABLE.search(text):
@@ -91,7 +98,8 @@ def _text(value: object, longest: int) -> str:
 
 
 def name(value: object) -> str:
-    text = " ".join(_text(value, limits.NAME_LENGTH).split())
+    typed = _text(value, limits.NAME_LENGTH)
+    text = " ".join(INVISIBLE.sub(lambda mark: mark[0] * (mark[0] in _JOINERS), typed).split())
     if not text:
         raise BadInput("A name can't be empty.")
     return text
@@ -103,20 +111,54 @@ def notation(value: object) -> dice.Dice:
         value = "{" + ", ".join(value) + "}"
     if not isinstance(value, str):
         raise BadInput(f"Expected dice such as 2d12, not {quote(value)}.")
-    return dice.parse(value)
+    return dice.parse(INVISIBLE.sub("", value))
 
 
 def split(value: object) -> list[Any]:
-    """A list, from a list, from one value, or from text with commas outside braces."""
+    """A list, from a list, from one value, or from text with commas outside braces and quotes."""
     if isinstance(value, str):
-        parts = re.findall(r"(?:\{[^{}]*\}|[^,])+", value)
-        return [part.strip() for part in parts if part.strip() not in ("", "[]")]
+        parts = (
+            bare.strip() or kind + quoted.replace('""', '"')
+            for kind, quoted, bare in _ENTRY.findall(value)
+        )
+        return [part for part in parts if part not in ("", "[]")]
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def joined(entries: Iterable[str], separator: str = ", ") -> str:
+    """The text that `split` turns back into these entries."""
+    return separator.join(
+        '"' + entry.replace('"', '""') + '"' if re.search('[,"{]', entry) else entry
+        for entry in entries
+    )
+
+
+def is_blank(text: str) -> bool:
+    """Whether it is what people put where there is nothing to say: a dash, or n/a."""
+    return keyword(text) in ("", "n/a")
+
+
 def unless_none(value: object) -> list[Any]:
-    """As `split`, where the word `none` is the empty list."""
-    return [] if isinstance(value, str) and keyword(value) == "none" else split(value)
+    """As `split`, where the word `none` or a dash is the empty list."""
+    empty = isinstance(value, str) and (keyword(value) == "none" or is_blank(value))
+    return [] if empty else split(value)
+
+
+def weapon_list(value: object) -> list[Any]:
+    """As `unless_none`, refusing text that may be one weapon or several."""
+    entries = unless_none(value)
+    for entry in entries:
+        # Whoever wrote a list knows of commas, so there only a semicolon leaves doubt.
+        if isinstance(entry, str) and (
+            _AND.search(entry) if isinstance(value, str) else ";" in entry
+        ):
+            several = ", ".join(filter(None, map(str.strip, _AND.split(entry))))
+            one = "{name: " + " ".join(entry.split()) + "}"
+            raise BadInput(
+                f"This can be one weapon or several. Write {quote(several)} for several, "
+                f"or {quote(one)} for one."
+            )
+    return entries
 
 
 def between(low: int, high: int = limits.NUMBER) -> BeforeValidator:

@@ -12,12 +12,15 @@ from buckler.errors import BadInput
 UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+# Marks that come unseen with pasted or right-to-left text. They never make two words differ.
+INVISIBLE = re.compile("[\xad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]")
 DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d", "-"))
 
 
 def keyword(text: str) -> str:
     """The one spelling of a word, whatever its case, spacing, accents or side of the Atlantic."""
-    folded = unicodedata.normalize("NFKC", text).casefold().translate(DASHES).replace("’", "'")
+    seen = INVISIBLE.sub("", text)
+    folded = unicodedata.normalize("NFKC", seen).casefold().translate(DASHES).replace("’", "'")
     joined = "_".join(folded.replace("-", " ").replace("_", " ").split())
     return joined.replace("armour", "armor").replace("defence", "defense")
 

@@ -1,17 +1,22 @@
 """Bytes in and out of files."""
 
-import math
 import os
+import re
 import secrets
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from buckler import limits
-from buckler.core.words import printable
+from buckler.core.words import printable, quote
 from buckler.errors import BadInput
 
-_ENCODINGS = ("utf_32", "utf_16", "utf_8", "cp1252")
+# Near kin of Windows-1252, such as 1250, are left out: on a short file they pass for it.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman",
+    "cp1251", "cp1252", "cp1253", "cp1255", "cp932", "cp949", "gb18030",
+)  # fmt: skip
 
 Say = Callable[[str], None]
 """Takes a remark on how a file was read."""
@@ -31,22 +36,42 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         raise BadInput(f"Can't read it: {reason}.", file=printable(str(path))) from None
 
 
-def as_text(data: bytes | str) -> str:
-    """Text from a file in any of the encodings that editors and spreadsheets save."""
+def check_size(data: bytes | str) -> None:
     if len(data) > limits.FILE_BYTES:
         raise BadInput(f"The file is past the limit of {limits.FILE_BYTES:,} bytes.")
-    if isinstance(data, bytes):
-        from charset_normalizer import from_bytes
 
-        # On a short file the library's ranking can put mojibake first, so the order is ours.
-        readings = from_bytes(
-            data, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False, threshold=math.inf
+
+def as_text(data: bytes | str, say: Say = silent) -> str:
+    """Text from a file. Outside Unicode its encoding is a guess, which `say` is told."""
+    check_size(data)
+    if isinstance(data, str):
+        return data.removeprefix("\ufeff")
+    with suppress(UnicodeError):
+        if 0 not in data:  # The usual case is spared the library's slow start.
+            return data.decode("utf-8-sig")
+    import chardet
+
+    # A short Windows file can pass for Mac Roman, but that one's lines end in a bare return.
+    unlikely = ["mac-roman"] if b"\n" in data else None
+    encoding = chardet.detect(
+        data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS, exclude_encodings=unlikely
+    )["encoding"]
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeError:
+        raise BadInput("This is not a text file. If it should be, save it as UTF-8.") from None
+    foreign = (word for word in re.findall(r'[^ \t\r\n,;"]+', text) if not word.isascii())
+    if encoding and not encoding.lower().startswith("utf") and (example := next(foreign, None)):
+        say(
+            f"It isn't Unicode, and was read as {encoding}, which gives {quote(example)}. "
+            "If that is wrong, save it as UTF-8."
         )
-        best = min(readings, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
-        if best is None:
-            raise BadInput("This is not a text file in UTF-8, UTF-16 or Windows-1252.")
-        data = str(best)
-    return data.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")
+
+
+def is_read_only(path: str | os.PathLike[str]) -> bool:
+    """The mode counts too, since the superuser has access to everything."""
+    return os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes | str) -> None:
@@ -54,6 +79,8 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str) -> None:
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{secrets.token_hex(6)}.part") if target.name else target
+    if is_read_only(path):
+        raise BadInput("Can't write it: it is read-only.", file=printable(str(path)))
     try:
         existing = os.stat(path).st_mode if os.path.exists(path) else None
         if existing and not stat.S_ISREG(existing):

@@ -10,11 +10,12 @@ from buckler.core.fields import keyed
 from buckler.core.words import hint, keyword, printable, quote
 from buckler.errors import BadInput, Problem
 from buckler.files import yaml_text
-from buckler.files.disk import as_text, read_bytes, write_whole
+from buckler.files.disk import Say, as_text, read_bytes, silent, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
 _FIELDS = ("system", "rules", "party_sides", "combatants")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 Rules = Mapping[str, object] | None
 
 
@@ -45,20 +46,22 @@ def build(data: object, rules: Rules = None) -> Encounter:
     return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter
 
 
-def loads(text: str | bytes, rules: Rules = None, *, name: str | None = None) -> Encounter:
+def loads(
+    text: str | bytes, rules: Rules = None, *, name: str | None = None, say: Say = silent
+) -> Encounter:
     """An encounter from YAML or JSON. Errors give the line, and `name` as the file."""
     lines: yaml_text.Lines = {}
     with located(name, lines):
-        data, found = yaml_text.parse(as_text(text))
+        data, found = yaml_text.parse(as_text(text, naming(name, say)))
         lines |= found
         return build(data, rules)
 
 
 def is_roster(name: str) -> bool:
-    return name.lower().endswith((".csv", ".tsv", ".txt"))
+    return name.lower().endswith((".csv", ".tsv", ".txt", *WORKBOOKS))
 
 
-def load(source: str | os.PathLike[str], rules: Rules = None) -> Encounter:
+def load(source: str | os.PathLike[str], rules: Rules = None, *, say: Say = silent) -> Encounter:
     """An encounter from a path, or from the name of a bundled example."""
     name = os.fspath(source)
     if os.path.isdir(name) or not os.path.exists(name):
@@ -67,7 +70,7 @@ def load(source: str | os.PathLike[str], rules: Rules = None) -> Encounter:
         if not os.path.isdir(name):
             raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
     try:
-        return loads(read_bytes(name), rules, name=printable(name))
+        return loads(read_bytes(name), rules, name=printable(name), say=say)
     except BadInput as error:
         if not is_roster(name):
             raise
@@ -84,6 +87,11 @@ def save(encounter: Encounter, path: str | os.PathLike[str]) -> None:
     write_whole(path, dumps(encounter))
 
 
+def naming(file: str | None, say: Say) -> Say:
+    """Give each remark its file."""
+    return lambda remark: say(str(Problem(remark, file=file)))
+
+
 @contextmanager
 def located(file: str | None, lines: yaml_text.Lines) -> Iterator[None]:
     """Give each problem raised inside its file, and the line of the nearest part that has one."""
@@ -93,7 +101,8 @@ def located(file: str | None, lines: yaml_text.Lines) -> Iterator[None]:
             return problem
         path = tuple(keyword(part) if isinstance(part, str) else part for part in problem.path)
         nearest = (lines[path[:end]] for end in range(len(path), -1, -1) if path[:end] in lines)
-        return problem._replace(file=file, line=problem.line or next(nearest, None))
+        where = ", ".join(filter(None, (file, problem.file))) or None
+        return problem._replace(file=where, line=problem.line or next(nearest, None))
 
     try:
         yield

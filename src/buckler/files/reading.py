@@ -17,4 +17,4 @@ def read_file(
     """
     if is_roster(name):
         return read_roster(data, system, rules, name=printable(name), say=say)
-    return loads(data, rules, name=printable(name))
+    return loads(data, rules, name=printable(name), say=say)

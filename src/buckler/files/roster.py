@@ -4,24 +4,27 @@ A nested field is a dotted column (`body.core`), and a list's entries may be num
 (`weapons.2.name`). House rules ride along as `rules.NAME`, so that an export loses nothing.
 """
 
-from collections.abc import Iterator, Mapping
-from itertools import islice, zip_longest
-from typing import Any, get_args, get_origin
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
 
-from buckler import limits
 from buckler.core.encounter import Encounter
-from buckler.core.fields import Model, split
+from buckler.core.fields import as_whole, is_blank, split
 from buckler.core.game import Game
-from buckler.core.words import choose, keyword, quote
+from buckler.core.words import quote
 from buckler.errors import BadInput, FieldPath, Problem
 from buckler.files import yaml_text
-from buckler.files.disk import Say, as_text, silent
-from buckler.files.encounters import Rules, build, located
-from buckler.files.spreadsheet import SEPARATORS, Row, read_csv, write_csv
+from buckler.files.blocks import Block, read_blocks
+from buckler.files.columns import NOTES, Column, games_shown, kinds, read_header
+from buckler.files.disk import Say, silent
+from buckler.files.encounters import Rules, build, located, naming
+from buckler.files.spreadsheet import ERROR_VALUE, Row, unguarded, write_csv
 from buckler.games import find_game
 
-_TITLE_ROWS = 30
 _WITH_MAPPINGS = ("weapons", "armor")
+_INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
+_EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
 
 
 def read_roster(
@@ -32,153 +35,132 @@ def read_roster(
     name: str | None = None,
     say: Say = silent,
 ) -> Encounter:
-    """An encounter from a CSV roster's content. Errors give the line, and `name` as the file."""
-    game = find_game(system or "echelon")
-    lines: yaml_text.Lines = {}
-    with located(name, lines):
-        if not system and "tier" not in map(keyword, _table(as_text(data), game)[0].cells):
-            game = find_game("24-system")
-        header, rows = _table(as_text(data), game)
-        columns = _columns(header, game)
-        sheets, house = [], dict[str, Any]()
-        party: dict[str, list[Any]] = {}
-        for index, row in enumerate(rows):
-            lines["combatants", index] = row.line
+    """An encounter from a roster's content: CSV, .xlsx or .ods.
+
+    Without a `system`, the header shows the game. Errors give the line, and `name` as the file.
+    `say` is given each remark on how it was read.
+    """
+    game = find_game(system) if system else None
+    say = naming(name, say)
+    exported = data[: len(_EXPORTED)] == _EXPORTED
+    with located(name, {}):
+        blocks = read_blocks(data, say)
+        shown = {game.name: ""} if game else games_shown([block.header for block in blocks])
+        if len(shown) > 1:
+            clues = (f"{quote(title)} is {find_game(g).title}'s" for g, title in shown.items())
+            raise blocks[0].header.fault(
+                f"The columns are of two games: {' and '.join(clues)}. Say which game it is."
+            )
+        if shown:
+            return _encounter(blocks, game or find_game(*shown), rules, exported, say)
+        remark = "It was read as the 24-System, since a roster for Echelon has a tier column."
+        say(remark)
+        try:
+            return _encounter(blocks, find_game("24-system"), rules, exported, say)
+        except BadInput as error:
+            raise BadInput.of([*error.problems, Problem(remark)]) from None
+
+
+def _encounter(
+    blocks: list[Block], game: Game, rules: Rules, exported: bool, say: Say
+) -> Encounter:
+    sheets: list[dict[str, Any]] = []
+    house: dict[str, Any] = {}
+    rows: dict[FieldPath, Row] = {}
+    kept: dict[str, None] = {}
+    party: dict[str, list[Any]] = {}
+    for block in blocks:
+        columns = read_header(block.header, game)
+        for row in block.rows:
+            rows["combatants", len(sheets)] = row
             sheet = _sheet(row, columns)
             for rule, value in sheet.pop("rules", {}).items():
                 if house.setdefault(rule, value) != value:
-                    raise BadInput(
-                        "An earlier row has another value.", "rules", rule, line=row.line
-                    )
-                lines.setdefault(("rules", rule), row.line)
+                    raise row.fault("An earlier row has another value.", "rules", rule)
+                rows.setdefault(("rules", rule), row)
             if "party_sides" in sheet:
                 party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
-                lines.setdefault(("party_sides",), row.line)
+                rows.setdefault(("party_sides",), row)
             sheets.append(sheet)
-        try:
-            return build(
-                {"system": game.name, "rules": house, "combatants": sheets, **party}, rules
-            )
-        except BadInput as error:
-            raise BadInput.of(_in_columns(problem, lines) for problem in error.problems) from None
+            for number, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
+                if cell and column.label is not None:
+                    kept[quote(column.label) if column.label else str(number)] = None
+    for field in _switches_or_numbers(game):
+        _settle_ones(field, sheets, rows, exported)
+    for title in kept:
+        say(f"The column {title} is no field of a sheet, so it was kept in the notes.")
+    try:
+        return build({"system": game.name, "rules": house, "combatants": sheets, **party}, rules)
+    except BadInput as error:
+        raise BadInput.of(_in_rows(problem, rows) for problem in error.problems) from None
 
 
-def _in_columns(problem: Problem, lines: yaml_text.Lines) -> Problem:
+def _in_rows(problem: Problem, rows: dict[FieldPath, Row]) -> Problem:
     """Name a row by its line, and a field by its column."""
-    if problem.path[:2] not in lines or problem.path[0] != "combatants":
+    if (row := rows.get(problem.path[:2])) is None:
         return problem
-    return problem._replace(path=problem.path[2:], line=lines[problem.path[:2]])
+    path = problem.path[2:] if problem.path[0] == "combatants" else problem.path
+    message = problem.message
+    if len(path) == 1 and message == "This field is required.":
+        message += f" If the row {row.shown} is no combatant, delete it."
+    return row.fault(message, *path).problems[0]
 
 
-def _table(text: str, game: Game) -> tuple[Row, list[Row]]:
-    """The header is the early row that names the most fields, under whichever separator."""
-    if not text.strip(SEPARATORS + ' \r\n"'):
-        raise BadInput("It is empty. A roster starts with a header such as name,side.", line=1)
+def _switches_or_numbers(game: Game) -> list[str]:
+    """The fields, such as `shield`, that take yes, no or an integrity."""
+    fields = game.sheet.model_fields.items()
+    return [name for name, field in fields if {bool, int} <= {*kinds(field.annotation)}]
 
-    def fields_in(row: Row) -> int:
-        return len(
-            {keyword(c[:100].split(".")[0]) for c in row.cells[:500]} & {*game.sheet.model_fields}
+
+def _settle_ones(
+    field: str, sheets: list[dict[str, Any]], rows: dict[FieldPath, Row], exported: bool
+) -> None:
+    """A 1 is an integrity only beside higher ones, or where Buckler itself wrote it."""
+    numbers = [as_whole(sheet.get(field)) for sheet in sheets]
+    higher = any(number and number > 1 for number in numbers)
+    if 1 in numbers and not higher and (0 in numbers or not exported):
+        raise rows["combatants", numbers.index(1)].fault(
+            "1 can mean yes, or an integrity of 1. Write 'yes' or 'integrity 1'.", field
         )
-
-    candidates = [
-        (fields_in(row), -row.line, separator)
-        for separator in SEPARATORS
-        for row in islice(read_csv(text[:100_000], separator, strict=False), _TITLE_ROWS)
-    ]
-    found, line, separator = max(candidates, key=lambda c: c[:2], default=(0, -1, ","))
-    if not found:
-        raise BadInput("No row is a header, with columns such as name and side.", line=1)
-    below = (row for row in read_csv(text, separator) if row.line >= -line)
-    header, *rows = islice(below, limits.COMBATANTS + 2)
-    if not rows:
-        raise BadInput("There are no combatants under the header.", line=header.line)
-    if len(rows) > limits.COMBATANTS:
-        raise BadInput(
-            f"This passes the limit of {limits.COMBATANTS} combatants.", line=rows[-1].line
-        )
-    return header, rows
+    for sheet in sheets:
+        if spelled := _INTEGRITY.fullmatch(str(sheet.get(field))):
+            sheet[field] = spelled[1]
 
 
-def _columns(header: Row, game: Game) -> list[FieldPath]:
-    """Each column's path in a sheet. An untitled column's is empty."""
-    fields = {name: field.annotation for name, field in game.sheet.model_fields.items()}
-    fields["party_sides"] = tuple
-    columns: list[FieldPath] = []
-    while not header.cells[-1]:
-        header.cells.pop()
-    if len(header.cells) > limits.COLUMNS:
-        raise BadInput(f"This passes the limit of {limits.COLUMNS} columns.", line=header.line)
-    for number, title in enumerate(header.cells, 1):
-        try:
-            path = _path(title, fields | {"rules": game.rules}) if title else ()
-            if path and path in columns:
-                raise BadInput(f"{quote(title)} is given twice.")
-            if path == ("rules",):
-                raise BadInput("Give each house rule its own column, such as rules.initiative.")
-        except BadInput as error:
-            raise BadInput(str(error), f"column {number}", line=header.line) from None
-        columns.append(path)
-    for name, field in game.sheet.model_fields.items():
-        if field.is_required() and (name,) not in columns:
-            raise BadInput(f"The column {quote(name)} is required.", line=header.line)
-    return columns
-
-
-def _kinds(annotation: Any) -> Iterator[Any]:
-    """A type, and all the types inside it."""
-    yield get_origin(annotation) or annotation
-    for inner in get_args(annotation):
-        yield from _kinds(inner)
-
-
-def _path(title: str, fields: Mapping[str, Any]) -> FieldPath:
-    head, _, rest = title.partition(".")
-    name = choose(head.strip(), fields, "column")
-    kinds = list(_kinds(fields[name]))
-    if not rest:
-        return (name,)
-    if dict in kinds:
-        return name, rest.strip()
-    path: FieldPath = (name,)
-    number, _, after = rest.partition(".")
-    if tuple in kinds and number.strip().isdecimal() and len(number) < 5:
-        path, rest = (name, int(number)), after
-    models = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Model)]
-    if rest and not models:
-        raise BadInput(f"{quote(name)} has no part called {quote(rest)}.")
-    inner = {part: field.annotation for m in models for part, field in m.model_fields.items()}
-    return path + _path(rest, inner) if rest else path
-
-
-def _sheet(row: Row, columns: list[FieldPath]) -> dict[str, Any]:
+def _sheet(row: Row, columns: list[Column]) -> dict[str, Any]:
     sheet: dict[Any, Any] = {}
-    for number, (path, cell) in enumerate(zip_longest(columns, row.cells), 1):
-        if not cell:
+    notes: list[str] = []
+    cells = zip_longest(columns[: len(row.cells)], row.cells)
+    for number, (column, typed) in enumerate(cells, 1):
+        (path, label), cell = column or Column(), unguarded(typed)
+        if not cell or (is_blank(typed) and path not in (NOTES, ("name",))):
+            continue
+        if path == NOTES:
+            notes.insert(0 if label is None else len(notes), f"{label}: {cell}" if label else cell)
             continue
         if not path:
-            raise BadInput(
-                f"{quote(cell)} is under no header. If a cell has a separator in it, quote it.",
-                f"column {number}",
-                line=row.line,
-            )
+            advice = "Give the column a title or, if a cell has a separator in it, quote that."
+            raise row.fault(f"{quote(cell)} is under no header. {advice}", f"column {number}")
+        if ERROR_VALUE.fullmatch(cell):
+            raise row.fault(f"{quote(cell)} is a formula's error.", f"column {number}")
         holder = sheet
         for part in path[:-1]:
             holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder
         mixed = isinstance(holder, dict) and len({type(key) for key in (*holder, path[-1])}) > 1
         if not isinstance(holder, dict) or path[-1] in holder or mixed:
-            raise BadInput("This is given in two ways in one row.", str(path[0]), line=row.line)
-        holder[path[-1]] = _entries(cell, path, row.line)
-    return dict(_listed(sheet))
+            raise row.fault("This is given in two ways in one row.", str(path[0]))
+        holder[path[-1]] = _entries(cell, path, row)
+    return {**_listed(sheet), "notes": "\n".join(notes)}
 
 
-def _entries(cell: str, path: FieldPath, line: int) -> Any:
+def _entries(cell: str, path: FieldPath, row: Row) -> Any:
     """A cell of weapons or armor may spell entries as a file does: `sword, {name: bite}`."""
     if len(path) > 1 or path[0] not in _WITH_MAPPINGS or not (cell[0] == "[" or ":" in cell):
         return cell
     try:
         entries = yaml_text.parse(cell if cell[0] == "[" else f"[{cell}]")[0]
     except BadInput as error:
-        raise BadInput(error.problems[0].message, *path, line=line) from None
+        raise row.fault(error.problems[0].message, *path) from None
     return entries[0] if len(entries) == 1 and isinstance(entries[0], dict) else entries
 
 
@@ -199,6 +181,10 @@ def write_roster(encounter: Encounter) -> bytes:
     if "party_sides" in written:
         sheets[0]["party_sides"] = written["party_sides"]
     rows = [dict(_cells((), sheet)) for sheet in sheets]
+    for field in _switches_or_numbers(encounter.game):
+        for row in rows:
+            if row.get((field,)) == 1:
+                row[field,] = "integrity 1"
     order = [*encounter.game.sheet.model_fields, "party_sides", "rules"]
     paths = dict.fromkeys([("name",), ("side",), *(path for row in rows for path in row)])
     columns = sorted(paths, key=lambda path: order.index(path[0]))

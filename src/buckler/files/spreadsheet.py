@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from buckler.core.words import INVISIBLE, quote
 from buckler.errors import BadInput
 
-SEPARATORS = ",;\t"
+SEPARATORS = ",;\t|"
+ERROR_VALUE = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL)!)|Err:5\d\d")
 # Text that already has guards gets one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r＝＋－＠]")
 
@@ -16,6 +18,29 @@ _FORMULA = re.compile(r"'*\s*[=+\-@\t\r＝＋－＠]")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    tab: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"Line {self.line}" + f" of the tab {quote(self.tab)}" * bool(self.tab)
+
+    @property
+    def shown(self) -> str:
+        return quote(", ".join(" ".join(cell.split()) for cell in self.cells if cell))
+
+    def fault(self, message: str, *path: str | int) -> BadInput:
+        tab = f"tab {quote(self.tab)}" if self.tab else None
+        return BadInput(message, *path, file=tab, line=self.line)
+
+
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that show anything, without the blanks around their cells and at their ends."""
+    for row in rows:
+        cells = [cell.strip() if INVISIBLE.sub("", cell).strip() else "" for cell in row.cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield row._replace(cells=cells)
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
@@ -29,7 +54,7 @@ def _guarded(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -40,8 +65,8 @@ def read_csv(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]
     line = 1
     try:
         for cells in reader:
-            if "".join(cells).strip():
-                yield Row(line, [_unguarded(cell.strip()) for cell in cells])
+            if any(cells):
+                yield from filled([Row(line, cells)])
             line = reader.line_num + 1
     except csv.Error as error:
         message = f"This is not valid CSV: {error}. Check the quotation marks in this row."

@@ -5,6 +5,7 @@ Every scalar is read as text and left for its field to interpret, so that a comb
 """
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from buckler import limits
 from buckler.core.words import keyword, printable, quote
@@ -21,7 +23,15 @@ Lines = dict[FieldPath, int]
 """The line of each value, by its path. Keys in a path are in `keyword` spelling."""
 
 _NOTHING = ("", "~", "null")
+_NOTHING_OR_A_NAME = ("Null", "NULL")
 _MERGE = "<<"
+_NAMES = (("name",), ("side",))
+_TEXTS = {"name", "side", "notes", "weapon", "weapons", "defense"}
+_NUMBERED = re.compile(r"[ \t]*(#(\d|[A-Z]\b| \d+[ \t]*\r?$)[^\r\n]*)", re.MULTILINE)
+# Text that every version of YAML reads as text, inside brackets or out.
+_BARE = re.compile(
+    r"(?!(?i:y|n|yes|no|on|off|true|false|null|e\d+)$)([^\W\d_]|\d+d\d|\d+-[a-z])[^?:]*"
+)
 
 
 def parse(text: str) -> tuple[Any, Lines]:
@@ -29,7 +39,7 @@ def parse(text: str) -> tuple[Any, Lines]:
     # Text copied from a web page has no-break spaces, which YAML would take for letters.
     text = text.replace("\xa0", " ")
     try:
-        return _Builder(YAML(typ="safe", pure=True).parse(text)).document()
+        return _Builder(YAML(typ="safe", pure=True).parse(text), text).document()
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = printable(str(error.problem or error.context))
@@ -53,7 +63,8 @@ def parse(text: str) -> tuple[Any, Lines]:
 
 
 class _Builder:
-    def __init__(self, stream: Iterator[Any]) -> None:
+    def __init__(self, stream: Iterator[Any], text: str) -> None:
+        self._text = text
         self._stream = stream
         self._lines: Lines = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -91,15 +102,29 @@ class _Builder:
             value = self._list(path)
         elif isinstance(event, events.MappingStartEvent):
             value = self._mapping(path, event.flow_style)
-        elif not event.style and event.value in _NOTHING:
-            value = None
         else:
-            # JSON spells an emoji as two escapes.
-            value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+            value = self._scalar(event, path)
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before, self._deepest - len(path)
         self._deepest = max(outer, self._deepest)
         return value
+
+    def _scalar(self, event: Any, path: FieldPath) -> str | None:
+        # JSON spells an emoji as two escapes.
+        text: str = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        if event.style:
+            return text
+        cut = _NUMBERED.match(self._text, event.end_mark.index)
+        if cut and _TEXTS.intersection([part for part in path if isinstance(part, str)][-1:]):
+            whole = quote(f'"{text} {cut[1].strip()}"' if text else f'"{cut[1].strip()}"')
+            raise BadInput(
+                f"To YAML, # starts a comment. Write {whole} to keep it as text, "
+                "or ## for a comment.",
+                *path,
+                line=event.end_mark.line + 1,
+            )
+        nothing = text in _NOTHING or (text in _NOTHING_OR_A_NAME and path[-1:] not in _NAMES)
+        return None if nothing else text
 
     def _count(self, values: int, depth: int, line: int) -> None:
         self._values += values
@@ -122,7 +147,7 @@ class _Builder:
 
     def _mapping(self, path: FieldPath, braces: bool) -> dict[str, Any] | str:
         entries = []
-        bare = braces
+        keys_alone = []
         while not isinstance(event := next(self._stream), events.MappingEndEvent):
             line = event.start_mark.line + 1
             if not isinstance(event, events.ScalarEvent):
@@ -131,28 +156,40 @@ class _Builder:
             inner = (*path, keyword(printable(event.value[: limits.NAME_LENGTH])))
             self._lines[inner] = line
             value = next(self._stream)
-            bare = (
-                bare and getattr(value, "value", None) == "" and event.value[:1] in "dDtT123456789"
-            )
-            entries.append((event.value, self._value(value, inner), inner, line))
-        if bare and entries and all(key[-1:].isdigit() for key, *_ in entries):
+            if braces and ":" not in self._text[event.end_mark.index : value.start_mark.index]:
+                keys_alone.append((event.value, inner, line))
+            entries.append((event, self._value(value, inner), inner, line))
+        dice = [key for key, *_ in keys_alone if re.fullmatch(r"[dDtT1-9].*\d|[1-9]", key)]
+        if dice and len(dice) == len(entries):
             # To YAML the dice {d8, d8, d6} are a mapping without values.
-            return "{" + ", ".join(key for key, *_ in entries) + "}"
+            return "{" + ", ".join(dice) + "}"
+        for key, inner, line in keys_alone:
+            raise BadInput(
+                f"{quote(key)} has no value. Give it one after a colon, as in 'shield: true'. "
+                "If it belongs to the value before it, put that whole value in quotes.",
+                *inner,
+                line=line,
+            )
 
         mapping: dict[str, Any] = {}
         first: Lines = {}
+        sources: Any = []
         for key, value, inner, line in entries:
             if inner in first:
-                message = f"{quote(key)} is given twice, first on line {first[inner]}."
+                message = f"{quote(key.value)} is given twice, first on line {first[inner]}."
                 raise BadInput(message, *inner, line=line)
             first[inner] = line
-            mapping[key] = value
-        return _merged(mapping, path, first.get((*path, _MERGE)))
+            if key.value == _MERGE and not key.style:
+                sources = value
+            else:
+                mapping[key.value] = value
+        return _merged(mapping, sources, path, first.get((*path, _MERGE)))
 
 
-def _merged(mapping: dict[str, Any], path: FieldPath, line: int | None) -> dict[str, Any]:
+def _merged(
+    mapping: dict[str, Any], sources: Any, path: FieldPath, line: int | None
+) -> dict[str, Any]:
     """Apply `<<: *anchor`. A mapping's own keys win, and then the earlier source's."""
-    sources = mapping.pop(_MERGE, [])
     for source in sources if isinstance(sources, list) else [sources]:
         if not isinstance(source, dict):
             raise BadInput("Only a mapping can be merged with <<.", *path, line=line)
@@ -174,9 +211,13 @@ def dump(document: dict[str, Any]) -> str:
 def _styled(value: Any, depth: int) -> Any:
     node: Any
     if isinstance(value, dict):
-        node = CommentedMap((key, _styled(entry, depth + 1)) for key, entry in value.items())
+        node = CommentedMap(
+            (_styled(key, depth), _styled(entry, depth + 1)) for key, entry in value.items()
+        )
     elif isinstance(value, list):
         node = CommentedSeq(_styled(entry, depth + 1) for entry in value)
+    elif isinstance(value, str) and not _BARE.fullmatch(value):
+        return DoubleQuotedScalarString(value)
     else:
         return value
     if depth > 2 or (depth == 1 and isinstance(value, dict)):

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
-from buckler.core.fields import keyed, split, whole
+from buckler.core.fields import joined, keyed, split, whole
 from buckler.core.sheet import GREEDY, kind_of
 from buckler.core.words import choose, keyword, plain
 from buckler.engine.exact.odds import odds
@@ -257,7 +257,7 @@ def question(
     if stand is not None:
         read = keyed(given, AskStand.options, "option for a stand")
         rounds = whole(read.get("rounds", AskStand.rounds), 1, limits.ROUNDS, "rounds")
-        return AskStand(stand, rounds, ",".join(split(read.get("tactic", BEST))))
+        return AskStand(stand, rounds, joined(map(str, split(read.get("tactic", BEST))), ","))
     if solve:
         read = keyed(given, AskSolve.options, "option for solving")
         return AskSolve(choose(read.get("defense", BEST), (BEST, "tactics"), "defense"))

@@ -16,6 +16,7 @@ from buckler.core.fields import (
     between,
     notation,
     unless_none,
+    weapon_list,
     whole,
 )
 from buckler.core.sheet import Condition, Sheet, check_weapon_names
@@ -109,7 +110,7 @@ class EchelonSheet(Sheet):
     armor: Annotated[tuple[Layer, ...], Listed(read=unless_none)] = ()
     weapons: Annotated[
         tuple[Annotated[Weapon, BeforeValidator(Weapon.expand, Weapon | str)], ...],
-        Listed(limits.WEAPONS, unless_none),
+        Listed(limits.WEAPONS, weapon_list),
     ] = ()
     state: EchelonCondition = EchelonCondition()
 

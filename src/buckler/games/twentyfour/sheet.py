@@ -20,6 +20,7 @@ from buckler.core.fields import (
     name,
     notation,
     unless_none,
+    weapon_list,
     whole,
 )
 from buckler.core.sheet import Condition, Sheet, SurpriseOrders, Tactics, check_weapon_names
@@ -178,7 +179,7 @@ class TwentyFourSheet(Sheet):
     cover: Annotated[Cover, Keyword] = "none"
     concealment: Annotated[Concealment, Keyword] = "none"
     body: Body = Body()
-    weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, unless_none)] = ()
+    weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, weapon_list)] = ()
     tactics: TwentyFourTactics = TwentyFourTactics()
     state: TwentyFourCondition = TwentyFourCondition()
 

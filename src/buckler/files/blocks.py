@@ -1,0 +1,128 @@
+"""Finding the headers in a spreadsheet, and the combatants' rows under each."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from buckler import limits
+from buckler.core.fields import as_whole, is_blank
+from buckler.core.words import keyword, quote
+from buckler.errors import BadInput
+from buckler.files.columns import built_in, head
+from buckler.files.disk import Say, as_text
+from buckler.files.spreadsheet import SEPARATORS, Row, read_csv
+from buckler.files.workbook import is_workbook, read_workbook
+
+_TITLE_ROWS = 30
+_TOTALS = {
+    "total", "totals", "subtotal", "sum", "average", "summe", "gesamt", "gesamtergebnis",
+    "ergebnis", "totale", "totaal", "somme", "suma", "итого",
+}  # fmt: skip
+
+
+class Block(NamedTuple):
+    header: Row
+    rows: list[Row]
+
+    def cell(self, row: Row, field: str) -> str:
+        under = zip(self.header.cells, row.cells, strict=False)
+        return next((cell for title, cell in under if head(title) == field), "")
+
+
+def read_blocks(data: bytes | str, say: Say) -> list[Block]:
+    """Every row that isn't blank is in a block, or is told of."""
+    fields = {field for game in built_in() for field in game.sheet.model_fields}
+    tabs: dict[str, Iterable[Row]]
+    if isinstance(data, bytes) and is_workbook(data):
+        tabs = {**read_workbook(data, say)}
+    else:
+        text = as_text(data, say)
+        tabs = {"": read_csv(text, _separator(text, fields))}
+    listed = {tab: list(islice(rows, 4 * limits.COMBATANTS)) for tab, rows in tabs.items()}
+    if not any(listed.values()):
+        raise BadInput("It is empty. A roster starts with a header such as name,side.", line=1)
+    blocks: list[Block] = []
+    for tab, rows in listed.items():
+        ranks = [_rank(row, fields) for row in rows[:_TITLE_ROWS]]
+        # Beside other tabs, one that shares a single title with a roster is something else.
+        if max(ranks, default=0) > (len(listed) > 1):
+            if len(rows) == 4 * limits.COMBATANTS:
+                raise _too_many(rows[-1])
+            blocks += _blocks(rows, ranks.index(max(ranks)), fields, say)
+        elif tab:
+            say(f"The tab {quote(tab)} has no header with name and side, and was left out.")
+    if not blocks:
+        raise BadInput("No row is a header, with columns such as name and side.", line=1)
+    rows = [row for block in blocks for row in block.rows]
+    if not rows:
+        raise blocks[0].header.fault("There are no combatants under the header.")
+    if len(rows) > limits.COMBATANTS:
+        raise _too_many(rows[limits.COMBATANTS])
+    if sum(len(block.header.cells) for block in blocks) > limits.COLUMNS:
+        raise blocks[-1].header.fault(f"This passes the limit of {limits.COLUMNS} columns.")
+    for block in blocks[1:]:
+        say(f"{block.header.place} is another header. The rows under it are in the same fight.")
+    return blocks
+
+
+def _too_many(row: Row) -> BadInput:
+    return row.fault(f"This passes the limit of {limits.COMBATANTS} combatants.")
+
+
+def _named(row: Row, fields: set[str]) -> set[str]:
+    return {head(cell) for cell in row.cells[: limits.COLUMNS] if cell} & fields
+
+
+def _rank(row: Row, fields: set[str]) -> int:
+    """How much a row is like a header. All that have a name and a side are equal."""
+    named = _named(row, fields)
+    return len(fields) if {"name", "side"} <= named else len(named)
+
+
+def _separator(text: str, fields: set[str]) -> str:
+    def best(separator: str) -> int:
+        rows = islice(read_csv(text[:100_000], separator, strict=False), _TITLE_ROWS)
+        return max((_rank(row, fields) for row in rows), default=0)
+
+    return max(SEPARATORS, key=best)
+
+
+def _blocks(rows: list[Row], first: int, fields: set[str], say: Say) -> Iterator[Block]:
+    blocks = [Block(rows[first], [])]
+    titles = rows[:first]
+    for row in rows[first + 1 :]:
+        named, above = _named(row, fields), blocks[-1].rows
+        if {"name", "side"} <= named or (
+            len(named) > 1 and head(blocks[-1].cell(row, "name")) == "name"
+        ):
+            while above and sum(map(bool, above[-1].cells)) == 1:
+                titles.append(above.pop())
+            blocks.append(Block(row, []))
+        else:
+            above.append(row)
+    sides = {keyword(block.cell(row, "side")) for block in blocks for row in block.rows} - {""}
+    for row in sorted(titles):
+        if blocks[0].cell(row, "name") and keyword(blocks[0].cell(row, "side")) in sides:
+            raise row.fault("This combatant is above the header. Move the header to the top.")
+        if not row.cells[0].lower().startswith("sep="):
+            say(f"{row.place} was taken for a title, and left out: {row.shown}.")
+    for block in blocks:
+        kept = []
+        for row in block.rows:
+            if _is_total(row, block):
+                say(f"{row.place} was taken for totals, and left out: {row.shown}.")
+            elif all(map(is_blank, row.cells)):
+                say(f"{row.place} has only dashes, and was left out.")
+            else:
+                kept.append(row)
+        yield Block(block.header, kept)
+
+
+def _is_total(row: Row, block: Block) -> bool:
+    """Numbers that belong to nobody: under a word such as Total, or in the last row."""
+    words = [cell for cell in row.cells if cell and as_whole(cell) is None]
+    name, side = block.cell(row, "name"), block.cell(row, "side")
+    if not words:
+        return row is block.rows[-1] and not name and not side
+    labelled = not _TOTALS.isdisjoint(head(words[0]).split("_"))
+    return labelled and not (name and side in words)
