@@ -38,6 +38,20 @@ class Desk:
     def pick(self, name, value):
         self.dialog.locator(f'select[name$="{name}"]').last.select_option(value)
 
+    def order(self, name):
+        return self.page.locator(f"[name='orders.{name}']")
+
+    def aim(self, name):
+        self.page.locator(".target", has_text=name).click()
+        self.settle()
+
+    def faces(self):
+        return self.page.locator("[data-face]").evaluate_all("all => all.map(box => box.value)")
+
+    def catch_up(self):
+        revision = self.fight.get()["revision"]
+        self.page.wait_for_selector(f"body:not([data-busy]) #board[data-revision='{revision}']")
+
     def seat(self, name):
         button = self.page.get_by_role("button", name=name, exact=True)
         return self.page.locator(".seats .seat").filter(has=button)

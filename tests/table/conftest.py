@@ -45,7 +45,10 @@ def own_server(tmp_path):
 def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     if not path:
-        reason = "the browser tests need Chromium on PATH, or its path in CHROMIUM"
+        reason = (
+            "the browser tests need Chromium or Chrome: install one (as `apt install chromium`), "
+            "or give its path, as `CHROMIUM=/path/to/chrome make test`"
+        )
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     from playwright.sync_api import sync_playwright
 
@@ -55,16 +58,20 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page in a fresh profile. A script error or a breach of the CSP fails the test."""
+    """Opens a page in a fresh profile, or `beside` another.
+
+    A script error or a breach of the CSP fails the test.
+    """
     contexts, faults = [], []
 
     def note(message):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    def open_page(url, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
+    def open_page(url, beside=None, **options):
+        if not beside:
+            contexts.append(browser.new_context(**options))
+        page = (beside.context if beside else contexts[-1]).new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", note)
         page.goto(url)

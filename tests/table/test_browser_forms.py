@@ -220,7 +220,7 @@ def test_a_tab_that_missed_its_updates_is_told_and_catches_up(served, visit):
     fight = served.create(example="duel")
     fight.do("start")
     desk = Desk(visit, fight)
-    desk.page.route("**/events", lambda route: route.abort())
+    desk.page.route_web_socket("**/live?*", lambda line: None)
     desk.page.reload()
     fight.do("harm", who="Troll", amount=10)
     desk.press("m")

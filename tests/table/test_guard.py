@@ -27,8 +27,12 @@ def test_without_the_gms_token_nothing_is_read_or_changed(served, fight):
     routes += [("get", f"/fights/{fight.id}{page}") for page in pages]
     routes += [("get", "/"), ("get", "/openapi.json"), ("post", watch), ("delete", watch)]
     for token in ("", "wrong", players):
-        headers = {"Cookie": f"buckler-{served.port}={token}"}
-        for given in (headers, {"Authorization": f"Bearer {token}".strip()}):
+        cookie = {"Cookie": f"buckler-{served.port}={served.token}"}
+        for given in (
+            cookie,
+            {"Accept": "text/html"},
+            {"Authorization": f"Bearer {token}".strip()},
+        ):
             with served.client(headers=given, params={"token": token}) as stranger:
                 answers = {stranger.request(*route, json=NOTE).status_code for route in routes}
                 assert answers == {401}
@@ -43,14 +47,19 @@ def test_the_players_link_needs_its_own_token_and_nothing_more(served, fight):
                 assert player.get(f"/watch/{token}{page}").status_code == 404
 
 
-def test_the_printed_link_turns_into_a_cookie(served):
-    with served.client() as browser:
+def test_the_printed_link_sets_no_cookie_and_ends_one_left_by_the_first_version(served):
+    with served.client(headers={"Accept": "text/html"}) as browser:
         answer = browser.get(served.links["url"])
-        assert (answer.status_code, answer.headers["location"]) == (303, "/")
-        assert "HttpOnly" in answer.headers["set-cookie"]
-        assert "samesite=lax" in answer.headers["set-cookie"].lower()
-        assert browser.get("/").status_code == 200
-        assert browser.get("/?token=Zoë").status_code == 200
+        assert (answer.status_code, answer.headers.get("set-cookie")) == (200, None)
+        assert browser.get("/").status_code == 401
+        old = browser.get("/", headers={"Cookie": f"buckler-8024={served.token}; other=1"})
+        assert re.match(r'buckler-8024=""; .*Max-Age=0', old.headers["set-cookie"])
+
+
+def test_a_token_in_the_address_reads_but_never_changes(served, fight):
+    with served.client(params={"token": served.token}) as client:
+        assert client.get(fight.path).status_code == 200
+        assert client.post(f"{fight.path}/actions", json=NOTE).status_code == 401
 
 
 @pytest.mark.parametrize("host", ["table.example", "127.0.0.1.table.example", "192.168.1.9"])
@@ -80,7 +89,9 @@ def test_a_request_past_the_limit_is_refused_with_or_without_a_length(served):
     for content in (body, iter([body])):
         with served.client(headers=served.gm.headers) as client:
             headers = {"Content-Type": "application/json"}
-            assert client.post("/api/fights", content=content, headers=headers).status_code == 413
+            answer = client.post("/api/fights", content=content, headers=headers)
+            assert answer.status_code == 413
+            assert f"{limits.FILE_BYTES:,} bytes" in answer.json()["error"]
 
 
 def test_only_lan_listens_beyond_loopback_or_answers_to_other_names():

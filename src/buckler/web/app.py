@@ -3,6 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
@@ -23,7 +24,6 @@ def create_app(site: Site) -> FastAPI:
         # These pages would load scripts from the internet.
         docs_url=None,
         redoc_url=None,
-        max_body_size=limits.REQUEST_BYTES,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         responses={"4XX": {"model": refusals.Refusal}, 507: {"model": refusals.Refusal}},
     )
@@ -34,7 +34,9 @@ def create_app(site: Site) -> FastAPI:
     for router in (pages.router, dialogs.router, players.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("buckler.web", "static")]))
-    app.add_middleware(Guard, token=site.table.store.token, port=site.addresses.port)
+    # The guard refuses a stated length, in better words. This counts a body that states none.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
+    app.add_middleware(Guard, site=site)
     app.add_middleware(
         TrustedHostMiddleware, allowed_hosts=site.addresses.hosts, www_redirect=False
     )

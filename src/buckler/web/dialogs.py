@@ -1,6 +1,5 @@
 """The forms that open over the table."""
 
-import re
 from typing import Any
 
 import segno
@@ -10,7 +9,7 @@ from markupsafe import Markup
 
 from buckler.errors import BadInput
 from buckler.table import flow, openings
-from buckler.table.actions.roster import next_number, recruits
+from buckler.table.actions.roster import edited, has_initiative, next_number, recruits
 from buckler.table.errors import NotFound
 from buckler.table.fights import Moment
 from buckler.table.scene import Seat
@@ -37,7 +36,8 @@ def combatant(now: Now, number: int) -> HTMLResponse:
     seat = _seat(now, number)
     who = seat.who
     weapon = None if who.is_out else who.fighter.attack(who.state).weapon
-    return _dialog("combatant", now, seat=seat, weapon=weapon, able=flow.takes_turns(seat))
+    able, rolls = flow.takes_turns(seat), has_initiative(now.scene, seat)
+    return _dialog("combatant", now, seat=seat, weapon=weapon, able=able, has_initiative=rolls)
 
 
 @router.get("/edit/{number}")
@@ -52,7 +52,7 @@ def add(now: Now, like: int | None = None) -> HTMLResponse:
     sheet: dict[str, Any] = {"side": scene.seats[-1].who.side if scene.seats else "party"}
     if like is not None:
         model = _seat(now, like).who
-        name = next_number(scene, re.sub(r" \d+$", "", model.name))
+        name = next_number(scene, model.name)
         sheet = model.sheet.written() | {"name": name}
     hidden = like in scene.hidden
     return _dialog(
@@ -61,14 +61,18 @@ def add(now: Now, like: int | None = None) -> HTMLResponse:
 
 
 @router.post("/preview")
-def preview(now: Now, sheet: dict[str, Any]) -> HTMLResponse:
-    """How a half-written sheet reads so far."""
+def preview(now: Now, sheet: dict[str, Any], who: str | None = None) -> HTMLResponse:
+    """How a half-written sheet reads so far: a newcomer's, or the one that `who` would get."""
+    sheet = {"name": "?", "side": "?"} | sheet
     try:
-        who = recruits(now.scene, {"name": "?", "side": "?"} | sheet)[0]
+        if who is None:
+            read = recruits(now.scene, sheet)[0]
+        else:
+            read = edited(now.scene, now.scene.seat(who), sheet)[0].who
     except BadInput as error:
         problems = [problem._replace(path=problem.path[1:]) for problem in error.problems]
         return _dialog("preview", now, who=None, problems=problems)
-    return _dialog("preview", now, who=who)
+    return _dialog("preview", now, who=read)
 
 
 @router.get("/rules")
@@ -81,7 +85,8 @@ def rules(now: Now) -> HTMLResponse:
 def players(site: TheSite, now: Now) -> HTMLResponse:
     links = [f"{base}/watch/{now.head.watch}" for base in site.addresses.shared]
     code = segno.make_qr(links[0], error="m").svg_inline(omitsize=True, light="#fff")
-    return _dialog("players", now, links=links, code=Markup(code), lan=bool(site.addresses.lan))
+    elsewhere, lan = site.table.store.watched(now.head.watch) != now.head.id, site.addresses.lan
+    return _dialog("players", now, links=links, code=Markup(code), lan=lan, elsewhere=elsewhere)
 
 
 @router.get("/carry")

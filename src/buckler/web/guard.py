@@ -1,36 +1,50 @@
-"""Who may ask for what. Every path needs the game master's token unless it is listed here."""
+"""Who may ask for what. Every path needs the game master's token unless it is listed here.
+
+Browsers send a cookie to every port of a host, so the token is never one. It is kept in the page's
+own storage, which no other port can read: see static/enter.js.
+"""
 
 from secrets import compare_digest
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
-from buckler.web.refusals import refusal
+from buckler.table import limits
+from buckler.table.errors import StoreError
+from buckler.web.live import hang_up
+from buckler.web.refusals import TOO_LARGE, refusal, wants_page
+from buckler.web.site import Site
+from buckler.web.templating import page
 
-_OPEN = ("/static/", "/watch/")  # a players' link carries its own token
 _READS = ("GET", "HEAD")
-_COOKIE_SECONDS = 365 * 24 * 3600
+_NO_TOKEN = "This needs the game master's link, which `buckler serve` prints."
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src {styles}; img-src {images}; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": _POLICY.format(styles="'self'", images="'self'"),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# The report is one file, with its styles and pictures inside it.
+_REPORT_POLICY = _POLICY.format(styles="'self' 'unsafe-inline'", images="'self' data:")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, port: int) -> None:
-        self._app, self._token = app, token
-        # Browsers share cookies between ports, so each table names its own.
-        self._cookie = f"buckler-{port}"
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        asker = HTTPConnection(scope)
+
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -38,34 +52,55 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._answer(Request(scope)) if scope["type"] == "http" else None
+        try:
+            answer = await self._answer(asker)
+        except StoreError as error:
+            answer = refusal(asker, 507, str(error))
+        if answer and scope["type"] == "websocket":
+            return await hang_up(WebSocket(scope, receive, send), _NO_TOKEN)
         await (answer or self._app)(scope, receive, with_headers)
 
-    def _is_token(self, given: str | None) -> bool:
-        return compare_digest((given or "").encode(errors="replace"), self._token.encode())
-
-    def _answer(self, request: Request) -> Response | None:
-        """A refusal or a redirection, or None to let the request through."""
-        reads, path = request.method in _READS, request.scope["path"]
-        if reads and path.startswith(_OPEN):
+    async def _answer(self, asker: HTTPConnection) -> Response | None:
+        """What to say in the route's place, or None to let the request through."""
+        reads, path = asker.scope.get("method", "GET") in _READS, asker.scope["path"]
+        if reads and path.startswith("/static/"):
             return None
-        if reads and self._is_token(request.query_params.get("token")):
-            # The token moves to a cookie, out of the address bar that players may see.
-            rest = request.url.remove_query_params("token")
-            onward = "/" + rest.path.lstrip("/\\") + (f"?{rest.query}" if rest.query else "")
-            response = RedirectResponse(onward, 303)
-            response.set_cookie(self._cookie, self._token, _COOKIE_SECONDS, httponly=True)
-            return response
-        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        if not self._is_token(
-            bearer if scheme.lower() == "bearer" else request.cookies.get(self._cookie)
-        ):
-            refused = refusal(
-                request, 401, "This needs the game master's link, which `buckler serve` prints."
-            )
-            refused.headers["WWW-Authenticate"] = "Bearer"
-            return refused
-        own = f"http://{request.headers.get('host')}"
-        if not reads and request.headers.get("origin", own) != own:
-            return refusal(request, 403, "Changes must come from the table's own page.")
+        token = await self._site.live.check_links(self._site.table.store)
+        if reads and path.startswith("/watch/"):
+            return None  # a players' link carries its own token
+        linked = reads and _same(asker.query_params.get("token", ""), token)
+        if reads and wants_page(asker) and "authorization" not in asker.headers:
+            return _entrance(asker, linked, token)
+        scheme, _, bearer = asker.headers.get("authorization", "").partition(" ")
+        if not (linked or (scheme.lower() == "bearer" and _same(bearer, token))):
+            return _challenge(refusal(asker, 401, _NO_TOKEN))
+        own = f"http://{asker.headers.get('host')}"
+        if not reads and asker.headers.get("origin", own) != own:
+            return refusal(asker, 403, "Changes must come from the table's own page.")
+        length = asker.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > limits.REQUEST_BYTES:
+            return refusal(asker, 413, TOO_LARGE)
         return None
+
+
+def _same(given: str, token: str) -> bool:
+    return compare_digest(given.encode(errors="replace"), token.encode())
+
+
+def _challenge(refused: Response) -> Response:
+    refused.status_code = 401
+    refused.headers["WWW-Authenticate"] = "Bearer"
+    return refused
+
+
+def _entrance(asker: HTTPConnection, linked: bool, token: str) -> Response:
+    """A page with nothing in it, whose script asks for the real one with the token."""
+    slow = asker.scope["path"].endswith("/report")
+    entrance = page("enter.html", linked=linked, slow=slow)
+    if slow:
+        entrance.headers["Content-Security-Policy"] = _REPORT_POLICY
+    for name, value in asker.cookies.items():
+        # Version 0.1.0 left the token in a cookie that lasts a year.
+        if name.removeprefix("buckler-").isdecimal() and _same(value, token):
+            entrance.delete_cookie(name)
+    return entrance if linked else _challenge(entrance)

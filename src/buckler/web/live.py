@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import suppress
 
+from fastapi import WebSocket, WebSocketDisconnect, status
 from fastapi.concurrency import run_in_threadpool
 
-from buckler.table.errors import NotFound
+from buckler.table.errors import NotFound, StoreError
+from buckler.table.store import Store
 
 GONE = None
 """Sent last, once there is nothing more to watch."""
@@ -17,6 +19,7 @@ class Live:
         self._changed = asyncio.Event()
         self._views: dict[Hashable, asyncio.Task[object]] = {}
         self._closed = False
+        self._token = ""
         self.players = 0
 
     def announce(self) -> None:
@@ -30,10 +33,19 @@ class Live:
         self._closed = True
         self.announce()
 
+    async def check_links(self, store: Store) -> str:
+        """The game master's token. Another process may have renewed it, which ends the streams."""
+        token = await run_in_threadpool(lambda: store.token)
+        if token != self._token:
+            self._token = token
+            self.announce()
+        return token
+
     async def follow(self, key: Hashable, look: Callable[[], object]) -> AsyncIterator[object]:
         """What `look` sees: now, and whenever it differs. Other changes make no sound."""
         last: object = GONE
-        while not self._closed:
+        token = self._token
+        while not self._closed and token == self._token:
             changed = self._changed
             if key not in self._views:
                 self._views[key] = asyncio.create_task(run_in_threadpool(_or_gone, look))
@@ -44,6 +56,34 @@ class Live:
                 return
             last = seen
             await changed.wait()
+
+
+async def relay(socket: WebSocket, views: AsyncIterator[object]) -> None:
+    """Send each view until either end stops.
+
+    Pages listen over WebSockets since a browser allows only six other connections to one server.
+    """
+
+    async def send() -> None:
+        with suppress(WebSocketDisconnect, StoreError):
+            async for view in views:
+                await socket.send_json(view)
+
+    await socket.accept()
+    tasks = asyncio.create_task(send()), asyncio.create_task(socket.receive())
+    try:
+        for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+            ended.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def hang_up(socket: WebSocket, reason: str) -> None:
+    """A page is told nothing of a refused handshake, so this accepts it in order to say why."""
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        await socket.close(status.WS_1008_POLICY_VIOLATION, reason)
 
 
 def _or_gone(look: Callable[[], object]) -> object:

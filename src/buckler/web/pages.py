@@ -3,7 +3,7 @@
 from functools import cache, partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
 import buckler
@@ -15,7 +15,8 @@ from buckler.table.games import KITS
 from buckler.table.store import new_token
 from buckler.web import jobs, questions
 from buckler.web.api import peopled
-from buckler.web.site import Now, TheSite
+from buckler.web.live import relay
+from buckler.web.site import FightId, Now, TheSite
 from buckler.web.stage import stage
 from buckler.web.templating import defense, page
 
@@ -64,16 +65,22 @@ def home(site: TheSite) -> HTMLResponse:
 @router.get("/fights/{fight}")
 def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
     """The query holds the attack being put together. The page asks for itself again to update."""
+    log = site.table.log(now.head, _RECENT_ACTIONS)
     return page(
         "table.html",
         **facing(now),
-        stage=stage(now.scene, request.query_params),
+        stage=stage(now.scene, log, request.query_params),
         question=exchanges.question(now.scene),
         up_next=flow.up_next(now.scene),
         initiative=flow.INITIATIVE_ROLL,
-        log=site.table.log(now.head, _RECENT_ACTIONS),
+        log=log,
         unfinished=None if now.scene.round else _unfinished(site.table, now.scene.title),
     )
+
+
+@router.websocket("/fights/{fight}/live")
+async def follow(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    await relay(socket, site.live.follow(fight, lambda: site.table.store.head(fight).revision))
 
 
 def _unfinished(table: Table, title: str) -> dict[str, Any] | None:

@@ -1,14 +1,17 @@
 """The players' link: read-only, and made from the public view alone."""
 
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, WebSocket
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse
 
 from buckler.table import limits, public
-from buckler.table.errors import Busy
+from buckler.table.errors import Busy, NotFound
+from buckler.web.live import hang_up, relay
 from buckler.web.site import TheSite
 from buckler.web.templating import page, render
 
@@ -55,3 +58,12 @@ async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
 
     async for html in site.live.follow(token, look):
         yield html
+
+
+@router.websocket("/live")
+async def follow_on_the_page(site: TheSite, token: str, socket: WebSocket) -> None:
+    try:
+        async with asynccontextmanager(_admit)(site, await run_in_threadpool(_view, site, token)):
+            await relay(socket, follow(site, token))
+    except (Busy, NotFound) as error:
+        await hang_up(socket, str(error))

@@ -7,14 +7,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 
 from buckler.core.words import printable
 from buckler.errors import BadInput, BucklerError, Problem
+from buckler.limits import FILE_BYTES
 from buckler.table.errors import Busy, NotFound, Stale, StoreError
 from buckler.web.templating import page
 
 _STATUS = {NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
 _MOST_PROBLEMS = 20
+TOO_LARGE = f"This is too large. The limit for a file is {FILE_BYTES:,} bytes."
 
 
 class Fault(BaseModel):
@@ -29,10 +32,14 @@ class Refusal(BaseModel):
     problems: list[Fault] = []
 
 
+def wants_page(request: HTTPConnection) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
 def refusal(
-    request: Request, status: int, message: str, problems: Sequence[Problem] = ()
+    request: HTTPConnection, status: int, message: str, problems: Sequence[Problem] = ()
 ) -> Response:
-    if "text/html" in request.headers.get("accept", ""):
+    if wants_page(request):
         return page("refused.html", status, message=message)
     body = Refusal(error=message, problems=[Fault(**p._asdict()) for p in problems])
     return JSONResponse(body.model_dump(), status)
@@ -55,7 +62,8 @@ def _problems(error: RequestValidationError) -> Iterator[Problem]:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(request, error.status_code, f"{error.detail}.")
+        message = TOO_LARGE if error.status_code == 413 else f"{error.detail}."
+        return refusal(request, error.status_code, message)
     if isinstance(error, RequestValidationError):
         error = BadInput.of(_problems(error))
     if isinstance(error, BadInput):

@@ -7,11 +7,14 @@ from contextlib import suppress
 import uvicorn
 
 from buckler.errors import BadInput
+from buckler.table.errors import StoreError
 from buckler.web.addresses import LOOPBACK
 from buckler.web.app import create_app
 from buckler.web.site import Site
 
 USUAL_PORT = 8024
+_TICKS_A_SECOND = 10
+_MESSAGE_BYTES = 1_024  # pages only listen
 
 
 def listen(port: int | None, lan: bool) -> socket.socket:
@@ -39,10 +42,17 @@ class Server(uvicorn.Server):
                 access_log=False,
                 proxy_headers=False,
                 server_header=False,
-                ws="none",
+                ws="wsproto",
+                ws_max_size=_MESSAGE_BYTES,
                 timeout_graceful_shutdown=2,
             )
         )
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SECOND == 0:
+            with suppress(StoreError):
+                await self._site.live.check_links(self._site.table.store)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.live.close()

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path
+from starlette.requests import HTTPConnection
 
 from buckler import limits
 from buckler.table.fights import Moment, Table
@@ -20,7 +21,7 @@ class Site:
     workers: Workers = field(default_factory=Workers)
 
 
-async def _site(request: Request) -> Site:
+async def _site(request: HTTPConnection) -> Site:
     site: Site = request.app.state.site
     return site
 

@@ -53,6 +53,7 @@ _TEMPLATES.filters.update(
     segment=segment,
     shown=shown,
     source=SOURCES.__getitem__,
+    usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
     verbatim=lambda name: (name, name),
 )
 

@@ -1,8 +1,9 @@
 // The look-ahead, which arrives after the cards. It marks a defense but never picks one unasked.
 
 import { board, fightPath, revision } from "./board.js";
-import { ask } from "./server.js";
+import { ask, TRY_AGAIN_MS } from "./server.js";
 
+const BUSY = 429;
 let asked = { url: null };
 
 function paint() {
@@ -28,8 +29,15 @@ async function lookAhead() {
     mine.advice = await ask(url, { signal: mine.stop.signal });
   } catch (refusal) {
     mine.failure = refusal.message;
+    if ([0, BUSY].includes(refusal.status)) setTimeout(() => askAgain(mine), TRY_AGAIN_MS);
   }
   paint();
+}
+
+function askAgain(failed) {
+  if (asked !== failed) return;
+  asked.revision = null;
+  lookAhead();
 }
 
 addEventListener("redrawn", lookAhead);

@@ -1,25 +1,56 @@
 // The table itself: which fight, at which revision, with what attack being put together.
 
+import { edited, forget } from "./edits.js";
 import { morph, parse } from "./morph.js";
-import { ask } from "./server.js";
+import { ask, toast } from "./server.js";
 
 export const board = document.getElementById("board");
 export const fightPath = `/fights/${board.dataset.fight}`;
 export const revision = () => +board.dataset.revision;
 
-let aim = "";
+let aim = ""; // who attacks whom, and at what moment of the fight
+let drawnFor = "";
 
 const whoseTurn = () => board.querySelector(".seat[aria-current]");
+const attackForm = () => board.querySelector("[data-aiming]");
 
-export async function redraw(newAim = aim) {
+// The aim, with whatever has been changed in the attack's form. Dice alter no odds.
+export function query() {
+  const changes = attackForm() ? edited(attackForm()) : [];
+  const fields = changes.filter(([, value]) => !Array.isArray(value));
+  return aim && `${aim}&${new URLSearchParams(fields)}`;
+}
+
+export const isDrawnFor = (asked) => asked === drawnFor && !board.hasAttribute("data-stale");
+
+export async function redraw(newAim) {
   const before = whoseTurn();
-  const page = parse(await ask(`${fightPath}?${newAim}`));
-  aim = newAim;
-  morph(board, page.getElementById("board"));
-  document.title = page.title;
-  for (const card of board.querySelectorAll("[name=defense]")) card.checked = card.defaultChecked;
+  if (newAim !== undefined) {
+    aim = newAim;
+    if (attackForm()) forget(attackForm());
+  }
+  // The form may change while its answer is on the way, or lose a choice that is gone.
+  do await draw(query());
+  while (query() !== drawnFor);
   if (whoseTurn() !== before) showTurn();
   dispatchEvent(new Event("redrawn"));
+}
+
+async function draw(asked) {
+  const html = await ask(`${fightPath}?${asked}`).catch((refusal) => {
+    board.toggleAttribute("data-stale", true);
+    throw refusal;
+  });
+  const page = parse(html);
+  const typed = attackForm() ? edited(attackForm()).map(([, value]) => value) : [];
+  const faces = typed.filter(Array.isArray).flat().filter(Boolean).join(" ");
+  morph(board, page.getElementById("board"));
+  document.title = page.title;
+  if (!board.hasAttribute("data-aimed")) {
+    if (aim && faces) toast(`The fight has moved on, so your dice (${faces}) were not used.`);
+    aim = "";
+  }
+  drawnFor = aim && asked;
 }
 
 // Only where the order scrolls by itself. On a phone this would move the whole page.
@@ -33,3 +64,6 @@ export function focusStage() {
   const stage = board.querySelector("#stage");
   (stage.querySelector("[data-focus]") ?? stage).focus({ preventScroll: true });
 }
+
+// Put it where Enter does nothing, until it is pressed again.
+export const restFocus = () => board.querySelector("#stage").focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 // The forms that open over the table.
 
 import { fightPath } from "./board.js";
+import { isEdited } from "./edits.js";
 import { read, reveal } from "./forms.js";
 import { morph, parse } from "./morph.js";
 import { ask } from "./server.js";
@@ -19,13 +20,27 @@ export async function openDialog(name) {
   drawn();
 }
 
-// Fields that the user has typed in stay as they are, and the others catch up.
-export async function redrawDialog() {
+// A form begun before a change from elsewhere keeps its revision, and so is refused once.
+export async function redrawDialog({ unasked } = {}) {
   if (!dialog.open) return;
-  morph(dialog.firstElementChild, await fetchDialog());
+  const [sheet, fresh] = [dialog.firstElementChild, await fetchDialog()];
+  const { revision } = sheet.dataset;
+  if (unasked && revision && isEdited(dialog)) fresh.dataset.revision = revision;
+  morph(sheet, fresh);
   if (!dialog.contains(document.activeElement)) dialog.querySelector("[data-close]").focus();
   drawn();
 }
+
+export function dismiss() {
+  if (!isEdited(dialog) || confirm("Discard what you have typed?")) dialog.close();
+}
+
+// A phone's Back button.
+dialog.addEventListener("cancel", (event) => {
+  if (event.target !== dialog) return;
+  event.preventDefault();
+  dismiss();
+});
 
 function drawn() {
   reveal(dialog);
@@ -38,14 +53,11 @@ async function preview() {
   const form = dialog.querySelector("[data-previewed]");
   if (!form) return;
   const mine = ++previews;
-  const html = await ask(`${fightPath}/dialogs/preview`, { json: read(form).sheet ?? {} }).catch(
-    () => "",
-  );
+  const { who, sheet = {} } = read(form);
+  const url = `${fightPath}/dialogs/preview?${new URLSearchParams(who && { who })}`;
+  const html = await ask(url, { json: sheet }).catch(() => "");
   if (mine !== previews) return;
   form.querySelector("[data-preview]").replaceChildren(...parse(html).body.childNodes);
 }
 
-dialog.addEventListener("input", ({ target }) => {
-  target.closest("[data-rows]")?.toggleAttribute("data-keep", true);
-  preview();
-});
+dialog.addEventListener("input", preview);

@@ -1,19 +1,41 @@
 // Forms as JSON. A field's name is a dotted path, in which `#2` is a place in a list.
 
+import { dropRow, facesOf, touch } from "./edits.js";
 import { toast } from "./server.js";
 
 const steps = (name) =>
   name.split(".").map((step) => (step[0] === "#" ? +step.slice(1) : decodeURIComponent(step)));
 
+// A row left empty isn't sent, so those after it move up.
+function numberRows(form) {
+  const isEmpty = (row) => ![...row.querySelectorAll("[name]")].some(({ value }) => value.trim());
+  for (const list of form.querySelectorAll("[data-rows]")) {
+    const rows = [...list.querySelectorAll(".row")].sort((a, b) => isEmpty(a) - isEmpty(b));
+    for (const [index, row] of rows.entries()) {
+      for (const field of row.querySelectorAll("[name]")) {
+        field.name = field.name.replace(/#\d+/, `#${index}`);
+      }
+    }
+  }
+}
+
+// What a field sends, or "" for nothing.
+function sent(field) {
+  if (field.matches(".faces")) return facesOf(field).filter(Boolean).join(" ");
+  if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
+  return ["checkbox", "radio"].includes(field.type) && !field.checked ? "" : field.value.trim();
+}
+
 export function read(form) {
+  numberRows(form);
   const data = Object.create(null);
-  for (const field of form.querySelectorAll("input, select, textarea")) {
-    if (field.matches(":disabled, [data-unsent]")) continue;
-    const isSwitch = field.type === "checkbox" && !field.hasAttribute("value");
-    const value = isSwitch ? field.checked : field.value.trim();
-    const unticked = ["checkbox", "radio"].includes(field.type) && !isSwitch && !field.checked;
-    if (value === "" || unticked) continue;
-    const path = steps(field.name);
+  for (const field of form.elements) {
+    const name = field.name || field.dataset.ifBlank;
+    if (!name || field.matches(":disabled, [data-unsent], [data-face]")) continue;
+    // A group that applies is sent even when empty, so that the server asks for what it lacks.
+    const value = field.dataset.ifBlank ? Object.create(null) : sent(field);
+    if (value === "") continue;
+    const path = steps(name);
     let holder = data;
     for (const [depth, step] of path.slice(0, -1).entries()) {
       holder = holder[step] ??= typeof path[depth + 1] === "number" ? [] : Object.create(null);
@@ -77,38 +99,32 @@ export function reveal(area) {
   }
 }
 
-function changedRows(list) {
-  list.toggleAttribute("data-keep", true);
-  for (const [index, row] of list.querySelectorAll(".row").entries()) {
-    for (const field of row.querySelectorAll("[name]")) {
-      field.name = field.name.replace(/#\d+/, `#${index}`);
-    }
-  }
-  list.dispatchEvent(new Event("input", { bubbles: true }));
-}
+let addedRows = 0;
 
 addEventListener("click", ({ target }) => {
   const list = target.closest("[data-rows]");
   if (target.matches("[data-add-row]")) {
     const row = target.nextElementSibling.content.firstElementChild.cloneNode(true);
+    row.dataset.row = `added ${++addedRows}`;
     target.parentElement.before(row);
-    changedRows(list);
+    touch(row.querySelector("[name]"));
     row.querySelector("[name]").focus();
   } else if (target.matches("[data-drop-row]")) {
-    target.closest(".row").remove();
-    changedRows(list);
+    dropRow(target.closest(".row"));
     list.querySelector("[data-add-row]").focus();
+  } else {
+    // Picking what is marked already is a choice too, though the browser reports no input.
+    if (target.type !== "radio" || !target.defaultChecked) return;
   }
+  (list ?? target).dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-addEventListener("input", ({ target }) => {
-  if (target.form) reveal(target.form);
-  if (!target.matches("[data-face]")) return;
-  // A space or a comma goes on to the next die, so "7 12" can be typed or pasted in one go.
-  const boxes = [...target.form.querySelectorAll("[data-face]")];
-  const faces = target.value.trimStart().split(/[\s,;]+/);
+// A space or a comma goes on to the next die, so "7 12" can be typed or pasted in one go.
+function spread(first) {
+  const boxes = [...first.form.querySelectorAll("[data-face]")];
+  const faces = first.value.trimStart().split(/[\s,;]+/);
   for (const [offset, face] of faces.entries()) {
-    const box = boxes[boxes.indexOf(target) + offset];
+    const box = boxes[boxes.indexOf(first) + offset];
     if (!box) {
       // Faces with no box stay in the last one, for the server to refuse.
       boxes.at(-1).value += ` ${face}`;
@@ -117,5 +133,17 @@ addEventListener("input", ({ target }) => {
       if (offset) box.focus();
       if (offset && !face) box.select();
     }
+    touch(box ?? boxes.at(-1));
   }
-});
+}
+
+// This comes before any listener that reads the form.
+addEventListener(
+  "input",
+  ({ target }) => {
+    if (target.matches("[data-face]")) spread(target);
+    else touch(target);
+    if (target.form) reveal(target.form);
+  },
+  { capture: true },
+);

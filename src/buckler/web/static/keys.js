@@ -1,14 +1,17 @@
 // Shortcuts. Each is declared on its control, as `data-key`, so a key does just what a click does.
 
 import { board, focusStage } from "./board.js";
-import { dialog } from "./dialog.js";
+import { dialog, dismiss } from "./dialog.js";
 import { nameOf } from "./forms.js";
 import { isBusy } from "./queue.js";
-import { speak } from "./server.js";
+import { speak, toast } from "./server.js";
 
 const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
 const ENDS_TYPING = new Set(["Enter", "Escape"]);
 const enabled = () => localStorage.keys !== "off";
+
+// An order is a number, so a letter there is meant for the rest of the attack.
+const leavesOrder = (field, key) => field.matches(".orders *") && /^[a-z]$/i.test(key);
 
 function stepThroughOrder(step) {
   const names = [...board.querySelectorAll(".seat .name")];
@@ -35,23 +38,31 @@ function use(control) {
 // Whether the key meant something here.
 function shortcut(key) {
   const focused = document.activeElement;
-  if (dialog.open) return false;
-  if (key === "Enter" && focused.matches("select, [type=radio]")) {
-    focused.form.requestSubmit();
-  } else if (focused.matches(`${TYPING}, select`)) {
+  const inField = focused.matches(`${TYPING}, select`);
+  if (dialog.open) {
     if (key !== "Escape") return false;
+    dismiss();
+  } else if (key === "Enter" && focused.matches("select, [type=radio]")) {
+    focused.form.requestSubmit();
+  } else if ((key === "Enter" && focused.matches("#stage")) || (key === "Escape" && inField)) {
     focusStage();
   } else if (key.length === 1 && !enabled()) {
     return false;
+  } else if (focused.matches(TYPING)) {
+    return leavesOrder(focused, key) && press(key, focused.form);
   } else if (/^[jk]$/i.test(key)) {
     stepThroughOrder(key.toLowerCase() === "j" ? 1 : -1);
   } else {
-    const wanted = key.length === 1 ? key.toLowerCase() : key;
-    const control = [...board.querySelectorAll("[data-key]")].find((c) => c.dataset.key === wanted);
-    if (!control) return false;
-    use(control);
+    return press(key, board);
   }
   return true;
+}
+
+function press(key, area) {
+  const wanted = key.length === 1 ? key.toLowerCase() : key;
+  const control = [...area.querySelectorAll("[data-key]")].find((c) => c.dataset.key === wanted);
+  if (control) use(control);
+  return Boolean(control);
 }
 
 // Keys that come faster than the server's answers wait here, and are then played in order.
@@ -59,10 +70,9 @@ const ahead = [];
 
 function replay(key) {
   const focused = document.activeElement;
+  if (key instanceof Element) return key.isConnected && key.click();
   if (shortcut(key)) return;
-  if (key === "Escape") {
-    dialog.close();
-  } else if (key === "Enter") {
+  if (key === "Enter") {
     if (focused.matches("input")) focused.form.requestSubmit();
     else focused.click();
   } else if (focused.matches(TYPING)) {
@@ -73,6 +83,15 @@ function replay(key) {
     focused.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
+
+// A click waits behind them, or it could roll before the dice typed ahead were in their boxes.
+board.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button || !ahead.length || !event.isTrusted) return;
+  event.preventDefault();
+  event.stopPropagation();
+  ahead.push(button);
+});
 
 // Typing goes straight to its field, unless that field's form is on its way out.
 let submitted = false;
@@ -86,6 +105,7 @@ addEventListener("idle", () => {
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   const typing = target.matches(TYPING);
+  const direct = typing && !submitted && !ENDS_TYPING.has(key) && !leavesOrder(target, key);
   if (event.altKey || event.isComposing) return;
   if (event.ctrlKey || event.metaKey) {
     if (typing || dialog.open || !/^[zy]$/i.test(key)) return;
@@ -95,7 +115,7 @@ addEventListener("keydown", (event) => {
   } else if (event.repeat && (key === "Enter" || (key.length === 1 && key !== " " && !typing))) {
     // A key held down must not run through the fight.
     event.preventDefault();
-  } else if (ahead.length || (isBusy() && (!typing || submitted || ENDS_TYPING.has(key)))) {
+  } else if (ahead.length || (isBusy() && !direct)) {
     if (key.length > 1 && !ENDS_TYPING.has(key) && key !== "Backspace") return;
     event.preventDefault();
     ahead.push(key);
@@ -106,6 +126,14 @@ addEventListener("keydown", (event) => {
 
 // Keys pressed for an action that then failed would land on the wrong thing.
 addEventListener("refused", () => (ahead.length = 0));
+
+// Nor may a key confirm cards that another tab changed after it was pressed.
+addEventListener("overtaken", () => {
+  const at = ahead.findIndex((key) => key === "Enter" || key instanceof Element);
+  if (at < 0) return;
+  ahead.length = at;
+  toast("The fight has just changed elsewhere. Check, and try again.");
+});
 
 addEventListener("opened", () => {
   const box = dialog.querySelector("[data-keys-switch]");

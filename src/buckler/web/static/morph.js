@@ -1,11 +1,17 @@
 // Bring part of the page up to date in place, so that focus, scrolling and typing survive.
-// A browser keeps what was typed in a field even when its `value` attribute changes.
+
+import { placeless, restore } from "./edits.js";
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
 }
 
 export function morph(old, fresh) {
+  update(old, fresh);
+  restore(old);
+}
+
+function update(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
@@ -22,20 +28,23 @@ export function morph(old, fresh) {
     // Dropping what lies between leaves the match unmoved, and so in focus.
     while (at !== match) at = drop(at);
     at = match.nextSibling;
-    morph(match, wanted);
+    update(match, wanted);
   }
   while (at) at = drop(at);
 }
 
 function drop(node) {
   const next = node.nextSibling;
-  node.remove();
+  if (!node.matches?.("[data-mine]")) node.remove();
   return next;
 }
 
 function identity(element) {
   const field = element.matches("label") ? element.querySelector("[name]") : element;
-  const mark = element.getAttribute("id") ?? field?.getAttribute("name") ?? element.classList[0];
+  if (element.matches("[data-face]")) return "a die";
+  const name = placeless(field?.getAttribute("name") ?? "");
+  const { row, do: action } = element.dataset;
+  const mark = element.getAttribute("id") ?? row ?? action ?? (name || element.classList[0]);
   return `${element.nodeName} ${mark}`;
 }
 
@@ -49,7 +58,7 @@ function find(from, wanted) {
 }
 
 function copyAttributes(old, fresh) {
-  const users = (name) => name === "open" && old.matches("details");
+  const users = (name) => name === "data-mine" || (name === "open" && old.matches("details"));
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !users(name)) old.removeAttribute(name);
   }

@@ -1,10 +1,22 @@
 // Setting up a new fight and going to it.
 
 import { clearProblems, showRefusal } from "./forms.js";
-import { ask } from "./server.js";
+import { ask, Refusal } from "./server.js";
 
 let opening = false;
 addEventListener("pageshow", () => (opening = false));
+
+// A browser won't read a file that has been saved again since it was chosen.
+async function checkUnchanged(field) {
+  const [file] = field.files;
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    field.value = "";
+    field.focus();
+    throw new Refusal(`${file.name} has changed since you chose it. Choose it again.`);
+  }
+}
 
 // `request` is JSON, or form data with a file in it.
 export async function openFight(source, request) {
@@ -16,6 +28,7 @@ export async function openFight(source, request) {
     let fight;
     if (request instanceof FormData) {
       request.set("key", key);
+      await checkUnchanged(source.querySelector("[type=file]"));
       fight = await ask("/api/uploads", { method: "POST", body: request });
     } else {
       fight = await ask("/api/fights", { json: { ...request, key } });

@@ -3,6 +3,7 @@
 const RETRY_DELAYS = [300, 1000, 2500];
 const TOAST_SECONDS = 6;
 const UNREACHABLE = "The table’s server isn’t answering.";
+export const TRY_AGAIN_MS = 1500;
 
 export class Refusal extends Error {
   constructor(message, status = 0, problems = []) {
@@ -12,54 +13,75 @@ export class Refusal extends Error {
 }
 
 // Every request is safe to send twice, so one that gets no answer is sent again.
-export async function ask(url, { json, ...options } = {}) {
+async function request(url, { json, ...options } = {}) {
+  const headers = { Authorization: `Bearer ${localStorage.token}` };
   if (json !== undefined) {
-    const headers = { "Content-Type": "application/json" };
-    options = { method: "POST", headers, body: JSON.stringify(json), ...options };
+    headers["Content-Type"] = "application/json";
+    options = { method: "POST", body: JSON.stringify(json), ...options };
   }
   for (const delay of [...RETRY_DELAYS, null]) {
-    let response, text;
+    let response, bytes;
     try {
-      response = await fetch(url, options);
-      text = await response.text();
+      response = await fetch(url, { headers, ...options });
+      bytes = await response.arrayBuffer();
     } catch (error) {
       if (options.signal?.aborted) throw error;
       if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
       continue;
     }
-    const isJson = text && response.headers.get("Content-Type")?.includes("json");
-    const body = isJson ? JSON.parse(text) : text;
-    if (response.ok) return body;
+    const answer = { bytes, headers: response.headers };
+    if (response.ok) return answer;
+    const body = contents(answer);
     throw new Refusal(body.error ?? body, response.status, body.problems);
   }
   throw new Refusal(`${UNREACHABLE} Start it again, and this page will catch up.`);
 }
 
-// A browser has few connections to one server, so a tab that is out of sight gives its own up.
-export function follow(url, onMessage) {
+function contents({ bytes, headers }) {
+  const text = new TextDecoder().decode(bytes);
+  return text && headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
+}
+
+export const ask = async (url, options) => contents(await request(url, options));
+
+// A plain link would go without the token.
+export async function download(url) {
+  const { bytes, headers } = await request(url);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes], { type: headers.get("Content-Type") }));
+  link.download = decodeURIComponent(headers.get("Content-Disposition").split("''").at(-1));
+  link.click();
+}
+
+// `onMessage` gets how things stand: at each change, and each time that the line is taken up again.
+export function follow(path, onMessage) {
   const offline = document.getElementById("offline");
-  let source, timer;
+  let socket, timer;
   const connect = () => {
     clearTimeout(timer);
-    source?.close();
-    if (document.hidden) return;
-    source = new EventSource(url);
-    source.onmessage = ({ data }) => {
+    if (socket) socket.onclose = null;
+    socket?.close();
+    socket = new WebSocket(location.origin.replace("http", "ws") + path());
+    socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       offline.textContent = message === null ? "This fight has been deleted." : "";
-      if (message === null) source.close();
+      if (message === null) socket.onclose = null;
       else onMessage(message);
     };
-    source.onerror = () => {
-      offline.textContent =
-        source.readyState === EventSource.CLOSED
-          ? "This page is no longer live. Reload it to see why."
-          : `${UNREACHABLE} Trying again…`;
-      source.close();
-      timer = setTimeout(connect, 1500);
+    socket.onclose = ({ reason }) => {
+      offline.textContent = reason || `${UNREACHABLE} Trying again…`;
+      tryLater();
     };
   };
-  document.addEventListener("visibilitychange", connect);
+  // Browsers make a socket that keeps failing wait up to a minute, so a plain request goes first.
+  const tryAgain = () => fetch("/static/buckler.svg").then(connect, tryLater);
+  const tryLater = () => {
+    clearTimeout(timer);
+    timer = setTimeout(tryAgain, TRY_AGAIN_MS);
+  };
+  // A phone that has slept may hold a dead line without knowing it.
+  document.addEventListener("visibilitychange", () => document.hidden || tryAgain());
+  addEventListener("online", tryAgain);
   connect();
 }
 

@@ -2,26 +2,36 @@
 
 import "./advice.js";
 import "./keys.js";
-import { board, fightPath, focusStage, redraw, revision, showTurn } from "./board.js";
+import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
+import { focusStage, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
+import { edited, forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { openFight } from "./openings.js";
-import { enqueue } from "./queue.js";
-import { ask, follow, speak, toast } from "./server.js";
+import { enqueue, isBusy } from "./queue.js";
+import { ask, download, follow, Refusal, speak, toast, TRY_AGAIN_MS } from "./server.js";
 
+const isConnected = () => !document.getElementById("offline").textContent;
 const STALE = 409;
-const ENDS_THE_AIM = ["attack", "choose", "next", "auto", "give_turn", "undo", "redo", "start"];
+const ENDS_THE_AIM = ["attack", "choose", "next", "auto", "give_turn", "start"];
+const TRAVELS = ["undo", "redo"];
 
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
+  const json = { revision: seen, key: crypto.getRandomValues(new Uint32Array(4)).join("-"), action };
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
+  const aimed = action.do === "attack" && query();
   enqueue(async () => {
     clearProblems(document);
     let answer;
     try {
-      answer = await ask(`/api${fightPath}/actions`, { json: { revision: seen, action } });
+      if (aimed && !isDrawnFor(aimed)) {
+        await redraw();
+        throw new Refusal("The cards were out of date, so nothing was rolled. Check, and try again.");
+      }
+      answer = await ask(`/api${fightPath}/actions`, { json });
     } catch (refusal) {
       dispatchEvent(new Event("refused"));
       if (refusal.status === STALE) {
@@ -32,14 +42,15 @@ function send(source, action) {
       return showRefusal(source, refusal);
     }
     if (closes) dialog.close();
-    else if (source.matches("dialog form")) source.reset();
+    else if (source.matches("dialog form")) forget(source);
     await redraw(ENDS_THE_AIM.includes(action.do) ? "" : undefined);
     await redrawDialog();
-    if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusStage();
-    if (ENDS_THE_AIM.includes(action.do)) showStage();
+    // A second Enter, meant for a form that has closed, mustn't start the fight or roll.
+    if (closes && source.matches("form")) restFocus();
+    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusStage();
+    if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showStage();
     const told = answer.entries.map(({ text }) => text).join(" ");
-    if (answer.repeat) toast(`That was done already, so it wasn’t done twice. ${told}`);
-    else if (["undo", "redo"].includes(action.do)) toast(told);
+    if (TRAVELS.includes(action.do)) toast(told);
     else speak(told);
   });
 }
@@ -49,10 +60,10 @@ function showStage() {
   scrollTo(0, 0);
 }
 
-function takeAim(query) {
+function takeAim(aim) {
   enqueue(async () => {
     dialog.close();
-    await redraw(query);
+    await redraw(aim);
     focusStage();
     showStage();
   });
@@ -82,6 +93,13 @@ for (const type of ["mousedown", "click"]) {
   );
 }
 
+addEventListener("click", (event) => {
+  const link = event.target.closest("dialog a[download]");
+  if (!link) return;
+  event.preventDefault();
+  download(link.href).catch((refusal) => showRefusal(link, refusal));
+});
+
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
@@ -98,36 +116,40 @@ addEventListener("click", ({ target }) => {
 addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
-  if (form.matches("[data-carry]")) carry(form);
-  else send(form, { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do });
+  if (form.matches("[data-carry]")) return carry(form);
+  const action = { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do };
+  // The cards were worked out for the orders that were changed, so only those are sent.
+  const changed = new Map(edited(form));
+  for (const order in action.orders) if (!changed.has(`orders.${order}`)) delete action.orders[order];
+  send(form, action);
 });
-
-let picked;
 
 // Changing the attack asks the server for its odds again.
 board.addEventListener("input", ({ target }) => {
-  const { form } = target;
-  if (!form?.matches("[data-aiming]") || target.matches("[data-face]")) return;
-  const fields = [...new FormData(form)].filter(([name]) => !name.startsWith("faces"));
-  // Until a defense is picked, the mark follows the advice as the attack changes.
-  if (target.name === "defense") picked = form;
-  const kept = fields.filter(([name]) => name !== "defense" || picked === form);
+  if (!target.form?.matches("[data-aiming]") || target.matches("[data-face]")) return;
   enqueue(async () => {
-    const onCards = document.activeElement.name === "defense";
-    await redraw(new URLSearchParams(kept).toString());
-    if (onCards || document.activeElement === document.body) focusStage();
+    if (!isDrawnFor(query())) await redraw();
+    if (document.activeElement.matches("body, [name=defense]")) focusStage();
   });
 });
 
-follow(`/api${fightPath}/events`, (latest) => {
-  if (latest === revision()) return;
+// Follow a change from elsewhere, or make up for a drawing that failed.
+function catchUp(latest) {
+  const isBehind = () => latest > revision() || board.hasAttribute("data-stale");
+  if (!isBehind()) return;
   enqueue(async () => {
-    if (latest <= revision()) return;
+    if (!isBehind()) return;
+    const cards = board.querySelector("[data-aiming]");
     await redraw();
+    dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
     speak(board.querySelector(".log .entry p").textContent);
-    if (document.activeElement === document.body) focusStage();
+    if (document.activeElement === document.body) restFocus();
+    await redrawDialog({ unasked: true }).catch(() => {});
   });
-});
+}
+
+follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
+setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 
 focusStage();
 showTurn();

@@ -5,7 +5,9 @@ const board = document.getElementById("board");
 const said = () => [...board.querySelectorAll(".entry:first-child > p, [data-speak]")];
 const news = () => said().reverse().map((part) => part.textContent).join(" ");
 
-follow(`${location.pathname}/events`, (html) => {
+const line = () => `${location.pathname}/live`;
+
+follow(line, (html) => {
   const before = news();
   morph(board, parse(html).getElementById("board"));
   if (news() !== before) speak(news());

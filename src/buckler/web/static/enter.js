@@ -1,0 +1,27 @@
+// A browser can't put a token on the request for a page, so this asks again with it.
+// Storage, unlike a cookie, belongs to one port.
+{
+  const { dataset } = document.currentScript;
+  const url = new URL(location);
+  if ("linked" in dataset) localStorage.token = url.searchParams.get("token");
+  url.searchParams.delete("token");
+  history.replaceState(null, "", url);
+
+  const request = new XMLHttpRequest();
+  // Waiting for the answer lets the page load, focus and scroll as any other does.
+  request.open("GET", url, "slow" in dataset);
+  request.setRequestHeader("Authorization", `Bearer ${localStorage.token}`);
+  request.setRequestHeader("Accept", "text/html");
+  const showText = (text) => {
+    document.write("<pre></pre>");
+    document.querySelector("pre").textContent = text;
+  };
+  request.onerror = () => showText("The table’s server isn’t answering.");
+  request.onload = () => {
+    if (request.getResponseHeader("Content-Type")?.startsWith("text/html")) {
+      document.write(request.responseText);
+    } else showText(request.responseText);
+  };
+  request.onloadend = () => document.close();
+  request.send();
+}
