@@ -1,0 +1,21 @@
+import io
+
+import numpy as np
+from PIL import Image
+
+import buckler
+from buckler.lab.balance import outcome
+
+
+def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
+    monkeypatch.setattr(outcome, "MOST_FIGHTS", 2_000)
+    with browser.new_page() as page:
+        page.set_content(buckler.report(buckler.load("duel"), rounds=1))
+
+        def paper(part):
+            shot = page.locator(part).first.screenshot()
+            return np.median(Image.open(io.BytesIO(shot)).convert("L"))
+
+        assert paper("header") == paper("svg") == 255
+        page.emulate_media(color_scheme="dark")
+        assert paper("header") < 40 and paper("svg") < 40
