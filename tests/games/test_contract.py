@@ -9,7 +9,6 @@ from support import GATE, cases, party
 
 import buckler
 from buckler.contract import check_contract
-from buckler.games.echelon.fighter import EchelonFighter
 
 
 def classic(random):

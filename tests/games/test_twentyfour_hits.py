@@ -227,7 +227,7 @@ def test_a_d10s_zero_is_ten():
 def test_what_alike_bodies_share_goes_with_the_last_of_them():
     odd = {"body": {"head": 7, "core": 11}}
     encounter = twentyfour(odd, odd | {"melee": 2}, {})
-    first, second, usual = (who.fighter._anatomy for who in encounter.combatants)
+    first, second, usual = (who.fighter._land for who in encounter.combatants)
     assert first is second is not usual
     remembered = weakref.ref(first)
     del encounter, first, second

@@ -1,6 +1,9 @@
 """The real server, killed and starved of disk."""
 
+import shutil
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from random import Random
@@ -15,10 +18,21 @@ LONG_DUEL = {
     "system": "echelon",
     "combatants": [{"name": side, "side": side, "tier": 5, "hp": 10_000} for side in "AB"],
 }
+DIE_WRITING = """
+import os, pathlib, sys
+from buckler.table.store import Record, Store
+
+store = Store(pathlib.Path(sys.argv[1]))
+store.create(Record({}, [], {}, {}), None, None)
+with store._writing():
+    # More than SQLite's cache holds, so that part of it reaches the disk.
+    store._db.execute("UPDATE fights SET revision = 1, summary = zeroblob(5000000)")
+    os._exit(9)
+"""
 
 
 def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server):
-    server, random = own_server(), Random()
+    server, random = own_server(), Random(1)
     fight = server.create(encounter=LONG_DUEL)
     last = fight.do("start")
     acknowledged = []
@@ -44,6 +58,14 @@ def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server
     assert logged[2:] == acknowledged
     with closing(sqlite3.connect(server.folder / FILE_NAME)) as db:
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_a_store_that_died_in_mid_write_reads_whole_from_outside(tmp_path):
+    assert subprocess.run([sys.executable, "-c", DIE_WRITING, tmp_path]).returncode == 9
+    shutil.copy(tmp_path / FILE_NAME, tmp_path / "alone.sqlite3")
+    for name in (FILE_NAME, "alone.sqlite3"):
+        with closing(sqlite3.connect(f"file:{tmp_path / name}?mode=ro", uri=True)) as db:
+            assert db.execute("SELECT revision FROM fights").fetchall() == [(0,)]
 
 
 def test_a_disk_that_takes_no_more_gives_507_and_play_goes_on_once_it_does(own_server):

@@ -139,7 +139,8 @@ def play(
         while choice := ask(state, blow, option.defense, result):
             blows, given = dict(choice.answers), (choices or {}).get(choice.name)
             answer = choice.default if given is None else choose(given, blows, choice.name)
-            chosen.append(Chosen(choice.name, choice.prompt, (*blows,), answer, bool(given), by))
+            answers = tuple(a for a in blows if a not in choice.pointless or a == answer)
+            chosen.append(Chosen(choice.name, choice.prompt, answers, answer, bool(given), by))
             blow = blows[answer]
     state, backlash, steps = fighter.resolve(state, blow, option.defense, result)
 

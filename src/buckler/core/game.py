@@ -87,6 +87,8 @@ class Choice(Generic[Blow]):
     answers: tuple[tuple[str, Blow], ...]
     """Each answer, and the blow as it leaves it."""
     default: str
+    pointless: tuple[str, ...] = ()
+    """Answers that are legal, but not worth offering."""
 
 
 class Fighter(ABC, Generic[State, Aim, Blow, Result]):

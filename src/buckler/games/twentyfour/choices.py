@@ -11,14 +11,17 @@ from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.skills import Result
 
 
-def parry_effect(rules: TwentyFourRules, gear: Gear, blow: Blow) -> Choice[Blow] | None:
+def parry_effect(
+    rules: TwentyFourRules, gear: Gear, parry: hit.Parry, blow: Blow
+) -> Choice[Blow] | None:
     if blow.force.parry_effect:
         return None
     effects = tuple(
         (name, blow._replace(force=blow.force._replace(parry_effect=name)))
         for name in get_args(ParryEffect)
     )
-    return Choice("parry_effect", "What does the parry do?", effects, rules.parry_effect)
+    pointless = ("armor",) * (not gear[ARMOR]) + ("footing",) * (not parry.sure_footed)
+    return Choice("parry_effect", "What does the parry do?", effects, rules.parry_effect, pointless)
 
 
 def limb(

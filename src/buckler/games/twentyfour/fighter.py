@@ -198,9 +198,12 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     def gm_choice(
         self, state: State, blow: Blow, defense: str, result: Result
     ) -> Choice[Blow] | None:
-        if defense != "parry" or result is Result.MISS:
+        guard = self._guard(
+            defense, self.in_hand(state), self.fitness(state).working, state.limbs.legs
+        )
+        if not isinstance(guard, hit.Parry) or result is Result.MISS:
             return None
-        return choices.parry_effect(self.build.rules, state.gear, blow)
+        return choices.parry_effect(self.build.rules, state.gear, guard, blow)
 
     @by_parts
     def attacker_choice(
