@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from buckler.core.encounter import Combatant
+from buckler.core.combatant import Combatant
 from buckler.table.games.kit import Kit
 from buckler.table.muster import in_state, state_of
 

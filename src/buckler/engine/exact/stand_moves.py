@@ -160,7 +160,7 @@ class Against:
     def by_priority(self, ids: Ids, priority: Sequence[str]) -> NDArray[Any]:
         ranks = np.array([habits.preference(priority, name) for name in self._names])
         places = self._places[ids]
-        return np.where(places, ranks * len(ranks) + places, np.inf).argmin(axis=1)
+        return np.asarray(np.where(places, ranks * len(ranks) + places, np.inf).argmin(axis=1))
 
     def by_greedy(self, ids: Ids, health: int) -> NDArray[Any]:
         places = self._space.ask(at.NEW_HABIT, self._cells[ids, 0].astype(np.int64), health)

@@ -4,20 +4,16 @@ import operator
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from buckler.engine.kernels import pointers
 
 numba: Any = import_module("numba")
 ir: Any = import_module("llvmlite.ir")
 types, extending, cgutils = numba.types, numba.extending, numba.core.cgutils
-if TYPE_CHECKING:
-    Type = Cache = Any
-else:
-    Type, Cache = types.Type, numba.core.caching.FunctionCache
 
 
-class ForgivingCache(Cache):  # type: ignore[misc]
+class ForgivingCache(numba.core.caching.FunctionCache):  # type: ignore[misc]
     """A cache that is damaged, or can't be written, only costs the time to compile."""
 
     def load_overload(self, *args: Any) -> Any:
@@ -40,7 +36,7 @@ def address_of(kernel: Any) -> int:
     return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))
 
 
-class Pointer(Type):  # type: ignore[misc]
+class Pointer(types.Type):  # type: ignore[misc]
     """Whole numbers are read as 64 bits, so that each helper is compiled for just one width."""
 
     def __init__(self, dtype: Any) -> None:

@@ -1,6 +1,6 @@
 """Python's side of a store's heap: the objects that values stand for, and the programs' calls."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -17,10 +17,10 @@ class Programs:
     def __init__(self, heap: Array) -> None:
         self._heap = flat(heap)
         self._objects: list[Any] = [None]
-        self._values: dict[Hashable, int] = {(type(None), None): 0}
+        self._values: dict[object, int] = {(type(None), None): 0}
         self._records: dict[tuple[int, ...], int] = {}
         self._functions: list[tuple[Callable[..., Any], list[Getter | None]]] = []
-        self._numbers: dict[Hashable, int] = {}
+        self._numbers: dict[object, int] = {}
 
     def value(self, thing: Any) -> int:
         kind = type(thing)

@@ -4,7 +4,7 @@ A method marked `by_parts` is run once on *symbols*, which stand for values that
 Each function that it hands them to is noted, not called. Any other method is noted as one call.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
@@ -69,7 +69,7 @@ class Traced:
         return partial(call, member) if callable(member) else member
 
 
-def shape(value: Any) -> Hashable:
+def shape(value: Any) -> object:
     """Equal for values that differ only in which symbols they hold."""
     if isinstance(value, Symbol):
         return Symbol
@@ -97,7 +97,7 @@ class Plan:
     def __init__(self, outputs: Sequence[object]) -> None:
         self.calls: dict[Call, list[Place]] = {}
         """Where each call's arguments come from."""
-        self._alike: dict[Hashable, Call] = {}
+        self._alike: dict[object, Call] = {}
         self._seen: dict[Call, Call] = {}
         self.outputs = [self._place(each) if isinstance(each, Symbol) else None for each in outputs]
 

@@ -6,7 +6,7 @@ from buckler.core.game import Choice
 from buckler.games.twentyfour import hit
 from buckler.games.twentyfour.attack import Blow
 from buckler.games.twentyfour.body import LIMBS, Limb, Tracks
-from buckler.games.twentyfour.build import Gear
+from buckler.games.twentyfour.build import ARMOR, Gear
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.skills import Result
 

@@ -51,7 +51,6 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     _intact = staticmethod(states.intact)
     _blocking_arm = staticmethod(hit.BLOCKING_ARMS.get)
     _shelter = staticmethod(cover.shelter)
-    _total = staticmethod(sum)
 
     def read_state(self, given: TwentyFourState) -> State:
         return states.read(self.build, given)
@@ -84,10 +83,14 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     @by_parts
     def losses(self, before: State, after: State) -> tuple[int, ...]:
         return (
-            self._less(self._total(after.wounds), self._total(before.wounds)),
+            self._more(after.wounds, before.wounds),
             self._less(before.stamina, after.stamina),
-            self._less(self._total(before.gear), self._total(after.gear)),
+            self._more(before.gear, after.gear),
         )
+
+    @staticmethod
+    def _more(these: tuple[int, ...], those: tuple[int, ...]) -> int:
+        return sum(these) - sum(those)
 
     @staticmethod
     def _less(number: int, taken: int) -> int:
