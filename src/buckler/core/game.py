@@ -252,3 +252,5 @@ class Game:
     fighter: Callable[[Any, Any], AnyFighter]
     """Takes one of its sheets and its house rules."""
     orders: type[Orders] = field(default=Orders)
+    report: str = field(default="", kw_only=True)
+    """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""

@@ -6,4 +6,12 @@ from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.rules import EchelonRules
 from buckler.games.echelon.sheet import EchelonSheet
 
-GAME = Game("echelon", "Echelon", EchelonSheet, EchelonRules, EchelonFighter, SurpriseOrders)
+GAME = Game(
+    "echelon",
+    "Echelon",
+    EchelonSheet,
+    EchelonRules,
+    EchelonFighter,
+    SurpriseOrders,
+    report=f"{__name__}.report:EchelonReport",
+)

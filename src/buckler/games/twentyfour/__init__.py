@@ -6,5 +6,11 @@ from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet
 
 GAME = Game(
-    "24-system", "24-System", TwentyFourSheet, TwentyFourRules, TwentyFourFighter, TwentyFourOrders
+    "24-system",
+    "24-System",
+    TwentyFourSheet,
+    TwentyFourRules,
+    TwentyFourFighter,
+    TwentyFourOrders,
+    report=f"{__name__}.report:TwentyFourReport",
 )
