@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import buckler
-from buckler.lab.pool import crew_size
+from buckler.lab.pool import worker_count
 from lab.cast import HOSTILE, echelon, start
 
 ODDS = ("sweep", "ambush", "--vary", "Mara.athletics=0..6", "--odds", "Raider", "Mara")
@@ -192,6 +192,6 @@ def test_workers_end_with_the_command(folder, stop, code):
 
 
 def test_windows_gets_no_more_workers_than_its_pools_take(monkeypatch):
-    assert crew_size(100, 100) == 100
+    assert worker_count(100, 100) == 100
     monkeypatch.setattr("sys.platform", "win32")
-    assert crew_size(100, 100) == 61
+    assert worker_count(100, 100) == 61

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import buckler
-from buckler.lab.balance import against, defenses, maps, notes, outcome, worth
-from buckler.lab.balance.kits import kit_for
-from buckler.lab.balance.kits import twentyfour as twentyfour_kit
+from buckler.games.twentyfour import report as twentyfour_report
+from buckler.lab.balance import against, defenses, maps, notes, valuation, whole_fight
+from buckler.lab.balance.game_report import report_for
 from lab.cast import echelon, kinds, twentyfour
 
 ROOM = 10**7
@@ -15,7 +15,7 @@ PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
 
 
 def _outcome(encounter, solvable=False):
-    return outcome.tell(encounter, outcome.measure(encounter, 200_000, solvable)).findings
+    return whole_fight.tell(encounter, whole_fight.measure(encounter, 200_000, solvable)).findings
 
 
 @pytest.mark.parametrize(
@@ -126,8 +126,8 @@ def test_a_large_stand_is_cut_short_and_says_so():
 
 
 def _maps(encounter):
-    mappers = kit_for(encounter.game).maps
-    return [chart for mapper in mappers for chart in mapper(encounter, "Hero", 4)]
+    makers = report_for(encounter.game).maps
+    return [chart for make in makers for chart in make(encounter, "Hero", 4)]
 
 
 def test_the_24_system_maps():
@@ -149,8 +149,8 @@ def test_a_large_map_keeps_its_depth_and_loses_ranks(monkeypatch):
     encounter = twentyfour({"weapons": "sword", "melee": 3})
     stand = buckler.Stand(encounter, "Hero")
     stand.play(4)
-    monkeypatch.setattr(twentyfour_kit, "MAP_OUTCOMES", 8 * stand.outcomes)
-    (both,) = kit_for(encounter.game).maps[0](encounter, "Hero", 4)
+    monkeypatch.setattr(twentyfour_report, "MAP_OUTCOMES", 8 * stand.outcomes)
+    (both,) = report_for(encounter.game).maps[0](encounter, "Hero", 4)
     assert both.down == ("Hero's Melee and Athletics rank", [0, 2, 4, 6])
     assert "outlasts 4 attacks" in both.note
 
@@ -165,7 +165,7 @@ def test_the_echelon_maps():
 def test_a_map_with_one_answer_is_flagged():
     def found(attacks, **hero):
         encounter = twentyfour({"weapons": "maul", "armor": "light"} | hero)
-        by_skill = kit_for(encounter.game).maps[0](encounter, "Hero", attacks)
+        by_skill = report_for(encounter.game).maps[0](encounter, "Hero", attacks)
         (finding,) = maps.tell("Hero", list(by_skill)).findings
         return finding.kind, finding.flag
 
@@ -176,14 +176,14 @@ def test_a_map_with_one_answer_is_flagged():
 
 def _appraisal(encounter, rounds, topics, tactic=None, fights=0):
     who, standing = encounter["Hero"], defenses.measure(encounter, "Hero", rounds, ROOM)
-    ladders = [
-        one for one in kit_for(encounter.game).ladders(encounter, who) if one.topic in topics
+    choices = [
+        one for one in report_for(encounter.game).choices(encounter, who) if one.topic in topics
     ]
-    plan = worth.plan(who, standing, ladders, ROOM)
+    plan = valuation.plan(who, standing, choices, ROOM)
     plan = replace(plan, tactic=tactic or plan.tactic, fights=fights)
-    sheets = worth.variants(who, ladders)
-    values = {key: worth.value(encounter, plan, fields, ROOM) for key, fields in sheets.items()}
-    return plan, worth.appraise(who, plan, values)
+    sheets = valuation.variants(who, choices)
+    values = {key: valuation.value(encounter, plan, fields, ROOM) for key, fields in sheets.items()}
+    return plan, valuation.appraise(who, plan, values)
 
 
 def test_worth_is_the_difference_of_two_stands_ranked():
@@ -202,22 +202,24 @@ def test_worth_is_the_difference_of_two_stands_ranked():
     assert things["Melee rank 1"].harm > 0 == things["light armor"].harm
     gains = [round(thing.survive, 9) for thing in found.things]
     assert gains == sorted(gains, reverse=True)
-    assert kinds(worth.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
+    assert kinds(valuation.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
 
 
 @pytest.mark.parametrize("tactic", ["best", "greedy"])
 def test_a_worth_finding_says_what_it_was_measured_against_and_under(tactic):
     _, found = _appraisal(echelon({}, {"count": 2}), 4, ("tier", "armor"), [tactic])
-    owes, upgrade, *_ = (finding.text for finding in worth.tell([found], [], None).findings)
+    owes, upgrade, *_ = (finding.text for finding in valuation.tell([found], [], None).findings)
     assert "over tier 2)" in owes
     assert ["under greedy play" in text for text in (owes, upgrade)] == [tactic == "greedy"] * 2
 
 
 def test_a_crowded_chart_of_wins_keeps_a_large_loss():
     gains = [0.01] * 20 + [-0.2]
-    things = [worth.Worth(f"thing {n}", "", True, 0, 0, 0, g, 0.001) for n, g in enumerate(gains)]
-    found = worth.Appraisal("Hero", 3, ["best"], 2_000, things, [])
-    chart = worth.tell([found], [], None).figures[1]
+    things = [
+        valuation.Gain(f"thing {n}", "", True, 0, 0, 0, g, 0.001) for n, g in enumerate(gains)
+    ]
+    found = valuation.Valuation("Hero", 3, ["best"], 2_000, things, [])
+    chart = valuation.tell([found], [], None).figures[1]
     assert chart.series[0].values[-1] == -0.2
 
 
@@ -237,7 +239,7 @@ def test_nothing_is_said_of_things_that_are_worth_nothing():
     _, found = _appraisal(
         echelon({"armor": "1d8"}), 6, ("aura", "talents", "armor"), ["active:sword"]
     )
-    assert worth.tell([found], [], None).findings == []
+    assert valuation.tell([found], [], None).findings == []
 
 
 @pytest.mark.parametrize(("stamina", "reversed_"), [(0, ["medium armor", "heavy armor"]), (20, [])])
@@ -245,28 +247,28 @@ def test_armor_that_tires_its_wearer_is_a_reversal(stamina, reversed_):
     hero = {"weapons": "maul", "athletics": 3, "stamina": stamina}
     _, found = _appraisal(twentyfour(hero, {"weapons": "maul", "count": 2}), 4, ("armor",))
     assert {reversal.more.label for reversal in found.reversals} == set(reversed_)
-    assert kinds(worth.tell([found], [], None).findings).count("reversal") == len(reversed_)
+    assert kinds(valuation.tell([found], [], None).findings).count("reversal") == len(reversed_)
 
 
 def test_a_reversal_under_a_habit_is_tried_under_best_play():
     encounter = echelon({"armor": "4d10"})
     plan, found = _appraisal(encounter, 9, ("active_defenses",), ["greedy"])
-    assert "may remove this" in worth.tell([found], [], None).findings[-1].text
-    found.reversals[0] = worth.recheck(encounter, plan, found.reversals[0], ROOM)
-    assert "Best play removes this" in worth.tell([found], [], None).findings[-1].text
+    assert "may remove this" in valuation.tell([found], [], None).findings[-1].text
+    found.reversals[0] = valuation.recheck(encounter, plan, found.reversals[0], ROOM)
+    assert "Best play removes this" in valuation.tell([found], [], None).findings[-1].text
 
 
 @pytest.mark.parametrize(("dice", "flagged"), [("Td4", ["wins_reversal"]), ("Td12", ["worth"])])
 def test_a_weapon_that_loses_fights_is_a_reversal(dice, flagged):
     encounter = echelon({"weapons": {"name": "twig", "dice": dice}}, {"weapons": "none"})
     _, found = _appraisal(encounter, 9, ("weapon",), fights=2_000)
-    assert kinds(worth.tell([found], [], None).findings) == flagged
+    assert kinds(valuation.tell([found], [], None).findings) == flagged
 
 
 def test_leverage_that_deals_fewer_wounds_is_a_reversal():
     def found(**rules):
         encounter = twentyfour({"armor": "medium"}, {"weapons": "greataxe", "melee": 2}, **rules)
-        return kinds(kit_for(encounter.game).reversals(encounter, "Hero").findings)
+        return kinds(report_for(encounter.game).reversals(encounter, "Hero").findings)
 
     assert (found(), found(crit_wounds=0)) == (["leverage_reversal"], [])
 
@@ -274,9 +276,9 @@ def test_leverage_that_deals_fewer_wounds_is_a_reversal():
 def _against(**rules):
     def side(encounter):
         standing = defenses.measure(encounter, "Hero", 6, ROOM)
-        margins = notes.run(kit_for(encounter.game).notes[-1], encounter, levers=False)
-        return against.Side(
-            encounter, outcome.measure(encounter, 200_000, False), [standing], [margins]
+        margins = notes.run(report_for(encounter.game).notes[-1], encounter, house_rules=False)
+        return against.Measures(
+            encounter, whole_fight.measure(encounter, 200_000, False), [standing], [margins]
         )
 
     before = echelon({"armor": PLATE, "active_defenses": 0, "hp": 4})

@@ -6,16 +6,16 @@ import buckler
 from buckler.cli.options import settings
 from buckler.games.echelon import armor
 from buckler.lab.balance import notes
-from buckler.lab.balance.kits import kit_for
+from buckler.lab.balance.game_report import report_for
 from lab.cast import echelon, twentyfour
 
 MAUL, BOW = {"weapons": "maul"}, {"weapons": "bow"}
 ARMLESS = {"body": {"arms": 0}, "weapons": [{"name": "bite", "hands": 0}]}
 
 
-def _run(key, encounter, levers=True):
-    (note,) = (note for note in kit_for(encounter.game).notes if note.key == key)
-    return notes.run(note, encounter, levers=levers)
+def _run(key, encounter, house_rules=True):
+    (note,) = (note for note in report_for(encounter.game).notes if note.key == key)
+    return notes.run(note, encounter, house_rules=house_rules)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_verdict_and_the_house_rule_that_changes_it(key, encounter, verdict):
     assert result.verdict == verdict
     ((rules, promised),) = result.changed_by.items()
     changed = encounter.with_rules(settings(rules.split(" with ")))
-    assert verdict != promised == _run(key, changed, levers=False).verdict
+    assert verdict != promised == _run(key, changed, house_rules=False).verdict
 
 
 def test_bare_hands_are_as_safe_as_bare_skin_under_every_house_rule(monkeypatch):
@@ -80,6 +80,6 @@ def test_a_trial_has_the_numbers_of_the_odds():
 
 
 def test_rules_that_a_state_cannot_have_are_passed_over():
-    note = kit_for(twentyfour().game).notes[2]
-    note = notes.Note(**vars(note) | {"levers": [{"stamina_floor": 0}, {"dodge_cost": 0}]})
+    note = report_for(twentyfour().game).notes[2]
+    note = notes.DesignNote(**vars(note) | {"levers": [{"stamina_floor": 0}, {"dodge_cost": 0}]})
     assert notes.run(note, twentyfour({"state": {"stamina": -2}})).tried == ["dodge_cost=0"]

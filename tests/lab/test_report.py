@@ -8,7 +8,7 @@ import pytest
 from support import GATE
 
 import buckler
-from buckler.lab.balance import outcome, study
+from buckler.lab.balance import study, whole_fight
 from buckler.lab.report import page
 from lab.cast import HOSTILE, echelon, kinds, twentyfour
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture(autouse=True)
 def few_fights(monkeypatch):
-    monkeypatch.setattr(outcome, "MOST_FIGHTS", 2_000)
+    monkeypatch.setattr(whole_fight, "MOST_FIGHTS", 2_000)
 
 
 class Read(HTMLParser):
@@ -120,14 +120,14 @@ def test_another_game_gets_the_sections_that_suit_any():
     found = study.study(buckler.load(GATE))
     sections = ["findings", "outcome", "defenses", "maps", "worth", "rulings", "cast"]
     assert _sections(page(found, "")) == sections
-    worth = {thing.thing: thing for thing in found.appraisals[0].things}
+    worth = {thing.thing: thing for thing in found.valuations[0].things}
     assert worth["reduction 3"].survive > 0 and worth["to hit 6"].harm > 0
 
 
 def test_the_chosen_defender_leads():
     encounter = echelon({}, {"count": 2, "tier": 1})
     found = study.study(encounter, defender="foe 2", rounds=2)
-    assert [(s.defender, s.rounds) for s in found.standings] == [("Foe 2", 2), ("Hero", 2)]
+    assert [(s.defender, s.rounds) for s in found.stands] == [("Foe 2", 2), ("Hero", 2)]
     with pytest.raises(buckler.BadInput, match="Nobody attacks Foe"):
         study.study(echelon({"state": {"helpless": True}}), defender="Foe")
 
@@ -142,11 +142,11 @@ def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
 
 
 def test_a_valuation_that_is_cut_to_the_sheet_says_so(monkeypatch):
-    size = study.study(echelon(), rounds=3).standings[0].outcomes
+    size = study.study(echelon(), rounds=3).stands[0].outcomes
     monkeypatch.setattr(study, "WORTH_OUTCOMES", (5 * size, 5 * size))
     found = study.study(echelon(), rounds=3)
     assert found.unvalued == ["what Hero doesn't have"]
-    assert all(thing.owned for thing in found.appraisals[0].things)
+    assert all(thing.owned for thing in found.valuations[0].things)
 
 
 def test_progress_can_stop_the_work():

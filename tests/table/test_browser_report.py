@@ -4,11 +4,11 @@ import numpy as np
 from PIL import Image
 
 import buckler
-from buckler.lab.balance import outcome
+from buckler.lab.balance import whole_fight
 
 
 def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
-    monkeypatch.setattr(outcome, "MOST_FIGHTS", 2_000)
+    monkeypatch.setattr(whole_fight, "MOST_FIGHTS", 2_000)
     with browser.new_page() as page:
         page.set_content(buckler.report(buckler.load("duel"), rounds=1))
 

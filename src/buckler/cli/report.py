@@ -37,7 +37,7 @@ def report(
 ) -> None:
     """The balance report: who wins, what is worth using, and whether the design notes hold."""
     from buckler.lab.balance.study import study
-    from buckler.lab.pool import crew_size, processes
+    from buckler.lab.pool import processes, worker_count
 
     encounter, changes = options.encounter(file, rule), options.settings(against, "--against")
     try:
@@ -49,7 +49,7 @@ def report(
     check_outputs([output], file, force, renews=True)
     with (
         progress("Running experiments", "done") as tell,
-        processes(crew_size(workers, _MOST_WORKERS)) as executor,
+        processes(worker_count(workers, _MOST_WORKERS)) as executor,
     ):
         found = study(
             encounter,

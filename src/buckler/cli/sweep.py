@@ -67,7 +67,7 @@ def sweep(
     # The grid comes before the heavy imports, so that one past the limit is refused at once.
     cells = grid(options.encounter(file, rule), vary)
 
-    from buckler.lab.pool import crew_size, processes
+    from buckler.lab.pool import processes, worker_count
     from buckler.lab.questions import question
     from buckler.lab.sweep import check_shown, run
     from buckler.lab.views import View, plotted
@@ -89,8 +89,8 @@ def sweep(
         raise BadInput("JSON and CSV can't both be printed. Give --csv a file.")
     check_outputs([plot, csv], file, force, renews=True)
 
-    crew = crew_size(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
-    with progress("Sweeping", "cells") as tell, processes(crew) as executor:
+    count = worker_count(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
+    with progress("Sweeping", "cells") as tell, processes(count) as executor:
         view = View(cells, asked.named(cells.encounter), run(cells, asked, executor, tell))
 
     if csv is not None:

@@ -40,7 +40,7 @@ class Figure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(Figure):
+class TableFigure(Figure):
     columns: list[str]
     """Those that start with `>` are set right."""
     rows: list[list[str]]

@@ -87,7 +87,7 @@ def _serve_while_open(lifeline: Connection) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def crew_size(wanted: int | None, most: int) -> int:
+def worker_count(wanted: int | None, most: int) -> int:
     """The workers that were asked for, or one for each core up to the `most` that can be used."""
     from buckler.engine.sampling.simulate import cores  # which the table's server does without
 

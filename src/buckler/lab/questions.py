@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-class Question(ABC):
+class SweepQuestion(ABC):
     options: ClassVar[tuple[str, ...]]
     series: ClassVar[str]
     """What a reading is `of`."""
@@ -97,7 +97,7 @@ def _in_cell(encounter: Encounter, name: str) -> str:
 
 
 @dataclass(frozen=True)
-class AskOdds(Question):
+class AskOdds(SweepQuestion):
     attacker: str
     defender: str
     orders: Mapping[str, object]
@@ -132,7 +132,7 @@ class AskOdds(Question):
 
 
 @dataclass(frozen=True)
-class AskStand(Question):
+class AskStand(SweepQuestion):
     defender: str
     rounds: int = 5
     tactic: str = BEST
@@ -146,7 +146,7 @@ class AskStand(Question):
     def check(self, encounter: Encounter) -> None:
         in_the_open(encounter[self.defender])
         # With no enemies there is no work, but the tactic is still read.
-        alone = replace(encounter, combatants=(encounter[self.defender],))
+        alone = encounter.keeping([encounter.index(self.defender)])
         Stand(alone, self.defender).play(1, self.tactic)
 
     def ask(self, encounter: Encounter) -> Row:
@@ -168,13 +168,13 @@ class AskStand(Question):
 
 
 @dataclass(frozen=True)
-class AskSolve(Question):
+class AskSolve(SweepQuestion):
     defense: str = BEST
     options = ("defense",)
     series = "side"
 
     def check(self, encounter: Encounter) -> None:
-        if len(encounter.sides) != 2:
+        if 2 not in (len(encounter.sides), len(encounter.present().sides)):
             solve(encounter)
 
     def ask(self, encounter: Encounter) -> Row:
@@ -196,7 +196,7 @@ class AskSolve(Question):
 
 
 @dataclass(frozen=True)
-class AskSimulate(Question):
+class AskSimulate(SweepQuestion):
     seed: int
     fights: int | None = None
     precision: float | None = None
@@ -239,7 +239,7 @@ def question(
     solve: bool,
     simulate: bool,
     options: Mapping[str, Any],
-) -> Question:
+) -> SweepQuestion:
     """The one question that was asked, with those of its options that were given."""
     asked = {
         "odds": odds is not None,

@@ -15,7 +15,7 @@ from buckler.lab.balance.notes import Rules
 from buckler.lab.balance.section import listed
 from buckler.lab.balance.study import Study, study
 from buckler.lab.charts import inline_svg
-from buckler.lab.figures import Table
+from buckler.lab.figures import TableFigure
 
 _LONG_WORD = 20  # a table breaks longer ones, and would sooner scroll than break the others
 
@@ -56,7 +56,7 @@ def page(found: Study, title: str) -> str:
     )
     numbers = count(1)
     pages.filters["svg"] = lambda chart: Markup(inline_svg(chart, f"chart {next(numbers)}"))
-    pages.tests["table"] = lambda figure: isinstance(figure, Table)
+    pages.tests["table"] = lambda figure: isinstance(figure, TableFigure)
     pages.tests["long"] = lambda text: any(len(word) > _LONG_WORD for word in text.split())
     return (
         pages.get_template("report.html")

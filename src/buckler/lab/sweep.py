@@ -10,7 +10,7 @@ from buckler.core.words import choose, keyword, printable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, BucklerError, Problem, TooLarge
 from buckler.lab.pool import Here
-from buckler.lab.questions import AskSimulate, Question, Row, question
+from buckler.lab.questions import AskSimulate, Row, SweepQuestion, question
 from buckler.lab.vary import Grid, Vary, grid
 
 REFUSED = "refused"
@@ -43,7 +43,7 @@ def sweep(
 
 
 def run(
-    cells: Grid, asked: Question, executor: Executor | None, progress: Progress | None
+    cells: Grid, asked: SweepQuestion, executor: Executor | None, progress: Progress | None
 ) -> list[Row]:
     """Check every cell, then answer every cell."""
     tell = progress or (lambda done, total: None)
@@ -69,9 +69,9 @@ def run(
 
 def _in_batches(
     executor: Executor,
-    job: Callable[[Grid, Question, Sequence[int]], dict[int, Row]],
+    job: Callable[[Grid, SweepQuestion, Sequence[int]], dict[int, Row]],
     cells: Grid,
-    asked: Question,
+    asked: SweepQuestion,
     order: Sequence[int],
     size: int,
 ) -> Iterator[dict[int, Row]]:
@@ -92,7 +92,7 @@ def _in_batches(
             future.cancel()
 
 
-def _checked(cells: Grid, asked: Question, cell: int) -> Encounter:
+def _checked(cells: Grid, asked: SweepQuestion, cell: int) -> Encounter:
     """A cell's encounter, if the question can be asked of it."""
     try:
         encounter = cells.build(cell)
@@ -102,7 +102,7 @@ def _checked(cells: Grid, asked: Question, cell: int) -> Encounter:
     return encounter
 
 
-def check_shown(cells: Grid, asked: Question, show: str) -> None:
+def check_shown(cells: Grid, asked: SweepQuestion, show: str) -> None:
     """Refuse a `measure` or `measure.series` that no answer will have, before the work."""
     measure, _, of = show.partition(".")
     choose(measure, asked.measures(_checked(cells, asked, 0)), "measure")
@@ -115,7 +115,7 @@ def check_shown(cells: Grid, asked: Question, show: str) -> None:
     choose(of, known, asked.series)
 
 
-def _check(cells: Grid, asked: Question, batch: Sequence[int]) -> dict[int, Row]:
+def _check(cells: Grid, asked: SweepQuestion, batch: Sequence[int]) -> dict[int, Row]:
     for cell in batch:
         _checked(cells, asked, cell)
     return {}
@@ -139,7 +139,7 @@ def _located(error: BucklerError, cells: Grid, cell: int) -> BucklerError:
     return BadInput.of(map(locate, error.problems))
 
 
-def _answer(cells: Grid, asked: Question, batch: Sequence[int]) -> dict[int, Row]:
+def _answer(cells: Grid, asked: SweepQuestion, batch: Sequence[int]) -> dict[int, Row]:
     rows = {}
     for cell in batch:
         encounter = cells.build(cell)

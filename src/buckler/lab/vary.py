@@ -62,7 +62,7 @@ class Grid:
         for axis, value in sorted(changes, key=lambda change: len(change[0].targets[0])):
             for target in axis.targets:
                 _put(document, target, _data(value))
-        return Encounter.build(self.encounter.game, document["combatants"], document["rules"])
+        return self.encounter.with_sheets(document["combatants"], document["rules"])
 
 
 def grid(encounter: Encounter, vary: Vary) -> Grid:
@@ -75,9 +75,8 @@ def grid(encounter: Encounter, vary: Vary) -> Grid:
     axes = [(path, _values(path, values)) for path, values in given]
     if math.prod(len(values) for _, values in axes) > limits.SWEEP_CELLS:
         raise _too_many()
-    document: dict[str, Any] = {"rules": {}, **encounter.written()}
     owners = [_owner(encounter, path) for path, _ in axes]
-    sheets = document["combatants"] = _apart(encounter, {name for name, _ in owners})
+    sheets = _apart(encounter, {name for name, _ in owners})
     varied: list[Varied] = []
     for (path, values), (name, parts) in zip(axes, owners, strict=True):
         try:
@@ -87,7 +86,9 @@ def grid(encounter: Encounter, vary: Vary) -> Grid:
         if any(set(targets) & set(other.targets) for other in varied):
             raise BadInput(f"{quote(path)} is varied twice.", "vary")
         varied.append(Varied(path, values, targets))
-    return Grid(encounter, document, tuple(varied))
+    return Grid(
+        encounter, {"rules": encounter.rules.written(), "combatants": sheets}, tuple(varied)
+    )
 
 
 def _too_many() -> TooLarge:
@@ -195,7 +196,7 @@ def _owner(encounter: Encounter, path: str) -> tuple[str | None, list[str]]:
 def _apart(encounter: Encounter, named: set[str | None]) -> list[dict[str, Any]]:
     """The sheets, with any whose creatures are named singly written out one by one."""
     sheets, cast = [], iter(encounter.combatants)
-    for sheet in encounter.written()["combatants"]:
+    for sheet in encounter.sheets():
         group = list(islice(cast, sheet.get("count", 1)))
         singly = len(group) > 1 and any(who.name in named for who in group)
         sheets += [who.written() for who in group] if singly else [sheet]

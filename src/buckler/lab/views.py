@@ -9,8 +9,8 @@ from typing import Any
 from buckler.core.words import amount, choose, percent, plain, printable
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
-from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, Table
-from buckler.lab.questions import AskOdds, Question, Reading, Row
+from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, TableFigure
+from buckler.lab.questions import AskOdds, Reading, Row, SweepQuestion
 from buckler.lab.sweep import REFUSED
 from buckler.lab.vary import Grid, Varied
 
@@ -46,7 +46,7 @@ def _name(measure: str, of: str) -> str:
 @dataclass(frozen=True)
 class View:
     cells: Grid
-    asked: Question
+    asked: SweepQuestion
     rows: list[Row]
 
     @cached_property
@@ -79,7 +79,7 @@ class View:
             (measure, name) for name in ([choose(of, series, self.asked.series)] if of else series)
         ]
 
-    def table(self, show: str | None) -> Table:
+    def table(self, show: str | None) -> TableFigure:
         columns = self.picked(show)
         lead = columns[0][0]
         if show is None:
@@ -98,7 +98,7 @@ class View:
         ]
         titles = [f">{title}" for title in (*self._paths, *(of or plain(m) for m, of in columns))]
         label = self.asked.label(lead)
-        return Table(
+        return TableFigure(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
             basis=self.asked.basis(self.rows),
             note=self._note(columns, "After ± is half of the 95% interval, in points or rounds."),

@@ -12,9 +12,9 @@ from buckler.core.words import counted, percent
 from buckler.engine.exact.stand import BEST
 from buckler.engine.exact.stand_walk import Play
 from buckler.errors import TooLarge
-from buckler.lab.balance.bench import Bounded, Pair, attackers, distinct, furthest, one_attack
-from buckler.lab.balance.section import TELLING, Finding, Section, listed, points, signed, spoken
-from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, Table, lasting
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points, signed, spoken
+from buckler.lab.balance.setups import BoundedStand, Pair, attackers, distinct, longest, one_attack
+from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, TableFigure, lasting
 
 NOTHING = 1e-9
 """A difference this small is rounding."""
@@ -41,7 +41,7 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Standing:
+class StandStudy:
     defender: str
     rounds: int
     cut_from: int | None
@@ -61,7 +61,7 @@ class Standing:
     @property
     def in_doubt(self) -> bool:
         """Whether it is far enough from a certainty for a choice to show."""
-        return TELLING < self.best.survive < 1 - TELLING
+        return NOTABLE < self.best.survive < 1 - NOTABLE
 
     @property
     def lasting(self) -> str:
@@ -78,11 +78,11 @@ class Standing:
         }
 
 
-def even_odds(bounded: Bounded, tactic: str) -> int:
+def even_odds(bounded: BoundedStand, tactic: str) -> int:
     """The number of rounds that a tactic lasts with a chance nearest to one half."""
     chances: tuple[float, ...] = (0.0,)
     for rounds in _SCOUTED_ROUNDS:
-        scouted = furthest(rounds, lambda n: bounded.play(n, tactic))
+        scouted = longest(rounds, lambda n: bounded.play(n, tactic))
         chances = scouted[1].by_round if scouted else chances
         if len(chances) < rounds or chances[-1] < 0.5:
             break
@@ -91,17 +91,19 @@ def even_odds(bounded: Bounded, tactic: str) -> int:
     return min(lengths, key=lambda n: abs(chances[n - 1] - 0.5))
 
 
-def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int) -> Standing | None:
+def measure(
+    encounter: Encounter, name: str, rounds: int | None, allowance: int
+) -> StandStudy | None:
     """None where even one round is too large."""
-    bounded = Bounded(encounter, name, allowance)
+    bounded = BoundedStand(encounter, name, allowance)
     wanted = rounds or even_odds(bounded, GREEDY)
-    furthest(wanted, lambda n: bounded.play(n, GREEDY))
+    longest(wanted, lambda n: bounded.play(n, GREEDY))
     greedy_outcomes = bounded.stand.outcomes
     with suppress(TooLarge):
         if not rounds and bounded.play(wanted).survive > _TOO_SAFE:
             wanted = max(wanted, even_odds(bounded, BEST))
 
-    def study(rounds: int) -> Standing:
+    def study(rounds: int) -> StandStudy:
         best, greedy = bounded.play(rounds), bounded.play(rounds, GREEDY)
         uses = list(_uses(bounded, rounds, best, greedy))
         # Of two that could each stand in for the other, only the less used is needless.
@@ -119,13 +121,13 @@ def measure(encounter: Encounter, name: str, rounds: int | None, allowance: int)
         habit = next(order for order, play in habits if play.survive >= top - _NEARLY)
         cut_from = wanted if rounds < wanted else None
         sizes = bounded.stand.outcomes, greedy_outcomes
-        return Standing(name, rounds, cut_from, best, greedy, habit, uses, needless, *sizes)
+        return StandStudy(name, rounds, cut_from, best, greedy, habit, uses, needless, *sizes)
 
-    found = furthest(wanted, study)
+    found = longest(wanted, study)
     return found[1] if found else None
 
 
-def _uses(bounded: Bounded, rounds: int, best: Play, greedy: Play) -> Iterator[Use]:
+def _uses(bounded: BoundedStand, rounds: int, best: Play, greedy: Play) -> Iterator[Use]:
     shares, greedy_shares = best.shares(), greedy.shares()
     for defense in bounded.stand.defender.fighter.defense_names:
         always = bounded.play(rounds, [defense])
@@ -135,13 +137,13 @@ def _uses(bounded: Bounded, rounds: int, best: Play, greedy: Play) -> Iterator[U
             yield Use(defense, shares.get(defense, 0.0), greedy_shares.get(defense, 0.0), *lost)
 
 
-def tell(encounter: Encounter, standings: list[Standing], left_out: list[str]) -> Section:
+def tell(encounter: Encounter, stands: list[StandStudy], left_out: list[str]) -> Section:
     text = [
         "In a stand, one defender meets every enemy's attacks, round after round, and tries only "
         "to stay in the fight. Best play picks each defense so as to make that likeliest. A ban "
         "takes one defense away and lets best play adapt."
     ]
-    if cut := [standing for standing in standings if standing.cut_from]:
+    if cut := [stand for stand in stands if stand.cut_from]:
         told = listed(f"{s.defender} ({s.rounds} of {s.cut_from})" for s in cut)
         text.append(f"To keep the work bounded, there are fewer rounds than wanted for {told}.")
     if left_out:
@@ -149,65 +151,65 @@ def tell(encounter: Encounter, standings: list[Standing], left_out: list[str]) -
             f"No stand was worked out for {listed(left_out)}: too large, or too many, for a "
             "report. The sampled tables above give the defenses that they use."
         )
-    if not standings:
+    if not stands:
         text = text[1:] or ["Nobody here can be attacked, so there is no defense to study."]
         return Section("defenses", "The defenses", text)
-    first = standings[0]
-    findings = [_survival(first), *_never(encounter, standings), *_always(standings)]
-    figures = [_shares(encounter, standings), _bans(first), _by_round(first), _table(standings)]
+    first = stands[0]
+    findings = [_survival(first), *_never(encounter, stands), *_always(stands)]
+    figures = [_shares(encounter, stands), _bans(first), _by_round(first), _table(stands)]
     return Section("defenses", "The defenses", text, findings, figures)
 
 
-def _survival(standing: Standing) -> Finding:
-    best, greedy = standing.best.survive, standing.greedy.survive
+def _survival(stand: StandStudy) -> Finding:
+    best, greedy = stand.best.survive, stand.greedy.survive
     text = (
-        f"Alone against every enemy, {standing.lasting} is {percent(best)} with the best defense, "
+        f"Alone against every enemy, {stand.lasting} is {percent(best)} with the best defense, "
         f"and {percent(greedy)} with the greedy one, which looks at each attack alone."
     )
-    needed = max(standing.uses[1:], key=lambda use: use.lost_by_ban, default=None)
-    if needed and needed.lost_by_ban >= TELLING:
+    needed = max(stand.uses[1:], key=lambda use: use.lost_by_ban, default=None)
+    if needed and needed.lost_by_ban >= NOTABLE:
         text += (
             f" The defense most missed is {_quoted(spoken(needed.defense))}: banning it "
             f"costs {points(needed.lost_by_ban)}."
         )
-    if not standing.in_doubt:
+    if not stand.in_doubt:
         text += " That is too near a certainty to judge its defenses by."
     return Finding("survival", text)
 
 
-def _called(use: Use, standing: Standing) -> str:
+def _called(use: Use, stand: StandStudy) -> str:
     """By its kind where it is the only one, so that defenders' findings can be told together."""
-    kinds = [kind_of(other.defense) for other in standing.uses]
+    kinds = [kind_of(other.defense) for other in stand.uses]
     return spoken(kind if kinds.count(kind := kind_of(use.defense)) == 1 else use.defense)
 
 
-def _hitting_back(encounter: Encounter, standing: Standing) -> set[str]:
+def _hitting_back(encounter: Encounter, stand: StandStudy) -> set[str]:
     """Where defenses can hurt attackers, those that greedy takes in the stand or one on one."""
-    who = encounter[standing.defender]
+    who = encounter[stand.defender]
     if who.fighter.backlash_name is None:
         return set()
     foes = distinct(attackers(encounter, who))
     alone = {one_attack(encounter, Pair(who, foe)).greedy for foe in foes}
-    return alone | {use.defense for use in standing.uses if use.greedy_share}
+    return alone | {use.defense for use in stand.uses if use.greedy_share}
 
 
-def _never(encounter: Encounter, standings: list[Standing]) -> Iterator[Finding]:
+def _never(encounter: Encounter, stands: list[StandStudy]) -> Iterator[Finding]:
     """A defense that is legal, and that best play has no need of."""
     users: dict[tuple[str, str], list[str]] = {}
-    for standing in standings:
-        fallback, *choices = standing.uses
-        hitting_back = _hitting_back(encounter, standing)
+    for stand in stands:
+        fallback, *choices = stand.uses
+        hitting_back = _hitting_back(encounter, stand)
         idle = [
             ("never_safer" if use.defense in hitting_back else "never", use)
             for use in choices
-            if use.defense in standing.needless
+            if use.defense in stand.needless
         ]
         # Doing nothing is no defense to flag.
-        needless = fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= TELLING
+        needless = fallback.lost_by_ban < NOTHING and fallback.lost_by_always >= NOTABLE
         if needless and fallback.defense != "none":
             idle.append(("never_chosen", fallback))
-        for kind, use in idle if standing.in_doubt else ():
-            users.setdefault((kind, _called(use, standing)), []).append(standing.defender)
+        for kind, use in idle if stand.in_doubt else ():
+            users.setdefault((kind, _called(use, stand)), []).append(stand.defender)
     alike: dict[tuple[str, str], list[str]] = {}
     for (kind, defense), names in users.items():
         alike.setdefault((kind, listed(names)), []).append(defense)
@@ -220,46 +222,46 @@ def _quoted(defense: str) -> str:
     return f"“{defense}”"
 
 
-def _always(standings: list[Standing]) -> Iterator[Finding]:
+def _always(stands: list[StandStudy]) -> Iterator[Finding]:
     """A defense that leaves nothing to think about."""
     users: dict[str, list[str]] = {}
-    for standing in standings:
-        use = min(standing.uses, key=lambda use: round(use.lost_by_always, 9))
-        matters = max(other.lost_by_always for other in standing.uses) >= TELLING
-        if standing.in_doubt and matters and use.lost_by_always < TELLING:
-            users.setdefault(_called(use, standing), []).append(standing.defender)
+    for stand in stands:
+        use = min(stand.uses, key=lambda use: round(use.lost_by_always, 9))
+        matters = max(other.lost_by_always for other in stand.uses) >= NOTABLE
+        if stand.in_doubt and matters and use.lost_by_always < NOTABLE:
+            users.setdefault(_called(use, stand), []).append(stand.defender)
     for defense, names in users.items():
         text = (
             f"The choice is obvious for {listed(names)}: taking {_quoted(defense)} whenever it is "
-            f"legal comes within {points(TELLING)} of best play."
+            f"legal comes within {points(NOTABLE)} of best play."
         )
         yield Finding("always", text, flag="always best")
 
 
-def _shares(encounter: Encounter, standings: list[Standing]) -> Figure:
-    names = (name for s in standings for name in encounter[s.defender].fighter.defense_names)
+def _shares(encounter: Encounter, stands: list[StandStudy]) -> Figure:
+    names = (name for s in stands for name in encounter[s.defender].fighter.defense_names)
 
-    def share(standing: Standing, kind: str) -> float:
-        return sum(use.share for use in standing.uses if kind_of(use.defense) == kind)
+    def share(stand: StandStudy, kind: str) -> float:
+        return sum(use.share for use in stand.uses if kind_of(use.defense) == kind)
 
     return Shares(
         title="Each defense's share of best play",
         note="The first defense also counts attacks that no other could meet.",
-        axis=Axis("", [standing.defender for standing in standings]),
+        axis=Axis("", [stand.defender for stand in stands]),
         series=[
-            Series(spoken(kind), [share(standing, kind) for standing in standings])
+            Series(spoken(kind), [share(stand, kind) for stand in stands])
             for kind in dict.fromkeys(map(kind_of, names))
         ],
         measure="share of the attacks met",
     )
 
 
-def _bans(standing: Standing) -> Figure:
-    ranked = sorted(standing.uses, key=lambda use: -use.lost_by_ban)
+def _bans(stand: StandStudy) -> Figure:
+    ranked = sorted(stand.uses, key=lambda use: -use.lost_by_ban)
     lost = [use.lost_by_ban for use in ranked]
     return Bars(
-        title=f"What a ban takes from {standing.lasting}",
-        note=f"With every defense allowed, the chance is {percent(standing.best.survive)}.",
+        title=f"What a ban takes from {stand.lasting}",
+        note=f"With every defense allowed, the chance is {percent(stand.best.survive)}.",
         axis=Axis("", [spoken(use.defense) for use in ranked]),
         series=[Series("", lost, [signed(loss).lstrip("+") for loss in lost])],
         measure="percentage points lost",
@@ -267,29 +269,29 @@ def _bans(standing: Standing) -> Figure:
     )
 
 
-def _by_round(standing: Standing) -> Figure:
-    plays = {"best play": standing.best, GREEDY: standing.greedy}
+def _by_round(stand: StandStudy) -> Figure:
+    plays = {"best play": stand.best, GREEDY: stand.greedy}
     return Lines(
-        title=f"{standing.defender}, round by round",
-        note=f"Best play aims at lasting all {counted(standing.rounds, 'round')}.",
-        axis=Axis("round", list(range(standing.rounds + 1))),
+        title=f"{stand.defender}, round by round",
+        note=f"Best play aims at lasting all {counted(stand.rounds, 'round')}.",
+        axis=Axis("round", list(range(stand.rounds + 1))),
         series=[Series(name, [1.0, *play.by_round]) for name, play in plays.items()],
         measure="chance to be in the fight",
     )
 
 
-def _table(standings: list[Standing]) -> Figure:
+def _table(stands: list[StandStudy]) -> Figure:
     rows = []
-    for standing in standings:
+    for stand in stands:
         who = (
-            f"{standing.defender}: {percent(standing.best.survive)} to last "
-            f"{counted(standing.rounds, 'round')}"
+            f"{stand.defender}: {percent(stand.best.survive)} to last "
+            f"{counted(stand.rounds, 'round')}"
         )
         rows.append([who])
-        for use in standing.uses:
+        for use in stand.uses:
             lost = (signed(-loss) for loss in (use.lost_by_ban, use.lost_by_always))
             rows.append([spoken(use.defense), percent(use.share), *lost])
-    return Table(
+    return TableFigure(
         title="Every defense that is ever legal",
         note="The last two columns are percentage points of survival, beside best play.",
         columns=["defense", ">share of best play", ">if banned", ">if always chosen"],

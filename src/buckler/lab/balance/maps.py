@@ -9,14 +9,14 @@ from buckler.core.encounter import Encounter
 from buckler.core.sheet import GREEDY, kind_of
 from buckler.core.words import counted, percent
 from buckler.engine.exact.stand_walk import Advice
-from buckler.lab.balance.bench import Bounded, arena, furthest, remade, threats
 from buckler.lab.balance.defenses import even_odds
-from buckler.lab.balance.section import TELLING, Finding, Section, listed, spoken
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, spoken
+from buckler.lab.balance.setups import BoundedStand, arena, fresh, longest, threats
 from buckler.lab.figures import Axis, Map
 
 _SCOUTING_OUTCOMES = 100_000
 CROWDS = [1, 2, 3, 4]
-Rings = Sequence[Sequence[Encounter]]
+Scenes = Sequence[Sequence[Encounter]]
 """An arena for each cell, row by row."""
 
 
@@ -27,29 +27,29 @@ def kinds(who: Combatant) -> list[str]:
 def horizon(encounter: Encounter, name: str) -> int:
     """How many attacks the maps look ahead: about as many as it takes its worst enemy to win."""
     who = encounter[name]
-    foe = remade(encounter, threats(encounter, who)[0], attacks=1)
-    ring = arena(encounter, remade(encounter, who), foe)
-    return max(CROWDS[-1], even_odds(Bounded(ring, name, _SCOUTING_OUTCOMES), GREEDY))
+    foe = fresh(encounter, threats(encounter, who)[0], attacks=1)
+    scene = arena(encounter, fresh(encounter, who), foe)
+    return max(CROWDS[-1], even_odds(BoundedStand(scene, name, _SCOUTING_OUTCOMES), GREEDY))
 
 
 def best_answers(
-    rings: Rings, attacks: int, allowance: int, fewest: int = 1
+    scenes: Scenes, attacks: int, allowance: int, fewest: int = 1
 ) -> tuple[int, list[list[Advice]]] | None:
     """The answers to the first attack in each arena, and how far it looked ahead."""
     # Arenas with one defender's sheet share a stand, and so share its work.
-    sheets = {ring.combatants[0].fighter: ring for row in rings for ring in row}
+    sheets = {scene.combatants[0].fighter: scene for row in scenes for scene in row}
     stands = {
-        fighter: Bounded(ring, ring.combatants[0].name, allowance // len(sheets))
-        for fighter, ring in sheets.items()
+        fighter: BoundedStand(scene, scene.combatants[0].name, allowance // len(sheets))
+        for fighter, scene in sheets.items()
     }
 
-    def opening(ring: Encounter, attacks: int) -> Advice:
-        defender, *foes = ring.combatants
+    def opening(scene: Encounter, attacks: int) -> Advice:
+        defender, *foes = scene.combatants
         rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
-        return stands[defender.fighter].opening(ring, rounds)
+        return stands[defender.fighter].opening(scene, rounds)
 
-    return furthest(
-        attacks, lambda n: [[opening(ring, n) for ring in row] for row in rings], fewest
+    return longest(
+        attacks, lambda n: [[opening(scene, n) for scene in row] for row in scenes], fewest
     )
 
 
@@ -63,14 +63,14 @@ def best_map(
     title: str,
     down: Axis,
     across: Axis,
-    ring: Callable[[int, int], Encounter],
+    scene: Callable[[int, int], Encounter],
     attacks: int,
     allowance: int,
     fewest: int = 1,
 ) -> Iterator[Map]:
-    """`ring` sets up each cell. There is no map if even `fewest` attacks are too large."""
-    rings = [[ring(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
-    if found := best_answers(rings, attacks, allowance, fewest):
+    """`scene` sets up each cell. There is no map if even `fewest` attacks are too large."""
+    scenes = [[scene(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
+    if found := best_answers(scenes, attacks, allowance, fewest):
         yield Map(
             title=title,
             note=f"The first answer that best outlasts {counted(found[0], 'attack')}, and its "
@@ -79,7 +79,7 @@ def best_map(
             across=across,
             cells=[[spoken(kind_of(advice.best)) for advice in row] for row in found[1]],
             leads=[list(map(_lead, row)) for row in found[1]],
-            words=kinds(rings[0][0].combatants[0]),
+            words=kinds(scenes[0][0].combatants[0]),
         )
 
 
@@ -89,7 +89,7 @@ def _decided(chart: Map) -> Counter[str]:
         word
         for y, row in enumerate(chart.cells)
         for x, word in enumerate(row)
-        if not chart.leads or (chart.leads[y][x] or 0) >= TELLING
+        if not chart.leads or (chart.leads[y][x] or 0) >= NOTABLE
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
 from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
-from buckler.lab.figures import Figure, Table
+from buckler.lab.figures import Figure, TableFigure
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
 Rules = Mapping[str, object]
@@ -22,7 +22,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Note:
+class DesignNote:
     key: str
     claim: str
     method: str
@@ -33,12 +33,12 @@ class Note:
     """Takes the encounter, and the defender to put first."""
     gist: str
     """One trial in words, with a `{}` for each of its numbers."""
-    levers: Sequence[Rules]
+    house_rules: Sequence[Rules]
     """House rules that might change the verdict, the gentlest first."""
 
 
 @dataclass(frozen=True)
-class Tested:
+class NoteResult:
     key: str
     claim: str
     verdict: Verdict
@@ -47,7 +47,7 @@ class Tested:
     """The house rules that were tried on it."""
     changed_by: dict[str, Verdict]
 
-    def as_json(self, note: Note) -> dict[str, Any]:
+    def as_json(self, note: DesignNote) -> dict[str, Any]:
         trials = [
             trial._asdict() | {"numbers": dict(zip(note.columns, trial.numbers, strict=True))}
             for trial in self.trials
@@ -55,7 +55,7 @@ class Tested:
         return asdict(self) | {"trials": trials}
 
 
-def _trials(note: Note, encounter: Encounter, first: str | None) -> list[Trial]:
+def _trials(note: DesignNote, encounter: Encounter, first: str | None) -> list[Trial]:
     trials: list[Trial] = []
     with suppress(TooLarge):
         trials.extend(note.trials(encounter, first))
@@ -69,25 +69,27 @@ def _verdict(trials: Sequence[Trial]) -> Verdict:
     return "depends" if passed else "untested"
 
 
-def run(note: Note, encounter: Encounter, first: str | None = None, levers: bool = True) -> Tested:
-    """Run the experiment, then try its levers until one changes the verdict."""
+def run(
+    note: DesignNote, encounter: Encounter, first: str | None = None, house_rules: bool = True
+) -> NoteResult:
+    """Run the experiment, then try its house_rules until one changes the verdict."""
     trials = _trials(note, encounter, first)
     verdict, tried = _verdict(trials), []
     changed_by: dict[str, Verdict] = {}
-    for lever in note.levers if levers and trials else ():
+    for rules in note.house_rules if house_rules and trials else ():
         try:
-            other = encounter.with_rules(lever)
+            other = encounter.with_rules(rules)
         except BadInput:  # someone's state can't exist under those rules
             continue
         if other.rules != encounter.rules:
-            tried.append(" with ".join(setting(*rule) for rule in lever.items()))
+            tried.append(" with ".join(setting(*rule) for rule in rules.items()))
             if (new := _verdict(_trials(note, other, first))) not in (verdict, "untested"):
                 changed_by[tried[-1]] = new
                 break
-    return Tested(note.key, note.claim, verdict, trials, tried, changed_by)
+    return NoteResult(note.key, note.claim, verdict, trials, tried, changed_by)
 
 
-def tell(notes: Sequence[Note], results: Sequence[Tested]) -> Section:
+def tell(notes: Sequence[DesignNote], results: Sequence[NoteResult]) -> Section:
     text = [
         "Each note is the author's claim in our words, tried on this encounter's own combatants, "
         "at full strength, under its house rules. It holds if every trial bears it out, fails if "
@@ -102,16 +104,16 @@ def tell(notes: Sequence[Note], results: Sequence[Tested]) -> Section:
         summary = f"“{note.claim}” {_SAID[result.verdict]}. {_evidence(note, result)}"
         summary += "".join(f" Under {rules} it {v}." for rules, v in result.changed_by.items())
         findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
-        told = [note.method, _lever(result)]
+        told = [note.method, _house_rule(result)]
         topics.append(Topic(note.claim, told, [_table(note, result)], result.verdict))
     return Section("notes", "The design notes, tested", text, findings, topics=topics)
 
 
-def _numbers(note: Note, trial: Trial) -> list[str]:
+def _numbers(note: DesignNote, trial: Trial) -> list[str]:
     return [show(n) for show, n in zip(note.columns.values(), trial.numbers, strict=True)]
 
 
-def _evidence(note: Note, result: Tested) -> str:
+def _evidence(note: DesignNote, result: NoteResult) -> str:
     sentences = []
     for passed, lead in ((True, "True for"), (False, "Not for")):
         if trial := next((trial for trial in result.trials if trial.passed == passed), None):
@@ -120,15 +122,15 @@ def _evidence(note: Note, result: Tested) -> str:
     return " ".join(sentences)
 
 
-def _lever(result: Tested) -> str:
+def _house_rule(result: NoteResult) -> str:
     for rules, verdict in result.changed_by.items():
         return f"The house rule that would change it: under {rules}, it {verdict}."
     return f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
 
 
-def _table(note: Note, result: Tested) -> Figure:
+def _table(note: DesignNote, result: NoteResult) -> Figure:
     borne_out = sum(trial.passed for trial in result.trials)
-    return Table(
+    return TableFigure(
         title=f"Borne out in {borne_out} of {len(result.trials)} trials",
         columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
         rows=[

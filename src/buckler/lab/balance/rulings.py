@@ -3,9 +3,9 @@
 from buckler.core.encounter import Encounter
 from buckler.core.sheet import SOURCES
 from buckler.core.words import shown
-from buckler.lab.balance.kit import Kit
+from buckler.lab.balance.game_report import GameReport
 from buckler.lab.balance.section import Section, Topic
-from buckler.lab.figures import Table
+from buckler.lab.figures import TableFigure
 
 _RULINGS = (
     ("F2", "Each attack picks its target afresh, and the defense is declared before any roll."),
@@ -20,7 +20,7 @@ _UNMODELLED = (
 )
 
 
-def tell(encounter: Encounter, kit: Kit) -> Section:
+def tell(encounter: Encounter, parts: GameReport) -> Section:
     rows = []
     for rule in encounter.rules.in_force():
         source = SOURCES[rule.source]
@@ -28,30 +28,30 @@ def tell(encounter: Encounter, kit: Kit) -> Section:
             source = f"this encounter ({source}: {shown(rule.default)})"
         meaning = f"{rule.meaning} ({rule.rule})" if rule.rule else rule.meaning
         rows.append([f"{rule.name} = {shown(rule.value)}", source, meaning])
-    house = Table(
+    house = TableFigure(
         title="House rules",
         basis="",
         columns=["house rule", "set by", "meaning"],
         rows=rows,
     )
-    ours = Table(
+    ours = TableFigure(
         title="Our other rulings",
         basis="",
         columns=["rule", "ruling"],
-        rows=[list(ruling) for ruling in (*_RULINGS, *kit.rulings)],
+        rows=[list(ruling) for ruling in (*_RULINGS, *parts.rulings)],
     )
     text = (
         "Every number above rests on these. “The text” is the game's own text, and “the author” "
         "is its author writing elsewhere. “Our ruling” is Buckler's, made where both are silent: "
         "a finding that turns on one says nothing about the author's design."
     )
-    unmodelled = Topic("Not modelled", [*_UNMODELLED, *kit.unmodelled])
+    unmodelled = Topic("Not modelled", [*_UNMODELLED, *parts.unmodelled])
     return Section("rulings", "The rulings in force", [text], [], [house, ours], [unmodelled])
 
 
 def cast(encounter: Encounter) -> Section:
     rows = [[who.name, who.side, who.describe()] for who in encounter.combatants]
-    table = Table(
+    table = TableFigure(
         title="As the fight starts", basis="", columns=["combatant", "side", "state"], rows=rows
     )
     return Section("cast", "The combatants", figures=[table])

@@ -7,7 +7,7 @@ from buckler.core.sheet import kind_of
 from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
 
-TELLING = 0.001
+NOTABLE = 0.001
 """A change in an exact chance is worth a sentence from a tenth of a point."""
 
 

@@ -13,15 +13,14 @@ from buckler.core.fields import whole
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
 from buckler.lab.balance import against as comparing
-from buckler.lab.balance import defenses, maps, notes, outcome, rulings, worth
-from buckler.lab.balance.against import Side
-from buckler.lab.balance.bench import attackers, defenders
-from buckler.lab.balance.defenses import Standing
-from buckler.lab.balance.kit import Mapper
-from buckler.lab.balance.kits import kit_for
-from buckler.lab.balance.notes import Rules, Tested
+from buckler.lab.balance import defenses, maps, notes, rulings, valuation, whole_fight
+from buckler.lab.balance.against import Measures
+from buckler.lab.balance.defenses import StandStudy
+from buckler.lab.balance.game_report import MapMaker, report_for
+from buckler.lab.balance.notes import NoteResult, Rules
 from buckler.lab.balance.section import Finding, Section
-from buckler.lab.balance.worth import Appraisal, Plan
+from buckler.lab.balance.setups import attackers, defenders
+from buckler.lab.balance.valuation import Plan, Valuation
 from buckler.lab.figures import Map
 from buckler.lab.pool import Here
 
@@ -32,40 +31,40 @@ MOST_DEFENDERS = 8
 # Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
 # The first defender gets the first number, and each of the others the second.
 STAND_OUTCOMES = 1_300_000, 300_000
-WORTH_OUTCOMES = 800_000, 90_000
+VALUATION_OUTCOMES = 800_000, 90_000
 RECHECK_OUTCOMES = 600_000
 _WINS_OUTCOMES = 700_000
 _SOLVABLE_OUTCOMES = 60_000
 
 
 @dataclass(frozen=True)
-class Study(Side):
+class Study(Measures):
     first: str | None
     """The defender whom the maps and the fullest valuation are about."""
     unstudied: list[str]
     maps: list[Map]
-    appraisals: list[Appraisal]
+    valuations: list[Valuation]
     unvalued: list[str]
-    after: Side | None
+    after: Measures | None
 
     @cached_property
     def sections(self) -> list[Section]:
-        encounter, kit = self.encounter, kit_for(self.encounter.game)
-        found = [outcome.tell(encounter, self.outcome)]
+        encounter, parts = self.encounter, report_for(self.encounter.game)
+        found = [whole_fight.tell(encounter, self.fights)]
         if self.after:
             found.append(comparing.tell(self, self.after))
-        found.append(defenses.tell(encounter, self.standings, self.unstudied))
+        found.append(defenses.tell(encounter, self.stands, self.unstudied))
         if self.first:
             found.append(maps.tell(self.first, self.maps))
-            more = kit.reversals(encounter, self.first)
-            found.append(worth.tell(self.appraisals, self.unvalued, more))
-        if kit.notes:
-            found.append(notes.tell(kit.notes, self.notes))
-        if tensions := list(kit.tensions(self)):
+            more = parts.reversals(encounter, self.first)
+            found.append(valuation.tell(self.valuations, self.unvalued, more))
+        if parts.notes:
+            found.append(notes.tell(parts.notes, self.notes))
+        if tensions := list(parts.tensions(self)):
             found.append(
                 Section("tensions", "Where the text pulls against itself", topics=tensions)
             )
-        return [*found, rulings.tell(encounter, kit), rulings.cast(encounter)]
+        return [*found, rulings.tell(encounter, parts), rulings.cast(encounter)]
 
     @property
     def findings(self) -> list[Finding]:
@@ -88,17 +87,17 @@ class Study(Side):
                 }
                 for chart in self.maps
             ],
-            "worth": [appraisal.as_json() for appraisal in self.appraisals],
+            "worth": [valued.as_json() for valued in self.valuations],
             "against": self.after and _side_json(self.after),
         }
 
 
-def _side_json(side: Side) -> dict[str, Any]:
-    known = {note.key: note for note in kit_for(side.encounter.game).notes}
+def _side_json(side: Measures) -> dict[str, Any]:
+    known = {note.key: note for note in report_for(side.encounter.game).notes}
     return {
         "rules": [rule._asdict() for rule in side.encounter.rules.in_force()],
-        "outcome": side.outcome.as_json(),
-        "stands": [standing.as_json() for standing in side.standings],
+        "outcome": side.fights.as_json(),
+        "stands": [stand.as_json() for stand in side.stands],
         "notes": [result.as_json(known[result.key]) for result in side.notes],
     }
 
@@ -131,12 +130,12 @@ def _work(job: Callable[[], T]) -> T:
         return job()
 
 
-def _run_note(encounter: Encounter, index: int, first: str | None, levers: bool) -> Tested:
-    return notes.run(kit_for(encounter.game).notes[index], encounter, first, levers)
+def _run_note(encounter: Encounter, index: int, first: str | None, house_rules: bool) -> NoteResult:
+    return notes.run(report_for(encounter.game).notes[index], encounter, first, house_rules)
 
 
-def _draw_maps(mapper: Mapper, encounter: Encounter, name: str) -> list[Map]:
-    return list(mapper(encounter, name, maps.horizon(encounter, name)))
+def _draw_maps(make: MapMaker, encounter: Encounter, name: str) -> list[Map]:
+    return list(make(encounter, name, maps.horizon(encounter, name)))
 
 
 def study(
@@ -149,7 +148,7 @@ def study(
     progress: Progress | None = None,
 ) -> Study:
     """Measure an encounter. The arguments are those of `report`."""
-    if not encounter.combatants:
+    if not encounter.present().combatants:
         raise BadInput("There is nobody in this encounter.")
     if rounds is not None:
         rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
@@ -168,46 +167,50 @@ def study(
 def _study(
     jobs: _Jobs, encounter: Encounter, other: Encounter | None, names: list[str], rounds: int | None
 ) -> Study:
-    kit, first = kit_for(encounter.game), next(iter(names), None)
+    parts, first = report_for(encounter.game), next(iter(names), None)
 
-    def start_stands(of: Encounter, wanted: dict[str, int | None]) -> list[Future[Standing | None]]:
+    def start_stands(
+        of: Encounter, wanted: dict[str, int | None]
+    ) -> list[Future[StandStudy | None]]:
         return [
             jobs.start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
             for name, n in wanted.items()
         ]
 
-    def start_notes(of: Encounter) -> list[Future[Tested]]:
-        return [jobs.start(_run_note, of, n, first, of is encounter) for n in range(len(kit.notes))]
+    def start_notes(of: Encounter) -> list[Future[NoteResult]]:
+        return [
+            jobs.start(_run_note, of, n, first, of is encounter) for n in range(len(parts.notes))
+        ]
 
-    stands = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
+    running = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
     tests = start_notes(encounter)
-    standings = list(filter(None, map(jobs.finish, stands)))
-    studied = {standing.defender: standing.rounds for standing in standings}
-    solvable = (
-        len(studied) == len(names) and sum(s.outcomes for s in standings) <= _SOLVABLE_OUTCOMES
-    )
-    fought = jobs.start(outcome.measure, encounter, kit.attacks, solvable)
-    drawn = [jobs.start(_draw_maps, m, encounter, first) for m in kit.maps if first]
+    stands = list(filter(None, map(jobs.finish, running)))
+    studied = {stand.defender: stand.rounds for stand in stands}
+    solvable = len(studied) == len(names) and sum(s.outcomes for s in stands) <= _SOLVABLE_OUTCOMES
+    fought = jobs.start(whole_fight.measure, encounter, parts.attacks, solvable)
+    drawn = [jobs.start(_draw_maps, m, encounter, first) for m in parts.maps if first]
     if other:
         stands_after, tests_after = start_stands(other, dict(studied)), start_notes(other)
 
     result = jobs.finish(fought)
     if other:
-        fought_after = jobs.start(outcome.repeat, other, result)
-    appraisals, unvalued = _appraise(jobs, encounter, standings, first, result)
+        fought_after = jobs.start(whole_fight.repeat, other, result)
+    valuations, unvalued = _appraise(jobs, encounter, stands, first, result)
     after = None
     if other:
         later = list(filter(None, map(jobs.finish, stands_after)))
-        after = Side(other, jobs.finish(fought_after), later, list(map(jobs.finish, tests_after)))
+        after = Measures(
+            other, jobs.finish(fought_after), later, list(map(jobs.finish, tests_after))
+        )
     return Study(
         encounter=encounter,
-        outcome=result,
-        standings=standings,
+        fights=result,
+        stands=stands,
         notes=list(map(jobs.finish, tests)),
         first=first,
         unstudied=[name for name in names if name not in studied],
         maps=[chart for future in drawn for chart in jobs.finish(future)],
-        appraisals=appraisals,
+        valuations=valuations,
         unvalued=unvalued,
         after=after,
     )
@@ -216,50 +219,50 @@ def _study(
 def _appraise(
     jobs: _Jobs,
     encounter: Encounter,
-    standings: list[Standing],
+    stands: list[StandStudy],
     first: str | None,
-    result: outcome.Outcome,
-) -> tuple[list[Appraisal], list[str]]:
+    result: whole_fight.WholeFight,
+) -> tuple[list[Valuation], list[str]]:
     """What each defender's things are worth, and what is too large to value."""
-    kit = kit_for(encounter.game)
+    parts = report_for(encounter.game)
     plans: list[Plan] = []
     unvalued = []
-    for standing in standings:
-        who, minor = encounter[standing.defender], standing.defender != first
-        ladders = list(kit.ladders(encounter, who))
-        ladders = worth.owned(ladders) if minor else ladders
-        spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 3
-        if plan := worth.plan(who, standing, ladders, WORTH_OUTCOMES[minor] + spare * minor):
+    for stand in stands:
+        who, minor = encounter[stand.defender], stand.defender != first
+        choices = list(parts.choices(encounter, who))
+        choices = valuation.owned(choices) if minor else choices
+        spare = max(0, VALUATION_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 3
+        if plan := valuation.plan(who, stand, choices, VALUATION_OUTCOMES[minor] + spare * minor):
             plans.append(plan)
-            unvalued += [f"what {who.name} doesn't have"] * (plan.ladders != ladders)
-        elif ladders:
+            unvalued += [f"what {who.name} doesn't have"] * (plan.choices != choices)
+        elif choices:
             unvalued.append(who.name)
 
-    cast = [encounter[plan.standing.defender] for plan in plans]
-    sheets = [worth.variants(who, plan.ladders) for who, plan in zip(cast, plans, strict=True)]
+    cast = [encounter[plan.stand.defender] for plan in plans]
+    sheets = [valuation.variants(who, plan.choices) for who, plan in zip(cast, plans, strict=True)]
     # However few its fights, each simulation has about everyone's greedy stand to work out.
     runs = max(1, sum(map(len, sheets)))
-    fights = outcome.affordable(kit.attacks, result.attacks * runs)
-    setup = runs * sum(standing.greedy_outcomes for standing in standings)
-    if fights >= worth.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
+    fights = whole_fight.affordable(parts.attacks, result.attacks * runs)
+    setup = runs * sum(stand.greedy_outcomes for stand in stands)
+    if fights >= valuation.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
         plans = [replace(plan, fights=fights) for plan in plans]
     started = [
         {
-            key: jobs.start(worth.value, encounter, plan, fields, RECHECK_OUTCOMES)
+            key: jobs.start(valuation.value, encounter, plan, fields, RECHECK_OUTCOMES)
             for key, fields in variants.items()
         }
         for plan, variants in zip(plans, sheets, strict=True)
     ]
-    appraisals = [
-        worth.appraise(who, plan, {key: jobs.finish(job) for key, job in values.items()})
+    valuations = [
+        valuation.appraise(who, plan, {key: jobs.finish(job) for key, job in values.items()})
         for who, plan, values in zip(cast, plans, started, strict=True)
     ]
     rechecks = [
-        (appraisal, index, jobs.start(worth.recheck, encounter, plan, reversal, RECHECK_OUTCOMES))
-        for plan, appraisal in zip(plans, appraisals, strict=True)
-        for index, reversal in enumerate(appraisal.reversals[:2])
-        if reversal.with_best is None and plan.standing.outcomes <= RECHECK_OUTCOMES
+        (valued, index, jobs.start(valuation.recheck, encounter, plan, reversal, RECHECK_OUTCOMES))
+        for plan, valued in zip(plans, valuations, strict=True)
+        for index, reversal in enumerate(valued.reversals[:2])
+        if reversal.with_best is None and plan.stand.outcomes <= RECHECK_OUTCOMES
     ]
-    for appraisal, index, job in rechecks:
-        appraisal.reversals[index] = jobs.finish(job)
-    return appraisals, unvalued
+    for valued, index, job in rechecks:
+        valued.reversals[index] = jobs.finish(job)
+    return valuations, unvalued

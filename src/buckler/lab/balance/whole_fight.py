@@ -10,9 +10,9 @@ from buckler.core.words import amount, counted, percent, plain
 from buckler.engine.exact.solve import Solution, solve
 from buckler.engine.sampling.simulate import Rate, Simulation, simulate
 from buckler.errors import TooLarge
-from buckler.lab.balance.bench import distinct
 from buckler.lab.balance.section import Finding, Section, listed, spoken
-from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, Table, sampled
+from buckler.lab.balance.setups import distinct
+from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, TableFigure, sampled
 
 SEED = 1
 MOST_FIGHTS = 100_000
@@ -23,7 +23,7 @@ _MOST_BARS = 10
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WholeFight:
     simulation: Simulation
     solution: Solution | None
     """With the best defense on both sides, where the fight is small enough."""
@@ -48,7 +48,7 @@ def affordable(attacks: float, each: float) -> int:
     return fights - fights % int(10 ** (len(str(fights)) - 1))
 
 
-def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
+def measure(encounter: Encounter, attacks: int, solvable: bool) -> WholeFight:
     pilot = simulate(encounter, max(1, 100 // len(encounter.combatants)), SEED, threads=1)
     # The more kinds of combatant there are, the fewer attacks repeat one already worked out.
     variety = max(1.0, len(distinct(encounter.combatants)) / _FEW_SHEETS) ** 0.75
@@ -60,18 +60,19 @@ def measure(encounter: Encounter, attacks: int, solvable: bool) -> Outcome:
             raise TooLarge("This fight is too large to solve for a report.")
 
     # A rough count of the states spares most fights an attempt that would be given up.
-    everyone = encounter.combatants
+    everyone = encounter.present().combatants
     size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
-    size *= math.factorial(len(everyone)) if encounter.rules.initiative == "rolled" else 1
-    if solvable and len(encounter.sides) == 2 and size <= _SOLVE_STATES:
+    if encounter.rules.initiative == "rolled" and not encounter.round:
+        size *= math.factorial(len(everyone))
+    if solvable and len(encounter.present().sides) == 2 and size <= _SOLVE_STATES:
         with suppress(TooLarge):
-            return Outcome(simulation, solve(encounter, progress=give_up))
-    return Outcome(simulation, None)
+            return WholeFight(simulation, solve(encounter, progress=give_up))
+    return WholeFight(simulation, None)
 
 
-def repeat(encounter: Encounter, other: Outcome) -> Outcome:
+def repeat(encounter: Encounter, other: WholeFight) -> WholeFight:
     """As many fights as another outcome had, with the same random numbers."""
-    return Outcome(simulate(encounter, other.simulation.fights, SEED, threads=1), None)
+    return WholeFight(simulate(encounter, other.simulation.fights, SEED, threads=1), None)
 
 
 def endings(simulation: Simulation) -> dict[str, Rate]:
@@ -86,7 +87,7 @@ def rates(name: str, found: list[Rate]) -> Series:
     return Series(name, [rate.rate for rate in found], texts, [rate[1:] for rate in found])
 
 
-def tell(encounter: Encounter, outcome: Outcome) -> Section:
+def tell(encounter: Encounter, outcome: WholeFight) -> Section:
     simulation, solution = outcome.simulation, outcome.solution
     text = [
         "Fights are played to the end by the tactics on each sheet, with seeded dice "
@@ -99,18 +100,19 @@ def tell(encounter: Encounter, outcome: Outcome) -> Section:
             for side, win in solution.win.items()
         ]
         title = "The whole fight with the best defense on both sides"
-        figures.append(Table(title=title, columns=["side", ">win", ">draw", ">loss"], rows=rows))
-    elif len(encounter.sides) == 2:
+        figures.append(
+            TableFigure(title=title, columns=["side", ">win", ">draw", ">loss"], rows=rows)
+        )
+    elif len(encounter.present().sides) == 2:
         text.append("The fight is too large for a report to solve exactly, so it is sampled only.")
-    figures += _fortunes(simulation)
+    figures += _averages(simulation)
     return Section("outcome", "Who wins", text, _findings(encounter, outcome), figures)
 
 
-def _findings(encounter: Encounter, outcome: Outcome) -> list[Finding]:
+def _findings(encounter: Encounter, outcome: WholeFight) -> list[Finding]:
     simulation, solution = outcome.simulation, outcome.solution
-    standing = list(dict.fromkeys(who.side for who in encounter.combatants if not who.is_out))
-    if len(standing) < 2:
-        left = f"only one side, {standing[0]}, has anyone" if standing else "nobody is"
+    if encounter.over:
+        left = f"only one side, {encounter.winner}, has anyone" if encounter.winner else "nobody is"
         return [Finding("no_fight", f"There is no fight: {left} in it.", flag="no fight")]
 
     (side, top), (runner_up, second), *_ = sorted(
@@ -174,7 +176,7 @@ def _lengths(simulation: Simulation) -> Columns:
     )
 
 
-def _fortunes(simulation: Simulation) -> list[Table]:
+def _averages(simulation: Simulation) -> list[TableFigure]:
     costs, habits = [], []
     for who in simulation.combatants:
         total = sum(who.defenses.values())
@@ -188,4 +190,6 @@ def _fortunes(simulation: Simulation) -> list[Table]:
         ("The defenses that the sheets' tactics use", ["combatant", "share of attacks"], habits),
     )
     basis = sampled(simulation.fights)
-    return [Table(title=t, basis=basis, columns=titles, rows=rows) for t, titles, rows in tables]
+    return [
+        TableFigure(title=t, basis=basis, columns=titles, rows=rows) for t, titles, rows in tables
+    ]

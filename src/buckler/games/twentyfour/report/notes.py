@@ -8,22 +8,22 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.words import amount, counted, percent
 from buckler.engine.exact.odds import Odds, OptionOdds
-from buckler.engine.policies import habits
+from buckler.engine.policies import greedy
 from buckler.games.twentyfour.hit import HEAVY_WOUNDS
 from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import tiredness
-from buckler.lab.balance.bench import (
+from buckler.lab.balance.notes import DesignNote, Trial
+from buckler.lab.balance.setups import (
     MOST_PAIRS,
-    Bounded,
+    BoundedStand,
     Pair,
     arena,
     attackers,
     defenders,
+    fresh,
     one_attack,
     pairs,
-    remade,
 )
-from buckler.lab.balance.notes import Note, Trial
 
 CROWD = 3
 PARRIES_KEPT = 2 / 3
@@ -37,7 +37,7 @@ _OUTCOMES = 80_000
 
 def in_hand(who: Combatant) -> Weapon:
     fighter: Any = who.fighter
-    weapon: Weapon = fighter.in_hand(who.state.wounds, who.state.gear).weapon
+    weapon: Weapon = fighter.in_hand(who.state).weapon
     return weapon
 
 
@@ -57,7 +57,7 @@ def _equipped(encounter: Encounter, pair: Pair, parrying: bool, **fields: object
         weapon.parry and weapon.hands and weapon.range == "melee" if parrying else weapon.hands < 2
     )
     lent = {} if suits else {"weapons": ["sword"], "tactics": None}
-    return pair._replace(defender=remade(encounter, pair.defender, **lent, **fields))
+    return pair._replace(defender=fresh(encounter, pair.defender, **lent, **fields))
 
 
 def _option(answer: Odds, defense: str) -> OptionOdds | None:
@@ -66,9 +66,9 @@ def _option(answer: Odds, defense: str) -> OptionOdds | None:
 
 def _rounds_lasted(encounter: Encounter, pair: Pair, crowd: int, tactic: str) -> float:
     """The mean number of rounds that the defender is still up after, up to a cap."""
-    ring = arena(encounter, pair.defender, *[pair.attacker] * crowd)
+    scene = arena(encounter, pair.defender, *[pair.attacker] * crowd)
     return sum(
-        Bounded(ring, pair.defender.name, _OUTCOMES).play(_ATTACKS // crowd, tactic).by_round
+        BoundedStand(scene, pair.defender.name, _OUTCOMES).play(_ATTACKS // crowd, tactic).by_round
     )
 
 
@@ -76,9 +76,9 @@ def _parries(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for pair in pairs(encounter, first, _can_parry):
         defender, attacker = _equipped(encounter, pair, parrying=True)
         alone, crowded = (
-            Bounded(arena(encounter, defender, *[attacker] * crowd), defender.name, _OUTCOMES).play(
-                2 * CROWD // crowd, "parry"
-            )
+            BoundedStand(
+                arena(encounter, defender, *[attacker] * crowd), defender.name, _OUTCOMES
+            ).play(2 * CROWD // crowd, "parry")
             for crowd in (1, CROWD)
         )
         shares = [play.shares().get("parry", 0.0) for play in (alone, crowded)]
@@ -92,7 +92,7 @@ def _heavy_weapons(encounter: Encounter, first: str | None) -> Iterator[Trial]:
         costs = []
         for wounds in (1, HEAVY_WOUNDS):
             weapon = dict(in_hand(attacker)) | {"name": "weapon", "wounds": wounds}
-            armed = remade(encounter, attacker, weapons=[weapon])
+            armed = fresh(encounter, attacker, weapons=[weapon])
             costs.append(one_attack(encounter, Pair(defender, armed))["shield"].costs)
         for case, names in (("wear", ["integrity"]), ("stamina and wounds", ["stamina", "wounds"])):
             light, heavy = (float(sum(cost[name] for name in names)) for cost in costs)
@@ -103,7 +103,7 @@ def _heavy_weapons(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 
 def _dodging(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for who in defenders(encounter, first)[:MOST_PAIRS]:
-        foes, dodger = attackers(encounter, who), remade(encounter, who)
+        foes, dodger = attackers(encounter, who), fresh(encounter, who)
         fighter, aim = dodger.fighter, foes[0].fighter.attack(foes[0].state).aim
         for attacks in sorted({1, sum(foe.sheet.attacks for foe in foes)}):
             state, dodges = dodger.state, 0
@@ -124,11 +124,11 @@ def _dodging(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 def _harmless_hits(answer: Odds, row: OptionOdds) -> Fraction:
     """The share of the hits on this defense that cost the defender nothing at all."""
     fighter, state, chance = answer.defender.fighter, answer.defender.state, row.option.chance
-    after, _ = habits.follow(fighter, state, answer.attack.blow, row.option)
+    after = greedy.outcomes(fighter, state, answer.attack, row.option, health=0)
     free = sum(
         weight
         for (result, weight), later in zip(chance.items(), after, strict=True)
-        if fighter.is_hit(result) and not any(fighter.losses(state, later))
+        if fighter.is_hit(result) and not any(later.losses)
     )
     return Fraction(free, chance.total) / row.hit if free else Fraction()
 
@@ -162,7 +162,7 @@ def _shield_or_armor(encounter: Encounter, first: str | None) -> Iterator[Trial]
 def _cover(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for pair in pairs(encounter, first):
         places = [
-            pair._replace(defender=remade(encounter, pair.defender, cover=cover, hold_cover=True))
+            pair._replace(defender=fresh(encounter, pair.defender, cover=cover, hold_cover=True))
             for cover in ("none", "structure")
         ]
         hits = [float(one_attack(encounter, place).options[0].hit) for place in places]
@@ -180,7 +180,7 @@ def _whole(number: float) -> str:
 
 
 NOTES = (
-    Note(
+    DesignNote(
         "parries",
         "Parries are overwhelmed by multiple attackers",
         f"The defender parries whenever it can, with a sword if its own weapon can't. The same "
@@ -196,7 +196,7 @@ NOTES = (
         f"{{}} of one attacker's blows meet a parry, and {{}} of {CROWD} attackers'",
         [{"repeatable": ["parry", "dodge"]}, {"repeatable": ["dodge"]}],
     ),
-    Note(
+    DesignNote(
         "heavy_weapons",
         "Blocks are pressured by heavy weapons",
         "The defender blocks one attack with a shield, lent if need be. The attacker's weapon "
@@ -213,7 +213,7 @@ NOTES = (
             {"shield_free_wounds": 4},
         ],
     ),
-    Note(
+    DesignNote(
         "dodging",
         "Repeated dodging exhausts",
         f"The defender dodges whenever it can for {DODGING_ROUNDS} rounds, against one attack a "
@@ -229,7 +229,7 @@ NOTES = (
             {"dodge_cost": 3, "stamina_recovery": 0},
         ],
     ),
-    Note(
+    DesignNote(
         "negation",
         "Only dodge negates all damage",
         "The defender parries one attack, then blocks one with a shield; a sword or shield is "
@@ -245,7 +245,7 @@ NOTES = (
             {"shield_free_wounds": 2, "heavy_wear": 0},
         ],
     ),
-    Note(
+    DesignNote(
         "shields",
         "Shields don't replace armor",
         "The defender has a shield and no armor and blocks whenever it can, or has medium armor "
@@ -260,7 +260,7 @@ NOTES = (
             {"repeatable": ["dodge"]},
         ],
     ),
-    Note(
+    DesignNote(
         "cover",
         "Cover buys time but makes nobody safe",
         "The defender takes one attack a round with no defense, in the open and then holding a "

@@ -9,14 +9,14 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.words import amount, percent
 from buckler.games.twentyfour import catalogue
+from buckler.games.twentyfour.report.notes import NOTES, in_hand
 from buckler.games.twentyfour.skills import LEVERAGE_DICE, RANKS
-from buckler.lab.balance.bench import Pair, arena, one_attack, pairs, remade, threats
-from buckler.lab.balance.kit import CROWD, MAP_OUTCOMES, Kit
-from buckler.lab.balance.kits.twentyfour_notes import NOTES, in_hand
+from buckler.lab.balance.game_report import CROWD, MAP_OUTCOMES, GameReport
 from buckler.lab.balance.maps import CROWDS, best_map
 from buckler.lab.balance.section import Finding, Section, Topic, listed, spoken
-from buckler.lab.balance.worth import Ladder, Rung, piece
-from buckler.lab.figures import Axis, Figure, Lines, Map, Series, Table
+from buckler.lab.balance.setups import Pair, arena, fresh, one_attack, pairs, threats
+from buckler.lab.balance.valuation import Level, Levels, piece
+from buckler.lab.figures import Axis, Figure, Lines, Map, Series, TableFigure
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
@@ -38,8 +38,8 @@ def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
 
     def mapped(skills: list[str], ranks: list[int], fewest: int) -> list[Map]:
         titled = listed(map(str.title, skills))
-        ranked = [remade(encounter, who, **dict.fromkeys(skills, rank)) for rank in ranks]
-        foes = [remade(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in ranks]
+        ranked = [fresh(encounter, who, **dict.fromkeys(skills, rank)) for rank in ranks]
+        foes = [fresh(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in ranks]
         found = best_map(
             f"By {titled} against the attacker's skill",
             Axis(f"{name}'s {titled} rank", ranks),
@@ -52,7 +52,7 @@ def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
         return list(found)
 
     # Melee matters to a defender only through the parry.
-    parries = in_hand(remade(encounter, who)).parry and in_hand(foe).range == "melee"
+    parries = in_hand(fresh(encounter, who)).parry and in_hand(foe).range == "melee"
     skills = ["melee", "athletics"] if parries else ["athletics"]
     for done, skill in enumerate(skills):
         if not (found := mapped([skill], _RANKS, attacks)):
@@ -63,8 +63,8 @@ def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
 
 
 def _by_stamina(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who, rules = remade(encounter, encounter[name]), encounter.rules.model_dump()
-    foe = remade(encounter, threats(encounter, encounter[name])[0], attacks=1)
+    who, rules = fresh(encounter, encounter[name]), encounter.rules.model_dump()
+    foe = fresh(encounter, threats(encounter, encounter[name])[0], attacks=1)
     low, full = rules["stamina_floor"], who.state.stamina
     steps = range(_STAMINA_ROWS)
     levels = sorted({low + round((full - low) * step / steps[-1]) for step in steps})
@@ -79,28 +79,28 @@ def _by_stamina(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     )
 
 
-def _choices(topic: str, rungs: dict[str, dict[str, object]], sheet: Any) -> Ladder:
-    """A ladder of named kinds, among which the sheet's own may be."""
-    matches = [all(getattr(sheet, f) == v for f, v in rung.items()) for rung in rungs.values()]
+def _choices(topic: str, levels: dict[str, dict[str, object]], sheet: Any) -> Levels:
+    """A choice of named kinds, among which the sheet's own may be."""
+    matches = [all(getattr(sheet, f) == v for f, v in level.items()) for level in levels.values()]
     own = matches.index(True) if any(matches) else None
-    return Ladder(topic, [Rung(*rung) for rung in rungs.items()], own)
+    return Levels(topic, [Level(*level) for level in levels.items()], own)
 
 
-def _one_step(topic: str, name: str, value: int, most: int) -> Ladder:
+def _one_step(topic: str, name: str, value: int, most: int) -> Levels:
     """From one below the sheet's number to it, or from 0 to 1."""
     low = min(max(0, value - 1), most - 1)
-    return Ladder(topic, [Rung(f"{name} {n}", {topic: n}) for n in (low, low + 1)], value - low)
+    return Levels(topic, [Level(f"{name} {n}", {topic: n}) for n in (low, low + 1)], value - low)
 
 
 def _wounds_by_leverage(encounter: Encounter, pair: Pair) -> dict[str, list[float]]:
-    ladder = [one_attack(encounter, pair, leverage=n) for n in range(len(LEVERAGE_DICE) + 1)]
+    choice = [one_attack(encounter, pair, leverage=n) for n in range(len(LEVERAGE_DICE) + 1)]
     return {
-        option.defense: [float(answer[option.defense].costs["wounds"]) for answer in ladder]
-        for option in ladder[0].options
+        option.defense: [float(answer[option.defense].costs["wounds"]) for answer in choice]
+        for option in choice[0].options
     }
 
 
-class TwentyFourKit(Kit):
+class TwentyFourReport(GameReport):
     maps = (_by_skill, _by_stamina)
     notes = NOTES
     rulings = (
@@ -121,7 +121,7 @@ class TwentyFourKit(Kit):
         "The ways around total cover, on which the game master rules.",
     )
 
-    def ladders(self, encounter: Encounter, who: Combatant) -> Iterator[Ladder]:
+    def choices(self, encounter: Encounter, who: Combatant) -> Iterator[Levels]:
         sheet: Any = who.sheet
         armors: dict[str, dict[str, object]] = {
             f"{kind} armor".replace("none", "no"): {"armor": kind} for kind in catalogue.ARMOR
@@ -131,8 +131,8 @@ class TwentyFourKit(Kit):
             yield piece("armor", "armor", {"armor": "none"})
         for item in ("shield", "object") if sheet.body.arms else ():
             carried = getattr(sheet, item)
-            rungs = [Rung(f"no {item}", {item: False}), Rung(item, {item: carried or True})]
-            yield Ladder(item, rungs, int(bool(carried)))
+            levels = [Level(f"no {item}", {item: False}), Level(item, {item: carried or True})]
+            yield Levels(item, levels, int(bool(carried)))
         for weapon in sheet.weapons:
             others = [other for other in sheet.weapons if other is not weapon]
             if others or sheet.body.arms:
@@ -156,13 +156,13 @@ class TwentyFourKit(Kit):
 
     def reversals(self, encounter: Encounter, first: str) -> Section | None:
         """Where more leverage makes one attack deal fewer wounds."""
-        ladders = {str(p): _wounds_by_leverage(encounter, p) for p in pairs(encounter, first)}
-        if not ladders:
+        choices = {str(p): _wounds_by_leverage(encounter, p) for p in pairs(encounter, first)}
+        if not choices:
             return None
         fall, case, defense, leverage = max(
             (
                 (before - after, case, defense, leverage)
-                for case, by_defense in ladders.items()
+                for case, by_defense in choices.items()
                 for defense, wounds in by_defense.items()
                 for leverage, (before, after) in enumerate(pairwise(wounds))
             ),
@@ -170,7 +170,7 @@ class TwentyFourKit(Kit):
         )
         findings, text = [], "More leverage never makes an attack deal fewer wounds here."
         if fall >= FEWER_WOUNDS:
-            before, after = ladders[case][defense][leverage : leverage + 2]
+            before, after = choices[case][defense][leverage : leverage + 2]
             told = (
                 f"More leverage is worse for the attacker: for {case}, whose defense is "
                 f"“{spoken(defense)}”, an attack deals {before:.3f} wounds at leverage {leverage} "
@@ -182,14 +182,14 @@ class TwentyFourKit(Kit):
                 "face, and so makes a Partial Critical, less often."
             )
         else:
-            case = next(iter(ladders))
+            case = next(iter(choices))
         chart = Lines(
             title=f"What leverage does to one attack: {case}",
             axis=Axis("leverage from the game master", list(range(len(LEVERAGE_DICE) + 1))),
             series=[
-                Series(spoken(name), ladders[case][name])
+                Series(spoken(name), choices[case][name])
                 for name in ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
-                if name in ladders[case] and (name == defense or not name.endswith("arm"))
+                if name in choices[case] and (name == defense or not name.endswith("arm"))
             ],
             measure="expected wounds",
             unit="plain",
@@ -207,11 +207,11 @@ class TwentyFourKit(Kit):
                 f"one free wound on a shield, can cancel an ordinary one-wound hit. {here}"
             )
             yield Topic("Other defenses negate damage too", [text])
-        if study.appraisals:
+        if study.valuations:
             worse = [
-                f"{appraisal.defender} ({reversal.more.label} below {reversal.less.label})"
-                for appraisal in study.appraisals
-                for reversal in appraisal.reversals
+                f"{valued.defender} ({reversal.more.label} below {reversal.less.label})"
+                for valued in study.valuations
+                for reversal in valued.reversals
                 if reversal.topic == "armor"
             ]
             here = f"It does for {listed(worse)}." if worse else "It does for nobody valued here."
@@ -235,7 +235,7 @@ def _wild(encounter: Encounter, met: list[Pair]) -> Figure:
         both = [one_attack(encounter, pair, style=s).options[0] for s in ("focused", "wild")]
         hits, wounds = [percent(o.hit) for o in both], [amount(o.costs["wounds"]) for o in both]
         rows.append([str(pair), *hits, *wounds])
-    return Table(
+    return TableFigure(
         title="One attack on no defense, focused and wild",
         columns=["match-up", ">hit, focused", ">hit, wild", ">wounds, focused", ">wounds, wild"],
         rows=rows,

@@ -6,16 +6,16 @@ from buckler.core.encounter import Encounter
 from buckler.core.words import amount, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.lab.balance import defenses
-from buckler.lab.balance.bench import (
+from buckler.lab.balance.notes import DesignNote, Trial
+from buckler.lab.balance.setups import (
     MOST_PAIRS,
     arena,
     attackers,
     defenders,
+    fresh,
     one_attack,
     pairs,
-    remade,
 )
-from buckler.lab.balance.notes import Note, Trial
 
 A_USE = 0.05
 SINGLE_DIGITS = 0.95
@@ -24,7 +24,7 @@ _OUTCOMES = 200_000
 
 def _bare_hands(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for pair in pairs(encounter, first):
-        bare = remade(
+        bare = fresh(
             encounter,
             pair.defender,
             armor=None,
@@ -41,8 +41,8 @@ def _bare_hands(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 
 def _both_have_uses(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for who in defenders(encounter, first)[:MOST_PAIRS]:
-        ring = arena(encounter, remade(encounter, who), *attackers(encounter, who))
-        if standing := defenses.measure(ring, who.name, None, _OUTCOMES):
+        scene = arena(encounter, fresh(encounter, who), *attackers(encounter, who))
+        if standing := defenses.measure(scene, who.name, None, _OUTCOMES):
             passive = [play.shares().get(PASSIVE, 0.0) for play in (standing.best, standing.greedy)]
             passed = max(passive) >= A_USE and min(passive) <= 1 - A_USE
             yield Trial(who.sheet.name, tuple(passive), passed)
@@ -61,7 +61,7 @@ def _margins(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 
 
 NOTES = (
-    Note(
+    DesignNote(
         "bare_hands",
         "Td6 passive is as safe as unarmed active",
         "The defender is stripped of armor and weapons, and meets one attack passively, then with "
@@ -76,7 +76,7 @@ NOTES = (
         "passive is hit {} of the time and active {}, for {} and {} damage",
         [{"reading": "sum"}, {"reading": "highest"}, {"ties": "defender"}, {"ties": "attacker"}],
     ),
-    Note(
+    DesignNote(
         "both_have_uses",
         "Active and passive each have their uses",
         "Each defender makes its stand twice: with best play, which only tries to last, and with "
@@ -94,7 +94,7 @@ NOTES = (
             {"active_defenses": 0},
         ],
     ),
-    Note(
+    DesignNote(
         "margins",
         "Margins are single digits",
         "One contest for each match-up, under the defense that gives the widest margins. Borne "

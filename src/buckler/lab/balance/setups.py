@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from buckler.core import fight_rules as turns
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.engine.exact.odds import Odds, odds
@@ -38,40 +38,32 @@ def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
 
 def attackers(encounter: Encounter, defender: Combatant) -> list[Combatant]:
     """The enemies that attack in its stand."""
-    return [
-        who
-        for who in encounter.combatants
-        if who.side != defender.side and turns.attacks_now(who.fighter, who.state)
-    ]
+    return [who for who in encounter.combatants if who.side != defender.side and who.will_attack]
 
 
 def defenders(encounter: Encounter, first: str | None = None) -> list[Combatant]:
     """One from each sheet that can be attacked, and is. Those who can choose a defense lead."""
     everyone = ([encounter[first]] if first else []) + sorted(
-        encounter.combatants, key=lambda who: not who.fighter.takes_turns(who.state)
+        encounter.combatants, key=lambda who: not who.takes_turns
     )
-    return distinct(
-        who
-        for who in everyone
-        if turns.standing_of(who.fighter, who.state) >= 0 and attackers(encounter, who)
-    )
+    return distinct(who for who in everyone if who.standing >= 0 and attackers(encounter, who))
 
 
 def arena(encounter: Encounter, defender: Combatant, *enemies: Combatant) -> Encounter:
     """Just these, under the encounter's house rules. The defender comes first."""
     named = (replace(who, name=f"{defender.name} foe {n}") for n, who in enumerate(enemies, 1))
-    return replace(encounter, combatants=(defender, *named))
+    return Encounter(encounter.game, encounter.rules, (defender, *named))
 
 
 def one_attack(encounter: Encounter, pair: Pair, **orders: object) -> Odds:
-    ring = arena(encounter, *pair)
-    return odds(ring, ring.combatants[1].name, pair.defender.name, **orders)
+    scene = arena(encounter, *pair)
+    return odds(scene, scene.combatants[1].name, pair.defender.name, **orders)
 
 
 def threats(encounter: Encounter, defender: Combatant) -> list[Combatant]:
     """Its attackers' sheets, led by the one whose turn costs it most if it does nothing."""
 
-    def harm(who: Combatant) -> list[Any]:
+    def harm(who: Combatant) -> list[Fraction]:
         costs = one_attack(encounter, Pair(defender, who)).options[0].costs
         return [cost * who.sheet.attacks for cost in costs.values()]
 
@@ -87,8 +79,8 @@ def pairs(
     """
     found: list[Pair] = []
     for who in defenders(encounter, first):
-        fresh = remade(encounter, who)
-        met = (Pair(fresh, remade(encounter, foe, attacks=1)) for foe in threats(encounter, who))
+        rested = fresh(encounter, who)
+        met = (Pair(rested, fresh(encounter, foe, attacks=1)) for foe in threats(encounter, who))
         apt = (pair for pair in met if suits(pair) and one_attack(encounter, pair).options[0].hit)
         found += list(islice(apt, 1 if found else 2))
         if len(found) >= MOST_PAIRS:
@@ -96,16 +88,18 @@ def pairs(
     return found
 
 
-def remade(encounter: Encounter, who: Combatant, **fields: object) -> Combatant:
+def fresh(encounter: Encounter, who: Combatant, **fields: object) -> Combatant:
     """One combatant at full strength, with some of its sheet's fields replaced."""
-    sheet = who.written() | {"state": None} | fields
-    built = _built(encounter, [sheet], 0).combatants[0]
+    alone = arena(encounter, who)
+    built = _built(alone, [who.written() | {"state": None} | fields], 0).combatants[0]
+    if built.standing < 0:  # only its state brings it into the open
+        built = _built(alone, [who.written() | fields], 0).combatants[0]
     return replace(built, sheet=built.sheet.model_copy(update={"name": who.sheet.name}))
 
 
 def altered(encounter: Encounter, who: Combatant, fields: Fields) -> Encounter:
     """The whole encounter, with some fields replaced on the sheet that `who` came from."""
-    sheets = encounter.written()["combatants"]
+    sheets = encounter.sheets()
     owners = [index for index, sheet in enumerate(sheets) for _ in range(sheet.get("count", 1))]
     index = owners[[other.name for other in encounter.combatants].index(who.name)]
     sheets[index] |= fields
@@ -117,7 +111,7 @@ def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> 
     sheets[changed] = deepcopy(sheets[changed])
     while True:
         try:
-            return Encounter.build(encounter.game, sheets, encounter.rules)
+            return encounter.with_sheets(sheets, encounter.rules)
         except BadInput as error:
             holder, (key, *rest) = sheets[changed], error.problems[0].path[2:] or ("",)
             if key not in ("state", "tactics") or not holder.get(str(key)):
@@ -127,7 +121,7 @@ def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> 
             del holder[str(key)]
 
 
-class Bounded:
+class BoundedStand:
     """A stand that gives up past an allowance of work, which is the same on any computer."""
 
     def __init__(self, encounter: Encounter, defender: str, allowance: int) -> None:
@@ -149,14 +143,14 @@ class Bounded:
     ) -> Play:
         return self.stand.play(rounds, tactic, without=without, progress=self._guard())
 
-    def opening(self, ring: Encounter, rounds: int) -> Advice:
+    def opening(self, scene: Encounter, rounds: int) -> Advice:
         """The answers to the first attack in an arena, which follows the defender's own turn."""
-        defender, first, *_ = ring.combatants
-        now = ring.with_combatants(defender.with_state(self.stand.own_turn(defender.state)))
+        defender, first, *_ = scene.combatants
+        now = scene.with_combatants(defender.with_state(self.stand.own_turn(defender.state)))
         return self.stand.advise(first.name, rounds, now=now, progress=self._guard())
 
 
-def furthest(rounds: int, work: Callable[[int], T], fewest: int = 1) -> tuple[int, T] | None:
+def longest(rounds: int, work: Callable[[int], T], fewest: int = 1) -> tuple[int, T] | None:
     """`work` over that many rounds or, where that is too large, over as many as can be done."""
     while rounds >= fewest:
         with suppress(TooLarge):

@@ -9,14 +9,14 @@ from buckler.core.dice import show
 from buckler.core.encounter import Encounter
 from buckler.core.words import counted, percent
 from buckler.games.echelon.fighter import PASSIVE
+from buckler.games.echelon.report.notes import NOTES
 from buckler.games.echelon.sheet import TIERS
-from buckler.lab.balance.bench import Pair, arena, one_attack, remade, threats
-from buckler.lab.balance.kit import CROWD, MAP_OUTCOMES, Kit
-from buckler.lab.balance.kits.echelon_notes import NOTES
+from buckler.lab.balance.game_report import CROWD, MAP_OUTCOMES, GameReport
 from buckler.lab.balance.maps import CROWDS, best_answers, best_map
 from buckler.lab.balance.section import Topic, listed
-from buckler.lab.balance.worth import Ladder, Rung, piece
-from buckler.lab.figures import Axis, Map, Table
+from buckler.lab.balance.setups import Pair, arena, fresh, one_attack, threats
+from buckler.lab.balance.valuation import Level, Levels, piece
+from buckler.lab.figures import Axis, Map, TableFigure
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
@@ -36,7 +36,7 @@ _HP_ROWS = 8
 def _tiered(encounter: Encounter, name: str) -> list[Combatant]:
     """An armed enemy of each tier."""
     foe = threats(encounter, encounter[name])[0]
-    return [remade(encounter, foe, tier=tier, weapons="weapon", attacks=1) for tier in _TIERS]
+    return [fresh(encounter, foe, tier=tier, weapons="weapon", attacks=1) for tier in _TIERS]
 
 
 def _trade(encounter: Encounter, pair: Pair) -> str:
@@ -50,7 +50,7 @@ def _trade(encounter: Encounter, pair: Pair) -> str:
 def _passive_or_active(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who, foes = encounter[name], _tiered(encounter, name)
     worn = threats(encounter, who)[0]
-    tiers = [remade(encounter, who, tier=tier) for tier in _TIERS]
+    tiers = [fresh(encounter, who, tier=tier) for tier in _TIERS]
     note = (
         "One attack. Passive: it trades better, in damage taken less damage dealt. Active: it "
         "trades better and is as safe. Either: passive is safer, but active trades better."
@@ -65,7 +65,7 @@ def _passive_or_active(encounter: Encounter, name: str, attacks: int) -> Iterato
         cells=[[_trade(encounter, Pair(one, foe)) for foe in foes] for one in tiers],
         words=words,
     )
-    suited = [[remade(encounter, one, armor=suit) for one in tiers] for suit in _SUITS.values()]
+    suited = [[fresh(encounter, one, armor=suit) for one in tiers] for suit in _SUITS.values()]
     yield Map(
         title=f"Passive or active, by armor and tier, against {worn.sheet.name}",
         note=note,
@@ -77,13 +77,13 @@ def _passive_or_active(encounter: Encounter, name: str, attacks: int) -> Iterato
 
 
 def _when_to_save(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who, foes = remade(encounter, encounter[name], active_defenses=1), _tiered(encounter, name)
+    who, foes = fresh(encounter, encounter[name], active_defenses=1), _tiered(encounter, name)
     # The first column has nobody still to come, which shows where passive is simply better.
-    rings = [
+    scenes = [
         [arena(encounter, who, now), *(arena(encounter, who, now, later) for later in foes)]
         for now in foes
     ]
-    if found := best_answers(rings, attacks, MAP_OUTCOMES):
+    if found := best_answers(scenes, attacks, MAP_OUTCOMES):
         words = {(True, True): "passive", (False, True): "save"}
         yield Map(
             title="When to save the active defense",
@@ -100,8 +100,8 @@ def _when_to_save(encounter: Encounter, name: str, attacks: int) -> Iterator[Map
 
 
 def _by_hit_points(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who = remade(encounter, encounter[name])
-    foe = remade(encounter, threats(encounter, encounter[name])[0], attacks=1)
+    who = fresh(encounter, encounter[name])
+    foe = fresh(encounter, threats(encounter, encounter[name])[0], attacks=1)
     levels = sorted({-(-who.state.hp * row // _HP_ROWS) for row in range(1, _HP_ROWS + 1)})
     hurt = [who.with_state(who.state._replace(hp=level)) for level in levels]
     return best_map(
@@ -118,7 +118,7 @@ def _without(items: list[Any], index: int) -> list[Any]:
     return items[:index] + items[index + 1 :]
 
 
-class EchelonKit(Kit):
+class EchelonReport(GameReport):
     attacks = 10_000_000
     maps = (_passive_or_active, _when_to_save, _by_hit_points)
     notes = NOTES
@@ -134,7 +134,7 @@ class EchelonKit(Kit):
         "Magic, grappling and fear.",
     )
 
-    def ladders(self, encounter: Encounter, who: Combatant) -> Iterator[Ladder]:
+    def choices(self, encounter: Encounter, who: Combatant) -> Iterator[Levels]:
         fighter: Any = who.fighter
         sheet = who.sheet.written()
         armor, weapons = sheet.get("armor", []), sheet.get("weapons", [])
@@ -142,9 +142,9 @@ class EchelonKit(Kit):
         for index, (label, dice) in enumerate(worn):
             yield piece("armor", f"{label} {show(dice)}", {"armor": _without(armor, index)})
         if len(armor) > 1:
-            yield Ladder("armor", [Rung("no armor", {"armor": []}), Rung("all its armor", {})], 1)
-        suits = [Rung(label, {"armor": suit}) for label, suit in _SUITS.items()]
-        yield Ladder("armor", suits[:-1], None)
+            yield Levels("armor", [Level("no armor", {"armor": []}), Level("all its armor", {})], 1)
+        suits = [Level(label, {"armor": suit}) for label, suit in _SUITS.items()]
+        yield Levels("armor", suits[:-1], None)
         for field in ("natural_armor", "aura"):
             if field in sheet:
                 yield piece(field, field.replace("_", " "), {field: None})
@@ -154,26 +154,26 @@ class EchelonKit(Kit):
                 plain = [w | {"talents": []} if w is weapon else w for w in weapons]
                 yield piece("talents", f"{weapon['name']} talents", {"weapons": plain})
         tier = max(1, sheet["tier"] - 1)
-        rungs = [Rung(f"tier {n}", {"tier": n}) for n in (tier, tier + 1)]
-        yield Ladder("tier", rungs, sheet["tier"] - tier)
+        levels = [Level(f"tier {n}", {"tier": n}) for n in (tier, tier + 1)]
+        yield Levels("tier", levels, sheet["tier"] - tier)
         uses = range(max(0, fighter.uses - 1), min(limits.NUMBER, fighter.uses + 1) + 1)
-        rungs = [Rung(counted(n, "active defense"), {"active_defenses": n}) for n in uses]
-        yield Ladder("active_defenses", rungs, uses.index(fighter.uses))
+        levels = [Level(counted(n, "active defense"), {"active_defenses": n}) for n in uses]
+        yield Levels("active_defenses", levels, uses.index(fighter.uses))
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         encounter, rows, idle = study.encounter, [], []
-        for standing in study.standings:
-            who = encounter[standing.defender]
+        for stand in study.stands:
+            who = encounter[stand.defender]
             sheet: Any = who.sheet
             if not (sheet.armor or sheet.natural_armor):
                 continue
-            pair = Pair(remade(encounter, who), threats(encounter, who)[0])
-            bare = pair._replace(defender=remade(encounter, who, armor=None, natural_armor=None))
+            pair = Pair(fresh(encounter, who), threats(encounter, who)[0])
+            bare = pair._replace(defender=fresh(encounter, who, armor=None, natural_armor=None))
             alone = one_attack(encounter, pair).greedy == PASSIVE
             caught = [
                 one_attack(encounter, one, unaware=True).options[0].hit for one in (pair, bare)
             ]
-            share = standing.uses[0].share
+            share = stand.uses[0].share
             idle += [who.name] * (not share)
             rows.append([who.name, "yes" if alone else "no", percent(share), *map(percent, caught)])
         if rows:
@@ -183,7 +183,7 @@ class EchelonKit(Kit):
                 "never be rolled, and it pays when its wearer is outnumbered or caught unaware. "
                 f"Here, best play {here}."
             )
-            table = Table(
+            table = TableFigure(
                 title="When armor is rolled",
                 note="Single attacks come from each wearer's most dangerous enemy.",
                 columns=[
