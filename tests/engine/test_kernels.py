@@ -48,3 +48,14 @@ def test_nothing_is_written_beside_the_package_and_no_cache_folder_is_needed(tmp
     assert command(tmp_path, "simulate", "--fights", "10", NUMBA_CACHE_DIR=nowhere)["fights"] == 10
     package = os.path.dirname(buckler.__file__)
     assert not [name for *_, names in os.walk(package) for name in names if name.endswith(".nbi")]
+
+
+def test_a_damaged_cache_is_compiled_again(tmp_path):
+    ask = ("stand", "A", "--rounds", "1")
+    usual = command(tmp_path, *ask, NUMBA_CACHE_DIR=str(tmp_path))
+    kept = sorted(tmp_path.rglob("*.nb[ci]"))
+    assert len(kept) == 4
+    kept[0].write_bytes(kept[0].read_bytes()[:100])
+    kept[-1].write_bytes(b"")
+    assert command(tmp_path, *ask, NUMBA_CACHE_DIR=str(tmp_path)) == usual
+    assert min(path.stat().st_size for path in kept) > 100

@@ -1,11 +1,13 @@
 from collections import Counter
 from itertools import product
 
+import brute
 import pytest
 from support import cases, echelon, party, twentyfour
 
 import buckler
 from buckler import limits
+from buckler.core import machine
 from buckler.core.fight_rules import turn_order
 from buckler.engine.exact.solve import turn_orders
 
@@ -124,3 +126,13 @@ def test_each_limit_is_kept(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 2_000)
     with pytest.raises(buckler.TooLarge, match="limit of 2,000"):
         buckler.solve(buckler.load("duel"))
+
+
+def test_a_24_system_fight_in_which_both_have_a_choice():
+    frail = {"stamina": 1, "athletics": 4, "body": {"head": 0, "core": 1, "arms": 1, "legs": 0}}
+    fight = twentyfour(frail, frail | {"melee": 2}, initiative="listed", stamina_floor=0)
+    begun = machine.apply(fight, machine.Start())[0]
+    best, usual = (buckler.solve(fight, defense).score["red"] for defense in ("best", "tactics"))
+    assert best == pytest.approx(brute.score(begun, "red", best=True), abs=1e-10)
+    assert usual == pytest.approx(brute.score(begun, "red"), abs=1e-10)
+    assert abs(best - usual) > 1e-4

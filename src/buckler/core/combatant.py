@@ -1,6 +1,6 @@
 """One creature in a fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ class Combatant:
 
     name: str
     side: str
-    sheet: Sheet
+    sheet: Sheet = field(hash=False)
     fighter: AnyFighter
     state: Any
     fled: bool = False
@@ -64,7 +64,7 @@ class Combatant:
     def written(self) -> dict[str, Any]:
         """Its own sheet as plain data, in its present state."""
         sheet = self.as_listed() | {"name": self.name}
-        for field in ("count", "fled", "state"):
-            sheet.pop(field, None)
+        for key in ("count", "fled", "state"):
+            sheet.pop(key, None)
         now = {"fled": self.fled, "state": self.fighter.write_state(self.state)}
-        return sheet | {field: value for field, value in now.items() if value}
+        return sheet | {key: value for key, value in now.items() if value}

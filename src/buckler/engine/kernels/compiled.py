@@ -57,11 +57,10 @@ def _version() -> str:
 
 
 def _compile(kernel: Callable[..., Any]) -> Any:
-    from buckler.engine.kernels.intrinsics import ForgivingCache, numba
+    from buckler.engine.kernels.intrinsics import ForgivingCache, define_helper, numba
 
     while _helpers:
-        function, inline = _helpers.pop()
-        numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
+        define_helper(*_helpers.pop())
     made = numba.njit(kernel, nogil=True, **_OPTIONS)
     usual = numba.config.CACHE_DIR
     folder = Path(usual or user_cache_path("buckler")) / f"kernels-{_version()}"

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -36,7 +37,7 @@ def address_of(kernel: Any) -> int:
     return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))
 
 
-class Pointer(types.Type):  # type: ignore[misc]
+class Pointer(numba.types.Type):  # type: ignore[misc]
     """Whole numbers are read as 64 bits, so that each helper is compiled for just one width."""
 
     def __init__(self, dtype: Any) -> None:
@@ -52,21 +53,51 @@ _CALLED = types.int64(*[types.int64] * 5)
 def define(function: Any, gives: Callable[..., Any], *takes: Any) -> Callable[[Any], Any]:
     """Register the code for a function. `gives` has its result's type from its arguments'."""
 
-    def typer(*given: Any) -> Any:
+    def generic(template: Any, given: Any, named: Any) -> Any:
+        given = [types.unliteral(each) for each in given]
         fits = len(given) == len(takes) and all(map(isinstance, given, takes))
-        return (
-            numba.core.typing.signature(gives(*given), *map(types.unliteral, given))
-            if fits
-            else None
+        return gives(*given)(*given) if fits else None
+
+    templates = numba.core.typing.templates
+    members = {"key": function, "generic": generic}
+    templates.infer_global(function)(type("Typing", (templates.AbstractTemplate,), members))
+    return extending.lower_builtin(function, *takes)  # type: ignore[no-any-return]
+
+
+class _LinkedOnly(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A helper's code, which is optimised and made runnable only as part of a kernel."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def define_helper(function: Callable[..., Any], inline: bool) -> None:
+    """Let kernels call a function. numba's own way takes twice as long over a kernel's first use."""
+    target, flags = numba.core.registry.cpu_target, numba.core.compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline, flags.error_model = inline, "numpy"
+
+    @cache
+    def made(*given: Any) -> Any:
+        library = _LinkedOnly(target.target_context.codegen(), function.__name__)
+        contexts = target.typing_context, target.target_context
+        return numba.core.compiler.compile_extra(
+            *contexts, function, given, None, flags, {}, library
         )
 
-    template = type(
-        function.__name__,
-        (numba.core.typing.templates.AbstractTemplate,),
-        {"key": function, "generic": lambda self, given, _: typer(*given)},
-    )
-    numba.core.typing.templates.infer_global(function)(template)
-    return extending.lower_builtin(function, *takes)  # type: ignore[no-any-return]
+    takes = [types.Type] * function.__code__.co_argcount
+
+    @define(function, lambda *given: made(*given).signature.return_type, *takes)
+    def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        helper = made(*signature.args)
+        context.add_linking_libs([helper.library])
+        return context.call_internal(builder, helper.fndesc, helper.signature, args)
 
 
 def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
