@@ -1,6 +1,7 @@
 """Everything that Buckler raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 FieldPath = tuple[str | int, ...]
@@ -51,6 +52,15 @@ class BadInput(BucklerError, ValueError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+@contextmanager
+def under(*path: str | int) -> Iterator[None]:
+    """Bad input met inside this is in the part at `path`."""
+    try:
+        yield
+    except BadInput as error:
+        raise error.under(*path) from None
 
 
 class IllegalMove(BucklerError):

@@ -254,3 +254,5 @@ class Game:
     orders: type[Orders] = field(default=Orders)
     report: str = field(default="", kw_only=True)
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
+    table: str = field(default="", kw_only=True)
+    """Likewise its own `TableSupport`. Only the table imports it."""

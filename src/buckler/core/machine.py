@@ -182,6 +182,15 @@ def settle(position: P) -> tuple[P, Events]:
     return _next_turn(position)
 
 
+def preview(position: Position, answer: str) -> Exchange:
+    """How the attack that waits on a choice would end, given this answer and then the defaults."""
+    asked, pending = decision(position), position.pending
+    if not pending or not isinstance(asked, ChooseEffect):
+        raise IllegalMove("No attack is waiting on a choice.")
+    choices = (*pending.choices, (asked.choice.name, answer))
+    return _played(position, pending._replace(choices=choices))
+
+
 def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
     asked = decision(position)
     if position.round:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from buckler import limits
 from buckler.core.fields import Model
 from buckler.core.game import Game
+from buckler.core.turn_field import TurnField
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, FieldPath
 from buckler.files.spreadsheet import Row
@@ -87,6 +88,8 @@ def _column(title: str, header: Row, game: Game) -> Column:
         return Column(NOTES, rest)
     if field == "rules" and not rest:
         raise BadInput("Give each house rule its own column, such as rules.initiative.")
+    if field == "turn" and rest:
+        return Column(_path(title, {"turn": TurnField}))
     if field in fields:
         return Column(_path(title, fields))
     keep = f"If it is a column of your own, call it {quote('notes.' + title)}."

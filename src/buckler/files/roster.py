@@ -1,7 +1,8 @@
 """Rosters: a row for each sheet, and a column for each field.
 
 A nested field is a dotted column (`body.core`), and a list's entries may be numbered from 1
-(`weapons.2.name`). House rules ride along as `rules.NAME`, so that an export loses nothing.
+(`weapons.2.name`). House rules ride along as `rules.NAME`, and a fight under way as `turn.who` and
+the like, so that an export loses nothing.
 """
 
 import re
@@ -23,6 +24,7 @@ from buckler.files.spreadsheet import ERROR_VALUE, Row, unguarded, write_csv
 from buckler.games import find_game
 
 _WITH_MAPPINGS = ("weapons", "armor")
+_OF_THE_FIGHT = ("party_sides", "rules", "turn")
 _INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
 _EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
 
@@ -65,7 +67,7 @@ def _encounter(
     blocks: list[Block], game: Game, rules: Rules, exported: bool, say: Say
 ) -> Encounter:
     sheets: list[dict[str, Any]] = []
-    house: dict[str, Any] = {}
+    whole: dict[str, dict[str, Any]] = {}
     rows: dict[FieldPath, Row] = {}
     kept: dict[str, None] = {}
     party: dict[str, list[Any]] = {}
@@ -74,10 +76,11 @@ def _encounter(
         for row in block.rows:
             rows["combatants", len(sheets)] = row
             sheet = _sheet(row, columns)
-            for rule, value in sheet.pop("rules", {}).items():
-                if house.setdefault(rule, value) != value:
-                    raise row.fault("An earlier row has another value.", "rules", rule)
-                rows.setdefault(("rules", rule), row)
+            for group in ("rules", "turn"):
+                for part, value in sheet.pop(group, {}).items():
+                    if whole.setdefault(group, {}).setdefault(part, value) != value:
+                        raise row.fault("An earlier row has another value.", group, part)
+                    rows.setdefault((group, part), row)
             if "party_sides" in sheet:
                 party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
                 rows.setdefault(("party_sides",), row)
@@ -90,7 +93,7 @@ def _encounter(
     for title in kept:
         say(f"The column {title} is no field of a sheet, so it was kept in the notes.")
     try:
-        return build({"system": game.name, "rules": house, "combatants": sheets, **party}, rules)
+        return build({"system": game.name, "combatants": sheets, **whole, **party}, rules)
     except BadInput as error:
         raise BadInput.of(_in_rows(problem, rows) for problem in error.problems) from None
 
@@ -133,7 +136,7 @@ def _sheet(row: Row, columns: list[Column]) -> dict[str, Any]:
     cells = zip_longest(columns[: len(row.cells)], row.cells)
     for number, (column, typed) in enumerate(cells, 1):
         (path, label), cell = column or Column(), unguarded(typed)
-        if not cell or (is_blank(typed) and path not in (NOTES, ("name",))):
+        if not cell or (is_blank(typed) and path not in (NOTES, ("name",), ("turn", "who"))):
             continue
         if path == NOTES:
             notes.insert(0 if label is None else len(notes), f"{label}: {cell}" if label else cell)
@@ -177,15 +180,13 @@ def write_roster(encounter: Encounter) -> bytes:
     """The encounter as a CSV roster, which `read_roster` turns back into the same encounter."""
     written = encounter.written()
     sheets = written["combatants"] or [{}]
-    sheets[0]["rules"] = written.get("rules", {})
-    if "party_sides" in written:
-        sheets[0]["party_sides"] = written["party_sides"]
+    sheets[0] |= {field: written[field] for field in _OF_THE_FIGHT if field in written}
     rows = [dict(_cells((), sheet)) for sheet in sheets]
     for field in _switches_or_numbers(encounter.game):
         for row in rows:
             if row.get((field,)) == 1:
                 row[field,] = "integrity 1"
-    order = [*encounter.game.sheet.model_fields, "party_sides", "rules"]
+    order = [*encounter.game.sheet.model_fields, *_OF_THE_FIGHT]
     paths = dict.fromkeys([("name",), ("side",), *(path for row in rows for path in row)])
     columns = sorted(paths, key=lambda path: order.index(path[0]))
     return write_csv([[*map(".".join, columns)], *([row.get(c) for c in columns] for row in rows)])

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from buckler import limits
+from buckler.core.turn_field import TurnField
 from buckler.games import find_game, game_names
 
 
@@ -12,6 +13,8 @@ def schema() -> dict[str, Any]:
     """It describes the usual spellings. Buckler itself reads more, such as any letter case."""
     games = [find_game(name) for name in game_names()]
     models = [model for game in games for model in (game.sheet, game.rules)]
+    tactics = {game: type(game.sheet.model_fields["tactics"].default) for game in games}
+    models += [*tactics.values(), TurnField]
     references, definitions = models_json_schema([(model, "validation") for model in models])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -22,6 +25,8 @@ def schema() -> dict[str, Any]:
         "properties": {
             "system": {"enum": [game.name for game in games]},
             "rules": {"type": "object", "description": "House rules."},
+            "tactics": {"type": "object", "description": "Defaults for every combatant."},
+            "turn": {"anyOf": [references[TurnField, "validation"], {"type": "string"}]},
             "party_sides": {
                 "type": ["array", "string"],
                 "description": "The sides whose numbers the players see at the table.",
@@ -34,6 +39,7 @@ def schema() -> dict[str, Any]:
                 "then": {
                     "properties": {
                         "rules": references[game.rules, "validation"],
+                        "tactics": references[tactics[game], "validation"],
                         "combatants": {"items": references[game.sheet, "validation"]},
                     }
                 },

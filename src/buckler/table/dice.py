@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
 from buckler import limits
-from buckler.core.chance import Roll, Rolled
+from buckler.core.chance import Chance, Faces, Roll, Rolled
 from buckler.core.fields import as_whole
 from buckler.core.words import quote
 from buckler.errors import BadInput
@@ -37,3 +37,15 @@ Typed = Annotated[
 
 def throw(roll: Roll[Any], typed: Sequence[int], random: Random) -> Rolled:
     return roll.fell(typed or [random.randint(1, die) for die in roll.dice])
+
+
+class FairDice(NamedTuple):
+    """The table's dice, as tactics ask for them."""
+
+    random: Random
+
+    def pick(self, count: int) -> int:
+        return self.random.randrange(count)
+
+    def roll(self, chance: Chance[Any]) -> list[Faces]:
+        return [throw(roll, (), self.random).faces for roll in chance.rolls]

@@ -1,4 +1,4 @@
-"""The table: every fight in one store, and the one way to change them."""
+"""Every fight in one store, and the one way to change them."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -7,16 +7,15 @@ from random import Random, SystemRandom
 from threading import Lock
 from typing import Any, NamedTuple
 
-from buckler.errors import IllegalMove
+from buckler.errors import IllegalMove, under
 from buckler.table import public
-from buckler.table.actions import play
-from buckler.table.actions.attacks import Choose
-from buckler.table.actions.base import Action, Change
-from buckler.table.actions.keeping import Undo
+from buckler.table.actions import play, read_action
+from buckler.table.actions.base import SceneAction
 from buckler.table.errors import Stale
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
-from buckler.table.store import Head, Record, Step, Store
+from buckler.table.store import Head, Record, Commit, Store
+from buckler.table.stored import restored, stored
 
 _KEPT_SCENES = 32
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
@@ -43,7 +42,7 @@ class Logged(NamedTuple):
     entries: list[Entry]
 
 
-class Table:
+class Fights:
     def __init__(self, store: Store, random: Random | None = None) -> None:
         self.store = store
         self._random = random or SystemRandom()
@@ -58,7 +57,11 @@ class Table:
         remarks: Sequence[str] = (),
     ) -> int:
         """`remarks` say how it was read, and go in the log for the game master alone."""
-        out = [f"{s.name} is out: {scene.kit.why_out(s.who)}." for s in scene.seats if s.who.is_out]
+        out = [
+            f"{who.name} is out: {scene.support.why_out(who)}."
+            for who in scene.encounter.combatants
+            if who.is_out
+        ]
         lines = tuple(Line(text=text) for text in (*remarks, *out))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
         return self.store.create(_record({"do": "create"}, (entry,), scene), key, watch)
@@ -88,24 +91,26 @@ class Table:
         for step in self.store.timeline(head.id, head.place):
             yield from reversed(_entries(step))
 
-    def act(self, fight: int, revision: int, action: Action, key: str | None = None) -> Receipt:
+    def act(self, fight: int, revision: int, sent: object, key: str | None = None) -> Receipt:
         """Apply an action that was chosen at `revision`. It is on disk when this returns.
 
         `key` tells a request that is sent again from another that only looks the same.
         """
-        asked = action.written() | ({"key": key} if key else {})
         with self._acting[fight]:
             head, scene, *_ = self.moment(fight)
+            with under("action"):
+                action = read_action(scene.encounter.game, sent)
+            asked = action.written() | ({"key": key} if key else {})
             if revision != head.revision:
                 earlier = self.store.step(fight, revision + 1)
                 if earlier and earlier.action == asked and self._stands(head, earlier):
                     return Receipt(_entries(earlier), repeat=True)
                 raise Stale
-            if not isinstance(action, Change):
-                return self._travel(head, asked, back=isinstance(action, Undo))
+            if not isinstance(action, SceneAction):
+                return self._travel(head, asked, back=action.do == "undo")
             after, entries = play(scene, action, self._random)
             record, place = _record(asked, entries, after), head.place
-            if isinstance(action, Choose):
+            if action.do == "choose":
                 # An answer takes the place of its question, so that an attack is one step.
                 self.store.supersede(head, self._meanwhile(head), record)
             else:
@@ -114,7 +119,7 @@ class Table:
             self._keep((fight, revision + 1, place), after)
             return Receipt(list(entries), repeat=False)
 
-    def _stands(self, head: Head, step: Step) -> bool:
+    def _stands(self, head: Head, step: Commit) -> bool:
         """Whether what a step did has not been taken back."""
         if step.place is not None:
             return step.place <= head.place
@@ -138,16 +143,16 @@ class Table:
         if not arrival or not crossed:
             raise IllegalMove(f"There is nothing to {'undo' if back else 'redo'}.")
         entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
-        record = _record(asked, (entry,), self._scene(head.id, arrival), stored=False)
+        record = _record(asked, (entry,), self._scene(head.id, arrival), kept=False)
         self.store.append(head, place, record)
         return Receipt([entry], repeat=False)
 
-    def _scene(self, fight: int, step: Step) -> Scene:
+    def _scene(self, fight: int, step: Commit) -> Scene:
         # A step's scene changes only when its place does.
         key = fight, step.revision, step.place
         scene = self._scenes.get(key)
         if scene is None:
-            scene = Scene.restored(self.store.scene(fight, step.revision))
+            scene = restored(self.store.scene(fight, step.revision))
             self._keep(key, scene)
         return scene
 
@@ -158,27 +163,25 @@ class Table:
                 del self._scenes[next(iter(self._scenes))]
 
 
-def _record(
-    action: object, entries: tuple[Entry, ...], scene: Scene, stored: bool = True
-) -> Record:
+def _record(action: object, entries: tuple[Entry, ...], scene: Scene, kept: bool = True) -> Record:
     summary: dict[str, Any] = {
         "title": scene.title,
-        "system": scene.game.name,
-        "round": scene.round,
-        "combatants": [seat.name for seat in scene.seats],
+        "system": scene.encounter.game.name,
+        "round": scene.encounter.round,
+        "combatants": [member.name for member in scene.members],
         "verdict": scene.verdict,
     }
     written = [entry.model_dump(exclude_defaults=True) for entry in entries]
-    return Record(action, written, scene.stored() if stored else None, summary)
+    return Record(action, written, stored(scene) if kept else None, summary)
 
 
-def _entries(step: Step) -> list[Entry]:
+def _entries(step: Commit) -> list[Entry]:
     return [Entry.model_validate(entry) for entry in step.entries]
 
 
-def _asks(step: Step) -> bool:
+def _asks(step: Commit) -> bool:
     return _entries(step)[0].kind == "rolled"
 
 
-def _label(step: Step) -> str:
+def _label(step: Commit) -> str:
     return str(step.entries[0]["text"])

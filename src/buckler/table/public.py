@@ -5,9 +5,9 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from buckler.table.games.kit import Glance
+from buckler.table.support import Glance
 from buckler.table.log import Entry, Kind
-from buckler.table.scene import Scene, Seat
+from buckler.table.scene import Scene, Member
 
 _ENTRIES = 30
 
@@ -36,44 +36,43 @@ class News(BaseModel):
 
 
 class View(BaseModel):
+    system: str
     round: int
     verdict: str | None = None
     combatants: list[Figure] = []
     log: list[News] = []
 
 
-def hues(scene: Scene, seats: Sequence[Seat]) -> dict[str, int]:
+def hues(scene: Scene, members: Sequence[Member]) -> dict[str, int]:
     """A color's number for each side among these. The players' is 0."""
-    others = dict.fromkeys(s.who.side for s in seats if s.who.side not in scene.party_sides)
+    others = dict.fromkeys(s.who.side for s in members if s.who.side not in scene.party_sides)
     return dict.fromkeys(scene.party_sides, 0) | {side: n % 4 + 1 for n, side in enumerate(others)}
-
-
-def status(seat: Seat) -> str:
-    return "fled" if seat.fled else "out" if seat.who.is_out else ""
 
 
 def view(scene: Scene, newest_first: Iterable[Entry]) -> View:
     """Nothing is shown until the fight starts, which leaves time to hide whoever lies in wait."""
-    if not scene.round:
-        return View(round=0)
-    seen = [seat for seat in scene.in_order if seat.id not in scene.hidden]
-    own = {seat.id for seat in seen if seat.who.side in scene.party_sides}
-    hue = hues(scene, [seat for seat in scene.seats if seat.id not in scene.hidden])
+    now = scene.encounter
+    if not now.round:
+        return View(system=now.game.name, round=0)
+    seen = [member for member in scene.in_order if member.id not in scene.hidden]
+    own = {member.id for member in seen if member.who.side in scene.party_sides}
+    hue = hues(scene, [member for member in scene.members if member.id not in scene.hidden])
     current = _seeming_turn(scene, seen)
     figures = [
         Figure(
-            name=seat.name,
-            side=seat.who.side,
-            hue=hue[seat.who.side],
-            current=seat is current,
-            status=status(seat),
-            glance=scene.glance(seat) if seat.id in own else _from_outside(scene.glance(seat)),
+            name=member.name,
+            side=member.who.side,
+            hue=hue[member.who.side],
+            current=member is current,
+            status=member.status,
+            glance=member.glance if member.id in own else _from_outside(member.glance),
         )
-        for seat in seen
+        for member in seen
     ]
-    known = scene.field.winner in {None, *(seat.who.side for seat in seen if not status(seat))}
+    known = now.winner in {None, *(member.who.side for member in seen if not member.status)}
     return View(
-        round=scene.round,
+        system=now.game.name,
+        round=now.round,
         verdict=scene.verdict if known else None,
         combatants=figures,
         log=list(islice(_news(scene, own, newest_first), _ENTRIES)),
@@ -84,13 +83,15 @@ def _from_outside(glance: Glance) -> Glance:
     return Glance(None, (), (), glance.tags, glance.looks)
 
 
-def _seeming_turn(scene: Scene, seen: list[Seat]) -> Seat | None:
+def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
     """A gap in the turns would give a hidden combatant away, so the mark stays on a neighbor."""
-    if scene.turn is None or scene.verdict:
+    if not scene.current or scene.verdict:
         return None
-    reached = set(scene.order[: scene.order.index(scene.turn) + 1])
-    able = [seat for seat in seen if seat.id == scene.turn or not status(seat)]
-    return next((seat for seat in reversed(able) if seat.id in reached), next(iter(able), None))
+    if scene.current in seen:
+        return scene.current
+    acted = [scene.members[n] for n in scene.encounter.acted]
+    able = [member for member in seen if not member.status]
+    return next((member for member in reversed(able) if member in acted), next(iter(able), None))
 
 
 def _news(scene: Scene, own: set[int], entries: Iterable[Entry]) -> Iterator[News]:

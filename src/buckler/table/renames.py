@@ -4,17 +4,19 @@ from typing import Any
 
 from buckler.core.sheet import Sheet, kind_of
 from buckler.core.words import keyword
-from buckler.table.games.kit import Kit
+from buckler.table.support import TableSupport
 
 
-def follow(kit: Kit, old: Any, new: Any) -> tuple[Sheet, dict[str, str]]:
+def follow(support: TableSupport, old: Any, new: Any) -> tuple[Sheet, dict[str, str]]:
     """The new sheet with what its renamed weapons keep, and their new names by their old."""
+    if not all(hasattr(weapon, "name") for weapon in getattr(old, "weapons", [None])):
+        return new, {}  # a plugin may list its weapons in some other way
     had, has = ({keyword(weapon.name) for weapon in sheet.weapons} for sheet in (old, new))
     weapons, names = list(new.weapons), dict[str, str]()
     for gone in (weapon for weapon in old.weapons if keyword(weapon.name) not in has):
         for place, weapon in enumerate(weapons):
             unclaimed = keyword(weapon.name) not in had and weapon.name not in names.values()
-            if unclaimed and (kept := kit.renamed(gone, weapon)):
+            if unclaimed and (kept := support.renamed(gone, weapon)):
                 weapons[place], names[gone.name] = kept, kept.name
                 break
 

@@ -15,7 +15,7 @@ from buckler.core.words import printable
 from buckler.table.errors import NotFound, Stale, StoreError
 
 FILE_NAME = "table.sqlite3"
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"Bklr")
 
 _PRAGMAS = (
@@ -48,7 +48,6 @@ _SCHEMA = (
         UNIQUE (fight, place)
     )""",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 )
 
 
@@ -64,7 +63,7 @@ class Head(NamedTuple):
     """How far along its timeline it is. Undo steps back."""
 
 
-class Step(NamedTuple):
+class Commit(NamedTuple):
     """An action as it was committed."""
 
     revision: int
@@ -118,6 +117,9 @@ class Store:
                 for statement in _SCHEMA:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
+        if version < VERSION:
+            # Format 2 only adds to a scene, so `stored.py` reads the scenes of format 1 as they are.
+            db.execute(f"PRAGMA user_version = {VERSION}")
 
     @property
     def token(self) -> str:
@@ -183,23 +185,23 @@ class Store:
             rows = self._db.execute("SELECT id, changed, summary FROM fights ORDER BY changed DESC")
             return [{"id": id, "changed": at, **json.loads(summary)} for id, at, summary in rows]
 
-    def step(self, fight: int, revision: int) -> Step | None:
+    def step(self, fight: int, revision: int) -> Commit | None:
         row = self._row(f"{_STEPS} AND revision = ?", fight, revision)
         return _step(row) if row else None
 
-    def since(self, fight: int, revision: int) -> list[Step]:
+    def since(self, fight: int, revision: int) -> list[Commit]:
         """Every step after this one, whether or not it stands."""
         with self.reading():
             query = f"{_STEPS} AND revision > ? ORDER BY revision"
             return list(map(_step, self._db.execute(query, (fight, revision))))
 
-    def timeline(self, fight: int, place: int) -> Iterator[Step]:
+    def timeline(self, fight: int, place: int) -> Iterator[Commit]:
         """The steps that stand, from this place back to the first. Read it inside `reading`."""
         query = f"{_STEPS} AND place <= ? ORDER BY place DESC"
         with closing(self._db.execute(query, (fight, place))) as rows:
             yield from map(_step, rows)
 
-    def at_place(self, fight: int, place: int) -> Step | None:
+    def at_place(self, fight: int, place: int) -> Commit | None:
         row = self._row(f"{_STEPS} AND place = ?", fight, place)
         return _step(row) if row else None
 
@@ -272,8 +274,8 @@ def _packed(scene: object) -> bytes:
     return zlib.compress(json.dumps(scene).encode())
 
 
-def _step(row: Any) -> Step:
-    return Step(row[0], row[1], json.loads(row[2]), json.loads(row[3]))
+def _step(row: Any) -> Commit:
+    return Commit(row[0], row[1], json.loads(row[2]), json.loads(row[3]))
 
 
 def new_token() -> str:

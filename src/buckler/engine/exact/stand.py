@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.game import AnyAttack
+from buckler.core.position import Turn
 from buckler.core.sheet import GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
 from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
@@ -161,9 +162,11 @@ class Stand:
         """Value each answer to an attack in the middle of a round.
 
         `now` has everyone's present state; the defender's sheet must be the one that this stand
-        was made for. `rounds` counts the round under way. `order` is the turn order by name
-        (default: the defender, then the file's order). `attacks_made` is how many of its attacks
-        the attacker has made this turn, and `orders` are as for `odds`.
+        was made for. `rounds` counts the round under way, and `orders` are as for `odds`.
+
+        A fight that is under way knows its order and who has acted, and the attack may be out of
+        turn. Otherwise it is the attacker's turn, with `attacks_made` so far, in the `order` of
+        these names (default: the defender, then the file's order).
         """
         now = now or self.encounter
         striker, target, attack = face_off(now, attacker, self.defender.name, orders)
@@ -178,9 +181,14 @@ class Stand:
             raise BadInput(f"{striker.name} is not in the turn order.", "order")
         rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
         made = whole(attacks_made, 0, limits.ATTACKS, "attacks_made")
+        if order is not None or not now.round:
+            places = tuple(now.index(who.name) for who in queue)
+            turn = Turn(now.index(striker.name), made)
+            acted = frozenset(places[: places.index(turn.who)])
+            now = replace(now, order=places, turn=turn, acted=acted, delayed=())
+        queue = [now.combatants[who] for who in now.order]
         with collector_paused():
-            events = [self._assault(striker, attack), *self._events(striker)[made + 1 :]]
-            events += self._rounds(queue[queue.index(striker) + 1 :], 1)
+            events = [self._assault(striker, attack), *self._rest_of_round(now, striker)]
             walk = Walk(
                 self._space, events + self._rounds(queue, rounds - 1), target.state, progress
             )
@@ -188,6 +196,19 @@ class Stand:
             advice = walk.advice(rounds)
             assert advice, "the first event is an attack"
             return advice
+
+    def _rest_of_round(self, now: Encounter, striker: Combatant) -> list[Event]:
+        """What is still to come after the attack at hand."""
+        begun = dict([*now.delayed, *filter(None, [now.turn])])
+        current = [now.turn.who] if now.turn else []
+        events: list[Event] = []
+        for index in (*current, *now.waiting()):
+            who = now.combatants[index]
+            done = begun.get(index, 0) + (index in current and who is striker)
+            # The defender's own turn opens with its start, which a turn under way has had.
+            started = index in begun and who.name == self.defender.name
+            events += self._events(who)[done + started :]
+        return [*events, self._round_end]
 
     def _priority(self, entries: Sequence[str]) -> tuple[str, ...] | None:
         names = self.defender.fighter.defense_names

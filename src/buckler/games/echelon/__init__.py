@@ -14,4 +14,5 @@ GAME = Game(
     EchelonFighter,
     SurpriseOrders,
     report=f"{__name__}.report:EchelonReport",
+    table=f"{__name__}.table:EchelonTable",
 )

@@ -13,4 +13,5 @@ GAME = Game(
     TwentyFourFighter,
     TwentyFourOrders,
     report=f"{__name__}.report:TwentyFourReport",
+    table=f"{__name__}.table:TwentyFourTable",
 )

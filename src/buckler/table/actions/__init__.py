@@ -1,58 +1,42 @@
 """Everything that can be done to a fight. The page and the bots send the same actions."""
 
 from collections.abc import Mapping
+from functools import cache
 from random import Random
 from typing import get_args
 
+from buckler.core.game import Game
 from buckler.core.words import choose
-from buckler.errors import BadInput
-from buckler.table.actions import attacks, deeds, footwork, keeping, roster, turns
-from buckler.table.actions.base import Action, Change
-from buckler.table.flow import Outcome
+from buckler.errors import BadInput, IllegalMove
+from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns
+from buckler.table.actions.base import Action, SceneAction
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
+from buckler.table.stored import stored
+from buckler.table.support import support_for
+from buckler.table.turns import Played
 
-AnyAction = (
-    turns.Start
-    | turns.Next
-    | turns.GiveTurn
-    | turns.Move
-    | attacks.Attack
-    | attacks.Choose
-    | attacks.Auto
-    | roster.Add
-    | roster.Edit
-    | roster.Initiative
-    | roster.Hide
-    | roster.Flee
-    | roster.Remove
-    | deeds.Harm
-    | deeds.Heal
-    | deeds.Set
-    | deeds.Wield
-    | footwork.TakeCover
-    | footwork.LeaveCover
-    | footwork.Conceal
-    | footwork.Sprint
-    | footwork.PickUp
-    | footwork.Commit
-    | keeping.Jot
-    | keeping.SetRules
-    | keeping.SetParty
-    | keeping.Retitle
-    | keeping.Undo
-    | keeping.Redo
+_COMMON = (
+    *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
+    *(attacks.Attack, attacks.Choose, attacks.Auto),
+    *(roster.Add, roster.Edit, roster.Hide, roster.Remove),
+    *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
+    *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
+    *(bookkeeping.Undo, bookkeeping.Redo),
 )
-ACTIONS: dict[str, type[Action]] = {
-    get_args(kind.model_fields["do"].annotation)[0]: kind for kind in get_args(AnyAction)
-}
 
 
-def read_action(data: object) -> Action:
+@cache
+def actions_of(game: Game) -> dict[str, type[Action]]:
+    kinds = (*_COMMON, *support_for(game).actions)
+    return {get_args(kind.model_fields["do"].annotation)[0]: kind for kind in kinds}
+
+
+def read_action(game: Game, data: object) -> Action:
     if not isinstance(data, Mapping) or "do" not in data:
         raise BadInput('An action names itself, as in {"do": "next"}.')
-    name = choose(data["do"], ACTIONS, "action")
-    action = ACTIONS[name].read({**data, "do": name})
+    name = choose(data["do"], actions_of(game), "action")
+    action = actions_of(game)[name].read({**data, "do": name})
     try:
         action.model_dump_json()
     except ValueError:
@@ -60,23 +44,33 @@ def read_action(data: object) -> Action:
     return action
 
 
-def play(scene: Scene, change: Change, random: Random) -> Outcome:
-    """Apply a change, and add what follows from it for the log."""
-    after, entries = change.apply(scene, random)
-    if not isinstance(change, attacks.Choose):
-        attacks.keep_waiting(scene, after, anew=isinstance(change, attacks.Attack | attacks.Auto))
-    if entries[0].kind == "change" and after.stored() == scene.stored():
-        whose = "".join(f" for {scene.by_id[number].name}" for number in entries[0].who)
+def play(scene: Scene, action: SceneAction, random: Random) -> Played:
+    """Apply an action, and add what follows from it."""
+    after, entries = action.apply(scene, random)
+    if scene.encounter.pending and action.do != "choose" and _grounds(after) != _grounds(scene):
+        raise IllegalMove("An attack is waiting on a choice. Choose that first, or undo.")
+    if entries[0].kind == "change" and stored(after) == stored(scene):
+        whose = "".join(f" for {each.name}" for each in scene.members if each.id in entries[0].who)
         entries = (Entry(text=f"Nothing changes{whose}", who=entries[0].who),)
+    after, entries = Played(after, entries).settled()
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
     # What the players missed as it happened stays unknown to them once its doer is shown.
-    return Outcome(
+    return Played(
         after,
         tuple(
             entry
-            if after.round and after.hidden.isdisjoint(entry.who)
+            if after.encounter.round and after.hidden.isdisjoint(entry.who)
             else entry.model_copy(update={"told": None})
             for entry in entries
         ),
     )
+
+
+def _grounds(scene: Scene) -> object:
+    """What an attack under way rests on, which no edit may change."""
+    now = scene.encounter
+    if not now.pending:
+        return None
+    two = [now.combatants[index] for index in now.pending[:2]]
+    return two, now.rules, scene.current and (scene.current.id, scene.current.who.fled)

@@ -7,18 +7,40 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core import machine
 from buckler.core.fields import Name, between
-from buckler.engine.fight import turn_order
-from buckler.errors import BadInput, IllegalMove
-from buckler.table import flow
-from buckler.table.actions.base import Change, logged, require_begun
-from buckler.table.dice import Typed
-from buckler.table.flow import Outcome
+from buckler.core.fight_rules import INITIATIVE, turn_order
+from buckler.errors import BadInput, under
+from buckler.table.actions.base import SceneAction, logged
+from buckler.table.dice import Typed, throw
 from buckler.table.log import Entry, Line
-from buckler.table.scene import Scene
+from buckler.table.scene import Member, Scene
+from buckler.table.turns import Played
 
 
-class Start(Change):
+def roll_initiative(member: Member, typed: Typed, random: Random) -> tuple[Member, Line]:
+    roll = throw(INITIATIVE.rolls[0], typed, random)
+    total = INITIATIVE.read([roll.faces]) + member.who.sheet.initiative
+    told = roll._replace(label=member.name, reads=f"initiative {total}")
+    return replace(member, initiative=total), Line.of(told, member.id, bool(typed))
+
+
+def placed(scene: Scene, member: Member) -> Scene:
+    """The scene with `member` just ahead of the first whom its initiative beats."""
+    others = [other.initiative for other in scene.in_order if other.id != member.id]
+    ours = member.initiative or 0
+    beaten = (
+        n for n, other in enumerate(others) if other is not None and turn_order([other, ours])[0]
+    )
+    scene = scene.with_members(member)
+    return scene.at(scene.encounter.moved(scene.index(member), next(beaten, len(others))))
+
+
+def has_initiative(scene: Scene, member: Member) -> bool:
+    return scene.encounter.rules.initiative == "rolled" or member.initiative is not None
+
+
+class Start(SceneAction):
     """Settle the turn order and begin round 1."""
 
     do: Literal["start"]
@@ -26,75 +48,85 @@ class Start(Change):
         default_factory=dict, description="Initiative from real dice, by name."
     )
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        if scene.round:
-            raise IllegalMove("The fight has already started.")
-        if scene.field.over:
-            raise IllegalMove("A fight needs two sides with somebody able to fight.")
-        typed = {scene.seat(name).id: faces for name, faces in self.faces.items()}
-        lines = {}
-        if scene.rules.initiative == "rolled":
-            seats = []
-            for seat in scene.seats:
-                if seat.initiative is not None and not typed.get(seat.id):
-                    text = f"{seat.name}: initiative {seat.initiative} (set beforehand)"
-                    lines[seat.id] = Line(text=text, about=(seat.id,))
-                    seats.append(seat)
-                    continue
-                try:
-                    seat, lines[seat.id] = flow.roll_initiative(
-                        seat, typed.get(seat.id, ()), random
-                    )
-                except BadInput as error:
-                    raise error.under("faces", seat.name) from None
-                seats.append(seat)
-            ranked = turn_order([seat.initiative or 0 for seat in seats])
-            scene = replace(scene, seats=tuple(seats), order=tuple(seats[n].id for n in ranked))
-        elif any(typed.values()):
+    def apply(self, scene: Scene, random: Random) -> Played:
+        typed = {scene.encounter.index(name): faces for name, faces in self.faces.items()}
+        if scene.encounter.rules.initiative == "listed" and any(typed.values()):
             raise BadInput("Nobody rolls initiative while the house rule is `listed`.", "faces")
-        else:
-            scene = scene.with_seats(*(replace(seat, initiative=None) for seat in scene.seats))
-        rolls = tuple(lines[number] for number in scene.order if lines)
+        asked = machine.decision(scene.encounter)
+        members, lines = [replace(member, initiative=None) for member in scene.members], {}
+        for n in asked.who if isinstance(asked, machine.RollInitiative) else ():
+            member = members[n] = scene.members[n]
+            if member.initiative is None or typed.get(n):
+                with under("faces", member.name):
+                    members[n], lines[n] = roll_initiative(member, typed.get(n, ()), random)
+            else:
+                text = f"{member.name}: initiative {member.initiative} (set beforehand)"
+                lines[n] = Line(text=text, about=(member.id,))
+        totals = {n: members[n].initiative or 0 for n in lines}
+        scene, entries = Played(scene.with_members(*members)).then(machine.Start(totals))
+        rolls = tuple(lines[n] for n in scene.encounter.order if n in lines)
         entry = Entry(text="The fight begins", told="The fight begins", lines=rolls)
-        return Outcome(scene, (entry,)).then(flow.begin_round(scene))
+        return Played(scene, (entry, *entries))
 
 
-class Next(Change):
+class Next(SceneAction):
     """End this turn and begin the next."""
 
     do: Literal["next"]
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        require_begun(scene)
-        return flow.pass_turn(scene)
+    def apply(self, scene: Scene, random: Random) -> Played:
+        return Played(scene).then(machine.EndTurn())
 
 
-class GiveTurn(Change):
-    """Begin this combatant's turn now. The order goes on from its place."""
+class Delay(SceneAction):
+    """Put off the rest of this turn, and take a place in the order just after another's."""
+
+    do: Literal["delay"]
+    after: Name | None = Field(default=None, description="Default: whoever is next.")
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        after, who = scene.encounter.index(self.after) if self.after else None, scene.current
+        return logged(scene, f"{who and who.name} delays", who).then(machine.Delay(after))
+
+
+class GiveTurn(SceneAction):
+    """End this turn and begin this combatant's. Those passed over still have theirs."""
 
     do: Literal["give_turn"]
     who: Name
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        require_begun(scene)
-        seat = scene.seat(self.who)
-        if not flow.takes_turns(seat):
-            raise IllegalMove(f"{seat.name} can't take a turn while out, helpless or fled.")
-        return flow.begin_turn(scene, seat)
+    def apply(self, scene: Scene, random: Random) -> Played:
+        return Played(scene).then(machine.EndTurn(scene.encounter.index(self.who)))
 
 
-class Move(Change):
-    """Move a combatant in the turn order. Whoever has the turn keeps it."""
+class Move(SceneAction):
+    """Move a combatant in the turn order. Nobody gains or loses a turn by it."""
 
     do: Literal["move"]
     who: Name
     place: Annotated[int, between(1, limits.COMBATANTS)] = Field(description="1 is first.")
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        seat = scene.seat(self.who)
-        order = [number for number in scene.order if number != seat.id]
-        order.insert(self.place - 1, seat.id)
-        scene = replace(scene, order=tuple(order))
-        if not scene.round:
-            scene = replace(scene, seats=tuple(scene.in_order))
-        return logged(scene, f"{seat.name} moves to place {order.index(seat.id) + 1}", seat)
+    def apply(self, scene: Scene, random: Random) -> Played:
+        now, member, everyone = scene.encounter, scene[self.who], range(len(scene.members))
+        place = min(self.place, len(everyone))
+        moved = replace(now, order=now.order or tuple(everyone)).moved(
+            scene.index(member), place - 1
+        )
+        scene = scene.at(moved) if now.round else scene.keeping(moved.order)
+        return logged(scene, f"{member.name} moves to place {place}", member)
+
+
+class Initiative(SceneAction):
+    """Set a combatant's initiative, and move it to its place. Before the start, it won't roll."""
+
+    do: Literal["initiative"]
+    who: Name
+    total: Annotated[int, between(-2 * limits.NUMBER, 2 * limits.NUMBER)]
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        member = scene[self.who]
+        if not has_initiative(scene, member):
+            raise BadInput(f"{member.name} rolls no initiative. Move it instead.")
+        member = replace(member, initiative=self.total)
+        scene = placed(scene, member) if scene.encounter.round else scene.with_members(member)
+        return logged(scene, f"{member.name}’s initiative is set to {self.total}", member)

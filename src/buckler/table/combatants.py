@@ -9,15 +9,16 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Sheet
-from buckler.errors import BadInput
+from buckler.errors import under
 
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:
     """A sheet with its defaults filled in, so that a later change of default can't alter it."""
-    return sheet.model_dump(mode="json", exclude={"count", "hidden", "state"}, exclude_none=True)
+    kept_apart = {"count", "hidden", "fled", "state"}
+    return sheet.model_dump(mode="json", exclude=kept_apart, exclude_none=True)
 
 
-def muster(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Combatant:
+def from_sheet(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Combatant:
     """One fresh combatant, from a sheet without `count` or `state`."""
     return _fresh(game, rules, json.dumps(sheet, sort_keys=True))
 
@@ -31,10 +32,8 @@ def _fresh(game: Game, rules: HouseRules, written: str) -> Combatant:
 
 def in_state(who: Combatant, state: object) -> Combatant:
     """The combatant as a sheet's `state` field describes it."""
-    try:
-        return who.with_state(who.fighter.read_state(type(who.sheet.state).read(state)))
-    except BadInput as error:
-        raise error.under("state") from None
+    with under("state"):
+        return who.with_state(who.fighter.read_state(who.sheet.state.read(state)))
 
 
 def state_of(who: Combatant) -> dict[str, Any]:

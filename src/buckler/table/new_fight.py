@@ -10,9 +10,8 @@ from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
-from buckler.table.games import kit_for
-from buckler.table.muster import in_state, muster, state_of
-from buckler.table.scene import USUAL_PARTY, Scene, Seat, numbered
+from buckler.table.combatants import in_state
+from buckler.table.scene import USUAL_PARTY, Scene, Member, numbered
 
 UNTITLED = "New fight"
 
@@ -27,43 +26,43 @@ def untitled(taken: Collection[str]) -> str:
     return next(title for title in titles if title not in taken)
 
 
-def opening(title: str, encounter: Encounter) -> Scene:
-    kit_for(encounter.game)
+def from_encounter(title: str, encounter: Encounter) -> Scene:
     party = USUAL_PARTY if encounter.party_sides is None else encounter.party_sides
-    scene = Scene(title, encounter.game, encounter.rules, party=party)
+    scene = Scene(title, Encounter(encounter.game, encounter.rules, ()), party=party)
     for who in encounter.combatants:
         scene = scene.joined_by(who)
-    return scene
+    return scene.at(replace(encounter, combatants=scene.encounter.combatants))
 
 
-def survivors(scene: Scene) -> list[Seat]:
+def survivors(scene: Scene) -> list[Member]:
     """Those who go on unless told otherwise: the players' side, or else everyone, still up."""
-    standing = [seat for seat in scene.seats if not seat.who.is_out]
-    return [seat for seat in standing if seat.who.side in scene.party_sides] or standing
+    standing = [member for member in scene.members if not member.who.is_out]
+    return [member for member in standing if member.who.side in scene.party_sides] or standing
 
 
 def sequel(
     title: str,
     old: Scene,
-    carried: Sequence[Seat],
+    carried: Sequence[Member],
     ahead: Encounter | None,
     say: Say = silent,
     example: bool = False,
 ) -> Scene:
     """A new fight for some of an old one, as hurt as they are, and those who are `ahead`."""
-    ahead = ahead or Encounter.build(old.game, [])
-    if ahead.game is not old.game:
-        raise BadInput(f"Survivors of {old.game.title} can't join a fight in {ahead.game.title}.")
+    game = old.encounter.game
+    ahead = ahead or Encounter.build(game, [])
+    if ahead.game is not game:
+        raise BadInput(f"Survivors of {game.title} can't join a fight in {ahead.game.title}.")
     given = ahead.rules.model_dump(mode="json", exclude_unset=True)
-    rules = old.game.rules.read(old.rules.written() | given)
-    scene = Scene(title, old.game, rules, party=old.party)
-    for seat in carried:
-        scene = _carry(scene, old, seat)
+    rules = game.rules.read(old.encounter.rules.written() | given)
+    scene = Scene(title, Encounter(game, rules, ()), party=old.party)
+    for member in carried:
+        scene = _carry(scene, old, member)
 
-    ours = old.party_sides or scene.sides
-    home = next((side for side in scene.sides if side in ours), None)
+    ours = old.party_sides or scene.encounter.sides
+    home = next((side for side in scene.encounter.sides if side in ours), None)
     heroes = _heroes(ahead, home, example) if home else []
-    known = {(keyword(seat.name), keyword(seat.who.side)): seat for seat in old.seats}
+    known = {(keyword(member.name), keyword(member.who.side)): member for member in old.members}
     taken = [who.name for who in ahead.combatants]
     for who in ahead.combatants:
         side = home if home and who.side in heroes else who.side
@@ -77,8 +76,8 @@ def sequel(
             scene = _carry(scene, old, same)
         else:
             name = who.name
-            if keyword(name) in {keyword(seat.name) for seat in scene.seats}:
-                name = numbered(name, [*taken, *(seat.name for seat in scene.seats)])
+            if keyword(name) in {keyword(member.name) for member in scene.members}:
+                name = numbered(name, [*taken, *(member.name for member in scene.members)])
                 say(f"{who.name} of {who.side} is called {name}, since a survivor has that name.")
             if side != who.side:
                 say(f"{name} of {who.side} joins the survivors’ side, {side}.")
@@ -97,8 +96,9 @@ def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
     return alike or (ahead.sides[:1] if example else usual)
 
 
-def _carry(scene: Scene, old: Scene, seat: Seat) -> Scene:
-    sheet = {k: v for k, v in seat.stored["sheet"].items() if k not in old.kit.terrain}
-    fresh = muster(old.game, old.rules, sheet)
-    rested = in_state(fresh, old.kit.fit(fresh, old.kit.lasting(state_of(seat.who))))
-    return scene.joined_by(rested, hidden=seat.id in old.hidden, overflow=seat.overflow)
+def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
+    support, sheet, state = old.support, member.stored["sheet"], member.stored["state"]
+    fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
+    lasting = {*support.lasting, *(track.path[0] for track in support.health(fresh))}
+    rested = in_state(fresh, {k: v for k, v in state.items() if k in lasting})
+    return scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)

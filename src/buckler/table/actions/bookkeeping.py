@@ -1,4 +1,4 @@
-"""Keeping the fight itself: notes, house rules, its title, and going back."""
+"""The fight itself: notes, house rules, its title, and going back."""
 
 from dataclasses import replace
 from random import Random
@@ -9,68 +9,68 @@ from pydantic import Field
 from buckler import limits
 from buckler.core.fields import Listed, Name, Note, Switch, keyed
 from buckler.core.words import choose, plain, shown
-from buckler.errors import BadInput
-from buckler.table.actions.base import Action, Change, logged, without_gaps
-from buckler.table.flow import Outcome
+from buckler.errors import BadInput, under
+from buckler.table.actions.base import Action, SceneAction, logged, without_gaps
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
+from buckler.table.turns import Played
 
 
-class Jot(Change):
+class AddNote(SceneAction):
     """Put a note in the log."""
 
     do: Literal["note"]
     text: Note
     public: Switch = Field(default=False, description="Whether the players see it.")
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
+    def apply(self, scene: Scene, random: Random) -> Played:
         if not self.text:
             raise BadInput("A note can't be empty.", "text")
         told = self.text if self.public else None
-        return Outcome(scene, (Entry(kind="note", text=self.text, told=told),))
+        return Played(scene, (Entry(kind="note", text=self.text, told=told),))
 
 
-class SetRules(Change):
+class SetRules(SceneAction):
     """Change some house rules from here on. What has happened stays as it was."""
 
     do: Literal["rules"]
     rules: dict[str, Any]
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        kind = scene.game.rules
-        try:
-            given = keyed(self.rules, kind.model_fields, "house rule")
-            ruled = replace(scene, rules=kind.read(scene.rules.written() | given))
-        except BadInput as error:
-            raise error.under("rules") from None
-        seats = tuple(ruled.refitted(seat, seat.stored["sheet"]) for seat in scene.seats)
+    def apply(self, scene: Scene, random: Random) -> Played:
+        was = scene.encounter.rules
+        with under("rules"):
+            rules = was.read(
+                was.written() | keyed(self.rules, type(was).model_fields, "house rule")
+            )
+        scene = scene.at(replace(scene.encounter, rules=rules))
+        members = (each.refitted(scene.fresh(each.stored["sheet"])) for each in scene.members)
         lines = tuple(
             Line(text=f"{plain(new.name)}: {shown(old.value)} to {shown(new.value)}", rule=new.rule)
-            for old, new in zip(scene.rules.in_force(), ruled.rules.in_force(), strict=True)
+            for old, new in zip(was.in_force(), rules.in_force(), strict=True)
             if old.value != new.value
         )
-        return Outcome(replace(ruled, seats=seats), (Entry(text="House rules set", lines=lines),))
+        return Played(scene.with_members(*members), (Entry(text="House rules set", lines=lines),))
 
 
-class SetParty(Change):
+class SetParty(SceneAction):
     """Name the sides whose exact numbers the players see."""
 
     do: Literal["party"]
     sides: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)] = ()
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
-        sides = tuple(choose(side, scene.sides, "side") for side in self.sides)
+    def apply(self, scene: Scene, random: Random) -> Played:
+        sides = tuple(choose(side, scene.encounter.sides, "side") for side in self.sides)
         text = f"The players see the numbers of {', '.join(sides) or 'nobody'}"
         return logged(replace(scene, party=sides), text)
 
 
-class Retitle(Change):
+class Retitle(SceneAction):
     """Give the fight another title."""
 
     do: Literal["title"]
     title: Name
 
-    def apply(self, scene: Scene, random: Random) -> Outcome:
+    def apply(self, scene: Scene, random: Random) -> Played:
         return logged(replace(scene, title=self.title), f"The fight is now called {self.title}")
 
 

@@ -1,0 +1,51 @@
+"""Echelon at the table."""
+
+from typing import ClassVar, cast
+
+from buckler.core.combatant import Combatant
+from buckler.core.dice import Pool
+from buckler.core.game import AnyAttack
+from buckler.games.echelon.fighter import EchelonFighter
+from buckler.games.echelon.sheet import TIERS
+from buckler.table.support import TableSupport, Track, Wording
+
+
+class EchelonTable(TableSupport):
+    greedy_aim = "the least damage taken less damage dealt"
+    wording: ClassVar[Wording] = {
+        "sheet.tier": {"default": 3, "options": [(n, f"{n} {t}") for n, t in enumerate(TIERS, 1)]},
+        "sheet.hp": {"title": "Hit points", "hint": "by tier"},
+        "sheet.active_defenses": {"hint": "usual"},
+        "sheet.natural_armor": {"hint": "as Td8"},
+        "sheet.aura.dice": {"hint": "as 3d8"},
+        "sheet.armor": {"title": "Armor, layer on layer"},
+        "sheet.armor.#": {"title": "Layer of dice", "hint": "as 2d12"},
+        "sheet.armor.#.material": {"default": "chain"},
+        "sheet.armor.#.coverage": {"default": "standard"},
+        "sheet.armor.#.bonus": {"title": "Bonus dice"},
+        "sheet.weapons.#.dice": {"hint": "Td8"},
+        "sheet.weapons.#.talents": {"title": "Talent tiers", "hint": "as 5, 3"},
+        "sheet.tactics.defense": {"hint": "greedy, or active, passive"},
+    }
+
+    def health(self, who: Combatant) -> list[Track]:
+        return [
+            Track(("hp",), "hit points", who.state.hp, cast(EchelonFighter, who.fighter).max_hp)
+        ]
+
+    def tracks(self, who: Combatant) -> list[Track]:
+        full = cast(EchelonFighter, who.fighter).uses
+        uses = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
+        return self.health(who) + [uses] * bool(full)
+
+    def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
+        fighter = cast(EchelonFighter, defender.fighter)
+
+        def readings(pool: Pool) -> int:
+            roll = fighter.roll("", "defender", pool)
+            return roll.read(pool) - roll.read((1,) * len(pool)) + 1
+
+        blow = readings(attack.aim.dice)
+        aura = 1 if attack.aim.ranged else readings(fighter.aura)
+        guards = map(readings, (fighter.passive, *(arm.dice for arm in fighter.arms.values())))
+        return sum(max(blow * guard, (blow + guard) * aura) for guard in guards)

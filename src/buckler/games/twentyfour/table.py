@@ -1,0 +1,143 @@
+"""The 24-System at the table."""
+
+from typing import Any, ClassVar, cast
+
+from buckler.core.combatant import Combatant
+from buckler.core.game import Steps
+from buckler.core.words import choose, plain
+from buckler.errors import under
+from buckler.games.twentyfour import body, catalogue, limbs
+from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
+from buckler.games.twentyfour.fighter import TwentyFourFighter
+from buckler.games.twentyfour.limbs import COVER, FREE
+from buckler.games.twentyfour.sheet import Weapon
+from buckler.games.twentyfour.state import tiredness
+from buckler.games.twentyfour.table_actions import ACTIONS, build_of
+from buckler.table.combatants import in_state, state_of
+from buckler.table.support import Gauge, Glance, Part, TableSupport, Track, Wording, Written
+from buckler.table.support import looks, merged, tags
+
+STAMINA = "stamina"
+
+
+class TwentyFourTable(TableSupport):
+    actions = ACTIONS
+    choices = ("parry_effect", "limb")
+    greedy_aim = "the fewest wounds, then the least stamina and wear"
+    lasting = (STAMINA, "wounds", "integrity", "weapon")
+    terrain = ("cover", "concealment", "object")
+    wear = "integrity"
+    wording: ClassVar[Wording] = {
+        **{f"sheet.{skill}": {"hint": "0 to 6"} for skill in ("melee", "ranged", "athletics")},
+        "sheet.hold_cover": {"title": "Holds cover with the legs"},
+        "sheet.body": {"title": "Body: the wounds that stop each part, or 0 for no such part"},
+        "sheet.weapons.#.name": {"hint": "sword, bow, or your own"},
+        "sheet.weapons.#.stamina": {"title": "Drains stamina"},
+        "sheet.tactics.defense": {"hint": "greedy, or parry, shield"},
+        **{f"state.{field}": {"shown": False} for field in ("spent", "held", "weapon", "cover")},
+        "orders.style": {"key": "s"},
+        "orders.called": {"key": "c", "title": "Called shot", "hint": "none"},
+        "orders.leverage": {"key": "l"},
+        "orders.pressure": {"key": "p"},
+        "orders.cover": {"key": "v"},
+        "orders.concealment": {"key": "o"},
+        "facts.dc_melee": {"title": "DC against melee"},
+        "facts.dc_ranged": {"title": "DC against ranged"},
+    }
+
+    def glance(self, who: Combatant) -> Glance:
+        build, state = build_of(who), who.state
+        jobs = {limb: limbs.describe(j) for limb, j in state.limbs._asdict().items() if j != FREE}
+        parts = tuple(
+            Part(place, wounds, mark, body.word(place, wounds, mark), jobs.get(place, ""))
+            for place, wounds, mark in zip(PLACES, state.wounds, build.marks, strict=True)
+        )
+        gear = (Gauge(item, state.gear[at], build.gear[at]) for item, at in build.slots.items())
+        shelters = {"cover": state.status.cover, "concealment": build.sheet.concealment}
+        words = [f"{kind} {shelter}" for shelter, kind in shelters.items() if kind != "none"]
+        held = cast(TwentyFourFighter, who.fighter).in_hand(state)
+        if held and [weapon.name for weapon in build.sheet.weapons] not in ([], [held.weapon.name]):
+            words.append(held.weapon.name + " in hand" * (held.slot is not None))
+        if tiredness(state.stamina):
+            words.append("tired")
+        worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)
+        gauges = Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear
+        seems = looks(worst.mark - worst.wounds, worst.mark)
+        return Glance(None, gauges, parts, (*words, *tags(who)), seems)
+
+    def health(self, who: Combatant) -> list[Track]:
+        places = zip(PLACES, who.state.wounds, body.capacity(build_of(who).marks), strict=True)
+        return [Track(("wounds", at), plain(at), n, 0, room) for at, n, room in places if room]
+
+    def tracks(self, who: Combatant) -> list[Track]:
+        build, state = build_of(who), who.state
+        stamina = state.stamina, build.sheet.stamina, build.rules.stamina_floor
+        gear = (
+            Track((self.wear, item), item, state.gear[at], build.gear[at])
+            for item, at in build.slots.items()
+        )
+        return [Track((STAMINA,), STAMINA, *stamina), *self.health(who), *gear]
+
+    def why_out(self, who: Combatant) -> str:
+        if body.vitals(build_of(who).marks, who.state.wounds).down:
+            return "the wounds to its core or head have reached their mark"
+        return "it has no working arm, and no unbroken weapon of 0 hands"
+
+    def places(self, who: Combatant) -> list[str]:
+        return list(dict.fromkeys(["core", *(t.path[1] for t in self.health(who)), STAMINA]))
+
+    def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
+        with under("place"):
+            place = choose(place or "core", (*PLACES, STAMINA), "place")
+        if place == STAMINA or amount < 0:
+            found = [
+                track for track in self.tracks(who) if track.path in ((place,), ("wounds", place))
+            ]
+            return self.patched(who, found[0].written(found[0].lost + amount)) if found else who, ()
+        marks, state = build_of(who).marks, who.state
+        wounds, steps = body.wound(marks, state.wounds, cast(Place, place), amount)
+        jobs = state.limbs.slacken(body.fitness(marks, wounds).working)
+        return who.with_state(state._replace(wounds=wounds, limbs=jobs)), steps
+
+    def patched(self, who: Combatant, changes: Written) -> Combatant:
+        state = merged(state_of(who), changes)
+        if "held" in changes:
+            return in_state(who, state | {"held": changes["held"]})
+        return in_state(who, self.fit(who, who, state))
+
+    def fit(self, old: Combatant, fresh: Combatant, state: Written) -> Written:
+        build, state = build_of(fresh), dict(state)
+        if build_of(old).sheet.cover != build.sheet.cover:
+            state.pop("cover", None)
+        if old is not fresh:
+            if state.get("weapon") not in fresh.fighter.weapon_names:
+                state.pop("weapon", None)
+            if not build.marks.main_arm:
+                state["spent"] = [limb for limb in state.get("spent", ()) if limb == "legs"]
+        working = body.fitness(build.marks, Tracks(**state.get("wounds", {}))).working
+        cover = state.get("cover", build.sheet.cover)
+        holds = limbs.can_hold_cover(cover, working) and not state.get("helpless")
+        free = set(LIMBS if build.marks.main_arm else ["legs"]).difference(state.get("spent", ()))
+        held = state.get("held", {}).items()
+        return state | {
+            "held": {at: job for at, job in held if at in free and (holds or job != COVER)}
+        }
+
+    def renamed(self, old: Any, new: Any) -> Any:
+        if new.name not in catalogue.WEAPONS:
+            given = {field: getattr(new, field) for field in new.model_fields_set}
+            new = Weapon.read(catalogue.WEAPONS.get(old.name, {}) | given)
+        elif old.name in catalogue.WEAPONS:
+            return None
+        return new if (new.hands, new.range) == (old.hands, old.range) else None
+
+    def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
+        style, parts = build_of(attacker).sheet.tactics.attack, self.glance(defender).parts
+        return {
+            "orders.style": {"default": "focused" if style == "hold" else style},
+            "orders.called": {
+                "options": [p.place for p in parts if p.mark and p.word != "Missing"]
+            },
+            "orders.cover": {"default": defender.state.status.cover},
+            "orders.concealment": {"default": build_of(defender).sheet.concealment},
+        }

@@ -1,0 +1,88 @@
+"""What the game master can do to one combatant, in any game."""
+
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from buckler import limits
+from buckler.core.combatant import Combatant
+from buckler.core.fields import Name, Switch, between
+from buckler.errors import IllegalMove, under
+from buckler.table.actions.base import CombatantEdit, Edited, seen
+from buckler.table.scene import Scene
+
+
+class _Health(CombatantEdit):
+    sign: ClassVar[int]
+    verb: ClassVar[str]
+
+    amount: Annotated[int, between(1, limits.HIT_POINTS)]
+    place: Name | None = Field(default=None, description="In a game that has places to wound.")
+
+    def edit(self, scene: Scene, who: Combatant) -> Edited:
+        after, steps = scene.support.harm(who, self.sign * self.amount, self.place)
+        changes = [
+            f"{points} ({old.label})" if self.place else str(points)
+            for old, new in zip(*map(scene.support.tracks, (who, after)), strict=True)
+            if (points := abs(new.value - old.value))
+        ]
+        told, out = f"{who.name} is {self.verb}", ", and is out" * (after.is_out and not who.is_out)
+        return Edited(after, f"{told} by {' and '.join(changes)}{out}", told + out, steps)
+
+
+class Harm(_Health):
+    """Damage or wounds that no defense or armor stops."""
+
+    do: Literal["harm"]
+    sign = 1
+    verb = "harmed"
+
+
+class Heal(_Health):
+    """Take damage or wounds away."""
+
+    do: Literal["heal"]
+    sign = -1
+    verb = "healed"
+
+
+class Set(CombatantEdit):
+    """Set some values of a combatant's state, and leave the rest."""
+
+    do: Literal["set"]
+    state: dict[str, Any] = Field(description="Fields of a sheet's `state`.")
+
+    def edit(self, scene: Scene, who: Combatant) -> Edited:
+        with under("state"):
+            changes = who.sheet.state.read(self.state).model_dump(mode="json", exclude_unset=True)
+        return Edited(scene.support.patched(who, changes), f"{who.name}’s state is set")
+
+
+class Wield(CombatantEdit):
+    """Swap to another of its weapons."""
+
+    do: Literal["wield"]
+    weapon: Name
+
+    def edit(self, scene: Scene, who: Combatant) -> Edited:
+        weapon = who.fighter.weapon_named(self.weapon)
+        if "weapon" in type(who.sheet.state).model_fields:
+            after = scene.support.patched(who, {"weapon": weapon})
+        else:
+            after = scene.revised(who, tactics=who.sheet.tactics.written() | {"weapon": weapon})
+        if after.fighter.attack(after.state).weapon != weapon:
+            raise IllegalMove(f"{who.name} can't use the {weapon}: it is broken, or an arm is.")
+        if not who.is_out and who.fighter.attack(who.state).weapon == weapon:
+            return Edited(after, f"{who.name} keeps {weapon} in hand")
+        return seen(after, f"swaps to {weapon}")
+
+
+class Flee(CombatantEdit):
+    """Mark a combatant as fled, or bring it back. It keeps its place and its wounds."""
+
+    do: Literal["flee"]
+    fled: Switch = True
+
+    def edit(self, scene: Scene, who: Combatant) -> Edited:
+        return seen(replace(who, fled=self.fled), "flees" if self.fled else "returns")

@@ -1,0 +1,72 @@
+"""An attack in words: its entry in the log, and what each answer to its choice would do."""
+
+from itertools import repeat
+from typing import NamedTuple
+
+from buckler.core import machine
+from buckler.core.exchange import Chosen, Exchange, rating
+from buckler.core.words import plain
+from buckler.table.log import Entry, Kind, Line
+from buckler.table.scene import Scene
+
+
+class OpenChoice(NamedTuple):
+    exchange: Exchange
+    choice: Chosen
+    effects: dict[str, list[str]]
+    """What each answer costs the defender, and then the steps that set it apart."""
+
+
+def open_choice(scene: Scene) -> OpenChoice | None:
+    asked = machine.decision(scene.encounter)
+    if not isinstance(asked, machine.ChooseEffect):
+        return None
+    ends = {answer: machine.preview(scene.encounter, answer) for answer in asked.choice.answers}
+    shared = set.intersection(*(set(end.steps) for end in ends.values()))
+    effects = {
+        answer: [
+            f"costs {_costs(end) or 'nothing'}",
+            *(step.text for step in end.steps if step not in shared),
+        ]
+        for answer, end in ends.items()
+    }
+    return OpenChoice(asked.preview, asked.choice, effects)
+
+
+def entry(scene: Scene, exchange: Exchange) -> Entry:
+    """Of an attack that waits on a choice, it tells only as far as the dice."""
+    striker, target, option = exchange.attacker, exchange.defender, exchange.option
+    attacker, defender = both = scene[striker.name].id, scene[target.name].id
+    opening = f"{striker.name} attacks {target.name} with {exchange.attack.weapon}"
+    defense = f"defense: {plain(option.defense)}, {rating(option)} ({option.why})"
+    lines = [
+        Line(text=exchange.attack.summary, about=(attacker,)),
+        Line(text=defense, about=both),  # the attacker's numbers may be part of a rating
+        *(Line(text=step.text, rule=step.rule, about=(defender,)) for step in exchange.declaration),
+        *(
+            Line.of(roll, attacker if roll.by == "attacker" else defender, typed)
+            for roll, typed in zip(exchange.rolls, scene.typed or repeat(False), strict=False)
+        ),
+    ]
+    if exchange.open_choice:
+        return Entry(kind="rolled", text=opening, told=opening, who=both, lines=tuple(lines))
+
+    lines += [Line(text=step.text, rule=step.rule, about=both) for step in exchange.steps]
+    if costs := _costs(exchange):
+        lines.append(Line(text=f"cost to {target.name}: {costs}", about=(defender,)))
+    ending = "".join(f" {who.name} is out." for who in (target, striker) if who.is_out)
+    if exchange.backlash:
+        text = f"cost to {striker.name}: {exchange.backlash} damage"
+        lines.append(Line(text=text, about=(attacker,)))
+        ending = f" {striker.name} is hurt in return.{ending}"
+    kind: Kind = "hit" if exchange.hit else "miss"
+    text, told = (f"{opening}: {result}.{ending}" for result in (exchange.outcome, kind))
+    return Entry(kind=kind, text=text, told=told, who=both, lines=tuple(lines))
+
+
+def _costs(exchange: Exchange) -> str:
+    return ", ".join(
+        f"{lost} {plain(name.removesuffix('_taken')).removesuffix('s' * (lost == 1))}"
+        for name, lost in exchange.losses.items()
+        if lost
+    )

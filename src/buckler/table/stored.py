@@ -1,0 +1,73 @@
+"""A scene to and from the plain data that docs/storage.md describes."""
+
+from dataclasses import replace
+from typing import Any
+
+from buckler.core.encounter import Encounter
+from buckler.core.position import Pending, Turn
+from buckler.games import find_game
+from buckler.table.combatants import from_sheet, in_state
+from buckler.table.scene import Member, Scene
+from buckler.table.support import support_for
+
+
+def stored(scene: Scene) -> dict[str, Any]:
+    now, ids = scene.encounter, [member.id for member in scene.members]
+    pending = now.pending and now.pending._asdict() | {
+        "attacker": now.combatants[now.pending.attacker].name,
+        "defender": now.combatants[now.pending.defender].name,
+        "orders": now.pending.orders.written(),
+        "choices": dict(now.pending.choices),
+        "typed": scene.typed,
+    }
+    return {
+        "title": scene.title,
+        "system": now.game.name,
+        "rules": now.rules.model_dump(mode="json"),
+        "seats": [member.stored for member in scene.members],
+        "round": now.round,
+        "order": [member.id for member in scene.in_order],
+        "turn": now.turn and ids[now.turn.who],
+        "attacks_made": now.turn.attacks_made if now.turn else 0,
+        "acted": sorted(ids[n] for n in now.acted),
+        "delayed": [[ids[n], made] for n, made in now.delayed],
+        "pending": pending,
+        "hidden": sorted(scene.hidden),
+        "party": scene.party,
+        "last_id": scene.last_id,
+    }
+
+
+def restored(data: dict[str, Any]) -> Scene:
+    game = find_game(data["system"])
+    rules, members = game.rules.read(data["rules"]), []
+    for each in data["seats"]:
+        fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
+        own = each["initiative"], each.get("overflow", {})
+        members.append(Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own))
+    index = {member.id: n for n, member in enumerate(members)}
+    order, turn = data["order"], data["turn"]
+    # Format 1 has no `acted`: turns went strictly down the order.
+    acted = data.get("acted", order[: order.index(turn)] if turn else ())
+    now = Encounter(
+        game,
+        rules,
+        tuple(member.who for member in members),
+        round=data["round"],
+        order=tuple(index[n] for n in order) if data["round"] else (),
+        turn=turn and Turn(index[turn], data["attacks_made"]),
+        acted=frozenset(index[n] for n in acted),
+        delayed=tuple(Turn(index[n], made) for n, made in data.get("delayed", ())),
+    )
+    if attack := data["pending"] or {}:
+        pending = Pending(
+            now.index(attack["attacker"]),
+            now.index(attack["defender"]),
+            game.orders.read(attack["orders"]),
+            attack["defense"],
+            attack["faces"] and tuple(map(tuple, attack["faces"])),
+            tuple(attack["choices"].items()),
+        )
+        now = replace(now, pending=pending)
+    hidden, party, typed = frozenset(data["hidden"]), tuple(data["party"]), attack.get("typed", ())
+    return Scene(data["title"], now, tuple(members), hidden, party, tuple(typed), data["last_id"])

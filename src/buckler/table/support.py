@@ -1,0 +1,171 @@
+"""What a game gives the table. The defaults serve a game that gives nothing."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any, ClassVar, NamedTuple
+
+from buckler.core.combatant import Combatant
+from buckler.core.game import AnyAttack, Game, Steps
+from buckler.core.words import keyword, plain
+from buckler.errors import BadInput
+from buckler.table.combatants import in_state, state_of
+
+Written = dict[str, Any]
+"""A sheet's `state` field, as plain data."""
+Wording = Mapping[str, Mapping[str, Any]]
+"""By a field's dotted name, what to change of its `web.forms.Field`."""
+
+
+class Gauge(NamedTuple):
+    label: str
+    left: int
+    full: int
+
+
+class Part(NamedTuple):
+    """One place on a body."""
+
+    place: str
+    wounds: int
+    mark: int
+    word: str
+    job: str
+    """What a limb is committed to, or nothing."""
+
+
+class Glance(NamedTuple):
+    """How a combatant stands."""
+
+    health: Gauge | None
+    gauges: tuple[Gauge, ...]
+    parts: tuple[Part, ...]
+    tags: tuple[str, ...]
+    looks: str
+    """How hurt it seems to its enemies, without a number."""
+
+
+class Track(NamedTuple):
+    """A number in the written state that goes from `fresh` to `worst` as it is used up."""
+
+    path: tuple[str, ...]
+    label: str
+    value: int
+    fresh: int
+    worst: int = 0
+
+    @property
+    def key(self) -> str:
+        return ".".join(map(keyword, self.path))
+
+    @property
+    def lost(self) -> int:
+        return abs(self.value - self.fresh)
+
+    @property
+    def room(self) -> int:
+        return abs(self.worst - self.fresh)
+
+    def written(self, lost: int) -> Written:
+        lost = max(0, min(lost, self.room))
+        value = self.fresh + (lost if self.worst > self.fresh else -lost)
+        return {self.path[0]: {self.path[1]: value} if self.path[1:] else value}
+
+
+class TableSupport:
+    """Macros that it needs go in a `table.html` beside the subclass's module."""
+
+    actions: ClassVar[tuple[Any, ...]] = ()
+    """Its own subclasses of `table.actions.base.SceneAction`."""
+    choices: ClassVar[tuple[str, ...]] = ()
+    """The names of its choices after a roll. Given these, a misspelled one is refused."""
+    wording: ClassVar[Wording] = {}
+    greedy_aim: ClassVar[str] = "the least expected loss"
+    lasting: ClassVar[tuple[str, ...]] = ()
+    """The fields of a state that go on to another fight, beside its health."""
+    terrain: ClassVar[tuple[str, ...]] = ()
+    """The fields of a sheet that stay behind then."""
+    wear: ClassVar[str] = ""
+    """The field of a state that has a track for each weapon."""
+
+    def health(self, who: Combatant) -> list[Track]:
+        """The field of its state that leaves it no health when it is 0, if there is one."""
+        health, fresh = who.fighter.health, in_state(who, {})
+        for field in type(who.sheet.state).model_fields:
+            with suppress(BadInput):
+                if not health(in_state(who, {field: 0}).state):
+                    label = self.wording.get(f"state.{field}", {}).get("title", plain(field))
+                    return [Track((field,), label.lower(), health(who.state), health(fresh.state))]
+        return []
+
+    def tracks(self, who: Combatant) -> list[Track]:
+        """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
+        return self.health(who)
+
+    def glance(self, who: Combatant) -> Glance:
+        left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
+        label = next((track.label for track in self.health(who)), "health")
+        gauges = [Gauge(t.label, t.value, t.fresh) for t in self.tracks(who) if t.label != label]
+        return Glance(Gauge(label, left, full), tuple(gauges), (), tags(who), looks(left, full))
+
+    def why_out(self, who: Combatant) -> str:
+        return who.describe()
+
+    def places(self, who: Combatant) -> list[str]:
+        """Where it can be harmed, the usual place first."""
+        return []
+
+    def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
+        """Harm that nothing defends against. A negative amount heals."""
+        if place:
+            raise BadInput("This game has no places to wound.", "place")
+        for track in self.health(who):
+            return self.patched(who, track.written(track.lost + amount)), ()
+        raise BadInput("This game keeps health in no one number. Set its state instead.", "amount")
+
+    def patched(self, who: Combatant, changes: Written) -> Combatant:
+        """The combatant with some values of its state replaced."""
+        return in_state(who, merged(state_of(who), changes))
+
+    def fit(self, old: Combatant, fresh: Combatant, state: Written) -> Written:
+        """The state that `old` takes to a new sheet, less what that has no part for."""
+        return state
+
+    def renamed(self, old: Any, new: Any) -> Any:
+        """A sheet's new weapon as the old one under another name, or None if it isn't that."""
+        return new
+
+    def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
+        """The defaults and options of the orders for an attack between these two."""
+        return {}
+
+    def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
+        """About how many readings its odds go through, in a game where that can be a great many."""
+        return 0
+
+
+@cache
+def support_for(game: Game) -> TableSupport:
+    support: TableSupport = (resolve_name(game.table) if game.table else TableSupport)()
+    return support
+
+
+def merged(state: Written, changes: Written) -> Written:
+    """Within a group, such as wounds, the values that aren't named stay."""
+    found = state | changes
+    for field, given in changes.items():
+        if isinstance(given, dict):
+            named = set(map(keyword, given))
+            kept = {k: v for k, v in state.get(field, {}).items() if keyword(k) not in named}
+            found[field] = kept | given
+    return found
+
+
+def looks(left: int, full: int) -> str:
+    return "unhurt" if left == full else "hurt" if 2 * left > full else "badly hurt"
+
+
+def tags(who: Combatant) -> tuple[str, ...]:
+    """The switches of its state that are on."""
+    return tuple(plain(field) for field, value in state_of(who).items() if value is True)

@@ -1,0 +1,73 @@
+"""The turn machine at the table: an answer gives the next scene, and its entries for the log."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from buckler.core import machine
+from buckler.core.combatant import Combatant
+from buckler.core.encounter import Encounter
+from buckler.core.exchange import Exchange, aimed
+from buckler.core.sheet import Orders
+from buckler.engine.policies import habits
+from buckler.errors import TooLarge
+from buckler.table import attack_log, limits
+from buckler.table.dice import FairDice
+from buckler.table.log import Entry
+from buckler.table.scene import Member, Scene
+
+
+class Played(NamedTuple):
+    scene: Scene
+    entries: tuple[Entry, ...] = ()
+
+    def then(self, answer: machine.Answer) -> "Played":
+        now, events = machine.apply(self.scene.encounter, answer)
+        if now.pending and now.pending.defense is None:
+            attacker, defender, orders, *_ = now.pending
+            check_size(self.scene, now.combatants[attacker], now.combatants[defender], orders)
+        return self._after(now, events)
+
+    def settled(self) -> "Played":
+        return self._after(*machine.settle(self.scene.encounter))
+
+    def _after(self, now: Encounter, events: machine.Events) -> "Played":
+        scene = self.scene.at(now)
+        return Played(scene, (*self.entries, *_entries(scene, events)))
+
+    def habit(self, random: Random) -> machine.Answer:
+        """What tactics answer to the decision at hand."""
+        now, current = self.scene.encounter, self.scene.current
+        passed_over = unseen(self.scene, current) if current else []
+        return habits.answer(now, machine.decision(now), FairDice(random), passed_over)
+
+
+def _entries(scene: Scene, events: machine.Events) -> Iterator[Entry]:
+    for event in events:
+        match event:
+            case machine.RoundBegan(number):
+                yield Entry(kind="round", text=f"Round {number}", told=f"Round {number}")
+            case machine.TurnBegan(index, resumed):
+                member = scene.members[index]
+                text = f"{member.name}’s turn{' goes on' * resumed}"
+                yield Entry(kind="turn", text=text, who=(member.id,))
+            case Exchange():
+                yield attack_log.entry(scene, event)
+
+
+def unseen(scene: Scene, attacker: Member) -> list[int]:
+    """The hidden, for one whom the players may be playing."""
+    theirs = attacker.who.side in (scene.party_sides or scene.encounter.sides)
+    if not theirs or attacker.id in scene.hidden:
+        return []
+    return [n for n, member in enumerate(scene.members) if member.id in scene.hidden]
+
+
+def check_size(scene: Scene, attacker: Combatant, defender: Combatant, orders: Orders) -> None:
+    """Refuse an attack that is too slow to work out while others wait on the table."""
+    attack = aimed(attacker, defender, orders)
+    if scene.support.combinations(attack, defender) > limits.ATTACK_COMBINATIONS:
+        raise TooLarge(
+            f"The defenses to this attack pass the table's limit of {limits.ATTACK_COMBINATIONS:,} "
+            f"combinations of readings. Use fewer dice, or give {defender.name} fewer weapons."
+        )
