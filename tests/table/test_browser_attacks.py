@@ -180,6 +180,7 @@ def test_seven_defenses_fit_a_small_laptop_with_room_for_another_line_each(serve
     expect(desk.page.locator("[data-verdict]")).to_contain_text("still fighting")
     desk.page.locator("[data-lasts]").evaluate_all("all => all.map(n => n.after(n.cloneNode(1)))")
     assert desk.page.locator(PARTS).evaluate_all(OUT_OF_SIGHT, False) == []
+    assert desk.page.evaluate("document.documentElement.scrollHeight") == 680
 
 
 @pytest.mark.parametrize(("width", "height"), [(375, 600), (844, 340), (667, 320)])

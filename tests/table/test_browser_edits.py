@@ -55,6 +55,15 @@ def test_two_tabs_changes_to_one_list_are_both_kept(served, visit):
     assert sorted(saved["weapons"], key=str) == ["bow", "dagger", {"name": "axe", "wounds": 4}]
 
 
+def test_a_form_says_when_its_combatant_is_gone(served, visit):
+    fight = served.create(example="duel")
+    desk = editing(visit, fight, "Troll")
+    fight.do("remove", who="Troll")
+    expect(desk.dialog).to_contain_text("no longer in this fight")
+    desk.click("Save")
+    expect(desk.dialog.locator(".footer")).to_contain_text("no longer in this fight")
+
+
 def test_a_picked_house_rule_and_a_ticked_side_stay_where_they_were_put(served, visit):
     fight = served.create(example="duel")
     desk = Desk(visit, fight)

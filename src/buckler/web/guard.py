@@ -42,7 +42,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         asker = HTTPConnection(scope)
 
         async def with_headers(message: Message) -> None:
@@ -57,8 +58,9 @@ class Guard:
         except StoreError as error:
             answer = refusal(asker, 507, str(error))
         if answer and scope["type"] == "websocket":
-            return await hang_up(WebSocket(scope, receive, send), _NO_TOKEN)
-        await (answer or self._app)(scope, receive, with_headers)
+            await hang_up(WebSocket(scope, receive, send), _NO_TOKEN)
+        else:
+            await (answer or self._app)(scope, receive, with_headers)
 
     async def _answer(self, asker: HTTPConnection) -> Response | None:
         """What to say in the route's place, or None to let the request through."""

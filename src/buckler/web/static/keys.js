@@ -50,6 +50,8 @@ function shortcut(key) {
     return false;
   } else if (focused.matches(TYPING)) {
     return leavesOrder(focused, key) && press(key, focused.form);
+  } else if (focused.matches("select")) {
+    return press(key, focused.form);
   } else if (/^[jk]$/i.test(key)) {
     stepThroughOrder(key.toLowerCase() === "j" ? 1 : -1);
   } else {

@@ -6,16 +6,18 @@ import { ask, Refusal } from "./server.js";
 let opening = false;
 addEventListener("pageshow", () => (opening = false));
 
-// A browser won't read a file that has been saved again since it was chosen.
-async function checkUnchanged(field) {
+// Far more than the server takes, so a larger file needn't be read to be refused.
+const MOST_BYTES = 20_000_000;
+
+// Of a file saved again since it was chosen, Chromium sends nothing and Firefox its old length.
+async function readChosen(field) {
   const [file] = field.files;
-  try {
-    await file.slice(0, 1).arrayBuffer();
-  } catch {
-    field.value = "";
-    field.focus();
-    throw new Refusal(`${file.name} has changed since you chose it. Choose it again.`);
-  }
+  const part = file.size > MOST_BYTES ? file.slice(0, MOST_BYTES) : file;
+  const bytes = await part.arrayBuffer().catch(() => null);
+  if (bytes?.byteLength === part.size) return new File([bytes], file.name);
+  field.value = "";
+  field.focus();
+  throw new Refusal(`${file.name} has changed since you chose it. Choose it again.`);
 }
 
 // `request` is JSON, or form data with a file in it.
@@ -28,7 +30,7 @@ export async function openFight(source, request) {
     let fight;
     if (request instanceof FormData) {
       request.set("key", key);
-      await checkUnchanged(source.querySelector("[type=file]"));
+      request.set("file", await readChosen(source.querySelector("[type=file]")));
       fight = await ask("/api/uploads", { method: "POST", body: request });
     } else {
       fight = await ask("/api/fights", { json: { ...request, key } });

@@ -19,7 +19,7 @@ const TRAVELS = ["undo", "redo"];
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
-  const json = { revision: seen, key: crypto.getRandomValues(new Uint32Array(4)).join("-"), action };
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
   const aimed = action.do === "attack" && query();
@@ -29,15 +29,15 @@ function send(source, action) {
     try {
       if (aimed && !isDrawnFor(aimed)) {
         await redraw();
-        throw new Refusal("The cards were out of date, so nothing was rolled. Check, and try again.");
+        throw new Refusal("The cards were out of date, so nothing was rolled. Try again.");
       }
-      answer = await ask(`/api${fightPath}/actions`, { json });
+      answer = await ask(`/api${fightPath}/actions`, { json: { revision: seen, key, action } });
     } catch (refusal) {
       dispatchEvent(new Event("refused"));
       if (refusal.status === STALE) {
         refusal.message += " It is up to date now, with what you typed kept: check, and try again.";
         await redraw();
-        await redrawDialog().catch(() => {});
+        await redrawDialog().catch((gone) => (refusal = gone));
       }
       return showRefusal(source, refusal);
     }
@@ -120,7 +120,9 @@ addEventListener("submit", (event) => {
   const action = { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do };
   // The cards were worked out for the orders that were changed, so only those are sent.
   const changed = new Map(edited(form));
-  for (const order in action.orders) if (!changed.has(`orders.${order}`)) delete action.orders[order];
+  for (const order in action.orders) {
+    if (!changed.has(`orders.${order}`)) delete action.orders[order];
+  }
   send(form, action);
 });
 
@@ -144,7 +146,7 @@ function catchUp(latest) {
     dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
     speak(board.querySelector(".log .entry p").textContent);
     if (document.activeElement === document.body) restFocus();
-    await redrawDialog({ unasked: true }).catch(() => {});
+    await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
   });
 }
 
