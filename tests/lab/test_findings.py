@@ -1,11 +1,8 @@
 """Each finding, on an encounter built to make it true and on one built to make it false."""
 
-from dataclasses import replace
-
 import pytest
 
 import buckler
-from buckler.games.twentyfour import report as twentyfour_report
 from buckler.lab.balance import against, defenses, maps, notes, valuation, whole_fight
 from buckler.lab.balance.game_report import report_for
 from lab.cast import echelon, kinds, twentyfour
@@ -14,8 +11,8 @@ ROOM = 10**7
 PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
 
 
-def _outcome(encounter, solvable=False):
-    return whole_fight.tell(encounter, whole_fight.measure(encounter, 200_000, solvable)).findings
+def _outcome(encounter):
+    return whole_fight.tell(encounter, whole_fight.measure(encounter, 200_000)).findings
 
 
 @pytest.mark.parametrize(
@@ -28,24 +25,24 @@ def _outcome(encounter, solvable=False):
     ],
 )
 def test_who_wins(hero, favorite, flag):
-    (winner,) = _outcome(echelon(hero))
+    winner, _ = _outcome(echelon(hero))
     assert winner.text.startswith(favorite)
     assert (winner.flag, winner.exact) == (flag, False)
 
 
 def test_fights_of_one_length_are_given_no_range():
-    (winner,) = _outcome(echelon({"hp": 1}, {"hp": 1}))
+    winner, _ = _outcome(echelon({"hp": 1}, {"hp": 1}))
     assert winner.text.endswith("At least nine fights in ten take 1 round.")
 
 
 def test_a_small_fight_is_also_solved():
-    _, solved = _outcome(echelon({"hp": 15}), solvable=True)
+    _, solved = _outcome(echelon({"hp": 15}))
     assert solved.exact
     assert f"{buckler.solve(echelon({'hp': 15})).win['us']:.1%} for us" in solved.text
 
 
 def test_a_stalemate_and_no_fight():
-    assert kinds(_outcome(echelon(max_rounds=2))) == ["winner", "stalemate"]
+    assert kinds(_outcome(echelon(max_rounds=2))) == ["winner", "solved", "stalemate"]
     assert kinds(_outcome(echelon({}, {"state": {"hp": 0}}))) == ["no_fight"]
 
 
@@ -145,14 +142,11 @@ def test_a_cell_is_the_stands_own_first_answer():
     assert (melee.cells[3][1], melee.leads[3][1]) == (advice.best, pytest.approx(best - second))
 
 
-def test_a_large_map_keeps_its_depth_and_loses_ranks(monkeypatch):
-    encounter = twentyfour({"weapons": "sword", "melee": 3})
-    stand = buckler.Stand(encounter, "Hero")
-    stand.play(4)
-    monkeypatch.setattr(twentyfour_report, "MAP_OUTCOMES", 8 * stand.outcomes)
-    (both,) = report_for(encounter.game).maps[0](encounter, "Hero", 4)
-    assert both.down == ("Hero's Melee and Athletics rank", [0, 2, 4, 6])
-    assert "outlasts 4 attacks" in both.note
+def test_a_large_map_looks_less_far_ahead(monkeypatch):
+    encounter = twentyfour({"weapons": "maul", "armor": "light"})
+    monkeypatch.setattr(maps, "MAP_OUTCOMES", 7_000)
+    (athletics,) = report_for(encounter.game).maps[0](encounter, "Hero", 9)
+    assert any(f"outlasts {n} attacks" in athletics.note for n in range(2, 9))
 
 
 def test_the_echelon_maps():
@@ -174,16 +168,14 @@ def test_a_map_with_one_answer_is_flagged():
     assert found(1) == ("flat_map", "")
 
 
-def _appraisal(encounter, rounds, topics, tactic=None, fights=0):
-    who, standing = encounter["Hero"], defenses.measure(encounter, "Hero", rounds, ROOM)
-    choices = [
-        one for one in report_for(encounter.game).choices(encounter, who) if one.topic in topics
-    ]
-    plan = valuation.plan(who, standing, choices, ROOM)
-    plan = replace(plan, tactic=tactic or plan.tactic, fights=fights)
-    sheets = valuation.variants(who, choices)
-    values = {key: valuation.value(encounter, plan, fields, ROOM) for key, fields in sheets.items()}
-    return plan, valuation.appraise(who, plan, values)
+def _valuation(encounter, rounds, topics, fights=0):
+    who = encounter["Hero"]
+    choices = [c for c in report_for(encounter.game).choices(encounter, who) if c.topic in topics]
+    values = {
+        key: valuation.value(encounter, "Hero", fields, rounds, fights)
+        for key, fields in valuation.variants(who, choices).items()
+    }
+    return valuation.compare(who, choices, values, rounds, fights)
 
 
 def test_worth_is_the_difference_of_two_stands_ranked():
@@ -192,7 +184,7 @@ def test_worth_is_the_difference_of_two_stands_ranked():
 
     archer = {"weapons": "bow"}
     encounter = twentyfour({"weapons": "maul", "armor": "light"}, archer)
-    _, found = _appraisal(encounter, 12, ("armor", "cover", "melee"))
+    found = _valuation(encounter, 12, ("armor", "cover", "melee"))
     things = {thing.thing: thing for thing in found.things}
     light = lasts(armor="light")
     assert things["light armor"].survive == pytest.approx(light - lasts())
@@ -202,15 +194,12 @@ def test_worth_is_the_difference_of_two_stands_ranked():
     assert things["Melee rank 1"].harm > 0 == things["light armor"].harm
     gains = [round(thing.survive, 9) for thing in found.things]
     assert gains == sorted(gains, reverse=True)
-    assert kinds(valuation.tell([found], [], None).findings)[:2] == ["worth", "upgrade"]
+    assert kinds(valuation.tell([found], []).findings)[:2] == ["worth", "upgrade"]
 
 
-@pytest.mark.parametrize("tactic", ["best", "greedy"])
-def test_a_worth_finding_says_what_it_was_measured_against_and_under(tactic):
-    _, found = _appraisal(echelon({}, {"count": 2}), 4, ("tier", "armor"), [tactic])
-    owes, upgrade, *_ = (finding.text for finding in valuation.tell([found], [], None).findings)
-    assert "over tier 2)" in owes
-    assert ["under greedy play" in text for text in (owes, upgrade)] == [tactic == "greedy"] * 2
+def test_a_finding_says_what_a_rank_was_measured_against():
+    found = _valuation(echelon({}, {"count": 2}), 4, ("tier", "armor"))
+    assert "over tier 2)" in valuation.tell([found], []).findings[0].text
 
 
 def test_a_crowded_chart_of_wins_keeps_a_large_loss():
@@ -218,57 +207,37 @@ def test_a_crowded_chart_of_wins_keeps_a_large_loss():
     things = [
         valuation.Gain(f"thing {n}", "", True, 0, 0, 0, g, 0.001) for n, g in enumerate(gains)
     ]
-    found = valuation.Valuation("Hero", 3, ["best"], 2_000, things, [])
-    chart = valuation.tell([found], [], None).figures[1]
+    found = valuation.Valuation("Hero", 3, 2_000, things, [])
+    chart = valuation.tell([found], []).figures[1]
     assert chart.series[0].values[-1] == -0.2
 
 
-def test_worth_under_a_habit_is_the_stand_with_that_tactic():
-    def lasts(tactic, **hero):
-        return buckler.stand(
-            twentyfour({"weapons": "sword"} | hero, pair), "Hero", 4, tactic
-        ).survive
-
-    pair = {"count": 2}
-    _, found = _appraisal(twentyfour({"weapons": "sword"}, pair), 4, ("shield",), ["parry"])
-    gain = lasts("parry,shield", shield=True) - lasts("parry")
-    assert found.things[0].survive == pytest.approx(gain) and gain > 0
-
-
 def test_nothing_is_said_of_things_that_are_worth_nothing():
-    _, found = _appraisal(
-        echelon({"armor": "1d8"}), 6, ("aura", "talents", "armor"), ["active:sword"]
-    )
-    assert valuation.tell([found], [], None).findings == []
+    found = _valuation(echelon({"armor": "1d8", "hp": 99}), 2, ("aura", "talents", "armor"))
+    assert valuation.tell([found], []).findings == []
 
 
 @pytest.mark.parametrize(("stamina", "reversed_"), [(0, ["medium armor", "heavy armor"]), (20, [])])
 def test_armor_that_tires_its_wearer_is_a_reversal(stamina, reversed_):
     hero = {"weapons": "maul", "athletics": 3, "stamina": stamina}
-    _, found = _appraisal(twentyfour(hero, {"weapons": "maul", "count": 2}), 4, ("armor",))
-    assert {reversal.more.label for reversal in found.reversals} == set(reversed_)
-    assert kinds(valuation.tell([found], [], None).findings).count("reversal") == len(reversed_)
-
-
-def test_a_reversal_under_a_habit_is_tried_under_best_play():
-    encounter = echelon({"armor": "4d10"})
-    plan, found = _appraisal(encounter, 9, ("active_defenses",), ["greedy"])
-    assert "may remove this" in valuation.tell([found], [], None).findings[-1].text
-    found.reversals[0] = valuation.recheck(encounter, plan, found.reversals[0], ROOM)
-    assert "Best play removes this" in valuation.tell([found], [], None).findings[-1].text
+    found = _valuation(twentyfour(hero, {"weapons": "maul", "count": 2}), 4, ("armor",))
+    assert {reversal.more for reversal in found.reversals} == set(reversed_)
+    assert kinds(valuation.tell([found], []).findings).count("reversal") == len(reversed_)
 
 
 @pytest.mark.parametrize(("dice", "flagged"), [("Td4", ["wins_reversal"]), ("Td12", ["worth"])])
 def test_a_weapon_that_loses_fights_is_a_reversal(dice, flagged):
     encounter = echelon({"weapons": {"name": "twig", "dice": dice}}, {"weapons": "none"})
-    _, found = _appraisal(encounter, 9, ("weapon",), fights=2_000)
-    assert kinds(valuation.tell([found], [], None).findings) == flagged
+    found = _valuation(encounter, 9, ("weapon",), fights=2_000)
+    assert kinds(valuation.tell([found], []).findings) == flagged
 
 
 def test_leverage_that_deals_fewer_wounds_is_a_reversal():
     def found(**rules):
         encounter = twentyfour({"armor": "medium"}, {"weapons": "greataxe", "melee": 2}, **rules)
-        return kinds(report_for(encounter.game).reversals(encounter, "Hero").findings)
+        section = valuation.tell([], [])
+        report_for(encounter.game).add_reversals(encounter, "Hero", section)
+        return kinds(section.findings)
 
     assert (found(), found(crit_wounds=0)) == (["leverage_reversal"], [])
 
@@ -278,7 +247,7 @@ def _against(**rules):
         standing = defenses.measure(encounter, "Hero", 6, ROOM)
         margins = notes.run(report_for(encounter.game).notes[-1], encounter, house_rules=False)
         return against.Measures(
-            encounter, whole_fight.measure(encounter, 200_000, False), [standing], [margins]
+            encounter, whole_fight.measure(encounter, 200_000), [standing], [margins]
         )
 
     before = echelon({"armor": PLATE, "active_defenses": 0, "hp": 4})

@@ -1,5 +1,7 @@
 """Each design note, on encounters built to give each verdict."""
 
+from dataclasses import replace
+
 import pytest
 
 import buckler
@@ -81,5 +83,5 @@ def test_a_trial_has_the_numbers_of_the_odds():
 
 def test_rules_that_a_state_cannot_have_are_passed_over():
     note = report_for(twentyfour().game).notes[2]
-    note = notes.DesignNote(**vars(note) | {"levers": [{"stamina_floor": 0}, {"dodge_cost": 0}]})
+    note = replace(note, house_rules=[{"stamina_floor": 0}, {"dodge_cost": 0}])
     assert notes.run(note, twentyfour({"state": {"stamina": -2}})).tried == ["dodge_cost=0"]

@@ -134,16 +134,41 @@ def test_the_chosen_defender_leads():
 
 def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
     monkeypatch.setattr(study, "STAND_OUTCOMES", (10**6, 5))
-    monkeypatch.setattr(study, "WORTH_OUTCOMES", (5, 5))
-    found = study.study(echelon({"attacks": 3}))
+    monkeypatch.setattr(study, "VALUATION_OUTCOMES", (5, 5))
+    monkeypatch.setattr(whole_fight, "_SOLVE_STATES", 5)
+    found = study.study(echelon({"attacks": 20}, {"hp": 200}), rounds=2)
     text = " ".join(paragraph for section in found.sections for paragraph in section.text)
     assert "No stand was worked out for Foe" in text and "to value in a report: Hero" in text
     assert "solved" not in kinds(found.findings) and "sampled only" in text
 
 
+def test_a_report_starts_from_the_files_turn_and_leaves_out_the_fled():
+    # Any win kills, and only attackers win, so the turn is all but the whole fight.
+    one = {"hp": 1, "active_defenses": 0}
+    fled = {"name": "Gone", "side": "others", "fled": True}
+    encounter = echelon(one, one, fled, ties="attacker").with_turn({"who": "Foe", "round": 3})
+    found = study.study(encounter, against={"success_on": 6})
+    assert found.fights.solution.win == buckler.solve(encounter).win
+    assert found.fights.solution.win["them"] > 0.75
+    assert min(found.after.fights.simulation.lengths) == 3
+    assert [stand.defender for stand in found.stands] == ["Hero", "Foe"]
+    tier = next(thing for thing in found.valuations[0].things if thing.thing == "tier 3")
+    assert found.valuations[0].fights == 2_000
+    tiers = buckler.sweep(encounter, "Hero.tier=2,3", simulate=True, fights=2_000, seed=1)
+    assert tier.wins == tiers[1]["rates"]["us"]["rate"] - tiers[0]["rates"]["us"]["rate"]
+    assert page(found, "").count("Gone") == 2  # in the list of sides, and of combatants
+
+
+def test_cover_is_valued_from_where_the_defender_now_is():
+    hero = {"cover": "total", "state": {"cover": "none"}}
+    found = study.study(twentyfour(hero, {"weapons": "bow"}), rounds=6)
+    held = next(thing for thing in found.valuations[0].things if thing.thing == "a held obstacle")
+    assert held.survive == held.upgrade > 0 and found.maps
+
+
 def test_a_valuation_that_is_cut_to_the_sheet_says_so(monkeypatch):
     size = study.study(echelon(), rounds=3).stands[0].outcomes
-    monkeypatch.setattr(study, "WORTH_OUTCOMES", (5 * size, 5 * size))
+    monkeypatch.setattr(study, "VALUATION_OUTCOMES", (5 * size, 5 * size))
     found = study.study(echelon(), rounds=3)
     assert found.unvalued == ["what Hero doesn't have"]
     assert all(thing.owned for thing in found.valuations[0].things)

@@ -112,3 +112,18 @@ def test_a_cell_that_is_too_large_costs_only_itself(monkeypatch):
     assert "survive" in small and list(large) == ["Hero.hp", "refused"]
     with pytest.raises(buckler.TooLarge, match="limit of 300 outcomes"):
         buckler.sweep(echelon(), "Hero.hp=80,90", stand="Hero", rounds=30)
+
+
+@pytest.mark.parametrize("turn", ["Hero", {"who": "Foe", "round": 4, "listed": "Gone, Foe, Hero"}])
+def test_cells_keep_the_turn_and_leave_out_the_fled(turn):
+    def begun(hp):
+        gone = {"name": "Gone", "side": "others", "fled": True}
+        return echelon({"hp": hp}, {}, gone).with_turn(turn)
+
+    for asked, alone in (
+        ({"solve": True}, buckler.solve),
+        ({"simulate": True, "fights": 99, "seed": 1}, lambda e: buckler.simulate(e, 99, 1)),
+        ({"stand": "Hero"}, lambda e: buckler.stand(e, "Hero")),
+    ):
+        rows = buckler.sweep(begun(9), "Hero.hp=2,3", **asked)
+        assert rows == [{"Hero.hp": hp} | alone(begun(hp)).as_json() for hp in (2, 3)]

@@ -1,15 +1,23 @@
 """Charts and tables as plain data. `charts` draws them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from buckler.core.words import counted
+from buckler.core.words import counted, percent
 
 EXACT = "Exact"
+Unit = Literal["chance", "points", "plain"]
+"""Chances and points (differences of chances) are given from 0 to 1, and shown per cent."""
 
 
 def sampled(fights: int) -> str:
     return f"Sampled: {fights:,} fights"
+
+
+def signed(change: float) -> str:
+    """A difference of two chances, in percentage points."""
+    return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
 
 
 def lasting(defender: str, rounds: int) -> str:
@@ -53,14 +61,35 @@ class Plot(Figure):
     axis: Axis
     series: list[Series]
     measure: str
-    unit: Literal["chance", "points", "plain"] = "chance"
-    """Chances and points (differences of chances) are given from 0 to 1, and shown per cent."""
+    unit: Unit = "chance"
     legend: str = ""
     """What the series are."""
 
 
 class Bars(Plot):
     pass
+
+
+def bars(
+    title: str,
+    groups: Mapping[str, Mapping[str, float | tuple[float, float, float]]],
+    measure: str,
+    unit: Unit = "chance",
+    basis: str = EXACT,
+    note: str = "",
+) -> Bars:
+    """Each series' values by label. A sampled value comes with the ends of its interval."""
+    series = []
+    for name, found in groups.items():
+        values = [one[0] if isinstance(one, tuple) else one for one in found.values()]
+        intervals = [one[1:] for one in found.values() if isinstance(one, tuple)]
+        texts = [percent(one) if unit == "chance" else signed(one) for one in values]
+        series.append(Series(name, values, texts, intervals))
+    note += "Lines are 95% intervals." * bool(intervals)
+    axis = Axis("", list(found))
+    return Bars(
+        title=title, basis=basis, note=note, axis=axis, series=series, measure=measure, unit=unit
+    )
 
 
 class Shares(Plot):

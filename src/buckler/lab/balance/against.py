@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import counted, percent
+from buckler.core.words import percent
 from buckler.lab.balance.defenses import StandStudy
 from buckler.lab.balance.notes import NoteResult
-from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, setting, signed, spoken
-from buckler.lab.balance.whole_fight import WholeFight, endings, rates
-from buckler.lab.figures import Axis, Bars, Figure, Series, TableFigure, sampled
-
-_MOST_BARS = 8
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, setting, spoken
+from buckler.lab.balance.whole_fight import WholeFight, endings
+from buckler.lab.figures import Figure, TableFigure, sampled, signed
 
 
 @dataclass(frozen=True)
@@ -24,14 +22,9 @@ class Measures:
     notes: list[NoteResult]
 
 
-def changed(before: Encounter, after: Encounter) -> list[tuple[str, object, object]]:
-    """Each house rule that differs, with its two values."""
-    both = zip(before.rules.in_force(), after.rules.in_force(), strict=True)
-    return [(old.name, old.value, new.value) for old, new in both if old.value != new.value]
-
-
 def tell(before: Measures, after: Measures) -> Section:
-    changes = changed(before.encounter, after.encounter)
+    rules = zip(before.encounter.rules.in_force(), after.encounter.rules.in_force(), strict=True)
+    changes = [(old.name, old.value, new.value) for old, new in rules if old.value != new.value]
     old = listed(setting(name, value) for name, value, _ in changes)
     new = listed(setting(name, value) for name, _, value in changes)
     if not changes:
@@ -46,22 +39,26 @@ def tell(before: Measures, after: Measures) -> Section:
     if missing := [s.defender for s in before.stands if (s.defender, s.rounds) not in later]:
         text += f" After the change, the stand is too large to compare for {listed(missing)}."
     findings = [_wins(new, before, after)]
-    figures = [_endings(before, after)]
+    fights = {"before": before.fights.simulation, "after": after.fights.simulation}
+    figures: list[Figure] = [endings(fights)]
     if pairs:
         findings.append(_survival(new, pairs))
-        figures += [_stands(pairs), _uses(pairs)]
-    figures.append(_summary(before, after))
-    for one, other in zip(before.notes, after.notes, strict=True):
+        figures.append(_uses(pairs))
+    notes = list(zip(before.notes, after.notes, strict=True))
+    for one, other in notes:
         if one.verdict != other.verdict:
             told = f"Under {new}, “{one.claim}” goes from {one.verdict} to {other.verdict}."
             findings.append(Finding("against:note", told, flag="changed"))
-    if before.notes:
-        rows = [
-            [a.claim, a.verdict, b.verdict] for a, b in zip(before.notes, after.notes, strict=True)
-        ]
-        figures.append(
-            TableFigure(title="The design notes", columns=["note", "before", "after"], rows=rows)
+    outs = zip(*(one.combatants for one in fights.values()), strict=True)
+    figures.append(
+        TableFigure(
+            title="Who is put out" + ", and the design notes" * bool(notes),
+            basis=sampled(before.fights.simulation.fights),
+            columns=["", ">before", ">after"],
+            rows=[[one.name, percent(one.out), percent(other.out)] for one, other in outs]
+            + [[one.claim, one.verdict, other.verdict] for one, other in notes],
         )
+    )
     return Section("against", f"Before and after {new}", [text], findings, figures)
 
 
@@ -93,40 +90,11 @@ def _survival(new: str, pairs: list[tuple[StandStudy, StandStudy]]) -> Finding:
     return Finding("against:survival", text, flag="changed")
 
 
-def _endings(before: Measures, after: Measures) -> Figure:
-    one, other = (endings(side.fights.simulation) for side in (before, after))
-    ranked = sorted(one, key=lambda ending: -one[ending].rate - other[ending].rate)
-    shown = [ending for ending in ranked if one[ending].rate or other[ending].rate][:_MOST_BARS]
-    return Bars(
-        title="How the fight ends",
-        basis=f"{sampled(before.fights.simulation.fights)} each",
-        note="Lines are 95% intervals.",
-        axis=Axis("", shown),
-        series=[
-            rates(name, [found[ending] for ending in shown])
-            for name, found in (("before", one), ("after", other))
-        ],
-        measure="share of fights",
-    )
-
-
-def _stands(pairs: list[tuple[StandStudy, StandStudy]]) -> Figure:
-    series = []
-    for index, name in enumerate(("before", "after")):
-        chances = [both[index].best.survive for both in pairs]
-        series.append(Series(name, chances, [percent(chance) for chance in chances]))
-    return Bars(
-        title="Each stand, with best play",
-        axis=Axis("", [f"{one.defender}, {counted(one.rounds, 'round')}" for one, _ in pairs]),
-        series=series,
-        measure="chance to last",
-    )
-
-
 def _uses(pairs: list[tuple[StandStudy, StandStudy]]) -> Figure:
     rows = []
     for both in pairs:
-        rows.append([both[0].defender])
+        lasts = " before and ".join(percent(stand.best.survive) for stand in both)
+        rows.append([f"{both[0].lasting}: {lasts} after"])
         uses = [{use.defense: use for use in stand.uses} for stand in both]
         for defense in uses[0] | uses[1]:
             found = [known.get(defense) for known in uses]
@@ -137,18 +105,5 @@ def _uses(pairs: list[tuple[StandStudy, StandStudy]]) -> Figure:
         title="Each defense in best play",
         note="A ban's cost is in percentage points of survival.",
         columns=["defense", ">share before", ">share after", ">ban before", ">ban after"],
-        rows=rows,
-    )
-
-
-def _summary(before: Measures, after: Measures) -> Figure:
-    both = [side.fights.simulation for side in (before, after)]
-    rows = [["mean rounds", *(f"{one.mean_rounds:.1f}" for one in both)]]
-    for pair in zip(*(one.combatants for one in both), strict=True):
-        rows.append([f"{pair[0].name} is put out", *(percent(who.out) for who in pair)])
-    return TableFigure(
-        title="An average fight",
-        basis=f"{sampled(both[0].fights)} each",
-        columns=["measure", ">before", ">after"],
         rows=rows,
     )

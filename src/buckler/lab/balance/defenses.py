@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from itertools import permutations
 from typing import Any
 
 from buckler.core.encounter import Encounter
@@ -12,13 +11,23 @@ from buckler.core.words import counted, percent
 from buckler.engine.exact.stand import BEST
 from buckler.engine.exact.stand_walk import Play
 from buckler.errors import TooLarge
-from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points, signed, spoken
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points, spoken
 from buckler.lab.balance.setups import BoundedStand, Pair, attackers, distinct, longest, one_attack
-from buckler.lab.figures import Axis, Bars, Figure, Lines, Series, Shares, TableFigure, lasting
+from buckler.lab.figures import (
+    Axis,
+    Figure,
+    Lines,
+    Series,
+    Shares,
+    TableFigure,
+    bars,
+    lasting,
+    signed,
+)
 
 NOTHING = 1e-9
 """A difference this small is rounding."""
-_NEARLY, _TOO_SAFE = 0.01, 0.9
+_TOO_SAFE = 0.9
 _SCOUTED_ROUNDS = (5, 10, 20, 40)
 _NEVER = {
     "never": "For {who}, {what} is never worth using: a ban costs nothing.",
@@ -48,15 +57,12 @@ class StandStudy:
     """The rounds that were wanted, where they were too many to work out."""
     best: Play
     greedy: Play
-    habit: list[str]
-    """Of greedy and the lists of its commonest defenses, the simplest that does nearly best."""
     uses: list[Use]
     """The no-choice defense is first."""
     needless: list[str]
     """Defenses that can all be banned together at no cost."""
     outcomes: int
-    greedy_outcomes: int
-    """The size of the work for best play, and for greedy alone."""
+    """The size of the work."""
 
     @property
     def in_doubt(self) -> bool:
@@ -97,8 +103,6 @@ def measure(
     """None where even one round is too large."""
     bounded = BoundedStand(encounter, name, allowance)
     wanted = rounds or even_odds(bounded, GREEDY)
-    longest(wanted, lambda n: bounded.play(n, GREEDY))
-    greedy_outcomes = bounded.stand.outcomes
     with suppress(TooLarge):
         if not rounds and bounded.play(wanted).survive > _TOO_SAFE:
             wanted = max(wanted, even_odds(bounded, BEST))
@@ -114,14 +118,9 @@ def measure(
                 not use.share or best.survive - bounded.play(rounds, without=ban).survive < NOTHING
             ):
                 needless = ban
-        common = [defense for defense in best.shares() if defense != uses[0].defense][:3]
-        lists = [list(order) for n in (1, 2, 3) for order in permutations(common, n)]
-        habits = [([GREEDY], greedy)] + [(order, bounded.play(rounds, order)) for order in lists]
-        top = max(play.survive for _, play in habits)
-        habit = next(order for order, play in habits if play.survive >= top - _NEARLY)
         cut_from = wanted if rounds < wanted else None
-        sizes = bounded.stand.outcomes, greedy_outcomes
-        return StandStudy(name, rounds, cut_from, best, greedy, habit, uses, needless, *sizes)
+        size = bounded.stand.outcomes
+        return StandStudy(name, rounds, cut_from, best, greedy, uses, needless, size)
 
     found = longest(wanted, study)
     return found[1] if found else None
@@ -258,14 +257,12 @@ def _shares(encounter: Encounter, stands: list[StandStudy]) -> Figure:
 
 def _bans(stand: StandStudy) -> Figure:
     ranked = sorted(stand.uses, key=lambda use: -use.lost_by_ban)
-    lost = [use.lost_by_ban for use in ranked]
-    return Bars(
-        title=f"What a ban takes from {stand.lasting}",
+    return bars(
+        f"What a ban does to {stand.lasting}",
+        {"": {spoken(use.defense): -use.lost_by_ban for use in ranked}},
+        "percentage points",
+        "points",
         note=f"With every defense allowed, the chance is {percent(stand.best.survive)}.",
-        axis=Axis("", [spoken(use.defense) for use in ranked]),
-        series=[Series("", lost, [signed(loss).lstrip("+") for loss in lost])],
-        measure="percentage points lost",
-        unit="points",
     )
 
 
@@ -283,11 +280,7 @@ def _by_round(stand: StandStudy) -> Figure:
 def _table(stands: list[StandStudy]) -> Figure:
     rows = []
     for stand in stands:
-        who = (
-            f"{stand.defender}: {percent(stand.best.survive)} to last "
-            f"{counted(stand.rounds, 'round')}"
-        )
-        rows.append([who])
+        rows.append([f"{stand.lasting}: {percent(stand.best.survive)}"])
         for use in stand.uses:
             lost = (signed(-loss) for loss in (use.lost_by_ban, use.lost_by_always))
             rows.append([spoken(use.defense), percent(use.share), *lost])

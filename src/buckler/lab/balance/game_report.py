@@ -1,4 +1,4 @@
-"""What the report knows about one game. As it stands, this suits any game."""
+"""What the report knows about one game. A game may subclass it: see `Game.report`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pkgutil import resolve_name
@@ -10,33 +10,18 @@ from buckler.core.game import Game
 from buckler.core.sheet import Sheet
 from buckler.core.words import plain
 from buckler.errors import BadInput
-from buckler.lab.balance.maps import CROWDS, best_map
+from buckler.lab.balance.maps import by_enemy
 from buckler.lab.balance.notes import DesignNote
 from buckler.lab.balance.section import Section, Topic
-from buckler.lab.balance.setups import altered, arena, fresh, threats
-from buckler.lab.balance.valuation import Level, Levels
-from buckler.lab.figures import Axis, Map
+from buckler.lab.balance.setups import altered
+from buckler.lab.balance.valuation import Levels
+from buckler.lab.figures import Map
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
 
 MapMaker = Callable[[Encounter, str, int], Iterator[Map]]
 """Takes the encounter, the defender's name, and the most attacks to look ahead."""
-MAP_OUTCOMES = 300_000
-CROWD = Axis("number of attackers", CROWDS)
-
-
-def by_enemy(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who = fresh(encounter, encounter[name])
-    foes = [fresh(encounter, foe, attacks=1) for foe in threats(encounter, encounter[name])[:6]]
-    return best_map(
-        "By enemy and number of attackers",
-        Axis("enemy", [foe.sheet.name for foe in foes]),
-        CROWD,
-        lambda y, x: arena(encounter, who, *[foes[y]] * CROWDS[x]),
-        attacks,
-        MAP_OUTCOMES,
-    )
 
 
 class GameReport:
@@ -58,14 +43,13 @@ class GameReport:
                     altered(encounter, who, {field: other})
                 except BadInput:
                     continue
-                steps = sorted([value, other])
-                levels = [Level(f"{plain(field)} {step}".lower(), {field: step}) for step in steps]
-                yield Levels(field, levels, steps.index(value), should_help=False)
+                names = {n: f"{plain(field)} {n}".lower() for n in sorted([value, other])}
+                levels = {name: {field: n} for n, name in names.items()}
+                yield Levels(field, levels, names[value], should_help=False)
                 break
 
-    def reversals(self, encounter: Encounter, first: str) -> Section | None:
-        """A look for reversals that the choices can't show."""
-        return None
+    def add_reversals(self, encounter: Encounter, first: str, section: Section) -> None:
+        """Add those that the choices can't show to the valuations' section."""
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         """What follows, here, where the game's text pulls against itself."""

@@ -15,31 +15,30 @@ from buckler.lab.balance.setups import BoundedStand, arena, fresh, longest, thre
 from buckler.lab.figures import Axis, Map
 
 _SCOUTING_OUTCOMES = 100_000
+MAP_OUTCOMES = 1_000_000
 CROWDS = [1, 2, 3, 4]
+_ROWS = 9
 Scenes = Sequence[Sequence[Encounter]]
 """An arena for each cell, row by row."""
 
 
-def kinds(who: Combatant) -> list[str]:
-    return list(dict.fromkeys(spoken(kind_of(name)) for name in who.fighter.defense_names))
+def worst_enemy(encounter: Encounter, name: str, **fields: object) -> Combatant:
+    """At full strength, with one attack a turn."""
+    return fresh(encounter, threats(encounter, encounter[name])[0], attacks=1, **fields)
 
 
 def horizon(encounter: Encounter, name: str) -> int:
     """How many attacks the maps look ahead: about as many as it takes its worst enemy to win."""
-    who = encounter[name]
-    foe = fresh(encounter, threats(encounter, who)[0], attacks=1)
-    scene = arena(encounter, fresh(encounter, who), foe)
+    scene = arena(encounter, fresh(encounter, encounter[name]), worst_enemy(encounter, name))
     return max(CROWDS[-1], even_odds(BoundedStand(scene, name, _SCOUTING_OUTCOMES), GREEDY))
 
 
-def best_answers(
-    scenes: Scenes, attacks: int, allowance: int, fewest: int = 1
-) -> tuple[int, list[list[Advice]]] | None:
+def best_answers(scenes: Scenes, attacks: int) -> tuple[int, list[list[Advice]]] | None:
     """The answers to the first attack in each arena, and how far it looked ahead."""
     # Arenas with one defender's sheet share a stand, and so share its work.
     sheets = {scene.combatants[0].fighter: scene for row in scenes for scene in row}
     stands = {
-        fighter: BoundedStand(scene, scene.combatants[0].name, allowance // len(sheets))
+        fighter: BoundedStand(scene, scene.combatants[0].name, MAP_OUTCOMES // len(sheets))
         for fighter, scene in sheets.items()
     }
 
@@ -48,9 +47,7 @@ def best_answers(
         rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
         return stands[defender.fighter].opening(scene, rounds)
 
-    return longest(
-        attacks, lambda n: [[opening(scene, n) for scene in row] for row in scenes], fewest
-    )
+    return longest(attacks, lambda n: [[opening(scene, n) for scene in row] for row in scenes])
 
 
 def _lead(advice: Advice) -> float | None:
@@ -65,12 +62,11 @@ def best_map(
     across: Axis,
     scene: Callable[[int, int], Encounter],
     attacks: int,
-    allowance: int,
-    fewest: int = 1,
 ) -> Iterator[Map]:
-    """`scene` sets up each cell. There is no map if even `fewest` attacks are too large."""
+    """`scene` sets up each cell. There is no map if even one attack is too large."""
     scenes = [[scene(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
-    if found := best_answers(scenes, attacks, allowance, fewest):
+    names = scenes[0][0].combatants[0].fighter.defense_names
+    if found := best_answers(scenes, attacks):
         yield Map(
             title=title,
             note=f"The first answer that best outlasts {counted(found[0], 'attack')}, and its "
@@ -79,8 +75,37 @@ def best_map(
             across=across,
             cells=[[spoken(kind_of(advice.best)) for advice in row] for row in found[1]],
             leads=[list(map(_lead, row)) for row in found[1]],
-            words=kinds(scenes[0][0].combatants[0]),
+            words=list(dict.fromkeys(spoken(kind_of(name)) for name in names)),
         )
+
+
+def by_state(
+    encounter: Encounter, name: str, attacks: int, field: str, words: str, lowest: int
+) -> Iterator[Map]:
+    """By how much is left of one number in the state, against a crowd of its worst enemy."""
+    who, foe = fresh(encounter, encounter[name]), worst_enemy(encounter, name)
+    span = getattr(who.state, field) - lowest
+    levels = sorted({lowest + round(span * row / (_ROWS - 1)) for row in range(_ROWS)})
+    worn = [who.with_state(who.state._replace(**{field: level})) for level in levels]
+    return best_map(
+        f"By {words} left and number of attackers",
+        Axis(f"{name}'s {words}", levels),
+        Axis(f"number of attackers like {foe.sheet.name}", CROWDS),
+        lambda y, x: arena(encounter, worn[y], *[foe] * CROWDS[x]),
+        attacks,
+    )
+
+
+def by_enemy(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
+    who = fresh(encounter, encounter[name])
+    foes = [fresh(encounter, foe, attacks=1) for foe in threats(encounter, encounter[name])[:6]]
+    return best_map(
+        "By enemy and number of attackers",
+        Axis("enemy", [foe.sheet.name for foe in foes]),
+        Axis("number of attackers", CROWDS),
+        lambda y, x: arena(encounter, who, *[foes[y]] * CROWDS[x]),
+        attacks,
+    )
 
 
 def _decided(chart: Map) -> Counter[str]:

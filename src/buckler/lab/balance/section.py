@@ -48,11 +48,6 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def signed(change: float) -> str:
-    """A difference of two chances, in percentage points."""
-    return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
-
-
 def points(change: float) -> str:
     """The size of a difference of two chances."""
     return f"{abs(change) * 100:.1f} points" if abs(change) >= 0.0005 else "under 0.1 points"

@@ -150,9 +150,9 @@ class BoundedStand:
         return self.stand.advise(first.name, rounds, now=now, progress=self._guard())
 
 
-def longest(rounds: int, work: Callable[[int], T], fewest: int = 1) -> tuple[int, T] | None:
+def longest(rounds: int, work: Callable[[int], T]) -> tuple[int, T] | None:
     """`work` over that many rounds or, where that is too large, over as many as can be done."""
-    while rounds >= fewest:
+    while rounds:
         with suppress(TooLarge):
             return rounds, work(rounds)
         rounds = min(rounds - 1, rounds * 3 // 4 + 1)

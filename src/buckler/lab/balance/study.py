@@ -1,8 +1,8 @@
 """Everything that the report measures, as jobs of a bounded size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar
 
@@ -20,7 +20,8 @@ from buckler.lab.balance.game_report import MapMaker, report_for
 from buckler.lab.balance.notes import NoteResult, Rules
 from buckler.lab.balance.section import Finding, Section
 from buckler.lab.balance.setups import attackers, defenders
-from buckler.lab.balance.valuation import Plan, Valuation
+from buckler.lab.balance.valuation import Levels, Valuation
+from buckler.lab.balance.whole_fight import WholeFight, attacks_a_fight
 from buckler.lab.figures import Map
 from buckler.lab.pool import Here
 
@@ -31,10 +32,7 @@ MOST_DEFENDERS = 8
 # Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
 # The first defender gets the first number, and each of the others the second.
 STAND_OUTCOMES = 1_300_000, 300_000
-VALUATION_OUTCOMES = 800_000, 90_000
-RECHECK_OUTCOMES = 600_000
-_WINS_OUTCOMES = 700_000
-_SOLVABLE_OUTCOMES = 60_000
+VALUATION_OUTCOMES = 14_000_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,8 @@ class Study(Measures):
         found.append(defenses.tell(encounter, self.stands, self.unstudied))
         if self.first:
             found.append(maps.tell(self.first, self.maps))
-            more = parts.reversals(encounter, self.first)
-            found.append(valuation.tell(self.valuations, self.unvalued, more))
+            found.append(valuation.tell(self.valuations, self.unvalued))
+            parts.add_reversals(encounter, self.first, found[-1])
         if parts.notes:
             found.append(notes.tell(parts.notes, self.notes))
         if tensions := list(parts.tensions(self)):
@@ -77,17 +75,10 @@ class Study(Measures):
             "findings": [asdict(finding) for finding in self.findings],
             **_side_json(self),
             "maps": [
-                {
-                    "title": chart.title,
-                    "note": chart.note,
-                    "down": chart.down._asdict(),
-                    "across": chart.across._asdict(),
-                    "cells": chart.cells,
-                    "leads": chart.leads,
-                }
+                asdict(chart) | {"down": chart.down._asdict(), "across": chart.across._asdict()}
                 for chart in self.maps
             ],
-            "worth": [valued.as_json() for valued in self.valuations],
+            "worth": list(map(asdict, self.valuations)),
             "against": self.after and _side_json(self.after),
         }
 
@@ -100,28 +91,6 @@ def _side_json(side: Measures) -> dict[str, Any]:
         "stands": [stand.as_json() for stand in side.stands],
         "notes": [result.as_json(known[result.key]) for result in side.notes],
     }
-
-
-class _Jobs:
-    """Hands jobs to an executor, and counts them as their answers are collected."""
-
-    def __init__(self, executor: Executor, progress: Progress | None) -> None:
-        self._executor, self._progress = executor, progress
-        self.started: list[Future[Any]] = []
-
-    def start(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        self.started.append(future := self._executor.submit(_work, partial(job, *args, **kwargs)))
-        self._tell()
-        return future
-
-    def finish(self, future: Future[T]) -> T:
-        answer = future.result()
-        self._tell()
-        return answer
-
-    def _tell(self) -> None:
-        if self._progress:
-            self._progress(sum(future.done() for future in self.started), None)
 
 
 def _work(job: Callable[[], T]) -> T:
@@ -156,113 +125,94 @@ def study(
         raise BadInput(f"Nobody attacks {encounter[defender].name}.", "defender")
     other = encounter.with_rules(against) if against else None
     names = [who.name for who in defenders(encounter, defender)]
-    jobs = _Jobs(executor or Here(), progress)
-    try:
-        return _study(jobs, encounter, other, names, rounds)
-    finally:
-        for future in jobs.started:
-            future.cancel()
+    parts, first, pool = report_for(encounter.game), next(iter(names), None), executor or Here()
+    started: list[Future[Any]] = []
 
+    def tell() -> None:
+        if progress:
+            progress(sum(job.done() for job in started), None)
 
-def _study(
-    jobs: _Jobs, encounter: Encounter, other: Encounter | None, names: list[str], rounds: int | None
-) -> Study:
-    parts, first = report_for(encounter.game), next(iter(names), None)
+    def start(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        started.append(future := pool.submit(_work, partial(job, *args, **kwargs)))
+        tell()
+        return future
 
-    def start_stands(
-        of: Encounter, wanted: dict[str, int | None]
-    ) -> list[Future[StandStudy | None]]:
+    def finish(jobs: Iterable[Future[T]]) -> Iterator[T]:
+        for job in jobs:
+            yield job.result()
+            tell()
+
+    def start_stands(of: Encounter, wanted: Mapping[str, int | None]) -> list[Future[Any]]:
         return [
-            jobs.start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
+            start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
             for name, n in wanted.items()
         ]
 
     def start_notes(of: Encounter) -> list[Future[NoteResult]]:
-        return [
-            jobs.start(_run_note, of, n, first, of is encounter) for n in range(len(parts.notes))
-        ]
+        return [start(_run_note, of, n, first, of is encounter) for n in range(len(parts.notes))]
 
-    running = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
-    tests = start_notes(encounter)
-    stands = list(filter(None, map(jobs.finish, running)))
-    studied = {stand.defender: stand.rounds for stand in stands}
-    solvable = len(studied) == len(names) and sum(s.outcomes for s in stands) <= _SOLVABLE_OUTCOMES
-    fought = jobs.start(whole_fight.measure, encounter, parts.attacks, solvable)
-    drawn = [jobs.start(_draw_maps, m, encounter, first) for m in parts.maps if first]
-    if other:
-        stands_after, tests_after = start_stands(other, dict(studied)), start_notes(other)
+    try:
+        studying = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
+        fighting = start(whole_fight.measure, encounter, parts.attacks)
+        testing = start_notes(encounter)
+        drawing = [start(_draw_maps, make, encounter, first) for make in parts.maps if first]
+        stands: list[StandStudy] = list(filter(None, finish(studying)))
+        studied, fights = {stand.defender: stand.rounds for stand in stands}, fighting.result()
 
-    result = jobs.finish(fought)
-    if other:
-        fought_after = jobs.start(whole_fight.repeat, other, result)
-    valuations, unvalued = _appraise(jobs, encounter, stands, first, result)
-    after = None
-    if other:
-        later = list(filter(None, map(jobs.finish, stands_after)))
-        after = Measures(
-            other, jobs.finish(fought_after), later, list(map(jobs.finish, tests_after))
+        plans, unvalued = _to_value(encounter, stands, first)
+        runs = max(1, sum(len(valuation.variants(encounter[n], c)) for n, c in plans.items()))
+        each = whole_fight.affordable(parts.attacks / runs, attacks_a_fight(fights.simulation))
+        each = each if each >= valuation.FEWEST_FIGHTS else 0
+        valuing = {
+            name: {
+                key: start(valuation.value, encounter, name, fields, studied[name], each)
+                for key, fields in valuation.variants(encounter[name], choices).items()
+            }
+            for name, choices in plans.items()
+        }
+        after = None
+        if other:
+            again = start(whole_fight.sample, other, fights.simulation.fights)
+            later, retested = start_stands(other, studied), start_notes(other)
+            found = list(filter(None, finish(later))), list(finish(retested))
+            after = Measures(other, WholeFight(again.result(), None), *found)
+        valuations = []
+        for name, jobs in valuing.items():
+            values = dict(zip(jobs, finish(jobs.values()), strict=True))
+            valuations.append(
+                valuation.compare(encounter[name], plans[name], values, studied[name], each)
+            )
+        return Study(
+            encounter,
+            fights,
+            stands,
+            notes=list(finish(testing)),
+            first=first,
+            unstudied=[name for name in names if name not in studied],
+            maps=[chart for charts in finish(drawing) for chart in charts],
+            valuations=valuations,
+            unvalued=unvalued,
+            after=after,
         )
-    return Study(
-        encounter=encounter,
-        fights=result,
-        stands=stands,
-        notes=list(map(jobs.finish, tests)),
-        first=first,
-        unstudied=[name for name in names if name not in studied],
-        maps=[chart for future in drawn for chart in jobs.finish(future)],
-        valuations=valuations,
-        unvalued=unvalued,
-        after=after,
-    )
+    finally:
+        for job in started:
+            job.cancel()
 
 
-def _appraise(
-    jobs: _Jobs,
-    encounter: Encounter,
-    stands: list[StandStudy],
-    first: str | None,
-    result: whole_fight.WholeFight,
-) -> tuple[list[Valuation], list[str]]:
-    """What each defender's things are worth, and what is too large to value."""
-    parts = report_for(encounter.game)
-    plans: list[Plan] = []
-    unvalued = []
+def _to_value(
+    encounter: Encounter, stands: list[StandStudy], first: str | None
+) -> tuple[dict[str, list[Levels]], list[str]]:
+    """The things to value for each defender, and what is too large to."""
+    plans, unvalued = {}, []
     for stand in stands:
         who, minor = encounter[stand.defender], stand.defender != first
-        choices = list(parts.choices(encounter, who))
-        choices = valuation.owned(choices) if minor else choices
-        spare = max(0, VALUATION_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 3
-        if plan := valuation.plan(who, stand, choices, VALUATION_OUTCOMES[minor] + spare * minor):
-            plans.append(plan)
-            unvalued += [f"what {who.name} doesn't have"] * (plan.choices != choices)
-        elif choices:
+        most = VALUATION_OUTCOMES[minor] / max(1, stand.outcomes)
+        choices = list(report_for(encounter.game).choices(encounter, who))
+        too_many = not minor and len(valuation.variants(who, choices)) > most
+        choices = valuation.owned(choices) if minor or too_many else choices
+        if len(valuation.variants(who, choices)) > most:
             unvalued.append(who.name)
-
-    cast = [encounter[plan.stand.defender] for plan in plans]
-    sheets = [valuation.variants(who, plan.choices) for who, plan in zip(cast, plans, strict=True)]
-    # However few its fights, each simulation has about everyone's greedy stand to work out.
-    runs = max(1, sum(map(len, sheets)))
-    fights = whole_fight.affordable(parts.attacks, result.attacks * runs)
-    setup = runs * sum(stand.greedy_outcomes for stand in stands)
-    if fights >= valuation.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
-        plans = [replace(plan, fights=fights) for plan in plans]
-    started = [
-        {
-            key: jobs.start(valuation.value, encounter, plan, fields, RECHECK_OUTCOMES)
-            for key, fields in variants.items()
-        }
-        for plan, variants in zip(plans, sheets, strict=True)
-    ]
-    valuations = [
-        valuation.appraise(who, plan, {key: jobs.finish(job) for key, job in values.items()})
-        for who, plan, values in zip(cast, plans, started, strict=True)
-    ]
-    rechecks = [
-        (valued, index, jobs.start(valuation.recheck, encounter, plan, reversal, RECHECK_OUTCOMES))
-        for plan, valued in zip(plans, valuations, strict=True)
-        for index, reversal in enumerate(valued.reversals[:2])
-        if reversal.with_best is None and plan.stand.outcomes <= RECHECK_OUTCOMES
-    ]
-    for valued, index, job in rechecks:
-        valued.reversals[index] = jobs.finish(job)
-    return valuations, unvalued
+        elif choices:
+            plans[who.name] = choices
+            unvalued += [f"what {who.name} doesn't have"] * too_many
+    return plans, unvalued

@@ -1,373 +1,238 @@
 """What each piece of gear, rank and kind of cover is worth, and where more is worse."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import GREEDY
 from buckler.core.words import counted, percent
-from buckler.engine.exact.stand import BEST
-from buckler.engine.sampling.simulate import Rate, simulate
+from buckler.engine.sampling.simulate import Rate
 from buckler.errors import TooLarge
-from buckler.lab.balance.defenses import StandStudy
-from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points, signed, spoken
-from buckler.lab.balance.setups import (
-    BoundedStand,
-    Fields,
-    Pair,
-    altered,
-    attackers,
-    one_attack,
-)
-from buckler.lab.balance.whole_fight import SEED
-from buckler.lab.figures import EXACT, Axis, Bars, Figure, Series, TableFigure, lasting, sampled
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points
+from buckler.lab.balance.setups import BoundedStand, Fields, Pair, altered, attackers, one_attack
+from buckler.lab.balance.whole_fight import sample
+from buckler.lab.figures import EXACT, Figure, TableFigure, bars, lasting, sampled, signed
 
 FEWEST_FIGHTS = 2_000
 _MOST_BARS = 16
+_OUTCOMES = 1_500_000
 _WITHOUT = "the sheet without it"
-
-
-class Level(NamedTuple):
-    label: str
-    fields: Fields
 
 
 class Levels(NamedTuple):
     """Less to more of one thing. Each level is valued against the lowest."""
 
     topic: str
-    levels: Sequence[Level]
-    own: int | None
-    """The level that the sheet has, if any."""
+    levels: Mapping[str, Fields]
+    """Each one's name, and what it changes on the sheet."""
+    own: str | None
+    """The one that the sheet has, if any."""
     should_help: bool = True
 
 
-def piece(topic: str, label: str, without: Fields) -> Levels:
+def piece(topic: str, name: str, without: Fields) -> Levels:
     """One thing that the sheet has. A weapon can cost a defense, so it needn't help to last."""
-    return Levels(topic, [Level(_WITHOUT, without), Level(label, {})], 1, topic != "weapon")
+    return Levels(topic, {_WITHOUT: without, name: {}}, name, topic != "weapon")
 
 
 def owned(choices: Sequence[Levels]) -> list[Levels]:
     """Only what the sheet has."""
     return [
-        choice._replace(levels=[choice.levels[0], choice.levels[choice.own]], own=1)
-        for choice in choices
-        if choice.own
+        one._replace(levels={name: one.levels[name] for name in (lowest, one.own)})
+        for one in choices
+        if one.own and one.own != (lowest := next(iter(one.levels)))
     ]
 
 
-AS_IT_IS = Level("the sheet", {})
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How one defender's choices are valued."""
-
-    stand: StandStudy
-    choices: list[Levels]
-    tactic: list[str]
-    outcomes: int
-    """About how much work it takes."""
-    fights: int = 0
-
-
-def key(who: Combatant, level: Level) -> str:
-    """Rungs that come to the same sheet have the same key, and are valued once."""
-    sheet = who.sheet.written() | {"tactics": None, "state": None} | dict(level.fields)
+def _key(who: Combatant, fields: Fields) -> str:
+    """Levels that come to the same sheet have the same key, and are valued once."""
+    sheet = who.sheet.written() | {"tactics": None, "state": None} | dict(fields)
     return str(who.sheet.read(sheet).written())
 
 
 def variants(who: Combatant, choices: Sequence[Levels]) -> dict[str, Fields]:
-    levels = [AS_IT_IS, *(level for choice in choices for level in choice.levels)]
-    return {key(who, level): level.fields for level in reversed(levels)}
-
-
-def plan(who: Combatant, stand: StandStudy, choices: list[Levels], allowance: int) -> Plan | None:
-    """Best play if the allowance covers it, or else a fixed habit; failing that, fewer things."""
-    # Greedy works out every option, and a list only its own pick.
-    by_habit = stand.greedy_outcomes // (1 if stand.habit == [GREEDY] else 2)
-    ways = ([BEST], stand.outcomes), (stand.habit, by_habit)
-    for tried in filter(None, (choices, owned(choices))):
-        for tactic, size in ways:
-            if (outcomes := len(variants(who, tried)) * size) <= allowance:
-                return Plan(stand, tried, tactic, outcomes)
-    return None
+    changes = (fields for one in choices for fields in one.levels.values())
+    return {_key(who, fields): fields for fields in (*changes, {})}
 
 
 class Value(NamedTuple):
     survive: float | None
     harm: float
+    """All that its attack costs its first attacker, who does nothing about it."""
     wins: Rate | None
 
 
-def _harm(encounter: Encounter, who: Combatant) -> float:
-    """All that its attack costs its first attacker, who does nothing about it."""
+def value(encounter: Encounter, name: str, fields: Fields, rounds: int, fights: int) -> Value:
+    """One defender's stand, and its side's fight, with these fields on its sheet."""
+    variant = altered(encounter, encounter[name], fields)
+    who, survive = variant[name], None
+    wins = sample(variant, fights).rates[who.side] if fights else None
     if who.is_out:
-        return 0.0
-    target = attackers(encounter, who)[0]
-    costs = one_attack(encounter, Pair(target, who)).options[0].costs
-    return float(sum(costs[name] for name in target.fighter.loss_names))
-
-
-def value(encounter: Encounter, plan: Plan, fields: Fields, allowance: int) -> Value:
-    """The defender's stand, and its side's fight, with these fields on its sheet."""
-    who = encounter[plan.stand.defender]
-    variant, survive, tactic = altered(encounter, who, fields), None, plan.tactic
-    changed = variant[who.name]
-    if tactic not in ([BEST], [GREEDY]):
-        # Gear that is also a defense, such as a shield, joins the end of the list.
-        wanted = (*tactic, *filter(fields.get, fields))
-        tactic = [name for name in wanted if name in changed.fighter.defense_names]
-    if changed.is_out:
-        survive = 0.0
-    else:
-        with suppress(TooLarge):
-            stand = BoundedStand(variant, who.name, allowance)
-            survive = stand.play(plan.stand.rounds, tactic or GREEDY).survive
-    wins = simulate(variant, plan.fights, SEED, threads=1).rates[who.side] if plan.fights else None
-    return Value(survive, _harm(variant, variant[who.name]), wins)
+        return Value(0.0, 0.0, wins)
+    with suppress(TooLarge):
+        survive = BoundedStand(variant, name, _OUTCOMES).play(rounds).survive
+    target = attackers(variant, who)[0]
+    costs = one_attack(variant, Pair(target, who)).options[0].costs
+    return Value(survive, float(sum(costs[loss] for loss in target.fighter.loss_names)), wins)
 
 
 @dataclass(frozen=True)
 class Gain:
+    """What one thing adds to each measure of a `Value`."""
+
     thing: str
     over: str
     owned: bool
     survive: float | None
-    """The change in the chance to last."""
     upgrade: float | None
-    """The same, from the sheet as it is."""
+    """The gain in survival over the sheet as it is."""
     harm: float
-    """The change in what its own attack costs an enemy."""
-    wins: float | None
-    """The change in its side's chance to win."""
-    wins_margin: float | None
+    wins: float | None = None
+    wins_margin: float | None = None
 
 
 @dataclass(frozen=True)
 class Reversal:
     topic: str
-    less: Level
-    more: Level
+    less: str
+    more: str
     survive: tuple[float, float]
-    with_best: tuple[float, float] | None
-    """The same two under best play, where that could be worked out."""
 
 
 @dataclass(frozen=True)
 class Valuation:
     defender: str
     rounds: int
-    tactic: list[str]
     fights: int
     things: list[Gain]
     """The most valuable first."""
     reversals: list[Reversal]
 
-    @property
-    def lasting(self) -> str:
-        return lasting(self.defender, self.rounds)
-
-    @property
-    def how(self) -> str:
-        names = {BEST: "best play", GREEDY: "greedy play"}
-        listing = ", then ".join(map(spoken, self.tactic))
-        return names.get(self.tactic[0], f"a fixed habit ({listing})")
-
-    def as_json(self) -> dict[str, Any]:
-        reversals = [
-            {
-                "less": reversal.less.label,
-                "more": reversal.more.label,
-                "survive": reversal.survive,
-                "with_best": reversal.with_best,
-            }
-            for reversal in self.reversals
-        ]
-        return asdict(replace(self, reversals=[])) | {"reversals": reversals}
-
-
-def _falls(less: float, more: float) -> bool:
-    return less - more >= NOTABLE
-
 
 def _gain(before: Value, after: Value) -> float | None:
-    return (
-        None if before.survive is None or after.survive is None else after.survive - before.survive
-    )
+    if before.survive is None or after.survive is None:
+        return None
+    return after.survive - before.survive
 
 
-def appraise(who: Combatant, plan: Plan, values: dict[str, Value]) -> Valuation:
-    things, reversals, now = [], [], values[key(who, AS_IT_IS)]
-    for choice in plan.choices:
-        steps = [(level, values[key(who, level)]) for level in choice.levels]
-        bottom, low = steps[0]
-        for number, (level, high) in enumerate(steps[1:], 1):
-            wins = margin = None
+def compare(
+    who: Combatant, choices: Sequence[Levels], values: Mapping[str, Value], rounds: int, fights: int
+) -> Valuation:
+    """`values` has a value for each of the `variants`."""
+    things, reversals, now = [], [], values[_key(who, {})]
+    for topic, levels, own, should_help in choices:
+        steps = [(name, values[_key(who, fields)]) for name, fields in levels.items()]
+        (lowest, low), *others = steps
+        for name, high in others:
+            wins = []
             if high.wins and low.wins:
-                wins = high.wins.rate - low.wins.rate
                 margin = math.hypot(high.wins.margin, low.wins.margin)
-            gains = _gain(low, high), _gain(now, high), high.harm - low.harm, wins, margin
-            things.append(Gain(level.label, bottom.label, number == choice.own, *gains))
-        known = [(level, found.survive) for level, found in steps if found.survive is not None]
-        for (less, before), (more, after) in pairwise(known if choice.should_help else ()):
-            if _falls(before, after):
-                best = (before, after) if plan.tactic == [BEST] else None
-                reversals.append(Reversal(choice.topic, less, more, (before, after), best))
-    things.sort(key=lambda worth: (-round(worth.survive or 0, 9), -round(worth.harm, 9)))
+                wins = [high.wins.rate - low.wins.rate, margin]
+            gains = _gain(low, high), _gain(now, high), high.harm - low.harm
+            things.append(Gain(name, lowest, name == own, *gains, *wins))
+        known = [(name, found.survive) for name, found in steps if found.survive is not None]
+        for (less, before), (more, after) in pairwise(known):
+            if should_help and before - after >= NOTABLE:
+                reversals.append(Reversal(topic, less, more, (before, after)))
+    things.sort(key=lambda gain: (-round(gain.survive or 0, 9), -round(gain.harm, 9)))
     reversals.sort(key=lambda reversal: reversal.survive[1] - reversal.survive[0])
-    stand = plan.stand
-    return Valuation(stand.defender, stand.rounds, plan.tactic, plan.fights, things, reversals)
+    return Valuation(who.name, rounds, fights, things, reversals)
 
 
-def recheck(encounter: Encounter, plan: Plan, reversal: Reversal, allowance: int) -> Reversal:
-    """Whether a reversal under a habit is the habit's fault."""
-    best = replace(plan, tactic=[BEST], fights=0)
-    chances = []
-    for level in (reversal.more, reversal.less):
-        if (chance := value(encounter, best, level.fields, allowance).survive) is None:
-            return reversal
-        chances.append(chance)
-    return replace(reversal, with_best=(chances[1], chances[0]))
-
-
-def tell(valuations: list[Valuation], left_out: list[str], more: Section | None) -> Section:
-    """`more` has a game's own look at reversals."""
-    text = [
-        "Each thing is valued by changing that one thing on the sheet and asking again: the chance "
-        "to last a stand, the harm of its own attack and, where fights are quick enough to sample, "
-        "the side's chance to win. A sheet with a count changes for all its creatures."
-    ]
-    findings: list[Finding] = []
-    figures: list[Figure] = []
-    if not valuations:
-        text = ["Nothing could be valued here."]
-    else:
-        first = valuations[0]
-        findings = [*_best_buys(first), *_reversals(valuations)]
-        figures = [*_survival_chart(first), *_wins_chart(valuations), _table(valuations)]
-        if any(valued.tactic != [BEST] for valued in valuations):
-            text.append(
-                "Where best play for every variant would take too long, the defender follows "
-                "whichever did best on its own sheet: greedy play, or a fixed list of defenses."
-            )
+def tell(valuations: list[Valuation], left_out: list[str]) -> Section:
+    section = Section("worth", "What things are worth", ["Nothing could be valued here."])
+    if valuations:
+        section.text[0] = (
+            "Each thing is valued by changing that one thing on the sheet and asking again: the "
+            "chance to last a stand with best play, the harm of its own attack and, where fights "
+            "are quick enough to sample, the side's chance to win. A sheet with a count changes "
+            "for all its creatures."
+        )
+        section.findings.extend([*_best_buys(valuations[0]), *_reversals(valuations)])
+        section.figures.extend(_figures(valuations))
     if left_out:
-        text.append(
+        section.text.append(
             f"Too large to value in a report: {listed(left_out)}. The first defender, whom "
             "--defender chooses, is allowed the most work."
         )
-    if more:
-        text, findings, figures = text + more.text, findings + more.findings, figures + more.figures
-    return Section("worth", "What things are worth", text, findings, figures)
-
-
-def _over(worth: Gain) -> str:
-    """A rank is valued against the one below, which needs saying. Gear, against having none."""
-    return "" if worth.over == _WITHOUT or worth.over.startswith("no ") else f" over {worth.over}"
+    return section
 
 
 def _best_buys(valued: Valuation) -> Iterator[Finding]:
-    own = [(w, w.survive) for w in valued.things if w.owned and w.survive]
-    best = [f"{w.thing} ({signed(gain)}{_over(w)})" for w, gain in own if gain >= NOTABLE][:3]
-    under = f" under {valued.how}" * (valued.tactic != [BEST])
+    best = []
+    for gain in valued.things:
+        if gain.owned and gain.survive and gain.survive >= NOTABLE:
+            # A rank is valued against the one below, which needs saying. Gear, against none.
+            over = "" if gain.over.startswith((_WITHOUT, "no ")) else f" over {gain.over}"
+            best.append(f"{gain.thing} ({signed(gain.survive)}{over})")
     if best:
-        text = f"In points, {valued.lasting}{under} owes most to {listed(best)}."
-        yield Finding("worth", text)
-    gain, thing = max(((w.upgrade or 0, w.thing) for w in valued.things), default=(0, ""))
-    if gain >= NOTABLE:
-        text = f"The best upgrade tried for {valued.defender}{under} is {thing}"
-        yield Finding("upgrade", f"{text}: {signed(gain)} points.")
+        chance = lasting(valued.defender, valued.rounds)
+        yield Finding("worth", f"In points, {chance} owes most to {listed(best[:3])}.")
+    upgrade, thing = max(((g.upgrade or 0, g.thing) for g in valued.things), default=(0, ""))
+    if upgrade >= NOTABLE:
+        text = f"The best upgrade tried for {valued.defender} is {thing}: {signed(upgrade)} points."
+        yield Finding("upgrade", text)
 
 
 def _reversals(valuations: list[Valuation]) -> Iterator[Finding]:
     for valued in valuations:
+        lead = f"More is worse for {valued.defender}: under"
         for reversal in valued.reversals:
-            (less, more), how, caveat = reversal.survive, valued.how, ""
-            if reversal.with_best is None:
-                caveat = " Best play, which was too large to try, may remove this."
-            elif _falls(*reversal.with_best):
-                (less, more), how = reversal.with_best, "best play"
-            else:
-                caveat = " Best play removes this."
+            less, more = reversal.survive
             text = (
-                f"More is worse for {valued.defender}: under {how}, {reversal.more.label} lasts "
-                f"{counted(valued.rounds, 'round')} {percent(more)} of the time, "
-                f"{points(less - more)} below {reversal.less.label}.{caveat}"
+                f"{lead} best play, {reversal.more} lasts {counted(valued.rounds, 'round')} "
+                f"{percent(more)} of the time, {points(less - more)} below {reversal.less}."
             )
             yield Finding("reversal", text, flag="reversal")
-        for worth in valued.things:
+        for gain in valued.things:
             # Twice the interval, since many things are tried and one may look bad by luck.
-            if worth.wins and worth.wins_margin and worth.wins < -2 * worth.wins_margin:
-                other = "without it" if worth.over == _WITHOUT else f"with {worth.over}"
+            if gain.wins and gain.wins_margin and gain.wins < -2 * gain.wins_margin:
                 text = (
-                    f"More is worse for {valued.defender}: under the sheets' tactics, its side "
-                    f"wins {points(worth.wins)} less with {worth.thing} than {other}."
+                    f"{lead} the sheets' tactics, its side wins {points(gain.wins)} less with "
+                    f"{gain.thing} than with {gain.over}."
                 )
                 yield Finding("wins_reversal", text, exact=False, flag="reversal")
 
 
-def _label(worth: Gain) -> str:
-    return worth.thing + " •" * worth.owned
-
-
-def _survival_chart(valued: Valuation) -> Iterator[Figure]:
-    known = [(worth, worth.survive) for worth in valued.things if worth.survive is not None]
-    if known:
-        gains = [gain for _, gain in known]
-        yield Bars(
-            title=f"What each thing adds to {valued.lasting}",
-            note=f"Under {valued.how}. A dot marks what is on the sheet.",
-            axis=Axis("", [_label(worth) for worth, _ in known]),
-            series=[Series("", gains, list(map(signed, gains)))],
-            measure="percentage points of survival",
-            unit="points",
-        )
-
-
-def _wins_chart(valuations: list[Valuation]) -> Iterator[Figure]:
-    known = [
-        (f"{valued.defender}: {worth.thing}", worth.wins, worth.wins_margin)
-        for valued in valuations
-        for worth in valued.things
-        if worth.owned and worth.wins is not None and worth.wins_margin is not None
-    ]
-    largest = sorted(known, key=lambda entry: -abs(entry[1]))[:_MOST_BARS]
-    shown = sorted(largest, key=lambda entry: -entry[1])
-    if shown:
-        gains = [gain for _, gain, _ in shown]
-        intervals = [(gain - margin, gain + margin) for _, gain, margin in shown]
-        yield Bars(
-            title="What each thing on the sheets adds to its side's chance to win",
-            basis=f"{sampled(valuations[0].fights)} for each",
-            note="Lines are 95% intervals."
-            + " The table has the rest." * (len(known) > len(shown)),
-            axis=Axis("", [label for label, *_ in shown]),
-            series=[Series("", gains, list(map(signed, gains)), intervals)],
-            measure="percentage points of wins",
-            unit="points",
-        )
-
-
-def _table(valuations: list[Valuation]) -> Figure:
-    fights, rows = valuations[0].fights, []
+def _figures(valuations: list[Valuation]) -> Iterator[Figure]:
+    first, rows = valuations[0], []
+    survival: dict[str, float] = {}
+    wins: dict[str, Rate] = {}
     for valued in valuations:
-        rows.append([f"{valued.defender}: {counted(valued.rounds, 'round')}, {valued.how}"])
-        for worth in valued.things:
-            survive = "too large" if worth.survive is None else signed(worth.survive)
-            harm = f"{worth.harm:+.2f}".replace("-", "−") if abs(worth.harm) >= 0.005 else "0"
-            rows.append([_label(worth), worth.over, survive, harm])
-            if worth.wins is not None and worth.wins_margin is not None:
-                rows[-1].append(f"{signed(worth.wins)} ±{worth.wins_margin * 100:.1f}")
-    return TableFigure(
+        rows.append([f"{valued.defender}: {counted(valued.rounds, 'round')}"])
+        for gain in valued.things:
+            label = gain.thing + " •" * gain.owned
+            survive = "too large" if gain.survive is None else signed(gain.survive)
+            harm = f"{gain.harm:+.2f}".replace("-", "−") if abs(gain.harm) >= 0.005 else "0"
+            rows.append([label, gain.over, survive, harm])
+            if valued is first and gain.survive is not None:
+                survival.setdefault(label, gain.survive)
+            if (won := gain.wins) is not None and (margin := gain.wins_margin) is not None:
+                rows[-1].append(f"{signed(won)} ±{margin * 100:.1f}")
+                if gain.owned:
+                    wins[f"{valued.defender}: {gain.thing}"] = Rate(won, won - margin, won + margin)
+    dot = "A dot marks what is on the sheet."
+    if survival:
+        title = f"What each thing adds to {lasting(first.defender, first.rounds)}"
+        yield bars(title, {"": survival}, "percentage points of survival", "points", note=dot)
+    if wins:
+        largest = sorted(wins, key=lambda name: -abs(wins[name].rate))[:_MOST_BARS]
+        yield bars(
+            "What the things on the sheets add most to their side's chance to win",
+            {"": {name: wins[name] for name in sorted(largest, key=wins.__getitem__)[::-1]}},
+            "percentage points of wins",
+            "points",
+            f"{sampled(first.fights)} for each",
+        )
+    yield TableFigure(
         title="Everything that was valued, ranked",
-        basis=f"Exact, but wins are sampled: {fights:,} fights each" if fights else EXACT,
+        basis=f"Exact, but wins are sampled: {first.fights:,} fights each" if wins else EXACT,
         note="Survival and wins are in percentage points. Harm is all that its own attack costs "
-        "an enemy who makes no choice of defense. A dot marks what is on the sheet.",
-        columns=["thing", "compared with", ">survival", ">harm", ">wins"][: 4 + bool(fights)],
+        f"an enemy who makes no choice of defense. {dot}",
+        columns=["thing", "compared with", ">survival", ">harm", *[">wins"] * bool(first.fights)],
         rows=rows,
     )

@@ -1,6 +1,8 @@
 """Who wins, how often, and in how many rounds."""
 
 import math
+from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +14,7 @@ from buckler.engine.sampling.simulate import Rate, Simulation, simulate
 from buckler.errors import TooLarge
 from buckler.lab.balance.section import Finding, Section, listed, spoken
 from buckler.lab.balance.setups import distinct
-from buckler.lab.figures import Axis, Bars, Columns, Figure, Series, TableFigure, sampled
+from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars, sampled
 
 SEED = 1
 MOST_FIGHTS = 100_000
@@ -28,17 +30,16 @@ class WholeFight:
     solution: Solution | None
     """With the best defense on both sides, where the fight is small enough."""
 
-    @property
-    def attacks(self) -> float:
-        """In an average fight."""
-        return _attacks(self.simulation)
-
     def as_json(self) -> dict[str, Any]:
         solved = self.solution and self.solution.as_json()
         return {"simulated": self.simulation.as_json(), "solved": solved}
 
 
-def _attacks(simulation: Simulation) -> float:
+def sample(encounter: Encounter, fights: int) -> Simulation:
+    return simulate(encounter, fights, SEED, threads=1)
+
+
+def attacks_a_fight(simulation: Simulation) -> float:
     return max(1.0, sum(sum(who.defenses.values()) for who in simulation.combatants))
 
 
@@ -48,12 +49,11 @@ def affordable(attacks: float, each: float) -> int:
     return fights - fights % int(10 ** (len(str(fights)) - 1))
 
 
-def measure(encounter: Encounter, attacks: int, solvable: bool) -> WholeFight:
-    pilot = simulate(encounter, max(1, 100 // len(encounter.combatants)), SEED, threads=1)
+def measure(encounter: Encounter, attacks: int) -> WholeFight:
+    pilot = sample(encounter, max(1, 100 // len(encounter.combatants)))
     # The more kinds of combatant there are, the fewer attacks repeat one already worked out.
     variety = max(1.0, len(distinct(encounter.combatants)) / _FEW_SHEETS) ** 0.75
-    fights = affordable(attacks / variety, _attacks(pilot))
-    simulation = simulate(encounter, fights, SEED, threads=1)
+    simulation = sample(encounter, affordable(attacks / variety, attacks_a_fight(pilot)))
 
     def give_up(states: int, _: int | None) -> None:
         if states > _SOLVE_STATES:
@@ -64,27 +64,29 @@ def measure(encounter: Encounter, attacks: int, solvable: bool) -> WholeFight:
     size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
     if encounter.rules.initiative == "rolled" and not encounter.round:
         size *= math.factorial(len(everyone))
-    if solvable and len(encounter.present().sides) == 2 and size <= _SOLVE_STATES:
+    if len(encounter.present().sides) == 2 and size <= _SOLVE_STATES:
         with suppress(TooLarge):
             return WholeFight(simulation, solve(encounter, progress=give_up))
     return WholeFight(simulation, None)
 
 
-def repeat(encounter: Encounter, other: WholeFight) -> WholeFight:
-    """As many fights as another outcome had, with the same random numbers."""
-    return WholeFight(simulate(encounter, other.simulation.fights, SEED, threads=1), None)
-
-
-def endings(simulation: Simulation) -> dict[str, Rate]:
-    """Each way that a fight can end, with its rate."""
-    counts = {f"win for {side}": count for side, count in simulation.wins.items()}
-    counts |= {"draw": simulation.draws, "unfinished": simulation.unfinished}
-    return {ending: simulation.rate(count) for ending, count in counts.items()}
-
-
-def rates(name: str, found: list[Rate]) -> Series:
-    texts = [percent(rate.rate) for rate in found]
-    return Series(name, [rate.rate for rate in found], texts, [rate[1:] for rate in found])
+def endings(simulations: Mapping[str, Simulation]) -> Bars:
+    """The commonest ways that the fight ends, with a series for each simulation."""
+    rates: dict[str, dict[str, Rate]] = {}
+    totals: Counter[str] = Counter()
+    for name, one in simulations.items():
+        counts = {f"win for {side}": count for side, count in one.wins.items()}
+        counts |= {"draw": one.draws, "unfinished": one.unfinished}
+        totals.update({end: n for end, n in counts.items() if n or end.startswith("win")})
+        rates[name] = {end: one.rate(count) for end, count in counts.items()}
+    shown = [end for end, _ in totals.most_common(_MOST_BARS)]
+    return bars(
+        "How the fight ends",
+        {name: {end: found[end] for end in shown} for name, found in rates.items()},
+        "share of fights",
+        basis=sampled(one.fights),
+        note=f"The {_MOST_BARS} commonest. " * (len(totals) > len(shown)),
+    )
 
 
 def tell(encounter: Encounter, outcome: WholeFight) -> Section:
@@ -93,19 +95,9 @@ def tell(encounter: Encounter, outcome: WholeFight) -> Section:
         "Fights are played to the end by the tactics on each sheet, with seeded dice "
         f"(seed {simulation.seed})."
     ]
-    figures: list[Figure] = [_endings(simulation), _lengths(simulation)]
-    if solution:
-        rows = [
-            [side, percent(win, 2), percent(solution.draw, 2), percent(solution.loss[side], 2)]
-            for side, win in solution.win.items()
-        ]
-        title = "The whole fight with the best defense on both sides"
-        figures.append(
-            TableFigure(title=title, columns=["side", ">win", ">draw", ">loss"], rows=rows)
-        )
-    elif len(encounter.present().sides) == 2:
+    figures = [endings({"": simulation}), _lengths(simulation), _averages(simulation)]
+    if not solution and len(encounter.sides) == 2:
         text.append("The fight is too large for a report to solve exactly, so it is sampled only.")
-    figures += _averages(simulation)
     return Section("outcome", "Who wins", text, _findings(encounter, outcome), figures)
 
 
@@ -145,24 +137,6 @@ def _findings(encounter: Encounter, outcome: WholeFight) -> list[Finding]:
     return found
 
 
-def _endings(simulation: Simulation) -> Bars:
-    found = {
-        ending: rate
-        for ending, rate in endings(simulation).items()
-        if rate.rate or ending.startswith("win")
-    }
-    shown = sorted(found, key=lambda ending: -found[ending].rate)[:_MOST_BARS]
-    return Bars(
-        title="How the fight ends",
-        basis=sampled(simulation.fights),
-        note="Lines are 95% intervals."
-        + f" The {_MOST_BARS} commonest." * (len(found) > len(shown)),
-        axis=Axis("", shown),
-        series=[rates("", [found[ending] for ending in shown])],
-        measure="share of fights",
-    )
-
-
 def _lengths(simulation: Simulation) -> Columns:
     longest = simulation.rounds_at(0.999)
     rounds = [length for length in simulation.lengths if length <= longest]
@@ -176,20 +150,17 @@ def _lengths(simulation: Simulation) -> Columns:
     )
 
 
-def _averages(simulation: Simulation) -> list[TableFigure]:
-    costs, habits = [], []
+def _averages(simulation: Simulation) -> TableFigure:
+    rows = []
     for who in simulation.combatants:
         total = sum(who.defenses.values())
-        ranked = sorted(who.defenses.items(), key=lambda entry: -entry[1])
+        ranked = Counter(who.defenses).most_common()
         used = ", ".join(f"{spoken(name)} {percent(uses / total, 0)}" for name, uses in ranked)
-        costs.append([who.name, percent(who.out), *map(amount, who.losses.values())])
-        habits.append([who.name, used or "never attacked"])
+        rows.append([who.name, percent(who.out), *map(amount, who.losses.values()), used or "-"])
     losses = [f">{plain(name)}" for name in simulation.combatants[0].losses]
-    tables = (
-        ("What an average fight costs", ["combatant", ">put out", *losses], costs),
-        ("The defenses that the sheets' tactics use", ["combatant", "share of attacks"], habits),
+    return TableFigure(
+        title="An average fight",
+        basis=sampled(simulation.fights),
+        columns=["combatant", ">put out", *losses, "defenses used"],
+        rows=rows,
     )
-    basis = sampled(simulation.fights)
-    return [
-        TableFigure(title=t, basis=basis, columns=titles, rows=rows) for t, titles, rows in tables
-    ]

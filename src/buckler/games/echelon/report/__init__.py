@@ -11,11 +11,11 @@ from buckler.core.words import counted, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.report.notes import NOTES
 from buckler.games.echelon.sheet import TIERS
-from buckler.lab.balance.game_report import CROWD, MAP_OUTCOMES, GameReport
-from buckler.lab.balance.maps import CROWDS, best_answers, best_map
+from buckler.lab.balance.game_report import GameReport
+from buckler.lab.balance.maps import best_answers, by_state, worst_enemy
 from buckler.lab.balance.section import Topic, listed
-from buckler.lab.balance.setups import Pair, arena, fresh, one_attack, threats
-from buckler.lab.balance.valuation import Level, Levels, piece
+from buckler.lab.balance.setups import Fields, Pair, arena, fresh, one_attack, threats
+from buckler.lab.balance.valuation import Levels, piece
 from buckler.lab.figures import Axis, Map, TableFigure
 
 if TYPE_CHECKING:
@@ -30,13 +30,11 @@ _SUITS = {
     "full plate": [{"material": "plate", "coverage": "full"}],
     "full plate +3": [{"material": "plate", "coverage": "full", "bonus": 3}],
 }
-_HP_ROWS = 8
 
 
 def _tiered(encounter: Encounter, name: str) -> list[Combatant]:
     """An armed enemy of each tier."""
-    foe = threats(encounter, encounter[name])[0]
-    return [fresh(encounter, foe, tier=tier, weapons="weapon", attacks=1) for tier in _TIERS]
+    return [worst_enemy(encounter, name, tier=tier, weapons="weapon") for tier in _TIERS]
 
 
 def _trade(encounter: Encounter, pair: Pair) -> str:
@@ -83,7 +81,7 @@ def _when_to_save(encounter: Encounter, name: str, attacks: int) -> Iterator[Map
         [arena(encounter, who, now), *(arena(encounter, who, now, later) for later in foes)]
         for now in foes
     ]
-    if found := best_answers(scenes, attacks, MAP_OUTCOMES):
+    if found := best_answers(scenes, attacks):
         words = {(True, True): "passive", (False, True): "save"}
         yield Map(
             title="When to save the active defense",
@@ -100,18 +98,7 @@ def _when_to_save(encounter: Encounter, name: str, attacks: int) -> Iterator[Map
 
 
 def _by_hit_points(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who = fresh(encounter, encounter[name])
-    foe = fresh(encounter, threats(encounter, encounter[name])[0], attacks=1)
-    levels = sorted({-(-who.state.hp * row // _HP_ROWS) for row in range(1, _HP_ROWS + 1)})
-    hurt = [who.with_state(who.state._replace(hp=level)) for level in levels]
-    return best_map(
-        "By hit points left and number of attackers",
-        Axis(f"{name}'s hit points", levels),
-        CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
-        lambda y, x: arena(encounter, hurt[y], *[foe] * CROWDS[x]),
-        attacks,
-        MAP_OUTCOMES,
-    )
+    return by_state(encounter, name, attacks, "hp", "hit points", lowest=1)
 
 
 def _without(items: list[Any], index: int) -> list[Any]:
@@ -142,9 +129,10 @@ class EchelonReport(GameReport):
         for index, (label, dice) in enumerate(worn):
             yield piece("armor", f"{label} {show(dice)}", {"armor": _without(armor, index)})
         if len(armor) > 1:
-            yield Levels("armor", [Level("no armor", {"armor": []}), Level("all its armor", {})], 1)
-        suits = [Level(label, {"armor": suit}) for label, suit in _SUITS.items()]
-        yield Levels("armor", suits[:-1], None)
+            both: dict[str, Fields] = {"no armor": {"armor": []}, "all its armor": {}}
+            yield Levels("armor", both, "all its armor")
+        usual = list(_SUITS)[:-1]
+        yield Levels("armor", {name: {"armor": _SUITS[name]} for name in usual}, None)
         for field in ("natural_armor", "aura"):
             if field in sheet:
                 yield piece(field, field.replace("_", " "), {field: None})
@@ -154,11 +142,11 @@ class EchelonReport(GameReport):
                 plain = [w | {"talents": []} if w is weapon else w for w in weapons]
                 yield piece("talents", f"{weapon['name']} talents", {"weapons": plain})
         tier = max(1, sheet["tier"] - 1)
-        levels = [Level(f"tier {n}", {"tier": n}) for n in (tier, tier + 1)]
-        yield Levels("tier", levels, sheet["tier"] - tier)
+        tiers = {f"tier {n}": {"tier": n} for n in (tier, tier + 1)}
+        yield Levels("tier", tiers, f"tier {sheet['tier']}")
         uses = range(max(0, fighter.uses - 1), min(limits.NUMBER, fighter.uses + 1) + 1)
-        levels = [Level(counted(n, "active defense"), {"active_defenses": n}) for n in uses]
-        yield Levels("active_defenses", levels, uses.index(fighter.uses))
+        levels = {counted(n, "active defense"): {"active_defenses": n} for n in uses}
+        yield Levels("active_defenses", levels, counted(fighter.uses, "active defense"))
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         encounter, rows, idle = study.encounter, [], []

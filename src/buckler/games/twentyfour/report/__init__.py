@@ -1,6 +1,6 @@
 """The report on a 24-System encounter: its maps, its gear and its tensions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +11,11 @@ from buckler.core.words import amount, percent
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.report.notes import NOTES, in_hand
 from buckler.games.twentyfour.skills import LEVERAGE_DICE, RANKS
-from buckler.lab.balance.game_report import CROWD, MAP_OUTCOMES, GameReport
-from buckler.lab.balance.maps import CROWDS, best_map
+from buckler.lab.balance.game_report import GameReport
+from buckler.lab.balance.maps import best_map, by_state, worst_enemy
 from buckler.lab.balance.section import Finding, Section, Topic, listed, spoken
-from buckler.lab.balance.setups import Pair, arena, fresh, one_attack, pairs, threats
-from buckler.lab.balance.valuation import Level, Levels, piece
+from buckler.lab.balance.setups import Pair, arena, fresh, one_attack, pairs
+from buckler.lab.balance.valuation import Levels, piece
 from buckler.lab.figures import Axis, Figure, Lines, Map, Series, TableFigure
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 FEWER_WOUNDS = 0.005
 """A fall in the wounds of one attack that is worth a sentence."""
 _RANKS = list(range(len(RANKS)))
-_STAMINA_ROWS = 9
 _COVERS = {
     "no cover": ("none", False),
     "cover, not held": ("obstacle", False),
@@ -34,69 +33,57 @@ _COVERS = {
 
 
 def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who, foe = encounter[name], threats(encounter, encounter[name])[0]
+    who = encounter[name]
+    foes = [worst_enemy(encounter, name, melee=rank, ranged=rank) for rank in _RANKS]
+    weapon = in_hand(foes[0])
 
-    def mapped(skills: list[str], ranks: list[int], fewest: int) -> list[Map]:
-        titled = listed(map(str.title, skills))
-        ranked = [fresh(encounter, who, **dict.fromkeys(skills, rank)) for rank in ranks]
-        foes = [fresh(encounter, foe, melee=rank, ranged=rank, attacks=1) for rank in ranks]
-        found = best_map(
-            f"By {titled} against the attacker's skill",
-            Axis(f"{name}'s {titled} rank", ranks),
-            Axis(f"{foe.sheet.name}'s rank with the {in_hand(foes[0]).name}", ranks),
+    def by(skill: str) -> Iterator[Map]:
+        ranked = [fresh(encounter, who, **{skill.lower(): rank}) for rank in _RANKS]
+        return best_map(
+            f"By {skill} against the attacker's skill",
+            Axis(f"{name}'s {skill} rank", _RANKS),
+            Axis(f"{foes[0].sheet.name}'s rank with the {weapon.name}", _RANKS),
             lambda y, x: arena(encounter, ranked[y], foes[x]),
             attacks,
-            MAP_OUTCOMES,
-            fewest,
         )
-        return list(found)
 
     # Melee matters to a defender only through the parry.
-    parries = in_hand(fresh(encounter, who)).parry and in_hand(foe).range == "melee"
-    skills = ["melee", "athletics"] if parries else ["athletics"]
-    for done, skill in enumerate(skills):
-        if not (found := mapped([skill], _RANKS, attacks)):
-            # Looking far enough ahead matters more than showing every rank of each skill.
-            yield from mapped(skills[done:], _RANKS[::2], 1)
-            return
-        yield from found
+    if in_hand(fresh(encounter, who)).parry and weapon.range == "melee":
+        yield from by("Melee")
+    yield from by("Athletics")
 
 
 def _by_stamina(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
-    who, rules = fresh(encounter, encounter[name]), encounter.rules.model_dump()
-    foe = fresh(encounter, threats(encounter, encounter[name])[0], attacks=1)
-    low, full = rules["stamina_floor"], who.state.stamina
-    steps = range(_STAMINA_ROWS)
-    levels = sorted({low + round((full - low) * step / steps[-1]) for step in steps})
-    tired = [who.with_state(who.state._replace(stamina=level)) for level in levels]
-    return best_map(
-        "By stamina left and number of attackers",
-        Axis(f"{name}'s stamina", levels),
-        CROWD._replace(title=f"{CROWD.title} like {foe.sheet.name}"),
-        lambda y, x: arena(encounter, tired[y], *[foe] * CROWDS[x]),
-        attacks,
-        MAP_OUTCOMES,
-    )
+    floor = encounter.rules.model_dump()["stamina_floor"]
+    return by_state(encounter, name, attacks, "stamina", "stamina", floor)
 
 
-def _choices(topic: str, levels: dict[str, dict[str, object]], sheet: Any) -> Levels:
-    """A choice of named kinds, among which the sheet's own may be."""
-    matches = [all(getattr(sheet, f) == v for f, v in level.items()) for level in levels.values()]
-    own = matches.index(True) if any(matches) else None
-    return Levels(topic, [Level(*level) for level in levels.items()], own)
+def _kinds(field: str, kinds: Iterable[str], own: object) -> Levels:
+    names = {kind: f"{kind} {field}".replace("none", "no") for kind in kinds}
+    return Levels(field, {name: {field: kind} for kind, name in names.items()}, names.get(str(own)))
 
 
-def _one_step(topic: str, name: str, value: int, most: int) -> Levels:
+def _one_step(field: str, name: str, value: int, most: int) -> Levels:
     """From one below the sheet's number to it, or from 0 to 1."""
     low = min(max(0, value - 1), most - 1)
-    return Levels(topic, [Level(f"{name} {n}", {topic: n}) for n in (low, low + 1)], value - low)
+    return Levels(field, {f"{name} {n}": {field: n} for n in (low, low + 1)}, f"{name} {value}")
+
+
+def _covers(who: Combatant) -> Levels:
+    sheet: Any = who.sheet
+    now, state = (who.state.status.cover, sheet.hold_cover), who.written().get("state", {})
+    covers = _COVERS | ({"cover, not held": now} if now == ("structure", False) else {})
+    # A cover in the state would hide the sheet's.
+    moved = {"state": state} if state.pop("cover", None) else {}
+    levels = {name: {"cover": c, "hold_cover": held} | moved for name, (c, held) in covers.items()}
+    return Levels("cover", levels, next((name for name in covers if covers[name] == now), None))
 
 
 def _wounds_by_leverage(encounter: Encounter, pair: Pair) -> dict[str, list[float]]:
-    choice = [one_attack(encounter, pair, leverage=n) for n in range(len(LEVERAGE_DICE) + 1)]
+    answers = [one_attack(encounter, pair, leverage=n) for n in range(len(LEVERAGE_DICE) + 1)]
     return {
-        option.defense: [float(answer[option.defense].costs["wounds"]) for answer in choice]
-        for option in choice[0].options
+        option.defense: [float(answer[option.defense].costs["wounds"]) for answer in answers]
+        for option in answers[0].options
     }
 
 
@@ -123,16 +110,13 @@ class TwentyFourReport(GameReport):
 
     def choices(self, encounter: Encounter, who: Combatant) -> Iterator[Levels]:
         sheet: Any = who.sheet
-        armors: dict[str, dict[str, object]] = {
-            f"{kind} armor".replace("none", "no"): {"armor": kind} for kind in catalogue.ARMOR
-        }
-        yield _choices("armor", armors, sheet)
+        yield _kinds("armor", catalogue.ARMOR, sheet.armor)
         if not isinstance(sheet.armor, str):
             yield piece("armor", "armor", {"armor": "none"})
         for item in ("shield", "object") if sheet.body.arms else ():
             carried = getattr(sheet, item)
-            levels = [Level(f"no {item}", {item: False}), Level(item, {item: carried or True})]
-            yield Levels(item, levels, int(bool(carried)))
+            levels = {f"no {item}": {item: False}, item: {item: carried or True}}
+            yield Levels(item, levels, item if carried else None)
         for weapon in sheet.weapons:
             others = [other for other in sheet.weapons if other is not weapon]
             if others or sheet.body.arms:
@@ -142,60 +126,52 @@ class TwentyFourReport(GameReport):
             if isinstance(rank := getattr(sheet, skill), int):
                 yield _one_step(skill, f"{skill.title()} rank", rank, _RANKS[-1])
         yield _one_step("stamina", "stamina", sheet.stamina, limits.NUMBER)
-        covers: dict[str, dict[str, object]] = {
-            label: {"cover": cover, "hold_cover": held} for label, (cover, held) in _COVERS.items()
-        }
-        if (sheet.cover, sheet.hold_cover) == ("structure", False):
-            covers["cover, not held"]["cover"] = "structure"
-        yield _choices("cover", covers, sheet)
-        veils: dict[str, dict[str, object]] = {
-            f"{kind} concealment".replace("none", "no"): {"concealment": kind}
-            for kind in ("none", "light", "heavy")
-        }
-        yield _choices("concealment", veils, sheet)
+        yield _covers(who)
+        yield _kinds("concealment", ("none", "light", "heavy"), sheet.concealment)
 
-    def reversals(self, encounter: Encounter, first: str) -> Section | None:
+    def add_reversals(self, encounter: Encounter, first: str, section: Section) -> None:
         """Where more leverage makes one attack deal fewer wounds."""
-        choices = {str(p): _wounds_by_leverage(encounter, p) for p in pairs(encounter, first)}
-        if not choices:
-            return None
+        found = {str(p): _wounds_by_leverage(encounter, p) for p in pairs(encounter, first)}
+        if not found:
+            return
         fall, case, defense, leverage = max(
             (
                 (before - after, case, defense, leverage)
-                for case, by_defense in choices.items()
+                for case, by_defense in found.items()
                 for defense, wounds in by_defense.items()
                 for leverage, (before, after) in enumerate(pairwise(wounds))
             ),
             key=lambda entry: entry[0],
         )
-        findings, text = [], "More leverage never makes an attack deal fewer wounds here."
+        text = "More leverage never makes an attack deal fewer wounds here."
         if fall >= FEWER_WOUNDS:
-            before, after = choices[case][defense][leverage : leverage + 2]
+            before, after = found[case][defense][leverage : leverage + 2]
             told = (
                 f"More leverage is worse for the attacker: for {case}, whose defense is "
                 f"“{spoken(defense)}”, an attack deals {before:.3f} wounds at leverage {leverage} "
                 f"and {after:.3f} at {leverage + 1}."
             )
-            findings.append(Finding("leverage_reversal", told, flag="reversal"))
+            section.findings.append(Finding("leverage_reversal", told, flag="reversal"))
             text = (
                 "More leverage can deal fewer wounds, because a larger leverage die shows its top "
                 "face, and so makes a Partial Critical, less often."
             )
         else:
-            case = next(iter(choices))
+            case = next(iter(found))
         chart = Lines(
             title=f"What leverage does to one attack: {case}",
             axis=Axis("leverage from the game master", list(range(len(LEVERAGE_DICE) + 1))),
             series=[
-                Series(spoken(name), choices[case][name])
+                Series(spoken(name), found[case][name])
                 for name in ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
-                if name in choices[case] and (name == defense or not name.endswith("arm"))
+                if name in found[case] and (name == defense or not name.endswith("arm"))
             ],
             measure="expected wounds",
             unit="plain",
             legend="defense",
         )
-        return Section("worth", "", [text], findings, [chart])
+        section.text.append(text)
+        section.figures.append(chart)
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         negation = next(result for result in study.notes if result.key == "negation")
@@ -209,7 +185,7 @@ class TwentyFourReport(GameReport):
             yield Topic("Other defenses negate damage too", [text])
         if study.valuations:
             worse = [
-                f"{valued.defender} ({reversal.more.label} below {reversal.less.label})"
+                f"{valued.defender} ({reversal.more} below {reversal.less})"
                 for valued in study.valuations
                 for reversal in valued.reversals
                 if reversal.topic == "armor"
