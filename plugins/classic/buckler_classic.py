@@ -10,13 +10,33 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from buckler import BadInput, limits
-from buckler.core.chance import Chance, Total
-from buckler.core.dice import Dice, parse
-from buckler.core.fields import Count, Keyword, Model, Name, between, notation
-from buckler.core.game import Attack, Fighter, Game, Menu, Option, Step, Steps, Unavailable
-from buckler.core.memo import cached
-from buckler.core.sheet import HouseRules, Orders, Sheet, house_rule
+from buckler.plugin import (
+    Attack,
+    BadInput,
+    Chance,
+    Count,
+    Dice,
+    Fighter,
+    Game,
+    HouseRules,
+    Keyword,
+    Menu,
+    Model,
+    Name,
+    Option,
+    Orders,
+    Sheet,
+    Step,
+    Steps,
+    Total,
+    Unavailable,
+    between,
+    cached,
+    house_rule,
+    limits,
+    notation,
+    parse,
+)
 
 
 class Rules(HouseRules):

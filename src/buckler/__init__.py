@@ -21,6 +21,11 @@ _HOMES = {
     "files.roster": ("read_roster", "write_roster"),
     "engine.check": ("check",),
     "core.exchange": ("Exchange", "resolve"),
+    "core.machine": (
+        *("decision", "Over", "RollInitiative", "ChooseAction", "ChooseDefense", "RollDice"),
+        *("ChooseEffect", "apply", "Start", "Declare", "Defend", "Rolls", "Pick", "EndTurn"),
+        "Delay",
+    ),
     "engine.fight": ("Fight", "fight"),
     "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
     "engine.sampling.simulate": ("Simulation", "simulate"),
@@ -36,6 +41,21 @@ if TYPE_CHECKING:
     from buckler.core.encounter import Encounter as Encounter
     from buckler.core.exchange import Exchange as Exchange
     from buckler.core.exchange import resolve as resolve
+    from buckler.core.machine import ChooseAction as ChooseAction
+    from buckler.core.machine import ChooseDefense as ChooseDefense
+    from buckler.core.machine import ChooseEffect as ChooseEffect
+    from buckler.core.machine import Declare as Declare
+    from buckler.core.machine import Defend as Defend
+    from buckler.core.machine import Delay as Delay
+    from buckler.core.machine import EndTurn as EndTurn
+    from buckler.core.machine import Over as Over
+    from buckler.core.machine import Pick as Pick
+    from buckler.core.machine import RollDice as RollDice
+    from buckler.core.machine import RollInitiative as RollInitiative
+    from buckler.core.machine import Rolls as Rolls
+    from buckler.core.machine import Start as Start
+    from buckler.core.machine import apply as apply
+    from buckler.core.machine import decision as decision
     from buckler.engine.check import check as check
     from buckler.engine.exact.odds import Odds as Odds
     from buckler.engine.exact.odds import OptionOdds as OptionOdds

@@ -1,42 +1,104 @@
 """The properties that the engines rely on, as checks that any game's tests can run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from random import Random
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from buckler.core.chance import Chance
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
-from buckler.core.exchange import play
+from buckler.core.exchange import face_off, play
 from buckler.core.game import AnyAttack, Option
 from buckler.engine.exact.odds import odds
+from buckler.engine.fight import fight
+from buckler.engine.sampling.simulate import simulate
+from buckler.errors import BadInput, IllegalMove
+
+_ROUNDS = 6
 
 
 def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> int:
-    """Play random attacks with random defenses, asserting every property at each.
+    """Play random attacks with random orders and defenses, asserting every property at each.
 
     Gives the number of attacks that were made, which is fewer if the fight runs out.
     """
-    random = Random(seed)
-    for made in range(attacks):
+    random, start = Random(seed), encounter
+    made = 0
+    while made < attacks:
+        before = encounter
         encounter = encounter.with_combatants(*_some_time_later(encounter, random))
+        _check_losses(start, before, encounter)
         able = [c for c in encounter.combatants if c.standing >= 0]
         if len(able) < 2:
-            return made
+            break
         attacker, defender = random.sample(able, 2)
-        attack = attacker.fighter.attack(attacker.state)
+        orders = random.choice(_legal_orders(encounter, attacker, defender))
+        attack = face_off(encounter, attacker.name, defender.name, orders)[2]
         menu = defender.fighter.menu(defender.state, attack.aim)
         named = [option.defense for option in menu.options] + [name for name, _ in menu.unavailable]
         assert sorted(named) == sorted(defender.fighter.defense_names), "each defense comes once"
         assert menu.options, "some defense is always legal"
-        for row in odds(encounter, attacker.name, defender.name).options:
+        for row in odds(encounter, attacker.name, defender.name, **orders).options:
             assert sum(row.spread.values()) == 1, "the spread covers every outcome"
             assert all(cost >= 0 for cost in row.costs.values()), "an attack heals nobody"
             _check_chance(row.option.chance, random)
         option = random.choice(menu.options)
+        before = encounter
         encounter = encounter.with_combatants(*_attack(attacker, defender, attack, option, random))
-    return attacks
+        _check_losses(start, before, encounter)
+        made += 1
+    _check_engines(start, seed)
+    return made
+
+
+def _check_engines(encounter: Encounter, seed: int) -> None:
+    """The simulator works from the parts of a state, and the narrated fight from the whole."""
+    short = encounter.present().with_rules({"max_rounds": _ROUNDS})
+    sampled = simulate(short, 1, seed, threads=1)
+    told = fight(short, sampled.typical.seed)
+    for found, first, last in zip(
+        sampled.combatants, short.combatants, told.end.combatants, strict=True
+    ):
+        ending = last.is_out, first.fighter.losses(first.state, last.state), told.rounds
+        assert (found.out, tuple(found.losses.values()), sampled.typical.rounds) == ending, (
+            "methods marked by_parts give the same in the engines as in Python"
+        )
+
+
+def _check_losses(*moments: Encounter) -> None:
+    for first, then, now in zip(*(moment.combatants for moment in moments), strict=True):
+        losses = first.fighter.losses
+        steps = zip(losses(first.state, then.state), losses(then.state, now.state), strict=True)
+        assert tuple(map(sum, steps)) == losses(first.state, now.state), "losses add up"
+
+
+def _legal_orders(
+    encounter: Encounter, attacker: Combatant, defender: Combatant
+) -> list[dict[str, object]]:
+    """No orders, each weapon, and each word or switch that the rules allow in another order."""
+    fighter, state, kind = attacker.fighter, attacker.state, encounter.game.orders
+    usual, ordered = fighter.attack(state), fighter.attack(state, kind())
+    assert (usual.aim, usual.blow) == (ordered.aim, ordered.blow), "empty orders change nothing"
+    with suppress(BadInput):
+        fighter.attack(state, kind(weapon="no such weapon"))
+        raise AssertionError("an order for a weapon that it lacks is refused")
+    legal: list[dict[str, object]] = [{}]
+    for name, field in kind.model_fields.items():
+        values = fighter.weapon_names if name == "weapon" else _values(field.annotation)
+        for value in values:
+            with suppress(IllegalMove):
+                face_off(encounter, attacker.name, defender.name, {name: value})
+                legal.append({name: value})
+    return legal
+
+
+def _values(kind: object) -> Iterator[object]:
+    if kind is bool:
+        yield from (False, True)
+    for part in get_args(kind):
+        yield from [part] if get_origin(kind) is Literal else _values(part)
 
 
 def _some_time_later(encounter: Encounter, random: Random) -> Iterator[Combatant]:

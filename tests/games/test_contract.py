@@ -9,6 +9,7 @@ from support import GATE, cases, party
 
 import buckler
 from buckler.contract import check_contract
+from buckler.plugin import by_parts
 
 
 def classic(random):
@@ -55,9 +56,43 @@ class Bleeding(ClassicFighter):
         return max(0, state - 5)
 
 
-@pytest.mark.parametrize("broken", [Overkill, Silent, Bleeding])
-def test_the_contract_catches_a_broken_game(broken):
+class CountsHits(ClassicFighter):
+    def losses(self, before, after):
+        return (int(after < before),)
+
+
+class DeafToOrders(ClassicFighter):
+    def attack(self, state, orders=None):
+        return super().attack(state)
+
+
+class LosesItsWeapon(ClassicFighter):
+    def attack(self, state, orders=None):
+        if orders and orders.weapon:
+            raise buckler.BadInput("It was here a moment ago.")
+        return super().attack(state)
+
+
+class ReadsAPart(ClassicFighter):
+    @by_parts
+    def start_turn(self, state):
+        return max(1, state - 1) if isinstance(state, int) else state
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"),
+    [
+        (Overkill, "too low"),
+        (Silent, "every attack is told"),
+        (Bleeding, "puts nobody out"),
+        (CountsHits, "losses add up"),
+        (DeafToOrders, "weapon that it lacks"),
+        (LosesItsWeapon, "a moment ago"),
+        (ReadsAPart, "by_parts"),
+    ],
+)
+def test_the_contract_catches_a_broken_game(broken, message):
     gate = buckler.load(GATE)
     game = replace(gate.game, fighter=broken)
-    with pytest.raises((AssertionError, buckler.BadInput)):
-        check_contract(buckler.Encounter.build(game, gate.written()["combatants"]), attacks=60)
+    with pytest.raises((AssertionError, buckler.BadInput), match=message):
+        check_contract(buckler.Encounter.build(game, gate.sheets()), attacks=60)
