@@ -78,7 +78,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_limits_page_has_every_limit():
-    listed = dict(re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", text_of("limits.md"), re.M))
+    listed = dict(re.findall(r"^- `(\w+)` ([\d,]+):", text_of("limits.md"), re.M))
     assert listed == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
 
 
@@ -102,3 +102,8 @@ def test_every_command_and_public_name_is_described():
 def test_the_packages_own_example():
     failed, tried = doctest.testmod(buckler)
     assert tried and not failed
+
+
+def test_the_manual_stays_short():
+    pages = [page for page in PAGES if page.name != "CHANGELOG.md"]
+    assert sum(len(page.read_text("utf-8").split()) for page in pages) < 12_000
