@@ -17,9 +17,8 @@ from typing import Any
 import httpx
 
 import buckler
-from buckler.table import openings
-from buckler.table.actions import read_action
-from buckler.table.fights import Table
+from buckler.table import new_fight
+from buckler.table.fights import Fights
 from buckler.table.store import FILE_NAME, Store
 
 COMBATANTS = 50
@@ -56,11 +55,11 @@ def _long_fight(folder: Path) -> list[str]:
     encounter = buckler.build({"system": "24-system", "combatants": sheets})
     names = [who.name for who in encounter.combatants]
     with closing(Store(folder)) as store:
-        table = Table(store)
-        fight = table.create(openings.opening("Benchmark", encounter))
-        table.act(fight, 0, read_action({"do": "start"}))
+        table = Fights(store)
+        fight = table.create(new_fight.from_encounter("Benchmark", encounter))
+        table.act(fight, 0, {"do": "start"})
         for revision, action in zip(range(1, LOGGED), _actions(names), strict=False):
-            table.act(fight, revision, read_action(action))
+            table.act(fight, revision, action)
     return names
 
 

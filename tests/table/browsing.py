@@ -10,7 +10,7 @@ class Desk:
     def __init__(self, visit, fight, **options):
         self.fight, served = fight, fight.served
         self.page = visit(f"{served.base}/fights/{fight.id}?token={served.token}", **options)
-        self.title = self.page.locator("#stage-title")
+        self.title = self.page.locator("#center-title")
         self.dialog = self.page.get_by_role("dialog")
 
     def settle(self):
@@ -26,7 +26,7 @@ class Desk:
         self.settle()
 
     def open(self, name):
-        self.click(name, self.page.locator(".seats"))
+        self.click(name, self.page.locator(".combatants"))
 
     def fill(self, **fields):
         for label, value in fields.items():
@@ -52,6 +52,6 @@ class Desk:
         revision = self.fight.get()["revision"]
         self.page.wait_for_selector(f"body:not([data-busy]) #board[data-revision='{revision}']")
 
-    def seat(self, name):
+    def card(self, name):
         button = self.page.get_by_role("button", name=name, exact=True)
-        return self.page.locator(".seats .seat").filter(has=button)
+        return self.page.locator(".combatants .combatant").filter(has=button)

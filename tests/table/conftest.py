@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from buckler.table.fights import Table
+from buckler.table.fights import Fights
 from buckler.table.store import Store
 from table.serving import Served
 
@@ -15,7 +15,7 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 @pytest.fixture
 def table(tmp_path):
     store = Store(tmp_path)
-    yield Table(store, Random(7))
+    yield Fights(store, Random(7))
     store.close()
 
 

@@ -1,9 +1,11 @@
 """A fight at a table in this process."""
 
+from types import SimpleNamespace
+
 import buckler
-from buckler.table import openings
-from buckler.table.actions import read_action
-from buckler.table.muster import state_of
+from buckler.table import new_fight
+from buckler.table.combatants import state_of
+from buckler.web import dialogs, pages, players
 
 
 class Playing:
@@ -12,9 +14,24 @@ class Playing:
         rules = {"initiative": "listed"} | rules
         read = buckler.load if isinstance(source, str) else buckler.build
         self.table = table
-        self.id = table.create(openings.opening("Test", read(source, rules)))
+        self.id = table.create(new_fight.from_encounter("Test", read(source, rules)))
         if start:
             self.do("start")
+
+    @classmethod
+    def at(cls, table, number):
+        """A fight that is in the store already."""
+        fight = cls.__new__(cls)
+        fight.table, fight.id = table, number
+        return fight
+
+    def pages(self, who=None, **aim):
+        """The game master's page, the players', and the forms of the combatant `who`."""
+        site, request = SimpleNamespace(fights=self.table), SimpleNamespace(query_params=aim)
+        drawn = [pages.table(site, request, self.now), players.watch(self.seen)]
+        for form in (dialogs.combatant, dialogs.edit) if who else ():
+            drawn.append(form(self.now, self.scene[who].id))
+        return [page.body.decode() for page in drawn]
 
     @property
     def now(self):
@@ -43,8 +60,8 @@ class Playing:
         return self.table.watch(self.now.head.watch)
 
     def do(self, do, **fields):
-        action = read_action({"do": do, **fields})
+        action = {"do": do, **fields}
         return self.table.act(self.id, self.now.head.revision, action).entries
 
     def state(self, name):
-        return state_of(self.scene.seat(name).who)
+        return state_of(self.scene[name].who)

@@ -10,12 +10,14 @@ import pytest
 
 import buckler
 from buckler.errors import TooLarge
+from buckler.games import find_game
 from buckler.table import limits
-from buckler.table.actions import ACTIONS
+from buckler.table.actions import actions_of
 from buckler.table.errors import Busy
 from buckler.web.workers import Queue
 from table.serving import Remote
 
+ACTIONS = actions_of(find_game("24-system"))
 ROSTER = Path(__file__).parents[1] / "cases" / "roster.csv"
 
 
@@ -108,16 +110,28 @@ def test_no_value_in_any_field_of_any_action_gives_a_server_error(served):
 
 
 @pytest.mark.parametrize("example", buckler.examples())
-def test_both_downloads_upload_again_in_their_present_state(served, example):
+def test_both_downloads_upload_again_and_go_on_from_the_same_turn(served, example):
     fight = served.create(example=example, title='Zoë’s "last"/stand')
     fight.do("start")
-    fight.do("auto")
-    now = {who["name"]: (who["sheet"], who["state"]) for who in fight.get()["combatants"]}
+    first = fight.do("delay")["fight"]["turn"]
+    fight.do("attack", attacker=first, defender=fight.get()["combatants"][1]["name"])
+    fight.do("add", sheet=fight.who(first)["sheet"] | {"name": "Deserter, the", "fled": True})
+
+    def course(fight):
+        """How it stands at each of the next turns."""
+        now, seen = fight.get(), []
+        for _ in range(3):
+            everyone = [(c["name"], c["sheet"], c["state"], c["fled"]) for c in now["combatants"]]
+            seen.append((now["round"], now["turn"], now["attacks_made"], everyone))
+            now = fight.send(now["revision"], {"do": "next"}).json()["fight"]
+        return seen
+
+    again = []
     for name in ("encounter.yaml", "roster.csv"):
         file = served.gm.get(f"{fight.path}/{name}")
         assert "''Zo%C3%AB%E2%80%99s%20%22last%22-stand." in file.headers["content-disposition"]
-        again = upload(served, name, file.content).json()["combatants"]
-        assert {who["name"]: (who["sheet"], who["state"]) for who in again} == now
+        again.append(course(Remote(served, upload(served, name, file.content).json()["id"])))
+    assert again == [course(fight)] * 2
 
 
 def test_a_roster_as_excel_saves_it_is_read_and_a_bad_one_changes_nothing(served):
@@ -142,8 +156,11 @@ def test_the_four_questions_answer_as_the_library_does_for_the_present_state(ser
     fight = served.create(example="bridge")
     fight.do("harm", who="Knight", amount=12)
     fight.do("flee", who="Goblin 2")
+    fight.do("start", faces={"Knight": [5, 5], "Ogre": [9, 9], "Goblin 1": [1, 1]})
+    fight.do("next")
     now = buckler.loads(served.gm.get(f"{fight.path}/encounter.yaml").text)
-    assert [who.state.hp for who in now.combatants] == [8, 12, 4]
+    assert [who.state.hp for who in now.combatants] == [8, 12, 4, 4]
+    assert now.current.name == "Knight"
     odds = fight.get("/odds", attacker="ogre", defender="Knight", unaware="yes")
     assert odds == buckler.odds(now, "Ogre", "Knight", unaware=True).as_json()
     stand = fight.get("/stand", defender="Knight", rounds=2)

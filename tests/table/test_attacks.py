@@ -2,8 +2,10 @@ import pytest
 
 import buckler
 from buckler.errors import BadInput, IllegalMove, TooLarge
-from buckler.table import advice, exchanges
-from buckler.web.stage import stage
+from buckler.table import advice
+from buckler.table.attack_log import open_choice
+from buckler.table.stored import stored
+from buckler.web.attack_form import attack_form
 from table.playing import Playing
 
 AT_MARA = {"attacker": "Raider", "defender": "Mara"}
@@ -58,28 +60,28 @@ def test_echelon_refuses_the_other_games_orders(table):
 
 def test_choices_are_asked_in_turn_and_undone_with_their_attack(fight):
     fight.do("set", who="Mara", state={"integrity": {"Armour": 0}})
-    before = fight.scene.stored()
+    before = stored(fight.scene)
     fight.do("attack", **AT_MARA, defense="parry", faces=[[10, 5]], ask=True)
-    assert exchanges.question(fight.scene).choice.name == "parry_effect"
-    with pytest.raises(IllegalMove, match="waiting on its parry effect"):
+    assert open_choice(fight.scene).choice.name == "parry_effect"
+    with pytest.raises(IllegalMove, match="waiting on a choice"):
         fight.do("next")
     with pytest.raises(BadInput, match="Unknown parry_effect"):
         fight.do("choose", answer="legs")
     fight.do("choose", answer="footing")
-    assert exchanges.question(fight.scene).effects["off_arm"] == [
+    assert open_choice(fight.scene).effects["off_arm"] == [
         "costs 1 wound, 2 integrity",
         "1 wound to the off arm: Injured",
     ]
     fight.do("choose", answer="Off Arm")
-    after = fight.scene.stored()
+    after = stored(fight.scene)
     assert fight.state("Mara")["wounds"] == {"off_arm": 1}
     assert fight.state("Mara")["spent"] == ["main_arm", "legs"]
     assert [entry.kind for entry in fight.log].count("rolled") == 0
 
     fight.do("undo")
-    assert fight.scene.stored() == before
+    assert stored(fight.scene) == before
     fight.do("redo")
-    assert fight.scene.stored() == after
+    assert stored(fight.scene) == after
 
 
 def test_while_an_attack_waits_the_rest_of_the_table_is_free(fight):
@@ -93,16 +95,20 @@ def test_while_an_attack_waits_the_rest_of_the_table_is_free(fight):
         ("rules", {"rules": {"base_dc": 20}}),
         ("attack", {"attacker": "Wolf 1", "defender": "Wolf 2"}),
     ]:
-        with pytest.raises(IllegalMove, match="waiting on its parry effect"):
+        with pytest.raises(IllegalMove, match="waiting on a choice"):
             fight.do(action, **fields)
     fight.do("choose", answer="weapon")
     assert fight.state("Mara")["integrity"] == {"sword": 1}
     assert [entry.kind for entry in fight.log[-5:]] == ["turn", "note", "change", "change", "hit"]
     fight.do("undo")
-    assert (fight.scene.pending, fight.state("Mara"), fight.scene.hidden) == (None, {}, {2})
+    assert (fight.scene.encounter.pending, fight.state("Mara"), fight.scene.hidden) == (
+        None,
+        {},
+        {2},
+    )
     for _ in range(2):
         fight.do("undo")
-        assert not fight.scene.pending
+        assert not fight.scene.encounter.pending
     assert fight.log[-1].text == "Thunder"
     for _ in range(3):
         fight.do("redo")
@@ -113,10 +119,10 @@ def test_a_parry_offers_only_what_could_help_and_still_takes_any_answer(fight):
     fight.do("set", who="Mara", state={"integrity": {"armor": 0}, "spent": ["legs"]})
     parried = AT_MARA | {"defense": "parry", "faces": [[10, 5]], "ask": True}
     fight.do("attack", **parried)
-    assert list(exchanges.question(fight.scene).effects) == ["reduce", "weapon"]
+    assert list(open_choice(fight.scene).effects) == ["reduce", "weapon"]
     fight.do("undo")
     fight.do("attack", **parried, choices={"parry_effect": "armor"})
-    assert exchanges.question(fight.scene).choice.name == "limb"
+    assert open_choice(fight.scene).choice.name == "limb"
 
 
 @pytest.mark.parametrize("leaving", ["flee", "remove"])
@@ -124,7 +130,7 @@ def test_the_last_foe_leaving_on_the_last_turn_begins_no_round(table, leaving):
     duel = Playing(table, "duel")
     duel.do("next")
     duel.do(leaving, who="Troll")
-    assert (duel.scene.round, duel.scene.field.winner) == (1, "party")
+    assert (duel.scene.encounter.round, duel.scene.encounter.winner) == (1, "party")
 
 
 def test_unasked_choices_take_their_defaults_or_the_answers_given(fight):
@@ -136,31 +142,57 @@ def test_unasked_choices_take_their_defaults_or_the_answers_given(fight):
 
 def test_only_attacks_in_turn_are_counted(fight):
     fight.do("attack", **AT_MARA, faces=[[1, 1]])
-    assert fight.scene.attacks_made == 0
+    assert fight.scene.encounter.turn.attacks_made == 0
     fight.do("attack", defender="Raider", faces=[[1, 1]])
-    assert fight.scene.attacks_made == 1
+    assert fight.scene.encounter.turn.attacks_made == 1
 
 
 def test_the_weapon_last_attacked_with_stays_in_hand(table):
-    fight = Playing(table, "cover")
-    fight.do("attack", defender="Brute", orders={"weapon": "dagger"}, faces=[[1, 1]])
-    assert "dagger in hand" in fight.scene.glance(fight.scene.seat("Ives")).tags
+    pair = [{"name": side, "side": side, "weapons": ["bow", "rapier"]} for side in "AB"]
+    fight, orders = Playing(table, {"system": "24-system", "combatants": pair}), {"weapon": "rapier"}
+    told = buckler.resolve(fight.scene.encounter, "A", "B", "none", [[1, 1]], **orders)
+    fight.do("attack", defender="B", defense="none", orders=orders, faces=[[1, 1]])
+    assert "rapier in hand" in fight.scene["A"].glance.tags
+    assert fight.scene["A"].who.state == told.attacker.state
+    assert buckler.odds(fight.scene.encounter, "B", "A")["parry"].hit
 
 
 def test_the_look_ahead_follows_the_turn_order_and_leaves_out_the_fled(fight):
     def lasts():
-        found = advice.look_ahead(fight.scene.stored(), "Raider", "Mara", 1, {})
+        found = advice.look_ahead(fight.scene.encounter, "Raider", "Mara", 1)
         return found["values"][found["best"]]
 
     fight.do("set", who="Mara", state={"wounds": {"core": 4, "head": 2}, "helpless": True})
+    fight.do("next")
     with_wolves_to_come = lasts()
-    fight.do("move", who="Raider", place=4)
+    fight.do("delay", after="Wolf 2")
+    for _ in range(2):
+        fight.do("next")
     alone = lasts()
     assert with_wolves_to_come < alone < 1
-    fight.do("undo")
+    for _ in range(3):
+        fight.do("undo")
     for wolf in ("Wolf 1", "Wolf 2"):
         fight.do("flee", who=wolf)
     assert lasts() == pytest.approx(alone)
+
+
+def test_advice_out_of_turn_counts_everyone_who_is_still_to_act(fight):
+    def lasts(attacker):
+        return advice.look_ahead(fight.scene.encounter, attacker, "Mara", 1)["values"]
+
+    fight.do("set", who="Mara", state={"wounds": {"core": 4}})
+    fight.do("next")
+    interrupted = lasts("Wolf 2")
+    # The same attacks in the same order, with a twin of Wolf 2 taking its turn first.
+    twin = fight.scene["Wolf 2"].stored["sheet"] | {"name": "Twin"}
+    fight.do("undo")
+    fight.do("add", sheet=twin)
+    fight.do("move", who="Twin", place=2)
+    fight.do("next")
+    assert interrupted == pytest.approx(lasts("Twin"))
+    fight.do("flee", who="Wolf 1")
+    assert lasts("Twin")["none"] > interrupted["none"]
 
 
 def test_the_look_ahead_gives_the_depth_that_it_had_time_for(fight, monkeypatch):
@@ -173,7 +205,7 @@ def test_the_look_ahead_gives_the_depth_that_it_had_time_for(fight, monkeypatch)
 
     monkeypatch.setattr(advice.limits, "LOOK_AHEAD_SECONDS", 1_000)
     monkeypatch.setattr(advice.Stand, "advise", late_from_round_three)
-    assert advice.look_ahead(fight.scene.stored(), "Raider", "Mara", 10, {})["rounds"] == 2
+    assert advice.look_ahead(fight.scene.encounter, "Raider", "Mara", 10)["rounds"] == 2
 
 
 def _giants(table, pool):
@@ -186,7 +218,7 @@ def _giants(table, pool):
 def test_an_attack_that_would_hold_up_the_server_is_refused_before_the_work(table, monkeypatch):
     fight = _giants(table, "20d12")
     monkeypatch.delattr("buckler.core.chance.Chance._ways")
-    shown = stage(fight.scene, [], {"defender": "B"})
+    shown = attack_form(fight.scene, [], {"defender": "B"})
     assert (shown.odds, "the table's limit" in shown.refusal) == (None, True)
     for action in ({"do": "attack", "defender": "B"}, {"do": "auto"}):
         with pytest.raises(TooLarge, match="the table's limit"):
@@ -197,14 +229,16 @@ def test_an_attacks_size_is_known_without_working_it_out(table):
     scene = _giants(table, "8d8").scene
     found = buckler.odds(scene.encounter, "A", "B")
     results = sum(len(row.option.chance.results) for row in found.options)
-    assert scene.kit.combinations(found.attack, found.defender) == pytest.approx(results, rel=0.05)
+    assert scene.support.combinations(found.attack, found.defender) == pytest.approx(
+        results, rel=0.05
+    )
 
 
 def test_an_attack_on_one_who_is_then_removed_is_dropped(fight):
     aim = {"attacker": "Mara", "defender": "Wolf 1"}
-    assert stage(fight.scene, [], aim).odds
+    assert attack_form(fight.scene, [], aim).odds
     fight.do("remove", who="Wolf 1")
-    shown = stage(fight.scene, [], aim)
+    shown = attack_form(fight.scene, [], aim)
     assert (shown.defender, shown.refusal, len(shown.targets)) == (None, None, 2)
 
 

@@ -148,7 +148,7 @@ def test_attacking_out_of_turn_while_a_choice_waits_is_explained(served, visit):
     desk = Desk(visit, fight)
     desk.open("Wolf 1")
     desk.click("Attack out of turn")
-    expect(desk.page.locator("#stage [role=alert]")).to_contain_text("waiting on its choice")
+    expect(desk.page.locator("#center [role=alert]")).to_contain_text("waiting on its choice")
 
 
 def test_a_called_shot_is_offered_only_at_a_part_that_is_there(served, visit):

@@ -165,4 +165,4 @@ def test_survivors_go_against_an_example_or_a_file_but_not_both(served, visit):
     expect(desk.dialog).to_contain_text("an example or a file, not both")
     desk.pick("example", "")
     desk.click("Set it up")
-    expect(desk.page.locator(".seats .name")).to_have_text(["Mara", "Imp"])
+    expect(desk.page.locator(".combatants .name")).to_have_text(["Mara", "Imp"])

@@ -20,7 +20,7 @@ def test_a_whole_24_system_fight(served, visit):
     expect(desk.title).to_have_text("Which limb does the attacker strike?")
     page.reload()
     desk.press("3")
-    expect(desk.seat("Raider")).to_contain_text("legs 2/3 Injured")
+    expect(desk.card("Raider")).to_contain_text("legs 2/3 Injured")
 
     desk.press("\n1")
     expect(desk.title).to_have_text("Raider attacks Mara")
@@ -38,9 +38,9 @@ def test_a_whole_24_system_fight(served, visit):
     expect(desk.title).to_have_text("What does the parry do?")
     desk.press("4")
     expect(page.locator(".latest")).to_contain_text("the parry turns 2 wounds aside")
-    expect(desk.seat("Mara")).to_contain_text("legs spent")
+    expect(desk.card("Mara")).to_contain_text("legs spent")
     desk.press("u")
-    expect(desk.seat("Mara")).not_to_contain_text("legs spent")
+    expect(desk.card("Mara")).not_to_contain_text("legs spent")
     desk.press("rn")
 
     for _ in range(40):
@@ -56,12 +56,12 @@ def test_a_whole_echelon_fight(served, visit):
     desk.press("\n1")
     expect(desk.page.locator("[data-defense=passive]")).to_contain_text("pool 4d6")
     desk.press("1d5 6 7 8 0 6 1 1 1\n")
-    expect(desk.seat("Ogre")).to_contain_text("7/12")
+    expect(desk.card("Ogre")).to_contain_text("7/12")
     expect(desk.page.locator(".latest")).to_contain_text("1 success, 3 complications")
 
     desk.press("n12d1 1 1 1 9 9 1 1 1\n")
-    expect(desk.seat("Ogre")).to_contain_text("4/12")
-    expect(desk.seat("Knight").get_by_role("img", name="0 of 1")).to_be_visible()
+    expect(desk.card("Ogre")).to_contain_text("4/12")
+    expect(desk.card("Knight").get_by_role("img", name="0 of 1")).to_be_visible()
     desk.press("nmm")
     expect(desk.title).to_have_text("Knight’s turn")
     for ogres_dice in (" 1 1", "", ""):

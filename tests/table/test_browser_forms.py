@@ -25,11 +25,11 @@ def test_an_echelon_fight_is_built_from_nothing_and_downloaded(served, visit):
     desk.fill(Natural_armor="1 D12", Weapon="hooves")
     expect(pool).to_have_text("Passive pool: 1d12+2d6")
     desk.click("Add a layer of dice")
-    desk.fill(Armor_dice="3d8 2d10")
+    desk.fill(Layer_of_dice="3d8 2d10")
     desk.click("Add", desk.dialog)
-    expect(desk.dialog.locator(".footer")).to_contain_text("Armor dice: Can't read the dice")
-    expect(desk.field("Armor dice")).to_be_focused()
-    desk.fill(Armor_dice="{d8, d8, d8}")
+    expect(desk.dialog.locator(".footer")).to_contain_text("Layer of dice: Can't read the dice")
+    expect(desk.field("Layer of dice")).to_be_focused()
+    desk.fill(Layer_of_dice="{d8, d8, d8}")
     desk.click("Add a suit")
     expect(pool).to_have_text("Passive pool: 1d12+1d10+1d8")
     desk.click("Add", desk.dialog)
@@ -142,8 +142,8 @@ def test_the_gms_tools_and_carrying_the_survivors_on(served, visit):
     desk.dialog.get_by_role("checkbox", name="Tess").uncheck()
     desk.click("Set it up")
     expect(desk.title).to_have_text("Set up the fight")
-    expect(desk.page.locator(".seats .name")).to_have_text(["Mara", "Bram", "Ives"])
-    expect(desk.seat("Mara")).to_contain_text("head 2/3 Sensory Damage")
+    expect(desk.page.locator(".combatants .name")).to_have_text(["Mara", "Bram", "Ives"])
+    expect(desk.card("Mara")).to_contain_text("head 2/3 Sensory Damage")
 
 
 def test_a_copy_of_a_hidden_combatant_joins_hidden_with_typed_initiative(served, visit):
@@ -192,7 +192,7 @@ def test_names_stay_text_on_every_page(served, visit):
         desk.click("Close")
         desk.press("n")
     for page in (desk.page, players):
-        expect(page.locator(".seats .name")).to_have_text(list(AWKWARD))
+        expect(page.locator(".combatants .name")).to_have_text(list(AWKWARD))
         expect(page.locator(".story").last).to_contain_text("<b> attacks K'tar with <b>: miss.")
 
 
@@ -225,7 +225,7 @@ def test_a_tab_that_missed_its_updates_is_told_and_catches_up(served, visit):
     fight.do("harm", who="Troll", amount=10)
     desk.press("m")
     expect(desk.page.locator("#toast")).to_contain_text("The fight has changed elsewhere")
-    expect(desk.seat("Troll")).to_contain_text("50/60")
+    expect(desk.card("Troll")).to_contain_text("50/60")
     assert fight.get()["revision"] == 2
 
 
@@ -235,7 +235,7 @@ def test_another_tabs_change_shows_live_wipes_no_typing_and_is_not_overwritten(s
     desk = Desk(visit, fight)
     desk.press("11d7 8")
     fight.do("harm", who="Troll", amount=10)
-    expect(desk.seat("Troll")).to_contain_text("50/60")
+    expect(desk.card("Troll")).to_contain_text("50/60")
     desk.press(" 9")
     typed = desk.page.locator("[data-face]").evaluate_all("boxes => boxes.map(box => box.value)")
     assert typed[:4] == ["7", "8", "9", ""]
@@ -244,7 +244,7 @@ def test_another_tabs_change_shows_live_wipes_no_typing_and_is_not_overwritten(s
     desk.dialog.get_by_text("Set any value").click()
     desk.fill(Active_defenses_of_1="0")
     fight.do("harm", who="Troll", amount=5)
-    expect(desk.page.locator("#seat-2")).to_contain_text("45/60")
+    expect(desk.page.locator("#combatant-2")).to_contain_text("45/60")
     desk.click("Set")
     expect(desk.dialog).to_contain_text("The fight has changed elsewhere")
     assert fight.who("Troll")["state"] == {"hp": 45}
@@ -263,7 +263,7 @@ def test_the_players_page_follows_the_fight_through_a_restart(own_server, visit)
     desk.click("Close")
     fight.do("hide", who="Wolf 2")
     fight.do("start", faces={"Mara": [12, 12]})
-    expect(players.locator(".seat")).to_have_count(3)
+    expect(players.locator(".combatant")).to_have_count(3)
     assert "Wolf 2" not in players.content()
 
     server.kill()

@@ -38,7 +38,7 @@ def test_another_port_is_sent_nothing_that_opens_the_table(served, visit):
     page.reload()
     second = visit(f"{page.url}?token=wrong", beside=page)
     for tab in (page, second):
-        expect(tab.locator("#stage-title")).to_have_text("Set up the fight")
+        expect(tab.locator("#center-title")).to_have_text("Set up the fight")
     expect(visit(page.url).locator("main")).to_contain_text("needs the game master's link")
 
 
@@ -86,7 +86,7 @@ def test_many_pages_in_one_browser_all_follow_even_out_of_sight(served, visit):
     pages[0].evaluate(HIDE % "true")
     desk.click("Start the fight")
     for page in pages:
-        expect(page.locator(".seat")).to_have_count(2)
+        expect(page.locator(".combatant")).to_have_count(2)
 
 
 def test_a_page_that_wakes_with_a_dead_line_catches_up(served, visit):
@@ -97,6 +97,6 @@ def test_a_page_that_wakes_with_a_dead_line_catches_up(served, visit):
     )
     page.reload()
     fight.do("start")
-    expect(page.locator(".seat")).to_have_count(0)
+    expect(page.locator(".combatant")).to_have_count(0)
     page.evaluate(HIDE % "false")
-    expect(page.locator(".seat")).to_have_count(2)
+    expect(page.locator(".combatant")).to_have_count(2)

@@ -18,7 +18,7 @@ READ = """() => {
     const form = document.querySelector(".attack");
     return {
         log: all(".log .entry > p", (p) => p.textContent),
-        turn: text(".seat[aria-current] .name"),
+        turn: text(".combatant[aria-current] .name"),
         fields: form && Object.fromEntries(new FormData(form)),
         cards: all("[data-defense]", (card) => [
             card.dataset.defense,
@@ -49,7 +49,7 @@ class Tab(Desk):
         if control := self.any(selector):
             key = control.get_attribute("data-key")
             if key and self.random.random() < 0.5:
-                self.page.locator("#stage").focus()
+                self.page.locator("#center").focus()
                 self.page.keyboard.press(key)
             else:
                 control.locator("xpath=ancestor-or-self::*[self::label or self::button]").click()
@@ -63,7 +63,7 @@ class Tab(Desk):
             field.focus()
             field.select_option(index=self.random.randrange(options))
         else:
-            self.page.locator("#stage").focus()
+            self.page.locator("#center").focus()
             self.page.keyboard.press(field.get_attribute("data-key"))
         self.orders[field.get_attribute("name")] = field.input_value()
 
@@ -72,7 +72,7 @@ class Tab(Desk):
             self.typed = [str(self.random.randint(1, die)) for die in dice]
             for box in self.page.locator("[data-face]").all():
                 box.fill("")
-            self.page.locator("#stage").focus()
+            self.page.locator("#center").focus()
             self.press("d" + " ".join(self.typed))
 
     def roll(self):
@@ -91,7 +91,7 @@ class Tab(Desk):
         assert f" {rating} (" in lines[1]["text"]
 
     def change_somebody(self):
-        self.any(".seats .name").click()
+        self.any(".combatants .name").click()
         self.settle()
         if self.random.random() < 0.3:
             self.press("1\n")

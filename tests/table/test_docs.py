@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from buckler.games import find_game
 from buckler.table import limits
-from buckler.table.actions import ACTIONS
+from buckler.table.actions import actions_of
 from buckler.table.store import FILE_NAME
 from table.playing import Playing
 
@@ -72,7 +73,7 @@ def test_the_api_page_lists_every_route(served):
 
 def test_the_api_page_plays_every_action(table):
     rows = [json.loads(row) for row in re.findall(r'^\| `(\{"do".*?)` \|', API, re.MULTILINE)]
-    assert sorted(row["do"] for row in rows) == sorted(ACTIONS)
+    assert sorted(row["do"] for row in rows) == sorted(actions_of(find_game("24-system")))
     fight = Playing(table, "ambush", start=False, initiative="rolled")
     for row in rows:
         fight.do(**row)

@@ -3,7 +3,7 @@
 import pytest
 
 from buckler.errors import BadInput
-from buckler.table.fights import Table
+from buckler.table.fights import Fights
 from table.playing import Playing
 
 WOLF = {"side": "foes", "weapons": [{"name": "bite", "hands": 0}]}
@@ -16,9 +16,9 @@ def fight(table):
 
 def edit(fight, who, **changes):
     """Change some fields, as the form does; then forget all that isn't in the store."""
-    sheet = fight.scene.seat(who).who.sheet.written() | changes
+    sheet = fight.scene[who].who.sheet.written() | changes
     (entry, *_) = fight.do("edit", who=who, sheet=sheet)
-    fight.table = Table(fight.table.store)
+    fight.table = Fights(fight.table.store)
     return entry
 
 
@@ -82,7 +82,7 @@ def test_wounds_stamina_and_wear_outlast_a_sheet_without_room_for_them(fight):
     hurt = {"stamina": -2, "wounds": {"core": 4, "off_arm": 2}}
     hurt["integrity"] = {"armor": 0, "shield": 1, "sword": 0}
     fight.do("set", who="Mara", state=hurt)
-    sheet = fight.scene.seat("Mara").who.sheet.written()
+    sheet = fight.scene["Mara"].who.sheet.written()
     bare = {"armor": "none", "shield": False, "weapons": []}
     edit(fight, "Mara", stamina=0, body={"core": 1, "arms": 0}, **bare)
     fight.do("edit", who="Mara", sheet=sheet)
@@ -90,25 +90,34 @@ def test_wounds_stamina_and_wear_outlast_a_sheet_without_room_for_them(fight):
 
 
 def test_a_renamed_weapon_is_the_same_weapon_and_another_is_new(fight):
-    sword = fight.scene.seat("Mara").who.sheet.weapons[0]
-    fight.do("wield", who="Mara", weapon="sword")
+    sword = fight.scene["Mara"].who.sheet.weapons[0]
+    edit(fight, "Mara", tactics={"weapon": "sword"})
     fight.do("set", who="Mara", state={"integrity": {"sword": 0}})
     edit(fight, "Mara", weapons=["bow", {"name": "Heirloom"}])
-    sheet = fight.scene.seat("Mara").who.sheet
+    sheet = fight.scene["Mara"].who.sheet
     assert sheet.weapons[1] == sword.model_copy(update={"name": "Heirloom"})
     assert sheet.tactics.weapon == "Heirloom"
     assert fight.state("Mara") == {"integrity": {"Heirloom": 0}}
     edit(fight, "Mara", weapons=["bow", "sword"])
     assert fight.state("Mara") == {"integrity": {"sword": 0}}
     edit(fight, "Mara", weapons=["bow", "axe"])
-    assert (fight.state("Mara"), fight.scene.seat("Mara").who.sheet.tactics.weapon) == ({}, None)
+    assert (fight.state("Mara"), fight.scene["Mara"].who.sheet.tactics.weapon) == ({}, None)
+
+
+def test_the_weapon_in_hand_and_changed_cover_follow_an_edited_sheet(fight):
+    edit(fight, "Mara", weapons=["bow", "sword"])
+    fight.do("set", who="Mara", state={"weapon": "sword", "cover": "obstacle"})
+    edit(fight, "Mara", weapons=["bow", {"name": "Heirloom"}])
+    assert fight.state("Mara") == {"weapon": "Heirloom", "cover": "obstacle"}
+    edit(fight, "Mara", weapons=["bow"], cover="structure")
+    assert fight.state("Mara") == {}
 
 
 def test_tactics_follow_a_renamed_weapon(table):
     fight = Playing(table, "duel")
     edit(fight, "Knight", tactics={"weapon": "sword", "defense": ["active:sword", "passive"]})
     edit(fight, "Knight", weapons=[{"name": "Dawn", "dice": "5d10"}])
-    tactics = fight.scene.seat("Knight").who.sheet.tactics
+    tactics = fight.scene["Knight"].who.sheet.tactics
     assert (tactics.weapon, tactics.defense) == ("Dawn", ("active:Dawn", "passive"))
 
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 import stat
@@ -12,39 +13,38 @@ import pytest
 import buckler
 from buckler.errors import BucklerError, IllegalMove
 from buckler.table import store
-from buckler.table.actions import read_action
 from buckler.table.actions.attacks import Auto
 from buckler.table.errors import NotFound, Stale, StoreError
-from buckler.table.fights import Table
-from buckler.table.scene import Scene
+from buckler.table.fights import Fights
 from buckler.table.store import FILE_NAME, Store
+from buckler.table.stored import restored, stored
 from table.playing import Playing
 
-HARM = read_action({"do": "harm", "who": "Troll", "amount": 5})
+HARM = {"do": "harm", "who": "Troll", "amount": 5}
 
 
 @pytest.fixture
 def reopened(tmp_path):
     """The same folder, as another run of the server would see it."""
     with closing(Store(tmp_path)) as again:
-        yield Table(again)
+        yield Fights(again)
 
 
 def test_undo_and_redo_work_after_a_restart(table, reopened):
     fight = Playing(table, "skirmish")
-    scenes = [fight.scene.stored()]
+    scenes = [stored(fight.scene)]
     for _ in range(6):
         fight.do("auto")
-        scenes.append(fight.scene.stored())
+        scenes.append(stored(fight.scene))
     log = fight.log
     fight.do("undo")
     fight.table = reopened
     for scene in reversed(scenes[:-2]):
         fight.do("undo")
-        assert fight.scene.stored() == scene
+        assert stored(fight.scene) == scene
     for scene in scenes[1:]:
         fight.do("redo")
-        assert fight.scene.stored() == scene
+        assert stored(fight.scene) == scene
     assert fight.log == log
 
 
@@ -70,7 +70,7 @@ def test_an_action_sent_many_times_at_once_applies_once(table):
 
 
 def test_what_was_undone_is_not_called_done(table):
-    fight, undo = Playing(table, "duel"), read_action({"do": "undo"})
+    fight, undo = Playing(table, "duel"), {"do": "undo"}
     table.act(fight.id, 1, HARM)
     table.act(fight.id, 2, undo)
     assert table.act(fight.id, 2, undo).repeat
@@ -89,7 +89,7 @@ def test_what_was_undone_is_not_called_done(table):
 def test_an_attack_sent_again_is_a_repeat_once_answered_and_until_undone(table):
     fight = Playing(table, "ambush")
     blow = {"defender": "Raider", "defense": "none", "faces": [[10, 5]], "ask": True}
-    attack = read_action({"do": "attack", **blow})
+    attack = {"do": "attack", **blow}
     table.act(fight.id, 1, attack)
     fight.do("note", text="Thunder")
     fight.do("choose", answer="legs")
@@ -206,17 +206,46 @@ def test_the_store_is_private_and_its_links_can_be_renewed(table):
 def test_a_version_1_store_opens_and_plays_on(tmp_path):
     shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
     with closing(Store(tmp_path)) as old:
-        table = Table(old)
+        table = Fights(old)
         head, scene, _, redo = table.moment(1)
-        assert (scene.title, scene.seat("Ogre").who.state.hp) == ("Bridge", 8)
+        assert (scene.title, scene["Ogre"].who.state.hp) == ("Bridge", 8)
         assert redo == "Ogre flees"
-        table.act(1, head.revision, read_action({"do": "redo"}))
-        assert table.moment(1).scene.seat("Ogre").fled
+        table.act(1, head.revision, {"do": "redo"})
+        assert table.moment(1).scene["Ogre"].who.fled
 
         head = table.moment(2).head
         assert [who.name for who in table.watch(head.watch).combatants] == ["Mara", "Raider"]
-        table.act(2, head.revision, read_action({"do": "choose", "answer": "legs"}))
-        assert table.moment(2).scene.seat("Raider").who.state.wounds.legs == 2
+        table.act(2, head.revision, {"do": "choose", "answer": "legs"})
+        assert table.moment(2).scene["Raider"].who.state.wounds.legs == 2
+
+
+def test_a_version_1_store_keeps_its_waiting_choice_and_all_its_history(tmp_path):
+    shutil.copy(Path(__file__).with_name("version-1-midfight.sqlite3"), tmp_path / FILE_NAME)
+    with closing(Store(tmp_path)) as old:
+        fight = Playing.at(Fights(old), 1)
+        assert old._row("PRAGMA user_version") == (store.VERSION,)
+        assert (fight.turn, fight.scene["Poacher 1"].status) == ("Brute", "fled")
+        assert "Poacher 2" not in fight.seen.model_dump_json()
+        assert "dagger in hand" in fight.scene["Ives"].glance.tags
+        assert "legs held for cover, structure cover" in fight.scene["Brute"].who.describe()
+        (entry,) = fight.do("choose", answer="weapon")
+        assert (entry.kind, "real dice" in str(entry.lines)) == ("hit", True)
+        assert fight.state("Ives")["integrity"]["dagger"] < 3
+        fight.do("next")
+        assert fight.turn == "Poacher 2"
+        end = stored(fight.scene)
+        for do in ["undo"] * 9:
+            fight.do(do)
+        assert (fight.now.undo, fight.scene.encounter.round, fight.state("Ives")) == (None, 0, {})
+        for do in ["redo"] * 9:
+            fight.do(do)
+        assert stored(fight.scene) == end
+
+        # Format 1 could leave the turn with one who had fled.
+        routed = Playing.at(fight.table, 2)
+        assert "Victory for party" in routed.pages()[0]
+        routed.do("flee", who="Wolf 2", fled=False)
+        assert routed.turn == "Wolf 2"
 
 
 def _whim(random, names):
@@ -238,7 +267,7 @@ def _whim(random, names):
         {"do": "attack", "defender": who, "ask": True},
         {"do": "choose", "answer": random.choice(["legs", "footing", "core"])},
         {"do": "add", "sheet": sheet | random.choice([{}, {"tier": 2}])},
-        *({"do": do} for do in ("auto", "next", "undo", "redo")),
+        *({"do": do} for do in ("auto", "next", "delay", "undo", "redo")),
     ]
     return random.choice([action | {"who": who} for action in aimed] + others * 2)
 
@@ -250,13 +279,13 @@ def test_whatever_is_done_the_stored_scene_and_the_download_match_the_live_one(t
         with suppress(BucklerError):
             fight.do(**_whim(random, fight.order or ["A"]))
         scene = fight.scene
-        states = [seat.who.state for seat in scene.seats]
-        assert [seat.who.state for seat in Scene.restored(scene.stored()).seats] == states
-        assert sorted(scene.order) == sorted(scene.by_id)
-        assert scene.turn in (None, *scene.order)
-        assert len(fight.seen.combatants) == len(set(scene.order) - scene.hidden) * (
-            scene.round > 0
+        again = restored(json.loads(json.dumps(stored(scene))))
+        assert (again.encounter.written(), again.encounter.pending) == (
+            scene.encounter.written(),
+            scene.encounter.pending,
         )
+        shown = sum(member.id not in scene.hidden for member in scene.members)
+        assert len(fight.seen.combatants) == shown * (scene.encounter.round > 0)
     assert fight.now.head.revision > 100
     downloaded = buckler.loads(buckler.dumps(scene.encounter))
-    assert [who.state for who in downloaded.combatants] == [s.who.state for s in scene.present]
+    assert [who.state for who in downloaded.combatants] == [s.who.state for s in scene.members]

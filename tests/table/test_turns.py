@@ -1,3 +1,7 @@
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 import buckler
@@ -18,7 +22,7 @@ def rolled(table):
 def test_typed_initiative_sets_the_order_and_a_tie_goes_to_the_first_listed(rolled):
     assert rolled.order == ["Raider", "Mara", "Wolf 1", "Wolf 2"]
     assert [seat.initiative for seat in rolled.scene.in_order] == [24, 6, 6, 2]
-    assert (rolled.scene.round, rolled.turn) == (1, "Raider")
+    assert (rolled.scene.encounter.round, rolled.turn) == (1, "Raider")
 
 
 def test_a_face_that_the_die_lacks_is_refused_and_located(table):
@@ -53,7 +57,7 @@ def test_a_new_round_restores_active_defenses_and_a_turn_ends_unawareness(table)
     fight.do("next")
     assert fight.state("Troll") == {"active_defenses": 0}
     fight.do("next")
-    assert (fight.state("Troll"), fight.scene.round, fight.turn) == ({}, 2, "Knight")
+    assert (fight.state("Troll"), fight.scene.encounter.round, fight.turn) == ({}, 2, "Knight")
 
 
 @pytest.mark.parametrize(("faces", "place"), [([12, 12], 1), ([3, 3], 3), ([1, 1], 4), ([9, 9], 1)])
@@ -61,8 +65,8 @@ def test_reinforcements_get_a_place_and_the_turn_stays_put(rolled, faces, place)
     rolled.do("next")
     rolled.do("add", sheet=BANDIT, faces=faces)
     assert rolled.order.index("Bandit") == place
-    assert (rolled.turn, rolled.scene.round) == ("Mara", 1)
-    assert rolled.scene.sides == ["party", "foes"]
+    assert (rolled.turn, rolled.scene.encounter.round) == ("Mara", 1)
+    assert rolled.scene.encounter.sides == ("party", "foes")
 
 
 def test_more_of_a_kind_are_numbered_onward_and_a_taken_name_is_refused(rolled):
@@ -83,11 +87,12 @@ def test_the_limit_on_combatants_holds(table):
 def test_the_last_in_the_order_can_leave_on_its_own_turn(table, leaving):
     fight = Playing(table, "bridge")
     fight.do("set", who="Knight", state={"active_defenses": 0})
-    fight.do("give_turn", who="Goblin 2")
+    for _ in range(3):
+        fight.do("next")
     fight.do(leaving, who="Goblin 2")
-    assert (fight.turn, fight.scene.round, fight.state("Knight")) == ("Knight", 2, {})
+    assert (fight.turn, fight.scene.encounter.round, fight.state("Knight")) == ("Knight", 2, {})
     fight.do("undo")
-    assert (fight.turn, fight.scene.round) == ("Goblin 2", 1)
+    assert (fight.turn, fight.scene.encounter.round) == ("Goblin 2", 1)
 
 
 def test_everyone_can_be_removed_and_the_fight_taken_up_again(table):
@@ -97,7 +102,6 @@ def test_everyone_can_be_removed_and_the_fight_taken_up_again(table):
     assert (fight.order, fight.turn, fight.scene.verdict) == ([], None, "Nobody is left")
     for side in "ab":
         fight.do("add", sheet={"name": side, "side": side, "tier": "Expert"})
-    fight.do("next")
     assert (fight.turn, fight.scene.verdict) == ("a", None)
 
 
@@ -132,9 +136,112 @@ def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, exam
     assert tuple(fight.order) == told.order
     for number, exchanges in enumerate(told.exchanges, 1):
         for exchange in exchanges:
-            while (fight.scene.round, fight.turn) != (number, exchange.attacker.name):
+            while (fight.scene.encounter.round, fight.turn) != (number, exchange.attacker.name):
                 fight.do("next")
             faces = [roll.faces for roll in exchange.rolls]
             fight.do("attack", defender=exchange.defender.name, faces=faces)
-    assert [s.who.state for s in fight.scene.seats] == [c.state for c in told.end.combatants]
+    assert [s.who.state for s in fight.scene.members] == [c.state for c in told.end.combatants]
     assert fight.scene.verdict == f"Victory for {told.winner}"
+
+
+def test_the_last_foes_flee_on_their_own_turns_and_the_page_is_drawn(table):
+    fight = Playing(table, "ambush")
+    fight.do("next")
+    for name in ("Raider", "Wolf 1", "Wolf 2"):
+        fight.do("flee", who=name)
+    assert "Victory for party" in fight.pages()[0]
+
+
+def test_moving_the_one_who_has_the_turn_skips_and_repeats_nobody(table):
+    fight = Playing(table, "ambush")
+    fight.do("move", who="Mara", place=4)
+    fight.do("next")
+    assert (fight.turn, fight.scene.encounter.round) == ("Raider", 1)
+    fight.do("next")
+    fight.do("move", who="Wolf 1", place=1)
+    fight.do("next")
+    assert fight.turn == "Wolf 2"
+
+
+def test_a_delayed_turn_goes_on_where_it_stopped(table):
+    fight = Playing(table, "ambush")
+    fight.do("sprint", who="Mara")
+    fight.do("attack", defender="Raider", faces=[[1, 1]])
+    assert [entry.text for entry in fight.do("delay")] == ["Mara delays", "Raider’s turn"]
+    fight.do("next")
+    assert (fight.turn, fight.scene.encounter.turn.attacks_made) == ("Mara", 1)
+    assert fight.state("Mara")["spent"] == ["legs"]
+    with pytest.raises(IllegalMove, match="Raider has no turn to come"):
+        fight.do("delay", after="Raider")
+
+
+def test_a_foe_added_after_the_last_was_removed_has_the_turn(table):
+    fight = Playing(table, "duel")
+    fight.do("next")
+    fight.do("remove", who="Troll")
+    fight.do("add", sheet={"name": "Imp", "side": "foes", "tier": 1})
+    assert (fight.turn, fight.scene.encounter.round) == ("Imp", 1)
+
+
+def test_one_healed_in_a_later_round_has_an_active_defense(table):
+    fight = Playing(table, "bridge")
+    fight.do("set", who="Goblin 2", state={"hp": 0, "active_defenses": 0})
+    for _ in range(3):
+        fight.do("next")
+    fight.do("heal", who="Goblin 2", amount=99)
+    assert (fight.scene.encounter.round, fight.state("Goblin 2")) == (2, {})
+
+
+def test_by_tactics_the_party_passes_over_a_hidden_foe_who_still_attacks(table):
+    fight = Playing(table, "ambush")
+    fight.do("hide", who="Raider")
+    fight.do("auto")
+    assert fight.seen.log[0].text.startswith("Mara attacks Wolf 1")
+    assert fight.do("auto")[0].text.startswith("Raider attacks Mara")
+
+
+def _meddle(random, names, newcomer):
+    who = {"who": random.choice(names)}
+    return random.choice(
+        [
+            {"do": "move", "place": random.randint(1, 6), **who},
+            {"do": "initiative", "total": random.randint(2, 24), **who},
+            {"do": "delay", "after": random.choice([None, *names])},
+            {"do": "delay"},
+            {"do": "add", "sheet": newcomer | {"side": random.choice(["party", "foes"])}},
+            {"do": "remove", **who},
+            {"do": "harm", "amount": 99, **who},
+            {"do": "heal", "amount": 99, **who},
+            {"do": "flee", "fled": random.random() < 0.4, **who},
+            {"do": "hide", "hidden": random.random() < 0.4, **who},
+            *({"do": do} for do in ("undo", "redo", "auto", "next", "next", "next")),
+        ]
+    )
+
+
+@pytest.mark.parametrize(("example", "fields"), [("ambush", {}), ("bridge", {"tier": 2})])
+def test_whatever_is_done_everybody_has_one_turn_a_round_and_every_page_is_drawn(
+    table, example, fields
+):
+    fight, random = Playing(table, example, initiative="rolled"), Random(example)
+    for number in range(250):
+        before = fight.scene.encounter.round
+        action = _meddle(random, fight.order or ["A"], {"name": f"N{number}", **fields})
+        with suppress(BadInput, IllegalMove):
+            fight.do(**action)
+        if not fight.scene.encounter.round:
+            fight.do("redo")
+        # Counted from the log, and so not from the machine's own record of who has acted.
+        begun = {}
+        for entry in fight.log:
+            if entry.kind == "round":
+                turns = begun[entry.text] = Counter()
+            elif entry.kind == "turn" and entry.text.endswith("turn"):
+                turns[entry.who[0]] += 1
+        assert {count for turns in begun.values() for count in turns.values()} <= {1}
+        able = {member.id for member in fight.scene.members if member.who.takes_turns}
+        if fight.scene.encounter.round > before and action["do"] != "redo":
+            assert able <= set(begun[f"Round {before}"])
+        assert fight.scene.verdict or fight.turn
+        fight.pages(random.choice(fight.order or [None]))
+    assert fight.scene.encounter.round > 5

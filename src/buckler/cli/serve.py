@@ -49,14 +49,14 @@ def serve(
     from platformdirs import user_data_path
 
     from buckler.core.fields import whole
-    from buckler.table.fights import Table
+    from buckler.table.fights import Fights
     from buckler.table.store import Store
     from buckler.web.addresses import Addresses
     from buckler.web.server import Server, listen
     from buckler.web.site import Site
 
     remarks: list[str] = []
-    scene = _opening(file, system, rule, remarks.append)
+    scene = _first_scene(file, system, rule, remarks.append)
     for text in remarks:
         remark(text)
     wanted = None if port is None else whole(port, 0, 65_535, "--port")
@@ -64,9 +64,9 @@ def serve(
     with listen(wanted, lan) as listener, closing(Store(folder)) as store:
         if new_links:
             store.renew_tokens()
-        site = Site(Table(store), Addresses.find(listener.getsockname()[1], lan))
+        site = Site(Fights(store), Addresses.find(listener.getsockname()[1], lan))
         server = Server(site)
-        links = _links(site, site.table.create(scene, remarks=remarks) if scene else None)
+        links = _links(site, site.fights.create(scene, remarks=remarks) if scene else None)
         print(json_text.dumps(links) if json else _welcome(links), flush=True)
         if not no_browser:
             # A browser in the terminal would block until it was closed.
@@ -75,13 +75,13 @@ def serve(
             server.run([listener])
 
 
-def _opening(
+def _first_scene(
     file: str | None, system: str | None, rule: list[str] | None, say: "Say"
 ) -> "Scene | None":
     from buckler.files.disk import read_bytes
     from buckler.files.encounters import is_roster, load
     from buckler.files.reading import read_file
-    from buckler.table import openings
+    from buckler.table import new_fight
 
     if file is None:
         if rule:
@@ -91,11 +91,11 @@ def _opening(
         encounter = read_file(read_bytes(file), file, system, options.settings(rule), say)
     else:
         encounter = load(file, options.settings(rule), say=say)
-    return openings.opening(openings.title_for(file), encounter)
+    return new_fight.from_encounter(new_fight.title_for(file), encounter)
 
 
 def _links(site: "Site", fight: int | None) -> dict[str, Any]:
-    store, addresses = site.table.store, site.addresses
+    store, addresses = site.fights.store, site.addresses
     path = f"/fights/{fight}" if fight else "/"
     return {
         "url": f"{addresses.local}{path}?token={store.token}",

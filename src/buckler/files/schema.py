@@ -5,6 +5,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from buckler import limits
+from buckler.core.fields import Model
 from buckler.core.turn_field import TurnField
 from buckler.games import find_game, game_names
 
@@ -12,7 +13,7 @@ from buckler.games import find_game, game_names
 def schema() -> dict[str, Any]:
     """It describes the usual spellings. Buckler itself reads more, such as any letter case."""
     games = [find_game(name) for name in game_names()]
-    models = [model for game in games for model in (game.sheet, game.rules)]
+    models: list[type[Model]] = [model for game in games for model in (game.sheet, game.rules)]
     tactics = {game: type(game.sheet.model_fields["tactics"].default) for game in games}
     models += [*tactics.values(), TurnField]
     references, definitions = models_json_schema([(model, "validation") for model in models])

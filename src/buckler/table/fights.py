@@ -14,7 +14,7 @@ from buckler.table.actions.base import SceneAction
 from buckler.table.errors import Stale
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
-from buckler.table.store import Head, Record, Commit, Store
+from buckler.table.store import Commit, Head, Record, Store
 from buckler.table.stored import restored, stored
 
 _KEPT_SCENES = 32

@@ -11,7 +11,7 @@ from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
 from buckler.table.combatants import in_state
-from buckler.table.scene import USUAL_PARTY, Scene, Member, numbered
+from buckler.table.scene import USUAL_PARTY, Member, Scene, numbered
 
 UNTITLED = "New fight"
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from buckler.table.support import Glance
 from buckler.table.log import Entry, Kind
-from buckler.table.scene import Scene, Member
+from buckler.table.scene import Member, Scene
+from buckler.table.support import Glance
 
 _ENTRIES = 30
 

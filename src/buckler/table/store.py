@@ -118,7 +118,7 @@ class Store:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
         if version < VERSION:
-            # Format 2 only adds to a scene, so `stored.py` reads the scenes of format 1 as they are.
+            # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
             db.execute(f"PRAGMA user_version = {VERSION}")
 
     @property

@@ -95,7 +95,7 @@ class TableSupport:
         for field in type(who.sheet.state).model_fields:
             with suppress(BadInput):
                 if not health(in_state(who, {field: 0}).state):
-                    label = self.wording.get(f"state.{field}", {}).get("title", plain(field))
+                    label = self.wording.get(f"sheet.state.{field}", {}).get("title", plain(field))
                     return [Track((field,), label.lower(), health(who.state), health(fresh.state))]
         return []
 

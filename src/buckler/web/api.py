@@ -13,8 +13,8 @@ from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, IllegalMove
 from buckler.files.reading import read_file
 from buckler.games import find_game
-from buckler.table import limits, openings
-from buckler.table.fights import Moment, Table
+from buckler.table import limits, new_fight
+from buckler.table.fights import Fights, Moment
 from buckler.web.shapes import (
     Acknowledgement,
     Carried,
@@ -39,7 +39,7 @@ def list_examples() -> dict[str, str]:
 @router.get("/fights")
 def list_fights(site: TheSite) -> list[Summary]:
     """Every fight in the store, the latest to change first."""
-    return [Summary(**summary) for summary in site.table.store.summaries()]
+    return [Summary(**summary) for summary in site.fights.store.summaries()]
 
 
 class Source(NamedTuple):
@@ -53,7 +53,7 @@ def _source(new: NewFight) -> Source:
     if len(given) > 1 or not (given or new.survivors):
         raise BadInput("Give one of example, encounter and system.")
     if new.example:
-        return Source(buckler.loads(buckler.example(new.example)), openings.title_for(new.example))
+        return Source(buckler.loads(buckler.example(new.example)), new_fight.title_for(new.example))
     if isinstance(new.encounter, str):
         remarks: list[str] = []
         return Source(buckler.loads(new.encounter, say=remarks.append), remarks=remarks)
@@ -62,25 +62,25 @@ def _source(new: NewFight) -> Source:
     return Source(Encounter.build(find_game(new.system), []) if new.system else None)
 
 
-def _create(table: Table, new: NewFight, source: Source) -> Fight:
+def _create(fights: Fights, new: NewFight, source: Source) -> Fight:
     title = new.title or source.title
-    title = title or openings.untitled({fight["title"] for fight in table.store.summaries()})
+    title = title or new_fight.untitled({fight["title"] for fight in fights.store.summaries()})
     remarks, watch = list(source.remarks), None
     if new.survivors:
-        head, old, *_ = table.moment(new.survivors.fight)
+        head, old, *_ = fights.moment(new.survivors.fight)
         names, watch = new.survivors.who, head.watch
-        carried = openings.survivors(old) if names is None else [old.seat(n) for n in names]
-        scene = openings.sequel(
+        carried = new_fight.survivors(old) if names is None else [old[n] for n in names]
+        scene = new_fight.sequel(
             title, old, carried, source.encounter, remarks.append, example=bool(new.example)
         )
     else:
         assert source.encounter, "without survivors there is always a source"
-        scene = openings.opening(title, source.encounter)
-    return Fight.of(table.moment(table.create(scene, new.key, watch, remarks)))
+        scene = new_fight.from_encounter(title, source.encounter)
+    return Fight.of(fights.moment(fights.create(scene, new.key, watch, remarks)))
 
 
 async def _created(site: Site, new: NewFight, source: Source) -> Fight:
-    fight = await run_in_threadpool(_create, site.table, new, source)
+    fight = await run_in_threadpool(_create, site.fights, new, source)
     site.live.announce()
     return fight
 
@@ -111,7 +111,7 @@ async def upload_fight(
     remarks: list[str] = []
     data = await file.read()
     encounter = await run_in_threadpool(read_file, data, name, system or None, say=remarks.append)
-    return await _created(site, new, Source(encounter, openings.title_for(name), remarks))
+    return await _created(site, new, Source(encounter, new_fight.title_for(name), remarks))
 
 
 @router.get("/fights/{fight}")
@@ -122,7 +122,7 @@ def read_fight(now: Now) -> Fight:
 @router.delete("/fights/{fight}", status_code=204)
 async def delete_fight(site: TheSite, fight: FightId) -> None:
     """Delete a fight and its log, for good."""
-    await run_in_threadpool(site.table.store.delete, fight)
+    await run_in_threadpool(site.fights.store.delete, fight)
     site.live.announce()
 
 
@@ -131,10 +131,10 @@ async def act(site: TheSite, fight: FightId, submission: Submission) -> Acknowle
     """Apply one action. It is on disk before this answers, and sent twice it applies once."""
 
     def apply() -> Acknowledgement:
-        entries, repeat = site.table.act(
+        entries, repeat = site.fights.act(
             fight, submission.revision, submission.action, submission.key
         )
-        now = Fight.of(site.table.moment(fight))
+        now = Fight.of(site.fights.moment(fight))
         return Acknowledgement(repeat=repeat, entries=entries, fight=now)
 
     acknowledgement = await run_in_threadpool(apply)
@@ -150,19 +150,19 @@ def read_log(
     before: Annotated[int | None, Query(ge=0, description="A `place`, to page back from.")] = None,
 ) -> list[LogItem]:
     """The actions that stand, newest first. Those undone are left out."""
-    return [LogItem(**item._asdict()) for item in site.table.log(now.head, most, before)]
+    return [LogItem(**item._asdict()) for item in site.fights.log(now.head, most, before)]
 
 
 @router.get("/fights/{fight}/events", response_class=EventSourceResponse)
 async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[object]:
     """Server-sent events: the fight's revision, now and as it changes; null once it is deleted."""
     fight = now.head.id
-    async for revision in site.live.follow(fight, lambda: site.table.store.head(fight).revision):
+    async for revision in site.live.follow(fight, lambda: site.fights.store.head(fight).revision):
         yield revision
 
 
 def peopled(now: Moment) -> Encounter:
-    if not now.scene.present:
+    if not now.scene.members:
         raise IllegalMove("There is nobody in this fight.")
     return now.scene.as_file
 
@@ -175,7 +175,7 @@ def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -
 
 @router.get("/fights/{fight}/encounter.yaml", response_class=Response)
 def download_encounter(now: Now) -> Response:
-    """Everyone who hasn't fled, as they stand, in a file that the commands read."""
+    """The whole fight as it stands, in a file that the commands read."""
     return _download(now, buckler.dumps(peopled(now)), "yaml", "application/yaml")
 
 

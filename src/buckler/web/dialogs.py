@@ -7,13 +7,16 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from buckler.core.sheet import Sheet
 from buckler.errors import BadInput
-from buckler.table import flow, openings
-from buckler.table.actions.roster import edited, has_initiative, next_number, recruits
+from buckler.table import new_fight
+from buckler.table.actions.roster import described, edited, read_sheet
+from buckler.table.actions.turns import has_initiative
 from buckler.table.errors import NotFound
 from buckler.table.fights import Moment
-from buckler.table.scene import Seat
+from buckler.table.scene import Member, numbered
 from buckler.table.store import new_token
+from buckler.web import forms
 from buckler.web.pages import example_games, facing
 from buckler.web.site import Now, TheSite
 from buckler.web.templating import page
@@ -25,80 +28,85 @@ def _dialog(name: str, now: Moment, **values: object) -> HTMLResponse:
     return page(f"dialogs/{name}.html", **facing(now), **values)
 
 
-def _seat(now: Moment, number: int) -> Seat:
-    if number not in now.scene.by_id:
-        raise NotFound("That combatant is no longer in this fight.")
-    return now.scene.by_id[number]
+def _member(now: Moment, number: int) -> Member:
+    for member in now.scene.members:
+        if member.id == number:
+            return member
+    raise NotFound("That combatant is no longer in this fight.")
+
+
+def _fields(now: Moment, model: str) -> dict[str, forms.Field]:
+    return forms.fields(getattr(now.scene.encounter.game, model), model, now.scene.support.wording)
 
 
 @router.get("/combatant/{number}")
 def combatant(now: Now, number: int) -> HTMLResponse:
-    seat = _seat(now, number)
-    who = seat.who
-    weapon = None if who.is_out else who.fighter.attack(who.state).weapon
-    able, rolls = flow.takes_turns(seat), has_initiative(now.scene, seat)
-    return _dialog("combatant", now, seat=seat, weapon=weapon, able=able, has_initiative=rolls)
+    member, fields = _member(now, number), _fields(now, "sheet")
+    rolls = has_initiative(now.scene, member)
+    return _dialog("combatant", now, member=member, fields=fields, has_initiative=rolls)
+
+
+def _sheet(now: Moment, **values: object) -> HTMLResponse:
+    return _dialog("sheet", now, fields=_fields(now, "sheet"), common=Sheet.model_fields, **values)
 
 
 @router.get("/edit/{number}")
 def edit(now: Now, number: int) -> HTMLResponse:
-    seat = _seat(now, number)
-    return _dialog("sheet", now, seat=seat, sheet=seat.who.sheet.written())
+    member = _member(now, number)
+    return _sheet(now, member=member, sheet=member.who.sheet.written())
 
 
 @router.get("/add")
 def add(now: Now, like: int | None = None) -> HTMLResponse:
-    scene = now.scene
-    sheet: dict[str, Any] = {"side": scene.seats[-1].who.side if scene.seats else "party"}
+    members = now.scene.members
+    sheet: dict[str, Any] = {"side": members[-1].who.side if members else "party"}
     if like is not None:
-        model = _seat(now, like).who
-        name = next_number(scene, model.name)
-        sheet = model.sheet.written() | {"name": name}
-    hidden = like in scene.hidden
-    return _dialog(
-        "sheet", now, seat=None, sheet=sheet, hidden=hidden, initiative=flow.INITIATIVE_ROLL
-    )
+        model = _member(now, like).who
+        sheet = model.sheet.written() | {"name": numbered(model.name, (m.name for m in members))}
+    return _sheet(now, member=None, sheet=sheet, hidden=like in now.scene.hidden)
 
 
 @router.post("/preview")
 def preview(now: Now, sheet: dict[str, Any], who: str | None = None) -> HTMLResponse:
     """How a half-written sheet reads so far: a newcomer's, or the one that `who` would get."""
-    sheet = {"name": "?", "side": "?"} | sheet
+    scene = now.scene
     try:
-        if who is None:
-            read = recruits(now.scene, sheet)[0]
-        else:
-            read = edited(now.scene, now.scene.seat(who), sheet)[0].who
+        read = read_sheet(scene, {"name": "?", "side": "?"} | sheet)
+        shown = edited(scene, scene[who], read)[0].who if who else described(scene, read)[0]
     except BadInput as error:
-        problems = [problem._replace(path=problem.path[1:]) for problem in error.problems]
-        return _dialog("preview", now, who=None, problems=problems)
-    return _dialog("preview", now, who=read)
+        return _dialog("preview", now, who=None, problems=error.problems)
+    return _dialog("preview", now, who=shown)
 
 
 @router.get("/rules")
 def rules(now: Now) -> HTMLResponse:
-    fields = type(now.scene.rules).model_json_schema(mode="serialization")["properties"]
-    return _dialog("rules", now, choices={name: f.get("enum") for name, f in fields.items()})
+    return _dialog("rules", now, fields=_fields(now, "rules"))
+
+
+@router.get("/keys")
+def keys(now: Now) -> HTMLResponse:
+    orders = [field for field in _fields(now, "orders").values() if field.key]
+    return _dialog("keys", now, orders=orders)
 
 
 @router.get("/players")
 def players(site: TheSite, now: Now) -> HTMLResponse:
     links = [f"{base}/watch/{now.head.watch}" for base in site.addresses.shared]
     code = segno.make_qr(links[0], error="m").svg_inline(omitsize=True, light="#fff")
-    elsewhere, lan = site.table.store.watched(now.head.watch) != now.head.id, site.addresses.lan
+    elsewhere, lan = site.fights.store.watched(now.head.watch) != now.head.id, site.addresses.lan
     return _dialog("players", now, links=links, code=Markup(code), lan=lan, elsewhere=elsewhere)
 
 
 @router.get("/carry")
 def carry(now: Now) -> HTMLResponse:
-    game = now.scene.game.name
+    game = now.scene.encounter.game.name
     examples = [name for name, (system, _) in example_games().items() if system == game]
-    survivors = openings.survivors(now.scene)
+    survivors = new_fight.survivors(now.scene)
     return _dialog("carry", now, survivors=survivors, examples=examples, key=new_token())
 
 
 @router.get("/{name}")
 def plain_dialog(now: Now, name: str) -> HTMLResponse:
-    if name not in ("note", "fight", "keys"):
+    if name not in ("note", "fight"):
         raise NotFound("There is no such form.")
     return _dialog(name, now)

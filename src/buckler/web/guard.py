@@ -67,7 +67,7 @@ class Guard:
         reads, path = asker.scope.get("method", "GET") in _READS, asker.scope["path"]
         if reads and path.startswith("/static/"):
             return None
-        token = await self._site.live.check_links(self._site.table.store)
+        token = await self._site.live.check_links(self._site.fights.store)
         if reads and path.startswith("/watch/"):
             return None  # a players' link carries its own token
         linked = reads and _same(asker.query_params.get("token", ""), token)

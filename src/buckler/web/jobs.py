@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 import buckler
-from buckler.table.scene import Scene
 
 T = TypeVar("T")
 _NICENESS = 10
@@ -18,21 +18,7 @@ def politely(job: Callable[[], T]) -> T:
     return job()
 
 
-def answer(stored: dict[str, Any], question: str, given: dict[str, Any]) -> dict[str, Any]:
-    if question == "simulate":
-        given = given | {"threads": 1}  # the other cores are the table's
-    found = getattr(buckler, question)(Scene.restored(stored).encounter, **given)
-    return dict(found.as_json())
-
-
-def look_ahead(*asked: Any) -> dict[str, Any]:
-    from buckler.table import advice
-
-    return advice.look_ahead(*asked)
-
-
-def report(stored: dict[str, Any]) -> str:
-    from buckler.lab.report import report
-
-    scene = Scene.restored(stored)
-    return report(scene.encounter, title=scene.title)
+def answer(function: str, file: dict[str, Any], given: dict[str, Any]) -> Any:
+    """It asks of the very file that a download gives, and so answers as the commands do."""
+    found = resolve_name(function)(buckler.build(file), **given)
+    return found.as_json() if hasattr(found, "as_json") else found

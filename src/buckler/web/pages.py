@@ -1,6 +1,6 @@
 """The game master's pages."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, WebSocket
@@ -8,17 +8,15 @@ from fastapi.responses import HTMLResponse
 
 import buckler
 from buckler.core.words import counted, percent
-from buckler.games import find_game
-from buckler.table import exchanges, flow, limits, public
-from buckler.table.fights import Moment, Table
-from buckler.table.games import KITS
+from buckler.games import find_game, game_names
+from buckler.table import attack_log, limits, public
+from buckler.table.fights import Fights, Moment
 from buckler.table.store import new_token
-from buckler.web import jobs, questions
-from buckler.web.api import peopled
+from buckler.web import questions
+from buckler.web.attack_form import attack_form
 from buckler.web.live import relay
 from buckler.web.site import FightId, Now, TheSite
-from buckler.web.stage import stage
-from buckler.web.templating import defense, page
+from buckler.web.templating import defense, game_macros, page
 
 router = APIRouter(include_in_schema=False)
 _RECENT_ACTIONS = 25
@@ -44,9 +42,10 @@ def facing(now: Moment) -> dict[str, Any]:
         "now": now,
         "fight": now.head.id,
         "scene": scene,
-        "kit": scene.kit,
-        "hues": public.hues(scene, scene.seats),
-        "status": public.status,
+        "position": scene.encounter,
+        "support": scene.support,
+        "game": game_macros(scene.encounter.game.name),
+        "hues": public.hues(scene, scene.members),
     }
 
 
@@ -54,38 +53,36 @@ def facing(now: Moment) -> dict[str, Any]:
 def home(site: TheSite) -> HTMLResponse:
     return page(
         "home.html",
-        fights=site.table.store.summaries(),
-        games={name: find_game(name).title for name in KITS},
+        fights=site.fights.store.summaries(),
+        games={name: find_game(name).title for name in game_names()},
         examples=example_games(),
         key=new_token(),
-        store=site.table.store.path,
+        store=site.fights.store.path,
     )
 
 
 @router.get("/fights/{fight}")
 def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
     """The query holds the attack being put together. The page asks for itself again to update."""
-    log = site.table.log(now.head, _RECENT_ACTIONS)
+    log = site.fights.log(now.head, _RECENT_ACTIONS)
     return page(
         "table.html",
         **facing(now),
-        stage=stage(now.scene, log, request.query_params),
-        question=exchanges.question(now.scene),
-        up_next=flow.up_next(now.scene),
-        initiative=flow.INITIATIVE_ROLL,
+        form=attack_form(now.scene, log, request.query_params),
+        choice=attack_log.open_choice(now.scene),
         log=log,
-        unfinished=None if now.scene.round else _unfinished(site.table, now.scene.title),
+        unfinished=None if now.scene.encounter.round else _unfinished(site.fights, now.scene.title),
     )
 
 
 @router.websocket("/fights/{fight}/live")
 async def follow(site: TheSite, fight: FightId, socket: WebSocket) -> None:
-    await relay(socket, site.live.follow(fight, lambda: site.table.store.head(fight).revision))
+    await relay(socket, site.live.follow(fight, lambda: site.fights.store.head(fight).revision))
 
 
-def _unfinished(table: Table, title: str) -> dict[str, Any] | None:
+def _unfinished(fights: Fights, title: str) -> dict[str, Any] | None:
     """Running the same command again sets up a new fight, which mustn't look like a loss."""
-    going = (f for f in table.store.summaries() if f["round"] and not f["verdict"])
+    going = (f for f in fights.store.summaries() if f["round"] and not f["verdict"])
     return next((fight for fight in going if fight["title"] == title), None)
 
 
@@ -93,17 +90,19 @@ def _unfinished(table: Table, title: str) -> dict[str, Any] | None:
 def whole_log(
     site: TheSite, now: Now, before: Annotated[int | None, Query(ge=1)] = None
 ) -> HTMLResponse:
-    return page("log.html", **facing(now), log=site.table.log(now.head, limits.LOG_ACTIONS, before))
+    return page(
+        "log.html", **facing(now), log=site.fights.log(now.head, limits.LOG_ACTIONS, before)
+    )
 
 
 @router.get("/fights/{fight}/look-ahead")
 async def look_ahead(
-    site: TheSite, request: Request, now: Now, ask: Annotated[questions.LookAhead, Query()]
+    ask: questions.Ask, now: Now, attack: Annotated[questions.LookAhead, Query()]
 ) -> dict[str, Any]:
     """Advice in the words that the page shows."""
-    advice = await questions.look_ahead(site.workers.page, request, now, ask)
+    advice = await ask("page", questions.LOOK_AHEAD, **attack.given(now))
     values, horizon = advice["values"], counted(advice["rounds"], "round")
-    cut = " There was no time to look further." * (advice["rounds"] < ask.rounds)
+    cut = " There was no time to look further." * (advice["rounds"] < attack.rounds)
     alike = len(values) > 1 and len(set(values.values())) == 1
     pick = "any defense, for the same" if alike else f"{defense(advice['best'])}, for the best"
     return {
@@ -118,8 +117,6 @@ async def look_ahead(
 
 
 @router.get("/fights/{fight}/report")
-async def report(site: TheSite, request: Request, now: Now) -> HTMLResponse:
-    peopled(now)
-    job = partial(jobs.report, now.scene.stored())
-    html = await site.workers.long.run(request, job, limits.REPORT_SECONDS)
+async def report(ask: questions.Ask, now: Now) -> HTMLResponse:
+    html = await ask("long", "buckler:report", limits.REPORT_SECONDS, title=now.scene.title)
     return HTMLResponse(html, headers={"Content-Security-Policy": _REPORT_POLICY})

@@ -19,7 +19,7 @@ router = APIRouter(prefix="/watch/{token}", tags=["players"])
 
 
 def _view(site: TheSite, token: str) -> public.View:
-    return site.table.watch(token)
+    return site.fights.watch(token)
 
 
 Seen = Annotated[public.View, Depends(_view)]
@@ -54,7 +54,7 @@ def read_as_player(view: Seen) -> public.View:
 )
 async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
     def look() -> str:
-        return render("watch.html", view=site.table.watch(token))
+        return render("watch.html", view=site.fights.watch(token))
 
     async for html in site.live.follow(token, look):
         yield html

@@ -1,33 +1,36 @@
 """Q1 to Q4 about a fight as it stands. Each answer is the command's own `--json`."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel
 
 from buckler import limits
+from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, between
-from buckler.games.twentyfour.sheet import TwentyFourOrders
-from buckler.table.exchanges import on_the_field
 from buckler.table.fights import Moment
+from buckler.table.limits import QUESTION_SECONDS
 from buckler.web import jobs
 from buckler.web.api import peopled
 from buckler.web.shapes import Asked, Number
 from buckler.web.site import Now, TheSite
-from buckler.web.workers import Queue
 
 router = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 Rounds = Annotated[int, between(1, limits.ROUNDS)]
-Answer = dict[str, Any]
 DEFAULT_HORIZON = 3
+LOOK_AHEAD = "buckler.table.advice:look_ahead"
 
 
-class OneAttack(TwentyFourOrders, Asked):
+class OneAttack(BaseModel, extra="allow"):
     attacker: Name
     defender: Name
 
-    def orders(self) -> dict[str, Any]:
-        return {k: v for k, v in self.written().items() if k in TwentyFourOrders.model_fields}
+    def given(self, now: Moment) -> dict[str, Any]:
+        """The other parameters are the game's orders."""
+        orders = read_orders(now.scene.encounter.game, self.model_extra or {}).written()
+        return self.model_dump(include=set(type(self).model_fields)) | orders
 
 
 class LookAhead(OneAttack):
@@ -49,53 +52,44 @@ class Sampling(Asked):
     seed: Number | None = None
 
 
-async def _ask(queue: Queue, request: Request, now: Moment, name: str, given: Answer) -> Answer:
-    peopled(now)
-    for role in given.keys() & {"attacker", "defender"}:
-        on_the_field(now.scene, given[role])
-    return await queue.run(request, partial(jobs.answer, now.scene.stored(), name, given))
+async def _asker(site: TheSite, request: Request, now: Now) -> Callable[..., Awaitable[Any]]:
+    def ask(queue: str, function: str, seconds: float = QUESTION_SECONDS, **given: Any) -> Any:
+        job = partial(jobs.answer, function, peopled(now).written(), given)
+        return getattr(site.workers, queue).run(request, job, seconds)
+
+    return ask
 
 
-async def look_ahead(queue: Queue, request: Request, now: Moment, ask: LookAhead) -> Answer:
-    asked = now.scene.stored(), ask.attacker, ask.defender, ask.rounds, ask.orders()
-    return await queue.run(request, partial(jobs.look_ahead, *asked))
+Ask = Annotated[Callable[..., Awaitable[Any]], Depends(_asker)]
+"""Has a worker in the named queue call a function on the fight."""
 
 
 @router.get("/odds")
-async def odds(
-    site: TheSite, request: Request, now: Now, ask: Annotated[OneAttack, Query()]
-) -> Answer:
-    """Q1: every answer to one attack, with exact odds and costs."""
-    return await _ask(site.workers.quick, request, now, "odds", ask.written())
+async def odds(ask: Ask, now: Now, attack: Annotated[OneAttack, Query()]) -> Any:
+    """Q1: every answer to one attack, with exact odds and costs. It takes the game's orders too."""
+    return await ask("quick", "buckler:odds", **attack.given(now))
 
 
 @router.get("/advice")
-async def advice(
-    site: TheSite, request: Request, now: Now, ask: Annotated[LookAhead, Query()]
-) -> Answer:
+async def advice(ask: Ask, now: Now, attack: Annotated[LookAhead, Query()]) -> Any:
     """Q2 from the middle of this round: each defense's chance to last, with best play after it."""
-    return await look_ahead(site.workers.quick, request, now, ask)
+    return await ask("quick", LOOK_AHEAD, **attack.given(now))
 
 
 @router.get("/stand")
-async def stand(
-    site: TheSite, request: Request, now: Now, ask: Annotated[OneStand, Query()]
-) -> Answer:
+async def stand(ask: Ask, given: Annotated[OneStand, Query()]) -> Any:
     """Q2: one defender's exact chance to last some rounds."""
-    return await _ask(site.workers.long, request, now, "stand", ask.model_dump())
+    return await ask("long", "buckler:stand", **given.model_dump())
 
 
 @router.get("/solve")
-async def solve(
-    site: TheSite, request: Request, now: Now, ask: Annotated[Solving, Query()]
-) -> Answer:
-    """Q3: the whole fight, exactly, from the top of a round."""
-    return await _ask(site.workers.long, request, now, "solve", ask.model_dump())
+async def solve(ask: Ask, given: Annotated[Solving, Query()]) -> Any:
+    """Q3: the rest of the fight, exactly."""
+    return await ask("long", "buckler:solve", **given.model_dump())
 
 
 @router.get("/simulate")
-async def simulate(
-    site: TheSite, request: Request, now: Now, ask: Annotated[Sampling, Query()]
-) -> Answer:
-    """Q4: many fights played by tactics, from the top of a round."""
-    return await _ask(site.workers.long, request, now, "simulate", ask.model_dump())
+async def simulate(ask: Ask, given: Annotated[Sampling, Query()]) -> Any:
+    """Q4: the rest of the fight, played many times by tactics."""
+    # The other cores are the table's.
+    return await ask("long", "buckler:simulate", threads=1, **given.model_dump())

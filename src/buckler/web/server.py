@@ -51,7 +51,7 @@ class Server(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         if counter % _TICKS_A_SECOND == 0:
             with suppress(StoreError):
-                await self._site.live.check_links(self._site.table.store)
+                await self._site.live.check_links(self._site.fights.store)
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

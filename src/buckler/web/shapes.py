@@ -1,18 +1,22 @@
 """What the API takes and gives."""
 
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from buckler import limits
 from buckler.core.fields import Listed, Model, Name, between
-from buckler.table import exchanges
-from buckler.table.actions import AnyAction, read_action
-from buckler.table.actions.base import Action
+from buckler.games import BUILT_IN, find_game
+from buckler.table.actions import actions_of
+from buckler.table.attack_log import open_choice
 from buckler.table.fights import Moment
 from buckler.table.log import Entry
 
 Number = Annotated[int, between(0, limits.SEED)]
+# For the schema alone. An action is read by its fight's own game.
+_ACTIONS = reduce(or_, (kind for name in BUILT_IN for kind in actions_of(find_game(name)).values()))
 
 
 class Asked(Model):
@@ -22,7 +26,7 @@ class Asked(Model):
 
 class Submission(Asked):
     revision: Number = Field(description="The revision of the fight that the action was chosen at.")
-    action: Annotated[Action, PlainValidator(read_action, json_schema_input_type=AnyAction)]
+    action: Annotated[Any, PlainValidator(lambda sent: sent, json_schema_input_type=_ACTIONS)]
     key: Name | None = Field(
         default=None, description="New for each intent, and the same when that is sent again."
     )
@@ -99,18 +103,18 @@ class Fight(BaseModel):
     @classmethod
     def of(cls, moment: Moment) -> Self:
         head, scene, undo, redo = moment
-        asked = exchanges.question(scene)
+        now, asked = scene.encounter, open_choice(scene)
         return cls(
             id=head.id,
             revision=head.revision,
             title=scene.title,
-            system=scene.game.name,
-            rules=scene.rules.model_dump(mode="json"),
-            round=scene.round,
+            system=now.game.name,
+            rules=now.rules.model_dump(mode="json"),
+            round=now.round,
             turn=scene.current.name if scene.current else None,
-            attacks_made=scene.attacks_made,
+            attacks_made=now.turn.attacks_made if now.turn else 0,
             over=bool(scene.verdict),
-            winner=scene.field.winner if scene.verdict else None,
+            winner=now.winner if scene.verdict else None,
             party=scene.party_sides,
             choice=Waiting(
                 name=asked.choice.name,
@@ -125,14 +129,14 @@ class Fight(BaseModel):
             watch=f"/watch/{head.watch}",
             combatants=[
                 Standing(
-                    name=seat.name,
-                    side=seat.who.side,
-                    hidden=seat.id in scene.hidden,
-                    out=seat.who.is_out,
-                    summary=seat.who.describe(),
-                    **seat.stored,
+                    name=member.name,
+                    side=member.who.side,
+                    hidden=member.id in scene.hidden,
+                    out=member.who.is_out,
+                    summary=member.who.fighter.describe(member.who.state),
+                    **member.stored,
                 )
-                for seat in scene.in_order
+                for member in scene.in_order
             ],
         )
 

@@ -7,7 +7,7 @@ from fastapi import Depends, Path
 from starlette.requests import HTTPConnection
 
 from buckler import limits
-from buckler.table.fights import Moment, Table
+from buckler.table.fights import Fights, Moment
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
 from buckler.web.workers import Workers
@@ -15,7 +15,7 @@ from buckler.web.workers import Workers
 
 @dataclass
 class Site:
-    table: Table
+    fights: Fights
     addresses: Addresses
     live: Live = field(default_factory=Live)
     workers: Workers = field(default_factory=Workers)
@@ -31,7 +31,7 @@ FightId = Annotated[int, Path(ge=1, le=limits.SEED)]
 
 
 def _moment(site: TheSite, fight: FightId) -> Moment:
-    return site.table.moment(fight)
+    return site.fights.moment(fight)
 
 
 Now = Annotated[Moment, Depends(_moment)]

@@ -1,15 +1,20 @@
 """Jinja, set up so that whatever a user typed stays text."""
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
 
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from buckler.core.dice import show
 from buckler.core.exchange import rating
+from buckler.core.fields import joined
+from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
 from buckler.core.words import amount, counted, percent, plain, shown
+from buckler.games import find_game
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 
@@ -28,9 +33,25 @@ def defense(name: str) -> str:
 
 
 @lru_cache(maxsize=4_096)
-def drawn_by(value: Hashable, macro: Callable[[Hashable], str]) -> str:
+def drawn_by(value: Hashable, macro: Callable[..., str], *others: Hashable) -> str:
     """An action changes one or two combatants, so the others needn't be drawn again."""
-    return macro(value)
+    return macro(value, *others)
+
+
+def typed(value: Any) -> object:
+    """A value as it is typed into one box."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return joined(map(str, value)) if isinstance(value, list) else value
+
+
+@cache
+def game_macros(system: str) -> object:
+    """The macros in the `table.html` beside a game's `TableSupport`, if it has one."""
+    module = find_game(system).table.partition(":")[0]
+    package = module.rpartition(".")[0]
+    file = files(package) / "table.html" if package else None
+    return _TEMPLATES.from_string(file.read_text("utf-8") if file and file.is_file() else "").module
 
 
 _TEMPLATES = Environment(
@@ -53,9 +74,10 @@ _TEMPLATES.filters.update(
     segment=segment,
     shown=shown,
     source=SOURCES.__getitem__,
+    typed=typed,
     usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
-    verbatim=lambda name: (name, name),
 )
+_TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)
 
 
 def render(template: str, /, **values: object) -> str:

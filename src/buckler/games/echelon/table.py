@@ -26,6 +26,8 @@ class EchelonTable(TableSupport):
         "sheet.weapons.#.dice": {"hint": "Td8"},
         "sheet.weapons.#.talents": {"title": "Talent tiers", "hint": "as 5, 3"},
         "sheet.tactics.defense": {"hint": "greedy, or active, passive"},
+        "facts.layers": {"shown": False},
+        "facts.passive": {"shown": False},
     }
 
     def health(self, who: Combatant) -> list[Track]:

@@ -14,8 +14,18 @@ from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
 from buckler.table.combatants import in_state, state_of
-from buckler.table.support import Gauge, Glance, Part, TableSupport, Track, Wording, Written
-from buckler.table.support import looks, merged, tags
+from buckler.table.support import (
+    Gauge,
+    Glance,
+    Part,
+    TableSupport,
+    Track,
+    Wording,
+    Written,
+    looks,
+    merged,
+    tags,
+)
 
 STAMINA = "stamina"
 
@@ -34,7 +44,10 @@ class TwentyFourTable(TableSupport):
         "sheet.weapons.#.name": {"hint": "sword, bow, or your own"},
         "sheet.weapons.#.stamina": {"title": "Drains stamina"},
         "sheet.tactics.defense": {"hint": "greedy, or parry, shield"},
-        **{f"state.{field}": {"shown": False} for field in ("spent", "held", "weapon", "cover")},
+        **{
+            f"sheet.state.{field}": {"shown": False}
+            for field in ("spent", "held", "weapon", "cover")
+        },
         "orders.style": {"key": "s"},
         "orders.called": {"key": "c", "title": "Called shot", "hint": "none"},
         "orders.leverage": {"key": "l"},

@@ -16,7 +16,7 @@ from buckler.table.stored import stored
 from buckler.table.support import support_for
 from buckler.table.turns import Played
 
-_COMMON = (
+_COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Choose, attacks.Auto),
     *(roster.Add, roster.Edit, roster.Hide, roster.Remove),
@@ -28,7 +28,7 @@ _COMMON = (
 
 @cache
 def actions_of(game: Game) -> dict[str, type[Action]]:
-    kinds = (*_COMMON, *support_for(game).actions)
+    kinds: tuple[type[Action], ...] = (*_COMMON, *support_for(game).actions)
     return {get_args(kind.model_fields["do"].annotation)[0]: kind for kind in kinds}
 
 

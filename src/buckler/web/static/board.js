@@ -11,7 +11,7 @@ export const revision = () => +board.dataset.revision;
 let aim = ""; // who attacks whom, and at what moment of the fight
 let drawnFor = "";
 
-const whoseTurn = () => board.querySelector(".seat[aria-current]");
+const whoseTurn = () => board.querySelector(".combatant[aria-current]");
 const attackForm = () => board.querySelector("[data-aiming]");
 
 // The aim, with whatever has been changed in the attack's form. Dice alter no odds.
@@ -60,10 +60,10 @@ export function showTurn() {
 }
 
 // Put the cursor where Enter does the likeliest thing.
-export function focusStage() {
-  const stage = board.querySelector("#stage");
-  (stage.querySelector("[data-focus]") ?? stage).focus({ preventScroll: true });
+export function focusCenter() {
+  const center = board.querySelector("#center");
+  (center.querySelector("[data-focus]") ?? center).focus({ preventScroll: true });
 }
 
 // Put it where Enter does nothing, until it is pressed again.
-export const restFocus = () => board.querySelector("#stage").focus({ preventScroll: true });
+export const restFocus = () => board.querySelector("#center").focus({ preventScroll: true });

@@ -1,4 +1,4 @@
-import { openFight } from "./openings.js";
+import { openFight } from "./new_fight.js";
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-new]");

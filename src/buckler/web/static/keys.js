@@ -1,6 +1,6 @@
 // Shortcuts. Each is declared on its control, as `data-key`, so a key does just what a click does.
 
-import { board, focusStage } from "./board.js";
+import { board, focusCenter } from "./board.js";
 import { dialog, dismiss } from "./dialog.js";
 import { nameOf } from "./forms.js";
 import { isBusy } from "./queue.js";
@@ -14,7 +14,7 @@ const enabled = () => localStorage.keys !== "off";
 const leavesOrder = (field, key) => field.matches(".orders *") && /^[a-z]$/i.test(key);
 
 function stepThroughOrder(step) {
-  const names = [...board.querySelectorAll(".seat .name")];
+  const names = [...board.querySelectorAll(".combatant .name")];
   const from = [document.activeElement, board.querySelector("[aria-current] .name")]
     .map((name) => names.indexOf(name))
     .find((index) => index >= 0);
@@ -44,8 +44,8 @@ function shortcut(key) {
     dismiss();
   } else if (key === "Enter" && focused.matches("select, [type=radio]")) {
     focused.form.requestSubmit();
-  } else if ((key === "Enter" && focused.matches("#stage")) || (key === "Escape" && inField)) {
-    focusStage();
+  } else if ((key === "Enter" && focused.matches("#center")) || (key === "Escape" && inField)) {
+    focusCenter();
   } else if (key.length === 1 && !enabled()) {
     return false;
   } else if (focused.matches(TYPING)) {

@@ -3,11 +3,11 @@
 import "./advice.js";
 import "./keys.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
-import { focusStage, restFocus, showTurn } from "./board.js";
+import { focusCenter, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
 import { edited, forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
-import { openFight } from "./openings.js";
+import { openFight } from "./new_fight.js";
 import { enqueue, isBusy } from "./queue.js";
 import { ask, download, follow, Refusal, speak, toast, TRY_AGAIN_MS } from "./server.js";
 
@@ -47,16 +47,16 @@ function send(source, action) {
     await redrawDialog();
     // A second Enter, meant for a form that has closed, mustn't start the fight or roll.
     if (closes && source.matches("form")) restFocus();
-    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusStage();
-    if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showStage();
+    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusCenter();
+    if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showCenter();
     const told = answer.entries.map(({ text }) => text).join(" ");
     if (TRAVELS.includes(action.do)) toast(told);
     else speak(told);
   });
 }
 
-function showStage() {
-  board.querySelector("#stage").scrollTo(0, 0);
+function showCenter() {
+  board.querySelector("#center").scrollTo(0, 0);
   scrollTo(0, 0);
 }
 
@@ -64,8 +64,8 @@ function takeAim(aim) {
   enqueue(async () => {
     dialog.close();
     await redraw(aim);
-    focusStage();
-    showStage();
+    focusCenter();
+    showCenter();
   });
 }
 
@@ -131,7 +131,7 @@ board.addEventListener("input", ({ target }) => {
   if (!target.form?.matches("[data-aiming]") || target.matches("[data-face]")) return;
   enqueue(async () => {
     if (!isDrawnFor(query())) await redraw();
-    if (document.activeElement.matches("body, [name=defense]")) focusStage();
+    if (document.activeElement.matches("body, [name=defense]")) focusCenter();
   });
 });
 
@@ -153,5 +153,5 @@ function catchUp(latest) {
 follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 
-focusStage();
+focusCenter();
 showTurn();

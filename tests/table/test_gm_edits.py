@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
-from buckler.table import openings
+from buckler.table import new_fight
 from table.playing import Playing
 
 
@@ -26,7 +24,7 @@ def test_hit_points_stay_between_nothing_and_full(table):
     assert fight.state("Troll") == {}
     with pytest.raises(BadInput, match="no places"):
         fight.do("harm", who="Troll", amount=1, place="head")
-    with pytest.raises(IllegalMove, match="Only the 24-System"):
+    with pytest.raises(BadInput, match="Unknown action"):
         fight.do("sprint", who="Troll")
 
 
@@ -120,9 +118,9 @@ def test_house_rules_change_the_future_and_not_the_past(table):
     fight.do("rules", rules={"Reading": "SUM", "hp per tier": 2})
     assert fight.log[:-1] == past
     assert fight.state("Ogre") == {"hp": 8}
-    assert fight.scene.seat("Knight").who.state.hp == 9
+    assert fight.scene["Knight"].who.state.hp == 9
     fight.do("undo")
-    assert (fight.scene.rules.reading, fight.state("Knight")) == ("successes", {"hp": 19})
+    assert (fight.scene.encounter.rules.reading, fight.state("Knight")) == ("successes", {"hp": 19})
 
 
 def test_survivors_keep_their_wounds_and_leave_the_terrain_behind(fight):
@@ -131,17 +129,14 @@ def test_survivors_keep_their_wounds_and_leave_the_terrain_behind(fight):
     hurt = {"stamina": 1, "wounds": {"core": 2}, "integrity": {"bow": 2}}
     fight.do("set", who="Ives", state=hurt | {"spent": ["main_arm"], "unaware": True})
     fight.do("harm", who="Oda", amount=5)
-    carried = openings.survivors(fight.scene)
-    sequel = openings.sequel("Next", fight.scene, carried, buckler.load("skirmish"))
-    ives = sequel.seats[0]
+    carried = new_fight.survivors(fight.scene)
+    sequel = new_fight.sequel("Next", fight.scene, carried, buckler.load("skirmish"))
+    ives = sequel.members[0]
     assert (ives.name, ives.stored["state"], ives.who.sheet.cover) == ("Ives", hurt, "none")
-    assert (len(sequel.seats), sequel.rules.dodge_cost, sequel.round) == (9, 2, 0)
+    assert (len(sequel.members), sequel.encounter.rules.dodge_cost, sequel.encounter.round) == (
+        9,
+        2,
+        0,
+    )
     with pytest.raises(BadInput, match="can't join a fight in Echelon"):
-        openings.sequel("Next", fight.scene, carried, buckler.load("duel"))
-
-
-def test_another_game_is_refused_by_name():
-    duel = buckler.load("duel")
-    other = replace(duel, game=replace(duel.game, name="coins", title="Coins"))
-    with pytest.raises(BadInput, match="runs Echelon and the 24-System, not Coins"):
-        openings.opening("Coins", other)
+        new_fight.sequel("Next", fight.scene, carried, buckler.load("duel"))

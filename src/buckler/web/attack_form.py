@@ -1,0 +1,106 @@
+"""The middle of the page: the attack that the game master is putting together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from urllib.parse import urlencode
+
+from buckler.core.exchange import in_the_open, read_orders
+from buckler.engine.exact.odds import Odds, OptionOdds, odds
+from buckler.engine.policies import habits
+from buckler.errors import BucklerError
+from buckler.table.fights import Logged
+from buckler.table.scene import Member, Scene
+from buckler.table.support import Wording
+from buckler.table.turns import check_size, unseen
+from buckler.web import forms
+from buckler.web.questions import DEFAULT_HORIZON
+
+_ORDER = "orders."
+
+
+@dataclass
+class AttackForm:
+    attacker: Member | None
+    moment: str
+    """Changes with the turn and with each of this attacker's attacks, which ends an older aim."""
+    aimed: bool = False
+    orders: dict[str, str] = field(default_factory=dict)
+    rounds: str = str(DEFAULT_HORIZON)
+    targets: list[Member] = field(default_factory=list)
+    """Enemies first."""
+    favored: list[Member] = field(default_factory=list)
+    """Those whom its tactics would attack."""
+    defender: Member | None = None
+    fields: Sequence[forms.Field] = ()
+    odds: Odds | None = None
+    chosen: OptionOdds | None = None
+    refusal: str | None = None
+
+    @property
+    def look_ahead(self) -> str:
+        """The query that asks for advice on this attack."""
+        assert self.attacker and self.defender
+        names = {"attacker": self.attacker.name, "defender": self.defender.name}
+        return urlencode(names | self.orders | {"rounds": self.rounds})
+
+
+def _moment(scene: Scene, log: Sequence[Logged], attacker: str | None) -> str:
+    member = next((each for each in scene.members if each.name == attacker), scene.current)
+    entries = ((item.place, entry) for item in log for entry in reversed(item.entries))
+    attacks = (
+        place
+        for place, entry in takewhile(lambda pair: pair[1].kind != "turn", entries)
+        if entry.kind in ("hit", "miss") and member and entry.who[0] == member.id
+    )
+    return f"{scene.encounter.round}-{scene.current and scene.current.id}-{next(attacks, 0)}"
+
+
+def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> AttackForm:
+    """`aim` holds the fields of the attack's form. What no longer makes sense is explained."""
+    now, named = scene.encounter, {aim[role] for role in ("attacker", "defender") if aim.get(role)}
+    moved_on = aim.get("moment") not in (None, _moment(scene, log, aim.get("attacker")))
+    if moved_on or not named <= {member.name for member in scene.members}:
+        aim = {}  # the fight has moved on, or one of them has been removed or renamed
+    moment = _moment(scene, log, aim.get("attacker"))
+    if not now.round or now.pending:
+        waiting = "This attack is waiting on its choice. Answer it, or undo, before another."
+        return AttackForm(scene.current, moment, refusal=waiting if named else None)
+    orders = {k.removeprefix(_ORDER): v for k, v in aim.items() if k.startswith(_ORDER) and v}
+    attacker = scene[aim["attacker"]] if aim.get("attacker") else scene.current
+    form = AttackForm(attacker, moment, bool(aim), orders, aim.get("rounds") or AttackForm.rounds)
+    try:
+        if attacker:
+            side = in_the_open(attacker.who).side
+            others = [each for each in scene.members if each is not attacker and not each.status]
+            form.targets = sorted(others, key=lambda member: member.who.side == side)
+            favored = habits.targets(now, scene.index(attacker), unseen(scene, attacker))
+            form.favored = [scene.members[n] for n in favored]
+            if aim.get("defender"):
+                _weigh(scene, form, attacker, scene[aim["defender"]], aim.get("defense"))
+    except BucklerError as error:
+        form.refusal = str(error)
+    return form
+
+
+def _weigh(
+    scene: Scene, form: AttackForm, attacker: Member, defender: Member, defense: str | None
+) -> None:
+    now, striker, target, support = scene.encounter, attacker.who, defender.who, scene.support
+    weapon = striker.fighter.attack(striker.state).weapon
+    weapons = dict.fromkeys([weapon, *striker.fighter.weapon_names])
+    usual: Wording = {
+        "orders.weapon": {"default": weapon, "options": [(name, name) for name in weapons]},
+        "orders.unaware": {"default": "yes" if target.fighter.is_unaware(target.state) else "no"},
+    }
+    wordings = support.wording, usual, support.orders(striker, target)
+    form.defender, form.fields = (
+        defender,
+        [*forms.fields(now.game.orders, "orders", *wordings).values()],
+    )
+    check_size(scene, striker, target, read_orders(now.game, form.orders))
+    found = form.odds = odds(now, striker.name, target.name, **form.orders)
+    if defense is None or defense not in [option.defense for option in found.options]:
+        listed = target.fighter.priority is not None
+        defense = habits.defend(striker, target, found.attack).defense if listed else found.greedy
+    form.chosen = found[defense]
