@@ -27,6 +27,7 @@ Chart = Plot | Map
 
 # Okabe and Ito's palette, whose colors stay apart under each common kind of color blindness.
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#F0E442")
+_LOSS = COLORS[5]
 _MARKERS = "osD^vPX*"
 _INK, _FAINT, _BLANK = "#1d2329", "#d9dde1", "#eceef0"
 _WIDE_FONTS = (
@@ -195,14 +196,17 @@ def _bars(axes: Axes, plot: Plot, width: float) -> None:
             axes.bar_label(bars, texts, label_type="center", color=_ink_on(color), size=9)
             left += series.values
         else:
-            bars = _bar_row(
-                axes,
-                series,
-                places + (number - (abreast - 1) / 2) * thickness,
-                thickness,
-                number,
-                alone=abreast == 1,
-            )
+            spots = places + (number - (abreast - 1) / 2) * thickness
+            colors = [_LOSS if abreast == 1 and value < 0 else color for value in series.values]
+            bars = axes.barh(spots, series.values, thickness, color=colors)
+            axes.axvline(0, color="#6b747c", linewidth=0.8)
+            ends = series.values
+            if series.intervals:
+                lows, ends = map(list, zip(*series.intervals, strict=True))
+                axes.hlines(spots, lows, ends, color=_INK, linewidth=1.2)
+            for spot, end, text in zip(spots, ends, series.texts or (), strict=False):
+                at = (max(0, end), spot)
+                axes.annotate(text, at, (4, 0), textcoords="offset points", va="center", size=9)
         handles.append(bars)
     axes.set_yticks(places, labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -217,23 +221,6 @@ def _bars(axes: Axes, plot: Plot, width: float) -> None:
     axes.set_xlabel(_fit(plot.measure, width - 0.3 - max(map(_inches, labels))))
     axes.set_ylabel(plot.axis.title)
     _legend(axes, plot, handles, width)
-
-
-def _bar_row(
-    axes: Axes, series: Series, places: Any, thickness: float, number: int, alone: bool
-) -> Any:
-    """One series' bars, with its intervals and its values written out."""
-    colors = [COLORS[5 if alone and value < 0 else number] for value in series.values]
-    bars = axes.barh(places, series.values, thickness, color=colors)
-    axes.axvline(0, color="#6b747c", linewidth=0.8)
-    ends = series.values
-    if series.intervals:
-        lows, ends = map(list, zip(*series.intervals, strict=True))
-        axes.hlines(places, lows, ends, color=_INK, linewidth=1.2)
-    for place, end, text in zip(places, ends, series.texts or (), strict=False):
-        spot = (max(0, end), place)
-        axes.annotate(text, spot, (4, 0), textcoords="offset points", va="center", size=9)
-    return bars
 
 
 def _ticks_across(axes: Axes, axis: Axis, room: float) -> None:

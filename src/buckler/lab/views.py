@@ -168,12 +168,12 @@ class View:
             )
 
         height = len(others[0].values)
+        by_greedy = len(columns) > 1 and isinstance(self.asked, AskOdds)
         found = [
-            self._heat(row, readings, columns)
+            readings.get((measure, row.get("greedy", of) if by_greedy else of))
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        if len(columns) > 1 and isinstance(self.asked, AskOdds):
-            of = "greedy pick"
+        of = "greedy pick" if by_greedy else of
         series = [
             _series(_on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
         ]
@@ -188,12 +188,6 @@ class View:
             measure=label + f" ({of})" * bool(of),
             legend=printable(others[0].path),
         )
-
-    def _heat(
-        self, row: Row, readings: dict[tuple[str, str], Reading], columns: list[tuple[str, str]]
-    ) -> Reading | None:
-        measure, of = columns[0]
-        return readings.get((measure, row.get("greedy", of) if len(columns) > 1 else of))
 
 
 def plotted(cells: Grid) -> list[Varied]:

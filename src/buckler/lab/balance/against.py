@@ -47,16 +47,17 @@ def tell(before: Measures, after: Measures) -> Section:
     notes = list(zip(before.notes, after.notes, strict=True))
     for one, other in notes:
         if one.verdict != other.verdict:
-            told = f"Under {new}, “{one.claim}” goes from {one.verdict} to {other.verdict}."
+            told = f"Under {new}, “{one.note.claim}” goes from {one.verdict} to {other.verdict}."
             findings.append(Finding("against:note", told, flag="changed"))
     outs = zip(*(one.combatants for one in fights.values()), strict=True)
     figures.append(
         TableFigure(
             title="Who is put out" + ", and the design notes" * bool(notes),
             basis=sampled(before.fights.simulation.fights),
+            note="The notes' verdicts are exact." * bool(notes),
             columns=["", ">before", ">after"],
             rows=[[one.name, percent(one.out), percent(other.out)] for one, other in outs]
-            + [[one.claim, one.verdict, other.verdict] for one, other in notes],
+            + [[one.note.claim, one.verdict, other.verdict] for one, other in notes],
         )
     )
     return Section("against", f"Before and after {new}", [text], findings, figures)

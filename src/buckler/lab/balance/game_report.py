@@ -29,6 +29,7 @@ class GameReport:
     """How many simulated attacks take a second or two."""
     maps: ClassVar[Sequence[MapMaker]] = (by_enemy,)
     notes: ClassVar[Sequence[DesignNote]] = ()
+    """These and the maps go to other processes, so they can hold no lambdas."""
     rulings: ClassVar[Sequence[tuple[str, str]]] = ()
     """Ours that are not house rules, each with its rule's number."""
     unmodelled: ClassVar[Sequence[str]] = ()

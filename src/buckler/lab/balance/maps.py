@@ -1,6 +1,5 @@
 """Maps of the best answer to an attack, over two things that vary."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -35,19 +34,20 @@ def horizon(encounter: Encounter, name: str) -> int:
 
 def best_answers(scenes: Scenes, attacks: int) -> tuple[int, list[list[Advice]]] | None:
     """The answers to the first attack in each arena, and how far it looked ahead."""
-    # Arenas with one defender's sheet share a stand, and so share its work.
-    sheets = {scene.combatants[0].fighter: scene for row in scenes for scene in row}
-    stands = {
-        fighter: BoundedStand(scene, scene.combatants[0].name, MAP_OUTCOMES // len(sheets))
-        for fighter, scene in sheets.items()
-    }
 
-    def opening(scene: Encounter, attacks: int) -> Advice:
-        defender, *foes = scene.combatants
-        rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
-        return stands[defender.fighter].opening(scene, rounds)
+    def answers(attacks: int) -> list[list[Advice]]:
+        # Arenas with one defender's sheet share a stand, and so share its work.
+        sheets = {scene.combatants[0].fighter: scene for row in scenes for scene in row}
+        stands = {
+            fighter: BoundedStand(scene, scene.combatants[0].name, MAP_OUTCOMES // len(sheets))
+            for fighter, scene in sheets.items()
+        }
+        return [
+            [stands[scene.combatants[0].fighter].opening(scene, attacks) for scene in row]
+            for row in scenes
+        ]
 
-    return longest(attacks, lambda n: [[opening(scene, n) for scene in row] for row in scenes])
+    return longest(attacks, answers)
 
 
 def _lead(advice: Advice) -> float | None:

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
 from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
-from buckler.lab.figures import Figure, TableFigure
+from buckler.lab.figures import TableFigure
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
 Rules = Mapping[str, object]
-_SAID = {"holds": "holds", "fails": "fails", "depends": "depends on the case"}
 
 
 class Trial(NamedTuple):
@@ -39,20 +38,21 @@ class DesignNote:
 
 @dataclass(frozen=True)
 class NoteResult:
-    key: str
-    claim: str
+    note: DesignNote
     verdict: Verdict
     trials: list[Trial]
     tried: list[str]
     """The house rules that were tried on it."""
     changed_by: dict[str, Verdict]
 
-    def as_json(self, note: DesignNote) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
+        note = self.note
+        found = {key: value for key, value in vars(self).items() if key != "note"}
         trials = [
             trial._asdict() | {"numbers": dict(zip(note.columns, trial.numbers, strict=True))}
             for trial in self.trials
         ]
-        return asdict(self) | {"trials": trials}
+        return {"key": note.key, "claim": note.claim, **found, "trials": trials}
 
 
 def _trials(note: DesignNote, encounter: Encounter, first: str | None) -> list[Trial]:
@@ -86,55 +86,39 @@ def run(
             if (new := _verdict(_trials(note, other, first))) not in (verdict, "untested"):
                 changed_by[tried[-1]] = new
                 break
-    return NoteResult(note.key, note.claim, verdict, trials, tried, changed_by)
+    return NoteResult(note, verdict, trials, tried, changed_by)
 
 
-def tell(notes: Sequence[DesignNote], results: Sequence[NoteResult]) -> Section:
+def tell(results: Sequence[NoteResult]) -> Section:
     text = [
         "Each note is the author's claim in our words, tried on this encounter's own combatants, "
         "at full strength, under its house rules. It holds if every trial bears it out, fails if "
         "none does, and otherwise depends. The experiments and their thresholds are ours."
     ]
     findings, topics = [], []
-    for note, result in zip(notes, results, strict=True):
+    for result in results:
+        note = result.note
         if not result.trials:
             why = "Nobody here suits this experiment, or it is too large for a report."
             topics.append(Topic(note.claim, [note.method, why], flag=result.verdict))
             continue
-        summary = f"“{note.claim}” {_SAID[result.verdict]}. {_evidence(note, result)}"
-        summary += "".join(f" Under {rules} it {v}." for rules, v in result.changed_by.items())
+        rows = []
+        sentences: dict[str, str] = {}
+        for case, numbers, passed in result.trials:
+            shown = [show(n) for show, n in zip(note.columns.values(), numbers, strict=True)]
+            rows.append([case, *shown, "yes" if passed else "no"])
+            lead = "For" if result.verdict != "depends" else "True for" if passed else "Not for"
+            sentences.setdefault(lead, f"{lead} {case}: {note.gist.format(*shown)}.")
+        changes = [f"Under {rules} it {verdict}." for rules, verdict in result.changed_by.items()]
+        said = f"“{note.claim}” {result.verdict.replace('depends', 'depends on the case')}."
+        summary = " ".join([said, *sorted(sentences.values(), reverse=True), *changes])
         findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
-        told = [note.method, _house_rule(result)]
-        topics.append(Topic(note.claim, told, [_table(note, result)], result.verdict))
+        unchanged = f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
+        table = TableFigure(
+            title="The trials",
+            columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
+            rows=rows,
+        )
+        told = [note.method, *(changes or [unchanged])]
+        topics.append(Topic(note.claim, told, [table], result.verdict))
     return Section("notes", "The design notes, tested", text, findings, topics=topics)
-
-
-def _numbers(note: DesignNote, trial: Trial) -> list[str]:
-    return [show(n) for show, n in zip(note.columns.values(), trial.numbers, strict=True)]
-
-
-def _evidence(note: DesignNote, result: NoteResult) -> str:
-    sentences = []
-    for passed, lead in ((True, "True for"), (False, "Not for")):
-        if trial := next((trial for trial in result.trials if trial.passed == passed), None):
-            lead = lead if result.verdict == "depends" else "For"
-            sentences.append(f"{lead} {trial.case}: {note.gist.format(*_numbers(note, trial))}.")
-    return " ".join(sentences)
-
-
-def _house_rule(result: NoteResult) -> str:
-    for rules, verdict in result.changed_by.items():
-        return f"The house rule that would change it: under {rules}, it {verdict}."
-    return f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
-
-
-def _table(note: DesignNote, result: NoteResult) -> Figure:
-    borne_out = sum(trial.passed for trial in result.trials)
-    return TableFigure(
-        title=f"Borne out in {borne_out} of {len(result.trials)} trials",
-        columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
-        rows=[
-            [trial.case, *_numbers(note, trial), "yes" if trial.passed else "no"]
-            for trial in result.trials
-        ],
-    )

@@ -1,5 +1,6 @@
 """Setting up experiments: who meets whom, changed sheets, and stands of a bounded size."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -143,11 +144,12 @@ class BoundedStand:
     ) -> Play:
         return self.stand.play(rounds, tactic, without=without, progress=self._guard())
 
-    def opening(self, scene: Encounter, rounds: int) -> Advice:
+    def opening(self, scene: Encounter, attacks: int) -> Advice:
         """The answers to the first attack in an arena, which follows the defender's own turn."""
-        defender, first, *_ = scene.combatants
+        defender, *foes = scene.combatants
+        rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
         now = scene.with_combatants(defender.with_state(self.stand.own_turn(defender.state)))
-        return self.stand.advise(first.name, rounds, now=now, progress=self._guard())
+        return self.stand.advise(foes[0].name, rounds, now=now, progress=self._guard())
 
 
 def longest(rounds: int, work: Callable[[int], T]) -> tuple[int, T] | None:

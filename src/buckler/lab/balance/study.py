@@ -56,8 +56,8 @@ class Study(Measures):
             found.append(maps.tell(self.first, self.maps))
             found.append(valuation.tell(self.valuations, self.unvalued))
             parts.add_reversals(encounter, self.first, found[-1])
-        if parts.notes:
-            found.append(notes.tell(parts.notes, self.notes))
+        if self.notes:
+            found.append(notes.tell(self.notes))
         if tensions := list(parts.tensions(self)):
             found.append(
                 Section("tensions", "Where the text pulls against itself", topics=tensions)
@@ -84,12 +84,11 @@ class Study(Measures):
 
 
 def _side_json(side: Measures) -> dict[str, Any]:
-    known = {note.key: note for note in report_for(side.encounter.game).notes}
     return {
         "rules": [rule._asdict() for rule in side.encounter.rules.in_force()],
         "outcome": side.fights.as_json(),
         "stands": [stand.as_json() for stand in side.stands],
-        "notes": [result.as_json(known[result.key]) for result in side.notes],
+        "notes": [result.as_json() for result in side.notes],
     }
 
 
@@ -97,10 +96,6 @@ def _work(job: Callable[[], T]) -> T:
     # Between a job's many stands, the collector would go through their tables again and again.
     with collector_paused():
         return job()
-
-
-def _run_note(encounter: Encounter, index: int, first: str | None, house_rules: bool) -> NoteResult:
-    return notes.run(report_for(encounter.game).notes[index], encounter, first, house_rules)
 
 
 def _draw_maps(make: MapMaker, encounter: Encounter, name: str) -> list[Map]:
@@ -149,7 +144,7 @@ def study(
         ]
 
     def start_notes(of: Encounter) -> list[Future[NoteResult]]:
-        return [start(_run_note, of, n, first, of is encounter) for n in range(len(parts.notes))]
+        return [start(notes.run, note, of, first, of is encounter) for note in parts.notes]
 
     try:
         studying = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))

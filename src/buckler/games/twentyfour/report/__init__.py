@@ -174,7 +174,7 @@ class TwentyFourReport(GameReport):
         section.figures.append(chart)
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
-        negation = next(result for result in study.notes if result.key == "negation")
+        negation = next(result for result in study.notes if result.note.key == "negation")
         if negation.trials:
             free = [trial.case for trial in negation.trials if not trial.passed]
             here = f"That happens for {listed(free)}." if free else "It happens in no trial here."
