@@ -156,6 +156,7 @@ def test_the_four_questions_answer_as_the_library_does_for_the_present_state(ser
     fight = served.create(example="bridge")
     fight.do("harm", who="Knight", amount=12)
     fight.do("flee", who="Goblin 2")
+    fight.do("rules", rules={"initiative": "rolled"})
     fight.do("start", faces={"Knight": [5, 5], "Ogre": [9, 9], "Goblin 1": [1, 1]})
     fight.do("next")
     now = buckler.loads(served.gm.get(f"{fight.path}/encounter.yaml").text)

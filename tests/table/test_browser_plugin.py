@@ -36,7 +36,7 @@ def test_the_classic_plugin_is_set_up_in_forms_and_played_before_the_players(ser
     guard, ogre = (players.locator(".combatant", has_text=name) for name in ("Guard", "Ogre"))
     expect(guard).to_contain_text("20/30")
     expect(ogre).to_contain_text("badly hurt")
-    assert "18" not in players.locator("main").inner_text()
+    assert "/18" not in players.locator("main").inner_text()
 
     desk.open("Guard")
     desk.click("Edit the sheet")

@@ -40,8 +40,8 @@ def test_bad_arguments_are_explained_before_anything_is_stored(refused, tmp_path
 
 def test_a_store_that_cannot_be_used_is_explained(refused, tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
-        db.execute("PRAGMA user_version = 2")
-    assert "is in format 2" in refused()
+        db.execute("PRAGMA user_version = 99")
+    assert "is in format 99" in refused()
     assert "Can't open the store" in refused("--data", str(tmp_path / FILE_NAME))
 
 
