@@ -149,7 +149,10 @@ def test_only_attacks_in_turn_are_counted(fight):
 
 def test_the_weapon_last_attacked_with_stays_in_hand(table):
     pair = [{"name": side, "side": side, "weapons": ["bow", "rapier"]} for side in "AB"]
-    fight, orders = Playing(table, {"system": "24-system", "combatants": pair}), {"weapon": "rapier"}
+    fight, orders = (
+        Playing(table, {"system": "24-system", "combatants": pair}),
+        {"weapon": "rapier"},
+    )
     told = buckler.resolve(fight.scene.encounter, "A", "B", "none", [[1, 1]], **orders)
     fight.do("attack", defender="B", defense="none", orders=orders, faces=[[1, 1]])
     assert "rapier in hand" in fight.scene["A"].glance.tags

@@ -57,11 +57,8 @@ class Fights:
         remarks: Sequence[str] = (),
     ) -> int:
         """`remarks` say how it was read, and go in the log for the game master alone."""
-        out = [
-            f"{who.name} is out: {scene.support.why_out(who)}."
-            for who in scene.encounter.combatants
-            if who.is_out
-        ]
+        fallen = (who for who in scene.encounter.combatants if who.is_out)
+        out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
         lines = tuple(Line(text=text) for text in (*remarks, *out))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
         return self.store.create(_record({"do": "create"}, (entry,), scene), key, watch)

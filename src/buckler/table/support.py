@@ -95,8 +95,7 @@ class TableSupport:
         for field in type(who.sheet.state).model_fields:
             with suppress(BadInput):
                 if not health(in_state(who, {field: 0}).state):
-                    label = self.wording.get(f"sheet.state.{field}", {}).get("title", plain(field))
-                    return [Track((field,), label.lower(), health(who.state), health(fresh.state))]
+                    return [Track((field,), plain(field), health(who.state), health(fresh.state))]
         return []
 
     def tracks(self, who: Combatant) -> list[Track]:
@@ -105,12 +104,15 @@ class TableSupport:
 
     def glance(self, who: Combatant) -> Glance:
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
-        label = next((track.label for track in self.health(who)), "health")
+        label = self._health_label(who)
         gauges = [Gauge(t.label, t.value, t.fresh) for t in self.tracks(who) if t.label != label]
         return Glance(Gauge(label, left, full), tuple(gauges), (), tags(who), looks(left, full))
 
     def why_out(self, who: Combatant) -> str:
-        return who.describe()
+        return f"it has no {self._health_label(who)} left"
+
+    def _health_label(self, who: Combatant) -> str:
+        return next((track.label for track in self.health(who)), "health")
 
     def places(self, who: Combatant) -> list[str]:
         """Where it can be harmed, the usual place first."""

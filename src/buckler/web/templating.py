@@ -48,8 +48,7 @@ def typed(value: Any) -> object:
 @cache
 def game_macros(system: str) -> object:
     """The macros in the `table.html` beside a game's `TableSupport`, if it has one."""
-    module = find_game(system).table.partition(":")[0]
-    package = module.rpartition(".")[0]
+    package = find_game(system).table.partition(":")[0].rpartition(".")[0]
     file = files(package) / "table.html" if package else None
     return _TEMPLATES.from_string(file.read_text("utf-8") if file and file.is_file() else "").module
 
@@ -78,6 +77,8 @@ _TEMPLATES.filters.update(
     usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
 )
 _TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)
+for _macros in ("parts", "figures", "forms"):
+    _TEMPLATES.globals[_macros] = _TEMPLATES.get_template(f"{_macros}.html").module
 
 
 def render(template: str, /, **values: object) -> str:
