@@ -3,10 +3,12 @@ import io
 from contextlib import suppress
 from random import Random
 
+import jsonschema
 import pytest
 from support import CASES, cases, twentyfour
 
 import buckler
+from buckler.files.schema import schema
 
 ROSTER = (CASES / "roster.csv").read_text("utf-8").replace("Mara", "Zoë")
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
@@ -155,3 +157,14 @@ def test_the_commands(run, tmp_path):
     before = fight.read_bytes()
     assert run("import", roster, "--system", "24-system", "-o", fight).status == 2
     assert fight.read_bytes() == before
+
+
+def test_a_fight_under_way_is_kept_by_a_roster_and_fits_the_schema():
+    names = ["-", "Smith, J.", "a.b", "Di"]
+    sheets = [{"name": name, "side": name, "fled": name == "Di"} for name in names]
+    turn = {"who": "-", "round": 2, "acted": ["a.b"], "delayed": {"Smith, J.": 1}}
+    file = {"system": "24-system", "tactics": {"attack": "wild"}, "combatants": sheets}
+    file["turn"] = turn | {"listed": names[::-1]}
+    jsonschema.validate(file, schema())
+    again = buckler.read_roster(buckler.write_roster(buckler.build(file))).written()
+    assert (again["turn"], again["combatants"][3]["fled"]) == (file["turn"], True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+import buckler
 from buckler.cli import main
 from buckler.table import limits
 from buckler.table.store import FILE_NAME
@@ -68,3 +69,11 @@ def test_viewers_are_capped_and_ctrl_c_stops_cleanly_while_they_watch(own_server
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
     assert capfd.readouterr().err == ""
+
+
+def test_a_file_with_a_turn_is_served_from_that_turn(own_server, tmp_path):
+    file = tmp_path / "ford.yaml"
+    file.write_text(buckler.example("ambush") + "turn: {who: Wolf 1, round: 3}\n")
+    fight = Remote(own_server(str(file)), 1)
+    assert (fight.get()["turn"], fight.get()["round"]) == ("Wolf 1", 3)
+    assert fight.do("next")["fight"]["turn"] == "Wolf 2"

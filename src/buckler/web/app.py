@@ -19,7 +19,7 @@ _BEARER = HTTPBearer(auto_error=False, description="The token in the game master
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="Buckler",
-        summary="Run a fight in Echelon or the 24-System, and ask for its odds.",
+        summary="Run a fight, and ask for its odds.",
         version=buckler.__version__,
         # These pages would load scripts from the internet.
         docs_url=None,

@@ -72,7 +72,7 @@ class Wield(CombatantEdit):
         else:
             after = scene.revised(who, tactics=who.sheet.tactics.written() | {"weapon": weapon})
         if after.fighter.attack(after.state).weapon != weapon:
-            raise IllegalMove(f"{who.name} can't use the {weapon}: it is broken, or an arm is.")
+            raise IllegalMove(f"{who.name} can't use the {weapon}: it is broken, or can't be held.")
         if not who.is_out and who.fighter.attack(who.state).weapon == weapon:
             return Edited(after, f"{who.name} keeps {weapon} in hand")
         return seen(after, f"swaps to {weapon}")
