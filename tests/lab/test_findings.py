@@ -129,22 +129,22 @@ def _maps(encounter):
 
 def test_the_24_system_maps():
     athletics, stamina = _maps(twentyfour({"weapons": "maul", "athletics": 4}, {"melee": 2}))
-    assert athletics.cells[6][2] == "dodge" and athletics.cells[0][2] == "none"
+    assert athletics.cells[3][1] == "dodge" and athletics.cells[0][1] == "none"
     assert stamina.down.ticks == list(range(-3, 4))
     assert stamina.cells[-1][0] == "dodge" and stamina.cells[0][0] == "none"
 
 
 def test_a_cell_is_the_stands_own_first_answer():
-    encounter = twentyfour({"weapons": "sword", "melee": 3, "athletics": 2}, {"melee": 1})
+    encounter = twentyfour({"weapons": "sword", "melee": 4, "athletics": 2}, {"melee": 2})
     melee, *_ = _maps(encounter)
     advice = buckler.stand(encounter, "Hero", 4).first_attack
     best, second, *_ = sorted(advice.values.values(), reverse=True)
-    assert (melee.cells[3][1], melee.leads[3][1]) == (advice.best, pytest.approx(best - second))
+    assert (melee.cells[2][1], melee.leads[2][1]) == (advice.best, pytest.approx(best - second))
 
 
 def test_a_large_map_looks_less_far_ahead(monkeypatch):
     encounter = twentyfour({"weapons": "maul", "armor": "light"})
-    monkeypatch.setattr(maps, "MAP_OUTCOMES", 7_000)
+    monkeypatch.setattr(maps, "MAP_OUTCOMES", 2_500)
     (athletics,) = report_for(encounter.game).maps[0](encounter, "Hero", 9)
     assert any(f"outlasts {n} attacks" in athletics.note for n in range(2, 9))
 

@@ -32,7 +32,7 @@ MOST_DEFENDERS = 8
 # Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
 # The first defender gets the first number, and each of the others the second.
 STAND_OUTCOMES = 1_300_000, 300_000
-VALUATION_OUTCOMES = 14_000_000, 1_000_000
+VALUATION_OUTCOMES = 7_000_000, 1_000_000
 
 
 @dataclass(frozen=True)

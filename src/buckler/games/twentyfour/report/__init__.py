@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FEWER_WOUNDS = 0.005
 """A fall in the wounds of one attack that is worth a sentence."""
 _RANKS = list(range(len(RANKS)))
+_MAPPED = _RANKS[::2]  # every other rank shows the trend, for far less work
 _COVERS = {
     "no cover": ("none", False),
     "cover, not held": ("obstacle", False),
@@ -34,15 +35,15 @@ _COVERS = {
 
 def _by_skill(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
     who = encounter[name]
-    foes = [worst_enemy(encounter, name, melee=rank, ranged=rank) for rank in _RANKS]
+    foes = [worst_enemy(encounter, name, melee=rank, ranged=rank) for rank in _MAPPED]
     weapon = in_hand(foes[0])
 
     def by(skill: str) -> Iterator[Map]:
-        ranked = [fresh(encounter, who, **{skill.lower(): rank}) for rank in _RANKS]
+        ranked = [fresh(encounter, who, **{skill.lower(): rank}) for rank in _MAPPED]
         return best_map(
             f"By {skill} against the attacker's skill",
-            Axis(f"{name}'s {skill} rank", _RANKS),
-            Axis(f"{foes[0].sheet.name}'s rank with the {weapon.name}", _RANKS),
+            Axis(f"{name}'s {skill} rank", _MAPPED),
+            Axis(f"{foes[0].sheet.name}'s rank with the {weapon.name}", _MAPPED),
             lambda y, x: arena(encounter, ranked[y], foes[x]),
             attacks,
         )
