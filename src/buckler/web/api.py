@@ -15,6 +15,7 @@ from buckler.files.reading import read_file
 from buckler.games import find_game
 from buckler.table import limits, new_fight
 from buckler.table.fights import Fights, Moment
+from buckler.table.scene import Scene
 from buckler.web.shapes import (
     Acknowledgement,
     Carried,
@@ -161,10 +162,10 @@ async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[object]:
         yield revision
 
 
-def peopled(now: Moment) -> Encounter:
+def peopled(now: Moment) -> Scene:
     if not now.scene.members:
         raise IllegalMove("There is nobody in this fight.")
-    return now.scene.as_file
+    return now.scene
 
 
 def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -> Response:
@@ -176,10 +177,10 @@ def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -
 @router.get("/fights/{fight}/encounter.yaml", response_class=Response)
 def download_encounter(now: Now) -> Response:
     """The whole fight as it stands, in a file that the commands read."""
-    return _download(now, buckler.dumps(peopled(now)), "yaml", "application/yaml")
+    return _download(now, buckler.dumps(peopled(now).as_file), "yaml", "application/yaml")
 
 
 @router.get("/fights/{fight}/roster.csv", response_class=Response)
 def download_roster(now: Now) -> Response:
     """The same, for a spreadsheet."""
-    return _download(now, buckler.write_roster(peopled(now)), "csv", "text/csv")
+    return _download(now, buckler.write_roster(peopled(now).as_file), "csv", "text/csv")

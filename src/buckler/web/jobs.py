@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 import buckler
+from buckler.table.stored import restored
 
 T = TypeVar("T")
 _NICENESS = 10
@@ -18,7 +19,8 @@ def politely(job: Callable[[], T]) -> T:
     return job()
 
 
-def answer(function: str, file: dict[str, Any], given: dict[str, Any]) -> Any:
+def answer(function: str, scene: dict[str, Any], given: dict[str, Any]) -> Any:
     """It asks of the very file that a download gives, and so answers as the commands do."""
+    file = restored(scene).as_file.written()
     found = resolve_name(function)(buckler.build(file), **given)
     return found.as_json() if hasattr(found, "as_json") else found

@@ -12,6 +12,7 @@ from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, between
 from buckler.table.fights import Moment
 from buckler.table.limits import QUESTION_SECONDS
+from buckler.table.stored import stored
 from buckler.web import jobs
 from buckler.web.api import peopled
 from buckler.web.shapes import Asked, Number
@@ -54,7 +55,7 @@ class Sampling(Asked):
 
 async def _asker(site: TheSite, request: Request, now: Now) -> Callable[..., Awaitable[Any]]:
     def ask(queue: str, function: str, seconds: float = QUESTION_SECONDS, **given: Any) -> Any:
-        job = partial(jobs.answer, function, peopled(now).written(), given)
+        job = partial(jobs.answer, function, stored(peopled(now)), given)
         return getattr(site.workers, queue).run(request, job, seconds)
 
     return ask
