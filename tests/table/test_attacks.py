@@ -157,7 +157,7 @@ def test_the_weapon_last_attacked_with_stays_in_hand(table):
     fight.do("attack", defender="B", defense="none", orders=orders, faces=[[1, 1]])
     assert "rapier in hand" in fight.scene["A"].glance.tags
     assert fight.scene["A"].who.state == told.attacker.state
-    assert buckler.odds(fight.scene.encounter, "B", "A")["parry"].hit
+    assert buckler.odds(fight.scene.encounter, "B", "A", **orders)["parry"].hit
 
 
 def test_the_look_ahead_follows_the_turn_order_and_leaves_out_the_fled(fight):
