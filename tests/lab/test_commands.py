@@ -115,7 +115,6 @@ def test_names_stay_text_in_a_chart(run):
             ("report", "duel", "--defender", "Trol", "-o", "kept.csv", "--force"),
             "Did you mean 'Troll'",
         ),
-        (("report", "duel", "--rounds", 0), "too low"),
     ],
 )
 def test_bad_input_is_refused_and_writes_nothing(run, folder, args, message):
@@ -156,9 +155,9 @@ def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     found = json.loads(out)
     assert all(finding["text"] in " ".join(told.split()) for finding in found["findings"])
     for side, ties in ((found, "both"), (found["against"], "attacker")):
-        stand = side["stands"][0]
         encounter = buckler.load("pit.yaml", {"hp_per_tier": 3, "ties": ties})
-        assert stand["survive"] == buckler.stand(encounter, "Hero", stand["rounds"]).survive
+        wins = side["outcome"]["simulated"]["wins"]
+        assert wins == buckler.simulate(encounter, side["outcome"]["simulated"]["fights"], 1).wins
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends signals to a process group")

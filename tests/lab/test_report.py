@@ -48,17 +48,17 @@ def test_the_page_stands_alone_and_names_stay_text():
     html = buckler.report(encounter, title="<i>x</i>", against={"ties": "attacker"})
     read = Read(html)
     assert _sections(html) == [
-        *("findings", "outcome", "against", "defenses", "maps", "worth", "notes", "tensions"),
+        *("findings", "outcome", "against", "notes", "tensions"),
         *("rulings", "cast"),
     ]
     assert not {"script", "link", "img", "i"} & set(read.tags) and "http" not in html.replace(
         "http-equiv", ""
     )
-    assert all(text in read.text for text in (HOSTILE, "<i>x</i>", "win for <b>", "active:$剣^$"))
+    assert all(text in read.text for text in (HOSTILE, "<i>x</i>", "win for <b>"))
     ids = read.values("id")
     assert len(ids) == len(set(ids))
     assert {link.removeprefix("#") for link in read.values("href", "src")} <= set(ids)
-    assert read.tags.count("svg") == read.values("class").count("chart") >= 10
+    assert read.tags.count("svg") == read.values("class").count("chart") >= 3
     measured = html[: html.index('id="rulings"')]
     for caption in re.findall("<figcaption>(.*?)</figcaption>", measured, re.S):
         assert re.search("<em>(Exact|Sampled)", caption)
@@ -66,22 +66,21 @@ def test_the_page_stands_alone_and_names_stay_text():
 
 
 def _tensions(encounter):
-    (section,) = (s for s in study.study(encounter, rounds=4).sections if s.key == "tensions")
+    (section,) = (s for s in study.study(encounter).sections if s.key == "tensions")
     return " ".join(paragraph for topic in section.topics for paragraph in topic.text)
 
 
 def test_the_24_systems_tensions_follow_the_encounter():
     maul = {"weapons": "maul"}
-    tiring = _tensions(twentyfour(maul | {"athletics": 3, "stamina": 0}, maul | {"count": 2}))
-    assert "It does for Hero" in tiring and "It happens in no trial" in tiring
+    assert "It happens in no trial" in _tensions(twentyfour(maul, maul))
     usual = _tensions(twentyfour(maul, {"weapons": "bow"}))
-    assert "It does for nobody" in usual and "That happens for Foe attacking Hero" in usual
+    assert "That happens for Foe attacking Hero" in usual
     assert "wild attack" in usual
 
 
 def test_echelons_armor_is_rolled_only_when_outnumbered():
-    assert "never rolls it for Hero" in _tensions(echelon({"armor": "1d8"}))
-    assert "rolls it for all" in _tensions(echelon({"armor": "1d8"}, {"count": 2}))
+    assert "never rolled for Hero" in _tensions(echelon({"armor": "1d8"}))
+    assert "rolled for all" in _tensions(echelon({"armor": "1d8"}, {"count": 2}))
 
 
 WORN = {
@@ -111,34 +110,28 @@ def test_odd_encounters(name):
     encounter, first = ODD[name]
     found = study.study(encounter)
     assert json.loads(json.dumps(found.as_json(), allow_nan=False))["defender"] == first
-    assert ("maps" in _sections(html := page(found, name))) == bool(first)
+    html = page(found, name)
     assert found.findings[0].text in Read(html).text
     assert not re.search(r"\b(nan|None)\b", Read(html).text)
 
 
 def test_another_game_gets_the_sections_that_suit_any():
     found = study.study(buckler.load(GATE))
-    sections = ["findings", "outcome", "defenses", "maps", "worth", "rulings", "cast"]
+    sections = ["findings", "outcome", "rulings", "cast"]
     assert _sections(page(found, "")) == sections
-    worth = {thing.thing: thing for thing in found.valuations[0].things}
-    assert worth["reduction 3"].survive > 0 and worth["to hit 6"].harm > 0
 
 
 def test_the_chosen_defender_leads():
     encounter = echelon({}, {"count": 2, "tier": 1})
-    found = study.study(encounter, defender="foe 2", rounds=2)
-    assert [(s.defender, s.rounds) for s in found.stands] == [("Foe 2", 2), ("Hero", 2)]
+    assert study.study(encounter, defender="foe 2").first == "Foe 2"
     with pytest.raises(buckler.BadInput, match="Nobody attacks Foe"):
         study.study(echelon({"state": {"helpless": True}}), defender="Foe")
 
 
 def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
-    monkeypatch.setattr(study, "STAND_OUTCOMES", (10**6, 5))
-    monkeypatch.setattr(study, "VALUATION_OUTCOMES", (5, 5))
     monkeypatch.setattr(whole_fight, "_SOLVE_STATES", 5)
-    found = study.study(echelon({"attacks": 20}, {"hp": 200}), rounds=2)
+    found = study.study(echelon({"attacks": 20}, {"hp": 200}))
     text = " ".join(paragraph for section in found.sections for paragraph in section.text)
-    assert "No stand was worked out for Foe" in text and "to value in a report: Hero" in text
     assert "solved" not in kinds(found.findings) and "sampled only" in text
 
 
@@ -151,27 +144,7 @@ def test_a_report_starts_from_the_files_turn_and_leaves_out_the_fled():
     assert found.fights.solution.win == buckler.solve(encounter).win
     assert found.fights.solution.win["them"] > 0.75
     assert min(found.after.fights.simulation.lengths) == 3
-    assert [stand.defender for stand in found.stands] == ["Hero", "Foe"]
-    tier = next(thing for thing in found.valuations[0].things if thing.thing == "tier 3")
-    assert found.valuations[0].fights == 2_000
-    tiers = buckler.sweep(encounter, "Hero.tier=2,3", simulate=True, fights=2_000, seed=1)
-    assert tier.wins == tiers[1]["rates"]["us"]["rate"] - tiers[0]["rates"]["us"]["rate"]
     assert page(found, "").count("Gone") == 2  # in the list of sides, and of combatants
-
-
-def test_cover_is_valued_from_where_the_defender_now_is():
-    hero = {"cover": "total", "state": {"cover": "none"}}
-    found = study.study(twentyfour(hero, {"weapons": "bow"}), rounds=6)
-    held = next(thing for thing in found.valuations[0].things if thing.thing == "a held obstacle")
-    assert held.survive == held.upgrade > 0 and found.maps
-
-
-def test_a_valuation_that_is_cut_to_the_sheet_says_so(monkeypatch):
-    size = study.study(echelon(), rounds=3).stands[0].outcomes
-    monkeypatch.setattr(study, "VALUATION_OUTCOMES", (5 * size, 5 * size))
-    found = study.study(echelon(), rounds=3)
-    assert found.unvalued == ["what Hero doesn't have"]
-    assert all(thing.owned for thing in found.valuations[0].things)
 
 
 def test_progress_can_stop_the_work():

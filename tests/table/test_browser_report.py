@@ -10,7 +10,7 @@ from buckler.lab.balance import whole_fight
 def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
     monkeypatch.setattr(whole_fight, "MOST_FIGHTS", 2_000)
     with browser.new_page() as page:
-        page.set_content(buckler.report(buckler.load("duel"), rounds=1))
+        page.set_content(buckler.report(buckler.load("duel")))
 
         def paper(part):
             shot = page.locator(part).first.screenshot()

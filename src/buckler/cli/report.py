@@ -27,15 +27,12 @@ def report(
     defender: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whom to study most. Default: the first.")
     ] = None,
-    rounds: Annotated[
-        int | None, options.number("The length of each stand. Default: to even odds.")
-    ] = None,
     workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
     force: Force = False,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
-    """The balance report: who wins, what is worth using, and whether the design notes hold."""
+    """The balance report: who wins, and whether the design notes hold."""
     from buckler.lab.balance.study import study
     from buckler.lab.pool import processes, worker_count
 
@@ -55,7 +52,6 @@ def report(
             encounter,
             against=changes,
             defender=defender,
-            rounds=rounds,
             executor=executor,
             progress=tell,
         )

@@ -21,9 +21,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from buckler.lab.figures import Axis, Bars, Columns, Heat, Lines, Map, Plot, Series, Shares
-
-Chart = Plot | Map
+from buckler.lab.figures import Axis, Bars, Columns, Heat, Lines, Plot, Series, Shares
 
 # Okabe and Ito's palette, whose colors stay apart under each common kind of color blindness.
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#F0E442")
@@ -56,7 +54,7 @@ _LINK = "{http://www.w3.org/1999/xlink}href"
 _settings = threading.Lock()  # matplotlib's are global
 
 
-def image(chart: Chart, kind: str) -> bytes:
+def image(chart: Plot, kind: str) -> bytes:
     """A chart that stands alone, with its title, as `png` or `svg`."""
     with _styled(chart.title):
         canvas = _draw(chart, _IMAGE_INCHES, titled=True)
@@ -65,7 +63,7 @@ def image(chart: Chart, kind: str) -> bytes:
         return file.getvalue()
 
 
-def inline_svg(chart: Chart, name: str) -> str:
+def inline_svg(chart: Plot, name: str) -> str:
     """A chart as an element for a page. `name` keeps its ids apart from the other charts'."""
     with _styled(name):
         file = io.BytesIO()
@@ -93,12 +91,10 @@ def _styled(salt: str) -> Iterator[None]:
         yield
 
 
-def _draw(chart: Chart, width: float, titled: bool) -> Canvas:
+def _draw(chart: Plot, width: float, titled: bool) -> Canvas:
     canvas = Canvas((width, width * 0.6), layout="constrained")
     axes = canvas.add_subplot()
     match chart:
-        case Map():
-            _map(axes, chart, width)
         case Heat():
             _heat(axes, chart, width)
         case Shares() | Bars():
@@ -320,16 +316,3 @@ def _heat(axes: Axes, plot: Heat, width: float) -> None:
         for x, (value, text) in enumerate(zip(series.values, series.texts or (), strict=False)):
             ink = _ink_on(_BLANK if math.isnan(value) else mesh.to_rgba(value))
             axes.text(x, y, text, ha="center", va="center", size=9, color=ink)
-
-
-def _map(axes: Axes, chart: Map, width: float) -> None:
-    cell = _grid(axes, chart.across, chart.down, width)
-    color = {word: COLORS[number % len(COLORS)] for number, word in enumerate(chart.words)}
-    _paint(axes, np.array([[to_rgb(color[word]) for word in row] for row in chart.cells]))
-    size = min(9.0, 9.6 * cell / max(_inches(word) for row in chart.cells for word in row))
-    for y, row in enumerate(chart.cells):
-        for x, word in enumerate(row):
-            lead = chart.leads[y][x] if chart.leads else None
-            text = word if lead is None else f"{word}\n+{lead * 100:.1f}"
-            ink = _ink_on(color[word])
-            axes.text(x, y, text, ha="center", va="center", size=size, color=ink, linespacing=1)

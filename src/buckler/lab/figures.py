@@ -106,16 +106,3 @@ class Lines(Plot):
 
 class Heat(Plot):
     """Each series is a row."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Map(Figure):
-    """A word in each cell."""
-
-    across: Axis
-    down: Axis
-    cells: list[list[str]]
-    words: list[str]
-    """All that a cell could say. A word's place here gives it its color."""
-    leads: list[list[float | None]] | None = None
-    """The chance by which each cell's answer beats the next best, where there is another."""

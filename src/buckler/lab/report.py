@@ -26,21 +26,18 @@ def report(
     title: str = "The encounter",
     against: Rules | None = None,
     defender: str | None = None,
-    rounds: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> str:
     """An encounter's balance report, as HTML with no scripts and no links out.
 
     `against` has house rules to set beside those in force. `defender` is the one to study most
-    closely (default: the first). `rounds` is the length of every stand (default: for each, the
-    length that it lasts about half the time). With no `executor`, the work is done in this process.
+    closely (default: the first). With no `executor`, the work is done in this process.
     """
     found = study(
         encounter,
         against=against,
         defender=defender,
-        rounds=rounds,
         executor=executor,
         progress=progress,
     )

@@ -7,13 +7,6 @@ from buckler.lab.balance.game_report import GameReport
 from buckler.lab.balance.section import Section, Topic
 from buckler.lab.figures import TableFigure
 
-_RULINGS = (
-    ("F2", "Each attack picks its target afresh, and the defense is declared before any roll."),
-    ("F3", "An attack is ranged if its weapon is, and otherwise melee."),
-    ("F4", "One who is unaware stays so until its own turn starts."),
-    ("F5", "A fight ends when at most one side has anyone in it. Nobody left is a draw."),
-    ("F6", "Targets, weapons and attacks follow the sheets' tactics. Only defense is optimized."),
-)
 _UNMODELLED = (
     "Distance and movement: there is no map, and anyone can reach anyone.",
     "Morale, retreat, surrender and healing.",
@@ -34,19 +27,14 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
         columns=["house rule", "set by", "meaning"],
         rows=rows,
     )
-    ours = TableFigure(
-        title="Our other rulings",
-        basis="",
-        columns=["rule", "ruling"],
-        rows=[list(ruling) for ruling in (*_RULINGS, *parts.rulings)],
-    )
     text = (
         "Every number above rests on these. “The text” is the game's own text, and “the author” "
         "is its author writing elsewhere. “Our ruling” is Buckler's, made where both are silent: "
-        "a finding that turns on one says nothing about the author's design."
+        "a finding that turns on one says nothing about the author's design. The manual has our "
+        "other rulings."
     )
     unmodelled = Topic("Not modelled", [*_UNMODELLED, *parts.unmodelled])
-    return Section("rulings", "The rulings in force", [text], [], [house, ours], [unmodelled])
+    return Section("rulings", "The rulings in force", [text], [], [house], [unmodelled])
 
 
 def cast(encounter: Encounter) -> Section:

@@ -7,9 +7,6 @@ from buckler.core.sheet import kind_of
 from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
 
-NOTABLE = 0.001
-"""A change in an exact chance is worth a sentence from a tenth of a point."""
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -46,11 +43,6 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} others"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def points(change: float) -> str:
-    """The size of a difference of two chances."""
-    return f"{abs(change) * 100:.1f} points" if abs(change) >= 0.0005 else "under 0.1 points"
 
 
 def spoken(defense: str) -> str:

@@ -1,23 +1,19 @@
 """Setting up experiments: who meets whom, changed sheets, and stands of a bounded size."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.engine.exact.odds import Odds, odds
-from buckler.engine.exact.stand import BEST, Stand
-from buckler.engine.exact.stand_walk import Advice, Play
+from buckler.engine.exact.stand import Stand
+from buckler.engine.exact.stand_walk import Play
 from buckler.errors import BadInput, TooLarge
 
-T = TypeVar("T")
-Fields = Mapping[str, object]
 MOST_PAIRS = 4
 
 
@@ -98,15 +94,6 @@ def fresh(encounter: Encounter, who: Combatant, **fields: object) -> Combatant:
     return replace(built, sheet=built.sheet.model_copy(update={"name": who.sheet.name}))
 
 
-def altered(encounter: Encounter, who: Combatant, fields: Fields) -> Encounter:
-    """The whole encounter, with some fields replaced on the sheet that `who` came from."""
-    sheets = encounter.sheets()
-    owners = [index for index, sheet in enumerate(sheets) for _ in range(sheet.get("count", 1))]
-    index = owners[[other.name for other in encounter.combatants].index(who.name)]
-    sheets[index] |= fields
-    return _built(encounter, sheets, index)
-
-
 def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> Encounter:
     """A state or tactic that the change left without meaning, such as for a lost item, goes too."""
     sheets[changed] = deepcopy(sheets[changed])
@@ -122,40 +109,12 @@ def _built(encounter: Encounter, sheets: list[dict[str, Any]], changed: int) -> 
             del holder[str(key)]
 
 
-class BoundedStand:
-    """A stand that gives up past an allowance of work, which is the same on any computer."""
+def bounded_stand(scene: Encounter, rounds: int, tactic: str, allowance: int) -> Play:
+    """The stand of an arena's defender, given up past an allowance of outcomes."""
+    stand = Stand(scene, scene.combatants[0].name)
 
-    def __init__(self, encounter: Encounter, defender: str, allowance: int) -> None:
-        self.stand = Stand(encounter, defender)
-        self._allowance = allowance
+    def check(done: int, total: int | None) -> None:
+        if stand.outcomes > allowance:
+            raise TooLarge("This stand is too large for a report.")
 
-    def _guard(self) -> Callable[[int, int | None], None]:
-        # What is already worked out costs nothing, so a shorter question may follow a refusal.
-        most = max(self._allowance, self.stand.outcomes)
-
-        def check(done: int, total: int | None) -> None:
-            if self.stand.outcomes > most:
-                raise TooLarge("This stand is too large for a report.")
-
-        return check
-
-    def play(
-        self, rounds: int, tactic: str | Sequence[str] = BEST, without: Sequence[str] = ()
-    ) -> Play:
-        return self.stand.play(rounds, tactic, without=without, progress=self._guard())
-
-    def opening(self, scene: Encounter, attacks: int) -> Advice:
-        """The answers to the first attack in an arena, which follows the defender's own turn."""
-        defender, *foes = scene.combatants
-        rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
-        now = scene.with_combatants(defender.with_state(self.stand.own_turn(defender.state)))
-        return self.stand.advise(foes[0].name, rounds, now=now, progress=self._guard())
-
-
-def longest(rounds: int, work: Callable[[int], T]) -> tuple[int, T] | None:
-    """`work` over that many rounds or, where that is too large, over as many as can be done."""
-    while rounds:
-        with suppress(TooLarge):
-            return rounds, work(rounds)
-        rounds = min(rounds - 1, rounds * 3 // 4 + 1)
-    return None
+    return stand.play(rounds, tactic, progress=check)

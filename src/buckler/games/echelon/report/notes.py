@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from buckler.core.encounter import Encounter
+from buckler.core.sheet import GREEDY
 from buckler.core.words import amount, percent
+from buckler.engine.exact.stand import BEST
 from buckler.games.echelon.fighter import PASSIVE
-from buckler.lab.balance import defenses
 from buckler.lab.balance.notes import DesignNote, Trial
 from buckler.lab.balance.setups import (
     MOST_PAIRS,
     arena,
     attackers,
+    bounded_stand,
     defenders,
     fresh,
     one_attack,
@@ -18,6 +20,7 @@ from buckler.lab.balance.setups import (
 )
 
 A_USE = 0.05
+ROUNDS = 5
 SINGLE_DIGITS = 0.95
 _OUTCOMES = 200_000
 
@@ -42,10 +45,10 @@ def _bare_hands(encounter: Encounter, first: str | None) -> Iterator[Trial]:
 def _both_have_uses(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for who in defenders(encounter, first)[:MOST_PAIRS]:
         scene = arena(encounter, fresh(encounter, who), *attackers(encounter, who))
-        if standing := defenses.measure(scene, who.name, None, _OUTCOMES):
-            passive = [play.shares().get(PASSIVE, 0.0) for play in (standing.best, standing.greedy)]
-            passed = max(passive) >= A_USE and min(passive) <= 1 - A_USE
-            yield Trial(who.sheet.name, tuple(passive), passed)
+        plays = (bounded_stand(scene, ROUNDS, tactic, _OUTCOMES) for tactic in (BEST, GREEDY))
+        passive = [play.shares().get(PASSIVE, 0.0) for play in plays]
+        passed = max(passive) >= A_USE and min(passive) <= 1 - A_USE
+        yield Trial(who.sheet.name, tuple(passive), passed)
 
 
 def _margins(encounter: Encounter, first: str | None) -> Iterator[Trial]:
@@ -79,12 +82,12 @@ NOTES = (
     DesignNote(
         "both_have_uses",
         "Active and passive each have their uses",
-        "Each defender makes its stand twice: with best play, which only tries to last, and with "
+        f"Each defender makes a stand of {ROUNDS} rounds twice: with what lasts longest, and with "
         "greedy play, which also values hitting back. Borne out if passive, chosen or forced, "
         f"meets at least {A_USE:.0%} of the attacks in one of them, and so does active.",
-        {"passive, best play": percent, "passive, greedy": percent},
+        {"passive, to last": percent, "passive, greedy": percent},
         _both_have_uses,
-        "passive meets {} of attacks in best play and {} in greedy play, and active the rest",
+        "passive meets {} of attacks in playing to last and {} in greedy play",
         [
             {"active_defenses": 1},
             {"active_defenses": 4},

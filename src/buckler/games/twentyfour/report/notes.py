@@ -15,10 +15,10 @@ from buckler.games.twentyfour.state import tiredness
 from buckler.lab.balance.notes import DesignNote, Trial
 from buckler.lab.balance.setups import (
     MOST_PAIRS,
-    BoundedStand,
     Pair,
     arena,
     attackers,
+    bounded_stand,
     defenders,
     fresh,
     one_attack,
@@ -67,18 +67,19 @@ def _option(answer: Odds, defense: str) -> OptionOdds | None:
 def _rounds_lasted(encounter: Encounter, pair: Pair, crowd: int, tactic: str) -> float:
     """The mean number of rounds that the defender is still up after, up to a cap."""
     scene = arena(encounter, pair.defender, *[pair.attacker] * crowd)
-    return sum(
-        BoundedStand(scene, pair.defender.name, _OUTCOMES).play(_ATTACKS // crowd, tactic).by_round
-    )
+    return sum(bounded_stand(scene, _ATTACKS // crowd, tactic, _OUTCOMES).by_round)
 
 
 def _parries(encounter: Encounter, first: str | None) -> Iterator[Trial]:
     for pair in pairs(encounter, first, _can_parry):
         defender, attacker = _equipped(encounter, pair, parrying=True)
         alone, crowded = (
-            BoundedStand(
-                arena(encounter, defender, *[attacker] * crowd), defender.name, _OUTCOMES
-            ).play(2 * CROWD // crowd, "parry")
+            bounded_stand(
+                arena(encounter, defender, *[attacker] * crowd),
+                2 * CROWD // crowd,
+                "parry",
+                _OUTCOMES,
+            )
             for crowd in (1, CROWD)
         )
         shares = [play.shares().get("parry", 0.0) for play in (alone, crowded)]
