@@ -5,9 +5,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
 
@@ -17,7 +17,9 @@ from buckler.errors import TooLarge
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Progress = Callable[[int, int | None], None]
 _MOST_ON_WINDOWS = 61  # which is all that a process pool takes there
+_MOST_USEFUL = 8
 _SAFE_PATH = "PYTHONSAFEPATH"
 
 
@@ -87,7 +89,7 @@ def _serve_while_open(lifeline: Connection) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def worker_count(wanted: int | None, most: int) -> int:
+def worker_count(wanted: int | None, most: int = _MOST_USEFUL) -> int:
     """The workers that were asked for, or one for each core up to the `most` that can be used."""
     from buckler.engine.sampling.simulate import cores  # which the table's server does without
 
@@ -110,3 +112,38 @@ def processes(workers: int) -> Iterator[Executor]:
         ) from None
     finally:
         pool.end()
+
+
+def as_done(executor: Executor | None, jobs: Iterable[Callable[[], T]]) -> Generator[dict[int, T], None, None]:
+    """The results that have come, by the job's number: at least each second, in other processes."""
+    running: dict[Future[T], int] = {}
+    try:
+        for number, job in enumerate(jobs):
+            future = (executor or Here()).submit(job)
+            if future.done():
+                yield {number: future.result()}
+            else:
+                running[future] = number
+        while running:
+            done, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+            yield {running.pop(future): future.result() for future in done}
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def gather(
+    executor: Executor | None, jobs: Sequence[Callable[[], T]], progress: Progress | None
+) -> list[T]:
+    results: dict[int, T] = {}
+    with closing(as_done(executor, jobs)) as coming:
+        for done in coming:
+            results |= done
+            if progress:
+                progress(len(results), len(jobs))
+    return [results[number] for number in range(len(jobs))]
+
+
+def waiting(progress: Progress | None, total: int | None = None) -> Progress | None:
+    """For work that comes before the jobs: it tells that none is done, and can be stopped."""
+    return progress and (lambda *_: progress(0, total))

@@ -12,11 +12,12 @@ from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import joined, keyed, split, whole
 from buckler.core.sheet import GREEDY, kind_of
 from buckler.core.words import choose, keyword, plain
+from buckler.engine.estimates.network import Weights
 from buckler.engine.exact.odds import odds
 from buckler.engine.exact.solve import solve
 from buckler.engine.exact.stand import BEST, Stand, stand
 from buckler.engine.rng import settle_seed
-from buckler.engine.sampling.simulate import Rate, simulate
+from buckler.engine.sampling.simulate import TOLLS, Rate, simulate
 from buckler.errors import BadInput
 from buckler.lab.figures import EXACT, lasting
 
@@ -79,9 +80,14 @@ _LABELS = {
     "hit": "chance to be hit",
     "out": "chance to be put out",
     "dc": "DC",
+    "success": "chance of success",
+    "prone": "chance to knock prone",
     "survive": "chance to last",
     "score": "score (wins plus half of draws)",
     "win": "chance to win",
+    "down": "chance that one of the side goes down",
+    "dead": "chance that one of the side dies",
+    "maimed": "chance that one of the side loses a limb",
     "draw": "chance of a draw",
     "unfinished": "share of fights unfinished",
     "rounds": "mean rounds",
@@ -114,7 +120,14 @@ class AskOdds(SweepQuestion):
         return odds(encounter, self.attacker, self.defender, **self.orders).as_json()
 
     def readings(self, row: Row) -> Iterator[Reading]:
-        for option in row["options"]:
+        if "maneuver" in row:
+            # Its chances come from `success` on, and its DC just before.
+            keys = list(row)
+            first = keys.index("success")
+            for key in keys[first : keys.index("why")]:
+                yield Reading(key, "", float(Fraction(row[key])))
+            yield Reading(keys[first - 1], "", row[keys[first - 1]], chance=False)
+        for option in row.get("options", ()):
             # In an option, the costs follow `out`. The rating, which may be a pool, comes first.
             keys = [key for key in option if key not in ("defense", "spread", "why")]
             for key in keys[1:] + keys[:1] * isinstance(option[keys[0]], int):
@@ -128,6 +141,8 @@ class AskOdds(SweepQuestion):
         return encounter[self.defender].fighter.defense_names
 
     def title(self) -> str:
+        if maneuver := self.orders.get("maneuver"):
+            return f"{self.attacker} tries {plain(str(maneuver))} on {self.defender}"
         return f"{self.attacker} attacks {self.defender}"
 
 
@@ -201,6 +216,7 @@ class AskSimulate(SweepQuestion):
     fights: int | None = None
     precision: float | None = None
     threads: int | None = None
+    like: Weights | None = None
     options = ("fights", "seed", "precision", "threads")
     series = "side"
 
@@ -209,12 +225,16 @@ class AskSimulate(SweepQuestion):
 
     def ask(self, encounter: Encounter) -> Row:
         return simulate(
-            encounter, self.fights, self.seed, precision=self.precision, threads=self.threads
+            encounter, self.fights, self.seed, precision=self.precision, threads=self.threads, like=self.like
         ).as_json()
 
     def readings(self, row: Row) -> Iterator[Reading]:
         for side, rate in row["rates"].items():
             yield Reading("win", side, rate["rate"], interval=(rate["low"], rate["high"]))
+        for measure in TOLLS:
+            for side, toll in row["toll"].items():
+                share, low, high = Rate.of(toll[measure], row["fights"])
+                yield Reading(measure, side, share, interval=(low, high))
         for measure, key in (("draw", "draws"), ("unfinished", "unfinished")):
             share, low, high = Rate.of(row[key], row["fights"])
             yield Reading(measure, "", share, interval=(low, high))
@@ -222,7 +242,7 @@ class AskSimulate(SweepQuestion):
         yield Reading("rounds", "", mean, chance=False, interval=(mean - margin, mean + margin))
 
     def measures(self, encounter: Encounter) -> Iterable[str]:
-        return ["win", "draw", "unfinished", "rounds"]
+        return ["win", *TOLLS, "draw", "unfinished", "rounds"]
 
     def title(self) -> str:
         return "The whole fight, with the sheets' tactics"
@@ -230,7 +250,8 @@ class AskSimulate(SweepQuestion):
     def basis(self, rows: list[Row]) -> str:
         counts = sorted({row["fights"] for row in rows if "fights" in row})
         fights = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
-        return f"Sampled: {fights} fights a cell, seed {self.seed}"
+        play = ", best play estimated" * any(row.get("exact_play") is False for row in rows)
+        return f"Sampled: {fights} fights a cell, seed {self.seed}{play}"
 
 
 def question(

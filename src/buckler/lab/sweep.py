@@ -1,15 +1,18 @@
 """One question, asked of every cell of a grid of encounters."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from buckler import limits
 from buckler.core.encounter import Encounter
-from buckler.core.words import choose, keyword, printable
-from buckler.engine.transitions.store import Progress
-from buckler.errors import BadInput, BucklerError, Problem, TooLarge
-from buckler.lab.pool import Here
+from buckler.core.words import choose, keyword
+from buckler.errors import TooLarge
+from buckler.lab.outlook import learned, usual_fights
+from buckler.lab.pool import Here, Progress, as_done, gather, waiting
 from buckler.lab.questions import AskSimulate, Row, SweepQuestion, question
 from buckler.lab.vary import Grid, Vary, grid
 
@@ -46,60 +49,55 @@ def run(
     cells: Grid, asked: SweepQuestion, executor: Executor | None, progress: Progress | None
 ) -> list[Row]:
     """Check every cell, then answer every cell."""
-    tell = progress or (lambda done, total: None)
-    executor = executor or Here()
-    if isinstance(asked, AskSimulate) and asked.threads is None and not isinstance(executor, Here):
-        asked = replace(asked, threads=1)
-
     # The cells nearest the first go first: between them they have every value of every axis.
     order = sorted(range(len(cells)), key=lambda cell: sum(map(bool, cells.places(cell))))
-    checker = executor if len(cells) > _CHECKS_A_JOB else Here()
-    for _ in _in_batches(checker, _check, cells, asked, order, _CHECKS_A_JOB):
-        tell(0, len(cells))
+    if isinstance(asked, AskSimulate) and len(cells) > limits.SWEEP_BEST_CELLS:
+        ends = (_checked(cells, asked, cell) for cell in (0, len(cells) - 1))
+        if any(encounter.anyone_plays_best for encounter in ends):
+            raise TooLarge(
+                f"This sweep passes the limit of {limits.SWEEP_BEST_CELLS:,} simulated cells under "
+                "best play. Ask for fewer, or add --vary all.tactics.defense=greedy."
+            )
+    checks = [partial(_check, cells, asked, batch) for batch in _batches(order, _CHECKS_A_JOB)]
+    gather(executor if len(checks) > 1 else None, checks, waiting(progress, len(cells)))
+    if isinstance(asked, AskSimulate):
+        asked = _shared(cells, asked, executor, waiting(progress, len(cells)))
 
     rows: dict[int, Row] = {}
-    size = -(-len(cells) // _JOBS)
-    for answered in _in_batches(executor, _answer, cells, asked, range(len(cells)), size):
-        rows |= answered
-        tell(len(rows), len(cells))
+    batches = _batches(range(len(cells)), -(-len(cells) // _JOBS))
+    with closing(as_done(executor, [partial(_answer, cells, asked, b) for b in batches])) as coming:
+        for done in coming:
+            rows |= {cell: row for batch in done.values() for cell, row in batch.items()}
+            if progress:
+                progress(len(rows), len(cells))
     if all(REFUSED in row for row in rows.values()):
         raise TooLarge(rows[0][REFUSED])
     return [rows[cell] for cell in range(len(cells))]
 
 
-def _in_batches(
-    executor: Executor,
-    job: Callable[[Grid, SweepQuestion, Sequence[int]], dict[int, Row]],
-    cells: Grid,
-    asked: SweepQuestion,
-    order: Sequence[int],
-    size: int,
-) -> Iterator[dict[int, Row]]:
-    waiting: set[Future[dict[int, Row]]] = set()
-    try:
-        for start in range(0, len(order), size):
-            future = executor.submit(job, cells, asked, order[start : start + size])
-            if future.done():
-                yield future.result()
-            else:
-                waiting.add(future)
-        while waiting:
-            # Progress is told each second, however long the cells take.
-            done, waiting = wait(waiting, timeout=1, return_when=FIRST_COMPLETED)
-            yield {cell: row for future in done for cell, row in future.result().items()}
-    finally:
-        for future in waiting:
-            future.cancel()
+def _batches(cells: Sequence[int], size: int) -> list[Sequence[int]]:
+    return [cells[start : start + size] for start in range(0, len(cells), size)]
+
+
+def _shared(
+    cells: Grid, asked: AskSimulate, executor: Executor | None, progress: Progress | None
+) -> AskSimulate:
+    """Every cell starts from what the middle one learned, so no row depends on the workers."""
+    if asked.threads is None and executor and not isinstance(executor, Here):
+        asked = replace(asked, threads=1)
+    middle = 0
+    for axis in cells.varied:
+        middle = middle * len(axis.values) + len(axis.values) // 2
+    encounter = cells.build(middle)
+    like = learned(encounter, progress) if len(cells) > 1 else None
+    if like and asked.fights is None and asked.precision is None:
+        asked = replace(asked, fights=usual_fights(encounter, estimated=True))
+    return replace(asked, like=like)
 
 
 def _checked(cells: Grid, asked: SweepQuestion, cell: int) -> Encounter:
     """A cell's encounter, if the question can be asked of it."""
-    try:
-        encounter = cells.build(cell)
-        asked.named(encounter).check(encounter)
-    except BucklerError as error:
-        raise _located(error, cells, cell) from None
-    return encounter
+    return cells.checked(cell, lambda encounter: asked.named(encounter).check(encounter))
 
 
 def check_shown(cells: Grid, asked: SweepQuestion, show: str) -> None:
@@ -115,28 +113,9 @@ def check_shown(cells: Grid, asked: SweepQuestion, show: str) -> None:
     choose(of, known, asked.series)
 
 
-def _check(cells: Grid, asked: SweepQuestion, batch: Sequence[int]) -> dict[int, Row]:
+def _check(cells: Grid, asked: SweepQuestion, batch: Sequence[int]) -> None:
     for cell in batch:
         _checked(cells, asked, cell)
-    return {}
-
-
-def _located(error: BucklerError, cells: Grid, cell: int) -> BucklerError:
-    """The error with its cell, and with sheets called by their names."""
-    values = ", ".join(f"{path}={str(value)[:60]}" for path, value in cells.values(cell).items())
-    where = printable(f"With {values}")
-    if not isinstance(error, BadInput):
-        return type(error)(f"{where}: {error}")
-
-    def locate(problem: Problem) -> Problem:
-        match problem.path:
-            case ("combatants", int(index), *rest):
-                problem = problem._replace(
-                    path=(cells.document["combatants"][index]["name"], *rest)
-                )
-        return problem._replace(file=where, line=None)
-
-    return BadInput.of(map(locate, error.problems))
 
 
 def _answer(cells: Grid, asked: SweepQuestion, batch: Sequence[int]) -> dict[int, Row]:

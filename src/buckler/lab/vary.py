@@ -1,18 +1,20 @@
 """What a sweep varies: paths such as `Mara.state.stamina`, and values such as `0..6`."""
 
+import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from buckler import limits
+from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import Model, as_switch, as_whole
-from buckler.core.words import DASHES, choose, hint, keyword, quote
-from buckler.errors import BadInput, FieldPath, TooLarge
+from buckler.core.words import DASHES, choose, hint, keyword, printable, quote
+from buckler.errors import BadInput, BucklerError, FieldPath, Problem, TooLarge
 from buckler.files import yaml_text
 
 Vary = Mapping[str, object] | Sequence[str] | str
@@ -20,6 +22,7 @@ Vary = Mapping[str, object] | Sequence[str] | str
 
 _RANGE = re.compile(r"([+-]?\d+) *(?:\.\.\.?|…|to|-) *([+-]?\d+)(?: *(?:step|by|:) *(\d+))?", re.I)
 _LOOSE_NUMBERS = re.compile(r"[+-]?\d+(?:[ :;]+[+-]?\d+)+")
+_ALL = "all"
 _NESTING = dict.fromkeys("[{", 1) | dict.fromkeys("]}", -1)
 
 
@@ -63,6 +66,36 @@ class Grid:
             for target in axis.targets:
                 _put(document, target, _data(value))
         return self.encounter.with_sheets(document["combatants"], document["rules"])
+
+    def checked(self, cell: int, check: Callable[[Encounter], None] | None = None) -> Encounter:
+        """As `build`, but an error names its cell, and calls sheets by their names."""
+        try:
+            encounter = self.build(cell)
+            if check:
+                check(encounter)
+        except BucklerError as error:
+            values = (f"{path}={str(value)[:60]}" for path, value in self.values(cell).items())
+            where = printable(f"With {', '.join(values)}")
+            if not isinstance(error, BadInput):
+                raise type(error)(f"{where}: {error}") from None
+            raise BadInput.of(self._located(one, where) for one in error.problems) from None
+        return encounter
+
+    def _located(self, problem: Problem, where: str) -> Problem:
+        match problem.path:
+            case ("combatants", int(index), *rest):
+                problem = problem._replace(path=(self.document["combatants"][index]["name"], *rest))
+        return problem._replace(file=where, line=None)
+
+
+def changed(encounter: Encounter, path: str, value: str) -> Encounter:
+    return grid(encounter, {path: value}).build(0)
+
+
+def on_one_line(value: object) -> str:
+    """A varied value, spelled so that `--vary` would read it back."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return printable(" ".join(text.split()))
 
 
 def grid(encounter: Encounter, vary: Vary) -> Grid:
@@ -169,9 +202,10 @@ def _data(value: object) -> object:
 
 
 def _owner(encounter: Encounter, path: str) -> tuple[str | None, list[str]]:
-    """The combatant or sheet that a path starts with (None for `rules`), and the rest of it."""
+    """Whom a path starts with (None for `rules`), and the rest of it."""
     names = {n: None for who in encounter.combatants for n in (who.sheet.name, who.name)}
-    known = {keyword(name): name for name in names}
+    names |= dict.fromkeys([*encounter.sides, _ALL])
+    known = {keyword(name): name for name in reversed(names)}  # a combatant before a side
     parts = path.split(".")
     readings: list[tuple[str | None, list[str]]] = [
         (known[name], parts[cut:])
@@ -190,7 +224,7 @@ def _owner(encounter: Encounter, path: str) -> tuple[str | None, list[str]]:
         raise BadInput(
             f"A path is NAME.FIELD or rules.NAME, such as {quote(example)}, not {quote(path)}."
         )
-    raise BadInput(f"Unknown combatant in {quote(path)}. {hint(parts[0], [*names, 'rules'])}")
+    raise BadInput(f"Unknown combatant or side in {quote(path)}. {hint(parts[0], [*names, 'rules'])}")
 
 
 def _apart(encounter: Encounter, named: set[str | None]) -> list[dict[str, Any]]:
@@ -209,9 +243,33 @@ def _targets(
     if name is None:
         yield "rules", choose(".".join(parts), encounter.game.rules.model_fields, "house rule")
         return
-    cast = [who for who in encounter.combatants if who.name == name] or [
-        who for who in encounter.combatants if who.sheet.name == name
+    everyone = encounter.combatants
+    cast = [who for who in everyone if who.name == name] or [
+        who for who in everyone if who.sheet.name == name
     ]
+    if cast:
+        yield from _on_sheet(sheets, cast, name, parts)
+        return
+    # A whole side: those of its sheets that have what the path names, such as an axe.
+    groups: dict[int, list[Combatant]] = {}
+    for who in everyone:
+        if who.side == name or name not in encounter.sides:
+            groups.setdefault(id(who.sheet), []).append(who)
+    refusals = []
+    for group in groups.values():
+        try:
+            _inside(group[0].sheet, parts)
+        except BadInput as error:
+            refusals.append(error)
+        else:
+            yield from _on_sheet(sheets, group, group[0].sheet.name, parts)
+    if len(refusals) == len(groups):
+        raise refusals[0]
+
+
+def _on_sheet(
+    sheets: list[dict[str, Any]], cast: list[Combatant], name: str, parts: list[str]
+) -> Iterator[FieldPath]:
     members = {who.name for who in cast} | {name}
     inner = _inside(cast[0].sheet, parts)
     found = [index for index, sheet in enumerate(sheets) if sheet["name"] in members]

@@ -1,6 +1,5 @@
 """A sweep's rows as a table, a spreadsheet or a chart."""
 
-import json
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,15 +11,9 @@ from buckler.files.spreadsheet import write_csv
 from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, TableFigure
 from buckler.lab.questions import AskOdds, Reading, Row, SweepQuestion
 from buckler.lab.sweep import REFUSED
-from buckler.lab.vary import Grid, Varied
+from buckler.lab.vary import Grid, Varied, on_one_line
 
 _MOST_LINES = 16
-
-
-def _on_one_line(value: object) -> str:
-    """A varied value, spelled so that `--vary` would read it back."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return printable(" ".join(text.split()))
 
 
 def _text(reading: Reading | None, with_interval: bool = True) -> str:
@@ -41,6 +34,10 @@ def _margin(reading: Reading) -> str:
 
 def _name(measure: str, of: str) -> str:
     return f"{measure}.{of}" if of else measure
+
+
+def _title(lead: str, measure: str, of: str) -> str:
+    return of if of and measure == lead else f"{of} {plain(measure)}".strip()
 
 
 @dataclass(frozen=True)
@@ -89,14 +86,15 @@ class View:
                 for column in self._columns
                 if not column[1] and any(r[column].value for r in self._readings if column in r)
             ]
-        picks = ["greedy"] * isinstance(self.asked, AskOdds)
+            columns += [column for column in self._columns if column[0] == "down"]
+        picks = ["greedy"] * any("greedy" in row for row in self.rows)
         rows = [
-            [_on_one_line(row[path]) for path in self._paths]
+            [on_one_line(row[path]) for path in self._paths]
             + [_text(readings.get(column)) for column in columns]
             + [row.get(pick, "-") for pick in picks]
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        titles = [f">{title}" for title in (*self._paths, *(of or plain(m) for m, of in columns))]
+        titles = [f">{title}" for title in (*self._paths, *(_title(lead, *column) for column in columns))]
         label = self.asked.label(lead)
         return TableFigure(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
@@ -126,7 +124,7 @@ class View:
         titles = list(dict.fromkeys(title for cells in flat for title in cells))
         body = (
             [
-                row[path] if type(row[path]) is int else _on_one_line(row[path])
+                row[path] if type(row[path]) is int else on_one_line(row[path])
                 for path in self._paths
             ]
             + [cells.get(title) for title in titles]
@@ -143,10 +141,10 @@ class View:
         ticks = (
             first.values
             if all(type(v) is int for v in first.values)
-            else map(_on_one_line, first.values)
+            else map(on_one_line, first.values)
         )
         fixed = [
-            f"{a.path}={_on_one_line(a.values[0])}"
+            f"{a.path}={on_one_line(a.values[0])}"
             for a in self.cells.varied
             if a not in (first, *others)
         ]
@@ -175,7 +173,7 @@ class View:
         ]
         of = "greedy pick" if by_greedy else of
         series = [
-            _series(_on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
+            _series(on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
         ]
         margins = [_margin(r) for r in found if r and r.interval]
         unit = "points" if any(r and r.chance for r in found) else "rounds"

@@ -1,10 +1,13 @@
-"""What the report knows about one game. A game may subclass it: see `Game.report`."""
+"""What the lab knows about one game. A game may subclass it: see `Game.report`."""
 
 from collections.abc import Iterator, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from buckler.core.combatant import Combatant
 from buckler.core.game import Game
+from buckler.core.sheet import Sheet, kind_of
+from buckler.core.words import plain
 from buckler.lab.balance.notes import DesignNote
 from buckler.lab.balance.section import Topic
 
@@ -12,12 +15,30 @@ if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
 
 
+class NextStep(NamedTuple):
+    """One way to improve a sheet."""
+
+    label: str
+    path: str
+    """Within the sheet, as for `vary`."""
+    value: object
+
+
 class GameReport:
-    attacks: ClassVar[int] = 1_000_000
-    """How many simulated attacks take a second or two."""
     notes: ClassVar[Sequence[DesignNote]] = ()
     """They go to other processes, so they can hold no lambdas."""
     unmodelled: ClassVar[Sequence[str]] = ()
+
+    def upgrades(self, who: Combatant) -> Iterator[NextStep]:
+        """One more of each number that the game adds to a sheet, and each switch turned on."""
+        for field, value in who.sheet:
+            if field not in Sheet.model_fields and isinstance(value, int) and value is not True:
+                more = value is False or value + 1
+                yield NextStep(plain(field) + f" {more}" * (more is not True), field, more)
+
+    def bans(self, who: Combatant) -> dict[str, list[str]]:
+        """What `tune` is to make worth having: each name, and the kinds of defense that it bans."""
+        return {kind: [kind] for kind in map(kind_of, who.fighter.defense_names)}
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         """What follows, here, where the game's text pulls against itself."""

@@ -1,4 +1,4 @@
-"""The report on an Echelon encounter: its design notes and its tensions."""
+"""The report on an Echelon encounter: its design notes, upgrades and its tensions."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,9 @@ from buckler.core.words import percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.report.notes import NOTES
 from buckler.games.echelon.sheet import TIERS as TIERS
-from buckler.lab.balance.game_report import GameReport
+from buckler.lab.balance.game_report import GameReport, NextStep
+from buckler.core.combatant import Combatant
+from buckler.games.echelon.report.upgrades import next_steps
 from buckler.lab.balance.section import Topic, listed
 from buckler.lab.balance.setups import Pair, defenders, fresh, one_attack, threats
 from buckler.lab.figures import Axis as Axis
@@ -26,13 +28,15 @@ _MOST_WEARERS = 8
 
 
 class EchelonReport(GameReport):
-    attacks = 10_000_000
     notes = NOTES
     unmodelled = (
         "Complications: each 1 is shown to the game master, and changes no number.",
         "Talents, other than those that raise a weapon's dice, natural armor and auras.",
         "Magic, grappling and fear.",
     )
+
+    def upgrades(self, who: Combatant) -> Iterator[NextStep]:
+        return next_steps(who)
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         encounter, rows, idle = study.encounter, [], []

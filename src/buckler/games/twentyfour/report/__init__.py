@@ -1,4 +1,4 @@
-"""The report on a 24-System encounter: its design notes and its tensions."""
+"""The report on a 24-System encounter: its design notes, upgrades and its tensions."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,7 +13,9 @@ from buckler.games.twentyfour.report.notes import NOTES
 from buckler.games.twentyfour.report.notes import in_hand as in_hand
 from buckler.games.twentyfour.skills import LEVERAGE_DICE
 from buckler.games.twentyfour.skills import RANKS as RANKS
-from buckler.lab.balance.game_report import GameReport
+from buckler.lab.balance.game_report import GameReport, NextStep
+from buckler.core.combatant import Combatant
+from buckler.games.twentyfour.report.upgrades import next_steps
 from buckler.lab.balance.section import Finding as Finding
 from buckler.lab.balance.section import Section as Section
 from buckler.lab.balance.section import (
@@ -48,6 +50,15 @@ class TwentyFourReport(GameReport):
         "Grappling, fear, magic and traits.",
         "The ways around total cover, on which the game master rules.",
     )
+
+    def upgrades(self, who: Combatant) -> Iterator[NextStep]:
+        return next_steps(who)
+
+    def bans(self, who: Combatant) -> dict[str, list[str]]:
+        single = {kind: [kind] for kind in ("parry", "dodge", "shield", "object")}
+        named = single | {"arms": ["off_arm", "main_arm"]}
+        known = who.fighter.defense_names
+        return {name: [kind for kind in kinds if kind in known] for name, kinds in named.items()}
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         negation = next(result for result in study.notes if result.note.key == "negation")

@@ -1,0 +1,64 @@
+from typing import Annotated
+
+import typer
+
+import buckler
+from buckler.cli import options
+from buckler.cli.terminal import Page, print_json, progress
+from buckler.core.words import counted, percent
+
+
+def tune(
+    file: options.File,
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
+    rounds: options.Rounds = 4,
+    changes: Annotated[int, options.number("The most house rules to change.")] = 3,
+    workers: options.Workers = None,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """Search for house rules under which every defense is worth having."""
+    from buckler.lab.pool import processes, worker_count
+
+    encounter = options.encounter(file, rule)
+    with progress("Tuning", "sets tried") as tell, processes(worker_count(workers)) as executor:
+        found = buckler.tune(
+            encounter, defender, rounds, changes=changes, executor=executor, progress=tell
+        )
+    if json:
+        print_json(found.as_json())
+    else:
+        _show(Page(), found)
+
+
+def _show(page: Page, found: "buckler.Tuning") -> None:
+    from buckler.lab.balance.section import setting
+    from buckler.lab.tune import WORTH_HAVING
+
+    first, now, side = found.candidates[0], found.in_force, found.side
+    if first.cheapest < WORTH_HAVING:
+        verdict = "No set that was tried makes every ban cost a point"
+    else:
+        verdict = "Every defense is worth having under " + ("set 1" if first.rules else "these rules")
+    page.say(f"{verdict}, for {found.defender} over {counted(found.rounds, 'round')}.", "bold")
+    sets = {str(n): one for n, one in enumerate(found.candidates, 1) if one.rules} | {"now": now}
+    rules = (" ".join(setting(*rule) for rule in one.rules.items()) for one in sets.values())
+    page.table(["set", f"changes ({found.tried} sets tried)"], zip(sets, rules, strict=True))
+
+    page.heading("What a ban takes from the chance to last, in points (exact: the stand)")
+    page.table(
+        ["set", ">lasts", *(f">{name}" for name in now.bans)],
+        [
+            [name, percent(one.survive), *(f"{cost * 100:.1f}" for cost in one.bans.values())]
+            for name, one in sets.items()
+        ],
+    )
+    page.heading(f"The whole fight, for {side}")
+    page.table(
+        ["set", ">wins", ">someone down", ">rounds", "basis of wins"],
+        [
+            [name, str(f.win(side)), str(f.toll(side)), f"{f.sampled.mean_rounds:.1f}", f.basis]
+            for name, one in sets.items()
+            if (f := one.fight)
+        ],
+    )

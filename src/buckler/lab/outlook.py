@@ -1,0 +1,172 @@
+"""How a whole fight goes by everyone's tactics: solved where it is small, and else simulated."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from buckler import limits
+from buckler.core.encounter import Encounter
+from buckler.core.fields import whole
+from buckler.core.words import percent
+from buckler.engine import best
+from buckler.engine.estimates.network import Weights
+from buckler.engine.exact.duel import is_duel
+from buckler.engine.exact.solve import Solution, solve
+from buckler.engine.rng import settle_seed
+from buckler.engine.sampling.simulate import Simulation, simulate
+from buckler.engine.transitions.store import Progress
+from buckler.errors import TooLarge
+
+SEED = 1
+SOLVE_STATES = 400_000
+FIGHTS = 10_000
+_FEW = 10  # combatants: a larger fight is played fewer times
+_SOLVED = "Exact: the solved fight"
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float = 0.0
+    """Half its 95% interval. 0 is exact."""
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The error is that of separate dice, and common dice can only be expected to lower it."""
+        return Estimate(self.value - other.value, math.hypot(self.error, other.error))
+
+    @property
+    def interval(self) -> tuple[float, float, float]:
+        return self.value, self.value - self.error, self.value + self.error
+
+    def __str__(self) -> str:
+        return percent(self.value) + f" ±{max(self.error * 100, 0.1):.1f}" * bool(self.error)
+
+
+def simulated(fights: int, exact_play: bool) -> str:
+    return f"Sampled: {fights:,} simulated fights" + ", best play estimated" * (not exact_play)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """It has one or both."""
+
+    solution: Solution | None
+    simulation: Simulation | None
+
+    @property
+    def sampled(self) -> Simulation:
+        assert self.simulation, "it was asked for with the toll"
+        return self.simulation
+
+    @property
+    def basis(self) -> str:
+        """Of `win` and `score`."""
+        return _SOLVED if self.solution else self.toll_basis
+
+    @property
+    def toll_basis(self) -> str:
+        return simulated(self.sampled.fights, self.sampled.exact_play)
+
+    def _share(self, count: int) -> Estimate:
+        rate = self.sampled.rate(count)
+        return Estimate(rate.rate, rate.margin)
+
+    def win(self, side: str) -> Estimate:
+        if self.solution:
+            return Estimate(self.solution.win.get(side, 0.0))
+        return self._share(self.sampled.wins[side])
+
+    def score(self, side: str) -> Estimate:
+        """F7. An unfinished fight counts as a draw."""
+        if self.solution:
+            return Estimate(self.solution.score.get(side, 0.0))
+        found = self.sampled
+        halves = (found.draws + found.unfinished) / 2
+        error = max(self._share(found.wins[side] + n).error for n in (0, int(halves)))
+        return Estimate((found.wins[side] + halves) / found.fights, error)
+
+    def toll(self, side: str, kind: str = "down") -> Estimate:
+        return self._share(self.sampled.toll[side][kind])
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "simulated": self.simulation and self.simulation.as_json(),
+            "solved": self.solution and self.solution.as_json(),
+        }
+
+
+def learned(encounter: Encounter, progress: Progress | None = None) -> Weights | None:
+    """What like fights can start from, where best play has to be estimated."""
+    present = encounter.present()
+    way = best.work_out(present, None, progress) if present.anyone_plays_best else None
+    return way if isinstance(way, Weights) else None
+
+
+def solved(encounter: Encounter, progress: Progress | None = None) -> Solution | None:
+    """None where that would take long, or where `max_rounds`, which it ignores, would matter."""
+    present = encounter.present()
+    everyone, duel = present.combatants, is_duel(present)
+
+    def give_up(states: int, _: int | None) -> None:
+        if progress:
+            progress(states, None)
+        if states > SOLVE_STATES and not duel:
+            raise TooLarge("This fight is better simulated.")
+
+    # A rough count of the states spares most fights an attempt that would be given up.
+    size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
+    if encounter.rules.initiative == "rolled" and not encounter.round:
+        size *= math.factorial(len(everyone))
+    if len(present.sides) != 2 or size > SOLVE_STATES:
+        return None
+    try:
+        found = solve(encounter, "tactics", progress=give_up)
+    except TooLarge:
+        return None
+    return found if 2 * (found.rounds or 0) <= encounter.rules.max_rounds else None
+
+
+def usual_fights(encounter: Encounter, estimated: bool) -> int:
+    """As many as take a second or two."""
+    everyone = encounter.present().combatants
+    fights = FIGHTS * min(1, _FEW / max(1, len(everyone)))
+    if not estimated:
+        fights *= 5 if len(everyone) <= _FEW else 1
+    elif any(who.fighter.attacks_best for who in everyone):
+        fights /= 4
+    return max(100, int(round(fights, -2)))
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Gives like encounters the same treatment and the same dice, in any process."""
+
+    fights: int | None = None
+    """None is the usual number for each."""
+    seed: int = SEED
+    like: Weights | None = None
+    exact: bool = True
+    """Whether to try solving."""
+    toll: bool = False
+    """Whether to simulate even what is solved."""
+
+    @classmethod
+    def asked(cls, fights: int | None, seed: int | None) -> "Judge":
+        return cls(
+            None if fights is None else whole(fights, 1, limits.FIGHTS, "fights"),
+            SEED if seed is None else settle_seed(seed),
+        )
+
+    def __call__(self, encounter: Encounter, progress: Progress | None = None) -> Outlook:
+        solution = solved(encounter, progress) if self.exact else None
+        if solution and not self.toll:
+            return Outlook(solution, None)
+        simulation = simulate(
+            encounter,
+            self.fights or usual_fights(encounter, self.like is not None),
+            self.seed,
+            threads=1,
+            like=self.like,
+            progress=progress,
+            studying=progress,
+        )
+        return Outlook(solution, simulation)

@@ -1,0 +1,182 @@
+"""A search for house rules under which every defense is worth having."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, get_args
+
+from buckler import limits
+from buckler.core.encounter import Encounter
+from buckler.core.fields import whole
+from buckler.core.sheet import HouseRules
+from buckler.engine.exact.stand import Stand
+from buckler.engine.transitions.store import Progress
+from buckler.errors import BadInput, TooLarge
+from buckler.lab.balance.game_report import report_for
+from buckler.lab.outlook import Judge, Outlook, learned
+from buckler.lab.pool import gather, waiting
+
+WORTH_HAVING = 0.01
+"""What banning a defense has to cost."""
+_AS_GOOD = 0.001  # more changes have to gain this much over fewer
+_LEAST = 0.0002  # added to a ban's cost, so that ratios of costs near 0 stay sane
+_OUTCOMES = 20_000_000  # allowed for each number of changes
+_FEWEST_SETS, _MOST_SETS = 10, 60
+_SHOWN = 3
+
+Changes = frozenset[tuple[str, Any]]
+Bans = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    rules: dict[str, Any]
+    """Only those that change."""
+    bans: dict[str, float]
+    """What banning each defense takes from `survive`."""
+    survive: float
+    """The chance to last the stand, by the defenses that last longest."""
+    fight: Outlook | None = None
+    """The whole fight under these rules, by everyone's tactics."""
+
+    @property
+    def cheapest(self) -> float:
+        return min(self.bans.values())
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"cheapest": self.cheapest, "fight": self.fight and self.fight.as_json()}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    defender: str
+    side: str
+    rounds: int
+    tried: int
+    """How many sets of rules."""
+    in_force: Candidate
+    candidates: tuple[Candidate, ...]
+    """The dearest cheapest ban first. None has more changes than another that does as well."""
+
+    def as_json(self) -> dict[str, Any]:
+        candidates = [one.as_json() for one in self.candidates]
+        return vars(self) | {"in_force": self.in_force.as_json(), "candidates": candidates}
+
+
+def tune(
+    encounter: Encounter,
+    defender: str,
+    rounds: int = 4,
+    *,
+    changes: int = 3,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Change up to so many house rules, to make the cheapest ban in one stand cost the most.
+
+    With no `executor`, the work is done in this process.
+    """
+    rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
+    changes = whole(changes, 1, limits.TUNE_CHANGES, "changes")
+    stand = Stand(encounter, defender)
+    who, legal = stand.defender, stand.compare(rounds, progress=waiting(progress)).tactics
+    named = report_for(encounter.game).bans(who)
+    bans = {name: kinds for name, kinds in named.items() if any(kind in legal for kind in kinds)}
+    if not bans:
+        raise BadInput(f"{who.name} never has a choice of defense here.", "defender")
+    measure = partial(_measure, encounter, who.name, rounds, bans)
+    now = _costs(stand, rounds, bans, {})
+    found: dict[Changes, Candidate] = {frozenset(): now}
+    most = min(_MOST_SETS, max(_FEWEST_SETS, _OUTCOMES // max(1, stand.outcomes)))
+    sets: list[Changes] = [frozenset([step]) for step in _steps(encounter.rules)]
+
+    def tell(done: int, _: int | None) -> None:
+        if progress:
+            progress(len(found) + done, None)
+
+    for size in range(1, changes + 1):
+        sets = _promising(found, size)[:most] if size > 1 else sets
+        answers = gather(executor, [partial(measure, one) for one in sets], tell)
+        found |= {one: answer for one, answer in zip(sets, answers, strict=True) if answer}
+
+    shown = _winners(list(found.values()))
+    judged = [now, *(one for one in shown if one.rules)]
+    judge = Judge(like=learned(encounter, waiting(tell)), toll=True)
+    fights = gather(executor, [partial(judge, encounter.with_rules(c.rules)) for c in judged], tell)
+    whole_fights = {id(c): replace(c, fight=fight) for c, fight in zip(judged, fights, strict=True)}
+    winners = tuple(whole_fights[id(one)] for one in shown)
+    return Tuning(who.name, who.side, rounds, len(found), whole_fights[id(now)], winners)
+
+
+def _words(annotation: Any) -> list[str]:
+    if isinstance(annotation, str):
+        return [annotation]
+    return [word for part in get_args(annotation) for word in _words(part)]
+
+
+def _steps(rules: HouseRules) -> Iterator[tuple[str, Any]]:
+    """Each small change to one of the game's own house rules. Some may be out of range."""
+    for name, field in type(rules).model_fields.items():
+        value, words = getattr(rules, name), _words(field.annotation)
+        others: list[Any] = words
+        if isinstance(value, bool):
+            others = [not value]
+        elif isinstance(value, int):
+            others = [value - 1, value + 1]
+        elif isinstance(value, tuple):
+            others = [tuple(w for w in words if (w in value) != (w == word)) for word in words]
+        if name not in HouseRules.model_fields:
+            tried = dict.fromkeys([*others, field.default])
+            yield from ((name, other) for other in tried if other != value)
+
+
+def _costs(stand: Stand, rounds: int, bans: Bans, rules: dict[str, Any]) -> Candidate:
+    survive = stand.play(rounds).survive
+    left = {name: stand.play(rounds, without=kinds).survive for name, kinds in bans.items()}
+    return Candidate(rules, {name: max(0.0, survive - left[name]) for name in bans}, survive)
+
+
+def _measure(
+    encounter: Encounter, defender: str, rounds: int, bans: Bans, changes: Changes
+) -> Candidate | None:
+    """None for rules that this encounter can't have, or that make its stand too large."""
+    rules = {name: list(v) if isinstance(v, tuple) else v for name, v in sorted(changes)}
+    try:
+        return _costs(Stand(encounter.with_rules(rules), defender), rounds, bans, rules)
+    except (BadInput, TooLarge):
+        return None
+
+
+def _promising(found: Mapping[Changes, Candidate], size: int) -> list[Changes]:
+    """Sets of one more change, ranked as if it scaled each ban's cost just as it does alone."""
+    logs = {
+        changes: [math.log(cost + _LEAST) for cost in one.bans.values()]
+        for changes, one in found.items()
+    }
+    usual = logs[frozenset()]
+    steps = [step for step in logs if len(step) == 1]
+    guesses: dict[Changes, list[float]] = {}
+    for changes in (changes for changes in logs if len(changes) == size - 1):
+        for step in (step for step in steps if len(dict(changes | step)) == size):
+            costs = [a + b - c for a, b, c in zip(logs[changes], logs[step], usual, strict=True)]
+            # Near the cheapest, but a set that lifts one of two cheap bans is on its way too.
+            guesses.setdefault(changes | step, []).append(-sum(math.exp(-cost) for cost in costs))
+    return sorted(guesses, key=lambda changes: -round(max(guesses[changes]), 6))
+
+
+def _winners(found: list[Candidate]) -> list[Candidate]:
+    """The first few, and the first with each smaller number of changes."""
+    found.sort(key=lambda one: (-round(one.cheapest, 12), len(one.rules)))
+    leaders = {len(one.rules): one for one in reversed(found)}
+    kept = [
+        one
+        for one in found
+        if all(
+            one.cheapest >= leader.cheapest + _AS_GOOD
+            for size, leader in leaders.items()
+            if size < len(one.rules)
+        )
+    ]
+    return [one for n, one in enumerate(kept) if n < _SHOWN or one is leaders[len(one.rules)]]
