@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from buckler.core import fight_rules
 from buckler.core.game import AnyFighter
-from buckler.core.sheet import Sheet
+from buckler.core.sheet import GREEDY, Sheet
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,13 @@ class Combatant:
         """Whether its tactics have it attack on its turn, given a target."""
         return self.standing >= 0 and self.takes_turns and self.fighter.will_attack(self.state)
 
+    @property
+    def holder(self) -> str | None:
+        return self.fighter.holder(self.state)
+
+    def held_by(self, name: str | None) -> Self:
+        return self.with_state(self.fighter.held_by(self.state, name))
+
     def describe(self) -> str:
         return self.fighter.describe(self.state) + ", fled" * self.fled
 
@@ -54,10 +61,11 @@ class Combatant:
         tactics = sheet.pop("tactics", {})
         if self.fighter.preferred is not None:
             tactics["weapon"] = self.fighter.preferred
-        if self.fighter.priority is None:
+        if self.fighter.defends_best:
             tactics.pop("defense", None)
         else:
-            tactics["defense"] = list(self.fighter.priority)
+            priority = self.fighter.priority
+            tactics["defense"] = GREEDY if priority is None else list(priority)
         state = {"state": sheet.pop("state")} if "state" in sheet else {}
         return sheet | ({"tactics": tactics} if tactics else {}) | state
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import groupby
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from buckler import limits
 from buckler.core import machine
@@ -11,9 +11,9 @@ from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.position import Position
-from buckler.core.sheet import HouseRules, Sheet
+from buckler.core.sheet import BEST, HouseRules, Sheet, Targeting
 from buckler.core.turn_field import read_turn, write_turn
-from buckler.core.words import choose, keyword, quote
+from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput, Problem
 
 
@@ -82,6 +82,45 @@ class Encounter(Position):
             changed = changed.joined_by(newcomer)
         return machine.settle(changed.keeping([changed.index(c.name) for c in built.combatants]))[0]
 
+    def playing_best(self, *sides: str) -> Self:
+        """F7: with `attack` and `defense` both `best` for these sides, or for "all"."""
+        chosen = {choose(side, [*self.sides, "all"], "side") for side in sides}
+        best = {"attack": BEST, "defense": BEST}
+        sheets = [
+            sheet | {"tactics": sheet.get("tactics", {}) | best}
+            if chosen & {sheet["side"], "all"}
+            else sheet
+            for sheet in self.sheets()
+        ]
+        return self.with_sheets(sheets, self.rules)
+
+    def with_names_checked(self) -> Self:
+        """Refuse a sheet that names somebody who isn't here, as its target or its holder."""
+        places = {
+            id(sheet): n
+            for n, sheet in enumerate({id(c.sheet): c.sheet for c in self.combatants}.values())
+        }
+        names, held = [who.name for who in self.combatants], []
+        for who in self.combatants:
+            where, target = ("combatants", places[id(who.sheet)]), who.sheet.tactics.target
+            for name in () if isinstance(target, str) else target:
+                if not self.called(name):
+                    known = hint(name, [*get_args(Targeting), *names])
+                    raise BadInput(
+                        f"Unknown target: {quote(name)}. {known}", *where, "tactics", "target"
+                    )
+            if who.holder:
+                try:
+                    held.append(
+                        who.held_by(
+                            choose(who.holder, [n for n in names if n != who.name], "holder")
+                        )
+                    )
+                except BadInput as error:
+                    field = [key for key, value in who.sheet.state if value == who.holder]
+                    raise error.under(*where, "state", *field) from None
+        return machine.settle(self.with_combatants(*held))[0]
+
     def with_turn(self, turn: object) -> Self:
         """The fight under way in the order of listing, as a file's `turn` describes it."""
         try:
@@ -109,6 +148,12 @@ class Encounter(Position):
                 sheets.append(group[0].as_listed())
             else:
                 sheets += [combatant.written() for combatant in group]
+        for tactics in (sheet.get("tactics", {}) for sheet in sheets):
+            # Those whom a list of targets names may since have been renamed or removed.
+            if isinstance(tactics.get("target"), list):
+                tactics["target"] = [
+                    name for name in tactics["target"] if self.called(name)
+                ] or "focus"
         return sheets
 
     def written(self) -> dict[str, Any]:

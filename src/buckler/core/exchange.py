@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed
-from buckler.core.game import AnyAttack, Game, Option, Steps
+from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Steps
 from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
-from buckler.core.words import choose, counted, quote
+from buckler.core.words import choose, counted, plain, quote
 from buckler.errors import BadInput, IllegalMove
 
 
@@ -52,16 +52,22 @@ class Exchange:
 
     def headline(self) -> str:
         return (
-            f"{self.attacker.name} attacks {self.defender.name} with {self.attack.weapon} "
-            f"({self.attack.summary})"
+            f"{doing(self.attacker.name, self.defender.name, self.attack)} ({self.attack.summary})"
         )
 
     def details(self) -> list[str]:
         """The defense, the dice, each step, and how those hurt now stand."""
-        lines = [f"defense: {self.option.defense}, {rating(self.option)} ({self.option.why})"]
+        against = "against" if self.attack.maneuver else f"defense: {self.option.defense},"
+        lines = [f"{against} {rating(self.option)} ({self.option.why})"]
         lines += [*map(str, self.declaration), *map(str, self.rolls), *map(str, self.steps)]
         changed = [(self.defender, any(self.losses.values())), (self.attacker, self.backlash)]
         return lines + [f"{who.name}: {who.describe()}" for who, lost in changed if lost]
+
+
+def doing(attacker: str, defender: str, attack: AnyAttack) -> str:
+    if attack.maneuver:
+        return f"{attacker} tries {plain(attack.maneuver)} on {defender}"
+    return f"{attacker} attacks {defender} with {attack.weapon}"
 
 
 def rating(option: Option[Any]) -> str:
@@ -91,6 +97,8 @@ def aimed(attacker: Combatant, defender: Combatant, orders: Orders) -> AnyAttack
     if attacker is defender:
         raise IllegalMove(f"{attacker.name} can't be both the attacker and the defender.")
     attack = attacker.fighter.attack(in_the_open(attacker).state, orders)
+    if attack.at_holder and attacker.holder != defender.name:
+        raise IllegalMove(f"{attacker.name} is not held by {defender.name}.")
     in_the_open(defender, attack)
     return attack
 
@@ -143,6 +151,8 @@ def play(
             chosen.append(Chosen(choice.name, choice.prompt, answers, answer, bool(given), by))
             blow = blows[answer]
     state, backlash, steps = fighter.resolve(state, blow, option.defense, result)
+    if fighter.holder(state) == THE_ATTACKER:
+        state = fighter.held_by(state, attacker.name)
 
     exerted = attacker.fighter.exert(attacker.state, attack)
     after = attacker.fighter.suffer(exerted, backlash) if backlash else exerted
@@ -157,7 +167,7 @@ def play(
         fighter.is_hit(result),
         fighter.grade(result, losses)[1],
         dict(zip(fighter.loss_names, losses, strict=True)),
-        min(backlash, attacker.fighter.health(exerted)),
+        attacker.fighter.health(exerted) - attacker.fighter.health(after),
         steps,
         tuple(chosen),
     )

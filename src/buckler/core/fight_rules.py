@@ -14,8 +14,9 @@ INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
 OUT = -1
 """A combatant's *standing* is its health, or OUT, or below that if it is sheltered."""
 
-FIRST, WEAKEST, RANDOM = range(3)
-TARGETING = {"first": FIRST, "weakest": WEAKEST, "random": RANDOM}
+ALLY = 2**30
+"""In place of a rank: never a target."""
+_SHELTERED, _NEVER = 2**40, 2**50
 
 
 class Ints(Protocol):
@@ -45,14 +46,19 @@ def turn_order(scores: Sequence[int]) -> list[int]:
     return order
 
 
-def targets(habit: int, size: int, sides: Ints, side: int, standings: Ints, found: Ints) -> int:
-    """F6: put in `found` the enemies who are equally likely targets, and count them."""
-    count = 0
+def targets(size: int, ranks: Ints, standings: Ints, way_in: bool, found: Ints) -> int:
+    """F6: put in `found` the enemies who are equally likely targets, and count them.
+
+    The lowest rank below 0 comes first, then the least health, and then the lowest other rank.
+    With a `way_in`, the sheltered come last.
+    """
+    count, least = 0, _NEVER - 1 if way_in else _SHELTERED
     for who in range(size):
-        found[count] = who
-        count += (standings[who] >= 0) & (sides[who] != side)
-    if habit == WEAKEST:
-        for place in range(1, count):
-            if standings[found[place]] < standings[found[0]]:
-                found[0] = found[place]
-    return count if habit == RANDOM or not count else 1
+        standing, rank = standings[who], ranks[who]
+        key = rank if rank < 0 else standing * size + rank
+        key = _SHELTERED - standing if standing < 0 else key
+        key = _NEVER if (standing == OUT) | (rank == ALLY) else key
+        count = 0 if key < least else count
+        found[count], least = who, min(key, least)
+        count += key == least
+    return count

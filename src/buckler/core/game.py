@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from buckler.core.chance import Chance
-from buckler.core.sheet import HouseRules, Orders, Sheet, read_priority
-from buckler.core.words import choose
+from buckler.core.sheet import BEST, HouseRules, Orders, Sheet, read_priority
+from buckler.core.words import choose, keyword
 from buckler.errors import BadInput
 
 State = TypeVar("State")
@@ -40,6 +40,17 @@ class Step(NamedTuple):
 
 Steps = tuple[Step, ...]
 
+THE_ATTACKER = "\0"
+"""What `resolve` calls a new holder, since it isn't told who attacks. No name can be this."""
+
+
+class Toll(NamedTuple):
+    """Q4: what a fight can cost, beyond being out."""
+
+    dead: bool = False
+    missing: int = 0
+    """A bit for each limb that is gone."""
+
 
 @dataclass(frozen=True)
 class Attack(Generic[Aim, Blow]):
@@ -52,6 +63,16 @@ class Attack(Generic[Aim, Blow]):
     """The dice, and whatever else a person should know of it."""
     commits: tuple[tuple[str, str], ...] = ()
     """What making it ties up, for `Fighter.exert`."""
+    orders: tuple[tuple[str, str], ...] = ()
+    """The attacker's own choices in it, as orders that would make it again."""
+    maneuver: str | None = None
+    """A maneuver takes an attack's place, and its menu has one option, which nobody declares."""
+    at_holder: bool = False
+    """Whether its target must be the one who holds its maker."""
+    effects: tuple[str, ...] = ()
+    """The grades of a maneuver's result whose chances are given beside that of success."""
+    promising: bool = True
+    """False where another is nearly always as good, so that estimates needn't weigh it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +130,8 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
             self.priority = read_priority(sheet.tactics.defense, defenses)
         except BadInput as error:
             raise error.under("tactics", "defense") from None
+        self.defends_best = [keyword(entry) for entry in sheet.tactics.defense] == [BEST]
+        self.attacks_best = sheet.tactics.attack == BEST
         try:
             self.preferred = self.weapon_named(sheet.tactics.weapon)
         except BadInput as error:
@@ -116,6 +139,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     def weapon_named(self, name: str | None) -> str | None:
         return None if name is None else choose(name, self.weapon_names, "weapon")
+
+    def defines(self, method: str) -> bool:
+        """Whether its game has a rule of its own for one of these methods."""
+        return getattr(type(self), method) is not getattr(Fighter, method)
 
     # States
 
@@ -143,6 +170,20 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """Each item that can break, and whether it has."""
         return ()
 
+    @by_parts
+    def toll(self, state: State) -> Toll:
+        return Toll()
+
+    @by_parts
+    def holder(self, state: State) -> str | None:
+        """The name of the combatant who holds it, if any."""
+        return None
+
+    @by_parts
+    def held_by(self, state: State, name: str | None) -> State:
+        """The state with another name for its holder, or with None, let go."""
+        return state
+
     # Turns. None of these may put a combatant out, or into or out of shelter.
 
     @by_parts
@@ -158,6 +199,15 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return state
 
     @by_parts
+    def loses_turn(self, state: State) -> bool:
+        """Whether its turn starts and ends as usual, but it does nothing in it."""
+        return False
+
+    @by_parts
+    def end_turn(self, state: State) -> State:
+        return state
+
+    @by_parts
     def end_round(self, state: State) -> State:
         return state
 
@@ -168,7 +218,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
-        """Why it can neither attack nor be attacked, if so."""
+        """Why it can neither attack nor be attacked, if so; or why `aim` can't be made at it."""
         return None
 
     # Attacking
@@ -178,13 +228,22 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """The attack that it makes by its tactics, or under the game's `Orders`."""
 
     @by_parts
+    def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
+        """F7: every attack and maneuver that `attack: best` weighs."""
+        return (self.attack(state),)
+
+    def way_in(self, state: State) -> Attack[Aim, Blow]:
+        """F6: the maneuver that `focus` makes on the sheltered. Without this it leaves them be."""
+        raise NotImplementedError
+
+    @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
         """The state after making an attack."""
         return state
 
     @by_parts
     def suffer(self, state: State, backlash: int) -> State:
-        """The state after its own attack cost it `backlash` health."""
+        """The state after its own attack came back on it. `backlash` is most often damage."""
         return state
 
     # Defending

@@ -172,7 +172,8 @@ def apply(position: P, answer: Answer) -> tuple[P, Events]:
 
 
 def settle(position: P) -> tuple[P, Events]:
-    """What follows from an edit by the game master: a turn that nobody holds passes on."""
+    """What follows from an edit: holds of the fallen end, and a turn that nobody has passes on."""
+    position = _let_go(position)
     if position.current and position.current.fled:
         position = _turn_over(position)
     if not position.round or position.turn or position.pending or position.over:
@@ -180,6 +181,15 @@ def settle(position: P) -> tuple[P, Events]:
     if not any(who.takes_turns for who in position.combatants):
         return position, ()
     return _next_turn(position)
+
+
+def _let_go(position: P) -> P:
+    """A hold ends as soon as its holder is out, or has left."""
+    able = {None, *(who.name for who in position.combatants if who.standing != fight_rules.OUT)}
+    freed = {
+        n: who.held_by(None) for n, who in enumerate(position.combatants) if who.holder not in able
+    }
+    return position.replacing(freed) if freed else position
 
 
 def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
@@ -232,7 +242,12 @@ def _end_turn(position: P, then: int | None) -> tuple[P, Events]:
     if then is not None and not position.combatants[then].takes_turns:
         name = position.combatants[then].name
         raise IllegalMove(f"{name} can't take a turn while out, helpless or fled.")
-    ended = (TurnEnded(position.turn.who),) if position.turn else ()
+    ended: Events = ()
+    if position.turn and (who := position.current):
+        ended = (TurnEnded(position.turn.who),)
+        if who.takes_turns:
+            rested = who.with_state(who.fighter.end_turn(who.state))
+            position = position.replacing({position.turn.who: rested})
     position = _turn_over(position)
     position, events = _next_turn(position) if then is None else _begin_turn(position, then)
     return position, ended + events
@@ -259,10 +274,18 @@ def _declare(position: P, declared: Declare) -> P:
         attacker = position.turn.who
     orders = exchange.read_orders(position.game, declared.orders)
     pending = Pending(attacker, declared.defender, orders, choices=tuple(declared.choices.items()))
-    _attack(position, pending)
+    attack, defender = _attack(position, pending), position.combatants[declared.defender]
+    if attack.maneuver:
+        only = defender.fighter.menu(defender.state, attack.aim).options[0]
+        pending = pending._replace(defense=only.defense)
     if not position.combatants[attacker].takes_turns:
         raise IllegalMove(f"{position.combatants[attacker].name} is helpless.")
     return replace(position, pending=pending)
+
+
+def attack_under_way(position: Position) -> AnyAttack:
+    assert position.pending, "no attack is under way"
+    return _attack(position, position.pending)
 
 
 def _attack(position: Position, pending: Pending) -> AnyAttack:
@@ -301,4 +324,6 @@ def _go_on(position: P, pending: Pending, answer: Answer) -> tuple[P, Events]:
     if turn and turn.who == pending.attacker:
         turn = Turn(turn.who, turn.attacks_made + 1)
     changed = {pending.attacker: played.attacker, pending.defender: played.defender}
-    return replace(position.replacing(changed), turn=turn, pending=None), (played,)
+    position = replace(position.replacing(changed), turn=turn, pending=None)
+    fallen = played.attacker.is_out or played.defender.is_out
+    return _let_go(position) if fallen else position, (played,)

@@ -1,5 +1,6 @@
 """All of a fight at one moment, as one immutable value. `machine.py` moves it on."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Orders
-from buckler.core.words import choose
+from buckler.core.words import choose, keyword
 
 
 class Turn(NamedTuple):
@@ -64,6 +65,15 @@ class Position:
     def __getitem__(self, name: str) -> Combatant:
         return self.combatants[self.index(name)]
 
+    def called(self, name: str) -> list[int]:
+        """The one of that name or, where the name is a counted sheet's, its copies."""
+        names, wanted = [keyword(who.name) for who in self.combatants], keyword(name)
+        if wanted in names:
+            return [names.index(wanted)]
+        return [
+            n for n, other in enumerate(names) if re.fullmatch(f"{re.escape(wanted)}_[0-9]+", other)
+        ]
+
     @property
     def current(self) -> Combatant | None:
         return self.combatants[self.turn.who] if self.turn else None
@@ -80,6 +90,12 @@ class Position:
     @property
     def winner(self) -> str | None:
         return next(iter(self.sides_left), None) if self.over else None
+
+    @property
+    def anyone_plays_best(self) -> bool:
+        """F7: whether any choice that is still to come is by the tactic `best`."""
+        fighters = (who.fighter for who in self.combatants if who.takes_turns)
+        return not self.over and any(f.attacks_best or f.defends_best for f in fighters)
 
     def waiting(self) -> list[int]:
         """F2: those whose turn in this round is still to come, if they can take it by then."""

@@ -1,18 +1,18 @@
 """What the sheets, house rules and orders of every game have in common."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
 from buckler import limits
-from buckler.core.fields import Keyword, Listed, Model, Name, Note, Switch, between
+from buckler.core.fields import Keyword, Listed, Model, Name, Note, Switch, between, name, split
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput
 
 Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}
-GREEDY = "greedy"
+BEST, GREEDY = "best", "greedy"
 UNARMED = "unarmed"
 _PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "state"}
 _RESERVED = ("armor", "shield", "object", UNARMED)
@@ -43,22 +43,39 @@ class HouseRules(Model):
     def in_force(self) -> list[RuleInForce]:
         values, defaults = self.model_dump(mode="json"), type(self)().model_dump(mode="json")
         listing = []
-        for name, field in type(self).model_fields.items():
+        for rule, field in type(self).model_fields.items():
             origin: Any = field.json_schema_extra or {"rule": "", "source": "ruling"}
             listing.append(
                 RuleInForce(
-                    name, values[name], defaults[name], meaning=field.description or "", **origin
+                    rule, values[rule], defaults[rule], meaning=field.description or "", **origin
                 )
             )
         return listing
 
 
+Targeting = Literal["focus", "first", "weakest", "random"]
+
+
+def _target(value: object) -> str | tuple[str, ...]:
+    if isinstance(value, str) and keyword(value) in get_args(Targeting):
+        return keyword(value)
+    names = tuple(map(name, split(value)))
+    if not 0 < len(names) <= limits.COMBATANTS:
+        raise BadInput(f"Give {', '.join(get_args(Targeting))}, or some enemies' names.")
+    return names
+
+
 class Tactics(Model):
     """F6: the choices that a combatant makes when no person does."""
 
-    target: Annotated[Literal["first", "weakest", "random"], Keyword] = "first"
+    target: Annotated[
+        str | tuple[str, ...],
+        PlainValidator(_target, json_schema_input_type=Targeting | str | list[str]),
+        PlainSerializer(lambda target: target if isinstance(target, str) else list(target)),
+    ] = "focus"
     weapon: Name | None = None
-    defense: Annotated[tuple[Name, ...], Listed()] = (GREEDY,)
+    attack: Annotated[Literal["usual", "best"], Keyword] = "usual"
+    defense: Annotated[tuple[Name, ...], Listed()] = (BEST,)
 
 
 class SheetState(Model):
@@ -109,12 +126,12 @@ class Sheet(Model):
 
 def check_weapon_names(names: Iterable[str]) -> None:
     seen = set()
-    for index, name in enumerate(names):
-        if keyword(name) in _RESERVED:
-            raise BadInput(f"A weapon can't be called {quote(name)}.", "weapons", index)
-        if keyword(name) in seen:
-            raise BadInput(f"Two weapons are called {quote(name)}.", "weapons", index)
-        seen.add(keyword(name))
+    for index, weapon in enumerate(names):
+        if keyword(weapon) in _RESERVED:
+            raise BadInput(f"A weapon can't be called {quote(weapon)}.", "weapons", index)
+        if keyword(weapon) in seen:
+            raise BadInput(f"Two weapons are called {quote(weapon)}.", "weapons", index)
+        seen.add(keyword(weapon))
 
 
 def kind_of(defense: str) -> str:
@@ -123,12 +140,14 @@ def kind_of(defense: str) -> str:
 
 
 def read_priority(entries: Sequence[str], defenses: Sequence[str]) -> tuple[str, ...] | None:
-    """F6: a list of defenses, or of kinds of them, in their one spelling. None is `greedy`."""
-    known = dict.fromkeys([GREEDY, *map(kind_of, defenses), *defenses])
+    """F6: a list of defenses, or of kinds of them, in their one spelling.
+
+    None is `greedy` or `best`, which stand alone.
+    """
+    known = dict.fromkeys([BEST, GREEDY, *map(kind_of, defenses), *defenses])
     tidy = (":".join(part.strip() for part in entry.split(":", 1)) for entry in entries)
     priority = tuple(choose(entry, known, "defense") for entry in tidy)
-    if GREEDY not in priority:
-        return priority
-    if len(priority) > 1:
-        raise BadInput("'greedy' stands alone: it can't be part of a priority list.")
-    return None
+    alone = next((word for word in (BEST, GREEDY) if word in priority), None)
+    if alone and len(priority) > 1:
+        raise BadInput(f"'{alone}' stands alone: it can't be part of a priority list.")
+    return None if alone else priority

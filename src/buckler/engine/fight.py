@@ -1,7 +1,8 @@
 """A whole fight played by tactics with seeded dice, told blow by blow."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from buckler import limits
 from buckler.core import machine
@@ -13,6 +14,11 @@ from buckler.core.words import counted
 from buckler.engine.policies import habits
 from buckler.engine.rng import Rng, settle_seed
 from buckler.errors import TooLarge
+
+if TYPE_CHECKING:
+    from buckler.engine.policies.best import BestPlay
+
+Progress = Callable[[int, int | None], None]
 
 
 class Initiative(NamedTuple):
@@ -69,19 +75,22 @@ class Fight:
         }
 
 
-def fight(encounter: Encounter, seed: int | None = None) -> Fight:
+def fight(
+    encounter: Encounter, seed: int | None = None, *, studying: Progress | None = None
+) -> Fight:
     """Play the encounter to its end by tactics. The same seed gives the same fight."""
     seed = settle_seed(seed)
     rng, position = Rng(seed), encounter.unattended()
     rolled: dict[int, Initiative] = {}
     rounds: list[list[Exchange]] = [[]] if position.round else []
-    attacks = 0
+    attacks, best = 0, _best_play(encounter, studying)
     while not isinstance(asked := machine.decision(position), machine.Over):
         if isinstance(asked, machine.RollInitiative):
             rolled = {n: _initiative(position.combatants[n], rng) for n in asked.who}
             answer: machine.Answer = machine.Start({n: roll.total for n, roll in rolled.items()})
         else:
-            answer = habits.answer(position, asked, rng)
+            chosen = best.answer(position, asked) if best else None
+            answer = habits.answer(position, asked, rng) if chosen is None else chosen
         position, events = machine.apply(position, answer)
         for event in events:
             if isinstance(event, machine.RoundBegan):
@@ -105,6 +114,14 @@ def fight(encounter: Encounter, seed: int | None = None) -> Fight:
         asked.finished,
         replace(encounter, combatants=position.combatants),
     )
+
+
+def _best_play(encounter: Encounter, studying: Progress | None) -> "BestPlay | None":
+    if not encounter.anyone_plays_best:
+        return None
+    from buckler.engine.policies.best import BestPlay  # habits alone need no NumPy
+
+    return BestPlay(encounter, studying)
 
 
 def _initiative(who: Combatant, rng: Rng) -> Initiative:

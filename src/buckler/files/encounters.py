@@ -42,7 +42,7 @@ def build(data: object, rules: Rules = None) -> Encounter:
             game.rules.read(house)
         except BadInput as error:
             raise error.under(*path) from None
-    encounter = Encounter.build(game, sheets, house, given.get("tactics"))
+    encounter = Encounter.build(game, sheets, house, given.get("tactics")).with_names_checked()
     if "turn" in given:
         encounter = encounter.with_turn(given["turn"])
     return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter

@@ -52,7 +52,25 @@ class Odds:
     def __getitem__(self, defense: str) -> OptionOdds:
         return {option.defense: option for option in self.options}[defense]
 
+    @property
+    def chances(self) -> dict[str, Fraction]:
+        """For a maneuver, whose one option nobody declares: of success, and of what may follow."""
+        only = self.options[0]
+        effects = {name: only.spread.get(name, Fraction()) for name in self.attack.effects}
+        return {"success": only.hit, **effects}
+
     def as_json(self) -> dict[str, Any]:
+        if self.attack.maneuver:
+            option = self.options[0].option
+            return {
+                "actor": self.attacker.name,
+                "target": self.defender.name,
+                "maneuver": self.attack.maneuver,
+                "roll": self.attack.summary,
+                option.rating[0]: option.rating[1],
+                **{name: str(chance) for name, chance in self.chances.items()},
+                "why": option.why,
+            }
         return {
             "attacker": self.attacker.name,
             "defender": self.defender.name,
@@ -68,8 +86,8 @@ class Odds:
 def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -> Odds:
     """The odds of each legal defense against one attack, from the states as they are.
 
-    `orders` override the attacker's tactics: `weapon` and `unaware` in both games; `style`,
-    `called`, `leverage`, `pressure`, `cover` and `concealment` in the 24-System.
+    `orders` override the attacker's tactics: `weapon` and `unaware` in both games; `distance` in
+    Echelon; `style`, `called`, `maneuver`, `leverage`, `pressure`, `cover` and `concealment` in the 24-System.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)
     fighter, health = target.fighter, striker.fighter.health(striker.state)

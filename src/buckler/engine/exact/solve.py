@@ -12,7 +12,8 @@ from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import choose, counted
-from buckler.engine.exact.solve_graph import Graph, too_large
+from buckler.engine.exact.duel import is_duel, too_large
+from buckler.engine.exact.solve_graph import Graph
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
@@ -98,17 +99,23 @@ def solve(
 
     def heartbeat(count: int) -> None:
         # Each turn order has about as many states as the first.
-        if max(count * len(orders), states + count) > limits.SOLVE_TOTAL_STATES:
+        if (
+            not is_duel(present)
+            and max(count * len(orders), states + count) > limits.SOLVE_TOTAL_STATES
+        ):
             raise too_large(f"{limits.SOLVE_TOTAL_STATES:,} states over all its turn orders")
         if progress:
             progress(states + count, None)
 
     with collector_paused():
-        cast = Cast(present, greedy=defense == "best")
-        for order, chance in orders.items():
-            graph = Graph(cast, cast.fight(present, order), defense == "best", heartbeat)
-            value += chance * graph.value()
-            states += graph.count
+        cast = Cast(present, all_defend_best=defense == "best")
+        # The orders of a duel share one table. Any other's graph is let go before the next is made.
+        for group in [list(orders)] if is_duel(present) else [[order] for order in orders]:
+            graph = Graph(cast, heartbeat)
+            roots = graph.solve([cast.fight(present, order) for order in group])
+            value += np.array([orders[order] for order in group]) @ graph.values[roots]
+            states += graph.states
+            del graph
 
     nobody, first, second, length = value.tolist()
     ends = nobody + first + second

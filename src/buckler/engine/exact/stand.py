@@ -14,7 +14,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.game import AnyAttack
-from buckler.core.sheet import GREEDY, kind_of, read_priority
+from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
 from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
 from buckler.engine.exact.stand_walk import Advice, Assault, Event, Play, Policy, Walk
@@ -22,7 +22,6 @@ from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
 
-BEST = "best"
 _STEP_OVERHEAD = 2_000  # a step of any size costs about as much as this many states
 
 
@@ -67,6 +66,7 @@ class Stand:
         # Its own attacks aren't rolled, but they tie its limbs up.
         self._turn = [Passing(space, at.STARTED, [at.HOLDING, at.ATTACKING])]
         self._turn += [Passing(space, at.EXERTED, [at.ATTACKING])] * self.defender.sheet.attacks
+        self._turn.append(Passing(space, at.ENDED, [at.HOLDING, at.ATTACKING]))
         self._round_end = Passing(space, at.RESTED, [at.IDLE, at.HOLDING, at.ATTACKING])
 
     @property

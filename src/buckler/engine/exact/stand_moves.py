@@ -13,7 +13,8 @@ from buckler.core.game import AnyAttack
 from buckler.engine.kernels.heap import HeapFull
 from buckler.engine.policies import habits
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.store import Numbers, Owner, Store
+from buckler.engine.transitions.store import Numbers, Store
+from buckler.engine.transitions.topics import Owner
 from buckler.errors import TooLarge
 
 Ids = NDArray[np.int32]

@@ -1,9 +1,9 @@
 """The solver's second inner loop: value the mapped positions, from the end."""
 
 from buckler.engine.exact.explore_kernel import (
+    ADDS,
     CHOICE,
     ENDINGS,
-    ENDS_ROUND,
     FIRST_MOVE,
     LAST_MOVE,
     LINK_SIZE,
@@ -12,12 +12,13 @@ from buckler.engine.exact.explore_kernel import (
     SIGN,
     TO,
     VALUE,
+    WHOLE,
     chance_of,
 )
 from buckler.engine.kernels.compiled import outlined
 from buckler.engine.kernels.pointers import Array, Floats, Ints, flat, onward
 
-# A node's value: the chance of each ending, then the rounds that end first, where one comes.
+# A node's value: the chance of each ending, then what the links on the way to one add up to.
 LENGTH = ENDINGS
 VALUE_SIZE = LENGTH + 1
 
@@ -31,16 +32,16 @@ SWEEPS = 1_000
 _SHORTCUTS = 20
 
 
-def find_loops(graph: Array, steps: Array, work: Array, order: Array) -> None:
-    """Tarjan's algorithm. List the nodes in `order[0]`, so that moves lead within a loop or back.
+def find_loops(graph: Array, steps: Array, work: Array, order: Array, first: int) -> None:
+    """Tarjan's algorithm. List the nodes from `first` on in `order[0]`.
 
-    `order[1]` gets the size of each loop, at the place where it starts.
+    Each move then leads within a loop or back. `order[1]` gets the size of each loop, at the place where it starts.
     """
     links, moves, members, sizes = flat(graph), flat(steps), flat(order[0]), flat(order[1])
     seen, low, cursor = flat(work[0]), flat(work[1]), flat(work[2])
     path, stack, count = flat(work[3]), flat(work[4]), work.shape[1]
     clock, height, placed = 0, 0, 0
-    for root in range(ENDINGS, count):
+    for root in range(first, count):
         depth, path[0] = -1 if seen[root] else 0, root
         while depth >= 0:
             node = path[depth]
@@ -50,12 +51,12 @@ def find_loops(graph: Array, steps: Array, work: Array, order: Array) -> None:
                 cursor[node] = links[node * LINK_SIZE + FIRST_MOVE]
             if cursor[node] < links[node * LINK_SIZE + LAST_MOVE]:
                 other = moves[MOVE_SIZE * cursor[node] + TO]
-                if other >= ENDINGS and not seen[other]:
+                if other >= first and not seen[other]:
                     depth += 1
                     path[depth] = other
                     continue
                 cursor[node] += 1
-                if other >= ENDINGS and low[other] < low[node]:
+                if other >= first and low[other] < low[node]:
                     low[node] = low[other]
                 continue
             depth, start = depth - 1, placed
@@ -106,9 +107,18 @@ def _sum_up(
 
 @outlined
 def settle(
-    links: Ints, moves: Ints, members: Ints, size: int, values: Floats, sums: Floats, anew: bool
+    links: Ints,
+    moves: Ints,
+    members: Ints,
+    size: int,
+    values: Floats,
+    sums: Floats,
+    care: float,
+    anew: bool,
 ) -> bool:
     """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
+
+    `care` is what a value's last entry counts for in a choice, where that is the margin.
 
     Values start at 0, which is what a fight that never ends is worth, and a choice changes only
     for a strictly better one. So ties go to the habit, and nobody stalls a fight that it leads.
@@ -118,14 +128,14 @@ def settle(
         ring = _sum_up(links, moves, members, size, values, sums)
         for member in range(size):
             last = VALUE_SIZE * links[members[member] * LINK_SIZE + VALUE]
-            values[last] = 0.0
+            values[last] = values[last + 1] = values[last + 2] = values[last + LENGTH] = 0.0
     for sweep in range(SWEEPS):
         at, moving = 0, False
         # What the last member's value would be if it led nowhere, and the chance of leaving first.
         left = round_drawn = round_first = round_second = round_length = 0.0
         for member in range(size):
             link = onward(links, members[member] * LINK_SIZE)
-            best, pick, kept = -2.0, 0, (0.0, 0.0, 0.0, 0.0)
+            best, pick, kept = -3.0, 0, (0.0, 0.0, 0.0, 0.0)
             while sums[at] >= 0:
                 drawn, first = sums[at + _WORTH], sums[at + _WORTH + 1]
                 second, length = sums[at + _WORTH + 2], sums[at + _WORTH + LENGTH]
@@ -134,14 +144,14 @@ def settle(
                     drawn, first = drawn + chance * values[to], first + chance * values[to + 1]
                     second += chance * values[to + 2]
                     length += chance * values[to + LENGTH]
-                lead = link[SIGN] * (first - second)
+                lead = link[SIGN] * (first - second + care * length)
                 if sums[at + _OPTION] == link[CHOICE]:
                     lead += SETTLED * (first + second) + 1e-300
                 if lead > best:
                     best, pick, kept = lead, at, (drawn, first, second, length)
                 at = int(sums[at + _END])
             at, link[CHOICE], place = at + 1, int(sums[pick + _OPTION]), VALUE_SIZE * link[VALUE]
-            counted = link[ENDS_ROUND] * (kept[0] + kept[1] + kept[2])
+            counted = link[ADDS] / WHOLE * (kept[0] + kept[1] + kept[2])
             kept = kept[0], kept[1], kept[2], kept[LENGTH] + counted
             for entry in range(VALUE_SIZE):
                 moving |= abs(kept[entry] - values[place + entry]) > SETTLED * kept[entry] + 1e-300
@@ -168,12 +178,17 @@ def evaluate(
     room: Array,
     start: int,
     stop: int,
+    care: float,
     anew: bool,
 ) -> int:
     """Value the loops from one place in `order` until past `stop`, or one that won't settle."""
     while start < stop:
         members, size = onward(flat(order[0]), start), flat(order[1])[start]
-        if not settle(flat(graph), flat(steps), members, size, flat(worth), flat(room), anew):
+        link = onward(flat(graph), members[0] * LINK_SIZE)
+        # A node without moves has been given its value.
+        if link[FIRST_MOVE] < link[LAST_MOVE] and not settle(
+            flat(graph), flat(steps), members, size, flat(worth), flat(room), care, anew
+        ):
             break
         start, anew = start + size, True
     return start

@@ -1,65 +1,123 @@
 """An encounter's combatants and positions, written for the kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.core import fight_rules
-from buckler.core.game import AnyFighter, Fighter
+from buckler.core import machine
+from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.kernels import turns
+from buckler.engine.policies import habits
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.store import Owner, Store
+from buckler.engine.transitions.store import Store
+from buckler.engine.transitions.topics import Features, Owner
+
+Fight = NDArray[np.int32]
 
 
 class Cast:
     """A store, set up for one encounter from which the fled have been left out."""
 
-    def __init__(self, position: Position, *, greedy: bool = False) -> None:
-        """`greedy` sets every habit of defense aside."""
+    def __init__(self, position: Position, *, all_defend_best: bool = False) -> None:
         self.store = store = Store()
-        everyone, sides = position.combatants, position.sides
-        self.size = len(everyone)
+        self.position, self._all_defend_best = position, all_defend_best
+        everyone, sides, programs = position.combatants, position.sides, store.programs
+        self.size, fighter = len(everyone), everyone[0].fighter
         self.examples = {who.fighter: who.state for who in everyone}
-        owners: dict[AnyFighter, int] = {
-            fighter: store.owner(Owner(fighter, state, None if greedy else fighter.priority))
-            for fighter, state in self.examples.items()
-        }
-        self._owners = [owners[who.fighter] for who in everyone]
-        store.heap[turns.SIZE] = self.size
-        store.heap[turns.RESTS] = any(type(f).end_round is not Fighter.end_round for f in owners)
-        rows = {
-            turns.SIDES: [sides.index(who.side) for who in everyone],
-            turns.ATTACKS: [who.sheet.attacks for who in everyone],
-            turns.TARGETING: [fight_rules.TARGETING[who.sheet.tactics.target] for who in everyone],
-            turns.INITIATIVE: [who.sheet.initiative for who in everyone],
-        }
-        for row, entries in rows.items():
-            store.heap[row] = store.programs.write(entries)
+        """The state that each fighter's losses are counted from."""
+        self._owners: dict[Hashable, int] = {}
+        roles: list[int] = []
+        for index, who in enumerate(everyone):
+            roles += (
+                sides.index(who.side),
+                who.sheet.attacks,
+                programs.shared(*habits.ranks(position, index)),
+                habits.has_way_in(who),
+                who.fighter.attacks_best,
+                who.fighter.defends_best or all_defend_best,
+                who.sheet.initiative,
+                programs.value(who.name),
+                max(1, who.fighter.health(who.state)),
+                who.fighter.toll(who.state).missing,
+            )
+        header = self.size, fighter.defines("end_round"), fighter.defines("end_turn")
+        store.heap[turns.SIZE : turns.ROLES + 1] = *header, programs.write(roles)
 
-    def fight(self, position: Position, order: Sequence[int] = ()) -> NDArray[np.int32]:
+    def alike(self, who: Combatant) -> Hashable:
+        """Equal for those who share their states."""
+        return who.fighter
+
+    def features(self, who: Combatant) -> Features | None:
+        return None
+
+    def state(self, who: Combatant) -> int:
+        group, fighter = self.alike(who), who.fighter
+        if group not in self._owners:
+            priority = None if self._all_defend_best else fighter.priority
+            owner = Owner(fighter, self.examples[fighter], priority, self.features(who))
+            self._owners[group] = self.store.owner(owner)
+        return self.store.state(self._owners[group], who.state)
+
+    def fight(self, position: Position, order: Sequence[int] = ()) -> Fight:
         """A position as `turns` has it. `order` is for one that hasn't started."""
-        store, everyone = self.store, position.combatants
         fight = np.zeros(turns.STATES + 3 * self.size, np.int32)
-        states = [store.state(o, who.state) for o, who in zip(self._owners, everyone, strict=True)]
-        fight[turns.STATES : turns.STATES + self.size] = states
-        fight[turns.STATES + self.size : -self.size] = store.heap[np.add(states, at.STANDING)]
+        states = fight[turns.STATES : turns.STATES + self.size]
+        states[:] = [self.state(who) for who in position.combatants]
+        fight[turns.STATES + self.size : -self.size] = self.store.heap[states + at.STANDING]
         fight[turns.MADE] = turns.NOT_STARTED
-        listing = [*(position.order or order or range(self.size)), turns.ROUND_END]
         if position.round:
-            # No more attacks than a sheet has are ever to come, however many have been made.
-            begun = {
-                turn.who: min(turn.attacks_made, everyone[turn.who].sheet.attacks)
-                for turn in (position.turn, *position.delayed)
-                if turn
-            }
-            left = [n + turns.RESUMED * (begun.get(n, -1) + 1) for n in position.waiting()]
-            if position.turn:
-                left.insert(0, position.turn.who)
-                fight[turns.MADE] = begun[position.turn.who]
-            if listing[-1 - len(left) : -1] != left:
-                listing += [*left, turns.ROUND_END]
-            fight[turns.TURN] = len(listing) - 1 - len(left)
-        fight[turns.ORDER] = store.programs.shared(*listing)
+            self._write_turns(fight, position)
+        else:
+            listing = *(order or range(self.size)), turns.ROUND_END
+            fight[turns.ORDER] = self.store.programs.shared(*listing)
+        if position.pending:
+            self._write_attack(fight, position)
         return fight
+
+    def _write_turns(self, fight: Fight, position: Position) -> None:
+        everyone, turn = position.combatants, position.turn
+        # However many attacks have been made, no more are to come once a sheet's are.
+        made = {
+            begun.who: min(begun.attacks_made, everyone[begun.who].sheet.attacks)
+            for begun in (turn, *position.delayed)
+            if begun
+        }
+        waiting = [who for who in position.waiting() if everyone[who].takes_turns]
+        left = [who + turns.RESUMED * (made.get(who, -1) + 1) for who in waiting]
+        if turn:
+            left.insert(0, turn.who)
+            fight[turns.MADE], fight[turns.ATTACKER] = made[turn.who], turn.who
+        first = self.position.combatants
+        listing = [n for n in position.order if first[n].takes_turns or everyone[n].takes_turns]
+        start = listing.index(left[0]) if left and left[0] in listing else len(listing)
+        if [n for n in listing[start:] if n in left or everyone[n].takes_turns] != left:
+            listing, start = [*listing, turns.ROUND_END, *left], len(listing) + 1
+        fight[turns.ORDER] = self.store.programs.shared(*listing, turns.ROUND_END)
+        fight[turns.TURN] = start
+
+    def _write_attack(self, fight: Fight, position: Position) -> None:
+        pending, store = position.pending, self.store
+        assert pending
+        attacker, defender = (position.combatants[who] for who in pending[:2])
+        attack = machine.attack_under_way(position)
+        exerted = attacker.with_state(attacker.fighter.exert(attacker.state, attack))
+        strike = store.strike(attack, attacker.fighter.attacks_best)
+        fight[turns.STATES + pending.attacker] = self.state(exerted)
+        fight[turns.ATTACKER : turns.STAGE] = pending.attacker, pending.defender, strike
+        if position.turn and position.turn.who == pending.attacker:
+            fight[turns.MADE] = min(fight[turns.MADE] + 1, attacker.sheet.attacks)
+        if pending.defense is None:
+            return
+        options = defender.fighter.menu(defender.state, attack.aim).options
+        place = [option.defense for option in options].index(pending.defense)
+        fight[turns.STAGE] = -1 - place
+        if pending.faces is not None:
+            chance, cell = (
+                options[place].chance,
+                store.ask(at.NEW_CELL, self.state(defender), strike),
+            )
+            result = chance.results.index(chance.read(pending.faces))
+            outcome = store.ask(at.NEW_ROW, cell, place)[0] + at.FIRST_OUTCOME
+            fight[turns.STAGE] = store.heap[outcome + at.OUTCOME_SIZE * result + at.CHOICES]

@@ -3,11 +3,11 @@
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
-from buckler.engine.kernels import pointers
+from buckler.engine.kernels import pointers, vectors
 
 numba: Any = import_module("numba")
 ir: Any = import_module("llvmlite.ir")
@@ -158,3 +158,72 @@ def _call_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
         context.call_conv.return_exc(builder)
     return context.get_dummy_value()
+
+
+define(vectors.singles, lambda _: Pointer(types.float32), Pointer)(_view)
+_FLOATS = ir.VectorType(ir.FloatType(), vectors.WIDTH)
+
+
+class Vector(numba.types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("vector")
+
+
+@extending.register_model(Vector)
+def _vector_model(manager: Any, kind: Any) -> Any:
+    return numba.core.datamodel.models.PrimitiveModel(manager, kind, _FLOATS)
+
+
+def _llvm(builder: Any, name: str, gives: Any, *args: Any, **options: Any) -> Any:
+    kind = ir.FunctionType(gives, [each.type for each in args])
+    function = cgutils.get_or_insert_function(
+        builder.module, kind, f"llvm.{name}.v{vectors.WIDTH}f32"
+    )
+    return builder.call(function, args, **options)
+
+
+@define(vectors.load, lambda *_: Vector(), Pointer, types.Integer)
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place = builder.bitcast(_index(context, builder, signature, args), _FLOATS.as_pointer())
+    return builder.load(place, align=4)
+
+
+@define(vectors.store, lambda *_: types.none, Pointer, types.Integer, Vector)
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place = builder.bitcast(_index(context, builder, signature, args), _FLOATS.as_pointer())
+    builder.store(args[2], place, align=4)
+    return context.get_dummy_value()
+
+
+@define(vectors.total, lambda _: types.float64, Vector)
+def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    zero = ir.FloatType()(0)
+    summed = _llvm(builder, "vector.reduce.fadd", zero.type, zero, args[0], fastmath=["reassoc"])
+    return builder.fpext(summed, ir.DoubleType())
+
+
+@define(vectors.root, lambda _: Vector(), Vector)
+def _root(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _llvm(builder, "sqrt", _FLOATS, *args)
+
+
+@define(vectors.where_positive, lambda *_: Vector(), Vector, Vector, Vector)
+def _where_positive(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", args[0], _FLOATS(None)), *args[1:])
+
+
+def _arithmetic(instruction: str, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    left, right = args
+    if not isinstance(signature.args[1], Vector):
+        number = context.cast(builder, right, signature.args[1], types.float32)
+        first = builder.insert_element(_FLOATS(None), number, ir.IntType(32)(0))
+        right = builder.shuffle_vector(
+            first, first, ir.VectorType(ir.IntType(32), vectors.WIDTH)(None)
+        )
+    return getattr(builder, instruction)(left, right)
+
+
+for _sign, _name in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    define(getattr(operator, _sign), lambda *_: Vector(), Vector, types.Type)(
+        partial(_arithmetic, _name)
+    )

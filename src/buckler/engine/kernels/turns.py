@@ -8,16 +8,20 @@ from buckler.core.fight_rules import OUT, rank, targets
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Ints, onward
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import field, memo
+from buckler.engine.transitions.lookups import cell_of, field, memo
 
-# The fight's entries in the store's header. From SIDES on, each is the address of an entry for
-# every combatant. RESTS is whether the game does anything as a round ends.
-SIZE, RESTS, SIDES, ATTACKS, TARGETING, INITIATIVE = range(at.CAST, at.CAST + 6)
+# The fight's entries in the store's header. RESTS and ENDS say whether the game does anything as a
+# round or a turn ends. ROLES is the address of a *role* for each combatant.
+SIZE, RESTS, ENDS, ROLES = range(at.CAST, at.CAST + 4)
+# RANKS is the address of what `fight_rules.targets` takes. HEALTH and MISSING are as it began.
+SIDE, ATTACKS, RANKS, HAS_WAY_IN, ATTACKS_BEST, DEFENDS_BEST, INITIATIVE, NAME = range(8)
+HEALTH, MISSING, ROLE_SIZE = range(8, 11)
 
 # ORDER is the address of the turns: a round of them, ROUND_END, then perhaps the rest of a round
 # that is under way, and ROUND_END again. A turn is who takes it plus, for one that was put off,
-# RESUMED times one more than its attacks made. STRIKE is 0 between attacks.
-ORDER, TURN, MADE, ATTACKER, TARGET, STRIKE, STATES = range(7)
+# RESUMED times one more than its attacks made. STRIKE is 0 between attacks. During one, STAGE is 0,
+# or -1 less the place of a defense that is declared, or the address of the attacker's choices.
+ORDER, TURN, MADE, ATTACKER, TARGET, STRIKE, STAGE, STATES = range(8)
 ROUND_END, RESUMED, NOT_STARTED = -1, 1 << 16, -1
 
 # A verdict is the winning side's number, or one of these.
@@ -25,6 +29,11 @@ NOBODY, UNDECIDED = -1, -2
 
 for rule in (rank, targets):
     helper(rule)
+
+
+@helper
+def role(heap: Ints, who: int) -> Ints:
+    return onward(heap, heap[ROLES] + who * ROLE_SIZE)
 
 
 @helper
@@ -44,68 +53,124 @@ def put(heap: Ints, fight: Ints, who: int, state: int) -> None:
 
 @helper
 def advance(heap: Ints, fight: Ints) -> int:
-    """F2: go on to the next attack and count its possible targets, or end the round and give 0."""
+    """F2: go on to the next attack and count its habit's targets, or end the round and give 0."""
+    place, made, size = fight[TURN], fight[MADE], heap[SIZE]
     while True:
-        turn = heap[fight[ORDER] + fight[TURN]]
+        turn = heap[fight[ORDER] + place]
         if turn == ROUND_END:
-            for who in range(heap[SIZE] * heap[RESTS]):
+            for who in range(size * heap[RESTS]):
                 put(heap, fight, who, field(heap, fight[STATES + who], at.RESTED))
-            fight[TURN] = 0
+            fight[TURN], fight[MADE], fight[ATTACKER] = 0, NOT_STARTED, 0
             return 0
         who = turn & RESUMED - 1
-        state = fight[STATES + who]
-        if fight[MADE] == NOT_STARTED and heap[state + at.ACTS] != at.IDLE:
-            fight[MADE] = max(0, turn // RESUMED - 1)
-            if turn < RESUMED:
-                state = field(heap, state, at.STARTED)
-                put(heap, fight, who, state)
-        if fight[MADE] < heap[heap[ATTACKS] + who] and heap[state + at.ACTS] == at.ATTACKING:
-            sides, habit = onward(heap, heap[SIDES]), heap[heap[TARGETING] + who]
-            found = candidates(heap, fight)
-            count = targets(habit, heap[SIZE], sides, sides[who], standings(heap, fight), found)
-            if count:
-                fight[ATTACKER] = who
-                return count
-        fight[TURN], fight[MADE] = fight[TURN] + 1, NOT_STARTED
+        state, its = fight[STATES + who], role(heap, who)
+        if standings(heap, fight)[who] != OUT and heap[state + at.ACTS] != at.IDLE:
+            if made == NOT_STARTED:
+                made = max(0, turn // RESUMED - 1)
+                if turn < RESUMED:
+                    state = field(heap, state, at.STARTED)
+                    put(heap, fight, who, state)
+            if made < its[ATTACKS] and heap[state + at.ACTS] == at.ATTACKING:
+                ranks, found = onward(heap, its[RANKS]), candidates(heap, fight)
+                count = targets(size, ranks, standings(heap, fight), its[HAS_WAY_IN] > 0, found)
+                if count:
+                    fight[TURN], fight[MADE], fight[ATTACKER] = place, made, who
+                    return count
+            if heap[ENDS]:
+                put(heap, fight, who, field(heap, state, at.ENDED))
+        place, made = place + 1, NOT_STARTED
+
+
+@helper
+def declare_action(heap: Ints, fight: Ints, target: int, action: int) -> None:
+    """One from a list of the attacker's actions."""
+    attacker, value = STATES + fight[ATTACKER], heap[action + at.ACTION_VALUE]
+    fight[attacker] = memo(heap, fight[attacker], at.EXERTED_BY, value)
+    fight[TARGET], fight[STRIKE] = target, heap[action + at.ACTION_STRIKE]
+    fight[MADE] += 1
 
 
 @helper
 def declare(heap: Ints, fight: Ints, target: int) -> None:
-    """The attack of the attacker's habit."""
+    """What the attacker's habit does to this target."""
     state = fight[STATES + fight[ATTACKER]]
-    fight[TARGET], fight[STRIKE], fight[MADE] = (
-        target,
-        field(heap, state, at.ATTACK),
-        fight[MADE] + 1,
-    )
+    if standings(heap, fight)[target] < OUT:
+        declare_action(heap, fight, target, memo(heap, state, at.WAY_IN, 0) + 1)
+        return
     fight[STATES + fight[ATTACKER]] = field(heap, state, at.EXERTED)
+    fight[TARGET], fight[STRIKE] = target, field(heap, state, at.ATTACK)
+    fight[MADE] += 1
+
+
+@helper
+def cell_if_legal(heap: Ints, fight: Ints, target: int, action: int) -> int:
+    """The cell of an enemy under one of the attacker's actions, or 0 if that can't be made."""
+    attacker, its = fight[ATTACKER], role(heap, target)
+    if standings(heap, fight)[target] == OUT or its[SIDE] == role(heap, attacker)[SIDE]:
+        return 0
+    if heap[action + at.AT_HOLDER] and heap[fight[STATES + attacker] + at.HOLDER] != its[NAME]:
+        return 0
+    cell = cell_of(heap, fight[STATES + target], heap[action + at.ACTION_STRIKE])
+    return cell if heap[cell + at.OPTION_COUNT] else 0
 
 
 @outlined
-def verdict(heap: Ints, fight: Ints) -> int:
+def verdict(heap: Ints, standing: Ints) -> int:
     """F5."""
     side = NOBODY
     for who in range(heap[SIZE]):
-        if standings(heap, fight)[who] != OUT and heap[heap[SIDES] + who] != side:
+        if standing[who] != OUT and role(heap, who)[SIDE] != side:
             if side != NOBODY:
                 return UNDECIDED
-            side = heap[heap[SIDES] + who]
+            side = role(heap, who)[SIDE]
     return side
+
+
+@outlined
+def margin(heap: Ints, standing: Ints, side: int) -> float:
+    """F7: how much better off a side is than its enemies, on average, from -1 to 1.
+
+    One who is out counts 0, and any other from a half to 1, by the share of its health left.
+    """
+    own = others = members = 0.0
+    for who in range(heap[SIZE]):
+        health = standing[who] if standing[who] >= 0 else OUT - 1 - standing[who]
+        left = (standing[who] != OUT) * (1 + min(1.0, health / role(heap, who)[HEALTH])) / 2
+        if role(heap, who)[SIDE] == side:
+            own, members = own + left, members + 1
+        else:
+            others += left
+    return own / members - others / (heap[SIZE] - members)
+
+
+@helper
+def states_after(heap: Ints, fight: Ints, outcome: int) -> tuple[int, int]:
+    """The attacker's state and the target's, after one outcome of the attack under way."""
+    attacker, target = fight[STATES + fight[ATTACKER]], heap[outcome + at.AFTER]
+    if heap[target + at.HOLDER] == at.NEWLY_HELD:
+        target = memo(heap, target, at.HELD, role(heap, fight[ATTACKER])[NAME])
+    if heap[outcome + at.BACKLASH]:
+        attacker = memo(heap, attacker, at.SUFFERED, 2 * heap[outcome + at.BACKLASH] + 1)
+    return attacker, target
+
+
+@outlined
+def _let_go(heap: Ints, fight: Ints, holder: int) -> None:
+    for who in range(heap[SIZE] * (standings(heap, fight)[holder] == OUT)):
+        if heap[fight[STATES + who] + at.HOLDER] == role(heap, holder)[NAME]:
+            put(heap, fight, who, memo(heap, fight[STATES + who], at.HELD, 0))
 
 
 @helper
 def land(heap: Ints, fight: Ints, outcome: int) -> int:
-    """End the attack under way with one of its row's outcomes, and give the verdict."""
-    attacker, target, backlash = fight[ATTACKER], fight[TARGET], heap[outcome + at.BACKLASH]
-    fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = 0
-    put(heap, fight, target, heap[outcome + at.AFTER])
-    if backlash:
-        put(
-            heap,
-            fight,
-            attacker,
-            memo(heap, fight[STATES + attacker], at.SUFFERED, 2 * backlash + 1),
-        )
-    if standings(heap, fight)[target] == OUT or standings(heap, fight)[attacker] == OUT:
-        return verdict(heap, fight)
-    return UNDECIDED
+    """End the attack under way with one of its outcomes, and give the verdict."""
+    attacker, target, standing = fight[ATTACKER], fight[TARGET], standings(heap, fight)
+    attackers, targets = states_after(heap, fight, outcome)
+    put(heap, fight, attacker, attackers)
+    put(heap, fight, target, targets)
+    fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = fight[STAGE] = 0
+    if standing[target] != OUT and standing[attacker] != OUT:
+        return UNDECIDED
+    _let_go(heap, fight, attacker)
+    _let_go(heap, fight, target)
+    return verdict(heap, standing)

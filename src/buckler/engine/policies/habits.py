@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from buckler.core import fight_rules, machine
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
+from buckler.core.fight_rules import ALLY, OUT
 from buckler.core.game import AnyAttack, Option
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
@@ -39,21 +40,44 @@ def defend(attacker: Combatant, defender: Combatant, attack: AnyAttack) -> Optio
     return options[greedy.pick(fighter, state, attack, attacker.fighter.health(attacker.state))]
 
 
+def ranks(position: Position, index: int) -> list[int]:
+    """A combatant's habit of targets, as `fight_rules.targets` reads it."""
+    everyone, size = position.combatants, len(position.combatants)
+    habit = everyone[index].sheet.tactics.target
+    if everyone[index].fighter.attacks_best or habit == "focus":
+        found = [0] * size
+    elif isinstance(habit, str):
+        found = [*{"first": range(-size, 0), "weakest": range(size), "random": [-1] * size}[habit]]
+    else:
+        named = list(dict.fromkeys(who for name in habit for who in position.called(name)))
+        found = [named.index(who) - size if who in named else 0 for who in range(size)]
+    side = everyone[index].side
+    return [ALLY if who.side == side else rank for who, rank in zip(everyone, found, strict=True)]
+
+
+def has_way_in(who: Combatant) -> bool:
+    """Whether it goes after the sheltered, when there is nobody else."""
+    focuses = who.sheet.tactics.target not in ("first", "weakest", "random")
+    return who.fighter.defines("way_in") and (focuses or who.fighter.attacks_best)
+
+
 def targets(position: Position, index: int, unseen: Collection[int] = ()) -> list[int]:
-    """Those whom a combatant's habit would attack now, each as likely as the others."""
+    """Those whom a combatant's habit would go for now, each as likely as the others."""
     who, everyone = position.combatants[index], position.combatants
-    if not who.will_attack:
+    if not who.will_attack or who.fighter.loses_turn(who.state):
         return []
-    standing = [fight_rules.OUT if n in unseen else c.standing for n, c in enumerate(everyone)]
-    sides = [int(other.side == who.side) for other in everyone]
-    found, habit = [0] * len(everyone), fight_rules.TARGETING[who.sheet.tactics.target]
-    return found[: fight_rules.targets(habit, len(everyone), sides, 1, standing, found)]
+    standing = [OUT if n in unseen else other.standing for n, other in enumerate(everyone)]
+    found, ranked = [0] * len(everyone), ranks(position, index)
+    return found[: fight_rules.targets(len(found), ranked, standing, has_way_in(who), found)]
 
 
 def answer(
     position: Position, asked: machine.Decision, dice: Dice, unseen: Collection[int] = ()
 ) -> machine.Answer:
-    """`unseen` are those whom the attacker doesn't know to be there."""
+    """The habit's answer. In place of `best`, that is `focus`, the usual attack and `greedy`.
+
+    `unseen` are those whom the attacker doesn't know to be there.
+    """
     everyone = position.combatants
     match asked:
         case machine.RollInitiative(rollers, chance):
@@ -61,9 +85,12 @@ def answer(
             return machine.Start({n: r + everyone[n].sheet.initiative for n, r in rolled.items()})
         case machine.ChooseAction(int(who), left) if left:
             if found := targets(position, who, unseen):
-                return machine.Declare(found[dice.pick(len(found))])
-        case machine.ChooseDefense(who, attacker, attack):
-            return machine.Defend(defend(everyone[attacker], everyone[who], attack).defense)
+                target, attacker = found[dice.pick(len(found))], everyone[who]
+                if everyone[target].standing >= 0:
+                    return machine.Declare(target)
+                return machine.Declare(target, dict(attacker.fighter.way_in(attacker.state).orders))
+        case machine.ChooseDefense(who, by, attack):
+            return machine.Defend(defend(everyone[by], everyone[who], attack).defense)
         case machine.RollDice(option):
             return machine.Rolls(dice.roll(option.chance))
         case machine.ChooseEffect(choice):

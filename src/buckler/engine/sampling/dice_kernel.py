@@ -7,7 +7,7 @@ import numpy as np
 from buckler.core.fight_rules import INITIATIVE, rank
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import Ints, doubles, onward
+from buckler.engine.kernels.pointers import Ints, doubles
 from buckler.engine.rng import MIX_A, MIX_B, STRIDE
 from buckler.engine.transitions import layout as at
 
@@ -52,9 +52,9 @@ def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
 
 
 @helper
-def roll_initiative(heap: Ints, rng: Word, offer: int, scores: Ints, order: int) -> Word:
+def roll_initiative(heap: Ints, rng: Word, offer: int, scores: Ints, order: Ints) -> Word:
     for who in range(heap[turns.SIZE]):
         rng, result = roll(heap, rng, offer)
-        scores[who] = _LOWEST_INITIATIVE + result + heap[heap[turns.INITIATIVE] + who]
-    rank(heap[turns.SIZE], scores, onward(heap, order))
+        scores[who] = _LOWEST_INITIATIVE + result + turns.role(heap, who)[turns.INITIATIVE]
+    rank(heap[turns.SIZE], scores, order)
     return rng

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -13,16 +13,22 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
+from buckler.engine.estimates.network import Weights
 from buckler.engine.kernels.heap import HeapFull
+from buckler.engine.policies import best
 from buckler.engine.rng import fight_seed, settle_seed
 from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.sampling.walk import Route
 from buckler.engine.sampling.workers import Workers
+from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Numbers, Progress, collector_paused
 from buckler.errors import BadInput, TooLarge
 
 DEFAULT_FIGHTS = 100_000
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _FIRST_LOOK = 2_000
+_WORTH_A_ROUTE = 100_000
+TOLLS = ("down", "dead", "maimed")
 _UNFINISHED, _DRAW, _FIRST_SIDE = range(3)
 
 
@@ -82,6 +88,10 @@ class Simulation:
     """The commonest ending, at its median length."""
     upset: Replay | None
     """A win for the side that wins least, if it isn't the favorite."""
+    toll: dict[str, dict[str, int]]
+    """For each side, the fights in which one of it ends `down`, `dead` or newly `maimed`."""
+    exact_play: bool
+    """False where those who play `best` go by an estimate, and so may play a little worse."""
 
     def rate(self, count: int) -> Rate:
         return Rate.of(count, self.fights)
@@ -130,12 +140,15 @@ def simulate(
     *,
     precision: float | None = None,
     threads: int | None = None,
+    like: Weights | None = None,
     progress: Progress | None = None,
+    studying: Progress | None = None,
 ) -> Simulation:
     """Play many fights. A seed gives the same result on any number of threads.
 
     With `precision`, play until each side's 95% interval is within that much either way (0.005 is
-    half a percentage point); `fights` is then the most to play.
+    half a percentage point); `fights` is then the most to play. `like` is as for `best.work_out`,
+    and `studying` is told how far that has come.
     """
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
@@ -157,7 +170,8 @@ def simulate(
     if present.over:
         return _walkover(encounter, seed, most if precision is None else min(most, _FIRST_LOOK))
     with collector_paused(), _within_memory():
-        workers = Workers(present, seed, most_threads)
+        way = _way(present, most if precision is None else int(precision**-2), like, studying)
+        workers = Workers(present, seed, most_threads, way)
         workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
         while precision and workers.played < most:
             wins = workers.count(kernel.ENDINGS)[_FIRST_SIDE:].sum(axis=1).tolist()
@@ -167,12 +181,24 @@ def simulate(
             # A rate near 0 or 1 tightens faster than this rule of thumb, so take it in stages.
             growth = min(10, 1.02 * (widest / precision) ** 2)
             workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
-        return _report(encounter, seed, workers)
+        workers.finish()
+        return _report(encounter, seed, workers, not isinstance(way, Weights))
 
 
 def _quantile(counts: dict[int, int], share: float) -> int:
     reached = np.cumsum(list(counts.values()))
     return list(counts)[int(np.searchsorted(reached, share * reached[-1]))]
+
+
+def _way(
+    position: Encounter, fights: int, like: Weights | None, studying: Progress | None
+) -> Route | Weights | None:
+    if position.anyone_plays_best:
+        return best.work_out(position, like, studying)
+    if fights >= _WORTH_A_ROUTE and len(position.sides) == 2:
+        with suppress(TooLarge):
+            return Route(position, min(limits.PLAY_STATES, fights // 4))
+    return None
 
 
 @contextmanager
@@ -200,15 +226,23 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
         ),
         Replay(fight_seed(seed, 0), winner, rounds),
         None,
+        {side: _toll_so_far(encounter, side, fights) for side in encounter.sides},
+        True,
     )
+
+
+def _toll_so_far(encounter: Encounter, side: str, fights: int) -> dict[str, int]:
+    members = [who for who in encounter.present().combatants if who.side == side]
+    down, dead = any(w.is_out for w in members), any(w.fighter.toll(w.state).dead for w in members)
+    return dict(zip(TOLLS, (fights * down, fights * dead, 0), strict=True))
 
 
 def _summary(who: Combatant) -> list[float]:
     lost = [0] * len(who.fighter.loss_names)
-    return [who.is_out, *lost, *(broken for _, broken in who.fighter.breakage(who.state))]
+    return [who.is_out, 0, 0, *lost, *(broken for _, broken in who.fighter.breakage(who.state))]
 
 
-def _report(encounter: Encounter, seed: int, workers: Workers) -> Simulation:
+def _report(encounter: Encounter, seed: int, workers: Workers, exact_play: bool) -> Simulation:
     endings, examples = workers.count(kernel.ENDINGS), workers.count(kernel.EXAMPLES)
     present, before = encounter.present(), max(encounter.round - 1, 0)
     counts, sides = endings.sum(axis=1).tolist(), present.sides
@@ -226,7 +260,8 @@ def _report(encounter: Encounter, seed: int, workers: Workers) -> Simulation:
     totals, used = (
         (workers.count(n) / workers.played).tolist() for n in (kernel.TOTALS, kernel.USED)
     )
-    starts = workers.workers[0].cast.examples
+    starts = {who.fighter: who.state for who in present.combatants}
+    tolls = dict(zip(sides, workers.count(kernel.TOLL)[:, : at.LOSSES].tolist(), strict=True))
     return Simulation(
         seed,
         workers.played,
@@ -240,12 +275,17 @@ def _report(encounter: Encounter, seed: int, workers: Workers) -> Simulation:
         ),
         replay(commonest),
         replay(min(rarer, key=counts.__getitem__)) if rarer else None,
+        {
+            side: dict(zip(TOLLS, tolls.get(side, (0, 0, 0)), strict=True))
+            for side in encounter.sides
+        },
+        exact_play,
     )
 
 
 def _fortunes(who: Combatant, start: Any, summary: list[float], uses: list[float]) -> Fortunes:
     """`summary` counts losses from the state `start`, which may not be its own."""
-    fighter, (out, *rest) = who.fighter, summary
+    fighter, out, rest = who.fighter, summary[at.IS_OUT], summary[at.LOSSES :]
     before = zip(fighter.loss_names, fighter.losses(start, who.state), strict=True)
     losses = {name: float(rest.pop(0) - lost) for name, lost in before}
     broken = {item: float(rest.pop(0) - was) for item, was in fighter.breakage(who.state)}

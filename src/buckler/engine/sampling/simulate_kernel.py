@@ -1,40 +1,80 @@
-"""The simulator's inner loop. It draws in the same order as the narrated fight."""
+"""The simulator's inner loops. They draw in the same order as the narrated fight."""
 
 from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import outlined
+from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import copy
-from buckler.engine.kernels.pointers import Array, Ints, flat
-from buckler.engine.sampling.dice_kernel import pick, roll, roll_initiative, seeded
+from buckler.engine.kernels.pointers import Array, Ints, flat, onward
+from buckler.engine.sampling.dice_kernel import Word, pick, roll, roll_initiative, seeded
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.lookups import cell_of, habit_of, memo, row_of
 
-# Entries of `run`: its settings, then where in it each count starts, and how wide its rows are.
-SEED, MOST_ROUNDS, INITIATIVE = range(3)
-ENDINGS, EXAMPLES, TOTALS, USED = range(3, 11, 2)
-SETTINGS = 11
+# Entries of a *run*: its settings, then where in it each count starts, and how wide its rows are.
+# ENDINGS has the fights by how they end (unfinished, drawn, each side's win) and by length, and
+# EXAMPLES the first of each. TOTALS sums each combatant's last summary, and USED its defenses. TOLL
+# has each side's three counts, and then which tally last added to each.
+SEED, MOST_ROUNDS, INITIATIVE, TALLIES = range(4)
+ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(4, 14, 2)
+SETTINGS = 14
+
+
+@helper
+def row(run: Ints, count: int, number: int) -> Ints:
+    return onward(run, run[count] + number * run[count + 1])
+
+
+@helper
+def begin(heap: Ints, run: Ints, start: Ints, fight: Ints, number: int) -> Word:
+    rng = seeded(run[SEED], number)
+    copy(start, 0, fight, 0, turns.STATES + 2 * heap[turns.SIZE])
+    if run[INITIATIVE]:
+        scores, order = turns.candidates(heap, fight), onward(heap, fight[turns.ORDER])
+        rng = roll_initiative(heap, rng, run[INITIATIVE], scores, order)
+    return rng
+
+
+@helper
+def roll_defense(
+    heap: Ints, run: Ints, fight: Ints, rng: Word, cell: int, place: int
+) -> tuple[Word, int]:
+    """The outcome that the dice give."""
+    offer, counted = (
+        heap[cell + at.OPTIONS + 2 * place],
+        1 - heap[fight[turns.STRIKE] + at.IS_MANEUVER],
+    )
+    row(run, USED, fight[turns.TARGET])[heap[offer + at.DEFENSE]] += counted
+    rng, result = roll(heap, rng, offer)
+    return rng, row_of(heap, cell, place) + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+
+
+@helper
+def count_ending(run: Ints, number: int, verdict: int, rounds_ended: int) -> None:
+    ending, rounds = verdict - turns.UNDECIDED, rounds_ended + (verdict != turns.UNDECIDED)
+    row(run, ENDINGS, ending)[rounds] += 1
+    if number < row(run, EXAMPLES, ending)[rounds]:
+        row(run, EXAMPLES, ending)[rounds] = number
 
 
 @outlined
-def tally(heap: Ints, run: Ints, fight: Ints, number: int, verdict: int, rounds: int) -> None:
-    """ENDINGS counts fights by how they end (unfinished, drawn, each side's win) and by length."""
+def count_states(heap: Ints, run: Ints, fight: Ints, times: int) -> None:
+    run[TALLIES] += 1
     for who in range(heap[turns.SIZE]):
-        summary = memo(heap, fight[turns.STATES + who], at.SUMMARY, 0)
+        summary, its = memo(heap, fight[turns.STATES + who], at.SUMMARY, 0), turns.role(heap, who)
+        toll = row(run, TOLL, its[turns.SIDE])
         for entry in range(heap[summary]):
-            run[run[TOTALS] + who * run[TOTALS + 1] + entry] += heap[summary + 1 + entry]
-    ending = (verdict - turns.UNDECIDED) * run[ENDINGS + 1] + rounds
-    run[run[ENDINGS] + ending] += 1
-    run[run[EXAMPLES] + ending] = min(number, run[run[EXAMPLES] + ending])
+            amount = heap[summary + 1 + entry]
+            row(run, TOTALS, who)[entry] += times * amount
+            if entry < at.LOSSES:
+                amount &= ~its[turns.MISSING] if entry == at.MISSING else 1
+                new = (amount != 0) & (toll[at.LOSSES + entry] != run[TALLIES])
+                toll[entry] += times * new
+                toll[at.LOSSES + entry] += new * (run[TALLIES] - toll[at.LOSSES + entry])
 
 
 def play(records: Array, counts: Array, fights: Array, first: int, last: int) -> None:
-    """Play the fights with these numbers, from the start in `fights[0]`."""
-    heap, run, start, fight = flat(records), flat(counts), flat(fights[0]), flat(fights[1])
+    """Play the fights with these numbers by habit, from the start in `fights[0]`."""
+    heap, run, fight = flat(records), flat(counts), onward(flat(fights), fights.shape[1])
     for number in range(first, last):
-        rng, rounds, verdict = seeded(run[SEED], number), 0, turns.UNDECIDED
-        copy(start, 0, fight, 0, fights.shape[1])
-        if run[INITIATIVE]:
-            scores = turns.candidates(heap, fight)
-            rng = roll_initiative(heap, rng, run[INITIATIVE], scores, fight[turns.ORDER])
+        rng, rounds, verdict = begin(heap, run, flat(fights), fight, number), 0, turns.UNDECIDED
         while verdict == turns.UNDECIDED and rounds < run[MOST_ROUNDS]:
             count = turns.advance(heap, fight)
             if not count:
@@ -45,8 +85,7 @@ def play(records: Array, counts: Array, fights: Array, first: int, last: int) ->
             turns.declare(heap, fight, target)
             cell = cell_of(heap, fight[turns.STATES + target], fight[turns.STRIKE])
             place = habit_of(heap, cell, turns.standings(heap, fight)[fight[turns.ATTACKER]])
-            offer, row = heap[cell + at.OPTIONS + 2 * place], row_of(heap, cell, place)
-            run[run[USED] + target * run[USED + 1] + heap[offer + at.DEFENSE]] += 1
-            rng, result = roll(heap, rng, offer)
-            verdict = turns.land(heap, fight, row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result)
-        tally(heap, run, fight, number, verdict, rounds + (verdict != turns.UNDECIDED))
+            rng, outcome = roll_defense(heap, run, fight, rng, cell, place)
+            verdict = turns.land(heap, fight, outcome)
+        count_ending(run, number, verdict, rounds)
+        count_states(heap, run, fight, 1)

@@ -1,96 +1,76 @@
 """Playing numbered fights on several threads. The counts never depend on who played which."""
 
 import time
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 
 import numpy as np
 
-from buckler import limits
-from buckler.core.fight_rules import INITIATIVE
 from buckler.core.position import Position
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.cast import Cast
-from buckler.engine.kernels.compiled import compiled
+from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.study import Study
 from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.sampling.runs import Run, play_by_habit
+from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Numbers, Progress
 
+Play = Callable[[Run, int, int], None]
 _BATCH_SECONDS = 0.03
-_FIGHTS_A_THREAD = 25_000  # each fills a store of its own, which fewer fights wouldn't repay
-_FULL = 0.6  # a store past this share of its room starts afresh, which bounds memory
-
-
-class Worker:
-    def __init__(self, position: Position, seed: int) -> None:
-        self._position, everyone = position, position.combatants
-        last = position.unattended().last_round or 0
-        rounds = last - max(position.round, 1) + 1
-        totals = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
-        self._shapes = {
-            kernel.ENDINGS: (len(position.sides) + 2, rounds + 1),
-            kernel.EXAMPLES: (len(position.sides) + 2, rounds + 1),
-            kernel.TOTALS: (len(everyone), 1 + totals),
-            kernel.USED: (len(everyone), max(len(w.fighter.defense_names) for w in everyone)),
-        }
-        size = kernel.SETTINGS + sum(rows * width for rows, width in self._shapes.values())
-        # The margin keeps one thread's busiest counts off another's cache lines.
-        self._run, start = np.zeros(size + 16, np.int64), kernel.SETTINGS
-        self._run[[kernel.SEED, kernel.MOST_ROUNDS]] = seed, rounds
-        for count, (rows, width) in self._shapes.items():
-            self._run[[count, count + 1]], start = (start, width), start + rows * width
-        self.count(kernel.EXAMPLES)[:] = limits.FIGHTS
-        self.stores = 0
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        position = self._position
-        self.cast, self.stores = Cast(position), self.stores + 1
-        store, start = self.cast.store, self.cast.fight(position)
-        if not position.round and position.rules.initiative == "rolled":
-            self._run[kernel.INITIATIVE] = store.offer(0, "", INITIATIVE)
-            start[turns.ORDER] = store.programs.write([turns.ROUND_END] * (self.cast.size + 1))
-        self._fights = np.pad(start[None], ((0, 2), (0, 0)))
-
-    def count(self, count: int) -> Numbers:
-        rows, width = self._shapes[count]
-        return self._run[self._run[count] :][: rows * width].reshape(rows, width)
-
-    def play(self, first: int, last: int) -> None:
-        if self.cast.store.fullness > _FULL:
-            del self.cast
-            self._start_afresh()
-        compiled(kernel.play)(self.cast.store.heap, self._run, self._fights, first, last)
+_SAMPLE = 8
+_PATIENCE_SECONDS = 0.6  # each thread fills a store of its own, which less work wouldn't repay
 
 
 class Workers:
-    def __init__(self, position: Position, seed: int, threads: int) -> None:
-        self._position, self._seed, self._threads = position, seed, threads
-        self.workers = [Worker(position, seed)]
+    """They walk a route, or play by some weights or, given neither, by habit."""
+
+    def __init__(
+        self, position: Position, seed: int, threads: int, way: Route | Weights | None
+    ) -> None:
+        self._position, self._seed, self._threads, self._way = position, seed, threads, way
+        self._workers = [self._worker()]
         self.played = self._begun = self._wanted = 0
         self._lock = Lock()
 
+    def _worker(self) -> tuple[Run, Play]:
+        run, way = Run(self._position, self._seed), self._way
+        if isinstance(way, Route):
+            way.prepare(run)
+            return run, way.play
+        return run, Study(self._position, way, learning=False).play if way else play_by_habit
+
     def count(self, count: int) -> Numbers:
         """One of the kernel's counts, over all the workers."""
-        counts = np.stack([worker.count(count) for worker in self.workers])
+        counts = np.stack([run.count(count) for run, _ in self._workers])
         return np.asarray(counts.min(axis=0) if count == kernel.EXAMPLES else counts.sum(axis=0))
 
     def play_up_to(self, fights: int, progress: Progress | None) -> None:
-        self._wanted = fights
-        while len(self.workers) < min(self._threads, fights // _FIGHTS_A_THREAD):
-            self.workers.append(Worker(self._position, self._seed))
-        mine, *others = self.workers
-        with ThreadPoolExecutor(len(self.workers)) as pool:
-            running = [pool.submit(self._work, worker, None) for worker in others]
-            try:
-                self._work(mine, progress)
-                for done in wait(running, return_when=FIRST_EXCEPTION).done:
-                    done.result()
-            finally:
-                self._wanted = 0
+        self._wanted, mine = fights, self._workers[0]
+        patience = 0 if isinstance(self._way, Route) else _PATIENCE_SECONDS
+        if len(self._workers) == 1:
+            self._work(*mine, progress, patience if self._threads > 1 else np.inf)
+        if self._begun < fights:
+            self._workers += [self._worker() for _ in range(self._threads - len(self._workers))]
+            with ThreadPoolExecutor(self._threads) as pool:
+                running = [pool.submit(self._work, *worker) for worker in self._workers[1:]]
+                try:
+                    self._work(*mine, progress)
+                finally:
+                    self._wanted = 0
+            for future in running:
+                future.result()
         if progress:
             progress(fights, fights)
 
-    def _work(self, worker: Worker, progress: Progress | None) -> None:
+    def finish(self) -> None:
+        for run, _ in self._workers:
+            if isinstance(self._way, Route):
+                self._way.finish(run)
+
+    def _work(
+        self, run: Run, play: Play, progress: Progress | None = None, patience: float = np.inf
+    ) -> None:
+        """Take batches until none is left, or the rest looks set to take longer than `patience`."""
         batch = 1
         while True:
             with self._lock:
@@ -99,10 +79,12 @@ class Workers:
             if first == last:
                 return
             started = time.perf_counter()
-            worker.play(first, last)
-            quick = time.perf_counter() - started < _BATCH_SECONDS
-            batch = batch * 2 if quick else (batch * 3 + 3) // 4
+            play(run, first, last)
+            seconds = time.perf_counter() - started
+            batch = batch * 2 if seconds < _BATCH_SECONDS else (batch * 3 + 3) // 4
             with self._lock:
                 self.played += last - first
             if progress:
                 progress(self.played, wanted)
+            if batch >= _SAMPLE and seconds * (wanted - last) > patience * (last - first):
+                return

@@ -4,8 +4,8 @@ A *value* is a number that stands for a Python object: twice its place in the st
 whole number n, 2n + 1.
 """
 
-# The header. PYTHON and LEARN are places among the 64-bit entries: what to call for a new answer.
-PYTHON, LEARN = 2, 3
+# The header. PYTHON and FILL are places among the 64-bit entries: what to call for a new answer.
+PYTHON, FILL = 2, 3
 QUESTION, SUBJECT, DETAIL, STATES_TOP, STATES_END, OUTCOMES = range(8, 14)
 CALLS, STATES, CELLS, ROWS, MEMOS = range(16, 36, 4)  # hash tables
 CAST = 36  # the fight's own entries start here
@@ -15,7 +15,7 @@ SUMS = 48  # among the floats: room for greedy's sums
 # Questions for Python. CALL fills in a call's results, TRACE writes a program, PICK is greedy's.
 CALL, TRACE, PICK = range(3)
 
-# Questions for `learning.answer`.
+# Questions for `filling.answer`.
 NEW_STATE, NEW_MEMO, NEW_CELL, NEW_ROW, NEW_HABIT = range(5)
 
 # A *state*. States lie side by side from FIRST_STATE, so each also has a number.
@@ -25,12 +25,16 @@ OWNER, PARTS = 0, 1
 STATE_KEY = PARTS + MOST_PARTS
 STANDING, ACTS, HOLDER = range(STATE_KEY, STATE_KEY + 3)
 IDLE, HOLDING, ATTACKING = range(3)  # what it ACTS by on its turn
+NEWLY_HELD = 1  # a HOLDER is 0, or this until the attacker is named, or the value of a name
 
 # Topics. Each has a program, whose address is at that place in a state's *owner*. The answers to
 # the first are kept at the same place in the state, once asked for, and the others in MEMOS.
-EXERTED, STARTED, ENDED, RESTED, ATTACK, REGRET = range(10, 16)
-IN_STATE = 16
-SUMMARY, SUFFERED, DESCRIPTION, MENU, RESOLVED = range(16, 21)
+EXERTED, STARTED, ENDED, RESTED, ATTACK, REGRET, FEATURES = range(10, 17)
+FEATURE_COUNT = MOST_PARTS + 1
+SPENT = FEATURES + FEATURE_COUNT  # it comes with them: a number for what a new turn would restore
+IN_STATE = FEATURES + 1
+SUMMARY, SUFFERED, HELD, ACTIONS, WAY_IN, EXERTED_BY, THREAT = range(17, 24)
+DESCRIPTION, MENU, RESOLVED, CHOICE = range(24, 28)
 TOPICS = 32
 BACKLASH_REGRET = 0  # in an owner: a list of what one point of backlash adds to each regret
 
@@ -40,11 +44,19 @@ BACKLASH_REGRET = 0  # in an owner: a list of what one point of backlash adds to
 FIRST_CALL, SPLIT, LAST_CALL, GIVES_STATE = range(4)
 INPUTS = 4
 OUTPUTS = INPUTS + MOST_PARTS + 3
-PROGRAM_SIZE = OUTPUTS + MOST_PARTS + 3
+MOST_NUMBERS = FEATURE_COUNT + 1
+PROGRAM_SIZE = OUTPUTS + MOST_PARTS + MOST_NUMBERS
 FUNCTION, ARGUMENT_COUNT, RESULT_COUNT, RESULTS_GO, ARGUMENTS = range(5)
 
 # A *list* is its length and then its entries. A *strike* is all of an attack that its target sees.
-AIM, BLOW = range(2)
+# It is OPEN if its maker plays best, and so chooses what the dice leave to it.
+AIM, BLOW, OPEN, IS_MANEUVER = range(4)
+
+# The list of a state's *actions* has these for each.
+ACTION_STRIKE, ACTION_VALUE, AT_HOLDER, PROMISING, ACTION_SIZE = range(5)
+
+# The list that is a state's *summary* has these, then its losses, then each item's breakage.
+IS_OUT, IS_DEAD, MISSING, LOSSES = range(4)
 
 # An *offer* is one option on a menu. SHARES and THRESHOLDS are places among the floats, and the
 # GUIDE has the first result that each of equal slices of a draw can give.
@@ -58,7 +70,8 @@ WEIGHED = -1
 # which no backlash passes. Each of its OPTIONS is an offer and, once asked for, a row.
 CELL_STATE, CELL_STRIKE, OPTION_COUNT, HABIT, SAFE_HEALTH, OPTIONS = range(6)
 
-# A *row* is what one defense leads to. Each result has an *outcome*.
-ROW_KEY = RESULT_TOTAL = 4
-FIRST_OUTCOME = 5
-AFTER, BACKLASH, OUTCOME_SIZE = range(3)
+# A *row* is what one defense leads to. Each result has an *outcome*. Under an open strike, that may
+# have CHOICES: their number, and then an outcome for each.
+ROW_KEY = RESULT_TOTAL = 5
+FIRST_OUTCOME = 6
+AFTER, BACKLASH, CHOICES, OUTCOME_SIZE = range(4)

@@ -7,14 +7,14 @@ from buckler.engine.transitions import layout as at
 
 
 @helper
-def learn(heap: Ints, question: int, a: int, b: int, c: int) -> int:
-    return call_kernel(longs(heap)[at.LEARN], heap, question, a, b, c)
+def fill(heap: Ints, question: int, a: int, b: int, c: int) -> int:
+    return call_kernel(longs(heap)[at.FILL], heap, question, a, b, c)
 
 
 @helper
 def field(heap: Ints, state: int, topic: int) -> int:
     """The answer to a topic that is kept in the state."""
-    return heap[state + topic] or learn(heap, at.NEW_MEMO, state, topic, 0)
+    return heap[state + topic] or fill(heap, at.NEW_MEMO, state, topic, 0)
 
 
 @helper
@@ -24,18 +24,18 @@ def memo(heap: Ints, state: int, topic: int, given: int) -> int:
     found = find(heap, at.MEMOS, at.KEY, 3)
     if found:
         return heap[found + 3]
-    return learn(heap, at.NEW_MEMO if topic else at.NEW_HABIT, state, topic or given, given)
+    return fill(heap, at.NEW_MEMO if topic else at.NEW_HABIT, state, topic or given, given)
 
 
 @helper
 def cell_of(heap: Ints, state: int, strike: int) -> int:
     heap[at.KEY], heap[at.KEY + 1] = state, strike
-    return find(heap, at.CELLS, at.KEY, 2) or learn(heap, at.NEW_CELL, state, strike, 0)
+    return find(heap, at.CELLS, at.KEY, 2) or fill(heap, at.NEW_CELL, state, strike, 0)
 
 
 @helper
 def row_of(heap: Ints, cell: int, place: int) -> int:
-    return heap[cell + at.OPTIONS + 2 * place + 1] or learn(heap, at.NEW_ROW, cell, place, 0)
+    return heap[cell + at.OPTIONS + 2 * place + 1] or fill(heap, at.NEW_ROW, cell, place, 0)
 
 
 @helper
@@ -58,4 +58,4 @@ def look_up(records: Array, question: int, asked: Array, answers: Array) -> None
         elif question == at.NEW_MEMO:
             answers[place] = field(heap, a, b) if b < at.IN_STATE else memo(heap, a, b, c)
         else:
-            answers[place] = learn(heap, question, a, b, c)
+            answers[place] = fill(heap, question, a, b, c)

@@ -1,9 +1,8 @@
 """Echelon, by Keith Davies: active and passive defense, and layered armor dice."""
 
 from buckler.core.game import Game
-from buckler.core.sheet import SurpriseOrders
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.rules import EchelonRules
-from buckler.games.echelon.sheet import EchelonSheet
+from buckler.games.echelon.sheet import EchelonOrders, EchelonSheet
 
-GAME = Game("echelon", "Echelon", EchelonSheet, EchelonRules, EchelonFighter, SurpriseOrders)
+GAME = Game("echelon", "Echelon", EchelonSheet, EchelonRules, EchelonFighter, EchelonOrders)

@@ -8,15 +8,15 @@ from buckler.core.chance import Chance
 from buckler.core.dice import Pool, parse, show
 from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable, by_parts
 from buckler.core.memo import cached
-from buckler.core.sheet import SurpriseOrders
 from buckler.core.words import counted
 from buckler.errors import BadInput
 from buckler.games.echelon import armor, weapons
 from buckler.games.echelon.contest import Blow, PoolRoll, Result, Settled, attacker_wins, settle
 from buckler.games.echelon.rules import EchelonRules
-from buckler.games.echelon.sheet import TIERS, EchelonSheet, EchelonState
+from buckler.games.echelon.sheet import TIERS, EchelonOrders, EchelonSheet, EchelonState
 
 PASSIVE = "passive"
+_BY_TACTICS = EchelonOrders()
 _SPENT = (Step("E6", "one active defense is used"),)
 
 
@@ -100,17 +100,28 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         return state._replace(active_defenses=self.uses)
 
     @by_parts
-    def attack(self, state: State, orders: SurpriseOrders | None = None) -> Attack[Aim, Blow]:
-        if orders is None:
-            return self._attack(self.preferred, None)
-        return self._attack(self.weapon_named(orders.weapon) or self.preferred, orders.unaware)
+    def attack(self, state: State, orders: EchelonOrders | None = None) -> Attack[Aim, Blow]:
+        orders = orders or _BY_TACTICS
+        weapon = self.weapon_named(orders.weapon) or self.preferred or self.weapon_names[0]
+        return self._attack(weapon, orders.distance or self.sheet.tactics.distance, orders.unaware)
 
-    def _new_attack(self, weapon: str | None, unaware: bool | None) -> Attack[Aim, Blow]:
-        arm = self.arms[weapon or self.weapon_names[0]]
-        ranged = arm.range == "ranged"
-        summary = f"{'ranged' if ranged else 'melee'}, {show(arm.dice)}, damage +{arm.damage}"
+    @by_parts
+    def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
+        return tuple(
+            self._attack(name, distance, None)
+            for name, arm in self.arms.items()
+            for distance in ("melee", "ranged")
+            if arm.reaches(distance == "ranged")
+        )
+
+    def _new_attack(self, weapon: str, distance: str, unaware: bool | None) -> Attack[Aim, Blow]:
+        """F3: only a weapon that works at both distances leaves a choice."""
+        arm = self.arms[weapon]
+        distance = distance if arm.range == "both" else arm.range
+        ranged, orders = distance == "ranged", (("weapon", weapon), ("distance", distance))
+        summary = f"{distance}, {show(arm.dice)}, damage +{arm.damage}"
         aim = Aim(arm.dice, ranged, self.passive, unaware)
-        return Attack(arm.name, aim, Blow(arm.damage, ranged), summary)
+        return Attack(weapon, aim, Blow(arm.damage, ranged), summary, orders=orders)
 
     @by_parts
     def suffer(self, state: State, backlash: int) -> State:

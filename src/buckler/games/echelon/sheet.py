@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from buckler import limits
 from buckler.core.fields import (
@@ -19,7 +19,7 @@ from buckler.core.fields import (
     weapon_list,
     whole,
 )
-from buckler.core.sheet import Sheet, SheetState, check_weapon_names
+from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
 from buckler.core.words import choose, quote
 from buckler.errors import BadInput
 
@@ -29,6 +29,7 @@ TierName = Literal[
 TIERS: tuple[str, ...] = get_args(TierName)
 Material = Literal["leather", "quilted", "chain", "hide", "scale", "plate", "reinforced_chain"]
 Coverage = Literal["piecemeal", "standard", "full"]
+Distance = Literal["melee", "ranged"]
 Range = Literal["melee", "ranged", "both"]
 
 
@@ -101,6 +102,16 @@ class EchelonState(SheetState):
     active_defenses: Count | None = None
 
 
+class EchelonTactics(Tactics):
+    distance: Annotated[Distance, Keyword] = "melee"
+
+
+class EchelonOrders(SurpriseOrders):
+    distance: Annotated[Distance, Keyword] | None = Field(
+        default=None, description="For a weapon whose range is both."
+    )
+
+
 class EchelonSheet(Sheet):
     tier: Tier
     hp: Annotated[int, between(1, limits.HIT_POINTS)] | None = None
@@ -112,6 +123,7 @@ class EchelonSheet(Sheet):
         tuple[Annotated[Weapon, BeforeValidator(Weapon.expand, Weapon | str)], ...],
         Listed(limits.WEAPONS, weapon_list),
     ] = ()
+    tactics: EchelonTactics = EchelonTactics()
     state: EchelonState = EchelonState()
 
     @model_validator(mode="after")

@@ -6,17 +6,25 @@ from buckler.core.dice import Dice
 from buckler.core.game import Attack
 from buckler.core.words import counted, plain
 from buckler.errors import IllegalMove
-from buckler.games.twentyfour.body import Fitness, Place
+from buckler.games.twentyfour import conditions
+from buckler.games.twentyfour.body import Fitness, Limb, Place
 from buckler.games.twentyfour.build import Build, InHand
-from buckler.games.twentyfour.cover import Terms
+from buckler.games.twentyfour.conditions import CONDITIONS
 from buckler.games.twentyfour.limbs import SPENT
-from buckler.games.twentyfour.rules import ParryEffect
-from buckler.games.twentyfour.sheet import Concealment, Cover, Property, TwentyFourOrders
+from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
+from buckler.games.twentyfour.sheet import (
+    Concealment,
+    Condition,
+    Cover,
+    ManeuverName,
+    Property,
+    TwentyFourOrders,
+)
 from buckler.games.twentyfour.skills import with_leverage
+from buckler.games.twentyfour.sums import Terms, itemised, present, total
 
 WILD_PRESSURE = 2
 HEAD_SHOT_PRESSURE = 2
-_BY_TACTICS = TwentyFourOrders()
 
 
 class Setting(NamedTuple):
@@ -26,6 +34,7 @@ class Setting(NamedTuple):
     cover: Cover | None = None
     concealment: Concealment | None = None
     unaware: bool | None = None
+    maneuver: ManeuverName | None = None
 
 
 class Aim(NamedTuple):
@@ -41,85 +50,111 @@ class Force(NamedTuple):
     wounds: int
     property: Property
     stamina: int
+    crit_stamina: int
+    crit_wounds: int | None
+    """T12: the weapon's own, in place of the house rule."""
     parry_effect: ParryEffect | None = None
     """The game master's choice, once made."""
 
+    def extra(self, rules: TwentyFourRules, crit: int) -> int:
+        return crit * (rules.crit_wounds if self.crit_wounds is None else self.crit_wounds)
+
+
+class Maneuver(NamedTuple):
+    name: ManeuverName
+    force: Force | None = None
+    """Against the cover."""
+
 
 class Blow(NamedTuple):
-    force: Force
+    force: Force | None
     place: Place | None = None
     """A called shot's, or the limb that the attacker chose."""
+    effect: Condition | Maneuver | None = None
+    """T12: what a critical hit leaves. Or the maneuver that is made in place of any force."""
 
 
 class Readiness(NamedTuple):
-    """All that an attack takes from its maker's state."""
+    """All that an attack or a maneuver takes from its maker's state."""
 
     held: InHand
-    legs_work: bool
-    pressure: Terms
+    held_arm_wounded: bool
+    arm: Limb | None
+    """The main arm or, failing that, the off arm."""
+    unsteady: str | None
+    """Why it can't use its legs in attacking, if so."""
+    tired: int
+    head_wounds: int
+    conditions: frozenset[Condition]
 
 
-def readiness(held: InHand | None, fit: Fitness, tired: int, head: int) -> Readiness:
+def readiness(
+    held: InHand | None, fit: Fitness, tired: int, head: int, suffered: frozenset[Condition]
+) -> Readiness:
     if held is None:
         raise IllegalMove("Nothing is left to attack with.")
+    arms: list[Limb] = [arm for arm in ("main_arm", "off_arm") if arm in fit.working]
+    hampers = (f"is {name}" for name in sorted(suffered) if CONDITIONS[name].hampers)
+    unsteady = next(hampers, None if "legs" in fit.working else "has no working legs")
     hurt = not fit.wounded.isdisjoint(held.arms)
-    pressure = _present(("tired", tired), ("head wounds", head), ("wounded arm", hurt))
-    return Readiness(held, "legs" in fit.working, pressure)
+    return Readiness(held, hurt, next(iter(arms), None), unsteady, tired, head, suffered)
 
 
-def make(build: Build, ready: Readiness, orders: TwentyFourOrders | None) -> Attack[Aim, Blow]:
-    orders, held = orders or _BY_TACTICS, ready.held
-    weapon = held.weapon
-    style = orders.style or build.sheet.tactics.attack
-    if style == "hold" or (style == "full" and not ready.legs_work):
+def own_pressure(ready: Readiness, orders: TwentyFourOrders, ranged: bool) -> Terms:
+    """What weighs on a maneuver as much as on an attack."""
+    return present(
+        ("game master", orders.pressure),
+        ("tired", ready.tired),
+        ("head wounds", ready.head_wounds),
+        conditions.pressure(ready.conditions, ranged),
+    )
+
+
+def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim, Blow]:
+    held, tactics = ready.held, build.sheet.tactics
+    weapon, ranged = held.weapon, held.weapon.range == "ranged"
+    style, called = orders.style or tactics.attack, orders.called or tactics.called
+    if style in ("hold", "best") or (style == "full" and ready.unsteady):
         style = "focused"
-    leverage = _present(
+    leverage = present(
         ("game master", orders.leverage), (weapon.name, weapon.leverage), ("full", style == "full")
     )
-    pressure = _present(
-        ("game master", orders.pressure),
+    pressure = own_pressure(ready, orders, ranged) + present(
         (weapon.name, weapon.pressure),
         ("wild", WILD_PRESSURE * (style == "wild")),
-        ("head shot", HEAD_SHOT_PRESSURE * (orders.called == "head")),
-        *ready.pressure,
+        ("head shot", HEAD_SHOT_PRESSURE * (called == "head")),
+        ("wounded arm", ready.held_arm_wounded),
     )
-    ranged = weapon.range == "ranged"
     skill = build.ranged if ranged else build.melee
-    dice = with_leverage(skill.fixed, _sum(leverage))
-    setting = Setting(ranged, orders.cover, orders.concealment, orders.unaware)
+    dice = with_leverage(skill.fixed, total(leverage))
+    guarded = "guarded_swing" in build.traits and not ranged and held.slot is not None
     commits: list[tuple[str, str]] = [
-        (arm, "parry" if weapon.parry else SPENT) for arm in held.arms
+        (arm, "parry" if weapon.parry or guarded else SPENT) for arm in held.arms
     ]
     if style == "full":
         commits.append(("legs", SPENT))
 
+    crit, place = weapon.on_crit, None if called == "none" else called
+    crit_stamina = weapon.stamina if crit is None or crit.stamina is None else crit.stamina
+    force = Force(weapon.wounds, weapon.property, weapon.stamina, crit_stamina, crit and crit.extra)
     notes = [
         f"{style} {weapon.range}",
         f"{Dice(dice, (), skill.bonus)}{' keeping two' if leverage else ''}",
         counted(weapon.wounds, "wound"),
         weapon.property if weapon.property != "none" else "",
         f"drains {weapon.stamina} stamina" if weapon.stamina else "",
-        f"called at the {plain(orders.called)}" if orders.called else "",
-        _itemised("leverage", leverage),
-        _itemised("pressure", pressure),
+        f"{crit.condition} on a critical" if crit and crit.condition else "",
+        f"called at the {plain(place)}" if place else "",
+        itemised("leverage", leverage),
+        itemised("pressure", pressure),
     ]
+    setting = Setting(ranged, orders.cover, orders.concealment, orders.unaware)
     return Attack(
         weapon.name,
-        Aim(skill, _sum(leverage), _sum(pressure), setting),
-        Blow(Force(weapon.wounds, weapon.property, weapon.stamina), orders.called),
+        Aim(skill, total(leverage), total(pressure), setting),
+        Blow(force, place, crit and crit.condition),
         ", ".join(filter(None, notes)),
         tuple(commits),
+        (("weapon", weapon.name), ("style", style), ("called", called)),
+        promising=style != "wild",
     )
-
-
-def _present(*terms: tuple[str, int]) -> Terms:
-    return tuple((name, int(value)) for name, value in terms if value)
-
-
-def _sum(terms: Terms) -> int:
-    return sum(value for _, value in terms)
-
-
-def _itemised(what: str, terms: Terms) -> str:
-    parts = " + ".join(f"{name} {value}" for name, value in terms)
-    return f"{what} {_sum(terms)} ({parts})" if terms else ""

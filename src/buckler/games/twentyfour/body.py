@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from buckler.core.game import Step, Steps
+from buckler.core.game import Step, Steps, Toll
 from buckler.core.memo import recent
 from buckler.core.words import counted, plain
 
@@ -62,6 +62,12 @@ def fitness(marks: Tracks, wounds: Tracks) -> Fitness:
 def vitals(marks: Tracks, wounds: Tracks) -> Vitals:
     health = max(0, marks.core - wounds.core)
     return Vitals(health, not health or 0 < marks.head <= wounds.head)
+
+
+def toll(marks: Tracks, wounds: Tracks) -> Toll:
+    words = {place: word(place, wounds.at(place), marks.at(place)) for place in PLACES}
+    missing = sum(1 << n for n, limb in enumerate(LIMBS) if words[limb] == "Missing")
+    return Toll(words["core"] == "Dead", missing)
 
 
 def word(place: Place, wounds: int, mark: int) -> str:

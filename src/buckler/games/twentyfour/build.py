@@ -42,6 +42,7 @@ class Build:
         """The one that it starts with in hand."""
         body, armor = sheet.body, sheet.armor
         self.marks = Tracks(body.head, body.core, body.arms, body.arms, body.legs)
+        self.traits, self.immune = frozenset(sheet.traits), frozenset(sheet.immune)
         self.melee, self.ranged = skill(sheet.melee), skill(sheet.ranged)
         self.athletics = skill(sheet.athletics)
         self.converts, armor_integrity = (
@@ -69,6 +70,11 @@ class Build:
             for held in self._held
             if (held.slot is None or held.slot in intact) and working.issuperset(held.arms)
         ]
+
+    def choices(self, working: frozenset[Limb], intact: frozenset[int]) -> tuple[InHand, ...]:
+        """T8: the weapons that can be used or, failing all, a fist."""
+        usable = self.usable(working, intact)
+        return tuple([held for held in usable if held.slot is not None] or usable[:1])
 
     def in_hand(
         self, preferred: str | None, working: frozenset[Limb], intact: frozenset[int]

@@ -14,7 +14,7 @@ from buckler.games.twentyfour.skills import Result
 def parry_effect(
     rules: TwentyFourRules, gear: Gear, parry: hit.Parry, blow: Blow
 ) -> Choice[Blow] | None:
-    if blow.force.parry_effect:
+    if not blow.force or blow.force.parry_effect:
         return None
     effects = tuple(
         (name, blow._replace(force=blow.force._replace(parry_effect=name)))

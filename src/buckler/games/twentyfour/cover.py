@@ -1,19 +1,23 @@
 """T7: what cover and concealment add to the DC. Neither ever absorbs damage."""
 
+from buckler.games.twentyfour.conditions import Status
 from buckler.games.twentyfour.sheet import Concealment, Cover
+from buckler.games.twentyfour.sums import Terms
 
-Terms = tuple[tuple[str, int], ...]
-"""The named parts of a sum."""
-
+INTEGRITY: dict[Cover, int] = {"total": 10, "structure": 6, "obstacle": 3, "none": 0}
 TOTAL_COVER = (
-    "in total cover, where no attack goes in or out. An attacker can attack the structure, "
-    "force them out of it, grapple, or reposition; the game master rules on that and then "
-    "changes the cover"
+    "in total cover, where no attack goes in or out. The ways in are the maneuvers shove, "
+    "grapple, reposition and break_cover"
 )
 
 
-def shelter(cover: Cover, against_this_attack: Cover | None) -> str | None:
-    return TOTAL_COVER if (against_this_attack or cover) == "total" else None
+def behind(status: Status, cover: Cover) -> Status:
+    return status._replace(cover=cover, cover_integrity=INTEGRITY[cover])
+
+
+def lesser(cover: Cover) -> Cover:
+    """T14: what is left when it is broken."""
+    return next(kind for kind, whole in INTEGRITY.items() if whole < INTEGRITY[cover])
 
 
 def terms(cover: Cover, concealment: Concealment, held: bool, ranged: bool) -> Terms:
@@ -25,9 +29,3 @@ def terms(cover: Cover, concealment: Concealment, held: bool, ranged: bool) -> T
     elif cover == "structure" and held:
         found.append(("structural cover", 1))
     return tuple(found)
-
-
-def added(parts: Terms) -> str:
-    """A sum in words: `Melee average 15, tired -1, active cover +2`."""
-    (first, value), *rest = parts
-    return ", ".join([f"{first} {value}", *(f"{name} {value:+}" for name, value in rest)])

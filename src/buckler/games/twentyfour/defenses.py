@@ -1,18 +1,21 @@
 """T6: which defenses are legal, their DCs, and what declaring one costs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from buckler.core.chance import Chance
 from buckler.core.game import Option, Step, Steps, Unavailable
 from buckler.core.words import plain
-from buckler.games.twentyfour import cover
+from buckler.games.twentyfour import cover, maneuvers, sums
 from buckler.games.twentyfour.attack import Aim, Setting
 from buckler.games.twentyfour.body import Fitness, Limb
 from buckler.games.twentyfour.build import OBJECT, SHIELD, Build, InHand
-from buckler.games.twentyfour.cover import Terms
+from buckler.games.twentyfour.conditions import PRONE_TARGET, Status
 from buckler.games.twentyfour.limbs import COVER, SPENT, Limbs, describe, hindrance
+from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.skills import Result, average, chance
-from buckler.games.twentyfour.state import Status, tiredness
+from buckler.games.twentyfour.state import tiredness
+from buckler.games.twentyfour.sums import Terms
 
 DEFENSES = ("none", "parry", "dodge", "shield", "object", "off_arm", "main_arm")
 BLOCKS_WITH = {"shield": SHIELD, "object": OBJECT}
@@ -45,25 +48,34 @@ class Guards(NamedTuple):
     """The legal defenses with the terms of their DCs, before pressure, and the others."""
 
     legal: Legal
-    unavailable: tuple[Unavailable, ...]
+    unavailable: tuple[Unavailable, ...] = ()
+    leverage: int = 0
 
 
 def guards(build: Build, footing: Footing, wind: Wind, status: Status, setting: Setting) -> Guards:
     unaware = status.unaware if setting.unaware is None else setting.unaware
     caught_out = "helpless" if status.helpless else "unaware of the attack" * unaware
+    if setting.maneuver:
+        return Guards(
+            (("none", maneuvers.dc(build, setting.maneuver, wind.tired, bool(caught_out))),)
+        )
+    prone = PRONE_TARGET * ("prone" in status.conditions)
+    leverage = 0 if setting.ranged else prone
     shelter = cover.terms(
         setting.cover or status.cover,
         setting.concealment or build.sheet.concealment,
         footing.limbs.legs == COVER,
         setting.ranged,
-    )
+    ) + sums.present(("prone", prone * setting.ranged))
     if caught_out:
         only = ("none", (("caught out", build.rules.caught_out_dc), *shelter))
-        return Guards((only,), tuple(Unavailable(name, caught_out) for name in DEFENSES[1:]))
+        return Guards(
+            (only,), tuple(Unavailable(name, caught_out) for name in DEFENSES[1:]), leverage
+        )
     legal, unavailable = [], []
     for defense in DEFENSES:
         needs = _needs(footing.fit.working, footing.limbs, footing.held, defense)
-        reason = _lacks(build, footing, wind, setting.ranged, defense) or _hindered(
+        reason = _lacks(build, footing, wind, status, setting.ranged, defense) or _hindered(
             footing, needs, defense
         )
         if reason:
@@ -71,7 +83,7 @@ def guards(build: Build, footing: Footing, wind: Wind, status: Status, setting: 
         else:
             wounded = not footing.fit.wounded.isdisjoint(needs)
             legal.append((defense, _dc(build, defense, wind.tired, wounded) + shelter))
-    return Guards(tuple(legal), tuple(unavailable))
+    return Guards(tuple(legal), tuple(unavailable), leverage)
 
 
 def _needs(
@@ -93,10 +105,14 @@ def _needs(
     return ()
 
 
-def _lacks(build: Build, footing: Footing, wind: Wind, ranged: bool, defense: str) -> str | None:
+def _lacks(
+    build: Build, footing: Footing, wind: Wind, status: Status, ranged: bool, defense: str
+) -> str | None:
     """What a defense is missing, other than free limbs."""
     if defense == "none":
         return None
+    if defense == "dodge" and status.hampered:
+        return f"can't dodge while {'grabbed' if status.grabbed_by else 'prone'}"
     if defense == "dodge":
         return None if wind.can_dodge else f"too tired to pay {build.rules.dodge_cost} stamina"
     if defense in BLOCKS_WITH and defense not in build.slots:
@@ -135,16 +151,20 @@ def _dc(build: Build, defense: str, tired: int, wounded: bool) -> Terms:
         skill, hurt = ("Athletics average", average(build.athletics)), "wounded legs"
     else:
         return (("base", base),)
-    shortfall = base - (skill[1] - tired - wounded)
-    changes = (("tired", -tired), (hurt, -wounded), (f"floor of {base}", max(0, shortfall)))
-    return (skill, *(change for change in changes if change[1]))
+    return sums.floored(base, skill, ("tired", -tired), (hurt, -wounded))
 
 
-def option(defense: str, terms: Terms, aim: Aim) -> Option[Result]:
-    if aim.pressure:
-        terms = (*terms, ("attacker's pressure", aim.pressure))
-    dc = sum(value for _, value in terms)
-    return Option(defense, chance(aim.skill, aim.leverage, dc), ("dc", dc), cover.added(terms))
+def option(
+    stays_up: bool, defense: str, terms: Terms, leverage: int, aim: Aim
+) -> Option[Result | Contest]:
+    """`leverage` is what the defender's own state gives the attacker."""
+    terms += sums.present(("attacker's pressure", aim.pressure))
+    dc, maneuver = sums.total(terms), aim.setting.maneuver
+    rolled: Chance[Any] = chance(aim.skill, aim.leverage + leverage, dc)
+    if maneuver and maneuver != "break_cover":
+        rolled = maneuvers.chance(aim.skill, aim.leverage, dc, maneuver == "shove" and not stays_up)
+    why = sums.added(terms) + f"; prone, so the attack has {leverage} more leverage" * leverage
+    return Option(defense, rolled, ("dc", dc), why)
 
 
 class Paid(NamedTuple):

@@ -4,25 +4,41 @@ The rules are in the modules beside this one. Here each is given just the parts 
 reads, so that it is worked out once for all the states that share them.
 """
 
+from itertools import chain
 from typing import Any
 
-from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Steps, by_parts
+from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Steps, Toll, by_parts
 from buckler.core.memo import cached, cached_with
 from buckler.core.sheet import UNARMED
-from buckler.core.words import counted
-from buckler.games.twentyfour import attack, body, choices, cover, defenses, hit, limbs, turns
+from buckler.core.words import counted, shown
+from buckler.games.twentyfour import (
+    actions,
+    attack,
+    body,
+    choices,
+    cover,
+    defenses,
+    hit,
+    limbs,
+    maneuvers,
+    turns,
+)
 from buckler.games.twentyfour import state as states
-from buckler.games.twentyfour.attack import Aim, Blow, Setting
+from buckler.games.twentyfour.attack import Aim, Blow, Readiness, Setting
 from buckler.games.twentyfour.body import Fitness
 from buckler.games.twentyfour.build import Build, InHand
+from buckler.games.twentyfour.conditions import Status
 from buckler.games.twentyfour.defenses import DEFENSES, Footing
+from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet, TwentyFourState
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, average
-from buckler.games.twentyfour.state import State, Status
+from buckler.games.twentyfour.state import State
+
+Outcome = Result | Contest
 
 
-class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
+class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     loss_names = ("wounds", "stamina", "integrity")
 
     def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
@@ -35,22 +51,31 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         self._wind = cached_with(defenses.wind, rules)
         self._recover = cached_with(turns.recover, sheet.stamina, rules.stamina_recovery)
         self._start_turn = cached_with(turns.start_turn, sheet.hold_cover)
+        self._end_turn = cached_with(turns.end_turn, rules.stamina_floor)
         self._readiness = cached(attack.readiness)
-        self._attack = cached_with(attack.make, build)
+        self._attack = cached_with(actions.make, build)
+        self._actions = cached_with(actions.every, self._attack)
+        self._way_in = cached_with(actions.way_in, self._attack)
         self._commit = cached(limbs.Limbs.commit)
         self._guards = cached_with(defenses.guards, build)
         self._options = cached(self._new_options)
-        self._option = cached(defenses.option)
+        self._option = cached_with(defenses.option, "prone" in build.immune)
         self._declare = cached_with(defenses.declare, rules)
         self._guard = cached(hit.guard)
-        self._soak = cached_with(hit.soak, rules, build.converts, build.items)
+        self._soak = cached_with(
+            hit.soak, hit.Wearer(rules, build.converts, build.items, sheet.stamina)
+        )
+        self._mark = cached_with(hit.mark, rules, build.immune)
+        self._toll = cached_with(body.toll, build.marks)
+        self._unused = build.traits.difference
         self._land = cached_with(hit.land, build.marks)
         self._limbs_after = cached(hit.limbs_after)
         self._limb_choice = cached_with(choices.limb, build.marks)
 
     _intact = staticmethod(states.intact)
     _blocking_arm = staticmethod(hit.BLOCKING_ARMS.get)
-    _shelter = staticmethod(cover.shelter)
+    _loses_turn = staticmethod(turns.loses_turn)
+    _held_by = staticmethod(Status.held_by)
 
     def read_state(self, given: TwentyFourState) -> State:
         return states.read(self.build, given)
@@ -103,6 +128,18 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     def _breakage(self, intact: frozenset[int]) -> tuple[tuple[str, bool], ...]:
         return tuple((item, slot not in intact) for item, slot in self.build.slots.items())
 
+    @by_parts
+    def toll(self, state: State) -> Toll:
+        return self._toll(state.wounds)
+
+    @by_parts
+    def holder(self, state: State) -> str | None:
+        return state.status.grabbed_by
+
+    @by_parts
+    def held_by(self, state: State, name: str | None) -> State:
+        return state._replace(status=self._held_by(state.status, name))
+
     # Turns
 
     @by_parts
@@ -128,18 +165,59 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
 
     @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
-        return self._shelter(state.status.cover, aim and aim.setting.cover)
+        return self._shelter(state.status, aim)
+
+    def _shelter(self, status: Status, aim: Aim | None) -> str | None:
+        if aim and aim.setting.maneuver:
+            return maneuvers.barred(aim.setting.maneuver, status, self.build.immune)
+        behind = (aim and aim.setting.cover) or status.cover
+        return cover.TOTAL_COVER if behind == "total" else None
+
+    @by_parts
+    def loses_turn(self, state: State) -> bool:
+        return self._loses_turn(state.status)
+
+    @by_parts
+    def end_turn(self, state: State) -> State:
+        ended = self._end_turn(state.stamina, state.status)
+        return state._replace(stamina=ended.stamina, status=ended.status)
 
     # Attacking
 
     @by_parts
+    def _ready(self, state: State, held: InHand | None) -> Readiness:
+        tired, suffered = self._wind(state.stamina).tired, state.status.conditions
+        return self._readiness(held, self.fitness(state), tired, state.wounds.head, suffered)
+
+    @by_parts
     def attack(self, state: State, orders: TwentyFourOrders | None = None) -> Attack[Aim, Blow]:
-        fit, held = self.fitness(state), self.in_hand(state)
+        held = self.in_hand(state)
         if orders and orders.weapon:
-            wanted = self.weapon_named(orders.weapon)
-            held = self._in_hand(wanted, fit.working, self._intact(state.gear))
-        tired = self._wind(state.stamina).tired
-        return self._attack(self._readiness(held, fit, tired, state.wounds.head), orders)
+            working, intact = self.fitness(state).working, self._intact(state.gear)
+            held = self._in_hand(self.weapon_named(orders.weapon), working, intact)
+        return self._attack(self._ready(state, held), orders)
+
+    @by_parts
+    def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
+        fit, ready = self.fitness(state), self._ready(state, self.in_hand(state))
+        return self._actions(self._with_each(ready, fit, self._intact(state.gear)), ready)
+
+    def _with_each(
+        self, ready: Readiness, fit: Fitness, intact: frozenset[int]
+    ) -> tuple[Readiness, ...]:
+        rest = fit, ready.tired, ready.head_wounds, ready.conditions
+        return tuple(
+            self._readiness(held, *rest) for held in self.build.choices(fit.working, intact)
+        )
+
+    @by_parts
+    def way_in(self, state: State) -> Attack[Aim, Blow]:
+        return self._way_in(self._ready(state, self.in_hand(state)))
+
+    @by_parts
+    def suffer(self, state: State, backlash: int) -> State:
+        """All that comes back on an actor here is that it has broken free."""
+        return self.held_by(state, None)
 
     @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
@@ -161,13 +239,15 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
     _blocks_left = staticmethod(frozenset(defenses.BLOCKS_WITH.values()).intersection)
 
     @by_parts
-    def menu(self, state: State, aim: Aim) -> Menu[Result]:
+    def menu(self, state: State, aim: Aim) -> Menu[Outcome]:
         wind = self._wind(state.stamina)
         guards = self._guards(self._footing(state), wind, state.status, aim.setting)
-        return Menu(self._options(guards.legal, aim), guards.unavailable)
+        return Menu(self._options(guards.legal, guards.leverage, aim), guards.unavailable)
 
-    def _new_options(self, legal: defenses.Legal, aim: Aim) -> tuple[Option[Result], ...]:
-        return tuple([self._option(defense, terms, aim) for defense, terms in legal])
+    def _new_options(
+        self, legal: defenses.Legal, leverage: int, aim: Aim
+    ) -> tuple[Option[Outcome], ...]:
+        return tuple([self._option(defense, terms, leverage, aim) for defense, terms in legal])
 
     @by_parts
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
@@ -177,51 +257,54 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
         return state._replace(stamina=stamina, limbs=paid.limbs), paid.steps
 
     @by_parts
-    def _soaked(self, state: State, blow: Blow, defense: str, result: Result) -> hit.Soaked:
-        working = self.fitness(state).working
-        guard = self._guard(defense, self.in_hand(state), working, state.limbs.legs)
-        return self._soak(state.stamina, state.gear, blow.force, guard, result)
+    def _guard_of(self, state: State, defense: str) -> hit.Guard:
+        working, hampered = self.fitness(state).working, state.status.hampered
+        return self._guard(defense, self.in_hand(state), working, state.limbs.legs, hampered)
+
+    @by_parts
+    def _soaked(self, state: State, blow: Blow, defense: str, result: Outcome) -> hit.Soaked:
+        traits, guard = self._unused(state.status.used), self._guard_of(state, defense)
+        return self._soak(state.stamina, state.gear, traits, blow.force, guard, result)
 
     @by_parts
     def resolve(
-        self, state: State, blow: Blow, defense: str, result: Result
+        self, state: State, blow: Blow, defense: str, result: Outcome
     ) -> tuple[State, int, Steps]:
         soaked, arm = self._soaked(state, blow, defense, result), self._blocking_arm(defense)
         landed = self._land(state.wounds, soaked.wounds, arm, result, blow.place)
-        jobs = self._limbs_after(state.limbs, soaked.footing_lost, landed.working)
-        after = state._replace(
-            stamina=soaked.stamina, wounds=landed.wounds, gear=soaked.gear, limbs=jobs
-        )
-        return after, 0, self._told(soaked.steps, landed.steps)
+        marked = self._mark(state.status, soaked.used, blow.effect, result)
+        jobs = self._limbs_after(state.limbs, soaked.footing_lost, marked.status, landed.working)
+        after = State(soaked.stamina, landed.wounds, soaked.gear, jobs, marked.status)
+        return after, marked.freed, self._told(soaked.steps, landed.steps, marked.steps)
 
     @staticmethod
-    def _told(first: Steps, then: Steps) -> Steps:
-        return first + then
+    def _told(*parts: Steps) -> Steps:
+        return tuple(chain(*parts))
 
     def gm_choice(
-        self, state: State, blow: Blow, defense: str, result: Result
+        self, state: State, blow: Blow, defense: str, result: Outcome
     ) -> Choice[Blow] | None:
-        guard = self._guard(
-            defense, self.in_hand(state), self.fitness(state).working, state.limbs.legs
-        )
+        guard = self._guard_of(state, defense)
         if not isinstance(guard, hit.Parry) or result is Result.MISS:
             return None
         return choices.parry_effect(self.build.rules, state.gear, guard, blow)
 
     @by_parts
     def attacker_choice(
-        self, state: State, blow: Blow, defense: str, result: Result
+        self, state: State, blow: Blow, defense: str, result: Outcome
     ) -> Choice[Blow] | None:
         left, arm = self._soaked(state, blow, defense, result).wounds, self._blocking_arm(defense)
         return self._limb_choice(state.wounds, left, arm, result, blow)
 
     # Words
 
-    def is_hit(self, result: Result) -> bool:
-        return result is not Result.MISS
+    def is_hit(self, result: Outcome) -> bool:
+        return result >= 0
 
-    def grade(self, result: Result, losses: tuple[int, ...]) -> tuple[int, str]:
-        return int(result), RESULT_WORDS[result]
+    def grade(self, result: Outcome, losses: tuple[int, ...]) -> tuple[int, str]:
+        return int(result), RESULT_WORDS[result] if isinstance(
+            result, Result
+        ) else result.name.lower()
 
     def describe(self, state: State) -> str:
         return states.describe(self.build, state) + (", out of the fight" * self.is_out(state))
@@ -239,8 +322,14 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Result]):
             f"{w.name}: {counted(w.hands, 'hand')}, {counted(w.wounds, 'wound')}, {w.range}"
             + f", {w.property}" * (w.property != "none")
             + ", parry" * w.parry
+            + (f", on a critical {shown(w.on_crit.shorthand())}" if w.on_crit else "")
             for w in self.sheet.weapons
         ]
+        facts |= {
+            name: list(listed)
+            for name in ("traits", "immune")
+            if (listed := getattr(self.sheet, name))
+        }
         for distance in ("melee", "ranged"):
             aim = Aim(build.melee, 0, 0, Setting(ranged=distance == "ranged"))
             options = () if self.shelter(state) else self.menu(state, aim).options

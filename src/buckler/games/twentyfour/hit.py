@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 from buckler.core.game import Step, Steps
 from buckler.core.words import counted
-from buckler.games.twentyfour import body
-from buckler.games.twentyfour.attack import Force
+from buckler.games.twentyfour import body, conditions, limbs, maneuvers
+from buckler.games.twentyfour.attack import Force, Maneuver
 from buckler.games.twentyfour.body import Limb, Place, Tracks
 from buckler.games.twentyfour.build import ARMOR, Gear, InHand
+from buckler.games.twentyfour.conditions import Status
 from buckler.games.twentyfour.defenses import BLOCKS_WITH
 from buckler.games.twentyfour.limbs import SPENT, Limbs
+from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import TwentyFourRules
+from buckler.games.twentyfour.sheet import Condition, Trait
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result
 
 HEAVY_WOUNDS = 2
@@ -23,7 +26,7 @@ class Parry(NamedTuple):
     slot: int
     """The parrying weapon's place in the gear."""
     sure_footed: bool
-    """Whether the legs work and aren't spent."""
+    """Whether the legs work, and are neither spent nor hampered."""
 
 
 Guard = Parry | str | None
@@ -35,32 +38,39 @@ class Soaked(NamedTuple):
     gear: Gear
     wounds: int
     footing_lost: bool
+    used: frozenset[Trait]
     steps: Steps
+
+
+class Wearer(NamedTuple):
+    """All that steps 1 to 3 read of a sheet."""
+
+    rules: TwentyFourRules
+    converts: int
+    items: tuple[str, ...]
+    full_stamina: int
 
 
 class _Soaking:
     """Scratch paper for steps 1 to 3, each of which sees what the one before it left."""
 
-    def __init__(
-        self,
-        rules: TwentyFourRules,
-        items: tuple[str, ...],
-        stamina: int,
-        gear: Gear,
-        blow: Force,
-        crit: Result,
-    ) -> None:
-        self.rules, self.items, self.blow, self.crit = rules, items, blow, int(crit)
+    def __init__(self, wearer: Wearer, stamina: int, gear: Gear, blow: Force, crit: Result) -> None:
+        self.rules, self.items, self.blow, self.crit = wearer.rules, wearer.items, blow, int(crit)
         self.stamina, self.gear = stamina, list(gear)
         self.wear = self.crit * (2 if blow.property == "chopping" else 1)
-        extra = self.crit * rules.crit_wounds
-        self.wounds = blow.wounds + extra
+        self.own, extra = blow.wounds, blow.extra(self.rules, self.crit)
+        self.wounds = self.own + extra
         self.footing_lost = False
+        self.used: set[Trait] = set()
         self.steps: list[Step] = []
         split = f" ({blow.wounds} + {extra} extra)" if extra else ""
         self.say(f"{RESULT_WORDS[crit]}: {counted(self.wounds, 'wound')}{split}")
-        if lost := self.tire(blow.stamina):
+        if lost := self.tire(blow.crit_stamina if crit else blow.stamina):
             self.say(f"the blow drains {lost} stamina")
+
+    def use(self, trait: Trait, does: str) -> None:
+        self.used.add(trait)
+        self.steps.append(Step("T13", f"{trait}: {does}"))
 
     def say(self, text: str) -> None:
         self.steps.append(Step("T9", text))
@@ -88,7 +98,7 @@ class _Soaking:
 
     def parry(self, parry: Parry) -> None:
         effect = self.blow.parry_effect or self.rules.parry_effect
-        own = self.blow.wounds
+        own = self.own
         if effect in ("weapon", "armor"):
             slot = parry.slot if effect == "weapon" else ARMOR
             deflected = min(own, self.gear[slot])
@@ -123,35 +133,48 @@ class _Soaking:
             self.say(f"precision: {bled} stamina bleeds away")
 
 
-def guard(defense: str, held: InHand | None, working: frozenset[Limb], legs: str) -> Guard:
+def guard(
+    defense: str, held: InHand | None, working: frozenset[Limb], legs: str, hampered: bool
+) -> Guard:
     if defense == "parry" and held and held.slot is not None:
-        return Parry(held.slot, legs != SPENT and "legs" in working)
+        return Parry(held.slot, legs != SPENT and "legs" in working and not hampered)
     return defense if defense in BLOCKS_WITH else None
 
 
 def soak(
-    rules: TwentyFourRules,
-    converts: int,
-    items: tuple[str, ...],
+    wearer: Wearer,
     stamina: int,
     gear: Gear,
-    force: Force,
+    traits: frozenset[Trait],
+    force: Force | None,
     guard: Guard,
     crit: Result,
 ) -> Soaked:
-    """Steps 1 to 3: the wounds dealt, the defense, and the armor."""
-    if crit is Result.MISS:
-        return Soaked(stamina, gear, 0, False, _MISSED)
-    hit = _Soaking(rules, items, stamina, gear, force, crit)
+    """Steps 1 to 3, and T13: the wounds dealt, the defense, the armor, and the unused `traits`."""
+    if force is None or crit is Result.MISS:
+        return Soaked(stamina, gear, 0, False, frozenset(), _MISSED * bool(force))
+    hit = _Soaking(wearer, stamina, gear, force, crit)
+    if "evasive" in traits:
+        evaded = min(1, hit.own)
+        hit.own, hit.wounds = hit.own - evaded, hit.wounds - evaded
+        hit.use("evasive", f"{counted(evaded, 'wound')} fewer")
     if isinstance(guard, Parry):
         hit.parry(guard)
     elif guard:
         hit.block(guard)
     if hit.wounds:
-        hit.armor(converts)
+        hit.armor(wearer.converts)
+    if hit.wounds and "tough" in traits:
+        hit.wounds -= 1
+        hit.use("tough", "1 wound fewer")
+    if hit.wounds and "unbowed" in traits:
+        regained = min(1, wearer.full_stamina - hit.stamina)
+        hit.stamina += regained
+        hit.use("unbowed", f"{regained} stamina comes back")
     if not hit.wounds:
         hit.say("no wound gets through")
-    return Soaked(hit.stamina, tuple(hit.gear), hit.wounds, hit.footing_lost, tuple(hit.steps))
+    gear, used = tuple(hit.gear), frozenset(hit.used)
+    return Soaked(hit.stamina, gear, hit.wounds, hit.footing_lost, used, tuple(hit.steps))
 
 
 def blocked(marks: Tracks, wounds: Tracks, number: int, arm: Limb | None) -> int:
@@ -184,5 +207,35 @@ def land(
     return Landed(wounds, body.fitness(marks, wounds).working, steps)
 
 
-def limbs_after(limbs: Limbs, footing_lost: bool, working: frozenset[Limb]) -> Limbs:
-    return (limbs._replace(legs=SPENT) if footing_lost else limbs).slacken(working)
+class Marked(NamedTuple):
+    status: Status
+    steps: Steps = ()
+    freed: int = 0
+    """1 where the attacker has broken free."""
+
+
+def mark(
+    rules: TwentyFourRules,
+    immune: frozenset[Condition],
+    status: Status,
+    used: frozenset[Trait],
+    effect: Condition | Maneuver | None,
+    result: Result | Contest,
+) -> Marked:
+    """After the last step: T12's condition, or all that a maneuver does."""
+    status = status._replace(used=status.used | used)
+    if isinstance(effect, Maneuver):
+        if result < 0:
+            return Marked(status, (Step("T14", "it fails"),))
+        return Marked(
+            *maneuvers.succeed(rules, effect, status, result), int(effect.name == "break_free")
+        )
+    return (
+        Marked(*conditions.gain(status, effect, immune, "T12"))
+        if effect and result > 0
+        else Marked(status)
+    )
+
+
+def limbs_after(jobs: Limbs, footing_lost: bool, status: Status, working: frozenset[Limb]) -> Limbs:
+    return limbs.kept(jobs._replace(legs=SPENT) if footing_lost else jobs, status, working)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from buckler.core.words import plain
 from buckler.games.twentyfour.body import LIMBS, Limb
-from buckler.games.twentyfour.sheet import Cover
+from buckler.games.twentyfour.conditions import Status
 
 FREE = "free"
 SPENT = "spent"
@@ -30,13 +30,21 @@ class Limbs(NamedTuple):
         return Limbs(*(self.at(limb) if limb in working else FREE for limb in LIMBS))
 
 
-def can_hold_cover(cover: Cover, working: frozenset[Limb]) -> bool:
-    return cover in ("obstacle", "structure") and "legs" in working
+def can_hold_cover(status: Status, working: frozenset[Limb]) -> bool:
+    able = "legs" in working and not status.hampered and not status.helpless
+    return able and status.cover in ("obstacle", "structure")
 
 
-def fresh(hold_cover: bool, cover: Cover, working: frozenset[Limb]) -> Limbs:
+def fresh(hold_cover: bool, status: Status, working: frozenset[Limb]) -> Limbs:
     """The limbs as a turn, or the fight, starts."""
-    return Limbs(legs=COVER if hold_cover and can_hold_cover(cover, working) else FREE)
+    return Limbs(legs=COVER if hold_cover and can_hold_cover(status, working) else FREE)
+
+
+def kept(limbs: Limbs, status: Status, working: frozenset[Limb]) -> Limbs:
+    """Without the jobs that they can no longer do."""
+    if limbs.legs == COVER and not can_hold_cover(status, working):
+        limbs = limbs._replace(legs=FREE)
+    return limbs.slacken(working)
 
 
 def hindrance(limbs: Limbs, working: frozenset[Limb], limb: Limb, defense: str) -> str | None:

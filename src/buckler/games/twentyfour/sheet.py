@@ -35,6 +35,12 @@ Cover = Literal["none", "obstacle", "structure", "total"]
 Concealment = Literal["none", "light", "heavy"]
 Property = Literal["none", "precision", "chopping", "crushing"]
 ArmorName = Literal["none", "light", "medium", "heavy"]
+Condition = Literal["prone", "grabbed", "stunned", "disoriented", "blind", "bleeding"]
+Trait = Literal["evasive", "tough", "unbowed", "guarded_swing", "acrobatic"]
+ManeuverName = Literal["shove", "grapple", "break_free", "reposition", "break_cover"]
+Called = Annotated[Literal["none", Place], Keyword]
+Conditions = Annotated[tuple[Annotated[Condition, Keyword], ...], Listed(read=unless_none)]
+Traits = Annotated[tuple[Annotated[Trait, Keyword], ...], Listed(read=unless_none)]
 Positive = Annotated[int, between(1)]
 
 
@@ -62,6 +68,22 @@ def _catalogued(typed: object) -> str | None:
     return found if found in catalogue.WEAPONS else None
 
 
+class OnCrit(Model):
+    """T12: what a weapon's critical hits do, in place of the usual extra wounds."""
+
+    condition: Annotated[Condition, Keyword] | None = None
+    extra: Count = 0
+    stamina: Count | None = None
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        return {"condition": value} if isinstance(value, str) else value
+
+    def shorthand(self) -> str | dict[str, Any]:
+        written = self.written()
+        return str(self.condition) if list(written) == ["condition"] else written or {"extra": 0}
+
+
 class Weapon(Model):
     name: Name
     hands: Annotated[int, between(0, 2)] = 1
@@ -73,6 +95,7 @@ class Weapon(Model):
     pressure: Count = 0
     leverage: Count = 0
     stamina: Count = 0
+    on_crit: Annotated[OnCrit, BeforeValidator(OnCrit.expand, OnCrit | Condition)] | None = None
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -91,6 +114,8 @@ class Weapon(Model):
         """As written: only what differs from the catalogue, and the bare name if nothing does."""
         usual = Weapon.read({"name": self.name})
         changed = {field: value for field, value in self if value != getattr(usual, field)}
+        if self.on_crit:
+            changed["on_crit"] = self.on_crit.shorthand()
         return (
             {"name": self.name, **changed} if changed or not _catalogued(self.name) else self.name
         )
@@ -147,10 +172,14 @@ class TwentyFourState(SheetState):
     held: Held = Held()
     weapon: Name | None = Field(default=None, description="In hand, if not the one it prefers.")
     cover: Annotated[Cover, Keyword] | None = Field(default=None, description="If it has changed.")
+    conditions: Conditions = ()
+    grabbed_by: Name | None = None
+    used: Traits = ()
 
 
 class TwentyFourTactics(Tactics):
-    attack: Annotated[Literal["focused", "wild", "full", "hold"], Keyword] = "focused"
+    attack: Annotated[Literal["focused", "wild", "full", "hold", "best"], Keyword] = "focused"  # type: ignore[assignment]
+    called: Called = "none"
 
 
 Skill = Annotated[
@@ -181,6 +210,8 @@ class TwentyFourSheet(Sheet):
     cover: Annotated[Cover, Keyword] = "none"
     concealment: Annotated[Concealment, Keyword] = "none"
     body: Body = Body()
+    traits: Traits = ()
+    immune: Conditions = ()
     weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, weapon_list)] = ()
     tactics: TwentyFourTactics = TwentyFourTactics()
     state: TwentyFourState = TwentyFourState()
@@ -193,7 +224,8 @@ class TwentyFourSheet(Sheet):
 
 class TwentyFourOrders(SurpriseOrders):
     style: Annotated[Style, Keyword] | None = None
-    called: Annotated[Place, Keyword] | None = None
+    called: Called | None = None
+    maneuver: Annotated[ManeuverName, Keyword] | None = None
     leverage: Count = 0
     pressure: Count = 0
     cover: Annotated[Cover, Keyword] | None = Field(

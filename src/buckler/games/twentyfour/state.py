@@ -4,23 +4,17 @@ from typing import Any, NamedTuple
 
 from buckler.core.fields import keyed
 from buckler.core.sheet import UNARMED
-from buckler.core.words import choose, plain
+from buckler.core.words import choose, keyword, plain
 from buckler.errors import BadInput
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
+from buckler.games.twentyfour.conditions import Status
+from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
-from buckler.games.twentyfour.sheet import Cover, TwentyFourState
+from buckler.games.twentyfour.sheet import Cover, Trait, TwentyFourState
 
-
-class Status(NamedTuple):
-    """The parts of a state that seldom change."""
-
-    weapon: str
-    """T8: the one that it prefers, which is in hand if it can be used."""
-    cover: Cover
-    unaware: bool = False
-    helpless: bool = False
+ONCE_A_FIGHT: frozenset[Trait] = frozenset({"evasive", "tough", "unbowed"})
 
 
 class State(NamedTuple):
@@ -49,7 +43,9 @@ def read(build: Build, given: TwentyFourState) -> State:
             f"{stamina} is outside this combatant's range, {floor} to {full}.", "stamina"
         )
     wounds, status = _read_wounds(build, given), _read_status(build, given)
-    gear, jobs = _read_gear(build, given), _read_limbs(build, given, wounds, status)
+    integrity = _read_integrity(build, given, status.cover)
+    gear = tuple(map(integrity.get, build.items, build.gear))
+    jobs = _read_limbs(build, given, wounds, status)
     return State(stamina, wounds, gear, jobs, status)
 
 
@@ -59,7 +55,20 @@ def _read_status(build: Build, given: TwentyFourState) -> Status:
         weapon = choose(given.weapon or build.first_weapon, weapons, "weapon")
     except BadInput as error:
         raise error.under("weapon") from None
-    return Status(weapon, given.cover or build.sheet.cover, given.unaware, given.helpless)
+    if "grabbed" in given.conditions:
+        raise BadInput("Say who holds it, with grabbed_by.", "conditions")
+    if spare := [trait for trait in given.used if trait not in build.traits & ONCE_A_FIGHT]:
+        raise BadInput(f"{spare[0]} is no once-a-fight trait of this sheet's.", "used")
+    cover = given.cover or build.sheet.cover
+    left = _read_integrity(build, given, cover).get(_cover_key(build), INTEGRITY[cover])
+    conditions, used = frozenset(given.conditions), frozenset(given.used)
+    status = Status(weapon, cover, left, given.unaware, given.helpless, conditions, used=used)
+    return status.held_by(given.grabbed_by)
+
+
+def _cover_key(build: Build) -> str:
+    """A weapon of that name keeps the key."""
+    return "the cover" if "cover" in map(keyword, build.items) else "cover"
 
 
 def _read_wounds(build: Build, given: TwentyFourState) -> Tracks:
@@ -73,23 +82,26 @@ def _read_wounds(build: Build, given: TwentyFourState) -> Tracks:
     return Tracks(**wounds)
 
 
-def _read_gear(build: Build, given: TwentyFourState) -> Gear:
+def _read_integrity(build: Build, given: TwentyFourState, cover: Cover) -> dict[str, int]:
+    whole = {item: build.gear[slot] for item, slot in build.slots.items()}
+    if INTEGRITY[cover]:
+        whole[_cover_key(build)] = INTEGRITY[cover]
     try:
-        integrity = keyed(given.integrity, build.slots, "item on this sheet")
+        integrity = keyed(given.integrity, whole, "item on this sheet")
     except BadInput as error:
         raise error.under("integrity") from None
     for item, left in integrity.items():
-        if left > (full := build.gear[build.slots[item]]):
-            raise BadInput(f"{left} is more than its full integrity of {full}.", "integrity", item)
-    return tuple(
-        integrity.get(item, full) for item, full in zip(build.items, build.gear, strict=True)
-    )
+        if left > whole[item]:
+            raise BadInput(
+                f"{left} is more than its full integrity of {whole[item]}.", "integrity", item
+            )
+        if not left and item == _cover_key(build):
+            raise BadInput("Broken cover is the next kind down: give that.", "integrity", item)
+    return integrity
 
 
 def _usual_limbs(build: Build, wounds: Tracks, status: Status) -> Limbs:
-    """F4: the helpless hold no cover."""
-    working = body.fitness(build.marks, wounds).working
-    return limbs.fresh(build.sheet.hold_cover and not status.helpless, status.cover, working)
+    return limbs.fresh(build.sheet.hold_cover, status, body.fitness(build.marks, wounds).working)
 
 
 def _read_limbs(build: Build, given: TwentyFourState, wounds: Tracks, status: Status) -> Limbs:
@@ -99,9 +111,9 @@ def _read_limbs(build: Build, given: TwentyFourState, wounds: Tracks, status: St
             raise BadInput("This body has no arms.", field)
     if both := [limb for limb in given.spent if limb in held]:
         raise BadInput(f"The {plain(both[0])} can't be both spent and held.", "held", both[0])
-    able = limbs.can_hold_cover(status.cover, body.fitness(build.marks, wounds).working)
-    if held.get("legs") == COVER and (given.helpless or not able):
-        needs = "an obstacle or structure, working legs, and not to be helpless"
+    able = limbs.can_hold_cover(status, body.fitness(build.marks, wounds).working)
+    if held.get("legs") == COVER and not able:
+        needs = "an obstacle or structure, working legs, and not to be helpless, prone or grabbed"
         raise BadInput(f"Holding cover takes {needs}.", "held", "legs")
     usual = _usual_limbs(build, wounds, status)
     return usual._replace(**held, **dict.fromkeys(given.spent, SPENT))
@@ -111,14 +123,21 @@ def write(build: Build, state: State) -> dict[str, Any]:
     status = state.status
     usual = _usual_limbs(build, state.wounds, status)
     jobs = {limb: state.limbs.at(limb) for limb in LIMBS}
-    gear = {item: state.gear[slot] for item, slot in build.slots.items()}
+    worn = {
+        item: state.gear[at] for item, at in build.slots.items() if state.gear[at] != build.gear[at]
+    }
+    if status.cover_integrity != INTEGRITY[status.cover]:
+        worn[_cover_key(build)] = status.cover_integrity
     fields = {
         "wounds": {place: n for place, n in state.wounds._asdict().items() if n},
-        "integrity": {item: n for item, n in gear.items() if n != build.gear[build.slots[item]]},
+        "integrity": worn,
         "spent": [limb for limb in LIMBS if jobs[limb] == SPENT],
         "held": {limb: jobs[limb] for limb in LIMBS if jobs[limb] not in (SPENT, usual.at(limb))},
         "weapon": status.weapon != build.first_weapon and status.weapon,
         "cover": status.cover != build.sheet.cover and status.cover,
+        "conditions": sorted(status.conditions - {"grabbed"}),
+        "grabbed_by": status.grabbed_by,
+        "used": sorted(status.used),
         "unaware": status.unaware,
         "helpless": status.helpless,
     }
@@ -140,8 +159,14 @@ def describe(build: Build, state: State) -> str:
     for limb, job in zip(LIMBS, state.limbs, strict=True):
         if job != FREE:
             parts.append(f"{plain(limb)} {limbs.describe(job)}")
-    for shelter, kind in (("cover", state.status.cover), ("concealment", build.sheet.concealment)):
-        if kind != "none":
-            parts.append(f"{kind} {shelter}")
+    status, whole = state.status, INTEGRITY[state.status.cover]
+    if whole:
+        left = status.cover_integrity
+        parts.append(f"{status.cover} cover" + f" {left}/{whole}" * (left < whole))
+    if build.sheet.concealment != "none":
+        parts.append(f"{build.sheet.concealment} concealment")
+    parts += sorted(status.conditions - {"grabbed"})
+    parts += [f"grabbed by {status.grabbed_by}"] * bool(status.grabbed_by)
+    parts += [f"{trait} used" for trait in sorted(status.used)]
     parts += [word for word in ("unaware", "helpless") if getattr(state.status, word)]
     return ", ".join(parts)

@@ -8,7 +8,7 @@ from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import HeapFull, allocate, copy, find, insert
 from buckler.engine.kernels.pointers import Ints, at_address, call_python, doubles, longs
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import learn
+from buckler.engine.transitions.lookups import fill
 
 _ROUNDING = 1e-14  # of a sum, against the size of its terms
 _NEVER = 2**31 - 1
@@ -79,7 +79,10 @@ def _memo(heap: Ints, state: int, topic: int, given: int) -> int:
         found = _state(heap, heap[state + at.OWNER], program)
     else:
         found = _number(heap, program, 0)
-    if topic < at.IN_STATE:
+    if topic == at.FEATURES:
+        for feature in range(at.MOST_NUMBERS):
+            heap[state + topic + feature] = _number(heap, program, feature)
+    elif topic < at.IN_STATE:
         heap[state + topic] = found
     else:
         memo = allocate(heap, 4)
@@ -102,14 +105,22 @@ def _cell(heap: Ints, state: int, strike: int) -> int:
     return cell
 
 
+@outlined
+def _resolve(heap: Ints, row: int, outcome: int, blow: int, result: int, again: bool) -> None:
+    state = heap[row]
+    program = _run(heap, state, at.RESOLVED, blow, heap[row + 2], result, again)
+    heap[outcome + at.BACKLASH] = _number(heap, program, 0)
+    heap[outcome + at.AFTER] = _state(heap, heap[state + at.OWNER], program)
+
+
 @helper
 def _row(heap: Ints, cell: int, place: int) -> int:
     """Attacks that differ only in their aim share their rows."""
     state, offer = heap[cell + at.CELL_STATE], heap[cell + at.OPTIONS + 2 * place]
-    blow, defense = heap[heap[cell + at.CELL_STRIKE] + at.BLOW], heap[offer + at.DEFENSE_VALUE]
-    results = heap[offer + at.RESULTS]
-    heap[at.KEY], heap[at.KEY + 1] = state, blow
-    heap[at.KEY + 2], heap[at.KEY + 3] = defense, results
+    strike, results = heap[cell + at.CELL_STRIKE], heap[offer + at.RESULTS]
+    blow, defense = heap[strike + at.BLOW], heap[offer + at.DEFENSE_VALUE]
+    heap[at.KEY], heap[at.KEY + 1], heap[at.KEY + 2] = state, blow, defense
+    heap[at.KEY + 3], heap[at.KEY + 4] = results, heap[strike + at.OPEN]
     row = find(heap, at.ROWS, at.KEY, at.ROW_KEY)
     if not row:
         count = heap[results]
@@ -117,11 +128,18 @@ def _row(heap: Ints, cell: int, place: int) -> int:
         copy(heap, at.KEY, heap, row, at.ROW_KEY)
         heap[row + at.RESULT_TOTAL] = count
         for result in range(count):
-            given = heap[results + 1 + result]
-            program = _run(heap, state, at.RESOLVED, blow, defense, given, result > 0)
             outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
-            heap[outcome + at.BACKLASH] = _number(heap, program, 0)
-            heap[outcome + at.AFTER] = _state(heap, heap[state + at.OWNER], program)
+            _resolve(heap, row, outcome, blow, heap[results + 1 + result], result > 0)
+        for result in range(count * heap[strike + at.OPEN]):
+            given = heap[results + 1 + result]
+            blows = _number(heap, _run(heap, state, at.CHOICE, blow, defense, given, result > 0), 0)
+            if blows:
+                choices = allocate(heap, 1 + at.OUTCOME_SIZE * heap[blows])
+                heap[choices] = heap[blows]
+                heap[row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result + at.CHOICES] = choices
+                for choice in range(heap[blows]):
+                    outcome = choices + 1 + at.OUTCOME_SIZE * choice
+                    _resolve(heap, row, outcome, heap[blows + 1 + choice], given, False)
         heap[at.OUTCOMES] += count
         insert(heap, at.ROWS, row, at.ROW_KEY)
     heap[cell + at.OPTIONS + 2 * place + 1] = row
@@ -133,10 +151,10 @@ def _greedy(heap: Ints, cell: int, health: int) -> int:
     """`policies.greedy.pick` in floats. Where rounding could decide, the fractions are asked."""
     state, floats = heap[cell + at.CELL_STATE], doubles(heap)
     per_backlash = heap[heap[state + at.OWNER] + at.BACKLASH_REGRET]
-    before = heap[state + at.REGRET] or learn(heap, at.NEW_MEMO, state, at.REGRET, 0)
+    before = heap[state + at.REGRET] or fill(heap, at.NEW_MEMO, state, at.REGRET, 0)
     best, safe, unsure, best_ways, size = 0, 0, False, 0.0, heap[per_backlash]
     for place in range(heap[cell + at.OPTION_COUNT]):
-        offer, row = heap[cell + at.OPTIONS + 2 * place], learn(heap, at.NEW_ROW, cell, place, 0)
+        offer, row = heap[cell + at.OPTIONS + 2 * place], fill(heap, at.NEW_ROW, cell, place, 0)
         shares, decided, better = heap[offer + at.SHARES], False, place == 0
         ways = floats[shares - 1]
         for entry in range(1, size + 1):
@@ -144,7 +162,7 @@ def _greedy(heap: Ints, cell: int, health: int) -> int:
             for result in range(heap[row + at.RESULT_TOTAL]):
                 outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
                 after, backlash = heap[outcome + at.AFTER], heap[outcome + at.BACKLASH]
-                then = heap[after + at.REGRET] or learn(heap, at.NEW_MEMO, after, at.REGRET, 0)
+                then = heap[after + at.REGRET] or fill(heap, at.NEW_MEMO, after, at.REGRET, 0)
                 term = heap[then + entry] - heap[before + entry]
                 term += heap[per_backlash + entry] * min(backlash, health)
                 regret += floats[shares + result] * term

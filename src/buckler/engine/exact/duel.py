@@ -1,0 +1,377 @@
+"""Duels in which an attack changes only its defender.
+
+Each side's states can then be listed apart, and those that play alike merged. That leaves a table
+of pairs small enough to value whole, where the graph of positions would be far too large.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler import limits
+from buckler.core.fight_rules import OUT
+from buckler.core.position import Position
+from buckler.engine.exact import duel_kernel as kernel
+from buckler.engine.exact import explore_kernel as nodes
+from buckler.engine.exact import value_kernel
+from buckler.engine.exact.explore_kernel import ENDINGS
+from buckler.engine.exact.value_kernel import LENGTH, VALUE_SIZE
+from buckler.engine.kernels import turns
+from buckler.engine.kernels.cast import Cast
+from buckler.engine.kernels.compiled import compiled
+from buckler.engine.transitions import layout as at
+from buckler.engine.transitions.store import Numbers
+from buckler.errors import TooLarge
+
+Floats = NDArray[np.float64]
+Hashes = NDArray[np.uint64]
+_LOOP_COST = 12  # a pair in a loop that isn't one plain round takes about this many times as long
+_BATCH = 300_000  # pairs between one sign of life and the next
+
+
+def too_large(limit: str) -> TooLarge:
+    return TooLarge(
+        f"This fight is too large to solve exactly: it passes the limit of {limit}. "
+        "Use `buckler simulate` for the fight, or `buckler advise` for one choice."
+    )
+
+
+def is_duel(position: Position) -> bool:
+    """Whether `Duel` can value it. With one best attack, a side's attacks would be its to choose."""
+    return len(position.combatants) == 2 and all(
+        who.takes_turns
+        and who.standing >= 0
+        and not (who.fighter.attacks_best or who.fighter.backlash_name)
+        and not who.fighter.defines("end_round")
+        for who in position.combatants
+    )
+
+
+class NotADuel(Exception):
+    """A side has taken shelter, after which the other's choice of attack depends on it."""
+
+
+def _ragged(counts: NDArray[np.integer]) -> tuple[Numbers, Numbers]:
+    """For runs of these lengths, end to end: which run each entry is in, and its place there."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+
+
+def _mixed(numbers: NDArray[np.integer]) -> Hashes:
+    word = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    word = (word ^ word >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+    return word ^ word >> np.uint64(29)
+
+
+class _Side:
+    """One duellist's states. A *key* is a state's address times the number of phases, plus one."""
+
+    def __init__(self, cast: Cast, who: int, attackers: list[int], starts: Numbers) -> None:
+        self._store, self._attackers = cast.store, np.array(attackers)
+        self._heap, self.who, self._phases = cast.store.heap, who, len(attackers)
+        roles = self._heap[self._heap[turns.ROLES] :][: 2 * turns.ROLE_SIZE].reshape(2, -1)
+        self._chooses, self._holder = roles[who, turns.DEFENDS_BEST], roles[1 - who, turns.NAME]
+        self._ends = bool(self._heap[turns.ENDS])
+        self.keys = np.unique(starts)
+        self._asked = self.keys[:0], self.keys[:0]
+
+    def _then(
+        self, states: Numbers, topic: int, where: NDArray[np.bool_], given: int = 0
+    ) -> Numbers:
+        later = states.copy()
+        later[where] = self._store.ask(at.NEW_MEMO, states[where], topic, given)
+        return later
+
+    def _onward(self, states: Numbers, phases: Numbers) -> Numbers:
+        """The keys of some states as their phase ends, or 0 for the fallen."""
+        heap, following = self._heap, (phases + 1) % self._phases
+        states = self._then(
+            states, at.HELD, heap[states + at.HOLDER] == at.NEWLY_HELD, self._holder
+        )
+        if (heap[states + at.STANDING] < OUT).any():
+            raise NotADuel
+        passes = self._attackers[phases] != self._attackers[following]
+        passes &= heap[states + at.ACTS] != at.IDLE
+        states = self._then(
+            states, at.ENDED, passes & (self._attackers[phases] == self.who) & self._ends
+        )
+        states = self._then(states, at.STARTED, passes & (self._attackers[following] == self.who))
+        return np.where(heap[states + at.STANDING] == OUT, 0, states * self._phases + following)
+
+    def attacking(self, keys: Numbers) -> NDArray[np.bool_]:
+        return np.asarray(self._attackers[keys % self._phases] == self.who)
+
+    def attacks(self, keys: Numbers) -> tuple[Numbers, Numbers]:
+        """For keys that attack: each one's strike or 0, and the key that follows."""
+        states, phases = np.divmod(keys, self._phases)
+        able = self._heap[states + at.ACTS] == at.ATTACKING
+        strikes = self._then(states, at.ATTACK, able) * able
+        return strikes, self._onward(self._then(states, at.EXERTED, able), phases)
+
+    def options(self, keys: Numbers, strike: int) -> tuple[Numbers, Numbers, Numbers]:
+        """For keys that defend, each option that they weigh: whose it is, its offer and its row."""
+        heap, store = self._heap, self._store
+        cells = store.ask(at.NEW_CELL, keys // self._phases, strike)
+        if self._chooses:
+            whose, places = _ragged(heap[cells + at.OPTION_COUNT])
+        else:
+            whose, places = np.arange(len(keys)), store.ask(at.NEW_HABIT, cells, limits.HIT_POINTS)
+        offers = heap[cells[whose] + at.OPTIONS + 2 * places].astype(np.int64)
+        return whose, offers, store.ask(at.NEW_ROW, cells[whose], places)
+
+    def outcomes(self, rows: Numbers, phases: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """Each outcome of some rows: which row, which result, and the key that follows."""
+        which, results = _ragged(self._heap[rows + at.RESULT_TOTAL])
+        after = self._heap[rows[which] + at.FIRST_OUTCOME + at.OUTCOME_SIZE * results + at.AFTER]
+        return which, results, self._onward(after.astype(np.int64), phases[which])
+
+    def passed(self, keys: Numbers) -> Numbers:
+        """The keys that follow where no attack comes."""
+        return self._onward(*np.divmod(keys, self._phases))
+
+    def strikes(self) -> Numbers:
+        return np.unique(self.attacks(self.keys[self.attacking(self.keys)])[0])
+
+    def grow(self, strikes: Numbers, heartbeat: Callable[[], None]) -> bool:
+        """List all that these strikes can lead to, and say if any of it is new."""
+        count, (keys, met) = len(self.keys), self._asked
+        # Strikes with one blow mostly share their rows, so these are followed once.
+        for new, against in (
+            (keys, np.setdiff1d(strikes, met)),
+            (np.setdiff1d(self.keys, keys), strikes),
+        ):
+            while len(new):
+                mine = self.attacking(new)
+                found, defending = [self.attacks(new[mine])[1]], new[~mine]
+                rows = [np.zeros(0, np.int64)]
+                for strike in against.tolist():
+                    if strike:
+                        whose, _, row = self.options(defending, strike)
+                        rows.append(row * self._phases + defending[whose] % self._phases)
+                    else:
+                        found.append(self.passed(defending))
+                found.append(
+                    self.outcomes(*np.divmod(np.unique(np.concatenate(rows)), self._phases))[2]
+                )
+                new, against = np.setdiff1d(np.concatenate(found), [0, *self.keys[:0]]), strikes
+                new = new[~np.isin(new, self.keys, assume_unique=True)]
+                self.keys = np.sort(np.concatenate([self.keys, new]))
+                if len(self.keys) > limits.DUEL_STATES:
+                    raise too_large(f"{limits.DUEL_STATES:,} states for one side of a duel")
+                heartbeat()
+        self._asked = self.keys, strikes
+        return len(self.keys) > count
+
+    def merged(self, strikes: Numbers) -> Numbers:
+        """A class for each key, shared by those that attack alike and lead to the same classes.
+
+        Each pass splits the classes by a 64-bit hash of where they lead, until none splits.
+        """
+        keys, mine = self.keys, self.attacking(self.keys)
+        made, following = self.attacks(keys[mine])
+        defending = np.flatnonzero(~mine)
+        plain = [(np.flatnonzero(mine), following, _mixed(made))]
+        rows, weights = [np.zeros(0, np.int64)], [np.zeros(0, np.uint64)]
+        for strike in strikes.tolist():
+            if strike:
+                whose, offers, row = self.options(keys[defending], strike)
+                rows.append(row * len(keys) + defending[whose])
+                weights.append(
+                    _mixed(self._heap[offers + at.SHARES].astype(np.int64) << 32 | strike)
+                )
+            else:
+                plain.append((defending, self.passed(keys[defending]), _mixed(0 * defending)))
+        distinct, inverse = np.unique(np.concatenate(rows), return_inverse=True)
+        summed = np.zeros(len(distinct), np.uint64)
+        np.add.at(summed, inverse, np.concatenate(weights))
+        row, source = np.divmod(distinct, len(keys))
+        which, results, following = self.outcomes(row, keys[source] % self._phases)
+        plain.append((source[which], following, summed[which] * _mixed(results)))
+        source, following, weight = (np.concatenate(column) for column in zip(*plain, strict=True))
+        target = np.where(following, np.searchsorted(keys, following), len(keys))
+        classes, count = keys % self._phases, 0
+        while count <= classes.max():
+            count, hashes = classes.max() + 1, _mixed(np.append(classes, -2))
+            signatures = hashes[:-1].copy()
+            np.add.at(signatures, source, weight * _mixed(hashes[target]))
+            classes = np.unique(signatures, return_inverse=True)[1]
+        return classes
+
+
+class Duel:
+    """The values of all that can follow some fights, each just before an attack of a plain round."""
+
+    def __init__(
+        self, cast: Cast, fights: NDArray[np.int32], heartbeat: Callable[[int], None]
+    ) -> None:
+        self._heap, everyone = cast.store.heap, cast.position.combatants
+        self._attackers = [n for n, who in enumerate(everyone) for _ in range(who.sheet.attacks)]
+        self._side = [cast.position.sides.index(who.side) for who in everyone]
+        self._sides = [_Side(cast, n, self._attackers, self._keys(fights, n)) for n in (0, 1)]
+        first, second = self._sides
+        while True:
+            strikes = second.strikes(), first.strikes()
+            grown = [
+                side.grow(s, lambda: heartbeat(0))
+                for side, s in zip(self._sides, strikes, strict=True)
+            ]
+            if not any(grown):
+                break
+        classes = [side.merged(s) for side, s in zip(self._sides, strikes, strict=True)]
+        self._value(classes, strikes, heartbeat)
+
+    def _keys(self, fights: NDArray[np.int32], who: int) -> Numbers:
+        phases = fights[:, turns.ATTACKER] * self._attackers.index(1) + fights[:, turns.MADE]
+        return np.asarray(
+            fights[:, turns.STATES + who].astype(np.int64) * len(self._attackers) + phases
+        )
+
+    def covers(self, fights: NDArray[np.int32]) -> bool:
+        return all(np.isin(self._keys(fights, s.who), s.keys).all() for s in self._sides)
+
+    def values(self, fights: NDArray[np.int32]) -> Floats:
+        """Each fight's value, with the rounds counted in its own turn order."""
+        places = (
+            p[np.searchsorted(s.keys, self._keys(fights, s.who))]
+            for s, p in zip(self._sides, self._places, strict=True)
+        )
+        values: Floats = self._values[ENDINGS + sum(places)]
+        attacker, wins = fights[:, turns.ATTACKER], values[:, 1:LENGTH].copy()
+        values[:, LENGTH] -= wins.sum(axis=1) * (self._keys(fights, 0) % len(self._attackers) == 0)
+        # The table counts the first's turns to come. A duel ends in its winner's turn.
+        swapped = self._heap[fights[:, turns.ORDER]] == 1
+        values[:, LENGTH] += swapped * np.where(attacker == 0, wins[:, 1], -wins[:, 0])
+        values[:, 1:LENGTH] = wins[:, self._side]
+        return values
+
+    def _value(
+        self,
+        classes: list[Numbers],
+        strikes: tuple[Numbers, Numbers],
+        heartbeat: Callable[[int], None],
+    ) -> None:
+        phases = len(self._attackers)
+        graphs = [
+            _Graph(side, classes[n], strikes[n], strikes[1 - n], phases)
+            for n, side in enumerate(self._sides)
+        ]
+        first, second = graphs
+        sizes = first.counts * second.counts
+        self.count = int(sizes.sum())
+        cost = self.count + _LOOP_COST * int(sizes.sum() - (first.in_rings * second.in_rings).sum())
+        if self.count > limits.DUEL_PAIRS or cost > 2 * limits.DUEL_PAIRS:
+            raise too_large(f"{limits.DUEL_PAIRS:,} pairs of states in a duel")
+        places = [
+            (np.cumsum(sizes) - sizes)[first.phases] + first.ranks * second.counts[first.phases],
+            second.ranks,
+        ]
+        self._places = [place[of] for place, of in zip(places, classes, strict=True)]
+        tables = (
+            first.tables(places[0], 0, 0, 0),
+            second.tables(places[1], len(first.phases), len(first.spans), len(first.replies)),
+        )
+        arrays = [np.concatenate(pair) for pair in zip(*tables, strict=True)]
+        self._values = np.empty((ENDINGS + self.count, VALUE_SIZE))
+        self._values[:ENDINGS] = np.eye(ENDINGS, VALUE_SIZE)
+        largest = int(np.diff(first.loops).max() * np.diff(second.loops).max())
+        moves = largest * int(max(np.diff(graph.spans).max() for graph in graphs))
+        scratch = (
+            np.zeros((2, largest * nodes.LINK_SIZE), np.int32),
+            np.zeros((moves, nodes.MOVE_SIZE), np.int32),
+            np.empty((value_kernel.SUM_SIZE + 3) * moves),
+        )
+        mine, step = len(first.loops) - 1, _BATCH // len(second.phases) + 1
+        for start in range(0, mine, step):
+            bounds = np.array([start, min(start + step, mine), mine + 1, len(arrays[1]) - 1])
+            if not compiled(kernel.sweep)(*arrays, self._values, *scratch, bounds):
+                raise too_large(f"{value_kernel.SWEEPS:,} passes over one loop of states")
+            heartbeat(self.count * start // mine)
+
+
+class _Graph:
+    """One side's classes: where each leads, and their loops from the fight's end backward."""
+
+    def __init__(
+        self, side: _Side, classes: Numbers, met: Numbers, made: Numbers, phases: int
+    ) -> None:
+        keys = side.keys[np.unique(classes, return_index=True)[1]]
+        heap, mine = side._heap, side.attacking(keys)
+
+        def class_of(following: Numbers) -> Numbers:
+            return np.where(following, classes[np.searchsorted(side.keys, following)], kernel.FALLS)
+
+        self.phases = keys % phases
+        self._labels, self._next = np.full((2, len(keys)), kernel.DEFENDS)
+        strikes, following = side.attacks(keys[mine])
+        self._labels[mine], self._next[mine] = np.searchsorted(made, strikes), class_of(following)
+        defending, parts = np.flatnonzero(~mine), []
+        for label, strike in enumerate(met.tolist()):
+            if strike:
+                whose, offers, rows = side.options(keys[defending], strike)
+                which, results, following = side.outcomes(rows, self.phases[defending[whose]])
+                chances = heap.view(np.float64)[heap[offers + at.SHARES][which] + results]
+                parts.append(
+                    (defending[whose][which] * len(met) + label, which, following, chances)
+                )
+            else:
+                following = side.passed(keys[defending])
+                parts.append(
+                    (
+                        defending * len(met) + label,
+                        0 * defending,
+                        following,
+                        np.ones(len(defending)),
+                    )
+                )
+        cell, option, following, chance = (
+            np.concatenate(column) for column in zip(*parts, strict=True)
+        )
+        order = np.argsort(cell, kind="stable")
+        cell, option, target = cell[order], option[order], class_of(following[order])
+        # Results of one option that lead to one class are one reply.
+        starts = np.flatnonzero(np.diff([cell, option, target], prepend=-9).any(axis=0))
+        self.replies = np.zeros((len(starts), nodes.MOVE_SIZE), np.int32)
+        self.replies[:, nodes.TO], self.replies[:, nodes.OPTION] = target[starts], option[starts]
+        self.replies.view(np.float64)[:, 1] = np.add.reduceat(chance[order], starts)
+        self.spans = np.searchsorted(cell[starts], np.arange(len(keys) * len(met) + 1))
+        self._width = len(met)
+        source = np.concatenate([np.flatnonzero(mine), cell[starts] // len(met)])
+        self._sort(source, np.concatenate([self._next[mine], target[starts]]), phases)
+
+    def _sort(self, source: Numbers, target: Numbers, phases: int) -> None:
+        count = len(self.phases)
+        source, target = np.divmod(np.unique((source * count + target)[target >= 0]), count)
+        links = np.zeros((count, nodes.LINK_SIZE), np.int32)
+        ends = np.searchsorted(source, np.arange(count + 1))
+        links[:, nodes.FIRST_MOVE], links[:, nodes.LAST_MOVE] = ends[:-1], ends[1:]
+        moves, order = (
+            np.zeros((len(source), nodes.MOVE_SIZE), np.int32),
+            np.zeros((2, count), np.int32),
+        )
+        moves[:, nodes.TO] = target
+        compiled(value_kernel.find_loops)(links, moves, np.zeros((5, count), np.int32), order, 0)
+        self.loops = np.append(np.flatnonzero(order[1]), count)
+        loop = np.cumsum(order[1] > 0) - 1
+        # Within a plain round each member then leads to the one before it, as `settle` likes.
+        self._order = order[0][np.lexsort((-self.phases[order[0]], loop))]
+        listed = self.phases[self._order]
+        self.counts = np.bincount(listed, minlength=phases)
+        self.in_rings = np.bincount(listed[np.diff(self.loops)[loop] <= phases], minlength=phases)
+        self.ranks = np.empty(count, np.int64)
+        for phase in range(phases):
+            self.ranks[self._order[listed == phase]] = np.arange(self.counts[phase])
+
+    def tables(
+        self, places: Numbers, listed: int, spans: int, replies: int
+    ) -> list[NDArray[np.int32]]:
+        """What `duel_kernel.sweep` reads, to go after so many of the other side's entries."""
+        own_spans = spans + np.arange(len(places)) * self._width
+        following = np.where(self._labels == kernel.DEFENDS, own_spans, places[self._next])
+        duellists = np.column_stack([self.phases, places, self._labels, following])[self._order]
+        answers, to = self.replies.copy(), self.replies[:, nodes.TO]
+        answers[:, nodes.TO] = np.where(to == kernel.FALLS, to, places[to])
+        return [
+            each.astype(np.int32)
+            for each in (duellists, self.loops + listed, self.spans + replies, answers)
+        ]

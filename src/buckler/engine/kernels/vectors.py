@@ -1,0 +1,36 @@
+"""Vectors of floats that a kernel keeps in registers. As in `pointers.py`, these are the meanings."""
+
+from typing import Any
+
+import numpy as np
+
+from buckler.engine.kernels.pointers import Floats, Ints
+
+WIDTH = 32
+Vector = Any
+"""It has `+`, `-`, `*` and `/`, with another or with a float on the right."""
+
+
+def singles(entries: Ints) -> Floats:
+    """32-bit entries, read as floats."""
+    return entries.cast("B").cast("f")
+
+
+def load(entries: Floats, at: int) -> Vector:
+    return np.array(entries[at : at + WIDTH], np.float32)
+
+
+def store(entries: Floats, at: int, vector: Vector) -> None:
+    entries[at : at + WIDTH] = vector.data
+
+
+def total(vector: Vector) -> float:
+    return float(vector.sum())
+
+
+def root(vector: Vector) -> Vector:
+    return np.sqrt(vector)
+
+
+def where_positive(test: Vector, then: Vector, otherwise: Vector) -> Vector:
+    return np.where(test > 0, then, otherwise)

@@ -1,0 +1,62 @@
+"""One thread's share of a simulation: where its fights start, and what it has counted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from buckler import limits
+from buckler.core.fight_rules import INITIATIVE
+from buckler.core.position import Position
+from buckler.engine.kernels import turns
+from buckler.engine.kernels.cast import Cast
+from buckler.engine.kernels.compiled import compiled
+from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.transitions import layout as at
+from buckler.engine.transitions.store import Numbers
+
+FULL = 0.6
+"""A store past this share of its room starts afresh, which bounds memory."""
+
+
+class Run:
+    def __init__(self, position: Position, seed: int) -> None:
+        self.position, everyone, sides = position, position.combatants, len(position.sides)
+        self.cast: Cast | None = None
+        rounds = (position.unattended().last_round or 0) - max(position.round, 1) + 1
+        totals = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
+        self._shapes = {
+            kernel.ENDINGS: (sides + 2, rounds + 1),
+            kernel.EXAMPLES: (sides + 2, rounds + 1),
+            kernel.TOTALS: (len(everyone), at.LOSSES + totals),
+            kernel.USED: (len(everyone), max(len(w.fighter.defense_names) for w in everyone)),
+            kernel.TOLL: (sides, 2 * at.LOSSES),
+        }
+        size = kernel.SETTINGS + sum(rows * width for rows, width in self._shapes.values())
+        # The margin keeps one thread's busiest counts off another's cache lines.
+        self.counts, start = np.zeros(size + 16, np.int64), kernel.SETTINGS
+        self.counts[[kernel.SEED, kernel.MOST_ROUNDS]] = seed, rounds
+        for count, (rows, width) in self._shapes.items():
+            self.counts[[count, count + 1]], start = (start, width), start + rows * width
+        self.count(kernel.EXAMPLES)[:] = limits.FIGHTS
+
+    def start(self, cast: Cast, starts: Sequence[Position] = ()) -> None:
+        """Write the starts, by default its own position, in a store."""
+        self.cast, fights = cast, [cast.fight(start) for start in starts or [self.position]]
+        self.fights = np.stack([*fights, fights[0]])
+        if not self.position.round and self.position.rules.initiative == "rolled":
+            self.counts[kernel.INITIATIVE] = cast.store.offer(0, "", INITIATIVE)
+            self.fights[:, turns.ORDER] = cast.store.programs.write(
+                [turns.ROUND_END] * (cast.size + 1)
+            )
+
+    def count(self, count: int) -> Numbers:
+        rows, width = self._shapes[count]
+        return self.counts[self.counts[count] :][: rows * width].reshape(rows, width)
+
+
+def play_by_habit(run: Run, first: int, last: int) -> None:
+    if not run.cast or run.cast.store.fullness > FULL:
+        run.cast = None
+        run.start(Cast(run.position))
+    assert run.cast
+    compiled(kernel.play)(run.cast.store.heap, run.counts, run.fights, first, last)
