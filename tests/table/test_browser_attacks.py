@@ -148,7 +148,7 @@ def test_attacking_out_of_turn_while_a_choice_waits_is_explained(served, visit):
     desk = Desk(visit, fight)
     desk.open("Wolf 1")
     desk.click("Attack out of turn")
-    expect(desk.page.locator("#stage [role=alert]")).to_contain_text("waiting on its choice")
+    expect(desk.page.locator("#center [role=alert]")).to_contain_text("waiting on its choice")
 
 
 def test_a_called_shot_is_offered_only_at_a_part_that_is_there(served, visit):
@@ -180,6 +180,7 @@ def test_seven_defenses_fit_a_small_laptop_with_room_for_another_line_each(serve
     expect(desk.page.locator("[data-verdict]")).to_contain_text("still fighting")
     desk.page.locator("[data-lasts]").evaluate_all("all => all.map(n => n.after(n.cloneNode(1)))")
     assert desk.page.locator(PARTS).evaluate_all(OUT_OF_SIGHT, False) == []
+    assert desk.page.evaluate("document.documentElement.scrollHeight") == 680
 
 
 @pytest.mark.parametrize(("width", "height"), [(375, 600), (844, 340), (667, 320)])

@@ -311,3 +311,7 @@ class Game:
     fighter: Callable[[Any, Any], AnyFighter]
     """Takes one of its sheets and its house rules."""
     orders: type[Orders] = field(default=Orders)
+    report: str = field(default="", kw_only=True)
+    """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
+    table: str = field(default="", kw_only=True)
+    """Likewise its own `TableSupport`. Only the table imports it."""

@@ -42,7 +42,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         asker = HTTPConnection(scope)
 
         async def with_headers(message: Message) -> None:
@@ -57,15 +58,16 @@ class Guard:
         except StoreError as error:
             answer = refusal(asker, 507, str(error))
         if answer and scope["type"] == "websocket":
-            return await hang_up(WebSocket(scope, receive, send), _NO_TOKEN)
-        await (answer or self._app)(scope, receive, with_headers)
+            await hang_up(WebSocket(scope, receive, send), _NO_TOKEN)
+        else:
+            await (answer or self._app)(scope, receive, with_headers)
 
     async def _answer(self, asker: HTTPConnection) -> Response | None:
         """What to say in the route's place, or None to let the request through."""
         reads, path = asker.scope.get("method", "GET") in _READS, asker.scope["path"]
         if reads and path.startswith("/static/"):
             return None
-        token = await self._site.live.check_links(self._site.table.store)
+        token = await self._site.live.check_links(self._site.fights.store)
         if reads and path.startswith("/watch/"):
             return None  # a players' link carries its own token
         linked = reads and _same(asker.query_params.get("token", ""), token)

@@ -77,7 +77,11 @@ class Study:
         while (share := max(done / work, 1 - (last - self.fights) / limits.STUDY_FIGHTS)) < 1:
             if self.cast.store.fullness > FULL:
                 run = self._prepared(starts, seed)
-            settings = pace * RATE * (1 - 0.97 * share), WHIM * (1 - 0.85 * share), min(work / _STAGES, 1e6)
+            settings = (
+                pace * RATE * (1 - 0.97 * share),
+                WHIM * (1 - 0.85 * share),
+                min(work / _STAGES, 1e6),
+            )
             stop = min(last, self.fights + limits.STUDY_FIGHTS // _STAGES)
             self.fights = self._play(run, self.fights, stop, kernel.LEARN, None, settings)
             done += int(self.cast.store.heap[value_kernel.WORK])

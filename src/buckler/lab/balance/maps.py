@@ -1,6 +1,5 @@
 """Maps of the best answer to an attack, over two things that vary."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -9,48 +8,46 @@ from buckler.core.encounter import Encounter
 from buckler.core.sheet import GREEDY, kind_of
 from buckler.core.words import counted, percent
 from buckler.engine.exact.stand_walk import Advice
-from buckler.lab.balance.bench import Bounded, arena, furthest, remade, threats
 from buckler.lab.balance.defenses import even_odds
-from buckler.lab.balance.section import TELLING, Finding, Section, listed, spoken
+from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, spoken
+from buckler.lab.balance.setups import BoundedStand, arena, fresh, longest, threats
 from buckler.lab.figures import Axis, Map
 
 _SCOUTING_OUTCOMES = 100_000
+MAP_OUTCOMES = 1_000_000
 CROWDS = [1, 2, 3, 4]
-Rings = Sequence[Sequence[Encounter]]
+_ROWS = 9
+Scenes = Sequence[Sequence[Encounter]]
 """An arena for each cell, row by row."""
 
 
-def kinds(who: Combatant) -> list[str]:
-    return list(dict.fromkeys(spoken(kind_of(name)) for name in who.fighter.defense_names))
+def worst_enemy(encounter: Encounter, name: str, **fields: object) -> Combatant:
+    """At full strength, with one attack a turn."""
+    return fresh(encounter, threats(encounter, encounter[name])[0], attacks=1, **fields)
 
 
 def horizon(encounter: Encounter, name: str) -> int:
     """How many attacks the maps look ahead: about as many as it takes its worst enemy to win."""
-    who = encounter[name]
-    foe = remade(encounter, threats(encounter, who)[0], attacks=1)
-    ring = arena(encounter, remade(encounter, who), foe)
-    return max(CROWDS[-1], even_odds(Bounded(ring, name, _SCOUTING_OUTCOMES), GREEDY))
+    scene = arena(encounter, fresh(encounter, encounter[name]), worst_enemy(encounter, name))
+    return max(CROWDS[-1], even_odds(BoundedStand(scene, name, _SCOUTING_OUTCOMES), GREEDY))
 
 
-def best_answers(
-    rings: Rings, attacks: int, allowance: int, fewest: int = 1
-) -> tuple[int, list[list[Advice]]] | None:
+def best_answers(scenes: Scenes, attacks: int) -> tuple[int, list[list[Advice]]] | None:
     """The answers to the first attack in each arena, and how far it looked ahead."""
-    # Arenas with one defender's sheet share a stand, and so share its work.
-    sheets = {ring.combatants[0].fighter: ring for row in rings for ring in row}
-    stands = {
-        fighter: Bounded(ring, ring.combatants[0].name, allowance // len(sheets))
-        for fighter, ring in sheets.items()
-    }
 
-    def opening(ring: Encounter, attacks: int) -> Advice:
-        defender, *foes = ring.combatants
-        rounds = math.ceil(attacks / sum(foe.sheet.attacks for foe in foes))
-        return stands[defender.fighter].opening(ring, rounds)
+    def answers(attacks: int) -> list[list[Advice]]:
+        # Arenas with one defender's sheet share a stand, and so share its work.
+        sheets = {scene.combatants[0].fighter: scene for row in scenes for scene in row}
+        stands = {
+            fighter: BoundedStand(scene, scene.combatants[0].name, MAP_OUTCOMES // len(sheets))
+            for fighter, scene in sheets.items()
+        }
+        return [
+            [stands[scene.combatants[0].fighter].opening(scene, attacks) for scene in row]
+            for row in scenes
+        ]
 
-    return furthest(
-        attacks, lambda n: [[opening(ring, n) for ring in row] for row in rings], fewest
-    )
+    return longest(attacks, answers)
 
 
 def _lead(advice: Advice) -> float | None:
@@ -63,14 +60,13 @@ def best_map(
     title: str,
     down: Axis,
     across: Axis,
-    ring: Callable[[int, int], Encounter],
+    scene: Callable[[int, int], Encounter],
     attacks: int,
-    allowance: int,
-    fewest: int = 1,
 ) -> Iterator[Map]:
-    """`ring` sets up each cell. There is no map if even `fewest` attacks are too large."""
-    rings = [[ring(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
-    if found := best_answers(rings, attacks, allowance, fewest):
+    """`scene` sets up each cell. There is no map if even one attack is too large."""
+    scenes = [[scene(y, x) for x in range(len(across.ticks))] for y in range(len(down.ticks))]
+    names = scenes[0][0].combatants[0].fighter.defense_names
+    if found := best_answers(scenes, attacks):
         yield Map(
             title=title,
             note=f"The first answer that best outlasts {counted(found[0], 'attack')}, and its "
@@ -79,8 +75,37 @@ def best_map(
             across=across,
             cells=[[spoken(kind_of(advice.best)) for advice in row] for row in found[1]],
             leads=[list(map(_lead, row)) for row in found[1]],
-            words=kinds(rings[0][0].combatants[0]),
+            words=list(dict.fromkeys(spoken(kind_of(name)) for name in names)),
         )
+
+
+def by_state(
+    encounter: Encounter, name: str, attacks: int, field: str, words: str, lowest: int
+) -> Iterator[Map]:
+    """By how much is left of one number in the state, against a crowd of its worst enemy."""
+    who, foe = fresh(encounter, encounter[name]), worst_enemy(encounter, name)
+    span = getattr(who.state, field) - lowest
+    levels = sorted({lowest + round(span * row / (_ROWS - 1)) for row in range(_ROWS)})
+    worn = [who.with_state(who.state._replace(**{field: level})) for level in levels]
+    return best_map(
+        f"By {words} left and number of attackers",
+        Axis(f"{name}'s {words}", levels),
+        Axis(f"number of attackers like {foe.sheet.name}", CROWDS),
+        lambda y, x: arena(encounter, worn[y], *[foe] * CROWDS[x]),
+        attacks,
+    )
+
+
+def by_enemy(encounter: Encounter, name: str, attacks: int) -> Iterator[Map]:
+    who = fresh(encounter, encounter[name])
+    foes = [fresh(encounter, foe, attacks=1) for foe in threats(encounter, encounter[name])[:6]]
+    return best_map(
+        "By enemy and number of attackers",
+        Axis("enemy", [foe.sheet.name for foe in foes]),
+        Axis("number of attackers", CROWDS),
+        lambda y, x: arena(encounter, who, *[foes[y]] * CROWDS[x]),
+        attacks,
+    )
 
 
 def _decided(chart: Map) -> Counter[str]:
@@ -89,7 +114,7 @@ def _decided(chart: Map) -> Counter[str]:
         word
         for y, row in enumerate(chart.cells)
         for x, word in enumerate(row)
-        if not chart.leads or (chart.leads[y][x] or 0) >= TELLING
+        if not chart.leads or (chart.leads[y][x] or 0) >= NOTABLE
     )
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
 from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
-from buckler.lab.figures import Figure, Table
+from buckler.lab.figures import TableFigure
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
 Rules = Mapping[str, object]
-_SAID = {"holds": "holds", "fails": "fails", "depends": "depends on the case"}
 
 
 class Trial(NamedTuple):
@@ -22,7 +21,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Note:
+class DesignNote:
     key: str
     claim: str
     method: str
@@ -33,29 +32,30 @@ class Note:
     """Takes the encounter, and the defender to put first."""
     gist: str
     """One trial in words, with a `{}` for each of its numbers."""
-    levers: Sequence[Rules]
+    house_rules: Sequence[Rules]
     """House rules that might change the verdict, the gentlest first."""
 
 
 @dataclass(frozen=True)
-class Tested:
-    key: str
-    claim: str
+class NoteResult:
+    note: DesignNote
     verdict: Verdict
     trials: list[Trial]
     tried: list[str]
     """The house rules that were tried on it."""
     changed_by: dict[str, Verdict]
 
-    def as_json(self, note: Note) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
+        note = self.note
+        found = {key: value for key, value in vars(self).items() if key != "note"}
         trials = [
             trial._asdict() | {"numbers": dict(zip(note.columns, trial.numbers, strict=True))}
             for trial in self.trials
         ]
-        return asdict(self) | {"trials": trials}
+        return {"key": note.key, "claim": note.claim, **found, "trials": trials}
 
 
-def _trials(note: Note, encounter: Encounter, first: str | None) -> list[Trial]:
+def _trials(note: DesignNote, encounter: Encounter, first: str | None) -> list[Trial]:
     trials: list[Trial] = []
     with suppress(TooLarge):
         trials.extend(note.trials(encounter, first))
@@ -69,70 +69,56 @@ def _verdict(trials: Sequence[Trial]) -> Verdict:
     return "depends" if passed else "untested"
 
 
-def run(note: Note, encounter: Encounter, first: str | None = None, levers: bool = True) -> Tested:
-    """Run the experiment, then try its levers until one changes the verdict."""
+def run(
+    note: DesignNote, encounter: Encounter, first: str | None = None, house_rules: bool = True
+) -> NoteResult:
+    """Run the experiment, then try its house_rules until one changes the verdict."""
     trials = _trials(note, encounter, first)
     verdict, tried = _verdict(trials), []
     changed_by: dict[str, Verdict] = {}
-    for lever in note.levers if levers and trials else ():
+    for rules in note.house_rules if house_rules and trials else ():
         try:
-            other = encounter.with_rules(lever)
+            other = encounter.with_rules(rules)
         except BadInput:  # someone's state can't exist under those rules
             continue
         if other.rules != encounter.rules:
-            tried.append(" with ".join(setting(*rule) for rule in lever.items()))
+            tried.append(" with ".join(setting(*rule) for rule in rules.items()))
             if (new := _verdict(_trials(note, other, first))) not in (verdict, "untested"):
                 changed_by[tried[-1]] = new
                 break
-    return Tested(note.key, note.claim, verdict, trials, tried, changed_by)
+    return NoteResult(note, verdict, trials, tried, changed_by)
 
 
-def tell(notes: Sequence[Note], results: Sequence[Tested]) -> Section:
+def tell(results: Sequence[NoteResult]) -> Section:
     text = [
         "Each note is the author's claim in our words, tried on this encounter's own combatants, "
         "at full strength, under its house rules. It holds if every trial bears it out, fails if "
         "none does, and otherwise depends. The experiments and their thresholds are ours."
     ]
     findings, topics = [], []
-    for note, result in zip(notes, results, strict=True):
+    for result in results:
+        note = result.note
         if not result.trials:
             why = "Nobody here suits this experiment, or it is too large for a report."
             topics.append(Topic(note.claim, [note.method, why], flag=result.verdict))
             continue
-        summary = f"“{note.claim}” {_SAID[result.verdict]}. {_evidence(note, result)}"
-        summary += "".join(f" Under {rules} it {v}." for rules, v in result.changed_by.items())
+        rows = []
+        sentences: dict[str, str] = {}
+        for case, numbers, passed in result.trials:
+            shown = [show(n) for show, n in zip(note.columns.values(), numbers, strict=True)]
+            rows.append([case, *shown, "yes" if passed else "no"])
+            lead = "For" if result.verdict != "depends" else "True for" if passed else "Not for"
+            sentences.setdefault(lead, f"{lead} {case}: {note.gist.format(*shown)}.")
+        changes = [f"Under {rules} it {verdict}." for rules, verdict in result.changed_by.items()]
+        said = f"“{note.claim}” {result.verdict.replace('depends', 'depends on the case')}."
+        summary = " ".join([said, *sorted(sentences.values(), reverse=True), *changes])
         findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
-        told = [note.method, _lever(result)]
-        topics.append(Topic(note.claim, told, [_table(note, result)], result.verdict))
+        unchanged = f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
+        table = TableFigure(
+            title="The trials",
+            columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
+            rows=rows,
+        )
+        told = [note.method, *(changes or [unchanged])]
+        topics.append(Topic(note.claim, told, [table], result.verdict))
     return Section("notes", "The design notes, tested", text, findings, topics=topics)
-
-
-def _numbers(note: Note, trial: Trial) -> list[str]:
-    return [show(n) for show, n in zip(note.columns.values(), trial.numbers, strict=True)]
-
-
-def _evidence(note: Note, result: Tested) -> str:
-    sentences = []
-    for passed, lead in ((True, "True for"), (False, "Not for")):
-        if trial := next((trial for trial in result.trials if trial.passed == passed), None):
-            lead = lead if result.verdict == "depends" else "For"
-            sentences.append(f"{lead} {trial.case}: {note.gist.format(*_numbers(note, trial))}.")
-    return " ".join(sentences)
-
-
-def _lever(result: Tested) -> str:
-    for rules, verdict in result.changed_by.items():
-        return f"The house rule that would change it: under {rules}, it {verdict}."
-    return f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
-
-
-def _table(note: Note, result: Tested) -> Figure:
-    borne_out = sum(trial.passed for trial in result.trials)
-    return Table(
-        title=f"Borne out in {borne_out} of {len(result.trials)} trials",
-        columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
-        rows=[
-            [trial.case, *_numbers(note, trial), "yes" if trial.passed else "no"]
-            for trial in result.trials
-        ],
-    )

@@ -7,7 +7,7 @@ from buckler.core.sheet import kind_of
 from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
 
-TELLING = 0.001
+NOTABLE = 0.001
 """A change in an exact chance is worth a sentence from a tenth of a point."""
 
 
@@ -46,11 +46,6 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} others"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def signed(change: float) -> str:
-    """A difference of two chances, in percentage points."""
-    return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
 
 
 def points(change: float) -> str:

@@ -1,8 +1,8 @@
 """Everything that the report measures, as jobs of a bounded size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar
 
@@ -13,15 +13,15 @@ from buckler.core.fields import whole
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
 from buckler.lab.balance import against as comparing
-from buckler.lab.balance import defenses, maps, notes, outcome, rulings, worth
-from buckler.lab.balance.against import Side
-from buckler.lab.balance.bench import attackers, defenders
-from buckler.lab.balance.defenses import Standing
-from buckler.lab.balance.kit import Mapper
-from buckler.lab.balance.kits import kit_for
-from buckler.lab.balance.notes import Rules, Tested
+from buckler.lab.balance import defenses, maps, notes, rulings, valuation, whole_fight
+from buckler.lab.balance.against import Measures
+from buckler.lab.balance.defenses import StandStudy
+from buckler.lab.balance.game_report import MapMaker, report_for
+from buckler.lab.balance.notes import NoteResult, Rules
 from buckler.lab.balance.section import Finding, Section
-from buckler.lab.balance.worth import Appraisal, Plan
+from buckler.lab.balance.setups import attackers, defenders
+from buckler.lab.balance.valuation import Levels, Valuation
+from buckler.lab.balance.whole_fight import WholeFight, attacks_a_fight
 from buckler.lab.figures import Map
 from buckler.lab.pool import Here
 
@@ -32,40 +32,37 @@ MOST_DEFENDERS = 8
 # Work is allowed by outcomes, not seconds, so that a report is the same on any computer.
 # The first defender gets the first number, and each of the others the second.
 STAND_OUTCOMES = 1_300_000, 300_000
-WORTH_OUTCOMES = 800_000, 90_000
-RECHECK_OUTCOMES = 600_000
-_WINS_OUTCOMES = 700_000
-_SOLVABLE_OUTCOMES = 60_000
+VALUATION_OUTCOMES = 7_000_000, 1_000_000
 
 
 @dataclass(frozen=True)
-class Study(Side):
+class Study(Measures):
     first: str | None
     """The defender whom the maps and the fullest valuation are about."""
     unstudied: list[str]
     maps: list[Map]
-    appraisals: list[Appraisal]
+    valuations: list[Valuation]
     unvalued: list[str]
-    after: Side | None
+    after: Measures | None
 
     @cached_property
     def sections(self) -> list[Section]:
-        encounter, kit = self.encounter, kit_for(self.encounter.game)
-        found = [outcome.tell(encounter, self.outcome)]
+        encounter, parts = self.encounter, report_for(self.encounter.game)
+        found = [whole_fight.tell(encounter, self.fights)]
         if self.after:
             found.append(comparing.tell(self, self.after))
-        found.append(defenses.tell(encounter, self.standings, self.unstudied))
+        found.append(defenses.tell(encounter, self.stands, self.unstudied))
         if self.first:
             found.append(maps.tell(self.first, self.maps))
-            more = kit.reversals(encounter, self.first)
-            found.append(worth.tell(self.appraisals, self.unvalued, more))
-        if kit.notes:
-            found.append(notes.tell(kit.notes, self.notes))
-        if tensions := list(kit.tensions(self)):
+            found.append(valuation.tell(self.valuations, self.unvalued))
+            parts.add_reversals(encounter, self.first, found[-1])
+        if self.notes:
+            found.append(notes.tell(self.notes))
+        if tensions := list(parts.tensions(self)):
             found.append(
                 Section("tensions", "Where the text pulls against itself", topics=tensions)
             )
-        return [*found, rulings.tell(encounter, kit), rulings.cast(encounter)]
+        return [*found, rulings.tell(encounter, parts), rulings.cast(encounter)]
 
     @property
     def findings(self) -> list[Finding]:
@@ -78,51 +75,21 @@ class Study(Side):
             "findings": [asdict(finding) for finding in self.findings],
             **_side_json(self),
             "maps": [
-                {
-                    "title": chart.title,
-                    "note": chart.note,
-                    "down": chart.down._asdict(),
-                    "across": chart.across._asdict(),
-                    "cells": chart.cells,
-                    "leads": chart.leads,
-                }
+                asdict(chart) | {"down": chart.down._asdict(), "across": chart.across._asdict()}
                 for chart in self.maps
             ],
-            "worth": [appraisal.as_json() for appraisal in self.appraisals],
+            "worth": list(map(asdict, self.valuations)),
             "against": self.after and _side_json(self.after),
         }
 
 
-def _side_json(side: Side) -> dict[str, Any]:
-    known = {note.key: note for note in kit_for(side.encounter.game).notes}
+def _side_json(side: Measures) -> dict[str, Any]:
     return {
         "rules": [rule._asdict() for rule in side.encounter.rules.in_force()],
-        "outcome": side.outcome.as_json(),
-        "stands": [standing.as_json() for standing in side.standings],
-        "notes": [result.as_json(known[result.key]) for result in side.notes],
+        "outcome": side.fights.as_json(),
+        "stands": [stand.as_json() for stand in side.stands],
+        "notes": [result.as_json() for result in side.notes],
     }
-
-
-class _Jobs:
-    """Hands jobs to an executor, and counts them as their answers are collected."""
-
-    def __init__(self, executor: Executor, progress: Progress | None) -> None:
-        self._executor, self._progress = executor, progress
-        self.started: list[Future[Any]] = []
-
-    def start(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        self.started.append(future := self._executor.submit(_work, partial(job, *args, **kwargs)))
-        self._tell()
-        return future
-
-    def finish(self, future: Future[T]) -> T:
-        answer = future.result()
-        self._tell()
-        return answer
-
-    def _tell(self) -> None:
-        if self._progress:
-            self._progress(sum(future.done() for future in self.started), None)
 
 
 def _work(job: Callable[[], T]) -> T:
@@ -131,12 +98,8 @@ def _work(job: Callable[[], T]) -> T:
         return job()
 
 
-def _run_note(encounter: Encounter, index: int, first: str | None, levers: bool) -> Tested:
-    return notes.run(kit_for(encounter.game).notes[index], encounter, first, levers)
-
-
-def _draw_maps(mapper: Mapper, encounter: Encounter, name: str) -> list[Map]:
-    return list(mapper(encounter, name, maps.horizon(encounter, name)))
+def _draw_maps(make: MapMaker, encounter: Encounter, name: str) -> list[Map]:
+    return list(make(encounter, name, maps.horizon(encounter, name)))
 
 
 def study(
@@ -149,7 +112,7 @@ def study(
     progress: Progress | None = None,
 ) -> Study:
     """Measure an encounter. The arguments are those of `report`."""
-    if not encounter.combatants:
+    if not encounter.present().combatants:
         raise BadInput("There is nobody in this encounter.")
     if rounds is not None:
         rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
@@ -157,109 +120,94 @@ def study(
         raise BadInput(f"Nobody attacks {encounter[defender].name}.", "defender")
     other = encounter.with_rules(against) if against else None
     names = [who.name for who in defenders(encounter, defender)]
-    jobs = _Jobs(executor or Here(), progress)
-    try:
-        return _study(jobs, encounter, other, names, rounds)
-    finally:
-        for future in jobs.started:
-            future.cancel()
+    parts, first, pool = report_for(encounter.game), next(iter(names), None), executor or Here()
+    started: list[Future[Any]] = []
 
+    def tell() -> None:
+        if progress:
+            progress(sum(job.done() for job in started), None)
 
-def _study(
-    jobs: _Jobs, encounter: Encounter, other: Encounter | None, names: list[str], rounds: int | None
-) -> Study:
-    kit, first = kit_for(encounter.game), next(iter(names), None)
+    def start(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        started.append(future := pool.submit(_work, partial(job, *args, **kwargs)))
+        tell()
+        return future
 
-    def start_stands(of: Encounter, wanted: dict[str, int | None]) -> list[Future[Standing | None]]:
+    def finish(jobs: Iterable[Future[T]]) -> Iterator[T]:
+        for job in jobs:
+            yield job.result()
+            tell()
+
+    def start_stands(of: Encounter, wanted: Mapping[str, int | None]) -> list[Future[Any]]:
         return [
-            jobs.start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
+            start(defenses.measure, of, name, n, STAND_OUTCOMES[name != first])
             for name, n in wanted.items()
         ]
 
-    def start_notes(of: Encounter) -> list[Future[Tested]]:
-        return [jobs.start(_run_note, of, n, first, of is encounter) for n in range(len(kit.notes))]
+    def start_notes(of: Encounter) -> list[Future[NoteResult]]:
+        return [start(notes.run, note, of, first, of is encounter) for note in parts.notes]
 
-    stands = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
-    tests = start_notes(encounter)
-    standings = list(filter(None, map(jobs.finish, stands)))
-    studied = {standing.defender: standing.rounds for standing in standings}
-    solvable = (
-        len(studied) == len(names) and sum(s.outcomes for s in standings) <= _SOLVABLE_OUTCOMES
-    )
-    fought = jobs.start(outcome.measure, encounter, kit.attacks, solvable)
-    drawn = [jobs.start(_draw_maps, m, encounter, first) for m in kit.maps if first]
-    if other:
-        stands_after, tests_after = start_stands(other, dict(studied)), start_notes(other)
+    try:
+        studying = start_stands(encounter, dict.fromkeys(names[:MOST_DEFENDERS], rounds))
+        fighting = start(whole_fight.measure, encounter, parts.attacks)
+        testing = start_notes(encounter)
+        drawing = [start(_draw_maps, make, encounter, first) for make in parts.maps if first]
+        stands: list[StandStudy] = list(filter(None, finish(studying)))
+        studied, fights = {stand.defender: stand.rounds for stand in stands}, fighting.result()
 
-    result = jobs.finish(fought)
-    if other:
-        fought_after = jobs.start(outcome.repeat, other, result)
-    appraisals, unvalued = _appraise(jobs, encounter, standings, first, result)
-    after = None
-    if other:
-        later = list(filter(None, map(jobs.finish, stands_after)))
-        after = Side(other, jobs.finish(fought_after), later, list(map(jobs.finish, tests_after)))
-    return Study(
-        encounter=encounter,
-        outcome=result,
-        standings=standings,
-        notes=list(map(jobs.finish, tests)),
-        first=first,
-        unstudied=[name for name in names if name not in studied],
-        maps=[chart for future in drawn for chart in jobs.finish(future)],
-        appraisals=appraisals,
-        unvalued=unvalued,
-        after=after,
-    )
-
-
-def _appraise(
-    jobs: _Jobs,
-    encounter: Encounter,
-    standings: list[Standing],
-    first: str | None,
-    result: outcome.Outcome,
-) -> tuple[list[Appraisal], list[str]]:
-    """What each defender's things are worth, and what is too large to value."""
-    kit = kit_for(encounter.game)
-    plans: list[Plan] = []
-    unvalued = []
-    for standing in standings:
-        who, minor = encounter[standing.defender], standing.defender != first
-        ladders = list(kit.ladders(encounter, who))
-        ladders = worth.owned(ladders) if minor else ladders
-        spare = max(0, WORTH_OUTCOMES[0] - sum(plan.outcomes for plan in plans)) // 3
-        if plan := worth.plan(who, standing, ladders, WORTH_OUTCOMES[minor] + spare * minor):
-            plans.append(plan)
-            unvalued += [f"what {who.name} doesn't have"] * (plan.ladders != ladders)
-        elif ladders:
-            unvalued.append(who.name)
-
-    cast = [encounter[plan.standing.defender] for plan in plans]
-    sheets = [worth.variants(who, plan.ladders) for who, plan in zip(cast, plans, strict=True)]
-    # However few its fights, each simulation has about everyone's greedy stand to work out.
-    runs = max(1, sum(map(len, sheets)))
-    fights = outcome.affordable(kit.attacks, result.attacks * runs)
-    setup = runs * sum(standing.greedy_outcomes for standing in standings)
-    if fights >= worth.FEWEST_FIGHTS and setup <= _WINS_OUTCOMES:
-        plans = [replace(plan, fights=fights) for plan in plans]
-    started = [
-        {
-            key: jobs.start(worth.value, encounter, plan, fields, RECHECK_OUTCOMES)
-            for key, fields in variants.items()
+        plans, unvalued = _to_value(encounter, stands, first)
+        runs = max(1, sum(len(valuation.variants(encounter[n], c)) for n, c in plans.items()))
+        each = whole_fight.affordable(parts.attacks / runs, attacks_a_fight(fights.simulation))
+        each = each if each >= valuation.FEWEST_FIGHTS else 0
+        valuing = {
+            name: {
+                key: start(valuation.value, encounter, name, fields, studied[name], each)
+                for key, fields in valuation.variants(encounter[name], choices).items()
+            }
+            for name, choices in plans.items()
         }
-        for plan, variants in zip(plans, sheets, strict=True)
-    ]
-    appraisals = [
-        worth.appraise(who, plan, {key: jobs.finish(job) for key, job in values.items()})
-        for who, plan, values in zip(cast, plans, started, strict=True)
-    ]
-    rechecks = [
-        (appraisal, index, jobs.start(worth.recheck, encounter, plan, reversal, RECHECK_OUTCOMES))
-        for plan, appraisal in zip(plans, appraisals, strict=True)
-        for index, reversal in enumerate(appraisal.reversals[:2])
-        if reversal.with_best is None and plan.standing.outcomes <= RECHECK_OUTCOMES
-    ]
-    for appraisal, index, job in rechecks:
-        appraisal.reversals[index] = jobs.finish(job)
-    return appraisals, unvalued
+        after = None
+        if other:
+            again = start(whole_fight.sample, other, fights.simulation.fights)
+            later, retested = start_stands(other, studied), start_notes(other)
+            found = list(filter(None, finish(later))), list(finish(retested))
+            after = Measures(other, WholeFight(again.result(), None), *found)
+        valuations = []
+        for name, jobs in valuing.items():
+            values = dict(zip(jobs, finish(jobs.values()), strict=True))
+            valuations.append(
+                valuation.compare(encounter[name], plans[name], values, studied[name], each)
+            )
+        return Study(
+            encounter,
+            fights,
+            stands,
+            notes=list(finish(testing)),
+            first=first,
+            unstudied=[name for name in names if name not in studied],
+            maps=[chart for charts in finish(drawing) for chart in charts],
+            valuations=valuations,
+            unvalued=unvalued,
+            after=after,
+        )
+    finally:
+        for job in started:
+            job.cancel()
+
+
+def _to_value(
+    encounter: Encounter, stands: list[StandStudy], first: str | None
+) -> tuple[dict[str, list[Levels]], list[str]]:
+    """The things to value for each defender, and what is too large to."""
+    plans, unvalued = {}, []
+    for stand in stands:
+        who, minor = encounter[stand.defender], stand.defender != first
+        most = VALUATION_OUTCOMES[minor] / max(1, stand.outcomes)
+        choices = list(report_for(encounter.game).choices(encounter, who))
+        too_many = not minor and len(valuation.variants(who, choices)) > most
+        choices = valuation.owned(choices) if minor or too_many else choices
+        if len(valuation.variants(who, choices)) > most:
+            unvalued.append(who.name)
+        elif choices:
+            plans[who.name] = choices
+            unvalued += [f"what {who.name} doesn't have"] * too_many
+    return plans, unvalued

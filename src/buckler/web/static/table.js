@@ -3,11 +3,11 @@
 import "./advice.js";
 import "./keys.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
-import { focusStage, restFocus, showTurn } from "./board.js";
+import { focusCenter, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
 import { edited, forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
-import { openFight } from "./openings.js";
+import { openFight } from "./new_fight.js";
 import { enqueue, isBusy } from "./queue.js";
 import { ask, download, follow, Refusal, speak, toast, TRY_AGAIN_MS } from "./server.js";
 
@@ -19,7 +19,7 @@ const TRAVELS = ["undo", "redo"];
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
-  const json = { revision: seen, key: crypto.getRandomValues(new Uint32Array(4)).join("-"), action };
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
   const aimed = action.do === "attack" && query();
@@ -29,15 +29,15 @@ function send(source, action) {
     try {
       if (aimed && !isDrawnFor(aimed)) {
         await redraw();
-        throw new Refusal("The cards were out of date, so nothing was rolled. Check, and try again.");
+        throw new Refusal("The cards were out of date, so nothing was rolled. Try again.");
       }
-      answer = await ask(`/api${fightPath}/actions`, { json });
+      answer = await ask(`/api${fightPath}/actions`, { json: { revision: seen, key, action } });
     } catch (refusal) {
       dispatchEvent(new Event("refused"));
       if (refusal.status === STALE) {
         refusal.message += " It is up to date now, with what you typed kept: check, and try again.";
         await redraw();
-        await redrawDialog().catch(() => {});
+        await redrawDialog().catch((gone) => (refusal = gone));
       }
       return showRefusal(source, refusal);
     }
@@ -47,16 +47,16 @@ function send(source, action) {
     await redrawDialog();
     // A second Enter, meant for a form that has closed, mustn't start the fight or roll.
     if (closes && source.matches("form")) restFocus();
-    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusStage();
-    if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showStage();
+    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusCenter();
+    if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showCenter();
     const told = answer.entries.map(({ text }) => text).join(" ");
     if (TRAVELS.includes(action.do)) toast(told);
     else speak(told);
   });
 }
 
-function showStage() {
-  board.querySelector("#stage").scrollTo(0, 0);
+function showCenter() {
+  board.querySelector("#center").scrollTo(0, 0);
   scrollTo(0, 0);
 }
 
@@ -64,8 +64,8 @@ function takeAim(aim) {
   enqueue(async () => {
     dialog.close();
     await redraw(aim);
-    focusStage();
-    showStage();
+    focusCenter();
+    showCenter();
   });
 }
 
@@ -120,7 +120,9 @@ addEventListener("submit", (event) => {
   const action = { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do };
   // The cards were worked out for the orders that were changed, so only those are sent.
   const changed = new Map(edited(form));
-  for (const order in action.orders) if (!changed.has(`orders.${order}`)) delete action.orders[order];
+  for (const order in action.orders) {
+    if (!changed.has(`orders.${order}`)) delete action.orders[order];
+  }
   send(form, action);
 });
 
@@ -129,7 +131,7 @@ board.addEventListener("input", ({ target }) => {
   if (!target.form?.matches("[data-aiming]") || target.matches("[data-face]")) return;
   enqueue(async () => {
     if (!isDrawnFor(query())) await redraw();
-    if (document.activeElement.matches("body, [name=defense]")) focusStage();
+    if (document.activeElement.matches("body, [name=defense]")) focusCenter();
   });
 });
 
@@ -144,12 +146,12 @@ function catchUp(latest) {
     dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
     speak(board.querySelector(".log .entry p").textContent);
     if (document.activeElement === document.body) restFocus();
-    await redrawDialog({ unasked: true }).catch(() => {});
+    await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
   });
 }
 
 follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 
-focusStage();
+focusCenter();
 showTurn();
