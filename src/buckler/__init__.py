@@ -1,4 +1,4 @@
-"""Buckler: exact odds and the best defense for Echelon and the 24-System.
+"""Buckler: exact odds and the way to win, for Echelon and the 24-System.
 
     >>> import buckler
     >>> buckler.odds(buckler.load("ambush"), "Raider", "Mara").greedy
@@ -26,6 +26,7 @@ _HOMES = {
         *("ChooseEffect", "apply", "Start", "Declare", "Defend", "Rolls", "Pick", "EndTurn"),
         "Delay",
     ),
+    "engine.advice": ("Adviser", "FightAdvice", "advise"),
     "engine.fight": ("Fight", "fight"),
     "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
     "engine.sampling.simulate": ("Simulation", "simulate"),
@@ -56,6 +57,9 @@ if TYPE_CHECKING:
     from buckler.core.machine import Start as Start
     from buckler.core.machine import apply as apply
     from buckler.core.machine import decision as decision
+    from buckler.engine.advice import Adviser as Adviser
+    from buckler.engine.advice import FightAdvice as FightAdvice
+    from buckler.engine.advice import advise as advise
     from buckler.engine.check import check as check
     from buckler.engine.exact.odds import Odds as Odds
     from buckler.engine.exact.odds import OptionOdds as OptionOdds

@@ -11,6 +11,7 @@ import typer
 
 import buckler
 from buckler.cli import (
+    advise,
     check,
     examples,
     fight,
@@ -32,7 +33,7 @@ from buckler.errors import BucklerError
 BAD_INPUT = 2
 INTERRUPTED = 130
 _MOST_PROBLEMS = 10
-_ONE_ANSWER = {"odds", "stand", "solve", "simulate"}
+_ONE_ANSWER = {"odds", "advise", "fight", "stand", "solve", "simulate"}
 
 
 def _spelling(word: str) -> str:
@@ -50,6 +51,7 @@ app = typer.Typer(
 for command in (
     serve.serve,
     odds.odds,
+    advise.advise,
     fight.fight,
     stand.stand,
     solve.solve,
@@ -78,7 +80,7 @@ def _buckler(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Exact odds and the best defense for Echelon and the 24-System.
+    """Exact odds and the way to win, for Echelon and the 24-System.
 
     Start with: buckler odds ambush Raider Mara
     """

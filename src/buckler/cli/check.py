@@ -5,9 +5,14 @@ from buckler.cli.terminal import Page, print_json
 from buckler.core.words import counted, plain, shown
 
 
-def check(file: options.File, rule: options.Rules = None, json: options.Json = False) -> None:
+def check(
+    file: options.File,
+    more: options.With = None,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
     """How a file was read: pools, DCs, states and the rules in force."""
-    encounter = options.encounter(file, rule)
+    encounter = options.encounter(file, rule, more)
     read = buckler.check(encounter)
     if json:
         print_json(read)

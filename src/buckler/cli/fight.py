@@ -1,16 +1,20 @@
 import buckler
 from buckler.cli import options
-from buckler.cli.terminal import Page, print_json
+from buckler.cli.terminal import Page, print_json, progress
 
 
 def fight(
     file: options.File,
     seed: options.Seed = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """One whole fight, told blow by blow."""
-    told = buckler.fight(options.encounter(file, rule), seed)
+    encounter = options.encounter(file, rule, more, best)
+    with progress("Studying the fight", "") as studying:
+        told = buckler.fight(encounter, seed, studying=studying)
     if json:
         print_json(told.as_json())
         return

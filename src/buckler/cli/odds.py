@@ -18,26 +18,42 @@ def odds(
     weapon: options.Weapon = None,
     style: options.Style = None,
     called: options.Called = None,
+    distance: options.Distance = None,
+    maneuver: options.Maneuver = None,
     leverage: options.Leverage = None,
     pressure: options.Pressure = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Every way to answer one attack, with exact odds and costs."""
     answer = buckler.odds(
-        options.encounter(file, rule),
+        options.encounter(file, rule, more),
         attacker,
         defender,
         weapon=weapon,
         style=style,
         called=called,
+        distance=distance,
+        maneuver=maneuver,
         leverage=leverage,
         pressure=pressure,
     )
     if json:
         print_json(answer.as_json())
+    elif answer.attack.maneuver:
+        _show_maneuver(Page(), answer)
     else:
         _show(Page(), answer)
+
+
+def _show_maneuver(page: Page, answer: "buckler.Odds") -> None:
+    from buckler.core.exchange import rating
+
+    attack, option = answer.attack, answer.options[0].option
+    page.say(f"{answer.attacker.name} tries to {attack.maneuver} {answer.defender.name}", "bold")
+    page.say(f"{attack.summary} against {rating(option)} ({option.why})", indent=2)
+    page.bars(answer.chances.items())
 
 
 def _show(page: Page, answer: "buckler.Odds") -> None:
@@ -71,7 +87,10 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
         marked=[row.defense for row in rows].index(answer.greedy),
     )
     page.say(
-        f"Greedy pick, the best for this attack alone: {answer.greedy}", "bold green", indent=2
+        f"Greedy, which looks at this attack alone, takes {answer.greedy}. "
+        "`buckler advise` looks at the whole fight.",
+        "bold green",
+        indent=2,
     )
 
     alike: dict[tuple[object, ...], list[buckler.OptionOdds]] = {}

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -8,7 +9,7 @@ import typer
 import buckler
 from buckler.cli.terminal import remark
 from buckler.core.words import keyword, quote
-from buckler.errors import BadInput
+from buckler.errors import BadInput, under
 
 
 def _whole(text: str | int) -> int:
@@ -50,6 +51,16 @@ Rules = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="NAME=VALUE", help="Set a house rule. Repeatable."),
 ]
+With = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--with", metavar="FILE", help="More combatants: an encounter or a roster. Repeatable."
+    ),
+]
+Best = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SIDE", help="This side, or all, attacks and defends best. Repeatable."),
+]
 System = Annotated[
     str | None,
     typer.Option(help="A roster's game: echelon or 24-system. Default: what its header shows."),
@@ -62,11 +73,20 @@ Called = Annotated[
     str | None,
     typer.Option(metavar="PLACE", help="24-System: head, core, main_arm, off_arm or legs."),
 ]
+Distance = Annotated[str | None, typer.Option(help="Echelon: melee or ranged.")]
+Maneuver = Annotated[
+    str | None, typer.Option(help="24-System: shove, grab or escape, in place of an attack.")
+]
 Leverage = Annotated[int | None, number("24-System: the game master's leverage.")]
 Pressure = Annotated[int | None, number("24-System: the game master's pressure.")]
 
 Rounds = Annotated[int, number("How many rounds to last.")]
-Tactic = Annotated[str, typer.Option(help="best, greedy, or a priority list such as parry,shield.")]
+Tactic = Annotated[
+    str,
+    typer.Option(
+        help="best (what lasts longest), greedy, or a priority list such as parry,shield."
+    ),
+]
 Defense = Annotated[str, typer.Option(help="best on both sides, or the sheets' tactics.")]
 Fights = Annotated[int | None, number("How many fights to play. Default: 100,000.")]
 Precision = Annotated[
@@ -95,5 +115,22 @@ def settings(given: list[str] | None, option: str = "--rule") -> dict[str, str]:
     return found
 
 
-def encounter(file: str, rules: list[str] | None) -> "buckler.Encounter":
-    return buckler.load(file, settings(rules), say=remark)
+def encounter(
+    file: str, rules: list[str] | None, more: list[str] | None = None, best: list[str] | None = None
+) -> "buckler.Encounter":
+    return completed(buckler.load(file, settings(rules), say=remark, part=bool(more)), more, best)
+
+
+def completed(
+    first: "buckler.Encounter",
+    more: list[str] | None,
+    best: list[str] | None = None,
+    say: Callable[[str], None] = remark,
+) -> "buckler.Encounter":
+    """After --with and --best."""
+    if more:
+        from buckler.files.reading import with_files
+
+        first = with_files(first, more, say)
+    with under("--best"):
+        return first.playing_best(*best) if best else first

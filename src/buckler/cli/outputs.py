@@ -24,12 +24,12 @@ _ENCOUNTER_OR_ROSTER = re.compile(
 
 
 def check_outputs(
-    paths: Iterable[str | None], source: str, force: bool, *, renews: bool = False
+    paths: Iterable[str | None], sources: Iterable[str], force: bool, *, renews: bool = False
 ) -> None:
-    """`source` is never replaced. A command that `renews` may replace its earlier results."""
+    """A source is never replaced. A command that `renews` may replace its earlier results."""
     from buckler.files.disk import is_read_only
 
-    taken = {source: "the input is read from"} if os.path.isfile(source) else {}
+    taken = {source: "the input is read from" for source in sources if os.path.isfile(source)}
     for path in paths:
         if path is None or path == STDOUT:
             continue

@@ -32,6 +32,8 @@ def report(
     ] = None,
     workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
     force: Force = False,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -39,14 +41,17 @@ def report(
     from buckler.lab.balance.study import study
     from buckler.lab.pool import processes, worker_count
 
-    encounter, changes = options.encounter(file, rule), options.settings(against, "--against")
+    encounter, changes = (
+        options.encounter(file, rule, more, best),
+        options.settings(against, "--against"),
+    )
     try:
         encounter.game.rules.read(changes)
     except BadInput as error:
         raise error.under("--against") from None
     if output == STDOUT and json:
         raise BadInput("JSON and HTML can't both be printed. Give -o a file.")
-    check_outputs([output], file, force, renews=True)
+    check_outputs([output], [file, *(more or ())], force, renews=True)
     with (
         progress("Running experiments", "done") as tell,
         processes(worker_count(workers, _MOST_WORKERS)) as executor,

@@ -21,16 +21,23 @@ def import_roster(
     system: options.System = None,
     output: Output = STDOUT,
     force: Force = False,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Print the encounter file for a spreadsheet's roster."""
     from buckler.files.disk import read_bytes
 
-    check_outputs([output], roster, force)
+    check_outputs([output], [roster, *(more or ())], force)
     encounter = buckler.read_roster(
-        read_bytes(roster), system, options.settings(rule), name=printable(roster), say=remark
+        read_bytes(roster),
+        system,
+        options.settings(rule),
+        name=printable(roster),
+        say=remark,
+        part=bool(more),
     )
+    encounter = options.completed(encounter, more)
     _deliver(buckler.dumps(encounter), output, encounter.written() if json else None)
 
 
@@ -38,16 +45,17 @@ def export_roster(
     file: options.File,
     output: Output = STDOUT,
     force: Force = False,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Print an encounter as a CSV roster for a spreadsheet."""
     from buckler.files.encounters import WORKBOOKS
 
-    check_outputs([output], file, force)
+    check_outputs([output], [file, *(more or ())], force)
     if output.lower().endswith(WORKBOOKS):
         raise BadInput("An export is CSV, so end its name in .csv.", file=printable(output))
-    roster = buckler.write_roster(options.encounter(file, rule))
+    roster = buckler.write_roster(options.encounter(file, rule, more))
     _deliver(roster, output, {"csv": roster.decode("utf-8-sig")} if json else None)
 
 

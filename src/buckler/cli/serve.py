@@ -1,5 +1,4 @@
 import json as json_text
-import os
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -39,6 +38,8 @@ def serve(
         bool, typer.Option("--new-links", help="End every link that was handed out before.")
     ] = False,
     system: options.System = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -56,7 +57,7 @@ def serve(
     from buckler.web.site import Site
 
     remarks: list[str] = []
-    scene = _first_scene(file, system, rule, remarks.append)
+    scene = _first_scene(file, system, rule, more, best, remarks.append)
     for text in remarks:
         remark(text)
     wanted = None if port is None else whole(port, 0, 65_535, "--port")
@@ -76,21 +77,26 @@ def serve(
 
 
 def _first_scene(
-    file: str | None, system: str | None, rule: list[str] | None, say: "Say"
+    file: str | None,
+    system: str | None,
+    rule: list[str] | None,
+    more: list[str] | None,
+    best: list[str] | None,
+    say: "Say",
 ) -> "Scene | None":
-    from buckler.files.disk import read_bytes
-    from buckler.files.encounters import is_roster, load
-    from buckler.files.reading import read_file
+    from buckler.files.reading import read_part
     from buckler.table import new_fight
 
     if file is None:
         if rule:
             raise BadInput("House rules belong to a fight, so give a FILE too.", "--rule")
+        if more or best:
+            raise BadInput(
+                "This changes a fight, so give a FILE too.", "--with" if more else "--best"
+            )
         return None
-    if is_roster(file) and os.path.exists(file):
-        encounter = read_file(read_bytes(file), file, system, options.settings(rule), say)
-    else:
-        encounter = load(file, options.settings(rule), say=say)
+    first = read_part(file, system, options.settings(rule), say, part=bool(more))
+    encounter = options.completed(first, more, best, say)
     return new_fight.from_encounter(new_fight.title_for(file), encounter)
 
 

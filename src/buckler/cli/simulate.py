@@ -15,24 +15,34 @@ def simulate(
     seed: options.Seed = None,
     precision: options.Precision = None,
     threads: Annotated[int | None, options.number("Default: one for each core.")] = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Many fights played by tactics: win rates, lengths, and what each combatant loses."""
-    encounter = options.encounter(file, rule)
-    with progress("Simulating", "fights") as report:
+    encounter = options.encounter(file, rule, more, best)
+    with progress("Simulating", "fights") as report, progress("Studying the fight", "") as studying:
         answer = buckler.simulate(
-            encounter, fights, seed, precision=precision, threads=threads, progress=report
+            encounter,
+            fights,
+            seed,
+            precision=precision,
+            threads=threads,
+            progress=report,
+            studying=studying,
         )
     if json:
         print_json(answer.as_json())
         return
     page = Page()
     _show_endings(page, answer)
+    _show_toll(page, answer)
     _show_lengths(page, answer)
     _show_combatants(page, answer)
     page.heading("Fights to replay")
-    rules = [word for setting in rule or () for word in ("--rule", setting)]
+    given = {"--with": more, "--best": best, "--rule": rule}
+    rules = [word for name, values in given.items() for one in values or () for word in (name, one)]
     for label, replay in (("Typical", answer.typical), ("An upset", answer.upset)):
         if replay:
             ending = f"a win for {replay.winner}" if replay.winner else "no winner"
@@ -52,6 +62,26 @@ def _show_endings(page: Page, answer: "buckler.Simulation") -> None:
         interval = f"{percent(low, 2)} to {percent(high, 2)}"
         rows.append((ending, f"{count:,}", percent(rate, 2), interval, bar(rate)))
     page.table(["ending", ">fights", ">rate", ">95% interval", ""], rows)
+    if not answer.exact_play:
+        page.say(
+            "Too large to solve: those who play best go by an estimate, "
+            "and may do a little worse than is possible.",
+            indent=2,
+        )
+
+
+def _show_toll(page: Page, answer: "buckler.Simulation") -> None:
+    page.heading("Fights that leave at least one of a side")
+    kinds = [
+        kind
+        for kind in next(iter(answer.toll.values()))
+        if kind == "down" or any(toll[kind] for toll in answer.toll.values())
+    ]
+    rows = [
+        (side, *(percent(toll[kind] / answer.fights) for kind in kinds))
+        for side, toll in answer.toll.items()
+    ]
+    page.table(["side", *(f">{kind}" for kind in kinds)], rows)
 
 
 def _show_lengths(page: Page, answer: "buckler.Simulation") -> None:

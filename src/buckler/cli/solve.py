@@ -7,11 +7,13 @@ from buckler.core.words import counted, percent
 def solve(
     file: options.File,
     defense: options.Defense = "best",
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """A whole fight between two sides: exact chances to win, draw and lose."""
-    encounter = options.encounter(file, rule)
+    encounter = options.encounter(file, rule, more, best)
     with progress("Solving", "states") as report:
         answer = buckler.solve(encounter, defense, progress=report)
     if json:

@@ -15,11 +15,12 @@ def stand(
     defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
     rounds: options.Rounds = 5,
     tactic: options.Tactic = "best",
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
-    """One defender's exact chance to last, and the defense that makes it greatest."""
-    encounter = options.encounter(file, rule)
+    """One defender's exact chance to last, and the defense that lasts longest."""
+    encounter = options.encounter(file, rule, more)
     with progress("Working out the stand", "steps") as report:
         answer = buckler.stand(encounter, defender, rounds, tactic, progress=report)
     if json:
@@ -29,7 +30,11 @@ def stand(
 
 
 def _show(page: Page, answer: "buckler.StandResult") -> None:
-    how = "the best defense" if answer.tactic == "best" else f"the tactic {answer.tactic}"
+    how = (
+        "the defense that lasts longest"
+        if answer.tactic == "best"
+        else f"the tactic {answer.tactic}"
+    )
     lasting = f"{answer.defender} lasts {counted(answer.rounds, 'round')}"
     page.say(f"{lasting} {percent(answer.survive)} of the time with {how} (exact).", "bold")
     if not answer.play.choices:
@@ -40,18 +45,18 @@ def _show(page: Page, answer: "buckler.StandResult") -> None:
         page.heading("Beside other tactics")
         ranked = sorted(answer.tactics.items(), key=lambda entry: -entry[1].survive)
         others = [(n if n == "greedy" else f"always {n}", play.survive) for n, play in ranked]
-        page.bars([("best", answer.survive), *others], marked=0)
+        page.bars([("lasts longest", answer.survive), *others], marked=0)
 
     page.heading("Still fighting after")
     page.bars((f"round {n}", chance) for n, chance in enumerate(answer.play.by_round, 1))
 
     if first := answer.first_attack:
-        page.heading(f"Against the first attack, from {first.attacker}, with best play after it")
+        page.heading(f"Against the first attack, from {first.attacker}, lasting longest after it")
         page.bars(first.values.items(), marked=list(first.values).index(first.best))
         also = "as well" if first.best == first.greedy else f"would take {first.greedy}"
-        page.say(f"Best: {first.best}. Greedy {also}.", indent=2)
+        page.say(f"Lasts longest: {first.best}. Greedy {also}.", indent=2)
 
-    page.heading("The best play" if answer.tactic == "best" else "What the tactic chooses")
+    page.heading("What lasts longest" if answer.tactic == "best" else "What the tactic chooses")
     for attacker in answer.play.choices:
         shares = answer.play.shares(attacker).items()
         habits = [f"{name} {percent(share, 0)}" for name, share in shares if share >= _WORTH_SAYING]

@@ -37,6 +37,8 @@ def sweep(
     weapon: options.Weapon = None,
     style: options.Style = None,
     called: options.Called = None,
+    distance: options.Distance = None,
+    maneuver: options.Maneuver = None,
     leverage: options.Leverage = None,
     pressure: options.Pressure = None,
     rounds: Annotated[int | None, options.number("How many rounds to last. Default: 5.")] = None,
@@ -58,6 +60,8 @@ def sweep(
     ] = None,
     workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
     force: Force = False,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -65,7 +69,7 @@ def sweep(
     from buckler.lab.vary import grid
 
     # The grid comes before the heavy imports, so that one past the limit is refused at once.
-    cells = grid(options.encounter(file, rule), vary)
+    cells = grid(options.encounter(file, rule, more, best), vary)
 
     from buckler.lab.pool import processes, worker_count
     from buckler.lab.questions import question
@@ -76,6 +80,7 @@ def sweep(
         "weapon": weapon, "style": style, "called": called, "leverage": leverage,
         "pressure": pressure, "rounds": rounds, "tactic": tactic, "defense": defense,
         "fights": fights, "seed": seed, "precision": precision, "threads": threads,
+        "distance": distance, "maneuver": maneuver,
     }  # fmt: skip
     asked = question(odds, stand, solve, simulate, given)
     if show is not None:
@@ -87,7 +92,7 @@ def sweep(
             raise BadInput(f"The name must end in .png or .svg, unlike {quote(plot)}.", "--plot")
     if csv == STDOUT and json:
         raise BadInput("JSON and CSV can't both be printed. Give --csv a file.")
-    check_outputs([plot, csv], file, force, renews=True)
+    check_outputs([plot, csv], [file, *(more or ())], force, renews=True)
 
     count = worker_count(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
     with progress("Sweeping", "cells") as tell, processes(count) as executor:

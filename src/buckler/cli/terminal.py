@@ -140,7 +140,7 @@ def progress(doing: str, unit: str) -> Iterator[Callable[[int, int | None], None
         nonlocal due, live
         if time.monotonic() < due:
             return
-        counts = f"{done:,}{f' of {total:,}' if total else ''} {unit}"
+        counts = f"{done:,}{f' of {total:,}' if total else ''} {unit}".rstrip()
         if not sys.stderr.isatty():
             print(f"{doing}: {counts}", file=sys.stderr, flush=True)
             due = time.monotonic() + _LOG_SECONDS
@@ -152,6 +152,9 @@ def progress(doing: str, unit: str) -> Iterator[Callable[[int, int | None], None
             live = stack.enter_context(Progress(*columns, console=_console(True), transient=True))
             live.add_task("")
         live.update(live.task_ids[0], completed=done, total=total, description=counts)
+        if done == total:
+            stack.close()  # another bar may follow
+            live = None
 
     with ExitStack() as stack:
         try:

@@ -82,6 +82,17 @@ class Encounter(Position):
             changed = changed.joined_by(newcomer)
         return machine.settle(changed.keeping([changed.index(c.name) for c in built.combatants]))[0]
 
+    def with_others(self, others: Iterable["Encounter"]) -> Self:
+        """With the combatants of other encounters too, listed last. Its own house rules hold."""
+        sheets, party = self._listed(), self.party_sides
+        for other in others:
+            if other.game is not self.game:
+                raise BadInput(f"{other.game.title} can't join a fight in {self.game.title}.")
+            sheets += other._listed()
+            party = party if other.party_sides is None else (*(party or ()), *other.party_sides)
+        joined = self.with_sheets(sheets, self.rules).with_names_checked()
+        return joined if party is None else joined.with_party_sides(party)
+
     def playing_best(self, *sides: str) -> Self:
         """F7: with `attack` and `defense` both `best` for these sides, or for "all"."""
         chosen = {choose(side, [*self.sides, "all"], "side") for side in sides}
@@ -138,6 +149,14 @@ class Encounter(Position):
 
     def sheets(self) -> list[dict[str, Any]]:
         """Everyone's sheet as plain data, in their present state and the order of listing."""
+        sheets = self._listed()
+        for tactics in (sheet.get("tactics", {}) for sheet in sheets):
+            # Those whom a list of targets names may since have been renamed or removed.
+            if isinstance(tactics.get("target"), list):
+                tactics["target"] = [n for n in tactics["target"] if self.called(n)] or "focus"
+        return sheets
+
+    def _listed(self) -> list[dict[str, Any]]:
         sheets = []
         for _, alike in groupby(self.combatants, key=lambda combatant: id(combatant.sheet)):
             group = list(alike)
@@ -148,12 +167,6 @@ class Encounter(Position):
                 sheets.append(group[0].as_listed())
             else:
                 sheets += [combatant.written() for combatant in group]
-        for tactics in (sheet.get("tactics", {}) for sheet in sheets):
-            # Those whom a list of targets names may since have been renamed or removed.
-            if isinstance(tactics.get("target"), list):
-                tactics["target"] = [
-                    name for name in tactics["target"] if self.called(name)
-                ] or "focus"
         return sheets
 
     def written(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """All of a fight at one moment, as one immutable value. `machine.py` moves it on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -157,5 +157,12 @@ class Position:
 
     def present(self) -> Self:
         """Without those who have fled."""
-        kept = [index for index, who in enumerate(self.combatants) if not who.fled]
+        return self._only(lambda who: not who.fled)
+
+    def fighting(self) -> Self:
+        """Without those who have fled or are out, who can make no difference to the ending."""
+        return self._only(lambda who: who.standing != fight_rules.OUT)
+
+    def _only(self, wanted: Callable[[Combatant], bool]) -> Self:
+        kept = [index for index, who in enumerate(self.combatants) if wanted(who)]
         return self if len(kept) == len(self.combatants) else self.keeping(kept)

@@ -16,7 +16,7 @@ from buckler.engine.rng import Rng, settle_seed
 from buckler.errors import TooLarge
 
 if TYPE_CHECKING:
-    from buckler.engine.policies.best import BestPlay
+    from buckler.engine.best import BestPlay
 
 Progress = Callable[[int, int | None], None]
 
@@ -119,7 +119,7 @@ def fight(
 def _best_play(encounter: Encounter, studying: Progress | None) -> "BestPlay | None":
     if not encounter.anyone_plays_best:
         return None
-    from buckler.engine.policies.best import BestPlay  # habits alone need no NumPy
+    from buckler.engine.best import BestPlay  # habits alone need no NumPy
 
     return BestPlay(encounter, studying)
 

@@ -19,8 +19,11 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 Rules = Mapping[str, object] | None
 
 
-def build(data: object, rules: Rules = None) -> Encounter:
-    """An encounter from plain data shaped like a file. `rules` override its house rules."""
+def build(data: object, rules: Rules = None, *, part: bool = False) -> Encounter:
+    """An encounter from plain data shaped like a file. `rules` override its house rules.
+
+    A `part` may name combatants that `Encounter.with_others` has yet to bring.
+    """
     if data is None:
         raise BadInput("It is empty. `buckler examples duel` prints one to start from.")
     given = keyed(data, _FIELDS, "field")
@@ -42,37 +45,45 @@ def build(data: object, rules: Rules = None) -> Encounter:
             game.rules.read(house)
         except BadInput as error:
             raise error.under(*path) from None
-    encounter = Encounter.build(game, sheets, house, given.get("tactics")).with_names_checked()
+    encounter = Encounter.build(game, sheets, house, given.get("tactics"))
+    encounter = encounter if part else encounter.with_names_checked()
     if "turn" in given:
         encounter = encounter.with_turn(given["turn"])
     return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter
 
 
 def loads(
-    text: str | bytes, rules: Rules = None, *, name: str | None = None, say: Say = silent
+    text: str | bytes,
+    rules: Rules = None,
+    *,
+    name: str | None = None,
+    say: Say = silent,
+    part: bool = False,
 ) -> Encounter:
     """An encounter from YAML or JSON. Errors give the line, and `name` as the file."""
     lines: yaml_text.Lines = {}
     with located(name, lines):
         data, found = yaml_text.parse(as_text(text, naming(name, say)))
         lines |= found
-        return build(data, rules)
+        return build(data, rules, part=part)
 
 
 def is_roster(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv", ".txt", *WORKBOOKS))
 
 
-def load(source: str | os.PathLike[str], rules: Rules = None, *, say: Say = silent) -> Encounter:
+def load(
+    source: str | os.PathLike[str], rules: Rules = None, *, say: Say = silent, part: bool = False
+) -> Encounter:
     """An encounter from a path, or from the name of a bundled example."""
     name = os.fspath(source)
     if os.path.isdir(name) or not os.path.exists(name):
         if keyword(name) in map(keyword, examples()):
-            return loads(example(name), rules, name=name)
+            return loads(example(name), rules, name=name, part=part)
         if not os.path.isdir(name):
             raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
     try:
-        return loads(read_bytes(name), rules, name=printable(name), say=say)
+        return loads(read_bytes(name), rules, name=printable(name), say=say, part=part)
     except BadInput as error:
         if not is_roster(name):
             raise

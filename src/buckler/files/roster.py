@@ -36,6 +36,7 @@ def read_roster(
     *,
     name: str | None = None,
     say: Say = silent,
+    part: bool = False,
 ) -> Encounter:
     """An encounter from a roster's content: CSV, .xlsx or .ods.
 
@@ -54,17 +55,17 @@ def read_roster(
                 f"The columns are of two games: {' and '.join(clues)}. Say which game it is."
             )
         if shown:
-            return _encounter(blocks, game or find_game(*shown), rules, exported, say)
+            return _encounter(blocks, game or find_game(*shown), rules, exported, say, part)
         remark = "It was read as the 24-System, since a roster for Echelon has a tier column."
         say(remark)
         try:
-            return _encounter(blocks, find_game("24-system"), rules, exported, say)
+            return _encounter(blocks, find_game("24-system"), rules, exported, say, part)
         except BadInput as error:
             raise BadInput.of([*error.problems, Problem(remark)]) from None
 
 
 def _encounter(
-    blocks: list[Block], game: Game, rules: Rules, exported: bool, say: Say
+    blocks: list[Block], game: Game, rules: Rules, exported: bool, say: Say, part: bool
 ) -> Encounter:
     sheets: list[dict[str, Any]] = []
     whole: dict[str, dict[str, Any]] = {}
@@ -77,10 +78,10 @@ def _encounter(
             rows["combatants", len(sheets)] = row
             sheet = _sheet(row, columns)
             for group in ("rules", "turn"):
-                for part, value in sheet.pop(group, {}).items():
-                    if whole.setdefault(group, {}).setdefault(part, value) != value:
-                        raise row.fault("An earlier row has another value.", group, part)
-                    rows.setdefault((group, part), row)
+                for key, value in sheet.pop(group, {}).items():
+                    if whole.setdefault(group, {}).setdefault(key, value) != value:
+                        raise row.fault("An earlier row has another value.", group, key)
+                    rows.setdefault((group, key), row)
             if "party_sides" in sheet:
                 party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
                 rows.setdefault(("party_sides",), row)
@@ -93,7 +94,9 @@ def _encounter(
     for title in kept:
         say(f"The column {title} is no field of a sheet, so it was kept in the notes.")
     try:
-        return build({"system": game.name, "combatants": sheets, **whole, **party}, rules)
+        return build(
+            {"system": game.name, "combatants": sheets, **whole, **party}, rules, part=part
+        )
     except BadInput as error:
         raise BadInput.of(_in_rows(problem, rows) for problem in error.problems) from None
 

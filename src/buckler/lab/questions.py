@@ -10,11 +10,11 @@ from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import joined, keyed, split, whole
-from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.sheet import BEST, GREEDY, kind_of
 from buckler.core.words import choose, keyword, plain
 from buckler.engine.exact.odds import odds
 from buckler.engine.exact.solve import solve
-from buckler.engine.exact.stand import BEST, Stand, stand
+from buckler.engine.exact.stand import Stand, stand
 from buckler.engine.rng import settle_seed
 from buckler.engine.sampling.simulate import Rate, simulate
 from buckler.errors import BadInput

@@ -1,4 +1,4 @@
-"""F7 by estimate: look one attack ahead with the exact odds, and take the choice that is worth most.
+"""F7 by estimate: look one attack ahead with the exact odds, and take what is worth most.
 
 In each function `rest` is the hidden layer without the features of the attack's target.
 """

@@ -35,10 +35,8 @@ FOLLOWED, ERRORS = WIDTH, WIDTH + 1
 # A weight is followed by the change asked of it, the recent size of such changes, and a mark.
 ASKED, SIZE, MARKED, WEIGHT_SIZE = WIDTH, 2 * WIDTH, 3 * WIDTH, 3 * WIDTH + 16
 
-TRACE = 0.8  # λ
+TRACE = 0.5  # λ
 BATCH = 512  # steps between changes to the weights
-MARGIN_SHARE = 1.0
-OUTPUT_SHARE = 0.1
 MEMORY = 0.99
 STEADY = 0.01  # keeps a weight that is seldom asked to change from jumping
 
@@ -85,7 +83,7 @@ def learn(heap: Ints, weights: Floats, count: int) -> None:
             if back:
                 floats[entry] += TRACE * floats[entry + heap[STEP_SIZE]]
             floats[entry] *= heap[step + FOLLOWED]
-            error = floats[entry] * (MARGIN_SHARE if output & 1 else 1.0)
+            error = floats[entry]
             change = change + value_of(heap, weights, feature) * error
             _ask(heap, feature, activated(heap, hidden, hidden) * error)
         change = activated(heap, hidden, change)

@@ -1,7 +1,7 @@
 """The estimate's weights, and the features that a game gets from the fields of its states."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ from buckler.engine.kernels.pointers import flat
 from buckler.engine.kernels.vectors import WIDTH
 from buckler.engine.transitions.topics import Features, Owner
 
-Terms = list[tuple[Hashable, float]]
+Terms = Sequence[tuple[Hashable, float]]
 _MOST_WEIGHTS = 250_000
 _EXACT_UP_TO = 6  # larger numbers lie between steps that grow by half
 _LINEAR_UNITS = 4

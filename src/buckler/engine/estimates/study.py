@@ -15,8 +15,8 @@ from buckler.engine.kernels.compiled import compiled
 from buckler.engine.sampling.runs import FULL, Run
 from buckler.engine.transitions.store import Progress
 
-RATE = 0.05
-WHIM = 0.05
+RATE = 0.04
+WHIM = 0.4
 _STAGES = 40
 _FEWEST_CHECKS, _MOST_CHECKS = 16, 4_000
 
@@ -87,6 +87,8 @@ class Study:
             done += int(self.cast.store.heap[value_kernel.WORK])
             if progress:
                 progress(int(100 * share), 100)
+        if progress:
+            progress(100, 100)
 
     def _by_side(self, scores: Floats, whole: float) -> Floats:
         return scores if self.cast.pairs > 1 else np.hstack([scores, whole - scores])

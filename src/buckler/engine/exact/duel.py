@@ -38,7 +38,7 @@ def too_large(limit: str) -> TooLarge:
 
 
 def is_duel(position: Position) -> bool:
-    """Whether `Duel` can value it. With one best attack, a side's attacks would be its to choose."""
+    """Whether `Duel` can value it. It has no place for a choice of attacks."""
     return len(position.combatants) == 2 and all(
         who.takes_turns
         and who.standing >= 0
@@ -61,7 +61,7 @@ def _ragged(counts: NDArray[np.integer]) -> tuple[Numbers, Numbers]:
 def _mixed(numbers: NDArray[np.integer]) -> Hashes:
     word = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     word = (word ^ word >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    return word ^ word >> np.uint64(29)
+    return np.asarray(word ^ word >> np.uint64(29))
 
 
 class _Side:
@@ -200,7 +200,7 @@ class _Side:
 
 
 class Duel:
-    """The values of all that can follow some fights, each just before an attack of a plain round."""
+    """The values of all that can follow some fights, each before an attack of a plain round."""
 
     def __init__(
         self, cast: Cast, fights: NDArray[np.int32], heartbeat: Callable[[int], None]
@@ -284,7 +284,7 @@ class Duel:
         mine, step = len(first.loops) - 1, _BATCH // len(second.phases) + 1
         for start in range(0, mine, step):
             bounds = np.array([start, min(start + step, mine), mine + 1, len(arrays[1]) - 1])
-            if not compiled(kernel.sweep)(*arrays, self._values, *scratch, bounds):
+            if not compiled(kernel.sweep)(*(*arrays, self._values, *scratch, bounds)):
                 raise too_large(f"{value_kernel.SWEEPS:,} passes over one loop of states")
             heartbeat(self.count * start // mine)
 

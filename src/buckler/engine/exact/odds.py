@@ -47,7 +47,7 @@ class Odds:
     options: tuple[OptionOdds, ...]
     unavailable: tuple[Unavailable, ...]
     greedy: str
-    """The defense that is best for this attack alone."""
+    """The defense that loses least to this attack alone."""
 
     def __getitem__(self, defense: str) -> OptionOdds:
         return {option.defense: option for option in self.options}[defense]
@@ -87,7 +87,8 @@ def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -
     """The odds of each legal defense against one attack, from the states as they are.
 
     `orders` override the attacker's tactics: `weapon` and `unaware` in both games; `distance` in
-    Echelon; `style`, `called`, `maneuver`, `leverage`, `pressure`, `cover` and `concealment` in the 24-System.
+    Echelon; `style`, `called`, `maneuver`, `leverage`, `pressure`, `cover` and `concealment` in
+    the 24-System.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)
     fighter, health = target.fighter, striker.fighter.health(striker.state)

@@ -11,6 +11,7 @@ import numpy as np
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fight_rules import INITIATIVE, turn_order
+from buckler.core.position import Position
 from buckler.core.words import choose, counted
 from buckler.engine.exact.duel import is_duel, too_large
 from buckler.engine.exact.solve_graph import Graph
@@ -51,7 +52,7 @@ def _doubtful(chance: float, certain: bool) -> float:
     return 1.0 if certain else min(chance, 1 - 2**-53)
 
 
-def turn_orders(encounter: Encounter) -> dict[tuple[int, ...], float]:
+def turn_orders(encounter: Position) -> dict[tuple[int, ...], float]:
     """F1: the chance of each order of those who take turns."""
     everyone = encounter.combatants
     actors = [n for n, who in enumerate(everyone) if who.takes_turns]
@@ -95,6 +96,7 @@ def solve(
         win = {side: float(side == present.winner) for side in sides}
         return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0)
 
+    present = present.fighting()
     orders, value, states = turn_orders(present), np.zeros(4), 0
 
     def heartbeat(count: int) -> None:
@@ -120,11 +122,12 @@ def solve(
     nobody, first, second, length = value.tolist()
     ends = nobody + first + second
     endless = 1 - ends if 1 - ends > _ROUNDING else 0.0
-    draw, sides = nobody + endless, present.sides
+    draw = nobody + endless
     win = {
-        sides[0]: _doubtful(first, not (second or draw)),
-        sides[1]: _doubtful(second, not (first or draw)),
+        present.sides[0]: _doubtful(first, not (second or draw)),
+        present.sides[1]: _doubtful(second, not (first or draw)),
     }
+    win = {side: win[side] for side in sides}
     rounds = max(present.round, 1) + length / ends if ends else None
     draw = _doubtful(draw, not (first or second))
     return Solution(defense, win, draw, endless, rounds, states, len(orders))

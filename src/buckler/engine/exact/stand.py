@@ -14,8 +14,8 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.game import AnyAttack
-from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
 from buckler.core.position import Turn
+from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
 from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
 from buckler.engine.exact.stand_walk import Advice, Assault, Event, Play, Policy, Walk

@@ -35,7 +35,8 @@ _SHORTCUTS = 20
 def find_loops(graph: Array, steps: Array, work: Array, order: Array, first: int) -> None:
     """Tarjan's algorithm. List the nodes from `first` on in `order[0]`.
 
-    Each move then leads within a loop or back. `order[1]` gets the size of each loop, at the place where it starts.
+    Each move then leads within a loop or back. `order[1]` gets the size of each loop, at the place
+    where it starts.
     """
     links, moves, members, sizes = flat(graph), flat(steps), flat(order[0]), flat(order[1])
     seen, low, cursor = flat(work[0]), flat(work[1]), flat(work[2])

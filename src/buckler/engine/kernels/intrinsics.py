@@ -78,7 +78,7 @@ class _LinkedOnly(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 def define_helper(function: Callable[..., Any], inline: bool) -> None:
-    """Let kernels call a function. numba's own way takes twice as long over a kernel's first use."""
+    """Let kernels call a function. numba's own way takes twice as long to compile."""
     target, flags = numba.core.registry.cpu_target, numba.core.compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.forceinline, flags.error_model = inline, "numpy"
@@ -169,7 +169,7 @@ class Vector(numba.types.Type):  # type: ignore[misc]
         super().__init__("vector")
 
 
-@extending.register_model(Vector)
+@extending.register_model(Vector)  # type: ignore[untyped-decorator]
 def _vector_model(manager: Any, kind: Any) -> Any:
     return numba.core.datamodel.models.PrimitiveModel(manager, kind, _FLOATS)
 

@@ -1,4 +1,4 @@
-"""Vectors of floats that a kernel keeps in registers. As in `pointers.py`, these are the meanings."""
+"""Vectors that a kernel keeps in registers. As in `pointers.py`, these are the meanings."""
 
 from typing import Any
 

@@ -13,9 +13,9 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
+from buckler.engine import best
 from buckler.engine.estimates.network import Weights
 from buckler.engine.kernels.heap import HeapFull
-from buckler.engine.policies import best
 from buckler.engine.rng import fight_seed, settle_seed
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.walk import Route

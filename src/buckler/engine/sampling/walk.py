@@ -24,7 +24,7 @@ class Route:
         everyone, orders = position.combatants, list(turn_orders(position))
         self.graph = graph = Graph(Cast(position), to_play=True, most=most)
         chooses = any(who.fighter.attacks_best or who.fighter.defends_best for who in everyone)
-        # Each order has about as many positions as the first, which can tell early that it won't do.
+        # Each order has about as many positions as the first, so too many show early.
         roots = []
         for order in orders:
             roots += graph.add([graph.cast.fight(position, order)])
@@ -88,7 +88,7 @@ class Route:
         compiled(walk_kernel.walk)(*arrays, first, last)
 
     def finish(self, run: Run) -> None:
-        """Once every thread has stopped: count the defenses and the last states that were visited."""
+        """Once all threads stop: count the defenses and the last states that were visited."""
         visits, keys, heap = self._visits.pop(run), self.graph.keys, self.graph.cast.store.heap
         attacks = visits[self._rolls] * (1 - heap[keys[self._rolls, turns.STRIKE] + at.IS_MANEUVER])
         np.add.at(

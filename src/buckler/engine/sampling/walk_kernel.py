@@ -21,8 +21,8 @@ def walk(
     first: int,
     last: int,
 ) -> None:
-    """`roots` has each combatant's digit in the number of a turn order, their base, and the stop that each
-    order starts at. VISITS are counted at each roll, and where a fight stops.
+    """`roots` has each combatant's digit in the number of a turn order, their base, and the
+    stop that each order starts at. VISITS are counted at each roll, and where a fight stops.
     """
     heap, run, stops, visits = flat(records), flat(counts), flat(route), flat(visited)
     size, starts, order = heap[turns.SIZE], flat(roots), flat(spare)

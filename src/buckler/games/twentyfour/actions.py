@@ -15,7 +15,7 @@ Make = Callable[[Readiness, TwentyFourOrders], Action]
 
 _BY_TACTICS = TwentyFourOrders()
 _ATTACKS = [
-    TwentyFourOrders(style=style, called=called)
+    TwentyFourOrders.read({"style": style, "called": called})
     for style in get_args(Style)
     for called in ("none", *PLACES)
 ]

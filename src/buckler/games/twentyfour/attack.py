@@ -136,7 +136,9 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
 
     crit, place = weapon.on_crit, None if called == "none" else called
     crit_stamina = weapon.stamina if crit is None or crit.stamina is None else crit.stamina
-    force = Force(weapon.wounds, weapon.property, weapon.stamina, crit_stamina, crit and crit.extra)
+    force = Force(
+        weapon.wounds, weapon.property, weapon.stamina, crit_stamina, crit.extra if crit else None
+    )
     notes = [
         f"{style} {weapon.range}",
         f"{Dice(dice, (), skill.bonus)}{' keeping two' if leverage else ''}",
@@ -152,7 +154,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
     return Attack(
         weapon.name,
         Aim(skill, total(leverage), total(pressure), setting),
-        Blow(force, place, crit and crit.condition),
+        Blow(force, place, crit.condition if crit else None),
         ", ".join(filter(None, notes)),
         tuple(commits),
         (("weapon", weapon.name), ("style", style), ("called", called)),

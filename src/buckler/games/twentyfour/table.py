@@ -8,6 +8,7 @@ from buckler.core.words import choose, plain
 from buckler.errors import under
 from buckler.games.twentyfour import body, catalogue, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
+from buckler.games.twentyfour.conditions import Status
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
 from buckler.games.twentyfour.sheet import Weapon
@@ -43,11 +44,12 @@ class TwentyFourTable(TableSupport):
         "sheet.body": {"title": "Body: the wounds that stop each part, or 0 for no such part"},
         "sheet.weapons.#.name": {"hint": "sword, bow, or your own"},
         "sheet.weapons.#.stamina": {"title": "Drains stamina"},
-        "sheet.tactics.defense": {"hint": "greedy, or parry, shield"},
+        "sheet.tactics.defense": {"hint": "best, greedy, or parry, shield"},
         **{
             f"sheet.state.{field}": {"shown": False}
             for field in ("spent", "held", "weapon", "cover")
         },
+        "orders.maneuver": {"shown": False},
         "orders.style": {"key": "s"},
         "orders.called": {"key": "c", "title": "Called shot", "hint": "none"},
         "orders.leverage": {"key": "l"},
@@ -129,7 +131,9 @@ class TwentyFourTable(TableSupport):
                 state["spent"] = [limb for limb in state.get("spent", ()) if limb == "legs"]
         working = body.fitness(build.marks, Tracks(**state.get("wounds", {}))).working
         cover = state.get("cover", build.sheet.cover)
-        holds = limbs.can_hold_cover(cover, working) and not state.get("helpless")
+        conditions = frozenset(state.get("conditions", ()))
+        status = Status("", cover, 0, helpless=state.get("helpless", False), conditions=conditions)
+        holds = limbs.can_hold_cover(status.held_by(state.get("grabbed_by")), working)
         free = set(LIMBS if build.marks.main_arm else ["legs"]).difference(state.get("spent", ()))
         held = state.get("held", {}).items()
         return state | {
@@ -147,7 +151,7 @@ class TwentyFourTable(TableSupport):
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         style, parts = build_of(attacker).sheet.tactics.attack, self.glance(defender).parts
         return {
-            "orders.style": {"default": "focused" if style == "hold" else style},
+            "orders.style": {"default": "focused" if style in ("hold", "best") else style},
             "orders.called": {
                 "options": [p.place for p in parts if p.mark and p.word != "Missing"]
             },

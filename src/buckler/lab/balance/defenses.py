@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.sheet import BEST, GREEDY, kind_of
 from buckler.core.words import counted, percent
-from buckler.engine.exact.stand import BEST
 from buckler.engine.exact.stand_walk import Play
 from buckler.errors import TooLarge
 from buckler.lab.balance.section import NOTABLE, Finding, Section, listed, points, spoken

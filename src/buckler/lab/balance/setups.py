@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
+from buckler.core.sheet import BEST
 from buckler.engine.exact.odds import Odds, odds
-from buckler.engine.exact.stand import BEST, Stand
+from buckler.engine.exact.stand import Stand
 from buckler.engine.exact.stand_walk import Advice, Play
 from buckler.errors import BadInput, TooLarge
 

@@ -49,10 +49,13 @@ def work_out(
 class BestPlay:
     """The answers of those whose tactic is `best`, just as the simulator gives them."""
 
-    def __init__(self, position: Position, progress: Progress | None = None) -> None:
+    def __init__(
+        self, position: Position, progress: Progress | None = None, way: Weights | None = None
+    ) -> None:
+        """`way` is what has been learned already, to play by at once."""
         present = position.present()
-        way = work_out(present, progress=progress)
-        self._way = way if isinstance(way, Route) else Study(present, way, learning=False)
+        found = way or work_out(present, progress=progress)
+        self._way = found if isinstance(found, Route) else Study(present, found, learning=False)
 
     def answer(self, position: Position, asked: machine.Decision) -> machine.Answer | None:
         """None where the choice is a habit's."""

@@ -1,0 +1,69 @@
+from typing import Annotated
+
+import typer
+
+import buckler
+from buckler.cli import options
+from buckler.cli.terminal import Page, bar, print_json, progress
+from buckler.core.words import counted, percent, plain
+
+_MOST_SHOWN = 12
+
+
+def advise(
+    file: options.File,
+    attacker: Annotated[str, typer.Argument(metavar="ATTACKER")],
+    defender: Annotated[str | None, typer.Argument(metavar="[DEFENDER]")] = None,
+    weapon: options.Weapon = None,
+    style: options.Style = None,
+    called: options.Called = None,
+    distance: options.Distance = None,
+    leverage: options.Leverage = None,
+    pressure: options.Pressure = None,
+    seed: Annotated[
+        int | None, options.number("For the fights that an estimate learns from.")
+    ] = None,
+    best: options.Best = None,
+    more: options.With = None,
+    rule: options.Rules = None,
+    json: options.Json = False,
+) -> None:
+    """The choice that wins most: the defender's if one is named, or else the attacker's."""
+    encounter = options.encounter(file, rule, more, best)
+    with progress("Working it out", "") as report:
+        answer = buckler.advise(
+            encounter, attacker, defender, seed=seed, progress=report, weapon=weapon, style=style,
+            called=called, distance=distance, leverage=leverage, pressure=pressure,
+        )  # fmt: skip
+    if json:
+        print_json(answer.as_json())
+    else:
+        _show(Page(), answer)
+
+
+def _show(page: Page, answer: "buckler.FightAdvice") -> None:
+    title = f"{answer.attacker} attacks"
+    basis = "exact" if answer.exact else f"estimated, to within {100 * answer.error:.1f} points"
+    page.say(f"{title} {answer.defender}" if answer.defender else title, "bold")
+    page.say(f"The score of {answer.side} after each choice ({basis})")
+    rows = list(answer.options)
+    if not answer.defender:
+        rows.sort(key=lambda option: (not option.best, -option.score))
+    shown = rows[:_MOST_SHOWN] if not answer.defender else rows
+    keys = [key for key in rows[0].choice if any(option.choice[key] for option in shown)]
+    named = ("target", "weapon", "defense")
+    page.table(
+        [*keys, ">score", "", ""],
+        [
+            (
+                *((str if key in named else plain)(o.choice[key] or "") for key in keys),
+                percent(o.score),
+                bar(o.score),
+                "best" * o.best,
+            )
+            for o in shown
+        ],
+        marked=shown.index(answer.best),
+    )
+    if len(shown) < len(rows):
+        page.say(f"--json has {counted(len(rows) - len(shown), 'other choice')} too.", indent=2)

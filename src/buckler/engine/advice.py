@@ -1,0 +1,209 @@
+"""Q5: the chooser's score after each way to make one choice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from buckler.core import machine
+from buckler.core.exchange import aimed, in_the_open, read_orders
+from buckler.core.position import Position
+from buckler.engine.estimates.choice_kernel import CARE
+from buckler.engine.policies import greedy, habits
+from buckler.engine.rng import settle_seed
+from buckler.engine.scores import Scorer, Scores
+from buckler.engine.transitions.store import Progress
+from buckler.errors import BadInput, BucklerError, IllegalMove
+
+_TIE = 1e-10
+
+
+class ScoredOption(NamedTuple):
+    choice: dict[str, Any]
+    """`defense`; or `target`, and the game's orders for that attack or maneuver."""
+    score: float
+    best: bool
+    answer: machine.Declare | machine.Defend
+
+
+@dataclass(frozen=True)
+class FightAdvice:
+    attacker: str
+    defender: str | None
+    side: str
+    """The chooser's, whose scores these are."""
+    options: tuple[ScoredOption, ...]
+    error: float
+    """How far off a score may be. 0 is exact."""
+
+    @property
+    def exact(self) -> bool:
+        return not self.error
+
+    @property
+    def best(self) -> ScoredOption:
+        return next(option for option in self.options if option.best)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "attacker": self.attacker,
+            "defender": self.defender,
+            "side": self.side,
+            "exact": self.exact,
+            "error": self.error,
+            "options": [{**o.choice, "score": o.score, "best": o.best} for o in self.options],
+        }
+
+
+class Standing(NamedTuple):
+    """Each side's score from here, when everybody plays by their tactics."""
+
+    scores: dict[str, float]
+    error: float
+
+
+class Adviser:
+    """Keep one for a fight, and later advice comes sooner and sharper. One thread may use it.
+
+    With `quick`, an answer takes a fraction of a second and says how rough it is. Without, the
+    fight is first solved or studied.
+    """
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.scorer = Scorer(0 if seed is None else settle_seed(seed))
+
+    def standing(
+        self, encounter: Position, *, quick: bool = False, progress: Progress | None = None
+    ) -> Standing:
+        now = replace(encounter, pending=None)
+        if now.over:
+            return Standing(
+                {s: 0.5 if now.winner is None else float(s == now.winner) for s in now.sides}, 0
+            )
+        found = self.scorer.score([now], quick, progress)
+        scores = dict(zip(now.present().sides, found.scores[0].tolist(), strict=True))
+        return Standing(dict.fromkeys(now.sides, 0.0) | scores, found.error)
+
+    def advise(
+        self,
+        encounter: Position,
+        attacker: str,
+        defender: str | None = None,
+        *,
+        quick: bool = False,
+        progress: Progress | None = None,
+        **orders: object,
+    ) -> FightAdvice:
+        """For the defender if one is named, and otherwise for the attacker.
+
+        `orders` are as for `odds`. For an attacker, they hold for every option.
+        """
+        if orders.get("maneuver"):
+            raise BadInput("Nobody defends against a maneuver. Ask for the attacker.", "maneuver")
+        index = encounter.index(attacker)
+        now = _at_attack(replace(encounter, pending=None), index)
+        given = read_orders(now.game, orders).model_dump(exclude_unset=True)
+        if defender is None:
+            chooser, options = index, _attacks(now, index, given)
+        else:
+            chooser = now.index(defender)
+            now = machine.apply(now, machine.Declare(chooser, given, index))[0]
+            asked = machine.decision(now)
+            assert isinstance(asked, machine.ChooseDefense)
+            options = [
+                ({"defense": o.defense}, machine.Defend(o.defense)) for o in asked.menu.options
+            ]
+        positions = [machine.apply(now, answer)[0] for _, answer in options]
+        side = now.combatants[chooser].side
+        found = self.scorer.score(positions, quick, progress)
+        column = now.present().sides.index(side)
+        best = _best(found, column, positions, defends=defender is not None)
+        scored = (
+            ScoredOption(choice, float(found.scores[n, column]), n == best, answer)
+            for n, (choice, answer) in enumerate(options)
+        )
+        named = defender and now.combatants[chooser].name
+        return FightAdvice(now.combatants[index].name, named, side, tuple(scored), found.error)
+
+
+def advise(
+    encounter: Position,
+    attacker: str,
+    defender: str | None = None,
+    *,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    **orders: object,
+) -> FightAdvice:
+    """One choice, valued over the whole fight. See `Adviser.advise`."""
+    return Adviser(seed).advise(
+        encounter, attacker, defender, quick=False, progress=progress, **orders
+    )
+
+
+def _at_attack(position: Position, attacker: int) -> Position:
+    """A fight that hasn't started is in the file's order, as the attacker's turn starts."""
+    who = in_the_open(position.combatants[attacker])
+    if position.over:
+        raise IllegalMove("The fight is over.")
+    idle = not who.takes_turns or who.fighter.loses_turn(who.state)
+    if idle or not (position.round or who.will_attack):
+        raise IllegalMove(f"{who.name} would do nothing on that turn.")
+    if position.round:
+        return position
+    order = tuple(range(len(position.combatants)))
+    return machine.settle(
+        replace(position, round=1, order=order, acted=frozenset(order[:attacker]))
+    )[0]
+
+
+Options = list[tuple[dict[str, Any], machine.Declare | machine.Defend]]
+
+
+def _attacks(position: Position, index: int, given: Mapping[str, object]) -> Options:
+    """By target, and then as the game lists its actions."""
+    who, found, refusal = position.combatants[index], {}, None
+    actions = who.fighter.actions(who.state)
+    keys = dict.fromkeys(["weapon", *(key for action in actions for key, _ in action.orders)])
+    for target, enemy in enumerate(position.combatants):
+        for action in actions if enemy.side != who.side else ():
+            orders = dict(action.orders) | dict(given)
+            try:
+                attack = aimed(who, enemy, read_orders(position.game, orders))
+            except BucklerError as error:
+                refusal = refusal or error
+                continue
+            made = dict(attack.orders) or {"weapon": attack.weapon}
+            choice = {
+                key: None if made.get(key) == "none" and key != "weapon" else made.get(key)
+                for key in keys
+            }
+            found[target, attack.orders] = (
+                {"target": enemy.name, **choice},
+                machine.Declare(target, orders, index),
+            )
+    if not found:
+        raise refusal or IllegalMove(f"{who.name} has nobody to attack.")
+    return list(found.values())
+
+
+def _best(found: Scores, side: int, positions: list[Position], defends: bool) -> int:
+    """F7: the greatest score or, where the scores can't tell, what does most for its side."""
+    scores = found.scores[:, side]
+    close = [n for n, score in enumerate(scores) if score >= scores.max() - (found.error or _TIE)]
+    if found.margins is not None:
+        worth = scores + CARE * found.margins[:, side]
+        close = [n for n in close if machine.attack_under_way(positions[n]).promising] or close
+        return max(close, key=lambda n: round(float(worth[n]), 9))
+    return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
+
+
+def _harm(position: Position) -> tuple[Fraction, ...]:
+    """Greedy's regret, for the defense that is declared or else the defender's habit."""
+    assert position.pending
+    attacker, defender = (position.combatants[who] for who in position.pending[:2])
+    attack, asked = machine.attack_under_way(position), machine.decision(position)
+    rolls = isinstance(asked, machine.RollDice) and asked.option
+    option, health = rolls or habits.defend(attacker, defender, attack), attacker.standing
+    outcomes = greedy.outcomes(defender.fighter, defender.state, attack, option, health)
+    return greedy.regret(defender.fighter, option, outcomes)
