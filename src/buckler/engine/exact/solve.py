@@ -11,8 +11,10 @@ import numpy as np
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fight_rules import INITIATIVE, turn_order
+from buckler.core.position import Position
 from buckler.core.words import choose, counted
-from buckler.engine.exact.solve_graph import Graph, too_large
+from buckler.engine.exact.duel import is_duel, too_large
+from buckler.engine.exact.solve_graph import Graph
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
@@ -50,7 +52,7 @@ def _doubtful(chance: float, certain: bool) -> float:
     return 1.0 if certain else min(chance, 1 - 2**-53)
 
 
-def turn_orders(encounter: Encounter) -> dict[tuple[int, ...], float]:
+def turn_orders(encounter: Position) -> dict[tuple[int, ...], float]:
     """F1: the chance of each order of those who take turns."""
     everyone = encounter.combatants
     actors = [n for n, who in enumerate(everyone) if who.takes_turns]
@@ -94,30 +96,38 @@ def solve(
         win = {side: float(side == present.winner) for side in sides}
         return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0)
 
+    present = present.fighting()
     orders, value, states = turn_orders(present), np.zeros(4), 0
 
     def heartbeat(count: int) -> None:
         # Each turn order has about as many states as the first.
-        if max(count * len(orders), states + count) > limits.SOLVE_TOTAL_STATES:
+        if (
+            not is_duel(present)
+            and max(count * len(orders), states + count) > limits.SOLVE_TOTAL_STATES
+        ):
             raise too_large(f"{limits.SOLVE_TOTAL_STATES:,} states over all its turn orders")
         if progress:
             progress(states + count, None)
 
     with collector_paused():
-        cast = Cast(present, greedy=defense == "best")
-        for order, chance in orders.items():
-            graph = Graph(cast, cast.fight(present, order), defense == "best", heartbeat)
-            value += chance * graph.value()
-            states += graph.count
+        cast = Cast(present, all_defend_best=defense == "best")
+        # The orders of a duel share one table. Any other's graph is let go before the next is made.
+        for group in [list(orders)] if is_duel(present) else [[order] for order in orders]:
+            graph = Graph(cast, heartbeat)
+            roots = graph.solve([cast.fight(present, order) for order in group])
+            value += np.array([orders[order] for order in group]) @ graph.values[roots]
+            states += graph.states
+            del graph
 
     nobody, first, second, length = value.tolist()
     ends = nobody + first + second
     endless = 1 - ends if 1 - ends > _ROUNDING else 0.0
-    draw, sides = nobody + endless, present.sides
+    draw = nobody + endless
     win = {
-        sides[0]: _doubtful(first, not (second or draw)),
-        sides[1]: _doubtful(second, not (first or draw)),
+        present.sides[0]: _doubtful(first, not (second or draw)),
+        present.sides[1]: _doubtful(second, not (first or draw)),
     }
+    win = {side: win[side] for side in sides}
     rounds = max(present.round, 1) + length / ends if ends else None
     draw = _doubtful(draw, not (first or second))
     return Solution(defense, win, draw, endless, rounds, states, len(orders))

@@ -1,10 +1,9 @@
 """Echelon, by Keith Davies: active and passive defense, and layered armor dice."""
 
 from buckler.core.game import Game
-from buckler.core.sheet import SurpriseOrders
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.rules import EchelonRules
-from buckler.games.echelon.sheet import EchelonSheet
+from buckler.games.echelon.sheet import EchelonOrders, EchelonSheet
 
 GAME = Game(
     "echelon",
@@ -12,7 +11,7 @@ GAME = Game(
     EchelonSheet,
     EchelonRules,
     EchelonFighter,
-    SurpriseOrders,
+    EchelonOrders,
     report=f"{__name__}.report:EchelonReport",
     table=f"{__name__}.table:EchelonTable",
 )
