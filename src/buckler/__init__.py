@@ -33,6 +33,9 @@ _HOMES = {
     "engine.exact.solve": ("Solution", "solve"),
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
     "engine.exact.stand_walk": ("Advice", "Play"),
+    "lab.fit": ("Fit", "fit"),
+    "lab.tune": ("Tuning", "tune"),
+    "lab.upgrades": ("Upgrades", "upgrades"),
     "lab.report": ("report",),
     "lab.sweep": ("sweep",),
 }
@@ -88,8 +91,14 @@ if TYPE_CHECKING:
     from buckler.files.examples import examples as examples
     from buckler.files.roster import read_roster as read_roster
     from buckler.files.roster import write_roster as write_roster
+    from buckler.lab.fit import Fit as Fit
+    from buckler.lab.fit import fit as fit
     from buckler.lab.report import report as report
     from buckler.lab.sweep import sweep as sweep
+    from buckler.lab.tune import Tuning as Tuning
+    from buckler.lab.tune import tune as tune
+    from buckler.lab.upgrades import Upgrades as Upgrades
+    from buckler.lab.upgrades import upgrades as upgrades
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

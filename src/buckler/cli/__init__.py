@@ -15,6 +15,7 @@ from buckler.cli import (
     check,
     examples,
     fight,
+    fit,
     odds,
     report,
     roster,
@@ -25,6 +26,8 @@ from buckler.cli import (
     solve,
     stand,
     sweep,
+    tune,
+    upgrades,
 )
 from buckler.cli.terminal import remark
 from buckler.core.words import keyword, printable
@@ -56,6 +59,9 @@ for command in (
     stand.stand,
     solve.solve,
     simulate.simulate,
+    fit.fit,
+    upgrades.upgrades,
+    tune.tune,
     sweep.sweep,
     report.report,
     check.check,

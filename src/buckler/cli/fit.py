@@ -18,11 +18,13 @@ def fit(
     down: Annotated[float | None, options.chance("The chance that one of it goes down.")] = None,
     fights: options.FightsEach = None,
     seed: options.SameSeed = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """The count, rank or other value that makes a fight as hard as you want it."""
-    encounter = options.encounter(file, rule)
+    encounter = options.encounter(file, rule, more, best)
     with progress("Fitting", "values tried") as tell:
         found = buckler.fit(
             encounter, vary, side, win=win, down=down, fights=fights, seed=seed, progress=tell

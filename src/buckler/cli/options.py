@@ -34,6 +34,10 @@ def number(help: str) -> Any:
     return typer.Option(parser=_whole, metavar="N", help=help)
 
 
+def chance(help: str) -> Any:
+    return typer.Option(parser=_share, metavar="CHANCE", help=help)
+
+
 def _example_names(incomplete: str) -> list[str]:
     return [name for name in buckler.examples() if name.startswith(incomplete)]
 
@@ -75,7 +79,8 @@ Called = Annotated[
 ]
 Distance = Annotated[str | None, typer.Option(help="Echelon: melee or ranged.")]
 Maneuver = Annotated[
-    str | None, typer.Option(help="24-System: shove, grab or escape, in place of an attack.")
+    str | None,
+    typer.Option(help="24-System: shove, grapple, break_free, reposition or break_cover."),
 ]
 Leverage = Annotated[int | None, number("24-System: the game master's leverage.")]
 Pressure = Annotated[int | None, number("24-System: the game master's pressure.")]
@@ -89,6 +94,9 @@ Tactic = Annotated[
 ]
 Defense = Annotated[str, typer.Option(help="best on both sides, or the sheets' tactics.")]
 Fights = Annotated[int | None, number("How many fights to play. Default: 100,000.")]
+FightsEach = Annotated[int | None, number("Fights for each value. Default: by the fight's size.")]
+SameSeed = Annotated[int | None, number("Every value gets these same dice. Default: 1.")]
+Workers = Annotated[int | None, number("Processes. Default: one for each core.")]
 Precision = Annotated[
     float | None,
     typer.Option(

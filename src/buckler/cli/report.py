@@ -10,7 +10,6 @@ from buckler.cli.terminal import Page, print_json, progress
 from buckler.core.words import printable
 from buckler.errors import BadInput
 
-_MOST_WORKERS = 8
 _PLAIN_SIGNS = str.maketrans("“”−×", '""-x')
 
 
@@ -27,14 +26,14 @@ def report(
     defender: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whom to study most. Default: the first.")
     ] = None,
-    workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    workers: options.Workers = None,
     force: Force = False,
     best: options.Best = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
-    """The balance report: who wins, and whether the design notes hold."""
+    """The balance report: who wins, at what cost, how to play, and what to change."""
     from buckler.lab.balance.study import study
     from buckler.lab.pool import processes, worker_count
 
@@ -51,7 +50,7 @@ def report(
     check_outputs([output], [file, *(more or ())], force, renews=True)
     with (
         progress("Running experiments", "done") as tell,
-        processes(worker_count(workers, _MOST_WORKERS)) as executor,
+        processes(worker_count(workers)) as executor,
     ):
         found = study(
             encounter,
@@ -73,12 +72,11 @@ def report(
     page.say(f"Findings for {printable(Path(file).stem)} ({encounter.game.title})", "bold")
     plainer = {} if (sys.stdout.encoding or "").lower().startswith("utf") else _PLAIN_SIGNS
     for section in found.sections:
-        if section.findings:
+        if told := section.finding:
             page.heading(section.title)
-            told = (one.text + " (sampled)" * (not one.exact) for one in section.findings)
-            page.table(["", ""], [("-", text.translate(plainer)) for text in told])
+            page.say(f"{told.text} ({told.basis}.)".translate(plainer), indent=2)
     page.say()
     if output is None:
-        page.say("For the charts and tables behind these, add -o report.html.")
+        page.say("For the charts, the design notes and the detail, add -o report.html.")
     else:
         page.say(f"The whole report is in {printable(output)}.")

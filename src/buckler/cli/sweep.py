@@ -22,7 +22,7 @@ def sweep(
         list[str],
         typer.Option(
             metavar="PATH=VALUES",
-            help="What to vary: 'Mara.athletics=0..6' or 'rules.dodge_cost=1,2'. Repeatable.",
+            help="'Mara.melee=0..6', 'foes.melee=1,2', 'rules.dodge_cost=1,2'. Repeatable.",
         ),
     ],
     odds: Annotated[
@@ -42,9 +42,11 @@ def sweep(
     leverage: options.Leverage = None,
     pressure: options.Pressure = None,
     rounds: Annotated[int | None, options.number("How many rounds to last. Default: 5.")] = None,
-    tactic: Annotated[str | None, typer.Option(help="best (default), greedy or a list.")] = None,
+    tactic: Annotated[
+        str | None, typer.Option(help="best (default: what lasts longest), greedy or a list.")
+    ] = None,
     defense: Annotated[str | None, typer.Option(help="best (default) or tactics.")] = None,
-    fights: options.Fights = None,
+    fights: options.FightsEach = None,
     seed: options.Seed = None,
     precision: options.Precision = None,
     threads: Annotated[int | None, options.number("Threads for each simulated cell.")] = None,
@@ -58,7 +60,7 @@ def sweep(
     plot: Annotated[
         str | None, typer.Option(metavar="PATH", help="Draw a chart, as .png or .svg.")
     ] = None,
-    workers: Annotated[int | None, options.number("Processes. Default: one for each core.")] = None,
+    workers: options.Workers = None,
     force: Force = False,
     best: options.Best = None,
     more: options.With = None,

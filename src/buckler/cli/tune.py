@@ -14,13 +14,15 @@ def tune(
     rounds: options.Rounds = 4,
     changes: Annotated[int, options.number("The most house rules to change.")] = 3,
     workers: options.Workers = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Search for house rules under which every defense is worth having."""
     from buckler.lab.pool import processes, worker_count
 
-    encounter = options.encounter(file, rule)
+    encounter = options.encounter(file, rule, more, best)
     with progress("Tuning", "sets tried") as tell, processes(worker_count(workers)) as executor:
         found = buckler.tune(
             encounter, defender, rounds, changes=changes, executor=executor, progress=tell
@@ -39,7 +41,9 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
     if first.cheapest < WORTH_HAVING:
         verdict = "No set that was tried makes every ban cost a point"
     else:
-        verdict = "Every defense is worth having under " + ("set 1" if first.rules else "these rules")
+        verdict = "Every defense is worth having under " + (
+            "set 1" if first.rules else "these rules"
+        )
     page.say(f"{verdict}, for {found.defender} over {counted(found.rounds, 'round')}.", "bold")
     sets = {str(n): one for n, one in enumerate(found.candidates, 1) if one.rules} | {"now": now}
     rules = (" ".join(setting(*rule) for rule in one.rules.items()) for one in sets.values())

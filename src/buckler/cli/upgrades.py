@@ -13,6 +13,8 @@ def upgrades(
     fights: options.FightsEach = None,
     seed: options.SameSeed = None,
     workers: options.Workers = None,
+    best: options.Best = None,
+    more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
@@ -20,7 +22,7 @@ def upgrades(
     from buckler.lab.figures import signed
     from buckler.lab.pool import processes, worker_count
 
-    encounter = options.encounter(file, rule)
+    encounter = options.encounter(file, rule, more, best)
     with progress("Trying upgrades", "done") as tell, processes(worker_count(workers)) as executor:
         found = buckler.upgrades(
             encounter, who, fights=fights, seed=seed, executor=executor, progress=tell
@@ -33,11 +35,8 @@ def upgrades(
     page, sampled = Page(), any(one.down is not None for one in found.upgrades)
     page.say(f"Upgrades for {found.who}. Without any, {found.side} scores {found.score}.", "bold")
     page.say(f"{found.basis}. A gain is in points of score: wins plus half of draws.")
-    page.table(
-        ["upgrade", ">gain", *[">someone down"] * sampled, "change"],
-        [
-            [one.label, one.told, *["-" if one.down is None else signed(one.down)] * sampled]
-            + [one.change]
-            for one in found.upgrades
-        ],
-    )
+    rows = []
+    for one in found.upgrades:
+        down = "-" if one.down is None else signed(one.down)
+        rows.append([one.label, one.told, *[down] * sampled, one.change])
+    page.table(["upgrade", ">gain", *[">someone down"] * sampled, "change"], rows)

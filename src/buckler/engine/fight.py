@@ -79,11 +79,14 @@ def fight(
     encounter: Encounter, seed: int | None = None, *, studying: Progress | None = None
 ) -> Fight:
     """Play the encounter to its end by tactics. The same seed gives the same fight."""
-    seed = settle_seed(seed)
+    return play_out(encounter, settle_seed(seed), _best_play(encounter, studying))
+
+
+def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
     rng, position = Rng(seed), encounter.unattended()
     rolled: dict[int, Initiative] = {}
     rounds: list[list[Exchange]] = [[]] if position.round else []
-    attacks, best = 0, _best_play(encounter, studying)
+    attacks = 0
     while not isinstance(asked := machine.decision(position), machine.Over):
         if isinstance(asked, machine.RollInitiative):
             rolled = {n: _initiative(position.combatants[n], rng) for n in asked.who}

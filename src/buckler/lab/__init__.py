@@ -1,1 +1,1 @@
-"""The designer's lab: sweeps, charts and the balance report."""
+"""The designer's lab: fitting, upgrades, tuning, sweeps and the balance report."""

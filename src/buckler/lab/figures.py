@@ -11,10 +11,6 @@ Unit = Literal["chance", "points", "plain"]
 """Chances and points (differences of chances) are given from 0 to 1, and shown per cent."""
 
 
-def sampled(fights: int) -> str:
-    return f"Sampled: {fights:,} fights"
-
-
 def signed(change: float) -> str:
     """A difference of two chances, in percentage points."""
     return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
@@ -72,20 +68,22 @@ class Bars(Plot):
 
 def bars(
     title: str,
-    groups: Mapping[str, Mapping[str, float | tuple[float, float, float]]],
+    groups: Mapping[str, Mapping[str, tuple[float, float]]],
     measure: str,
     unit: Unit = "chance",
     basis: str = EXACT,
     note: str = "",
 ) -> Bars:
-    """Each series' values by label. A sampled value comes with the ends of its interval."""
+    """Each series' values by label. Each has half its interval, or 0 if it is exact."""
     series = []
     for name, found in groups.items():
-        values = [one[0] if isinstance(one, tuple) else one for one in found.values()]
-        intervals = [one[1:] for one in found.values() if isinstance(one, tuple)]
+        values = [value for value, _ in found.values()]
+        least, most = (0, 1) if unit == "chance" else (-1, 1)
+        ends = [(max(least, v - error), min(most, v + error)) for v, error in found.values()]
+        intervals = ends if any(error for _, error in found.values()) else None
         texts = [percent(one) if unit == "chance" else signed(one) for one in values]
         series.append(Series(name, values, texts, intervals))
-    note += "Lines are 95% intervals." * bool(intervals)
+    note += "Lines are 95% intervals." * any(one.intervals for one in series)
     axis = Axis("", list(found))
     return Bars(
         title=title, basis=basis, note=note, axis=axis, series=series, measure=measure, unit=unit

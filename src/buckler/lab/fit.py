@@ -140,7 +140,9 @@ def fit(
 
 
 def _wanted(win: float | None, down: float | None) -> tuple[str, float]:
-    given = [(name, chance) for name, chance in (("win", win), ("down", down)) if chance is not None]
+    given = [
+        (name, chance) for name, chance in (("win", win), ("down", down)) if chance is not None
+    ]
     if len(given) != 1:
         raise BadInput("Give exactly one chance to aim for: win or down.")
     measure, target = given[0]

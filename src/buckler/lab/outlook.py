@@ -29,20 +29,16 @@ class Estimate(NamedTuple):
     error: float = 0.0
     """Half its 95% interval. 0 is exact."""
 
+    @classmethod
+    def of(cls, simulation: Simulation, share: float) -> "Estimate":
+        return cls(share, simulation.rate(round(share * simulation.fights)).margin)
+
     def minus(self, other: "Estimate") -> "Estimate":
         """The error is that of separate dice, and common dice can only be expected to lower it."""
         return Estimate(self.value - other.value, math.hypot(self.error, other.error))
 
-    @property
-    def interval(self) -> tuple[float, float, float]:
-        return self.value, self.value - self.error, self.value + self.error
-
     def __str__(self) -> str:
         return percent(self.value) + f" ±{max(self.error * 100, 0.1):.1f}" * bool(self.error)
-
-
-def simulated(fights: int, exact_play: bool) -> str:
-    return f"Sampled: {fights:,} simulated fights" + ", best play estimated" * (not exact_play)
 
 
 @dataclass(frozen=True)
@@ -64,11 +60,17 @@ class Outlook:
 
     @property
     def toll_basis(self) -> str:
-        return simulated(self.sampled.fights, self.sampled.exact_play)
+        estimated = ", best play estimated" * (not self.sampled.exact_play)
+        return f"Sampled: {self.sampled.fights:,} simulated fights{estimated}"
 
     def _share(self, count: int) -> Estimate:
-        rate = self.sampled.rate(count)
-        return Estimate(rate.rate, rate.margin)
+        return Estimate.of(self.sampled, count / self.sampled.fights)
+
+    @property
+    def no_winner(self) -> Estimate:
+        if self.solution:
+            return Estimate(self.solution.draw)
+        return self._share(self.sampled.draws + self.sampled.unfinished)
 
     def win(self, side: str) -> Estimate:
         if self.solution:

@@ -6,7 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
@@ -114,7 +121,9 @@ def processes(workers: int) -> Iterator[Executor]:
         pool.end()
 
 
-def as_done(executor: Executor | None, jobs: Iterable[Callable[[], T]]) -> Generator[dict[int, T], None, None]:
+def as_done(
+    executor: Executor | None, jobs: Iterable[Callable[[], T]]
+) -> Generator[dict[int, T], None, None]:
     """The results that have come, by the job's number: at least each second, in other processes."""
     running: dict[Future[T], int] = {}
     try:

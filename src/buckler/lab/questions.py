@@ -153,7 +153,7 @@ class AskStand(SweepQuestion):
     tactic: str = BEST
     options = ("rounds", "tactic")
     series = "tactic"
-    key = "A defense's name stands for using it whenever it is legal."
+    key = "Longest is what lasts longest. A defense's name means using it whenever it is legal."
 
     def named(self, encounter: Encounter) -> Self:
         return replace(self, defender=_in_cell(encounter, self.defender))
@@ -225,7 +225,12 @@ class AskSimulate(SweepQuestion):
 
     def ask(self, encounter: Encounter) -> Row:
         return simulate(
-            encounter, self.fights, self.seed, precision=self.precision, threads=self.threads, like=self.like
+            encounter,
+            self.fights,
+            self.seed,
+            precision=self.precision,
+            threads=self.threads,
+            like=self.like,
         ).as_json()
 
     def readings(self, row: Row) -> Iterator[Reading]:
@@ -283,4 +288,4 @@ def question(
         read = keyed(given, AskSolve.options, "option for solving")
         return AskSolve(choose(read.get("defense", BEST), (BEST, "tactics"), "defense"))
     read = keyed(given, AskSimulate.options, "option for simulating")
-    return AskSimulate(**read | {"seed": settle_seed(read.get("seed"))})
+    return AskSimulate(settle_seed(read.pop("seed", None)), **read)

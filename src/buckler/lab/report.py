@@ -31,8 +31,9 @@ def report(
 ) -> str:
     """An encounter's balance report, as HTML with no scripts and no links out.
 
-    `against` has house rules to set beside those in force. `defender` is the one to study most
-    closely (default: the first). With no `executor`, the work is done in this process.
+    `against` has house rules to set beside those in force. `defender` is the one whose side,
+    defenses and upgrades it is about (default: the first).
+    With no `executor`, the work is done in this process.
     """
     found = study(
         encounter,

@@ -46,7 +46,10 @@ class Candidate:
         return min(self.bans.values())
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"cheapest": self.cheapest, "fight": self.fight and self.fight.as_json()}
+        return vars(self) | {
+            "cheapest": self.cheapest,
+            "fight": self.fight and self.fight.as_json(),
+        }
 
 
 @dataclass(frozen=True)

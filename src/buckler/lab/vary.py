@@ -224,7 +224,9 @@ def _owner(encounter: Encounter, path: str) -> tuple[str | None, list[str]]:
         raise BadInput(
             f"A path is NAME.FIELD or rules.NAME, such as {quote(example)}, not {quote(path)}."
         )
-    raise BadInput(f"Unknown combatant or side in {quote(path)}. {hint(parts[0], [*names, 'rules'])}")
+    raise BadInput(
+        f"Unknown combatant or side in {quote(path)}. {hint(parts[0], [*names, 'rules'])}"
+    )
 
 
 def _apart(encounter: Encounter, named: set[str | None]) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from buckler.core.sheet import BEST
 from buckler.core.words import amount, choose, percent, plain, printable
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
@@ -37,6 +38,8 @@ def _name(measure: str, of: str) -> str:
 
 
 def _title(lead: str, measure: str, of: str) -> str:
+    if of == BEST and measure == "survive":
+        return "longest"  # the stand's option is `best`, but it isn't the way to win
     return of if of and measure == lead else f"{of} {plain(measure)}".strip()
 
 
@@ -94,7 +97,9 @@ class View:
             + [row.get(pick, "-") for pick in picks]
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        titles = [f">{title}" for title in (*self._paths, *(_title(lead, *column) for column in columns))]
+        titles = [
+            f">{title}" for title in (*self._paths, *(_title(lead, *column) for column in columns))
+        ]
         label = self.asked.label(lead)
         return TableFigure(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
@@ -157,7 +162,10 @@ class View:
         label = self.asked.label(measure)
         if not others:
             series = [
-                _series(column[1], [readings.get(column) for readings in self._readings])
+                _series(
+                    _title(measure, *column) if column[1] else "",
+                    [readings.get(column) for readings in self._readings],
+                )
                 for column in columns[:_MOST_LINES]
             ]
             note = self._note(columns, "Bands are 95% intervals.")
@@ -171,10 +179,8 @@ class View:
             readings.get((measure, row.get("greedy", of) if by_greedy else of))
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        of = "greedy pick" if by_greedy else of
-        series = [
-            _series(on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
-        ]
+        of = "greedy pick" if by_greedy else of and _title(measure, measure, of)
+        series = [_series(on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)]
         margins = [_margin(r) for r in found if r and r.interval]
         unit = "points" if any(r and r.chance for r in found) else "rounds"
         return Heat(

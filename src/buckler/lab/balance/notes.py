@@ -1,5 +1,6 @@
 """Design notes as experiments, each with a verdict and the house rules that would change it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
-from buckler.lab.balance.section import Finding, Section, Topic, listed, setting
+from buckler.lab.balance.section import Section, Topic, listed, setting
 from buckler.lab.figures import TableFigure
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
@@ -95,7 +96,7 @@ def tell(results: Sequence[NoteResult]) -> Section:
         "at full strength, under its house rules. It holds if every trial bears it out, fails if "
         "none does, and otherwise depends. The experiments and their thresholds are ours."
     ]
-    findings, topics = [], []
+    topics = []
     for result in results:
         note = result.note
         if not result.trials:
@@ -110,15 +111,16 @@ def tell(results: Sequence[NoteResult]) -> Section:
             lead = "For" if result.verdict != "depends" else "True for" if passed else "Not for"
             sentences.setdefault(lead, f"{lead} {case}: {note.gist.format(*shown)}.")
         changes = [f"Under {rules} it {verdict}." for rules, verdict in result.changed_by.items()]
-        said = f"“{note.claim}” {result.verdict.replace('depends', 'depends on the case')}."
-        summary = " ".join([said, *sorted(sentences.values(), reverse=True), *changes])
-        findings.append(Finding(f"note:{note.key}", summary, flag=result.verdict))
         unchanged = f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
         table = TableFigure(
             title="The trials",
+            basis="Exact: single attacks and stands",
             columns=["trial", *(f">{title}" for title in note.columns), ">borne out"],
             rows=rows,
         )
-        told = [note.method, *(changes or [unchanged])]
+        told = [" ".join(sorted(sentences.values(), reverse=True)), note.method]
+        told += changes or [unchanged]
         topics.append(Topic(note.claim, told, [table], result.verdict))
-    return Section("notes", "The design notes, tested", text, findings, topics=topics)
+    tally = Counter(result.verdict for result in results)
+    counts = ", ".join(f"{verdict}: {count}" for verdict, count in tally.items())
+    return Section("notes", f"The design notes, tested ({counts})", text, topics=topics)

@@ -34,7 +34,7 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
         "other rulings."
     )
     unmodelled = Topic("Not modelled", [*_UNMODELLED, *parts.unmodelled])
-    return Section("rulings", "The rulings in force", [text], [], [house], [unmodelled])
+    return Section("rulings", "The rulings in force", [text], [house], [unmodelled])
 
 
 def cast(encounter: Encounter) -> Section:

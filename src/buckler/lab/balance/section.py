@@ -12,9 +12,13 @@ from buckler.lab.figures import Figure
 class Finding:
     kind: str
     text: str
-    exact: bool = True
+    basis: str
+    """The question that it rests on, after "Exact" or "Sampled"."""
     flag: str = ""
     """A word or two that marks it out: a warning, or a verdict."""
+
+    def as_json(self) -> dict[str, object]:
+        return vars(self) | {"exact": "Sampled" not in self.basis}
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,11 @@ class Section:
     key: str
     title: str
     text: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)
+    finding: Finding | None = None
+    """This and its picture open the report, and the rest folds away."""
+    picture: Figure | None = None
 
 
 def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:

@@ -1,75 +1,99 @@
 """Everything that the report measures, as jobs of a bounded size."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import in_the_open
-from buckler.engine.transitions.store import Progress, collector_paused
 from buckler.errors import BadInput
-from buckler.lab.balance import against as comparing
-from buckler.lab.balance import notes, rulings, whole_fight
-from buckler.lab.balance.against import Measures
+from buckler.lab.balance import changes, defenses, notes, rulings, whole_fight
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.balance.notes import NoteResult, Rules
 from buckler.lab.balance.section import Finding, Section
 from buckler.lab.balance.setups import attackers, defenders
-from buckler.lab.balance.whole_fight import WholeFight
-from buckler.lab.pool import Here
+from buckler.lab.balance.whole_fight import AS_WRITTEN, BEST_DEFENSE
+from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
+from buckler.lab.pool import Progress, gather, waiting
+from buckler.lab.upgrades import Plan, Upgrades
 
-P = ParamSpec("P")
-T = TypeVar("T")
+UPGRADE_STATES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Those that are taken both before and after a change of house rules."""
+
+    encounter: Encounter
+    fights: Outlook
+    notes: list[NoteResult]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "rules": [rule._asdict() for rule in self.encounter.rules.in_force()],
+            "outcome": self.fights.as_json(),
+            "notes": [result.as_json() for result in self.notes],
+        }
 
 
 @dataclass(frozen=True)
 class Study(Measures):
     first: str | None
-    """The defender whom the design notes try first."""
+    """Whom the report is most about. Nobody, where nobody is attacked."""
+    plays: dict[str, Outlook]
+    watched: defenses.Uses
+    upgrades: Upgrades | None
     after: Measures | None
+
+    @cached_property
+    def comparison(self) -> Section | None:
+        if not self.after:
+            return None
+        both = list(zip(self.notes, self.after.notes, strict=True))
+        encounters = self.encounter, self.after.encounter
+        return changes.against(encounters, (self.fights, self.after.fights), both)
 
     @cached_property
     def sections(self) -> list[Section]:
         encounter, parts = self.encounter, report_for(self.encounter.game)
-        found = [whole_fight.tell(encounter, self.fights)]
-        if self.after:
-            found.append(comparing.tell(self, self.after))
+        found = [*filter(None, [self.comparison]), whole_fight.winner(encounter, self.fights)]
+        if self.first:
+            side = encounter[self.first].side
+            found.append(whole_fight.cost(self.fights, side))
+            found.append(whole_fight.play(self.plays, side))
+            found.append(
+                defenses.tell(encounter, self.first, self.plays[BEST_DEFENSE], self.watched)
+            )
+        if self.upgrades and self.upgrades.upgrades:
+            found.append(changes.upgrades(self.upgrades))
         if self.notes:
             found.append(notes.tell(self.notes))
         if tensions := list(parts.tensions(self)):
-            found.append(
-                Section("tensions", "Where the text pulls against itself", topics=tensions)
-            )
+            title = "Where the text pulls against itself"
+            found.append(Section("tensions", title, topics=tensions))
         return [*found, rulings.tell(encounter, parts), rulings.cast(encounter)]
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for section in self.sections for finding in section.findings]
+        """At most five. The comparison that was asked for stands apart."""
+        return [one.finding for one in self.sections if one.finding and one is not self.comparison]
 
     def as_json(self) -> dict[str, Any]:
+        compared = self.comparison and self.comparison.finding
         return {
             "system": self.encounter.game.name,
             "defender": self.first,
-            "findings": [asdict(finding) for finding in self.findings],
-            **_side_json(self),
-            "against": self.after and _side_json(self.after),
+            "findings": [finding.as_json() for finding in self.findings],
+            **super().as_json(),
+            "play": {way: outlook.as_json() for way, outlook in self.plays.items()},
+            "defenses": self.watched,
+            "upgrades": self.upgrades and self.upgrades.as_json(),
+            "against": self.after
+            and compared
+            and self.after.as_json() | {"finding": compared.as_json()},
         }
-
-
-def _side_json(side: Measures) -> dict[str, Any]:
-    return {
-        "rules": [rule._asdict() for rule in side.encounter.rules.in_force()],
-        "outcome": side.fights.as_json(),
-        "notes": [result.as_json() for result in side.notes],
-    }
-
-
-def _work(job: Callable[[], T]) -> T:
-    # Between a job's many stands, the collector would go through their tables again and again.
-    with collector_paused():
-        return job()
 
 
 def study(
@@ -86,36 +110,45 @@ def study(
     if defender is not None and not attackers(encounter, in_the_open(encounter[defender])):
         raise BadInput(f"Nobody attacks {encounter[defender].name}.", "defender")
     other = encounter.with_rules(against) if against else None
-    names = [who.name for who in defenders(encounter, defender)]
-    parts, first, pool = report_for(encounter.game), next(iter(names), None), executor or Here()
-    started: list[Future[Any]] = []
+    who, busy = next(iter(defenders(encounter, defender)), None), waiting(progress)
+    first, design = who.name if who else None, report_for(encounter.game).notes
 
-    def tell() -> None:
-        if progress:
-            progress(sum(job.done() for job in started), None)
+    like = learned(encounter, busy)
+    now = Judge(usual_fights(encounter, like is not None), toll=True)(encounter, busy)
+    judge = Judge(like=like, exact=bool(now.solution), toll=True)
+    # The slowest jobs go first, so that no worker is left to finish one alone.
+    jobs: dict[Any, Callable[[], Any]] = {}
+    ways = whole_fight.ways_to_play(encounter, who.side) if who else {}
+    for way, played in reversed(ways.items()):
+        if played.written() != encounter.written():
+            jobs[way] = partial(judge, played)
+    plan = Plan(encounter, who.sheet.name if defender is None else who.name) if who else None
+    # Each upgrade takes a solution of its own, so only the quickest fights get them.
+    exact = bool(now.solution and now.solution.states <= UPGRADE_STATES)
+    weigh = Judge(now.sampled.fights // (1 if exact else 2), like=like, exact=exact)
+    tried = dict(enumerate(plan.encounters if plan else ()))
+    jobs |= {number: partial(weigh, one) for number, one in tried.items()}
+    if other:
+        jobs["after"] = partial(replace(judge, fights=now.sampled.fights, like=None), other)
+    for of in filter(None, (encounter, other)):
+        for note in design:
+            jobs[of is other, note.key] = partial(notes.run, note, of, first, of is encounter)
+    watched = defenses.watch(ways[BEST_DEFENSE], who.side, busy) if who else {}
+    done = dict(zip(jobs, gather(executor, list(jobs.values()), progress), strict=True))
 
-    def start(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        started.append(future := pool.submit(_work, partial(job, *args, **kwargs)))
-        tell()
-        return future
-
-    def finish(jobs: Iterable[Future[T]]) -> Iterator[T]:
-        for job in jobs:
-            yield job.result()
-            tell()
-
-    def start_notes(of: Encounter) -> list[Future[NoteResult]]:
-        return [start(notes.run, note, of, first, of is encounter) for note in parts.notes]
-
-    try:
-        fighting = start(whole_fight.measure, encounter, parts.attacks)
-        testing = start_notes(encounter)
-        fights, after = fighting.result(), None
-        if other:
-            again = start(whole_fight.sample, other, fights.simulation.fights)
-            retested = list(finish(start_notes(other)))
-            after = Measures(other, WholeFight(again.result(), None), retested)
-        return Study(encounter, fights, list(finish(testing)), first, after)
-    finally:
-        for job in started:
-            job.cancel()
+    plays = {way: done.get(way, now) for way in ways}
+    if plays and all(way in done for way in ways):
+        plays = {AS_WRITTEN: now} | plays
+    after = None
+    if other:
+        after = Measures(other, done["after"], [done[True, note.key] for note in design])
+    return Study(
+        encounter,
+        now,
+        [done[False, note.key] for note in design],
+        first,
+        plays,
+        watched,
+        plan.ranked([done[number] for number in tried]) if plan else None,
+        after,
+    )

@@ -1,148 +1,82 @@
-"""Who wins, how often, and in how many rounds."""
+"""Who wins, at what cost, and how much good play matters."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import amount, counted, percent, plain
-from buckler.engine.exact.solve import Solution, solve
-from buckler.engine.sampling.simulate import Rate, Simulation, simulate
-from buckler.errors import TooLarge
-from buckler.lab.balance.section import Finding, Section, listed, spoken
-from buckler.lab.balance.setups import distinct
-from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars, sampled
+from buckler.engine.sampling.simulate import TOLLS, Simulation
+from buckler.lab.balance.section import Finding, Section, listed
+from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars
+from buckler.lab.outlook import Estimate, Outlook
 
-SEED = 1
-MOST_FIGHTS = 100_000
 LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
-_SOLVE_STATES = 400_000
-_FEW_SHEETS = 8
+AS_WRITTEN, GREEDY_DEFENSE, BEST_DEFENSE = "as written", "greedy defenses", "best defenses"
+ALL_BEST, ENEMY_BEST = "best attacks and defenses", "against enemies' best play"
 _MOST_BARS = 10
+_TOLLS = {"down": "goes down", "dead": "dies", "maimed": "loses a limb"}
 
 
-@dataclass(frozen=True)
-class WholeFight:
-    simulation: Simulation
-    solution: Solution | None
-    """With the best defense on both sides, where the fight is small enough."""
-
-    def as_json(self) -> dict[str, Any]:
-        solved = self.solution and self.solution.as_json()
-        return {"simulated": self.simulation.as_json(), "solved": solved}
-
-
-def sample(encounter: Encounter, fights: int) -> Simulation:
-    return simulate(encounter, fights, SEED, threads=1)
-
-
-def attacks_a_fight(simulation: Simulation) -> float:
-    return max(1.0, sum(sum(who.defenses.values()) for who in simulation.combatants))
-
-
-def affordable(attacks: float, each: float) -> int:
-    """The round number of fights, of `each` attacks, that make at most this many."""
-    fights = max(1, min(MOST_FIGHTS, int(attacks / each)))
-    return fights - fights % int(10 ** (len(str(fights)) - 1))
-
-
-def measure(encounter: Encounter, attacks: int) -> WholeFight:
-    pilot = sample(encounter, max(1, 100 // len(encounter.combatants)))
-    # The more kinds of combatant there are, the fewer attacks repeat one already worked out.
-    variety = max(1.0, len(distinct(encounter.combatants)) / _FEW_SHEETS) ** 0.75
-    simulation = sample(encounter, affordable(attacks / variety, attacks_a_fight(pilot)))
-
-    def give_up(states: int, _: int | None) -> None:
-        if states > _SOLVE_STATES:
-            raise TooLarge("This fight is too large to solve for a report.")
-
-    # A rough count of the states spares most fights an attempt that would be given up.
-    everyone = encounter.present().combatants
-    size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
-    if encounter.rules.initiative == "rolled" and not encounter.round:
-        size *= math.factorial(len(everyone))
-    if len(encounter.present().sides) == 2 and size <= _SOLVE_STATES:
-        with suppress(TooLarge):
-            return WholeFight(simulation, solve(encounter, progress=give_up))
-    return WholeFight(simulation, None)
-
-
-def endings(simulations: Mapping[str, Simulation]) -> Bars:
-    """The commonest ways that the fight ends, with a series for each simulation."""
-    rates: dict[str, dict[str, Rate]] = {}
-    totals: Counter[str] = Counter()
-    for name, one in simulations.items():
-        counts = {f"win for {side}": count for side, count in one.wins.items()}
-        counts |= {"draw": one.draws, "unfinished": one.unfinished}
-        totals.update({end: n for end, n in counts.items() if n or end.startswith("win")})
-        rates[name] = {end: one.rate(count) for end, count in counts.items()}
-    shown = [end for end, _ in totals.most_common(_MOST_BARS)]
+def endings(encounter: Encounter, outlooks: Mapping[str, Outlook]) -> Bars:
+    """The commonest ways that the fight ends, with a series for each outlook."""
+    rates: dict[str, dict[str, Estimate]] = {}
+    for name, one in outlooks.items():
+        rates[name] = {f"win for {side}": one.win(side) for side in encounter.sides}
+        rates[name]["no winner"] = one.no_winner
+    totals = {end: sum(found[end].value for found in rates.values()) for end in rates[name]}
+    shown = [end for end, n in Counter(totals).most_common(_MOST_BARS) if n or end != "no winner"]
     return bars(
         "How the fight ends",
         {name: {end: found[end] for end in shown} for name, found in rates.items()},
         "share of fights",
-        basis=sampled(one.fights),
-        note=f"The {_MOST_BARS} commonest. " * (len(totals) > len(shown)),
+        basis="; or ".join(dict.fromkeys(one.basis for one in outlooks.values())),
     )
 
 
-def tell(encounter: Encounter, outcome: WholeFight) -> Section:
-    simulation, solution = outcome.simulation, outcome.solution
-    text = [
-        "Fights are played to the end by the tactics on each sheet, with seeded dice "
-        f"(seed {simulation.seed})."
-    ]
-    figures = [endings({"": simulation}), _lengths(simulation), _averages(simulation)]
-    if not solution and len(encounter.sides) == 2:
-        text.append("The fight is too large for a report to solve exactly, so it is sampled only.")
-    return Section("outcome", "Who wins", text, _findings(encounter, outcome), figures)
-
-
-def _findings(encounter: Encounter, outcome: WholeFight) -> list[Finding]:
-    simulation, solution = outcome.simulation, outcome.solution
+def winner(encounter: Encounter, outlook: Outlook) -> Section:
     if encounter.over:
         left = f"only one side, {encounter.winner}, has anyone" if encounter.winner else "nobody is"
-        return [Finding("no_fight", f"There is no fight: {left} in it.", flag="no fight")]
-
-    (side, top), (runner_up, second), *_ = sorted(
-        simulation.rates.items(), key=lambda entry: -entry[1].rate
-    )
+        found = Finding("no_fight", f"There is no fight: {left} in it.", "Exact", "no fight")
+        return Section("outcome", "Who wins?", finding=found)
+    simulation, chances = outlook.sampled, {side: outlook.win(side) for side in encounter.sides}
+    (side, top), (runner_up, second), *_ = sorted(chances.items(), key=lambda one: -one[1].value)
     short, median, long = (simulation.rounds_at(share) for share in (0.05, 0.5, 0.95))
-    flag = "one-sided" if top.rate >= LOPSIDED else "even" * (top.rate - second.rate <= EVEN)
-    clear = top.low > second.high
-    lead = f"The favorite is {side}, with" if clear else f"There is no clear favorite: {side} wins"
-    wins = (
-        f"{lead} {percent(top.rate)} of fights (95% interval {percent(top.low)} to "
-        f"{percent(top.high)}) against {percent(second.rate)} for {runner_up}."
-    )
-    length = (
+    lead = top.value - second.value
+    flag = "one-sided" if top.value >= LOPSIDED else "even" * (lead <= EVEN)
+    clear = lead > top.error + second.error + 1e-9
+    text = f"The favorite is {side}, with" if clear else f"There is no clear favorite: {side} wins"
+    text += f" {percent(top.value)} of fights against {percent(second.value)} for {runner_up}. "
+    if not top.value:
+        text, flag = "No side won a fight. ", ""
+    text += (
         f"A fight takes about {counted(median, 'round')}: nine in ten take {short} to {long}."
         if short < long
         else f"At least nine fights in ten take {counted(median, 'round')}."
     )
-    text = f"{wins if top.rate else 'No side won a fight.'} {length}"
-    found = [Finding("winner", text, exact=False, flag=flag if top.rate else "")]
-    if solution:
-        chances = listed(f"{percent(win)} for {name}" for name, win in solution.win.items())
-        text = f"With the best defense on both sides, the chances to win are {chances}."
-        found.append(Finding("solved", text))
     if simulation.unfinished >= STALLED * simulation.fights:
-        share = percent(simulation.unfinished / simulation.fights)
-        limit = counted(encounter.rules.max_rounds, "round")
-        text = f"{share} of fights are still going after {limit}."
-        found.append(Finding("stalemate", text, exact=False, flag="stalemate"))
-    return found
+        share, flag = percent(simulation.unfinished / simulation.fights), "stalemate"
+        text += f" {share} are still going after {counted(encounter.rules.max_rounds, 'round')}."
+    basis = outlook.basis + "; its length is sampled" * bool(outlook.solution)
+    about = (
+        "Fights are played to the end by the tactics on each sheet, with seed "
+        f"{simulation.seed}. One that is small enough is also solved."
+    )
+    return Section(
+        "outcome",
+        "Who wins?",
+        [about],
+        [_lengths(simulation, outlook.toll_basis)],
+        finding=Finding("winner", text, basis, flag),
+        picture=endings(encounter, {"": outlook}),
+    )
 
 
-def _lengths(simulation: Simulation) -> Columns:
+def _lengths(simulation: Simulation, basis: str) -> Columns:
     longest = simulation.rounds_at(0.999)
     rounds = [length for length in simulation.lengths if length <= longest]
     return Columns(
         title="How long it takes",
-        basis=sampled(simulation.fights),
+        basis=basis,
         note=f"The mean is {simulation.mean_rounds:.1f} rounds.",
         axis=Axis("rounds", rounds),
         series=[Series("", [simulation.lengths[length] / simulation.fights for length in rounds])],
@@ -150,17 +84,95 @@ def _lengths(simulation: Simulation) -> Columns:
     )
 
 
-def _averages(simulation: Simulation) -> TableFigure:
-    rows = []
-    for who in simulation.combatants:
-        total = sum(who.defenses.values())
-        ranked = Counter(who.defenses).most_common()
-        used = ", ".join(f"{spoken(name)} {percent(uses / total, 0)}" for name, uses in ranked)
-        rows.append([who.name, percent(who.out), *map(amount, who.losses.values()), used or "-"])
-    losses = [f">{plain(name)}" for name in simulation.combatants[0].losses]
-    return TableFigure(
+def cost(outlook: Outlook, side: str) -> Section:
+    simulation, basis = outlook.sampled, outlook.toll_basis
+    tolls = {kind: outlook.toll(side, kind).value for kind in TOLLS}
+    ours = sorted((who for who in simulation.combatants if who.side == side), key=lambda w: -w.out)
+    told = listed(f"{_TOLLS[kind]} in {percent(share)}" for kind, share in tolls.items() if share)
+    text = f"One of {side} {told} of fights." if told else f"Nobody of {side} went down."
+    if len(ours) > 1 and ours[0].out:
+        text += f" {ours[0].name} is most at risk, and goes down in {percent(ours[0].out)}."
+    risks = {who.name: Estimate.of(simulation, who.out) for who in ours[:_MOST_BARS]}
+    kinds = [
+        kind for kind in TOLLS if kind == "down" or any(t[kind] for t in simulation.toll.values())
+    ]
+    by_side = TableFigure(
+        title="Fights in which at least one of a side…",
+        basis=basis,
+        columns=["side", *(f">{_TOLLS[kind]}" for kind in kinds)],
+        rows=[[one, *(str(outlook.toll(one, k)) for k in kinds)] for one in simulation.toll],
+    )
+    averages = TableFigure(
         title="An average fight",
-        basis=sampled(simulation.fights),
-        columns=["combatant", ">put out", *losses, "defenses used"],
-        rows=rows,
+        basis=basis,
+        columns=["combatant", ">down", *(f">{plain(name)}" for name in ours[0].losses)],
+        rows=[
+            [w.name, percent(w.out), *map(amount, w.losses.values())] for w in simulation.combatants
+        ],
+    )
+    return Section(
+        "cost",
+        "At what cost?",
+        figures=[by_side, averages],
+        finding=Finding("toll", text, basis),
+        picture=bars(f"Who of {side} goes down", {"": risks}, "share of fights", basis=basis),
+    )
+
+
+def ways_to_play(encounter: Encounter, side: str) -> dict[str, Encounter]:
+    """The encounter with one side, or its enemies, playing better or worse."""
+
+    def defending(tactic: str) -> Encounter:
+        sheets = [
+            sheet | {"tactics": sheet.get("tactics", {}) | {"defense": tactic}}
+            if sheet["side"] == side
+            else sheet
+            for sheet in encounter.sheets()
+        ]
+        return encounter.with_sheets(sheets, encounter.rules)
+
+    return {
+        GREEDY_DEFENSE: defending("greedy"),
+        BEST_DEFENSE: defending("best"),
+        ALL_BEST: encounter.playing_best(side),
+        ENEMY_BEST: encounter.playing_best(*(other for other in encounter.sides if other != side)),
+    }
+
+
+def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
+    wins = {way: outlook.win(side) for way, outlook in outlooks.items()}
+    downs = {way: outlook.toll(side) for way, outlook in outlooks.items()}
+    ways = GREEDY_DEFENSE, BEST_DEFENSE, ALL_BEST, ENEMY_BEST
+    # Where the winner is all but settled, play shows in the toll.
+    settled = min(chance.value for chance in wins.values()) >= LOPSIDED
+    chances, event = (downs, "loses someone in") if settled else (wins, "wins")
+    greedy, defenses, both, against = (percent(chances[way].value) for way in ways)
+    text = (
+        f"With greedy defenses, {side} {event} {greedy} of fights; with the best defenses, "
+        f"{defenses}; and with the best attacks too, {both}. If its enemies play to win, and it "
+        f"plays as written, that is {against}."
+    )
+    bases = [one.toll_basis if settled else one.basis for one in outlooks.values()]
+    exact = all(basis.startswith("Exact") for basis in bases)
+    basis = bases[0] if exact or len(set(bases)) == 1 else "Sampled: simulated fights, as below"
+    table = TableFigure(
+        title=f"Each way for {side} to play",
+        basis=basis,
+        columns=["play", ">wins", ">someone down", "basis of wins"],
+        rows=[[way, str(wins[way]), str(downs[way]), one.basis] for way, one in outlooks.items()],
+    )
+    about = (
+        "Greedy looks at one attack alone. Best play makes each choice for the chance to win the "
+        "whole fight. Everyone else keeps the tactics on their sheets."
+    )
+    measure = "share of fights"
+    return Section(
+        "play",
+        "How much does good play matter?",
+        [about],
+        [table],
+        finding=Finding("play", text, basis),
+        picture=bars(
+            f"How often {side} {event.removesuffix(' in')}", {"": chances}, measure, basis=basis
+        ),
     )

@@ -11,14 +11,13 @@ from buckler.core.words import counted as counted
 from buckler.core.words import percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.report.notes import NOTES
+from buckler.games.echelon.report.upgrades import next_steps
 from buckler.games.echelon.sheet import TIERS as TIERS
 from buckler.lab.balance.game_report import GameReport, NextStep
-from buckler.core.combatant import Combatant
-from buckler.games.echelon.report.upgrades import next_steps
 from buckler.lab.balance.section import Topic, listed
 from buckler.lab.balance.setups import Pair, defenders, fresh, one_attack, threats
 from buckler.lab.figures import Axis as Axis
-from buckler.lab.figures import TableFigure, sampled
+from buckler.lab.figures import TableFigure
 
 if TYPE_CHECKING:
     from buckler.lab.balance.study import Study
@@ -40,7 +39,7 @@ class EchelonReport(GameReport):
 
     def tensions(self, study: "Study") -> Iterator[Topic]:
         encounter, rows, idle = study.encounter, [], []
-        uses = {who.name: who.defenses for who in study.fights.simulation.combatants}
+        uses = {who.name: who.defenses for who in study.fights.sampled.combatants}
         for who in defenders(encounter, study.first)[:_MOST_WEARERS]:
             sheet: Any = who.sheet
             if not (met := uses.get(who.name)) or not (sheet.armor or sheet.natural_armor):
@@ -63,7 +62,7 @@ class EchelonReport(GameReport):
             )
             table = TableFigure(
                 title="When armor is rolled",
-                basis=f"{sampled(study.fights.simulation.fights)}; single attacks are exact",
+                basis=f"{study.fights.toll_basis}; single attacks are exact",
                 note="Single attacks come from each wearer's most dangerous enemy.",
                 columns=[
                     "wearer",

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import GREEDY
+from buckler.core.sheet import BEST, GREEDY
 from buckler.core.words import amount, percent
-from buckler.engine.exact.stand import BEST
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.lab.balance.notes import DesignNote, Trial
 from buckler.lab.balance.setups import (

@@ -11,11 +11,10 @@ from buckler.core.words import amount, percent
 from buckler.games.twentyfour import catalogue as catalogue
 from buckler.games.twentyfour.report.notes import NOTES
 from buckler.games.twentyfour.report.notes import in_hand as in_hand
+from buckler.games.twentyfour.report.upgrades import next_steps
 from buckler.games.twentyfour.skills import LEVERAGE_DICE
 from buckler.games.twentyfour.skills import RANKS as RANKS
 from buckler.lab.balance.game_report import GameReport, NextStep
-from buckler.core.combatant import Combatant
-from buckler.games.twentyfour.report.upgrades import next_steps
 from buckler.lab.balance.section import Finding as Finding
 from buckler.lab.balance.section import Section as Section
 from buckler.lab.balance.section import (
