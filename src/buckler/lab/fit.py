@@ -10,7 +10,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.words import choose, percent, quote
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
-from buckler.lab.outlook import Estimate, Judge, learned, usual_fights
+from buckler.lab.outlook import Estimate, Judge, Outlook, learned, solved
 from buckler.lab.vary import Vary, grid, on_one_line
 
 NEAR = 0.1
@@ -102,26 +102,26 @@ def fit(
         if progress:
             progress(len(found), None)
 
-    def ask(judge: Judge, option: Encounter) -> tuple[Estimate, str]:
-        outlook = judge(option, tell)
-        return outlook.win(side) if measure == "win" else outlook.toll(side), outlook.basis
+    def chance_of(outlook: Outlook) -> Estimate:
+        return outlook.win(side) if measure == "win" else outlook.toll(side)
 
     # Best play is slow to learn, so quick fights by habit show where to begin, and the trend.
     start, trend = len(options) // 2, 0
     if len(options) > _WORTH_SCOUTING and any(option.anyone_plays_best for option in options):
         scout = Judge(_SCOUTING_FIGHTS, judge.seed, exact=False)
-        rough = [ask(scout, _by_habit(option))[0] for option in options]
+        rough = [chance_of(scout(_by_habit(option), tell)) for option in options]
         start = min(range(len(rough)), key=lambda cell: abs(rough[cell].value - target))
         # Words have no order to follow.
         trend = _trend(rough) * all(type(value) is int for value in values)
 
-    judge = replace(judge, exact=measure == "win")
+    judge = replace(judge, exact=False)
     low, high, cell, stride = 0, len(options) - 1, start, 1
     while True:
-        if not judge.like and not (judge.exact and len(options[cell].combatants) == 2):
+        solution = solved(options[cell], tell) if measure == "win" else None
+        if not (solution or judge.like):
             judge = replace(judge, like=learned(options[cell], tell))
-        each = judge.fights or usual_fights(options[cell], judge.like is not None)
-        found[cell] = ask(replace(judge, fights=each), options[cell])
+        outlook = Outlook(solution, None) if solution else judge(options[cell], tell)
+        found[cell] = chance_of(outlook), outlook.basis
         tell()
         if trend:
             # Strides double until the target is passed, and then the gap is halved.

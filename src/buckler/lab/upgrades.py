@@ -86,7 +86,7 @@ def upgrades(
 class Plan:
     """The `encounters` to judge alike: the one as it is, and then one for each upgrade."""
 
-    def __init__(self, encounter: Encounter, name: str) -> None:
+    def __init__(self, encounter: Encounter, name: str, trades: bool = True) -> None:
         named = {who.sheet.name: who for who in reversed(encounter.combatants)}
         named |= {who.name: who for who in encounter.combatants}
         self._name = name = choose(name, named, "combatant")
@@ -96,7 +96,9 @@ class Plan:
         self.encounters = [encounter]
         self._labels: dict[str, str] = {}
         self._untried: dict[str, str] = {}
-        for label, path, value in report_for(encounter.game).upgrades(who):
+        for label, path, value, trade in report_for(encounter.game).upgrades(who):
+            if trade and not trades:
+                continue
             text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             change = f"{name}.{path}={text}"
             try:

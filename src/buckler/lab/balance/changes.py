@@ -18,9 +18,9 @@ def upgrades(found: Upgrades) -> Section:
     clear = [one for one in ranked if one.gain > max(one.error, _NOTABLE)]
     if clear:
         told = listed(f"{one.label} ({signed(one.gain)})" for one in clear[:3])
-        text = f"For {who}, most points of {found.side}'s score come from {told}."
+        text = f"Of {who}'s upgrades, these add most points to the score of {found.side}: {told}."
     else:
-        text = f"No upgrade for {who} clearly adds to {found.side}'s score."
+        text = f"No upgrade for {who} clearly adds to the score of {found.side}."
     safest = min(ranked, key=lambda one: one.down or 0)
     if found.score.value >= LOPSIDED and safest.down and safest.down < -0.02:
         points = f"{signed(safest.down)} points"

@@ -17,7 +17,7 @@ from buckler.lab.figures import Axis, Series, Shares, TableFigure
 from buckler.lab.outlook import SEED, Outlook
 from buckler.lab.pool import Progress
 
-ATTACKS = 6_000
+ATTACKS = 4_000
 """How many are watched, to tell when each defense is used."""
 _MOST_FIGHTS = 1_000
 _FEWEST = 20  # attacks in a situation, for it to be shown

@@ -22,6 +22,8 @@ class NextStep(NamedTuple):
     path: str
     """Within the sheet, as for `vary`."""
     value: object
+    trade: bool = False
+    """Whether it gives something up. The report leaves those out, to save time."""
 
 
 class GameReport:

@@ -1,5 +1,6 @@
 """Everything that the report measures, as jobs of a bounded size."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
 from buckler.lab.pool import Progress, gather, waiting
 from buckler.lab.upgrades import Plan, Upgrades
 
+BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow
 UPGRADE_STATES = 1_000_000
 
 
@@ -121,11 +123,15 @@ def study(
     ways = whole_fight.ways_to_play(encounter, who.side) if who else {}
     for way, played in reversed(ways.items()):
         if played.written() != encounter.written():
-            jobs[way] = partial(judge, played)
-    plan = Plan(encounter, who.sheet.name if defender is None else who.name) if who else None
+            attacks = any(one.fighter.attacks_best for one in played.combatants)
+            fights = min(usual_fights(played, estimated=True), BEST_FIGHTS if attacks else math.inf)
+            jobs[way] = partial(replace(judge, fights=int(fights)), played)
+    plan = None
+    if who and not encounter.over:
+        plan = Plan(encounter, who.sheet.name if defender is None else who.name, trades=False)
     # Each upgrade takes a solution of its own, so only the quickest fights get them.
     exact = bool(now.solution and now.solution.states <= UPGRADE_STATES)
-    weigh = Judge(now.sampled.fights // (1 if exact else 2), like=like, exact=exact)
+    weigh = Judge(now.sampled.fights // 2, like=like, exact=exact)
     tried = dict(enumerate(plan.encounters if plan else ()))
     jobs |= {number: partial(weigh, one) for number, one in tried.items()}
     if other:

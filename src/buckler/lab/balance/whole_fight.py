@@ -89,7 +89,7 @@ def cost(outlook: Outlook, side: str) -> Section:
     tolls = {kind: outlook.toll(side, kind).value for kind in TOLLS}
     ours = sorted((who for who in simulation.combatants if who.side == side), key=lambda w: -w.out)
     told = listed(f"{_TOLLS[kind]} in {percent(share)}" for kind, share in tolls.items() if share)
-    text = f"One of {side} {told} of fights." if told else f"Nobody of {side} went down."
+    text = f"At least one of {side} {told} of fights." if told else f"Nobody of {side} went down."
     if len(ours) > 1 and ours[0].out:
         text += f" {ours[0].name} is most at risk, and goes down in {percent(ours[0].out)}."
     risks = {who.name: Estimate.of(simulation, who.out) for who in ours[:_MOST_BARS]}
@@ -153,8 +153,8 @@ def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
         f"plays as written, that is {against}."
     )
     bases = [one.toll_basis if settled else one.basis for one in outlooks.values()]
-    exact = all(basis.startswith("Exact") for basis in bases)
-    basis = bases[0] if exact or len(set(bases)) == 1 else "Sampled: simulated fights, as below"
+    estimated = ", best play estimated" * any("estimated" in basis for basis in bases)
+    basis = bases[0] if len(set(bases)) == 1 else f"Sampled: simulated fights{estimated}"
     table = TableFigure(
         title=f"Each way for {side} to play",
         basis=basis,

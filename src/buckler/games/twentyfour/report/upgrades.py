@@ -51,7 +51,10 @@ def _weapons(who: Combatant) -> Iterator[NextStep]:
         if weapon not in seen and name not in names:
             seen.append(weapon)
             label = f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
-            if names:
-                yield NextStep(f"{label} for the {names[place]}", f"weapons.{place + 1}", name)
-            else:
+            if not names:
                 yield NextStep(label, "weapons", name)
+                continue
+            old = sheet.weapons[place]
+            loses = weapon["wounds"] < old.wounds or weapon["parry"] < old.parry
+            trade = loses or weapon["range"] != old.range
+            yield NextStep(f"{label} for the {old.name}", f"weapons.{place + 1}", name, trade)
