@@ -24,7 +24,7 @@ _AS_GOOD = 0.001  # more changes have to gain this much over fewer
 _LEAST = 0.0002  # added to a ban's cost, so that ratios of costs near 0 stay sane
 _OUTCOMES = 20_000_000  # allowed for each number of changes
 _FEWEST_SETS, _MOST_SETS = 10, 60
-_SHOWN = 3
+_SHOWN = 2
 
 Changes = frozenset[tuple[str, Any]]
 Bans = Mapping[str, Sequence[str]]
@@ -61,7 +61,7 @@ class Tuning:
     """How many sets of rules."""
     in_force: Candidate
     candidates: tuple[Candidate, ...]
-    """The dearest cheapest ban first. None has more changes than another that does as well."""
+    """Those that make every defense worth having lead, by fewest changes; then by cheapest ban."""
 
     def as_json(self) -> dict[str, Any]:
         candidates = [one.as_json() for one in self.candidates]
@@ -77,7 +77,7 @@ def tune(
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """Change up to so many house rules, to make the cheapest ban in one stand cost the most.
+    """Change up to so many house rules, until banning any defense costs a point of one stand.
 
     With no `executor`, the work is done in this process.
     """
@@ -170,7 +170,7 @@ def _promising(found: Mapping[Changes, Candidate], size: int) -> list[Changes]:
 
 
 def _winners(found: list[Candidate]) -> list[Candidate]:
-    """The first few, and the first with each smaller number of changes."""
+    """The first few, and the strongest with each number of changes."""
     found.sort(key=lambda one: (-round(one.cheapest, 12), len(one.rules)))
     leaders = {len(one.rules): one for one in reversed(found)}
     kept = [
@@ -182,4 +182,5 @@ def _winners(found: list[Candidate]) -> list[Candidate]:
             if size < len(one.rules)
         )
     ]
+    kept.sort(key=lambda one: len(one.rules) if one.cheapest >= WORTH_HAVING else math.inf)
     return [one for n, one in enumerate(kept) if n < _SHOWN or one is leaders[len(one.rules)]]

@@ -87,7 +87,9 @@ class View:
             columns += [
                 column
                 for column in self._columns
-                if not column[1] and any(r[column].value for r in self._readings if column in r)
+                if not column[1]
+                and column[0] != lead
+                and any(r[column].value for r in self._readings if column in r)
             ]
             columns += [column for column in self._columns if column[0] == "down"]
         picks = ["greedy"] * any("greedy" in row for row in self.rows)

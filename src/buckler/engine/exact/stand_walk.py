@@ -97,8 +97,9 @@ class Walk:
             if isinstance(event, Passing):
                 ids = self._survivors(event(ids))
                 continue
-            legal = allowed[index] = event.against.legal(ids) & ~banned
-            legal[:, 0] |= ~legal.any(axis=1)
+            offered = event.against.legal(ids)
+            legal = allowed[index] = offered & ~banned
+            legal[np.arange(len(ids)), offered.argmax(axis=1)] |= ~legal.any(axis=1)
             seen |= legal.any(axis=0)
             states, defenses = np.nonzero(legal)
             ids = self._survivors(event.against.after(ids[states], defenses))
