@@ -6,6 +6,7 @@ import sys
 import buckler
 
 HOSTILE = '<script>alert(1)</script> $x^$ & "q"'
+GREEDY = {"tactics": {"defense": "greedy"}}
 
 
 def _build(system, hero, foes, rules):
@@ -24,10 +25,6 @@ def echelon(hero=None, *foes, **rules):
     """Hero against Foe, both armed experts."""
     usual = {"tier": 3, "weapons": "sword"}
     return _build("echelon", usual | (hero or {}), [usual | foe for foe in foes or [{}]], rules)
-
-
-def kinds(findings):
-    return [finding.kind for finding in findings]
 
 
 def start(*args, **options):

@@ -62,6 +62,17 @@ def test_csv_has_numbers_and_intervals_and_no_formulas(run, folder):
     assert run(*asked, "--csv", "-")[1].split() == ("\ufeff" + text).split()
 
 
+def test_the_table_has_the_toll_a_maneuver_and_what_lasts_longest(run):
+    def header(*args):
+        return run("sweep", *args, "--workers", 1).out.splitlines()[-2].split()[1:]
+
+    shove = header(*ODDS[1:3], "Mara.athletics=1", *ODDS[4:], "--maneuver", "shove")
+    assert shove == ["success", "prone", "dc"]
+    duel = ("duel", "--vary", "foes.hp=1")
+    assert header(*duel, "--simulate", "--fights", 9)[-4:] == ["party", "down", "foes", "down"]
+    assert header(*duel, "--stand", "Troll")[:2] == ["longest", "greedy"]
+
+
 def _words(path):
     return " ".join(text for text in ElementTree.parse(path).getroot().itertext() if text.strip())
 
@@ -108,6 +119,13 @@ def test_names_stay_text_in_a_chart(run):
         ((*ODDS, "--workers", 0), "too low"),
         ((*ODDS[:4], "--simulate", "--threads", 0, "--workers", 2), "too low"),
         (("report", "kept.csv", "-o", "kept.csv"), "is read from there"),
+        (("fit", "duel", "--vary", "Troll.hp=1,2", "--side", "party"), "exactly one chance"),
+        (("fit", "duel", "--vary", "Troll.hp=1,2", "--side", "prty", "--win", 1), "'party'"),
+        (("fit", "duel", "--vary", "Troll.hp=1,2", "--side", "party", "--win", 80), "80%"),
+        (("fit", "duel", "--vary", "Troll.hp=0,1", "--side", "party", "--win", 1), "hp=0"),
+        (("fit", "duel", "--vary", "Troll.hp=1..101", "--side", "party", "--win", 1), "100 values"),
+        (("upgrades", "duel", "Trol"), "Did you mean 'Troll'"),
+        (("tune", "duel", "Troll", "--changes", 6), "past the limit"),
         (("report", "duel", "-o", "."), "is a folder"),
         (("report", "duel", "--against", "tie=both"), "Did you mean 'ties'"),
         (("report", "duel", "--against", "ties"), "NAME=VALUE"),
@@ -154,6 +172,7 @@ def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     assert (folder / "one.html").read_bytes() == (folder / "two.html").read_bytes()
     found = json.loads(out)
     assert all(finding["text"] in " ".join(told.split()) for finding in found["findings"])
+    assert len(found["findings"]) == 5
     for side, ties in ((found, "both"), (found["against"], "attacker")):
         encounter = buckler.load("pit.yaml", {"hp_per_tier": 3, "ties": ties})
         wins = side["outcome"]["simulated"]["wins"]

@@ -4,16 +4,18 @@ import pytest
 
 import buckler
 from buckler.games.twentyfour.report import _leverage
-from buckler.lab.balance import against, notes, whole_fight
+from buckler.lab.balance import changes, defenses, notes, whole_fight
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.balance.setups import pairs
-from lab.cast import echelon, kinds, twentyfour
+from buckler.lab.outlook import Judge
+from lab.cast import GREEDY, echelon, twentyfour
 
+JUDGE = Judge(2_000, toll=True)
 PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
 
 
 def _outcome(encounter):
-    return whole_fight.tell(encounter, whole_fight.measure(encounter, 200_000)).findings
+    return whole_fight.winner(encounter, JUDGE(encounter)).finding
 
 
 @pytest.mark.parametrize(
@@ -26,25 +28,68 @@ def _outcome(encounter):
     ],
 )
 def test_who_wins(hero, favorite, flag):
-    winner, _ = _outcome(echelon(hero))
+    winner = _outcome(echelon(hero))
     assert winner.text.startswith(favorite)
-    assert (winner.flag, winner.exact) == (flag, False)
+    assert winner.flag == flag
 
 
 def test_fights_of_one_length_are_given_no_range():
-    winner, _ = _outcome(echelon({"hp": 1}, {"hp": 1}))
+    winner = _outcome(echelon({"hp": 1}, {"hp": 1}))
     assert winner.text.endswith("At least nine fights in ten take 1 round.")
 
 
-def test_a_small_fight_is_also_solved():
-    _, solved = _outcome(echelon({"hp": 15}))
-    assert solved.exact
-    assert f"{buckler.solve(echelon({'hp': 15})).win['us']:.1%} for us" in solved.text
+def test_a_finding_says_whether_it_is_solved_or_simulated():
+    solved = _outcome(echelon({"hp": 15}))
+    assert solved.basis.startswith("Exact: the solved fight")
+    assert f"{buckler.solve(echelon({'hp': 15})).win['us']:.1%} of fights" in solved.text
+    crowd = _outcome(echelon({"count": 5, "tier": 1} | GREEDY, {"count": 5, "tier": 1} | GREEDY))
+    assert crowd.basis == "Sampled: 2,000 simulated fights" and not crowd.as_json()["exact"]
 
 
 def test_a_stalemate_and_no_fight():
-    assert kinds(_outcome(echelon(max_rounds=2))) == ["winner", "solved", "stalemate"]
-    assert kinds(_outcome(echelon({}, {"state": {"hp": 0}}))) == ["no_fight"]
+    assert _outcome(echelon(max_rounds=2)).flag == "stalemate"
+    assert _outcome(echelon({}, {"state": {"hp": 0}})).kind == "no_fight"
+
+
+def test_the_cost_names_who_is_most_at_risk():
+    frail = {"name": "Squire", "side": "us", "hp": 1}
+    outlook = JUDGE(echelon({"tier": 4}, {"hp": 4}, frail))
+    told = whole_fight.cost(outlook, "us").finding.text
+    assert f"goes down in {outlook.sampled.toll['us']['down'] / 2_000:.1%} of" in told
+    assert "Squire is most at risk" in told and "dies" not in told
+
+
+def test_good_play_is_measured_against_greedy_and_against_good_enemies():
+    foes = {"tier": 1, "hp": 2}, {"name": "Ogre", "tier": 4, "hp": 3}
+    encounter = echelon({"hp": 6} | GREEDY, *foes, initiative="listed")
+    ways = {way: JUDGE(one) for way, one in whole_fight.ways_to_play(encounter, "us").items()}
+    greedy, defending, both, against = (one.score("us").value for one in ways.values())
+    assert against <= greedy == pytest.approx(buckler.solve(encounter, "tactics").score["us"])
+    assert greedy < defending < both
+    assert whole_fight.play(ways, "us").finding.basis == "Exact: the solved fight"
+
+
+def test_best_play_keeps_its_active_defense_for_the_ogre(monkeypatch):
+    monkeypatch.setattr(defenses, "ATTACKS", 400)
+    rat = {"name": "Rat", "tier": 1, "weapons": "none"}
+    ogre = {"name": "Ogre", "hp": 8}
+    hero = {"tier": 4, "hp": 8, "tactics": {"target": "Ogre"}}
+    encounter = echelon(hero, rat, ogre, initiative="listed")
+    watched = defenses.watch(encounter, "us", None)
+    assert list(watched) == ["Hero"]
+    assert watched["Hero"]["against Ogre"]["active"] > watched["Hero"]["against Ogre"]["passive"]
+    section = defenses.tell(encounter, "Hero", JUDGE(encounter), watched)
+    assert " It takes “" in section.finding.text
+    assert sum(series.values[0] for series in section.picture.series) == pytest.approx(1)
+    assert " It takes" not in defenses.tell(encounter, "Hero", JUDGE(encounter), {}).finding.text
+
+
+def test_only_an_upgrade_that_pays_is_recommended():
+    def told(hero):
+        return changes.upgrades(buckler.upgrades(echelon(hero, {"hp": 4}), "Hero")).finding.text
+
+    assert "tier 4 (heroic) (+" in told({})
+    assert told({"hp": 60}).startswith("No upgrade for Hero")
 
 
 def test_leverage_that_deals_fewer_wounds_is_told():
@@ -56,16 +101,15 @@ def test_leverage_that_deals_fewer_wounds_is_told():
 
 
 def _against(**rules):
-    def side(encounter):
-        margins = notes.run(report_for(encounter.game).notes[-1], encounter, house_rules=False)
-        return against.Measures(encounter, whole_fight.measure(encounter, 200_000), [margins])
-
     before = echelon({"armor": PLATE, "active_defenses": 0, "hp": 4})
-    found = against.tell(side(before), side(before.with_rules(rules))).findings
-    return {finding.kind.removeprefix("against:"): finding.flag for finding in found}
+    both = before, before.with_rules(rules)
+    margins = report_for(before.game).notes[-1]
+    tried = [tuple(notes.run(margins, one, house_rules=False) for one in both)]
+    return changes.against(both, tuple(map(JUDGE, both)), tried).finding
 
 
 def test_before_and_after():
-    assert _against(reading="sum") == dict.fromkeys(["wins", "note"], "changed")
-    assert _against(max_rounds=99) == {"wins": ""}
-    assert _against(ties="both") == {"same": ""}
+    summed = _against(reading="sum")
+    assert summed.flag == "changed" and "goes from holds to" in summed.text
+    assert (_against(max_rounds=99).flag, _against(max_rounds=99).text.count("no clear")) == ("", 1)
+    assert "nothing changes" in _against(ties="both").text

@@ -8,16 +8,21 @@ import pytest
 from support import GATE
 
 import buckler
-from buckler.lab.balance import study, whole_fight
+from buckler import limits
+from buckler.lab import outlook
+from buckler.lab.balance import defenses, study
 from buckler.lab.report import page
-from lab.cast import HOSTILE, echelon, kinds, twentyfour
+from lab.cast import HOSTILE, echelon, twentyfour
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(autouse=True)
 def few_fights(monkeypatch):
-    monkeypatch.setattr(whole_fight, "MOST_FIGHTS", 2_000)
+    monkeypatch.setattr(outlook, "FIGHTS", 200)
+    monkeypatch.setattr(study, "BEST_FIGHTS", 100)
+    monkeypatch.setattr(defenses, "ATTACKS", 50)
+    monkeypatch.setattr(limits, "STUDY_WORK", 100_000)
 
 
 class Read(HTMLParser):
@@ -38,17 +43,17 @@ class Read(HTMLParser):
 
 
 def _sections(html):
-    return re.findall(r'<section id="(\w+)"', html)
+    return re.findall(r'<details id="(\w+)"', html)
 
 
 def test_the_page_stands_alone_and_names_stay_text():
     weapons = [{"name": "$剣^$"}, {"name": "</svg>"}]
-    hero = {"name": HOSTILE, "side": "<b>", "weapons": weapons, "armor": "2d10"}
-    encounter = echelon(hero, {"count": 2, "name": "ドラゴン"}, success_on=4)
+    hero = {"name": HOSTILE, "side": "<b>", "weapons": weapons, "armor": "2d10", "hp": 4}
+    encounter = echelon(hero, {"count": 2, "name": "ドラゴン", "hp": 2}, success_on=4)
     html = buckler.report(encounter, title="<i>x</i>", against={"ties": "attacker"})
     read = Read(html)
     assert _sections(html) == [
-        *("findings", "outcome", "against", "notes", "tensions"),
+        *("against", "outcome", "cost", "play", "defenses", "upgrades", "notes", "tensions"),
         *("rulings", "cast"),
     ]
     assert not {"script", "link", "img", "i"} & set(read.tags) and "http" not in html.replace(
@@ -58,8 +63,10 @@ def test_the_page_stands_alone_and_names_stay_text():
     ids = read.values("id")
     assert len(ids) == len(set(ids))
     assert {link.removeprefix("#") for link in read.values("href", "src")} <= set(ids)
-    assert read.tags.count("svg") == read.values("class").count("chart") >= 3
-    measured = html[: html.index('id="rulings"')]
+    assert read.tags.count("svg") == read.values("class").count("chart") >= 6
+    assert "open" not in dict(read.attributes) and read.values("class").count("card") == 6
+    assert len(re.findall("<small>(Exact|Sampled): ", html)) == 6
+    measured = html[html.index("<details") : html.index('id="rulings"')]
     for caption in re.findall("<figcaption>(.*?)</figcaption>", measured, re.S):
         assert re.search("<em>(Exact|Sampled)", caption)
     assert "this encounter (the author: 5)" in read.text and "our ruling" in read.text
@@ -117,8 +124,9 @@ def test_odd_encounters(name):
 
 def test_another_game_gets_the_sections_that_suit_any():
     found = study.study(buckler.load(GATE))
-    sections = ["findings", "outcome", "rulings", "cast"]
+    sections = ["outcome", "cost", "play", "defenses", "upgrades", "rulings", "cast"]
     assert _sections(page(found, "")) == sections
+    assert len(found.findings) == 5 and "reduction 4" in found.findings[-1].text
 
 
 def test_the_chosen_defender_leads():
@@ -128,20 +136,13 @@ def test_the_chosen_defender_leads():
         study.study(echelon({"state": {"helpless": True}}), defender="Foe")
 
 
-def test_what_is_too_large_is_left_to_sampling_and_named(monkeypatch):
-    monkeypatch.setattr(whole_fight, "_SOLVE_STATES", 5)
-    found = study.study(echelon({"attacks": 20}, {"hp": 200}))
-    text = " ".join(paragraph for section in found.sections for paragraph in section.text)
-    assert "solved" not in kinds(found.findings) and "sampled only" in text
-
-
 def test_a_report_starts_from_the_files_turn_and_leaves_out_the_fled():
     # Any win kills, and only attackers win, so the turn is all but the whole fight.
     one = {"hp": 1, "active_defenses": 0}
     fled = {"name": "Gone", "side": "others", "fled": True}
     encounter = echelon(one, one, fled, ties="attacker").with_turn({"who": "Foe", "round": 3})
     found = study.study(encounter, against={"success_on": 6})
-    assert found.fights.solution.win == buckler.solve(encounter).win
+    assert found.fights.solution.win == buckler.solve(encounter, "tactics").win
     assert found.fights.solution.win["them"] > 0.75
     assert min(found.after.fights.simulation.lengths) == 3
     assert page(found, "").count("Gone") == 2  # in the list of sides, and of combatants

@@ -11,6 +11,7 @@ from support import GATE
 import buckler
 from buckler import limits
 from buckler.lab import questions
+from buckler.lab.outlook import learned
 from buckler.lab.pool import processes
 from lab.cast import echelon, twentyfour
 
@@ -127,3 +128,22 @@ def test_cells_keep_the_turn_and_leave_out_the_fled(turn):
     ):
         rows = buckler.sweep(begun(9), "Hero.hp=2,3", **asked)
         assert rows == [{"Hero.hp": hp} | alone(begun(hp)).as_json() for hp in (2, 3)]
+
+
+def test_cells_start_from_what_the_middle_learned_on_any_workers(monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 300_000)
+    crowds = [echelon({"count": 4, "tier": n}, {"count": 4, "tier": 2}) for n in (1, 2, 3)]
+    asked = {"simulate": True, "fights": 100, "seed": 2}
+    rows = buckler.sweep(crowds[0], "us.tier=1..3", **asked)
+    like = learned(crowds[1])
+    assert like and rows == [
+        {"us.tier": tier} | buckler.simulate(crowd, 100, 2, like=like).as_json()
+        for tier, crowd in enumerate(crowds, 1)
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        assert rows == buckler.sweep(crowds[0], "us.tier=1..3", **asked, executor=pool)
+
+
+def test_too_many_cells_of_best_play_are_refused_at_once():
+    with pytest.raises(buckler.TooLarge, match="1,000 simulated cells"):
+        buckler.sweep(echelon(), "Hero.hp=1..1001", simulate=True)

@@ -62,6 +62,11 @@ def test_python_values_become_plain_ones():
         ("Mara.weapons[1].wounds=2", "Mara", {"weapons": [{"name": "sword", "wounds": 2}]}),
         ("Mara.weapons.1=maul", "Mara", {"weapons": ["maul"]}),
         ("Wolf.body.core=9", "Wolf 2", {"body": {"head": 2, "core": 9, "arms": 0, "legs": 4}}),
+        ("foes.melee=5", "Wolf 2", {"melee": 5}),
+        ("Foes.melee=5", "Raider", {"melee": 5}),
+        ("foes.melee=5", "Mara", {"melee": 2}),
+        ("foes.weapons.bite.wounds=3", "Raider", {"weapons": ["greataxe"]}),
+        ("all.stamina=7", "Mara", {"stamina": 7}),
         ("Wolf.count=3", "Wolf 3", {"melee": 1}),
         ("Wolf 1.melee=5", "Wolf 1", {"melee": 5}),
         ("Wolf 1.melee=5", "Wolf 2", {"melee": 1}),
@@ -113,6 +118,8 @@ def test_odd_names(name):
         (["Mara.name=Tess"], "can't be varied"),
         (["Mara.melee=1", "mara.Melee=2"], "varied twice"),
         (["Wolf.melee=1", "Wolf 1.melee=2"], "varied twice"),
+        (["foes.melee=1", "Wolf.melee=2"], "varied twice"),
+        (["foes.weapons.bow.wounds=1"], "Unknown entry"),
         (["Wolf.count=1", "Wolf 1.melee=2"], "count can't be varied"),
         (["Wolf 1.count=2"], "count can't be varied"),
     ],
@@ -145,3 +152,8 @@ def test_the_limit_on_cells_takes_little_memory(vary):
 
 def test_the_limit_itself_is_allowed():
     assert len(grid(echelon(), ["Hero.hp=1..100", "Foe.hp=1..100"])) == limits.SWEEP_CELLS
+
+
+def test_a_combatant_comes_before_a_side_of_its_name():
+    cell = grid(echelon({}, {"name": "Them"}, {}), "them.hp=1").build(0)
+    assert [who.state.hp for who in cell.combatants] == [12, 1, 12]

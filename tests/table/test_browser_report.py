@@ -2,15 +2,16 @@ import io
 
 import numpy as np
 from PIL import Image
+from support import echelon
 
 import buckler
-from buckler.lab.balance import whole_fight
+from buckler.lab.balance import defenses
 
 
 def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
-    monkeypatch.setattr(whole_fight, "MOST_FIGHTS", 2_000)
+    monkeypatch.setattr(defenses, "ATTACKS", 50)
     with browser.new_page() as page:
-        page.set_content(buckler.report(buckler.load("duel")))
+        page.set_content(buckler.report(echelon({}, {})))
 
         def paper(part):
             shot = page.locator(part).first.screenshot()

@@ -42,11 +42,14 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
         verdict = "No set that was tried makes every ban cost a point"
     else:
         verdict = "Every defense is worth having under " + (
-            "set 1" if first.rules else "these rules"
+            "set 1" if first.rules else "the rules in force"
         )
     page.say(f"{verdict}, for {found.defender} over {counted(found.rounds, 'round')}.", "bold")
-    sets = {str(n): one for n, one in enumerate(found.candidates, 1) if one.rules} | {"now": now}
-    rules = (" ".join(setting(*rule) for rule in one.rules.items()) or "none" for one in sets.values())
+    changed = [one for one in found.candidates if one.rules]
+    sets = {str(n): one for n, one in enumerate(changed, 1)} | {"now": now}
+    rules = (
+        " ".join(setting(*rule) for rule in one.rules.items()) or "none" for one in sets.values()
+    )
     page.table(["set", f"changes ({found.tried} sets tried)"], zip(sets, rules, strict=True))
 
     page.heading("What a ban takes from the chance to last, in points (exact: the stand)")
