@@ -8,6 +8,7 @@ import buckler
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 GATE = ROOT / "plugins" / "classic" / "gate.yaml"
+HABITS = {"target": "first", "defense": "greedy"}
 
 
 def cases(name):
@@ -20,7 +21,13 @@ def party(system, *sheets, **rules):
         {"name": chr(ord("A") + n), "side": "blue" if n else "red"} | sheet
         for n, sheet in enumerate(sheets)
     ]
-    return buckler.build({"system": system, "rules": rules, "combatants": named})
+    return buckler.build({"system": system, "rules": rules, "tactics": HABITS, "combatants": named})
+
+
+def by_habit(name, rules=None):
+    """An example or a file in which nobody plays best, so that nothing has to be learned."""
+    text = Path(name).read_text("utf-8") if Path(name).is_file() else buckler.example(name)
+    return buckler.loads(f"tactics: {json.dumps(HABITS)}\n{text}", rules)
 
 
 def echelon(*sheets, **rules):

@@ -5,6 +5,7 @@ of pairs small enough to value whole, where the graph of positions would be far 
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -284,7 +285,8 @@ class Duel:
         mine, step = len(first.loops) - 1, _BATCH // len(second.phases) + 1
         for start in range(0, mine, step):
             bounds = np.array([start, min(start + step, mine), mine + 1, len(arrays[1]) - 1])
-            if not compiled(kernel.sweep)(*(*arrays, self._values, *scratch, bounds)):
+            given: list[Any] = [*arrays, self._values, *scratch, bounds]
+            if not compiled(kernel.sweep)(*given):
                 raise too_large(f"{value_kernel.SWEEPS:,} passes over one loop of states")
             heartbeat(self.count * start // mine)
 
