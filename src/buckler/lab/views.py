@@ -1,26 +1,20 @@
 """A sweep's rows as a table, a spreadsheet or a chart."""
 
-import json
 import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from buckler.core.sheet import BEST
 from buckler.core.words import amount, choose, percent, plain, printable
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
 from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, TableFigure
 from buckler.lab.questions import AskOdds, Reading, Row, SweepQuestion
 from buckler.lab.sweep import REFUSED
-from buckler.lab.vary import Grid, Varied
+from buckler.lab.vary import Grid, Varied, on_one_line
 
 _MOST_LINES = 16
-
-
-def _on_one_line(value: object) -> str:
-    """A varied value, spelled so that `--vary` would read it back."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return printable(" ".join(text.split()))
 
 
 def _text(reading: Reading | None, with_interval: bool = True) -> str:
@@ -41,6 +35,12 @@ def _margin(reading: Reading) -> str:
 
 def _name(measure: str, of: str) -> str:
     return f"{measure}.{of}" if of else measure
+
+
+def _title(lead: str, measure: str, of: str) -> str:
+    if of == BEST and measure == "survive":
+        return "longest"  # the stand's option is `best`, but it isn't the way to win
+    return of if of and measure == lead else f"{of} {plain(measure)}".strip()
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,21 @@ class View:
             columns += [
                 column
                 for column in self._columns
-                if not column[1] and any(r[column].value for r in self._readings if column in r)
+                if not column[1]
+                and column[0] != lead
+                and any(r[column].value for r in self._readings if column in r)
             ]
-        picks = ["greedy"] * isinstance(self.asked, AskOdds)
+            columns += [column for column in self._columns if column[0] == "down"]
+        picks = ["greedy"] * any("greedy" in row for row in self.rows)
         rows = [
-            [_on_one_line(row[path]) for path in self._paths]
+            [on_one_line(row[path]) for path in self._paths]
             + [_text(readings.get(column)) for column in columns]
             + [row.get(pick, "-") for pick in picks]
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        titles = [f">{title}" for title in (*self._paths, *(of or plain(m) for m, of in columns))]
+        titles = [
+            f">{title}" for title in (*self._paths, *(_title(lead, *column) for column in columns))
+        ]
         label = self.asked.label(lead)
         return TableFigure(
             title=self.asked.title() + f": {label}" * (label not in self.asked.title()),
@@ -126,7 +131,7 @@ class View:
         titles = list(dict.fromkeys(title for cells in flat for title in cells))
         body = (
             [
-                row[path] if type(row[path]) is int else _on_one_line(row[path])
+                row[path] if type(row[path]) is int else on_one_line(row[path])
                 for path in self._paths
             ]
             + [cells.get(title) for title in titles]
@@ -143,10 +148,10 @@ class View:
         ticks = (
             first.values
             if all(type(v) is int for v in first.values)
-            else map(_on_one_line, first.values)
+            else map(on_one_line, first.values)
         )
         fixed = [
-            f"{a.path}={_on_one_line(a.values[0])}"
+            f"{a.path}={on_one_line(a.values[0])}"
             for a in self.cells.varied
             if a not in (first, *others)
         ]
@@ -159,7 +164,10 @@ class View:
         label = self.asked.label(measure)
         if not others:
             series = [
-                _series(column[1], [readings.get(column) for readings in self._readings])
+                _series(
+                    _title(measure, *column) if column[1] else "",
+                    [readings.get(column) for readings in self._readings],
+                )
                 for column in columns[:_MOST_LINES]
             ]
             note = self._note(columns, "Bands are 95% intervals.")
@@ -173,10 +181,8 @@ class View:
             readings.get((measure, row.get("greedy", of) if by_greedy else of))
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        of = "greedy pick" if by_greedy else of
-        series = [
-            _series(_on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)
-        ]
+        of = "greedy pick" if by_greedy else of and _title(measure, measure, of)
+        series = [_series(on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)]
         margins = [_margin(r) for r in found if r and r.interval]
         unit = "points" if any(r and r.chance for r in found) else "rounds"
         return Heat(

@@ -7,17 +7,18 @@ from buckler.core.sheet import kind_of
 from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
 
-NOTABLE = 0.001
-"""A change in an exact chance is worth a sentence from a tenth of a point."""
-
 
 @dataclass(frozen=True)
 class Finding:
     kind: str
     text: str
-    exact: bool = True
+    basis: str
+    """The question that it rests on, after "Exact" or "Sampled"."""
     flag: str = ""
     """A word or two that marks it out: a warning, or a verdict."""
+
+    def as_json(self) -> dict[str, object]:
+        return vars(self) | {"exact": "Sampled" not in self.basis}
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,11 @@ class Section:
     key: str
     title: str
     text: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)
+    finding: Finding | None = None
+    """This and its picture open the report, and the rest folds away."""
+    picture: Figure | None = None
 
 
 def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
@@ -46,11 +49,6 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} others"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def points(change: float) -> str:
-    """The size of a difference of two chances."""
-    return f"{abs(change) * 100:.1f} points" if abs(change) >= 0.0005 else "under 0.1 points"
 
 
 def spoken(defense: str) -> str:
