@@ -98,16 +98,18 @@ def test_another_games_upgrades_come_from_its_sheet(run):
     assert {one["change"] for one in found} == changes and all(one["gain"] > 0 for one in found)
 
 
-def test_tune_makes_a_barred_defense_no_candidate_and_keeps_rules_that_will_do(run):
+def test_tune_keeps_rules_that_will_do(run):
     found = run("tune", GATE, "Guard", "--workers", 1, "--json").json
     assert found["candidates"][0]["rules"] == {} and min(found["in_force"]["bans"].values()) > 0.01
     assert not any("armor_model" in one["rules"] for one in found["candidates"])
 
 
-def test_tune_finds_the_fewest_changes_and_its_bans_are_the_stands():
-    encounter = echelon({"armor": "3d10", "hp": 5}, {"hp": 3})
+def test_tune_raises_the_cheapest_ban_and_its_bans_are_the_stands():
+    hero = {"armor": "2d10", "hp": 6, "weapons": {"name": "club", "dice": "4d6"}}
+    encounter = echelon(hero, {"hp": 3, "attacks": 2})
     found = buckler.tune(encounter, "Hero", 3, changes=2)
-    assert found.in_force.cheapest < 0.01
+    assert found.in_force.cheapest == 0 < found.candidates[0].cheapest
+    assert {len(one.rules) for one in found.candidates} == {0, 1, 2}
     for one in found.candidates:
         changed = encounter.with_rules(one.rules)
         stand = buckler.Stand(changed, "Hero")

@@ -10,7 +10,8 @@ from support import GATE
 import buckler
 from buckler import limits
 from buckler.lab import outlook
-from buckler.lab.balance import defenses, study
+from buckler.lab.balance import defenses, notes, study
+from buckler.lab.balance.game_report import report_for
 from buckler.lab.report import page
 from lab.cast import HOSTILE, echelon, twentyfour
 
@@ -73,8 +74,10 @@ def test_the_page_stands_alone_and_names_stay_text():
 
 
 def _tensions(encounter):
-    (section,) = (s for s in study.study(encounter).sections if s.key == "tensions")
-    return " ".join(paragraph for topic in section.topics for paragraph in topic.text)
+    parts, fights = report_for(encounter.game), outlook.Judge(200, exact=False)(encounter)
+    tried = [notes.run(n, encounter, "Hero", False) for n in parts.notes if n.key == "negation"]
+    found = study.Study(encounter, fights, tried, "Hero", {}, {}, None, None)
+    return " ".join(paragraph for topic in parts.tensions(found) for paragraph in topic.text)
 
 
 def test_the_24_systems_tensions_follow_the_encounter():
