@@ -6,6 +6,8 @@ import buckler
 from buckler.table import new_fight
 from buckler.table.combatants import state_of
 from buckler.web import dialogs, pages, players
+from buckler.web.addresses import Addresses
+from buckler.web.site import Site
 
 
 class Playing:
@@ -27,7 +29,7 @@ class Playing:
 
     def pages(self, who=None, **aim):
         """The game master's page, the players', and the forms of the combatant `who`."""
-        site, request = SimpleNamespace(fights=self.table), SimpleNamespace(query_params=aim)
+        site, request = Site(self.table, Addresses(0)), SimpleNamespace(query_params=aim)
         drawn = [pages.table(site, request, self.now), players.watch(self.seen)]
         for form in (dialogs.combatant, dialogs.edit) if who else ():
             drawn.append(form(self.now, self.scene[who].id))

@@ -144,13 +144,24 @@ def decision(position: Position) -> Decision:
         return ChooseEffect(preview.open_choice, preview)
     if position.over:
         return Over(position.winner)
-    if not position.round:
-        present = [index for index, who in enumerate(position.combatants) if not who.fled]
-        return RollInitiative(tuple(present) if position.rules.initiative == "rolled" else ())
+    if not position.round or between_rounds(position):
+        return RollInitiative(rollers(position))
     if turn := position.turn:
         attacks = position.combatants[turn.who].sheet.attacks
         return ChooseAction(turn.who, max(0, attacks - turn.attacks_made))
     return Over(None, False) if position.round == position.last_round else ChooseAction(None, 0)
+
+
+def rollers(position: Position) -> tuple[int, ...]:
+    rolled = position.rules.initiative != "listed"
+    return tuple(n for n, who in enumerate(position.combatants) if rolled and not who.fled)
+
+
+def between_rounds(position: Position) -> bool:
+    """Under `initiative: each_round`, whether a round is over and the next one's order due."""
+    if position.rules.initiative != "each_round" or position.round in (0, position.last_round):
+        return False
+    return not position.turn and position.up_next() is None
 
 
 def apply(position: P, answer: Answer) -> tuple[P, Events]:
@@ -202,14 +213,16 @@ def preview(position: Position, answer: str) -> Exchange:
 
 
 def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
-    asked = decision(position)
-    if position.round:
+    rolling = rollers(position)
+    if between_rounds(position):
+        position = _round_over(position)
+    elif position.round:
         raise IllegalMove("The fight has already started.")
-    if not isinstance(asked, RollInitiative):
+    elif position.over:
         raise IllegalMove("A fight needs two sides with somebody able to fight.")
-    if set(totals) != set(asked.who):
+    if set(totals) != set(rolling):
         raise BadInput("Give an initiative for each who rolls one, and for nobody else.")
-    ranked = [asked.who[n] for n in fight_rules.turn_order([totals[who] for who in asked.who])]
+    ranked = [rolling[n] for n in fight_rules.turn_order([totals[who] for who in rolling])]
     rest = [who for who in range(len(position.combatants)) if who not in totals]
     return _new_round(replace(position, order=(*ranked, *rest)))
 
@@ -235,10 +248,16 @@ def _begin_turn(position: P, index: int) -> tuple[P, Events]:
 def _next_turn(position: P) -> tuple[P, Events]:
     if (who := position.up_next()) is not None:
         return _begin_turn(position, who)
+    if between_rounds(position):
+        return position, ()
+    position = _round_over(position)
+    return (position, ()) if position.round == position.last_round else _new_round(position)
+
+
+def _round_over(position: P) -> P:
     # The fallen and the fled rest too, as they may yet be healed or come back.
     rested = (who.with_state(who.fighter.end_round(who.state)) for who in position.combatants)
-    position = replace(position, combatants=tuple(rested))
-    return (position, ()) if position.round == position.last_round else _new_round(position)
+    return replace(position, combatants=tuple(rested))
 
 
 def _turn_over(position: P) -> P:

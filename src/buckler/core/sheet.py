@@ -14,6 +14,7 @@ Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}
 BEST, GREEDY = "best", "greedy"
 UNARMED = "unarmed"
+Initiative = Annotated[Literal["rolled", "listed", "each_round"], Keyword]
 _PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "state"}
 _RESERVED = ("armor", "shield", "object", UNARMED)
 
@@ -33,8 +34,11 @@ class RuleInForce(NamedTuple):
 
 
 class HouseRules(Model):
-    initiative: Annotated[Literal["rolled", "listed"], Keyword] = house_rule(
-        "rolled", "F1", "ruling", "Turn order: 2d12 + initiative once a fight, or the file's order."
+    initiative: Initiative = house_rule(
+        "rolled",
+        "F1",
+        "ruling",
+        "Turn order: 2d12 + initiative, once a fight or each round; or the file's order.",
     )
     max_rounds: Annotated[int, between(1, limits.ROUNDS)] = house_rule(
         100, "F5", "ruling", "An unattended fight stops, unfinished, after this many rounds."

@@ -1,10 +1,11 @@
 """An attack in words: its entry in the log, and what each answer to its choice would do."""
 
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from buckler.core import machine
-from buckler.core.exchange import Chosen, Exchange, rating
+from buckler.core.exchange import Chosen, Exchange, declared, doing, rating
+from buckler.core.game import AnyAttack, Option
 from buckler.core.words import plain
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.scene import Scene
@@ -33,19 +34,40 @@ def open_choice(scene: Scene) -> OpenChoice | None:
     return OpenChoice(asked.preview, asked.choice, effects)
 
 
+def so_far(scene: Scene) -> Entry:
+    """The entry of an attack that waits. The next step's takes its place."""
+    now, asked = scene.encounter, machine.decision(scene.encounter)
+    if isinstance(asked, machine.ChooseEffect):
+        return entry(scene, asked.preview)
+    assert now.pending, "an attack is under way"
+    attacker, defender = (scene.members[index] for index in now.pending[:2])
+    attack, both = machine.attack_under_way(now), (attacker.id, defender.id)
+    lines = [Line(text=attack.summary, about=(attacker.id,))]
+    if now.pending.defense:
+        option = declared(defender.who, attack, now.pending.defense)
+        lines.append(Line(text=_defense(attack, option), about=both))
+    text = doing(attacker.name, defender.name, attack)
+    return Entry(kind="declared", text=text, told=text, who=both, lines=tuple(lines))
+
+
+def _defense(attack: AnyAttack, option: Option[Any]) -> str:
+    against = "against" if attack.maneuver else f"defense: {plain(option.defense)},"
+    return f"{against} {rating(option)} ({option.why})"
+
+
 def entry(scene: Scene, exchange: Exchange) -> Entry:
     """Of an attack that waits on a choice, it tells only as far as the dice."""
     striker, target, option = exchange.attacker, exchange.defender, exchange.option
     attacker, defender = both = scene[striker.name].id, scene[target.name].id
-    opening = f"{striker.name} attacks {target.name} with {exchange.attack.weapon}"
-    defense = f"defense: {plain(option.defense)}, {rating(option)} ({option.why})"
+    opening = doing(striker.name, target.name, exchange.attack)
+    defense = _defense(exchange.attack, option)
     lines = [
         Line(text=exchange.attack.summary, about=(attacker,)),
         Line(text=defense, about=both),  # the attacker's numbers may be part of a rating
         *(Line(text=step.text, rule=step.rule, about=(defender,)) for step in exchange.declaration),
         *(
-            Line.of(roll, attacker if roll.by == "attacker" else defender, typed)
-            for roll, typed in zip(exchange.rolls, scene.typed or repeat(False), strict=False)
+            Line.of(roll, attacker if roll.by == "attacker" else defender, bool(typed))
+            for roll, typed in zip(exchange.rolls, scene.typed or repeat(()), strict=False)
         ),
     ]
     if exchange.open_choice:

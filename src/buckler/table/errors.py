@@ -7,6 +7,10 @@ class NotFound(BucklerError):
     """No such fight, or no such players' link."""
 
 
+class Forbidden(BucklerError):
+    """Something that isn't a seat's own move."""
+
+
 class Stale(BucklerError):
     """An action chosen from a view of the fight that is out of date."""
 

@@ -16,6 +16,7 @@ from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
 from buckler.table.store import Commit, Head, Record, Store
 from buckler.table.stored import restored, stored
+from buckler.table.waiting import STEPS
 
 _KEPT_SCENES = 32
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
@@ -82,9 +83,10 @@ class Fights:
         """All that the players' link shows."""
         with self.store.reading():
             head, scene, *_ = self.moment(self.store.watched(token))
-            return public.view(scene, self._newest_first(head))
+            return public.view(scene, self.newest_first(head))
 
-    def _newest_first(self, head: Head) -> Iterator[Entry]:
+    def newest_first(self, head: Head) -> Iterator[Entry]:
+        """Read it inside `store.reading`."""
         for step in self.store.timeline(head.id, head.place):
             yield from reversed(_entries(step))
 
@@ -107,7 +109,7 @@ class Fights:
                 return self._travel(head, asked, back=action.do == "undo")
             after, entries = play(scene, action, self._random)
             record, place = _record(asked, entries, after), head.place
-            if action.do == "choose":
+            if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
                 self.store.supersede(head, self._meanwhile(head), record)
             else:
@@ -116,6 +118,17 @@ class Fights:
             self._keep((fight, revision + 1, place), after)
             return Receipt(list(entries), repeat=False)
 
+    def applied(self, head: Head, key: str) -> bool:
+        """Whether an action with this key was applied, and has not been taken back."""
+        step = self.store.keyed(head.id, key)
+        return step is not None and self._stands(head, step)
+
+    def asked_at(self, head: Head) -> int | None:
+        """The revision that left the attack under way waiting as it is."""
+        with self.store.reading():
+            steps = self.store.timeline(head.id, head.place)
+            return next((step.revision for step in steps if _asks(step)), None)
+
     def _stands(self, head: Head, step: Commit) -> bool:
         """Whether what a step did has not been taken back."""
         if step.place is not None:
@@ -123,12 +136,12 @@ class Fights:
         later = self.store.since(head.id, step.revision)
         if opposite := _OPPOSITES.get(step.action["do"]):
             return all(other.action["do"] != opposite for other in later)
-        ending = next((other for other in later if other.action["do"] in ("choose", "undo")), None)
-        answered = ending if _asks(step) and ending and ending.action["do"] == "choose" else None
+        ending = next((other for other in later if other.action["do"] in (*STEPS, "undo")), None)
+        answered = ending if _asks(step) and ending and ending.action["do"] in STEPS else None
         return answered is not None and self._stands(head, answered)
 
     def _meanwhile(self, head: Head) -> list[object]:
-        """The scenes since a rolled attack began to wait, as they are without it."""
+        """The scenes since an attack began to wait, as they are without it."""
         with self.store.reading():
             steps = takewhile(lambda s: not _asks(s), self.store.timeline(head.id, head.place))
             scenes = [self.store.scene(head.id, step.revision) for step in steps]
@@ -177,7 +190,7 @@ def _entries(step: Commit) -> list[Entry]:
 
 
 def _asks(step: Commit) -> bool:
-    return _entries(step)[0].kind == "rolled"
+    return _entries(step)[0].kind in ("declared", "rolled")
 
 
 def _label(step: Commit) -> str:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from buckler.core.chance import Rolled
 
-Kind = Literal["hit", "miss", "rolled", "round", "turn", "note", "change", "end"]
+Kind = Literal["hit", "miss", "declared", "rolled", "round", "turn", "note", "change", "end"]
 
 
 class Line(BaseModel, frozen=True):

@@ -55,7 +55,7 @@ def sequel(
         raise BadInput(f"Survivors of {game.title} can't join a fight in {ahead.game.title}.")
     given = ahead.rules.model_dump(mode="json", exclude_unset=True)
     rules = game.rules.read(old.encounter.rules.written() | given)
-    scene = Scene(title, Encounter(game, rules, ()), party=old.party)
+    scene = Scene(title, Encounter(game, rules, ()), party=old.party, together=old.together)
     for member in carried:
         scene = _carry(scene, old, member)
 
@@ -76,8 +76,8 @@ def sequel(
             scene = _carry(scene, old, same)
         else:
             name = who.name
-            if keyword(name) in {keyword(member.name) for member in scene.members}:
-                name = numbered(name, [*taken, *(member.name for member in scene.members)])
+            if keyword(name) in map(keyword, scene.names_taken()):
+                name = numbered(name, [*taken, *scene.names_taken()])
                 say(f"{who.name} of {who.side} is called {name}, since a survivor has that name.")
             if side != who.side:
                 say(f"{name} of {who.side} joins the survivors’ side, {side}.")
@@ -101,4 +101,6 @@ def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
     lasting = {*support.lasting, *(track.path[0] for track in support.health(fresh))}
     rested = in_state(fresh, {k: v for k, v in state.items() if k in lasting})
-    return scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
+    scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
+    carried, mask = replace(scene.members[-1], former=member.former), old.masks.get(member.id)
+    return scene.with_members(carried).masking(carried, mask.name if mask else None)

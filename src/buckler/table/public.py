@@ -1,18 +1,19 @@
 """The players' view. It is built from what they may know, so a page has nothing else to leak."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from pydantic import BaseModel
 
 from buckler.table.log import Entry, Kind
+from buckler.table.names import Names
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Glance
 
 _ENTRIES = 30
 
 
-class Figure(BaseModel):
+class Figure(BaseModel, frozen=True):
     name: str
     side: str
     hue: int
@@ -29,10 +30,10 @@ class Detail(BaseModel, frozen=True):
     faces: tuple[int, ...]
 
 
-class News(BaseModel):
+class News(BaseModel, frozen=True):
     kind: Kind
     text: str
-    lines: list[Detail]
+    lines: tuple[Detail, ...]
 
 
 class View(BaseModel):
@@ -49,23 +50,26 @@ def hues(scene: Scene, members: Sequence[Member]) -> dict[str, int]:
     return dict.fromkeys(scene.party_sides, 0) | {side: n % 4 + 1 for n, side in enumerate(others)}
 
 
-def view(scene: Scene, newest_first: Iterable[Entry]) -> View:
-    """Nothing is shown until the fight starts, which leaves time to hide whoever lies in wait."""
-    now = scene.encounter
+def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()) -> View:
+    """Nothing is shown until the fight starts, which leaves time to hide whoever lies in wait.
+
+    A seat also knows those whom it has `held`, whatever their side, and even while they are hidden.
+    """
+    now, hidden = scene.encounter, scene.hidden.difference(held)
     if not now.round:
         return View(system=now.game.name, round=0)
-    seen = [member for member in scene.in_order if member.id not in scene.hidden]
-    own = {member.id for member in seen if member.who.side in scene.party_sides}
-    hue = hues(scene, [member for member in scene.members if member.id not in scene.hidden])
-    current = _seeming_turn(scene, seen)
+    seen = [member for member in scene.in_order if member.id not in hidden]
+    own = {member.id for member in seen if member.who.side in scene.party_sides}.union(held)
+    hue = hues(scene, [member for member in scene.members if member.id not in hidden])
+    current, names = _seeming_turn(scene, seen), Names(scene, hidden)
     figures = [
         Figure(
-            name=member.name,
-            side=member.who.side,
+            name=names.of(member),
+            side=names.told(member.who.side),
             hue=hue[member.who.side],
             current=member is current,
             status=member.status,
-            glance=member.glance if member.id in own else _from_outside(member.glance),
+            glance=_glance(member.glance, member.id in own, names),
         )
         for member in seen
     ]
@@ -73,14 +77,15 @@ def view(scene: Scene, newest_first: Iterable[Entry]) -> View:
     return View(
         system=now.game.name,
         round=now.round,
-        verdict=scene.verdict if known else None,
+        verdict=names.told(scene.verdict) if known and scene.verdict else None,
         combatants=figures,
-        log=list(islice(_news(scene, own, newest_first), _ENTRIES)),
+        log=list(islice(_news(newest_first, hidden, own, names), _ENTRIES)),
     )
 
 
-def _from_outside(glance: Glance) -> Glance:
-    return Glance(None, (), (), glance.tags, glance.looks)
+def _glance(glance: Glance, own: bool, names: Names) -> Glance:
+    tags = tuple(map(names.detail, glance.tags))
+    return glance._replace(tags=tags) if own else Glance(None, (), (), tags, glance.looks)
 
 
 def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
@@ -94,12 +99,16 @@ def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
     return next((member for member in reversed(able) if member in acted), next(iter(able), None))
 
 
-def _news(scene: Scene, own: set[int], entries: Iterable[Entry]) -> Iterator[News]:
+def _news(
+    entries: Iterable[Entry], hidden: frozenset[int], own: set[int], names: Names
+) -> Iterator[News]:
     for entry in entries:
-        if entry.told and scene.hidden.isdisjoint(entry.who):
+        if entry.told and hidden.isdisjoint(entry.who):
             lines = [
-                Detail(text=line.text, rule=line.rule, dice=line.dice, faces=line.faces)
+                Detail(
+                    text=names.detail(line.text), rule=line.rule, dice=line.dice, faces=line.faces
+                )
                 for line in entry.lines
                 if line.about and own.issuperset(line.about)
             ]
-            yield News(kind=entry.kind, text=entry.told, lines=lines)
+            yield News(kind=entry.kind, text=names.told(entry.told, entry.who), lines=tuple(lines))

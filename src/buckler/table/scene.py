@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from buckler import limits
+from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, quote
@@ -29,6 +30,13 @@ def numbered(name: str, taken: Iterable[str]) -> str:
     return f"{kind} {max(least or 1, max(kin, default=0) + 1)}"
 
 
+class Mask(NamedTuple):
+    name: str
+    """What the players call its wearer."""
+    over: tuple[str, ...]
+    """Every real name that the wearer has had, since the log keeps them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Member:
     """A combatant, with what only the table keeps of it. Its id outlasts a change of name."""
@@ -39,6 +47,8 @@ class Member:
     initiative: int | None = None
     overflow: Mapping[str, int] = field(default_factory=dict)
     """The damage taken on tracks that a changed sheet or rule has left too short to show it."""
+    former: tuple[tuple[str, str], ...] = ()
+    """Each name and side that it had before, by which a seat still knows it."""
 
     @property
     def name(self) -> str:
@@ -61,6 +71,7 @@ class Member:
             "initiative": self.initiative,
             "fled": self.who.fled,
             **({"overflow": self.overflow} if self.overflow else {}),
+            **({"former": self.former} if self.former else {}),
         }
 
     def refitted(self, fresh: Combatant, renamed: Mapping[str, str] | None = None) -> Self:
@@ -93,9 +104,15 @@ class Scene:
     """It keeps those who were removed while hidden, whom the log still names."""
     party: tuple[str, ...] = USUAL_PARTY
     """The sides whose numbers the players see."""
-    typed: tuple[bool, ...] = ()
-    """Which rolls of the attack under way came from real dice."""
+    typed: tuple[Faces, ...] = ()
+    """The real dice given for each roll of the attack under way."""
     last_id: int = 0
+    ask: bool = False
+    """Whether that attack waits at an open choice."""
+    masks: Mapping[int, Mask] = field(default_factory=dict)
+    """By id. It too keeps those who were removed."""
+    together: bool = False
+    """Whether those of a kind, such as Wolf 1 and Wolf 2, share one roll for initiative."""
 
     @property
     def support(self) -> TableSupport:
@@ -157,6 +174,18 @@ class Scene:
         others = self.hidden - {member.id}
         return replace(self, hidden=others | {member.id} if hidden else others)
 
+    def masking(self, member: Member, name: str | None) -> Self:
+        masks = {id: mask for id, mask in self.masks.items() if id != member.id}
+        if name:
+            real = dict.fromkeys([member.name, *(former for former, _ in member.former)])
+            masks[member.id] = Mask(name, tuple(real))
+        return replace(self, masks=masks)
+
+    def names_taken(self, but: Member | None = None) -> list[str]:
+        others = [member for member in self.members if member is not but]
+        masks = [self.masks[member.id].name for member in others if member.id in self.masks]
+        return [*(member.name for member in others), *masks]
+
     def fresh(self, sheet: dict[str, Any]) -> Combatant:
         return from_sheet(self.encounter.game, self.encounter.rules, sheet)
 
@@ -168,7 +197,7 @@ class Scene:
     def named(self, sheet: dict[str, Any], but: Member | None = None) -> Combatant:
         """`fresh`, if its name is free here, with its side spelled as the others spell it."""
         others = [member.who for member in self.members if member is not but]
-        if keyword(sheet["name"]) in {keyword(who.name) for who in others}:
+        if keyword(sheet["name"]) in map(keyword, self.names_taken(but)):
             raise BadInput(f"Somebody is already called {quote(sheet['name'])}.", "name")
         sides = (who.side for who in others if keyword(who.side) == keyword(sheet["side"]))
         return self.fresh(sheet | {"side": next(sides, sheet["side"])})

@@ -49,6 +49,16 @@ _SCHEMA = (
     )""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+_PLAYERS = """CREATE TABLE IF NOT EXISTS players (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    token TEXT NOT NULL UNIQUE,
+    watch TEXT NOT NULL,
+    who TEXT NOT NULL,
+    attacks INTEGER NOT NULL,
+    advice INTEGER NOT NULL,
+    revision INTEGER NOT NULL DEFAULT -1,
+    digest TEXT NOT NULL DEFAULT ''
+)"""
 
 
 class Head(NamedTuple):
@@ -117,6 +127,7 @@ class Store:
                 for statement in _SCHEMA:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
+        db.execute(_PLAYERS)
         if version < VERSION:
             # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
             db.execute(f"PRAGMA user_version = {VERSION}")
@@ -155,15 +166,26 @@ class Store:
         with self.reading():
             return self._db.execute(query, values).fetchone()
 
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading():
+            return self._db.execute(query, values).fetchall()
+
+    def write(self, statement: str, *rows: Sequence[object]) -> None:
+        """Run a statement for each row of values, and commit them together."""
+        with self._writing():
+            self._db.executemany(statement, rows)
+
     def renew_tokens(self) -> None:
         """End every link that was ever handed out."""
         token = new_token()
         with self._writing():
             self._db.execute("UPDATE settings SET value = ? WHERE name = 'token'", [token])
             for (watch,) in self._db.execute("SELECT DISTINCT watch FROM fights").fetchall():
-                self._db.execute(
-                    "UPDATE fights SET watch = ? WHERE watch = ?", [new_token(), watch]
-                )
+                renewed = [new_token(), watch]
+                for table in ("fights", "players"):
+                    self._db.execute(f"UPDATE {table} SET watch = ? WHERE watch = ?", renewed)
+            for (seat,) in self._db.execute("SELECT id FROM players").fetchall():
+                self._db.execute("UPDATE players SET token = ? WHERE id = ?", [new_token(), seat])
 
     def head(self, fight: int) -> Head:
         if row := self._row("SELECT id, watch, revision, place FROM fights WHERE id = ?", fight):
@@ -187,6 +209,11 @@ class Store:
 
     def step(self, fight: int, revision: int) -> Commit | None:
         row = self._row(f"{_STEPS} AND revision = ?", fight, revision)
+        return _step(row) if row else None
+
+    def keyed(self, fight: int, key: str) -> Commit | None:
+        query = f"{_STEPS} AND json_extract(action, '$.key') = ? ORDER BY revision DESC"
+        row = self._row(query, fight, key)
         return _step(row) if row else None
 
     def since(self, fight: int, revision: int) -> list[Commit]:
@@ -265,6 +292,7 @@ class Store:
     def delete(self, fight: int) -> None:
         with self._writing():
             self._db.execute("DELETE FROM fights WHERE id = ?", [self.head(fight).id])
+            self._db.execute("DELETE FROM players WHERE watch NOT IN (SELECT watch FROM fights)")
 
 
 _STEPS = "SELECT revision, place, action, entries FROM steps WHERE fight = ?"

@@ -7,7 +7,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.position import Pending, Turn
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
-from buckler.table.scene import Member, Scene
+from buckler.table.scene import Mask, Member, Scene
 from buckler.table.support import support_for
 
 
@@ -19,6 +19,7 @@ def stored(scene: Scene) -> dict[str, Any]:
         "orders": now.pending.orders.written(),
         "choices": dict(now.pending.choices),
         "typed": scene.typed,
+        "ask": scene.ask,
     }
     return {
         "title": scene.title,
@@ -35,6 +36,8 @@ def stored(scene: Scene) -> dict[str, Any]:
         "hidden": sorted(scene.hidden),
         "party": scene.party,
         "last_id": scene.last_id,
+        "masks": [[id, *mask] for id, mask in sorted(scene.masks.items())],
+        "together": scene.together,
     }
 
 
@@ -43,7 +46,8 @@ def restored(data: dict[str, Any]) -> Scene:
     rules, members = game.rules.read(data["rules"]), []
     for each in data["seats"]:
         fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
-        own = each["initiative"], each.get("overflow", {})
+        former = tuple((name, side) for name, side in each.get("former", ()))
+        own = each["initiative"], each.get("overflow", {}), former
         members.append(Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own))
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
@@ -69,5 +73,17 @@ def restored(data: dict[str, Any]) -> Scene:
             tuple(attack["choices"].items()),
         )
         now = replace(now, pending=pending)
-    hidden, party, typed = frozenset(data["hidden"]), tuple(data["party"]), attack.get("typed", ())
-    return Scene(data["title"], now, tuple(members), hidden, party, tuple(typed), data["last_id"])
+    # Format 1 only marks which of the faces were typed, and its attacks wait only if asked to.
+    typed = (attack["faces"][n] if t is True else t for n, t in enumerate(attack.get("typed", ())))
+    return Scene(
+        data["title"],
+        now,
+        tuple(members),
+        frozenset(data["hidden"]),
+        tuple(data["party"]),
+        tuple(tuple(faces or ()) for faces in typed),
+        data["last_id"],
+        attack.get("ask", bool(attack)),
+        {id: Mask(name, tuple(over)) for id, name, over in data.get("masks", ())},
+        data.get("together", False),
+    )

@@ -80,6 +80,10 @@ class TableSupport:
     """Its own subclasses of `table.actions.base.SceneAction`."""
     choices: ClassVar[tuple[str, ...]] = ()
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
+    own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
+    """The orders that are the attacker's to give. A seat can give no others."""
+    own_choices: ClassVar[tuple[str, ...]] = ()
+    """Likewise the choices that it may answer in advance."""
     wording: ClassVar[Wording] = {}
     greedy_aim: ClassVar[str] = "the least expected loss"
     lasting: ClassVar[tuple[str, ...]] = ()
@@ -141,6 +145,10 @@ class TableSupport:
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         """The defaults and options of the orders for an attack between these two."""
         return {}
+
+    def own_part(self, aim: Any) -> Any:
+        """An aim whose menu is rated by the defender's numbers alone, for its seat to see."""
+        return None
 
     def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
         """About how many readings its odds go through, in a game where that can be a great many."""

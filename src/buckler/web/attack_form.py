@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Any
 from urllib.parse import urlencode
 
+from buckler.core.chance import Roll
 from buckler.core.exchange import in_the_open, read_orders
 from buckler.engine.exact.odds import Odds, OptionOdds, odds
 from buckler.engine.policies import habits
@@ -13,6 +15,7 @@ from buckler.table.fights import Logged
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Wording
 from buckler.table.turns import check_size, unseen
+from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
 from buckler.web import forms
 from buckler.web.questions import DEFAULT_HORIZON
 
@@ -36,6 +39,12 @@ class AttackForm:
     odds: Odds | None = None
     chosen: OptionOdds | None = None
     refusal: str | None = None
+    declared: bool = False
+    """Whether the attack is under way, so that only its next step is open."""
+    picked: bool = False
+    """Whether the game master has picked a defense."""
+    rolls: Sequence[Roll[Any]] = ()
+    """Those whose real dice may be typed now."""
 
     @property
     def look_ahead(self) -> str:
@@ -58,14 +67,15 @@ def _moment(scene: Scene, log: Sequence[Logged], attacker: str | None) -> str:
 
 def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> AttackForm:
     """`aim` holds the fields of the attack's form. What no longer makes sense is explained."""
+    if wait := waiting(scene):
+        return _under_way(scene, wait, log, aim)
     now, named = scene.encounter, {aim[role] for role in ("attacker", "defender") if aim.get(role)}
     moved_on = aim.get("moment") not in (None, _moment(scene, log, aim.get("attacker")))
     if moved_on or not named <= {member.name for member in scene.members}:
         aim = {}  # the fight has moved on, or one of them has been removed or renamed
     moment = _moment(scene, log, aim.get("attacker"))
-    if not now.round or now.pending:
-        waiting = "This attack is waiting on its choice. Answer it, or undo, before another."
-        return AttackForm(scene.current, moment, refusal=waiting if named else None)
+    if not now.round:
+        return AttackForm(scene.current, moment)
     orders = {k.removeprefix(_ORDER): v for k, v in aim.items() if k.startswith(_ORDER) and v}
     attacker = scene[aim["attacker"]] if aim.get("attacker") else scene.current
     form = AttackForm(attacker, moment, bool(aim), orders, aim.get("rounds") or AttackForm.rounds)
@@ -80,6 +90,29 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
                 _weigh(scene, form, attacker, scene[aim["defender"]], aim.get("defense"))
     except BucklerError as error:
         form.refusal = str(error)
+    return form
+
+
+def _under_way(
+    scene: Scene, wait: Wait, log: Sequence[Logged], aim: Mapping[str, str]
+) -> AttackForm:
+    assert scene.encounter.pending
+    asked = (item.place for item in log if item.entries[0].kind == "declared")
+    form = AttackForm(wait.attacker, f"declared-{next(asked, 0)}", declared=True)
+    if aim.get("attacker") and aim.get("moment") in (None, _moment(scene, log, aim["attacker"])):
+        form.refusal = "This attack is waiting on its choice. Answer it, or undo, before another."
+    if wait.do == "roll":
+        form.rolls = rolls_by(declared_option(scene), "attacker")
+    elif wait.do == "defend":
+        form.aimed = aim.get("moment") == form.moment
+        aim = aim if form.aimed else {}
+        form.orders, form.rounds = (
+            scene.encounter.pending.orders.written(),
+            aim.get("rounds") or form.rounds,
+        )
+        _weigh(scene, form, wait.attacker, wait.defender, aim.get("defense"))
+        assert form.chosen
+        form.rolls = rolls_by(form.chosen.option, "defender")
     return form
 
 
@@ -100,7 +133,9 @@ def _weigh(
     )
     check_size(scene, striker, target, read_orders(now.game, form.orders))
     found = form.odds = odds(now, striker.name, target.name, **form.orders)
-    if defense is None or defense not in [option.defense for option in found.options]:
+    form.picked = defense in [option.defense for option in found.options]
+    if defense is None or not form.picked:
         listed = target.fighter.priority is not None
         defense = habits.defend(striker, target, found.attack).defense if listed else found.greedy
     form.chosen = found[defense]
+    form.rolls = form.chosen.option.chance.rolls

@@ -11,14 +11,15 @@ from buckler.core.sheet import Sheet
 from buckler.errors import BadInput
 from buckler.table import new_fight
 from buckler.table.actions.roster import described, edited, read_sheet
-from buckler.table.actions.turns import has_initiative
 from buckler.table.errors import NotFound
 from buckler.table.fights import Moment
+from buckler.table.initiative import has_initiative
 from buckler.table.scene import Member, numbered
 from buckler.table.store import new_token
 from buckler.web import forms
 from buckler.web.pages import example_games, facing
-from buckler.web.site import Now, TheSite
+from buckler.web.seats import list_seats
+from buckler.web.site import Now, Site, TheSite
 from buckler.web.templating import page
 
 router = APIRouter(prefix="/fights/{fight}/dialogs", include_in_schema=False)
@@ -89,12 +90,31 @@ def keys(now: Now) -> HTMLResponse:
     return _dialog("keys", now, orders=orders)
 
 
+def _shared(site: Site, path: str) -> tuple[list[str], Markup]:
+    """A link at each of this computer's addresses, and the likeliest one's QR code."""
+    links = [base + path for base in site.addresses.shared]
+    return links, Markup(segno.make_qr(links[0], error="m").svg_inline(omitsize=True, light="#fff"))
+
+
+def _sharing(name: str, site: Site, now: Moment, **values: object) -> HTMLResponse:
+    elsewhere = site.fights.store.watched(now.head.watch) != now.head.id
+    return _dialog(name, now, lan=site.addresses.lan, elsewhere=elsewhere, **values)
+
+
 @router.get("/players")
 def players(site: TheSite, now: Now) -> HTMLResponse:
-    links = [f"{base}/watch/{now.head.watch}" for base in site.addresses.shared]
-    code = segno.make_qr(links[0], error="m").svg_inline(omitsize=True, light="#fff")
-    elsewhere, lan = site.fights.store.watched(now.head.watch) != now.head.id, site.addresses.lan
-    return _dialog("players", now, links=links, code=Markup(code), lan=lan, elsewhere=elsewhere)
+    links, code = _shared(site, f"/watch/{now.head.watch}")
+    return _sharing("players", site, now, links=links, code=code)
+
+
+@router.get("/seats")
+def seats(site: TheSite, now: Now) -> HTMLResponse:
+    listed, scene = list_seats(site, now), now.scene
+    seated = {name for seat in listed for name in seat.who}
+    free = [member for member in scene.members if member.name not in seated]
+    free.sort(key=lambda member: member.who.side not in scene.party_sides)
+    shown = [(seat, *_shared(site, seat.link)) for seat in listed]
+    return _sharing("seats", site, now, seats=shown, free=free)
 
 
 @router.get("/carry")

@@ -6,6 +6,7 @@ own storage, which no other port can read: see static/enter.js.
 
 from secrets import compare_digest
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
@@ -16,6 +17,7 @@ from buckler.table import limits
 from buckler.table.errors import StoreError
 from buckler.web.live import hang_up
 from buckler.web.refusals import TOO_LARGE, refusal, wants_page
+from buckler.web.seats import NOT_ITS_OWN
 from buckler.web.site import Site
 from buckler.web.templating import page
 
@@ -70,19 +72,29 @@ class Guard:
         token = await self._site.live.check_links(self._site.fights.store)
         if reads and path.startswith("/watch/"):
             return None  # a players' link carries its own token
+        if path.startswith("/play/"):
+            return _unfit(asker, reads)  # and so does a seat's
         linked = reads and _same(asker.query_params.get("token", ""), token)
         if reads and wants_page(asker) and "authorization" not in asker.headers:
             return _entrance(asker, linked, token)
         scheme, _, bearer = asker.headers.get("authorization", "").partition(" ")
         if not (linked or (scheme.lower() == "bearer" and _same(bearer, token))):
+            given = bearer or asker.query_params.get("token", "")
+            if await run_in_threadpool(self._site.seats.store.find, given):
+                return refusal(asker, 403, NOT_ITS_OWN)
             return _challenge(refusal(asker, 401, _NO_TOKEN))
-        own = f"http://{asker.headers.get('host')}"
-        if not reads and asker.headers.get("origin", own) != own:
-            return refusal(asker, 403, "Changes must come from the table's own page.")
-        length = asker.headers.get("content-length", "")
-        if length.isdecimal() and int(length) > limits.REQUEST_BYTES:
-            return refusal(asker, 413, TOO_LARGE)
-        return None
+        return _unfit(asker, reads)
+
+
+def _unfit(asker: HTTPConnection, reads: bool) -> Response | None:
+    """The refusal of a request that no token makes right."""
+    own = f"http://{asker.headers.get('host')}"
+    if not reads and asker.headers.get("origin", own) != own:
+        return refusal(asker, 403, "Changes must come from the table's own page.")
+    length = asker.headers.get("content-length", "")
+    if length.isdecimal() and int(length) > limits.REQUEST_BYTES:
+        return refusal(asker, 413, TOO_LARGE)
+    return None
 
 
 def _same(given: str, token: str) -> bool:

@@ -12,6 +12,7 @@ from buckler.games import find_game, game_names
 from buckler.table import attack_log, limits, public
 from buckler.table.fights import Fights, Moment
 from buckler.table.store import new_token
+from buckler.table.waiting import waiting
 from buckler.web import questions
 from buckler.web.attack_form import attack_form
 from buckler.web.live import relay
@@ -65,11 +66,15 @@ def home(site: TheSite) -> HTMLResponse:
 def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
     """The query holds the attack being put together. The page asks for itself again to update."""
     log = site.fights.log(now.head, _RECENT_ACTIONS)
+    wait = waiting(now.scene)
     return page(
         "table.html",
         **facing(now),
         form=attack_form(now.scene, log, request.query_params),
         choice=attack_log.open_choice(now.scene),
+        wait=wait,
+        under_way=wait and attack_log.so_far(now.scene),
+        players=site.seats.players(now),
         log=log,
         unfinished=None if now.scene.encounter.round else _unfinished(site.fights, now.scene.title),
     )

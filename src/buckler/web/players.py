@@ -25,7 +25,7 @@ def _view(site: TheSite, token: str) -> public.View:
 Seen = Annotated[public.View, Depends(_view)]
 
 
-async def _admit(site: TheSite, _: Seen) -> AsyncIterator[None]:
+async def admitted(site: TheSite) -> AsyncIterator[None]:
     if site.live.players >= limits.VIEWERS:
         raise Busy(f"The limit of {limits.VIEWERS} live players' pages is reached.")
     site.live.players += 1
@@ -49,7 +49,7 @@ def read_as_player(view: Seen) -> public.View:
 @router.get(
     "/events",
     response_class=EventSourceResponse,
-    dependencies=[Depends(_admit)],
+    dependencies=[Depends(_view), Depends(admitted)],
     include_in_schema=False,
 )
 async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
@@ -63,7 +63,8 @@ async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
 @router.websocket("/live")
 async def follow_on_the_page(site: TheSite, token: str, socket: WebSocket) -> None:
     try:
-        async with asynccontextmanager(_admit)(site, await run_in_threadpool(_view, site, token)):
+        await run_in_threadpool(_view, site, token)
+        async with asynccontextmanager(admitted)(site):
             await relay(socket, follow(site, token))
     except (Busy, NotFound) as error:
         await hang_up(socket, str(error))

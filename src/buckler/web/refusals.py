@@ -12,10 +12,10 @@ from starlette.requests import HTTPConnection
 from buckler.core.words import printable
 from buckler.errors import BadInput, BucklerError, Problem
 from buckler.limits import FILE_BYTES
-from buckler.table.errors import Busy, NotFound, Stale, StoreError
+from buckler.table.errors import Busy, Forbidden, NotFound, Stale, StoreError
 from buckler.web.templating import page
 
-_STATUS = {NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
+_STATUS = {Forbidden: 403, NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
 _MOST_PROBLEMS = 20
 TOO_LARGE = f"This is too large. The limit for a file is {FILE_BYTES:,} bytes."
 

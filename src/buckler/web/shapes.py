@@ -7,12 +7,17 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from buckler import limits
+from buckler.core import machine
+from buckler.core.exchange import doing, rating
 from buckler.core.fields import Listed, Model, Name, between
+from buckler.engine.policies import habits
 from buckler.games import BUILT_IN, find_game
 from buckler.table.actions import actions_of
 from buckler.table.attack_log import open_choice
 from buckler.table.fights import Moment
 from buckler.table.log import Entry
+from buckler.table.scene import Scene
+from buckler.table.waiting import waiting
 
 Number = Annotated[int, between(0, limits.SEED)]
 # For the schema alone. An action is read by its fight's own game.
@@ -68,6 +73,7 @@ class Standing(BaseModel):
     side: str
     initiative: int | None
     hidden: bool
+    mask: str | None
     fled: bool
     out: bool
     summary: str
@@ -80,6 +86,40 @@ class Waiting(BaseModel):
     prompt: str
     answers: dict[str, list[str]] = Field(description="Each answer, and what it would do.")
     default: str
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self | None:
+        if choice := open_choice(scene):
+            name, prompt, _, default, *_ = choice.choice
+            return cls(name=name, prompt=prompt, answers=choice.effects, default=default)
+        asked = machine.decision(scene.encounter)
+        if not isinstance(asked, machine.ChooseDefense):
+            return None
+        attacker, who = (scene.encounter.combatants[n] for n in (asked.attacker, asked.who))
+        answers = {
+            option.defense: [
+                rating(option),
+                *(step.text for step in who.fighter.declare(who.state, option.defense)[1]),
+            ]
+            for option in asked.menu.options
+        }
+        prompt = f"{doing(attacker.name, who.name, asked.attack)}. How does {who.name} defend?"
+        default = habits.defend(attacker, who, asked.attack).defense
+        return cls(name="defense", prompt=prompt, answers=answers, default=default)
+
+
+class UnderWay(BaseModel):
+    attacker: str
+    defender: str
+    do: str = Field(description="The action that it waits for: defend, roll or choose.")
+    who: str | None = Field(description="Whose step that is, unless it is the game master's.")
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self | None:
+        if not (wait := waiting(scene)):
+            return None
+        names = {"attacker": wait.attacker.name, "defender": wait.defender.name}
+        return cls(do=wait.do, who=wait.on.name if wait.on else None, **names)
 
 
 class Fight(BaseModel):
@@ -94,7 +134,8 @@ class Fight(BaseModel):
     over: bool
     winner: str | None
     party: list[str] = Field(description="The sides whose numbers the players see.")
-    choice: Waiting | None = Field(description="What a rolled attack is waiting on.")
+    choice: Waiting | None = Field(description="The defense or choice that an attack waits on.")
+    waiting: UnderWay | None
     undo: str | None
     redo: str | None
     watch: str = Field(description="The path of the players' page.")
@@ -103,7 +144,7 @@ class Fight(BaseModel):
     @classmethod
     def of(cls, moment: Moment) -> Self:
         head, scene, undo, redo = moment
-        now, asked = scene.encounter, open_choice(scene)
+        now = scene.encounter
         return cls(
             id=head.id,
             revision=head.revision,
@@ -116,14 +157,8 @@ class Fight(BaseModel):
             over=bool(scene.verdict),
             winner=now.winner if scene.verdict else None,
             party=scene.party_sides,
-            choice=Waiting(
-                name=asked.choice.name,
-                prompt=asked.choice.prompt,
-                answers=asked.effects,
-                default=asked.choice.answer,
-            )
-            if asked
-            else None,
+            choice=Waiting.of(scene),
+            waiting=UnderWay.of(scene),
             undo=undo,
             redo=redo,
             watch=f"/watch/{head.watch}",
@@ -132,6 +167,7 @@ class Fight(BaseModel):
                     name=member.name,
                     side=member.who.side,
                     hidden=member.id in scene.hidden,
+                    mask=scene.masks[member.id].name if member.id in scene.masks else None,
                     out=member.who.is_out,
                     summary=member.who.fighter.describe(member.who.state),
                     **member.stored,

@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 
 from buckler import limits
 from buckler.table.fights import Fights, Moment
+from buckler.table.seats import Seats
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
 from buckler.web.workers import Workers
@@ -19,6 +20,9 @@ class Site:
     addresses: Addresses
     live: Live = field(default_factory=Live)
     workers: Workers = field(default_factory=Workers)
+
+    def __post_init__(self) -> None:
+        self.seats = Seats(self.fights)
 
 
 async def _site(request: HTTPConnection) -> Site:

@@ -74,6 +74,7 @@ _TEMPLATES.filters.update(
     shown=shown,
     source=SOURCES.__getitem__,
     typed=typed,
+    zip=zip,
     usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
 )
 _TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)

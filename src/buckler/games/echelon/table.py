@@ -1,6 +1,6 @@
 """Echelon at the table."""
 
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from buckler.core.combatant import Combatant
 from buckler.core.dice import Pool
@@ -11,6 +11,7 @@ from buckler.table.support import TableSupport, Track, Wording
 
 
 class EchelonTable(TableSupport):
+    own_orders = ("weapon", "distance")
     greedy_aim = "the least damage taken less damage dealt"
     wording: ClassVar[Wording] = {
         "sheet.tier": {"default": 3, "options": [(n, f"{n} {t}") for n, t in enumerate(TIERS, 1)]},
@@ -39,6 +40,9 @@ class EchelonTable(TableSupport):
         full = cast(EchelonFighter, who.fighter).uses
         uses = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
         return self.health(who) + [uses] * bool(full)
+
+    def own_part(self, aim: Any) -> Any:
+        return aim
 
     def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
         fighter = cast(EchelonFighter, defender.fighter)

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from buckler import limits
 from buckler.core.fields import Count, Keyword, Listed, between, unless_none
-from buckler.core.sheet import HouseRules, house_rule
+from buckler.core.sheet import HouseRules, Initiative, house_rule
 
 ParryEffect = Literal["reduce", "weapon", "armor", "footing"]
 Repeatable = Annotated[Literal["parry", "dodge", "block"], Keyword]
 
 
 class TwentyFourRules(HouseRules):
-    initiative: Annotated[Literal["rolled", "listed"], Keyword] = house_rule(
+    initiative: Initiative = house_rule(
         "rolled", "F1", "author", HouseRules.model_fields["initiative"].description or ""
     )
     stamina_floor: Annotated[int, between(-limits.NUMBER, 0)] = house_rule(

@@ -33,6 +33,8 @@ STAMINA = "stamina"
 class TwentyFourTable(TableSupport):
     actions = ACTIONS
     choices = ("parry_effect", "limb")
+    own_orders = ("weapon", "style", "called", "maneuver")
+    own_choices = ("limb",)
     greedy_aim = "the fewest wounds, then the least stamina and wear"
     lasting = (STAMINA, "wounds", "integrity", "weapon")
     terrain = ("cover", "concealment", "object")
@@ -143,6 +145,9 @@ class TwentyFourTable(TableSupport):
         elif old.name in catalogue.WEAPONS:
             return None
         return new if (new.hands, new.range) == (old.hands, old.range) else None
+
+    def own_part(self, aim: Any) -> Any:
+        return aim._replace(pressure=0)
 
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         style, parts = build_of(attacker).sheet.tactics.attack, self.glance(defender).parts

@@ -5,21 +5,24 @@ from functools import cache
 from random import Random
 from typing import get_args
 
+from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
 from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns
 from buckler.table.actions.base import Action, SceneAction
+from buckler.table.initiative import rolled_again
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
 from buckler.table.stored import stored
 from buckler.table.support import support_for
 from buckler.table.turns import Played
+from buckler.table.waiting import STEPS
 
 _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
-    *(attacks.Attack, attacks.Choose, attacks.Auto),
-    *(roster.Add, roster.Edit, roster.Hide, roster.Remove),
+    *(attacks.Attack, attacks.Declare, attacks.Defend, attacks.Roll, attacks.Choose, attacks.Auto),
+    *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
     *(bookkeeping.Undo, bookkeeping.Redo),
@@ -47,12 +50,14 @@ def read_action(game: Game, data: object) -> Action:
 def play(scene: Scene, action: SceneAction, random: Random) -> Played:
     """Apply an action, and add what follows from it."""
     after, entries = action.apply(scene, random)
-    if scene.encounter.pending and action.do != "choose" and _grounds(after) != _grounds(scene):
-        raise IllegalMove("An attack is waiting on a choice. Choose that first, or undo.")
+    if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
+        raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
     if entries[0].kind == "change" and stored(after) == stored(scene):
         whose = "".join(f" for {each.name}" for each in scene.members if each.id in entries[0].who)
         entries = (Entry(text=f"Nothing changes{whose}", who=entries[0].who),)
     after, entries = Played(after, entries).settled()
+    if _stalled(after):
+        after, entries = rolled_again(Played(after, entries), random)
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
     # What the players missed as it happened stays unknown to them once its doer is shown.
@@ -65,6 +70,13 @@ def play(scene: Scene, action: SceneAction, random: Random) -> Played:
             for entry in entries
         ),
     )
+
+
+def _stalled(scene: Scene) -> bool:
+    """Whether an edit has ended a round's last turn, with somebody left to take another."""
+    now = scene.encounter
+    due = machine.between_rounds(now) and not now.over and not now.pending
+    return due and any(who.takes_turns for who in now.combatants)
 
 
 def _grounds(scene: Scene) -> object:

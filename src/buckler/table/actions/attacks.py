@@ -1,9 +1,8 @@
-"""Attacks: declared by a person, or played by tactics."""
+"""Attacks: all at once, a step at a time, or played by tactics."""
 
 from dataclasses import replace
-from itertools import zip_longest
 from random import Random
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -15,75 +14,102 @@ from buckler.errors import BadInput, IllegalMove, under
 from buckler.table import attack_log
 from buckler.table.actions.base import SceneAction, logged
 from buckler.table.dice import Typed, throw
+from buckler.table.initiative import end_turn
 from buckler.table.scene import Scene
 from buckler.table.turns import Played
+from buckler.table.waiting import declared_option, waiting
+
+Faces = Annotated[
+    tuple[Typed, ...], Field(description="Real dice for each roll. The table rolls those left out.")
+]
+Defense = Annotated[str | None, Field(description="Default: by the defender's tactics.")]
+Ask = Annotated[
+    Switch, Field(description="Wait at an unanswered choice, rather than take its default.")
+]
 
 
-class Attack(SceneAction):
-    """One attack, from the declared defense to where the wounds land."""
-
-    do: Literal["attack"]
+class _Declaration(SceneAction):
     attacker: Name | None = Field(default=None, description="Default: whoever has the turn.")
     defender: Name
     orders: dict[str, Any] = Field(default_factory=dict, description="As for `odds`.")
-    defense: str | None = Field(default=None, description="Default: by the defender's tactics.")
-    faces: tuple[Typed, ...] = Field(
-        default=(), description="Real dice for each roll. The table rolls any that are left out."
-    )
     choices: dict[str, Name] = Field(
         default_factory=dict, description="Answers in advance to what the dice may leave open."
     )
-    ask: Switch = Field(
-        default=False, description="Wait at an unanswered choice, rather than take its default."
-    )
+    ask: Ask = False
 
-    def apply(self, scene: Scene, random: Random) -> Played:
+    def declared(self, scene: Scene) -> Scene:
         now = scene.encounter
         with under("orders"):
             orders = read_orders(now.game, self.orders).written()
         attacker = now.index(self.attacker) if self.attacker else None
         choices = keyed(self.choices, scene.support.choices or self.choices, "choice")
         declared = machine.Declare(now.index(self.defender), orders, attacker, choices)
-        played = Played(scene).then(declared)
-        played = played.then(machine.Defend(self.defense) if self.defense else played.habit(random))
-        played = _roll(played.scene, self.faces, random)
-        while played.scene.encounter.pending and not self.ask:
-            played = played.then(played.habit(random))
-        return _told(played)
+        return replace(Played(scene).then(declared).scene, ask=self.ask)
 
 
-def _roll(scene: Scene, given: tuple[Typed, ...], random: Random) -> Played:
-    asked = machine.decision(scene.encounter)
-    assert isinstance(asked, machine.RollDice), "the defense has just been declared"
-    rolls = asked.option.chance.rolls
-    if len(given) > len(rolls):
-        labels = ", ".join(roll.label for roll in rolls)
-        shape = "Give a list of faces for each, as in [[9, 8]]."
-        raise BadInput(f"This takes {counted(len(rolls), 'roll')}: {labels}. {shape}", "faces")
-    faces, typed = [], []
-    for index, (roll, shown) in enumerate(zip_longest(rolls, given)):
-        with under("faces", index):
-            faces.append(throw(roll, shown or (), random).faces)
-        typed.append(bool(shown))
-    return Played(replace(scene, typed=tuple(typed))).then(machine.Rolls(faces))
+class Attack(_Declaration):
+    """One attack, from the declared defense to where the wounds land."""
+
+    do: Literal["attack"]
+    defense: Defense = None
+    faces: Faces = ()
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        scene = self.declared(scene)
+        if self.defense or _awaits(scene, "defend"):
+            scene = _defended(scene, self.defense, random)
+        return _rolled(_typed(scene, self.faces), random)
 
 
-def _told(played: Played) -> Played:
-    """An attack that stops at a choice is logged as far as it has come."""
-    scene = played.scene
-    if isinstance(asked := machine.decision(scene.encounter), machine.ChooseEffect):
-        return Played(scene, (attack_log.entry(scene, asked.preview),))
-    return Played(replace(scene, typed=()), played.entries)
+class Declare(_Declaration):
+    """An attack that waits for its defense, and then for its roll."""
+
+    do: Literal["declare"]
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        return _told(Played(self.declared(scene)))
+
+
+class Defend(SceneAction):
+    """Answer a declared attack. `faces` are for the defender's own rolls, if it has any."""
+
+    do: Literal["defend"]
+    defense: Defense = None
+    faces: Faces = ()
+    ask: Ask = False
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        if not _awaits(scene, "defend"):
+            raise IllegalMove("No attack is waiting on its defense.")
+        scene = _defended(replace(scene, ask=scene.ask or self.ask), self.defense, random)
+        return _told(Played(_typed(scene, self.faces, "defender")))
+
+
+class Roll(SceneAction):
+    """Roll an attack whose defense is declared. `faces` are for the attacker's own rolls."""
+
+    do: Literal["roll"]
+    faces: Faces = ()
+    ask: Ask = False
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        if _awaits(scene, "defend"):
+            raise IllegalMove("This attack is waiting on its defense.")
+        if not _awaits(scene, "roll"):
+            raise IllegalMove("No attack is waiting on its dice.")
+        scene = replace(scene, ask=scene.ask or self.ask)
+        return _rolled(_typed(scene, self.faces, "attacker"), random)
 
 
 class Choose(SceneAction):
-    """Answer the choice that a rolled attack waits on."""
+    """Answer the choice that an attack waits on."""
 
     do: Literal["choose"]
     answer: Name
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        return _told(Played(scene).then(machine.Pick(self.answer)))
+        answer = machine.Defend if _awaits(scene, "defend") else machine.Pick
+        return _told(Played(scene).then(answer(self.answer)))
 
 
 class Auto(SceneAction):
@@ -99,4 +125,48 @@ class Auto(SceneAction):
             played = played.then(answer)
         if turn and scene.current and not played.entries and not turn.attacks_made:
             played = logged(scene, f"{scene.current.name} makes no attack", scene.current)
-        return played if played.scene.verdict else played.then(machine.EndTurn())
+        return played if played.scene.verdict else end_turn(played, random)
+
+
+def _awaits(scene: Scene, step: str) -> bool:
+    wait = waiting(scene)
+    return wait is not None and wait.do == step
+
+
+def _defended(scene: Scene, defense: str | None, random: Random) -> Scene:
+    played = Played(scene)
+    return played.then(machine.Defend(defense) if defense else played.habit(random)).scene
+
+
+def _typed(scene: Scene, given: tuple[Typed, ...], side: str | None = None) -> Scene:
+    """With real dice for the rolls of one side, or of both."""
+    rolls = declared_option(scene).chance.rolls
+    places = [n for n, roll in enumerate(rolls) if side in (None, roll.by)]
+    if not places and any(given):
+        raise BadInput(f"The {side} rolls no dice in this attack.", "faces")
+    if places and len(given) > len(places):
+        labels = ", ".join(rolls[n].label for n in places)
+        shape = "Give a list of faces for each, as in [[9, 8]]."
+        raise BadInput(f"This takes {counted(len(places), 'roll')}: {labels}. {shape}", "faces")
+    typed = list(scene.typed or [()] * len(rolls))
+    for index, (place, shown) in enumerate(zip(places, given, strict=False)):
+        with under("faces", index):
+            typed[place] = shown and rolls[place].fell(shown).faces
+    return replace(scene, typed=tuple(typed))
+
+
+def _rolled(scene: Scene, random: Random) -> Played:
+    rolls = zip(declared_option(scene).chance.rolls, scene.typed, strict=True)
+    faces = [throw(roll, shown, random).faces for roll, shown in rolls]
+    played = Played(scene).then(machine.Rolls(faces))
+    while played.scene.encounter.pending and not scene.ask:
+        played = played.then(played.habit(random))
+    return _told(played)
+
+
+def _told(played: Played) -> Played:
+    """An attack that waits is logged as far as it has come."""
+    scene = played.scene
+    if scene.encounter.pending:
+        return Played(scene, (attack_log.so_far(scene),))
+    return Played(replace(scene, typed=(), ask=False), played.entries)

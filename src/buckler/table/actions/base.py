@@ -2,11 +2,13 @@
 
 from abc import abstractmethod
 from random import Random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from buckler import limits
 from buckler.core.combatant import Combatant
-from buckler.core.fields import Model, Name, split
+from buckler.core.fields import Listed, Model, Name, split
 from buckler.core.game import Steps
+from buckler.errors import BadInput
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
@@ -40,12 +42,16 @@ class CombatantEdit(SceneAction):
 
     def apply(self, scene: Scene, random: Random) -> Played:
         member = scene[self.who]
-        done, about = self.edit(scene, member.who), (member.id,)
-        lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
-        if not lines and (change := difference(member.who, done.who)):
-            lines.append(Line(text=change, about=about))
-        entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
-        return Played(scene.at(scene.encounter.with_combatants(done.who)), (entry,))
+        return changed(Played(scene), member, self.edit(scene, member.who))
+
+
+def changed(played: Played, member: Member, done: Edited) -> Played:
+    scene, about = played.scene, (member.id,)
+    lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
+    if not lines and (change := difference(member.who, done.who)):
+        lines.append(Line(text=change, about=about))
+    entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
+    return Played(scene.at(scene.encounter.with_combatants(done.who)), (*played.entries, entry))
 
 
 def seen(who: Combatant, does: str) -> Edited:
@@ -68,3 +74,17 @@ def logged(scene: Scene, text: str, member: Member | None = None, public: bool =
 def without_gaps(value: object) -> list[object]:
     """A form sends a list with gaps where its rows were left empty."""
     return [entry for entry in split(value) if entry is not None]
+
+
+def _names(value: object) -> list[object]:
+    """Text is one name, even with a comma in it."""
+    if names := without_gaps(value) if isinstance(value, list | tuple) else [value]:
+        return names
+    raise BadInput("Name at least one combatant.")
+
+
+Group = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, _names)]
+
+
+def members_of(scene: Scene, group: Group) -> list[Member]:
+    return list(dict.fromkeys(scene[name] for name in group))

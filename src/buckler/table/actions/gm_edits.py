@@ -1,6 +1,7 @@
-"""What the game master can do to one combatant, in any game."""
+"""What the game master can do to a combatant, in any game."""
 
 from dataclasses import replace
+from random import Random
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -9,16 +10,33 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.fields import Name, Switch, between
 from buckler.errors import IllegalMove, under
-from buckler.table.actions.base import CombatantEdit, Edited, seen
+from buckler.table.actions.base import (
+    CombatantEdit,
+    Edited,
+    Group,
+    SceneAction,
+    changed,
+    members_of,
+    seen,
+)
 from buckler.table.scene import Scene
+from buckler.table.turns import Played
 
 
-class _Health(CombatantEdit):
+class _Health(SceneAction):
     sign: ClassVar[int]
     verb: ClassVar[str]
 
+    who: Group
     amount: Annotated[int, between(1, limits.HIT_POINTS)]
     place: Name | None = Field(default=None, description="In a game that has places to wound.")
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        edits = [(member, self.edit(scene, member.who)) for member in members_of(scene, self.who)]
+        played = Played(scene)
+        for member, done in [e for e in edits if e[1].who.state != e[0].who.state] or edits:
+            played = changed(played, member, done)
+        return played
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         after, steps = scene.support.harm(who, self.sign * self.amount, self.place)

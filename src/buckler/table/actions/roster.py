@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
@@ -14,9 +14,9 @@ from buckler.core.words import keyword
 from buckler.errors import BadInput, under
 from buckler.table import renames
 from buckler.table.actions.base import SceneAction, difference, logged, without_gaps
-from buckler.table.actions.turns import placed, roll_initiative
 from buckler.table.combatants import in_state, spelled_out, state_of
 from buckler.table.dice import Typed
+from buckler.table.initiative import placed, roll_initiative, table_roll
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene, kind_and_number, numbered
 from buckler.table.turns import Played
@@ -41,7 +41,7 @@ def described(scene: Scene, sheet: Sheet) -> tuple[Combatant, ...]:
 
 def _newcomers_name(scene: Scene, sheet: Sheet) -> str:
     """Several are numbered, and so is one more of a kind that has numbers."""
-    names = [member.name for member in scene.members]
+    names = scene.names_taken()
     kin = any(n and keyword(kind) == keyword(sheet.name) for kind, n in map(kind_and_number, names))
     return numbered(sheet.name, names) if sheet.count > 1 or kin else sheet.name
 
@@ -52,7 +52,10 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
     written, *others = described(scene, sheet)
     if others:
         raise BadInput("This is one combatant. Add the others.", "count")
+    was = member.name, member.who.side
     member = member.refitted(scene.named(spelled_out(sheet), but=member), renamed)
+    if was != (member.name, member.who.side) and was not in member.former:
+        member = replace(member, former=(*member.former, was))
     if "state" in sheet.model_fields_set:
         member = replace(member, who=in_state(member.who, state_of(written)), overflow={})
     if "fled" in sheet.model_fields_set:
@@ -73,18 +76,21 @@ class Add(SceneAction):
     faces: Typed = Field(default=(), description="Initiative from real dice, for them all.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        rolls = scene.encounter.round and scene.encounter.rules.initiative == "rolled"
+        rolls = scene.encounter.round and scene.encounter.rules.initiative != "listed"
         if self.faces and not rolls:
-            raise BadInput("Newcomers roll initiative only in mid-fight, under `rolled`.", "faces")
+            raise BadInput("Newcomers roll initiative only in mid-fight, unless `listed`.", "faces")
         known, entries = len(scene.members), []
         with under("sheet"):
             for who in described(scene, read_sheet(scene, self.sheet)):
                 scene = scene.joined_by(who, self.hidden, name=_newcomers_name(scene, who.sheet))
+        faces = self.faces or (table_roll(random) if rolls and scene.together else ())
         for member in scene.members[known:]:
             lines: tuple[Line, ...] = ()
             if rolls:
                 with under("faces"):
-                    member, line = roll_initiative(member, self.faces, random)
+                    member, line = roll_initiative(
+                        member, faces or table_roll(random), bool(self.faces)
+                    )
                 scene, lines = placed(scene, member), (line,)
             told = f"{member.name} joins the fight"
             entries.append(
@@ -106,6 +112,8 @@ class Edit(SceneAction):
             sheet = read_sheet(scene, self.sheet)
             member, renamed = edited(scene, old, sheet)
         scene, about = scene.with_members(member), (member.id,)
+        if mask := scene.masks.get(member.id):
+            scene = scene.masking(member, mask.name)
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
         details = [f"{before} is now called {after}" for before, after in renamed.items()]
@@ -127,6 +135,25 @@ class Hide(SceneAction):
         does = "is hidden from the players" if self.hidden else "comes into view"
         scene = scene.hiding(member, self.hidden)
         return logged(scene, f"{member.name} {does}", member, public=not self.hidden)
+
+
+class Mask(SceneAction):
+    """Give a combatant another name for the players, in their log too."""
+
+    do: Literal["mask"]
+    who: Name
+    as_: Name | None = Field(default=None, alias="as", description="Leave it out to unmask.")
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        member, name = scene[self.who], self.as_
+        if not name or name == member.name:
+            return logged(scene.masking(member, None), f"{member.name} is unmasked", member)
+        if keyword(name) in map(keyword, taken := scene.names_taken(but=member)):
+            name = numbered(name, taken)
+        return logged(
+            scene.masking(member, name), f"The players see {member.name} as {name}", member
+        )
 
 
 class Remove(SceneAction):

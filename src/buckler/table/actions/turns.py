@@ -8,36 +8,14 @@ from pydantic import Field
 
 from buckler import limits
 from buckler.core import machine
-from buckler.core.fields import Name, between
-from buckler.core.fight_rules import INITIATIVE, turn_order
-from buckler.errors import BadInput, under
-from buckler.table.actions.base import SceneAction, logged
-from buckler.table.dice import Typed, throw
-from buckler.table.log import Entry, Line
-from buckler.table.scene import Member, Scene
+from buckler.core.fields import Name, Switch, between
+from buckler.errors import BadInput, IllegalMove
+from buckler.table.actions.base import Group, SceneAction, logged, members_of
+from buckler.table.dice import Typed
+from buckler.table.initiative import end_turn, has_initiative, placed, roll_order
+from buckler.table.log import Entry
+from buckler.table.scene import Scene
 from buckler.table.turns import Played
-
-
-def roll_initiative(member: Member, typed: Typed, random: Random) -> tuple[Member, Line]:
-    roll = throw(INITIATIVE.rolls[0], typed, random)
-    total = INITIATIVE.read([roll.faces]) + member.who.sheet.initiative
-    told = roll._replace(label=member.name, reads=f"initiative {total}")
-    return replace(member, initiative=total), Line.of(told, member.id, bool(typed))
-
-
-def placed(scene: Scene, member: Member) -> Scene:
-    """The scene with `member` just ahead of the first whom its initiative beats."""
-    others = [other.initiative for other in scene.in_order if other.id != member.id]
-    ours = member.initiative or 0
-    beaten = (
-        n for n, other in enumerate(others) if other is not None and turn_order([other, ours])[0]
-    )
-    scene = scene.with_members(member)
-    return scene.at(scene.encounter.moved(scene.index(member), next(beaten, len(others))))
-
-
-def has_initiative(scene: Scene, member: Member) -> bool:
-    return scene.encounter.rules.initiative == "rolled" or member.initiative is not None
 
 
 class Start(SceneAction):
@@ -45,37 +23,28 @@ class Start(SceneAction):
 
     do: Literal["start"]
     faces: dict[str, Typed] = Field(
-        default_factory=dict, description="Initiative from real dice, by name."
+        default_factory=dict, description="Initiative from real dice, by name or for a kind."
     )
+    together: Switch | None = Field(default=None, description="One roll for all of a kind.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        typed = {scene.encounter.index(name): faces for name, faces in self.faces.items()}
-        if scene.encounter.rules.initiative == "listed" and any(typed.values()):
-            raise BadInput("Nobody rolls initiative while the house rule is `listed`.", "faces")
-        asked = machine.decision(scene.encounter)
-        members, lines = [replace(member, initiative=None) for member in scene.members], {}
-        for n in asked.who if isinstance(asked, machine.RollInitiative) else ():
-            member = members[n] = scene.members[n]
-            if member.initiative is None or typed.get(n):
-                with under("faces", member.name):
-                    members[n], lines[n] = roll_initiative(member, typed.get(n, ()), random)
-            else:
-                text = f"{member.name}: initiative {member.initiative} (set beforehand)"
-                lines[n] = Line(text=text, about=(member.id,))
-        totals = {n: members[n].initiative or 0 for n in lines}
-        scene, entries = Played(scene.with_members(*members)).then(machine.Start(totals))
-        rolls = tuple(lines[n] for n in scene.encounter.order if n in lines)
-        entry = Entry(text="The fight begins", told="The fight begins", lines=rolls)
-        return Played(scene, (entry, *entries))
+        if scene.encounter.round:
+            raise IllegalMove("The fight has already started.")
+        scene = scene if self.together is None else replace(scene, together=self.together)
+        begins = Entry(text="The fight begins", told="The fight begins")
+        return roll_order(scene, begins, random, self.faces)
 
 
 class Next(SceneAction):
     """End this turn and begin the next."""
 
     do: Literal["next"]
+    faces: dict[str, Typed] = Field(
+        default_factory=dict, description="As for `start`, where a new round's initiative is due."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        return Played(scene).then(machine.EndTurn())
+        return end_turn(Played(scene), random, self.faces)
 
 
 class Delay(SceneAction):
@@ -117,16 +86,19 @@ class Move(SceneAction):
 
 
 class Initiative(SceneAction):
-    """Set a combatant's initiative, and move it to its place. Before the start, it won't roll."""
+    """Set the initiative of one or several, and move them. Before the start, they won't roll."""
 
     do: Literal["initiative"]
-    who: Name
+    who: Group
     total: Annotated[int, between(-2 * limits.NUMBER, 2 * limits.NUMBER)]
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        member = scene[self.who]
-        if not has_initiative(scene, member):
-            raise BadInput(f"{member.name} rolls no initiative. Move it instead.")
-        member = replace(member, initiative=self.total)
-        scene = placed(scene, member) if scene.encounter.round else scene.with_members(member)
-        return logged(scene, f"{member.name}’s initiative is set to {self.total}", member)
+        entries: list[Entry] = []
+        for member in members_of(scene, self.who):
+            if not has_initiative(scene, member):
+                raise BadInput(f"{member.name} rolls no initiative. Move it instead.")
+            member = replace(member, initiative=self.total)
+            scene = placed(scene, member) if scene.encounter.round else scene.with_members(member)
+            text = f"{member.name}’s initiative is set to {self.total}"
+            entries.append(Entry(text=text, who=(member.id,)))
+        return Played(scene, tuple(entries))

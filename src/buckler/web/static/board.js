@@ -8,11 +8,12 @@ export const board = document.getElementById("board");
 export const fightPath = `/fights/${board.dataset.fight}`;
 export const revision = () => +board.dataset.revision;
 
-let aim = ""; // who attacks whom, and at what moment of the fight
-let drawnFor = "";
-
 const whoseTurn = () => board.querySelector(".combatant[aria-current]");
 const attackForm = () => board.querySelector("[data-aiming]");
+const declaredAim = () => attackForm()?.dataset.aiming ?? "";
+
+let aim = declaredAim(); // who attacks whom, and at what moment of the fight
+let drawnFor = "";
 
 // The aim, with whatever has been changed in the attack's form. Dice alter no odds.
 export function query() {
@@ -48,7 +49,7 @@ async function draw(asked) {
   document.title = page.title;
   if (!board.hasAttribute("data-aimed")) {
     if (aim && faces) toast(`The fight has moved on, so your dice (${faces}) were not used.`);
-    aim = "";
+    aim = declaredAim();
   }
   drawnFor = aim && asked;
 }

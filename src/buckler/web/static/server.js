@@ -12,6 +12,9 @@ export class Refusal extends Error {
   }
 }
 
+// One for each intent, so that the server can tell a request that is sent again.
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 // Every request is safe to send twice, so one that gets no answer is sent again.
 async function request(url, { json, ...options } = {}) {
   const headers = { Authorization: `Bearer ${localStorage.token}` };
@@ -54,7 +57,7 @@ export async function download(url) {
 }
 
 // `onMessage` gets how things stand: at each change, and each time that the line is taken up again.
-export function follow(path, onMessage) {
+export function follow(path, onMessage, gone = "This fight has been deleted.") {
   const offline = document.getElementById("offline");
   let socket, timer;
   const connect = () => {
@@ -64,7 +67,7 @@ export function follow(path, onMessage) {
     socket = new WebSocket(location.origin.replace("http", "ws") + path());
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      offline.textContent = message === null ? "This fight has been deleted." : "";
+      offline.textContent = message === null ? gone : "";
       if (message === null) socket.onclose = null;
       else onMessage(message);
     };

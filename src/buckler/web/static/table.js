@@ -9,17 +9,20 @@ import { edited, forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { openFight } from "./new_fight.js";
 import { enqueue, isBusy } from "./queue.js";
-import { ask, download, follow, Refusal, speak, toast, TRY_AGAIN_MS } from "./server.js";
+import { addSeat } from "./seats.js";
+import { ask, download, follow, newKey, Refusal } from "./server.js";
+import { speak, toast, TRY_AGAIN_MS } from "./server.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const STALE = 409;
-const ENDS_THE_AIM = ["attack", "choose", "next", "auto", "give_turn", "start"];
+const ATTACKING = ["attack", "declare", "defend", "roll", "choose"];
+const ENDS_THE_AIM = [...ATTACKING, "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = newKey();
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
   const aimed = action.do === "attack" && query();
@@ -117,7 +120,9 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
   if (form.matches("[data-carry]")) return carry(form);
+  if (form.matches("[data-new-seat]")) return addSeat(form);
   const action = { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do };
+  if (action.do === "declare") delete action.defense;
   // The cards were worked out for the orders that were changed, so only those are sent.
   const changed = new Map(edited(form));
   for (const order in action.orders) {
@@ -145,7 +150,10 @@ function catchUp(latest) {
     await redraw();
     dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
     speak(board.querySelector(".log .entry p").textContent);
-    if (document.activeElement === document.body) restFocus();
+    // Where a phone has left the next step to the game master, Enter takes it.
+    const adrift = document.activeElement.matches("body, #center");
+    if (adrift && !dialog.open && board.querySelector("[data-waiting]")) focusCenter();
+    else if (document.activeElement === document.body) restFocus();
     await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
   });
 }

@@ -1,0 +1,233 @@
+"""What a seat is shown: the players' view, and the decision that is its own to make."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from buckler.core import exchange, machine
+from buckler.core.game import AnyAttack, Option
+from buckler.core.words import plain
+from buckler.engine.exact.odds import odds
+from buckler.table import attack_log, public
+from buckler.table.names import UNSEEN, Names
+from buckler.table.scene import Member, Scene
+from buckler.table.seat_store import Seat
+from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
+
+
+class Dice(BaseModel):
+    label: str
+    dice: tuple[int, ...]
+
+
+class Chances(BaseModel):
+    hit: float
+    out: float
+    costs: dict[str, float]
+    greedy: bool
+
+
+class Answer(BaseModel):
+    answer: str
+    rating: str = Field(default="", description="From its own numbers, without the attacker's.")
+    why: str = ""
+    costs: list[str] = []
+    rolls: list[Dice] = Field(default=[], description="What the defender rolls for this defense.")
+    odds: Chances | None = None
+
+
+class Barred(BaseModel):
+    defense: str
+    reason: str
+
+
+class Decision(BaseModel):
+    do: Literal["defend", "declare", "roll", "choose", "next"]
+    who: str
+    prompt: str
+    answers: list[Answer] = []
+    unavailable: list[Barred] = []
+    rolls: list[Dice] = []
+    attacks_left: int = 0
+    targets: list[str] = []
+    orders: dict[str, list[str]] = Field(default={}, description="What it may say of its attack.")
+    usual: str = Field(default="", description="Its attack without orders.")
+
+
+class SeatView(public.View):
+    revision: int = Field(default=0, description="The seat's own, which counts no secret change.")
+    who: list[str] = Field(description="Its combatants.")
+    advice: bool
+    choice: Decision | None = None
+    waiting: str | None = Field(default=None, description="What its own attack or defense awaits.")
+
+
+class Viewer:
+    """One seat at one moment of a fight."""
+
+    def __init__(self, scene: Scene, seat: Seat) -> None:
+        self.scene, self.seat, self.held = scene, seat, seat.held(scene)
+        self.hidden = scene.hidden.difference(member.id for member in self.held)
+        self.names = Names(scene, self.hidden)
+        self.wait = waiting(scene)
+
+    @property
+    def in_view(self) -> list[Member]:
+        return [member for member in self.scene.members if member.id not in self.hidden]
+
+    @property
+    def is_asked(self) -> bool:
+        return self.wait is not None and self.wait.on in self.held and self.seat.may(self.wait.do)
+
+    @property
+    def acting(self) -> Member | None:
+        """Its combatant whose turn it is, between attacks."""
+        current = self.scene.current
+        free = self.seat.attacks and not self.wait and not self.scene.verdict
+        return current if free and current in self.held else None
+
+    @property
+    def attacks_left(self) -> int:
+        asked, acting = machine.decision(self.scene.encounter), self.acting
+        if not acting or not isinstance(asked, machine.ChooseAction):
+            return 0
+        who = acting.who
+        idle = not who.takes_turns or who.standing < 0 or who.fighter.loses_turn(who.state)
+        return 0 if idle else asked.attacks_left
+
+    def view(self, seen: public.View) -> SeatView:
+        """`seen` is the players' view, with what it knows of those whom it holds."""
+        own = [self.names.of(member) for member in self.held]
+        fields = dict(seen)
+        if self.scene.current and self.scene.current.id in self.hidden:
+            fields["combatants"] = _passed_on(seen.combatants, own)
+        return SeatView(
+            **fields,
+            who=own or [self.names.told(name) for name, _ in self.seat.who],
+            advice=self.seat.advice,
+            choice=self._decision(),
+            waiting=self._waiting(),
+        )
+
+    def _called(self, member: Member) -> str:
+        return UNSEEN if member.id in self.hidden else self.names.of(member)
+
+    def _doing(self, wait: Wait) -> str:
+        attacker, defender = self._called(wait.attacker), self._called(wait.defender)
+        if wait.attacker.id in self.hidden:
+            return f"{attacker.capitalize()} attacks {defender}"
+        attack = machine.attack_under_way(self.scene.encounter)
+        return self.names.detail(exchange.doing(attacker, defender, attack))
+
+    def _waiting(self) -> str | None:
+        wait = self.wait
+        if not wait or self.is_asked:
+            return None
+        if wait.attacker not in self.held and (
+            wait.defender not in self.held or wait.attacker.id in self.hidden
+        ):
+            return None
+        step = {"defend": "the defense", "roll": "the roll", "choose": "a choice"}[wait.do]
+        return f"{self._doing(wait)}. Waiting for {step}."
+
+    def _decision(self) -> Decision | None:
+        if acting := self.acting:
+            return self._turn(acting)
+        if not self.is_asked:
+            return None
+        assert self.wait and self.wait.on
+        decision = Decision(
+            do=self.wait.do, who=self.names.of(self.wait.on), prompt=self._doing(self.wait)
+        )
+        asked = machine.decision(self.scene.encounter)
+        if isinstance(asked, machine.ChooseDefense):
+            decision.answers = self._defenses(self.wait, asked)
+            decision.unavailable = [
+                Barred(defense=defense, reason=self.names.detail(reason))
+                for defense, reason in asked.menu.unavailable
+            ]
+        elif choice := attack_log.open_choice(self.scene):
+            decision.prompt = choice.choice.prompt
+            decision.answers = [
+                Answer(answer=answer, costs=[*map(self.names.detail, effects)] * self.seat.advice)
+                for answer, effects in choice.effects.items()
+            ]
+        else:
+            decision.rolls = _dice(declared_option(self.scene), "attacker")
+        return decision
+
+    def _defenses(self, wait: Wait, asked: machine.ChooseDefense) -> list[Answer]:
+        who, attack = wait.defender.who, asked.attack
+        informed = self.seat.advice and wait.attacker.id not in self.hidden
+        aim = attack.aim if informed else self.scene.support.own_part(attack.aim)
+        rated = {o.defense: o for o in who.fighter.menu(who.state, aim).options} if aim else {}
+        chances, answers = self._chances(wait) if informed else {}, []
+        for option in asked.menu.options:
+            name = option.defense
+            paid = who.fighter.declare(who.state, name)[1]
+            answers.append(
+                Answer(
+                    answer=name,
+                    rating=exchange.rating(rated[name]) if name in rated else "",
+                    why=self.names.detail(rated[name].why) if name in rated else "",
+                    costs=[step.text for step in paid],
+                    rolls=_dice(option, "defender"),
+                    odds=chances.get(name),
+                )
+            )
+        return answers
+
+    def _chances(self, wait: Wait) -> dict[str, Chances]:
+        now = self.scene.encounter
+        assert now.pending
+        found = odds(now, wait.attacker.name, wait.defender.name, **now.pending.orders.written())
+        return {
+            row.defense: Chances(
+                hit=float(row.hit),
+                out=float(row.out),
+                costs={plain(name): float(cost) for name, cost in row.costs.items()},
+                greedy=row.defense == found.greedy,
+            )
+            for row in found.options
+        }
+
+    def _turn(self, member: Member) -> Decision:
+        name, who = self.names.of(member), member.who
+        others = [other for other in self.in_view if other is not member and not other.status]
+        if not self.attacks_left or not others:
+            return Decision(do="next", who=name, prompt=f"{name} has no attack left")
+        others.sort(key=lambda other: other.who.side == who.side)
+        usual = who.fighter.attack(who.state)
+        return Decision(
+            do="declare",
+            who=name,
+            prompt=f"{name}’s turn",
+            attacks_left=self.attacks_left,
+            targets=[self.names.of(other) for other in others],
+            orders=_orders(usual, who.fighter.actions(who.state)),
+            usual=f"{usual.weapon}: {usual.summary}",
+        )
+
+
+def _dice(option: Option[Any], side: str) -> list[Dice]:
+    return [Dice(label=roll.label, dice=roll.dice) for roll in rolls_by(option, side)]
+
+
+def _orders(usual: AnyAttack, actions: Sequence[AnyAttack]) -> dict[str, list[str]]:
+    """Each order's values, where there is a choice. The usual one comes first, and may be blank."""
+    values = {order: [value] for order, value in usual.orders}
+    for order, value in (pair for action in actions for pair in action.orders):
+        if value not in values.setdefault(order, [""]):
+            values[order].append(value)
+    return {order: them for order, them in values.items() if len(them) > 1}
+
+
+def _passed_on(figures: list[public.Figure], own: list[str]) -> list[public.Figure]:
+    """A seat knows when the turn isn't its own, so a hidden one's seems to be the next one's."""
+    at = next((n for n, f in enumerate(figures) if f.current and f.name in own), None)
+    if at is None:
+        return figures
+    later = (f for f in (*figures[at:], *figures[:at]) if not f.status and f.name not in own)
+    then = next(later, None)
+    return [f.model_copy(update={"current": f is then}) for f in figures]

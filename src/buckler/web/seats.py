@@ -1,0 +1,149 @@
+"""Seats: the game master's routes that hand them out, and each one's own link."""
+
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, WebSocket
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
+
+from buckler import limits
+from buckler.core.fields import Switch
+from buckler.errors import under
+from buckler.table.actions.base import Group, members_of
+from buckler.table.errors import Busy, Forbidden, NotFound
+from buckler.table.fights import Moment
+from buckler.table.seat_store import Seat
+from buckler.table.seat_view import SeatView
+from buckler.table.seats import Shown
+from buckler.web.live import hang_up, relay
+from buckler.web.players import admitted
+from buckler.web.shapes import Asked, Submission
+from buckler.web.site import Now, TheSite
+from buckler.web.templating import page, render
+
+handing_out = APIRouter(prefix="/fights/{fight}/players", tags=["seats"])
+router = APIRouter(prefix="/play/{token}", tags=["seats"])
+NOT_ITS_OWN = "A seat's link does nothing but its own moves."
+
+
+class Allowed(Asked):
+    attacks: Switch | None = Field(default=None, description="False keeps it to defending.")
+    advice: Switch | None = Field(default=None, description="Odds give away a foe's numbers.")
+
+
+class NewSeat(Allowed):
+    who: Group
+
+
+class Player(BaseModel):
+    id: int
+    link: str
+    who: list[str] = Field(description="Those of its combatants who are in this fight.")
+    absent: list[str]
+    attacks: bool
+    advice: bool
+
+
+class Moved(BaseModel):
+    repeat: bool
+    fight: SeatView
+
+
+def player(seat: Seat, now: Moment) -> Player:
+    absent = [who[0] for who in seat.who if not seat._replace(who=(who,)).held(now.scene)]
+    return Player(
+        id=seat.id,
+        link=f"/play/{seat.token}",
+        who=[member.name for member in seat.held(now.scene)],
+        absent=absent,
+        attacks=seat.attacks,
+        advice=seat.advice,
+    )
+
+
+def _numbered(site: TheSite, now: Now, seat: Annotated[int, Path(ge=1, le=limits.SEED)]) -> Seat:
+    return site.seats.store.numbered(now.head.watch, seat)
+
+
+Numbered = Annotated[Seat, Depends(_numbered)]
+
+
+@handing_out.get("")
+def list_seats(site: TheSite, now: Now) -> list[Player]:
+    return [player(seat, now) for seat in site.seats.store.at(now.head.watch)]
+
+
+@handing_out.post("", status_code=201)
+async def add_seat(site: TheSite, now: Now, new: NewSeat) -> Player:
+    """A seat for these combatants, here and in the fights that they are carried to."""
+    with under("who"):
+        members = members_of(now.scene, new.who)
+    allowed = new.attacks is not False, bool(new.advice)
+    seat = await run_in_threadpool(site.seats.seat, now, members, *allowed)
+    site.live.announce()
+    return player(seat, now)
+
+
+@handing_out.patch("/{seat}")
+async def allow_seat(site: TheSite, now: Now, found: Numbered, allowed: Allowed) -> Player:
+    seat = await run_in_threadpool(site.seats.store.allow, found, allowed.attacks, allowed.advice)
+    site.live.announce()
+    return player(seat, now)
+
+
+@handing_out.delete("/{seat}", status_code=204)
+async def end_seat(site: TheSite, found: Numbered) -> None:
+    """Its link stops working, for good."""
+    await run_in_threadpool(site.seats.store.end, found)
+    site.live.announce()
+
+
+def _shown(site: TheSite, token: str) -> Shown:
+    return site.seats.shown(token)
+
+
+Seen = Annotated[Shown, Depends(_shown)]
+
+
+@router.get("", include_in_schema=False)
+def play(seen: Seen) -> HTMLResponse:
+    return page("play.html", view=seen.view)
+
+
+@router.get("/state")
+def read_as_seat(seen: Seen) -> SeatView:
+    """All that this player may know, and the `choice` that is theirs to make."""
+    return seen.view
+
+
+@router.post("/actions")
+async def move(site: TheSite, token: str, submission: Submission) -> Moved:
+    """One of the seat's own moves, at the seat's own `revision`. Sent twice it applies once."""
+    sent = submission.revision, submission.action, submission.key
+    repeat = await run_in_threadpool(site.seats.act, token, *sent)
+    site.live.announce()
+    return Moved(repeat=repeat, fight=(await run_in_threadpool(_shown, site, token)).view)
+
+
+@router.websocket("/live")
+async def follow(site: TheSite, token: str, socket: WebSocket) -> None:
+    def look() -> str:
+        return render("play.html", view=site.seats.shown(token).view)
+
+    try:
+        await run_in_threadpool(_shown, site, token)
+        async with asynccontextmanager(admitted)(site):
+            await relay(socket, site.live.follow(("seat", token), look))
+    except (Busy, NotFound) as error:
+        await hang_up(socket, str(error))
+
+
+@router.api_route(
+    "{rest:path}",
+    methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+    include_in_schema=False,
+)
+def anything_else(_: Seen) -> Any:
+    raise Forbidden(NOT_ITS_OWN)
