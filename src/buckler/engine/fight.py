@@ -1,6 +1,6 @@
 """A whole fight played by tactics with seeded dice, told blow by blow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,7 +9,7 @@ from buckler.core import machine
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange
-from buckler.core.fight_rules import INITIATIVE
+from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import counted
 from buckler.engine.policies import habits
 from buckler.engine.rng import Rng, settle_seed
@@ -43,6 +43,8 @@ class Fight:
     winner: str | None
     finished: bool
     end: Encounter
+    rerolls: Mapping[int, tuple[Initiative, ...]]
+    """Under `initiative: each_round`, each later round's rolls by its number."""
 
     def verdict(self) -> str:
         length = counted(self.rounds, "round")
@@ -57,6 +59,8 @@ class Fight:
         lines = [f"Turn order: {', '.join(map(str, self.initiative or self.order))}"]
         for number, exchanges in enumerate(self.exchanges, self.rounds - len(self.exchanges) + 1):
             lines.append(f"Round {number}")
+            if number in self.rerolls:
+                lines.append(f"  Turn order: {', '.join(map(str, self.rerolls[number]))}")
             for exchange in exchanges:
                 lines.append(f"  {exchange.headline()}")
                 lines += [f"    {detail}" for detail in exchange.details()]
@@ -81,13 +85,15 @@ def fight(
     """Play the encounter to its end by tactics. The same seed gives the same fight."""
     seed = settle_seed(seed)
     rng, position = Rng(seed), encounter.unattended()
-    rolled: dict[int, Initiative] = {}
+    rolls: dict[int, tuple[Initiative, ...]] = {}
     rounds: list[list[Exchange]] = [[]] if position.round else []
     attacks, best = 0, _best_play(encounter, studying)
     while not isinstance(asked := machine.decision(position), machine.Over):
         if isinstance(asked, machine.RollInitiative):
             rolled = {n: _initiative(position.combatants[n], rng) for n in asked.who}
             answer: machine.Answer = machine.Start({n: roll.total for n, roll in rolled.items()})
+            ranked = turn_order([roll.total for roll in rolled.values()])
+            rolls[position.round + 1] = tuple(rolled[asked.who[place]] for place in ranked)
         else:
             chosen = best.answer(position, asked) if best else None
             answer = habits.answer(position, asked, rng) if chosen is None else chosen
@@ -103,16 +109,18 @@ def fight(
                 f"This fight passes the limit of {limits.FIGHT_ATTACKS:,} attacks to tell. "
                 "Lower max_rounds, or use `buckler simulate`."
             )
-    order = position.order or range(len(position.combatants))
+    opening, listed = rolls.pop(1, ()), encounter.order or range(len(encounter.combatants))
+    present = (encounter.combatants[n] for n in listed if not encounter.combatants[n].fled)
     return Fight(
         seed,
-        tuple(position.combatants[n].name for n in order if not position.combatants[n].fled),
-        tuple(rolled[n] for n in order if n in rolled),
+        tuple(roll.name for roll in opening) or tuple(who.name for who in present),
+        opening,
         position.round,
         tuple(map(tuple, rounds)),
         asked.winner,
         asked.finished,
         replace(encounter, combatants=position.combatants),
+        rolls,
     )
 
 

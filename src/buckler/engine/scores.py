@@ -13,7 +13,7 @@ from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.study import Study
 from buckler.engine.exact.duel import Floats, is_duel
 from buckler.engine.exact.solve import turn_orders
-from buckler.engine.exact.solve_graph import Graph
+from buckler.engine.exact.solve_graph import Graph, keeps_order
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress, collector_paused
@@ -78,7 +78,7 @@ class Scorer:
     ) -> Floats | None:
         first, key = positions[0], _cast_of(positions[0])
         health = sum(who.fighter.health(who.state) for who in first.combatants)
-        if len(first.sides) != 2:
+        if len(first.sides) != 2 or not keeps_order(first):
             return None
         known = self._graph[1] if self._graph and self._graph[0] == key else None
         self._graph = None

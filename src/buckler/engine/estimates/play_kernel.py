@@ -84,6 +84,7 @@ def _fight(
             count = turns.advance(heap, fight)
             if not count:
                 rounds, heap[WORK] = rounds + 1, heap[WORK] + 1
+                rng = runs.reorder(heap, run, fight, rng, runs.EACH_ROUND)
                 continue
             rng, option = _aim(heap, weights, fight, rng, count, whim)
             if mode == DECIDE:

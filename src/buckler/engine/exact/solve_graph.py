@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
+from buckler.core.position import Position
 from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.exact import value_kernel as kernel
 from buckler.engine.exact.duel import Duel, NotADuel, is_duel, too_large
@@ -16,6 +17,7 @@ from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast, Fight
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.heap import HeapFull, new_heap
+from buckler.errors import TooLarge
 
 Floats = NDArray[np.float64]
 _NODE_ENTRIES = 32_000_000  # a node has an entry for each combatant, so crowds get fewer
@@ -24,6 +26,11 @@ _LEAPS = 30
 _MOVES_A_NODE = 20
 _CARE = 1e-4
 _BUDGET = 200_000  # moves or nodes between one sign of life and the next
+
+
+def keeps_order(position: Position) -> bool:
+    """A graph has one turn order from each start to the end."""
+    return position.rules.initiative != "each_round"
 
 
 class Graph:
@@ -41,6 +48,11 @@ class Graph:
         to_play: bool = False,
         most: int | None = None,
     ) -> None:
+        if not keeps_order(cast.position):
+            raise TooLarge(
+                "A fight with `initiative: each_round` can't be solved exactly. "
+                "Use `buckler simulate`, or `--rule initiative=rolled`."
+            )
         self.cast, self.heartbeat = cast, heartbeat
         self._length = turns.STATES + cast.size
         most = min(most or limits.SOLVE_STATES, _NODE_ENTRIES // (self._length + 1))

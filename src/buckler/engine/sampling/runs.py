@@ -43,9 +43,12 @@ class Run:
         """Write the starts, by default its own position, in a store."""
         self.cast, fights = cast, [cast.fight(start) for start in starts or [self.position]]
         self.fights = np.stack([*fights, fights[0]])
-        if not self.position.round and self.position.rules.initiative == "rolled":
-            self.counts[kernel.INITIATIVE] = cast.store.offer(0, "", INITIATIVE)
-            self.fights[:, turns.ORDER] = cast.store.programs.write(
+        rule = self.position.rules.initiative
+        opens, repeats = rule != "listed" and not self.position.round, rule == "each_round"
+        if opens or repeats:
+            offer = cast.store.offer(0, "", INITIATIVE)
+            self.counts[[kernel.INITIATIVE, kernel.EACH_ROUND]] = offer * opens, offer * repeats
+            self.counts[kernel.NEW_ORDER] = cast.store.programs.write(
                 [turns.ROUND_END] * (cast.size + 1)
             )
 

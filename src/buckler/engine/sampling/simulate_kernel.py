@@ -12,9 +12,11 @@ from buckler.engine.transitions.lookups import cell_of, habit_of, memo, row_of
 # ENDINGS has the fights by how they end (unfinished, drawn, each side's win) and by length, and
 # EXAMPLES the first of each. TOTALS sums each combatant's last summary, and USED its defenses. TOLL
 # has each side's three counts, and then which tally last added to each.
-SEED, MOST_ROUNDS, INITIATIVE, TALLIES = range(4)
-ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(4, 14, 2)
-SETTINGS = 14
+# INITIATIVE is the offer of its roll, if a fight opens with one, and EACH_ROUND the same for later
+# rounds. NEW_ORDER is where the order that they give is written.
+SEED, MOST_ROUNDS, INITIATIVE, EACH_ROUND, NEW_ORDER, TALLIES = range(6)
+ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(6, 16, 2)
+SETTINGS = 16
 
 
 @helper
@@ -26,9 +28,16 @@ def row(run: Ints, count: int, number: int) -> Ints:
 def begin(heap: Ints, run: Ints, start: Ints, fight: Ints, number: int) -> Word:
     rng = seeded(run[SEED], number)
     copy(start, 0, fight, 0, turns.STATES + 2 * heap[turns.SIZE])
-    if run[INITIATIVE]:
-        scores, order = turns.candidates(heap, fight), onward(heap, fight[turns.ORDER])
-        rng = roll_initiative(heap, rng, run[INITIATIVE], scores, order)
+    return reorder(heap, run, fight, rng, INITIATIVE)
+
+
+@helper
+def reorder(heap: Ints, run: Ints, fight: Ints, rng: Word, occasion: int) -> Word:
+    """F1: roll for the round that is about to begin, if the rules have a roll on this occasion."""
+    if run[occasion]:
+        fight[turns.ORDER] = run[NEW_ORDER]
+        scores, order = turns.candidates(heap, fight), onward(heap, run[NEW_ORDER])
+        rng = roll_initiative(heap, rng, run[occasion], scores, order)
     return rng
 
 
@@ -78,7 +87,7 @@ def play(records: Array, counts: Array, fights: Array, first: int, last: int) ->
         while verdict == turns.UNDECIDED and rounds < run[MOST_ROUNDS]:
             count = turns.advance(heap, fight)
             if not count:
-                rounds += 1
+                rng, rounds = reorder(heap, run, fight, rng, EACH_ROUND), rounds + 1
                 continue
             rng, place = pick(rng, count)
             target = turns.candidates(heap, fight)[place]
