@@ -117,3 +117,15 @@ def test_f6_a_priority_list_takes_its_first_legal_entry_else_no_defense():
     defender = SWORD | {"shield": 9, "tactics": {"defense": ["object", "parry", "shield"]}}
     blows = first_round(twentyfour(feather, defender, initiative="listed", crit_wounds=0))
     assert [blow.option.defense for blow in blows[:4]] == ["parry", "shield", "none", "none"]
+
+
+def test_initiative_each_round_is_told_with_each_round_and_is_not_solved():
+    sheet = {"hp": 60, "tactics": {"defense": "greedy"}}
+    duel = echelon(sheet, sheet, initiative="each_round")
+    told = buckler.fight(duel, 1)
+    assert sum("Turn order" in line for line in told.log()) == told.rounds > 5
+    firsts = [rolls[0].name for rolls in (told.initiative, *told.rerolls.values())]
+    assert firsts == [attacks[0].attacker.name for attacks in told.exchanges]
+    assert len(set(firsts)) == 2
+    with pytest.raises(buckler.TooLarge, match="each_round"):
+        buckler.solve(duel)

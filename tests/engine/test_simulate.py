@@ -22,6 +22,12 @@ BRAWL = echelon(
         for n, target in enumerate(["random", "weakest", "first"] * 3)
     ),
 )
+REROLLED = {"initiative": "each_round"}
+EACH_ROUND = [
+    buckler.build(BRAWL.written(), REROLLED),
+    buckler.load("duel", REROLLED),
+    buckler.build(buckler.load("ambush").written() | {"turn": {"who": "Wolf 1"}}, REROLLED),
+]
 
 
 class Shy(ClassicFighter):
@@ -44,6 +50,7 @@ def shy_crowd():
         THREE_SIDES,
         BRAWL,
         shy_crowd(),
+        *EACH_ROUND,
     ],
 )
 def test_it_plays_the_same_fights_as_the_narrator(encounter):
