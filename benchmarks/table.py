@@ -37,7 +37,7 @@ def _actions(names: list[str]) -> Iterator[dict[str, Any]]:
             yield from ({"do": "undo"}, {"do": "redo"})
 
 
-def _long_fight(folder: Path) -> list[str]:
+def long_fight(folder: Path) -> list[str]:
     sheets = [
         {
             "name": f"Fighter {n}",
@@ -64,7 +64,7 @@ def _long_fight(folder: Path) -> list[str]:
 
 
 @contextmanager
-def _serving(folder: Path) -> Iterator[httpx.Client]:
+def serving(folder: Path) -> Iterator[httpx.Client]:
     command = [sys.executable, "-m", "buckler", "serve", "--no-browser", "--json", "--port", "0"]
     with subprocess.Popen([*command, "--data", str(folder)], stdout=subprocess.PIPE) as server:
         try:
@@ -116,9 +116,9 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        names = _long_fight(folder)
+        names = long_fight(folder)
         print(f"  the store holds them in {(folder / FILE_NAME).stat().st_size / 1e6:.0f} MB")
-        with _serving(folder) as client:
+        with serving(folder) as client:
             url = client.base_url.join(client.get("/api/fights/1").json()["watch"] + "/events")
             joined, stop = threading.Semaphore(0), threading.Event()
             for _ in range(VIEWERS):

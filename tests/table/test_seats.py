@@ -91,6 +91,15 @@ def test_a_seat_plays_its_turn_with_no_more_attacks_than_its_sheet_gives(fight, 
     assert fight.turn == "Ives"
 
 
+def test_a_turn_played_by_tactics_stops_to_ask_a_seated_defender(fight, mara):
+    fight.do("give_turn", who="Raider")
+    assert "wait_for" in fight.pages()[0]
+    fight.do("auto", wait_for=["Mara"])
+    mara.do("defend", defense="none")
+    fight.do("roll", faces=[[1, 1]])
+    assert [entry.kind for entry in fight.do("auto", wait_for=["Mara"])] == ["turn"]
+
+
 def test_a_seat_makes_maneuvers(fight, mara):
     assert "shove" in mara.view.choice.orders["maneuver"]
     mara.do("declare", defender="Raider", orders={"maneuver": "shove"})

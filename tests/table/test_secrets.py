@@ -1,8 +1,8 @@
 """No reply to a seat depends on what is hidden from it.
 
-Two fights have the same events in view, and different secrets: the foes' real names and numbers, the
-game master's notes, and who lies in wait. All that a seat reads, and every reply to what it sends, must
-be the same in both.
+Two fights have the same events in view, and different secrets: the foes' real names and numbers,
+the game master's notes, and who lies in wait. All that a seat reads, and every reply to what it
+sends, must be the same in both.
 """
 
 from random import Random

@@ -166,11 +166,12 @@ class Viewer:
         for option in asked.menu.options:
             name = option.defense
             paid = who.fighter.declare(who.state, name)[1]
+            why = rated[name].why if name in rated else "", self.scene.support.defenses.get(name)
             answers.append(
                 Answer(
                     answer=name,
                     rating=exchange.rating(rated[name]) if name in rated else "",
-                    why=self.names.detail(rated[name].why) if name in rated else "",
+                    why=self.names.detail("; ".join(filter(None, why))),
                     costs=[step.text for step in paid],
                     rolls=_dice(option, "defender"),
                     odds=chances.get(name),

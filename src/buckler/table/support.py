@@ -84,6 +84,8 @@ class TableSupport:
     """The orders that are the attacker's to give. A seat can give no others."""
     own_choices: ClassVar[tuple[str, ...]] = ()
     """Likewise the choices that it may answer in advance."""
+    defenses: ClassVar[Mapping[str, str]] = {}
+    """What each does, in a few words for its player."""
     wording: ClassVar[Wording] = {}
     greedy_aim: ClassVar[str] = "the least expected loss"
     lasting: ClassVar[tuple[str, ...]] = ()

@@ -36,6 +36,13 @@ class TwentyFourTable(TableSupport):
     choices = ("parry_effect", "limb")
     own_orders = ("weapon", "style", "called", "maneuver")
     own_choices = ("limb",)
+    defenses: ClassVar[dict[str, str]] = {
+        "parry": "turns part of a hit aside",
+        "shield": "takes wounds as stamina",
+        "object": "takes wounds as stamina",
+        "off_arm": "that arm takes the wounds",
+        "main_arm": "that arm takes the wounds",
+    }
     greedy_aim = "the fewest wounds, then the least stamina and wear"
     lasting = (STAMINA, "wounds", "integrity", "weapon")
     terrain = ("cover", "concealment", "object")

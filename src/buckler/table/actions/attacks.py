@@ -12,7 +12,7 @@ from buckler.core.fields import Name, Switch, keyed
 from buckler.core.words import counted
 from buckler.errors import BadInput, IllegalMove, under
 from buckler.table import attack_log
-from buckler.table.actions.base import SceneAction, logged
+from buckler.table.actions.base import Group, SceneAction, logged, members_of
 from buckler.table.dice import Typed, throw
 from buckler.table.initiative import end_turn
 from buckler.table.scene import Scene
@@ -116,13 +116,29 @@ class Auto(SceneAction):
     """Play the rest of this turn by tactics, the defenders' too, and begin the next."""
 
     do: Literal["auto"]
+    wait_for: Group | None = Field(
+        default=None,
+        description="An attack on one of these is only declared, and the turn goes on.",
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if scene.verdict:
             raise IllegalMove("The fight is over.")
+        if scene.encounter.pending:
+            raise IllegalMove(
+                "An attack is waiting on a choice or a roll. Finish it first, or undo."
+            )
         played, turn = Played(scene), scene.encounter.turn
+        asked = {member.id for member in members_of(scene, self.wait_for or ())}
         while turn and not isinstance(answer := played.habit(random), machine.EndTurn):
-            played = played.then(answer)
+            before, played = played, played.then(answer)
+            if (
+                (wait := waiting(played.scene))
+                and wait.do == "defend"
+                and wait.defender.id in asked
+            ):
+                # Each attack that waits is a step of its own.
+                return before if before.entries else _told(Played(replace(played.scene, ask=True)))
         if turn and scene.current and not played.entries and not turn.attacks_made:
             played = logged(scene, f"{scene.current.name} makes no attack", scene.current)
         return played if played.scene.verdict else end_turn(played, random)
