@@ -2,6 +2,7 @@
 
 import pytest
 
+import buckler
 from buckler.errors import BadInput, IllegalMove
 from buckler.table import new_fight
 from buckler.table.errors import Forbidden, NotFound, Stale
@@ -98,6 +99,20 @@ def test_a_turn_played_by_tactics_stops_to_ask_a_seated_defender(fight, mara):
     mara.do("defend", defense="none")
     fight.do("roll", faces=[[1, 1]])
     assert [entry.kind for entry in fight.do("auto", wait_for=["Mara"])] == ["turn"]
+
+
+def test_a_seat_gets_the_odds_of_its_own_attacks_once_they_are_on(fight, mara):
+    mara.allow(advice=True)
+    fight.do("mask", who="Raider", **{"as": "Shadow"})
+    found = mara.seats.odds(mara.token, "Shadow", {"style": "wild"})
+    exact = buckler.odds(fight.scene.encounter, "Mara", "Raider", style="wild")
+    assert {name: row.hit for name, row in found.items()} == {
+        row.defense: float(row.hit) for row in exact.options
+    }
+    with pytest.raises(IllegalMove, match="Shadow is behind no cover"):
+        mara.seats.odds(mara.token, "Shadow", {"maneuver": "break_cover"})
+    with pytest.raises(Forbidden):
+        mara.seats.odds(mara.token, "Raider", {})
 
 
 def test_a_seat_makes_maneuvers(fight, mara):

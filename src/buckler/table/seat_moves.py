@@ -13,7 +13,7 @@ from buckler.table.scene import Member
 from buckler.table.seat_view import Viewer
 from buckler.table.waiting import STEPS
 
-_MOVES = ("attack", "declare", *STEPS, "next")
+_MOVES = ("attack", "declare", "maneuver", *STEPS, "next")
 
 
 def read_move(game: Game, sent: object) -> dict[str, Any]:
@@ -22,7 +22,12 @@ def read_move(game: Game, sent: object) -> dict[str, Any]:
     if not isinstance(do, str) or keyword(do) not in _MOVES:
         raise Forbidden(f"A seat can only make its own moves: {', '.join(_MOVES)}.")
     with under("action"):
-        return read_action(game, sent).written()
+        move = read_action(game, sent).written()
+    if move["do"] == "maneuver":
+        orders = move.get("orders", {}) | {"maneuver": move.pop("maneuver")}
+        names = {"actor": "attacker", "target": "defender"}
+        move = {names.get(k, k): v for k, v in move.items()} | {"do": "attack", "orders": orders}
+    return move
 
 
 def permitted(viewer: Viewer, move: dict[str, Any]) -> dict[str, Any]:

@@ -162,7 +162,10 @@ class Viewer:
         informed = self.seat.advice and wait.attacker.id not in self.hidden
         aim = attack.aim if informed else self.scene.support.own_part(attack.aim)
         rated = {o.defense: o for o in who.fighter.menu(who.state, aim).options} if aim else {}
-        chances, answers = self._chances(wait) if informed else {}, []
+        answers, pending = [], self.scene.encounter.pending
+        assert pending
+        names = wait.attacker.name, who.name
+        known = chances(self.scene, *names, pending.orders.written()) if informed else {}
         for option in asked.menu.options:
             name = option.defense
             paid = who.fighter.declare(who.state, name)[1]
@@ -174,24 +177,10 @@ class Viewer:
                     why=self.names.detail("; ".join(filter(None, why))),
                     costs=[step.text for step in paid],
                     rolls=_dice(option, "defender"),
-                    odds=chances.get(name),
+                    odds=known.get(name),
                 )
             )
         return answers
-
-    def _chances(self, wait: Wait) -> dict[str, Chances]:
-        now = self.scene.encounter
-        assert now.pending
-        found = odds(now, wait.attacker.name, wait.defender.name, **now.pending.orders.written())
-        return {
-            row.defense: Chances(
-                hit=float(row.hit),
-                out=float(row.out),
-                costs={plain(name): float(cost) for name, cost in row.costs.items()},
-                greedy=row.defense == found.greedy,
-            )
-            for row in found.options
-        }
 
     def _turn(self, member: Member) -> Decision:
         name, who = self.names.of(member), member.who
@@ -209,6 +198,22 @@ class Viewer:
             orders=_orders(usual, who.fighter.actions(who.state)),
             usual=f"{usual.weapon}: {usual.summary}",
         )
+
+
+def chances(
+    scene: Scene, attacker: str, defender: str, orders: dict[str, Any]
+) -> dict[str, Chances]:
+    """By defense. They give away numbers of both, so a seat gets them only with `advice`."""
+    found = odds(scene.encounter, attacker, defender, **orders)
+    return {
+        row.defense: Chances(
+            hit=float(row.hit),
+            out=float(row.out),
+            costs={plain(name): float(cost) for name, cost in row.costs.items()},
+            greedy=row.defense == found.greedy,
+        )
+        for row in found.options
+    }
 
 
 def _dice(option: Option[Any], side: str) -> list[Dice]:

@@ -5,11 +5,12 @@ It rises whenever the seat is shown something new, from one fight to the next an
 """
 
 import json
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from buckler.core.exchange import read_orders
 from buckler.errors import BadInput, IllegalMove, TooLarge
 from buckler.table import public
 from buckler.table.errors import Forbidden, Stale
@@ -17,8 +18,9 @@ from buckler.table.fights import Fights, Moment
 from buckler.table.scene import Member
 from buckler.table.seat_moves import permitted, read_move
 from buckler.table.seat_store import Seat, SeatStore
-from buckler.table.seat_view import SeatView, Viewer
+from buckler.table.seat_view import Chances, SeatView, Viewer, chances
 from buckler.table.store import Head
+from buckler.table.turns import check_size
 from buckler.table.waiting import STEPS
 
 _KEPT_PARTIES = 8
@@ -110,13 +112,37 @@ class Seats:
             others = self.players(self._fights.moment(head.id))["defend"]
             if viewer.scene[action["defender"]].id in others:
                 raise Forbidden("The defense is its player's to choose, so `declare` this attack.")
-        try:
+        with _as_told(viewer):
             return self._fights.act(head.id, head.revision, action, intent).repeat
-        except BadInput as error:
-            told = (p._replace(message=viewer.names.detail(p.message)) for p in error.problems)
-            raise BadInput.of(told) from None
-        except (IllegalMove, TooLarge) as error:
-            raise type(error)(viewer.names.detail(str(error))) from None
+
+    def informed(self, token: str) -> Shown:
+        shown = self.shown(token)
+        if not shown.view.advice:
+            raise Forbidden("Odds and advice are off for this seat, until the game master says.")
+        return shown
+
+    def odds(self, token: str, defender: str, orders: dict[str, Any]) -> dict[str, Chances]:
+        """Of an attack that it could declare now."""
+        viewer = self.informed(token).viewer
+        scene, game = viewer.scene, viewer.scene.encounter.game
+        sent = {"do": "declare", "defender": defender, "orders": orders}
+        move = permitted(viewer, read_move(game, sent))
+        attacker, target = scene[move["attacker"]].who, scene[move["defender"]].who
+        with _as_told(viewer):
+            check_size(scene, attacker, target, read_orders(game, orders))
+            return chances(scene, attacker.name, target.name, orders)
+
+
+@contextmanager
+def _as_told(viewer: Viewer) -> Iterator[None]:
+    """The rules' refusals use real names."""
+    try:
+        yield
+    except BadInput as error:
+        told = (p._replace(message=viewer.names.detail(p.message)) for p in error.problems)
+        raise BadInput.of(told) from None
+    except (IllegalMove, TooLarge) as error:
+        raise type(error)(viewer.names.detail(str(error))) from None
 
 
 def _digest(value: object) -> str:

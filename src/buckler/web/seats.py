@@ -3,25 +3,26 @@
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Path, WebSocket
+from fastapi import APIRouter, Depends, Path, Query, WebSocket
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from buckler import limits
-from buckler.core.fields import Switch
+from buckler.core.fields import Name, Switch
+from buckler.core.words import percent
 from buckler.errors import under
 from buckler.table.actions.base import Group, members_of
 from buckler.table.errors import Busy, Forbidden, NotFound
 from buckler.table.fights import Moment
 from buckler.table.seat_store import Seat
-from buckler.table.seat_view import SeatView
+from buckler.table.seat_view import Chances, SeatView
 from buckler.table.seats import Shown
 from buckler.web.live import hang_up, relay
 from buckler.web.players import admitted
 from buckler.web.shapes import Asked, Submission
 from buckler.web.site import Now, TheSite
-from buckler.web.templating import page, render
+from buckler.web.templating import defense, page, render
 
 handing_out = APIRouter(prefix="/fights/{fight}/players", tags=["seats"])
 router = APIRouter(prefix="/play/{token}", tags=["seats"])
@@ -127,6 +128,16 @@ async def move(site: TheSite, token: str, submission: Submission) -> Moved:
     return Moved(repeat=repeat, fight=(await run_in_threadpool(_shown, site, token)).view)
 
 
+class Aim(BaseModel, extra="allow"):
+    defender: Name
+
+
+@router.get("/odds")
+def odds_as_seat(site: TheSite, token: str, aim: Annotated[Aim, Query()]) -> dict[str, Chances]:
+    """With `advice` on: an attack of its own against each defense. It takes its orders too."""
+    return site.seats.odds(token, aim.defender, aim.model_extra or {})
+
+
 @router.websocket("/live")
 async def follow(site: TheSite, token: str, socket: WebSocket) -> None:
     def look() -> str:
@@ -138,6 +149,16 @@ async def follow(site: TheSite, token: str, socket: WebSocket) -> None:
             await relay(socket, site.live.follow(("seat", token), look))
     except (Busy, NotFound) as error:
         await hang_up(socket, str(error))
+
+
+@router.get("/hints", include_in_schema=False)
+def hints(site: TheSite, token: str, aim: Annotated[Aim, Query()]) -> str:
+    """The odds in the words that the page shows."""
+    found = odds_as_seat(site, token, aim)
+    if (aim.model_extra or {}).get("maneuver"):
+        return "".join(f"It works {percent(row.hit)} of the time." for row in found.values())
+    each = (f"{percent(row.hit, 0)} against {defense(name)}" for name, row in found.items())
+    return f"Hits {', '.join(each)}."
 
 
 @router.api_route(
