@@ -311,6 +311,8 @@ class Game:
     fighter: Callable[[Any, Any], AnyFighter]
     """Takes one of its sheets and its house rules."""
     orders: type[Orders] = field(default=Orders)
+    maneuvers: tuple[str, ...] = field(default=(), kw_only=True)
+    """The words that its orders take as `maneuver`."""
     report: str = field(default="", kw_only=True)
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
     table: str = field(default="", kw_only=True)

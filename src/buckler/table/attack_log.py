@@ -4,7 +4,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from buckler.core import machine
-from buckler.core.exchange import Chosen, Exchange, rating
+from buckler.core.exchange import Chosen, Exchange, doing, rating
 from buckler.core.words import plain
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.scene import Scene
@@ -37,8 +37,9 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
     """Of an attack that waits on a choice, it tells only as far as the dice."""
     striker, target, option = exchange.attacker, exchange.defender, exchange.option
     attacker, defender = both = scene[striker.name].id, scene[target.name].id
-    opening = f"{striker.name} attacks {target.name} with {exchange.attack.weapon}"
-    defense = f"defense: {plain(option.defense)}, {rating(option)} ({option.why})"
+    opening, maneuver = doing(striker.name, target.name, exchange.attack), exchange.attack.maneuver
+    against = "against" if maneuver else f"defense: {plain(option.defense)},"
+    defense = f"{against} {rating(option)} ({option.why})"
     lines = [
         Line(text=exchange.attack.summary, about=(attacker,)),
         Line(text=defense, about=both),  # the attacker's numbers may be part of a rating
@@ -60,7 +61,9 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
         lines.append(Line(text=text, about=(attacker,)))
         ending = f" {striker.name} is hurt in return.{ending}"
     kind: Kind = "hit" if exchange.hit else "miss"
-    text, told = (f"{opening}: {result}.{ending}" for result in (exchange.outcome, kind))
+    seen = ("success" if exchange.hit else "failure") if maneuver else kind
+    results = (seen if maneuver else exchange.outcome), seen
+    text, told = (f"{opening}: {result}.{ending}" for result in results)
     return Entry(kind=kind, text=text, told=told, who=both, lines=tuple(lines))
 
 

@@ -142,6 +142,10 @@ class TableSupport:
         """The defaults and options of the orders for an attack between these two."""
         return {}
 
+    def maneuver_orders(self, maneuver: str) -> Wording:
+        """What differs in the orders for a maneuver. `maneuver.NAME` words its key and hint."""
+        return {}
+
     def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
         """About how many readings its odds go through, in a game where that can be a great many."""
         return 0

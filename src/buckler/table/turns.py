@@ -10,7 +10,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange, aimed
 from buckler.core.sheet import Orders
 from buckler.engine.policies import habits
-from buckler.errors import TooLarge
+from buckler.errors import IllegalMove, TooLarge
 from buckler.table import attack_log, limits
 from buckler.table.dice import FairDice
 from buckler.table.log import Entry
@@ -23,8 +23,9 @@ class Played(NamedTuple):
 
     def then(self, answer: machine.Answer) -> "Played":
         now, events = machine.apply(self.scene.encounter, answer)
-        if now.pending and now.pending.defense is None:
+        if isinstance(answer, machine.Declare) and now.pending:
             attacker, defender, orders, *_ = now.pending
+            check_turn(self.scene, self.scene.members[attacker])
             check_size(self.scene, now.combatants[attacker], now.combatants[defender], orders)
         return self._after(now, events)
 
@@ -61,6 +62,11 @@ def unseen(scene: Scene, attacker: Member) -> list[int]:
     if not theirs or attacker.id in scene.hidden:
         return []
     return [n for n, member in enumerate(scene.members) if member.id in scene.hidden]
+
+
+def check_turn(scene: Scene, member: Member) -> None:
+    if member is scene.current and member.who.fighter.loses_turn(member.who.state):
+        raise IllegalMove(f"{member.name} loses this turn. End its condition to let it act.")
 
 
 def check_size(scene: Scene, attacker: Combatant, defender: Combatant, orders: Orders) -> None:

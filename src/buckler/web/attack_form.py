@@ -12,8 +12,8 @@ from buckler.errors import BucklerError
 from buckler.table.fights import Logged
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Wording
-from buckler.table.turns import check_size, unseen
-from buckler.web import forms
+from buckler.table.turns import check_size, check_turn, unseen
+from buckler.web import forms, maneuver_form
 from buckler.web.questions import DEFAULT_HORIZON
 
 _ORDER = "orders."
@@ -36,6 +36,10 @@ class AttackForm:
     odds: Odds | None = None
     chosen: OptionOdds | None = None
     refusal: str | None = None
+    maneuver: str | None = None
+    """The one that is made in place of the attack."""
+    offers: Sequence[maneuver_form.Offer] = ()
+    ways_in: Mapping[int, str | None] = field(default_factory=dict)
 
     @property
     def look_ahead(self) -> str:
@@ -72,11 +76,15 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
     try:
         if attacker:
             side = in_the_open(attacker.who).side
+            check_turn(scene, attacker)
             others = [each for each in scene.members if each is not attacker and not each.status]
             form.targets = sorted(others, key=lambda member: member.who.side == side)
             favored = habits.targets(now, scene.index(attacker), unseen(scene, attacker))
             form.favored = [scene.members[n] for n in favored]
+            form.ways_in = maneuver_form.ways_in(attacker, form.targets)
+            form.offers = maneuver_form.at_holder(scene, attacker)
             if aim.get("defender"):
+                form.maneuver = aim.get("maneuver") if now.game.maneuvers else None
                 _weigh(scene, form, attacker, scene[aim["defender"]], aim.get("defense"))
     except BucklerError as error:
         form.refusal = str(error)
@@ -93,13 +101,17 @@ def _weigh(
         "orders.weapon": {"default": weapon, "options": [(name, name) for name in weapons]},
         "orders.unaware": {"default": "yes" if target.fighter.is_unaware(target.state) else "no"},
     }
-    wordings = support.wording, usual, support.orders(striker, target)
+    wordings = [support.wording, usual, support.orders(striker, target)]
+    if form.maneuver:
+        wordings.append(support.maneuver_orders(form.maneuver))
+    form.offers = list(maneuver_form.offers(scene, attacker, defender))
+    orders = form.orders | ({"maneuver": form.maneuver} if form.maneuver else {})
     form.defender, form.fields = (
         defender,
         [*forms.fields(now.game.orders, "orders", *wordings).values()],
     )
-    check_size(scene, striker, target, read_orders(now.game, form.orders))
-    found = form.odds = odds(now, striker.name, target.name, **form.orders)
+    check_size(scene, striker, target, read_orders(now.game, orders))
+    found = form.odds = odds(now, striker.name, target.name, **orders)
     if defense is None or defense not in [option.defense for option in found.options]:
         listed = target.fighter.priority is not None
         defense = habits.defend(striker, target, found.attack).defense if listed else found.greedy

@@ -1,9 +1,11 @@
 """The 24-System, by Joseph Weaver: parry, dodge, block and cover."""
 
+from typing import get_args
+
 from buckler.core.game import Game
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.rules import TwentyFourRules
-from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet
+from buckler.games.twentyfour.sheet import ManeuverName, TwentyFourOrders, TwentyFourSheet
 
 GAME = Game(
     "24-system",
@@ -12,6 +14,7 @@ GAME = Game(
     TwentyFourRules,
     TwentyFourFighter,
     TwentyFourOrders,
+    maneuvers=get_args(ManeuverName),
     report=f"{__name__}.report:TwentyFourReport",
     table=f"{__name__}.table:TwentyFourTable",
 )

@@ -11,6 +11,7 @@ from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
 from buckler.games.twentyfour.conditions import Status
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
+from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN
 from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
@@ -29,6 +30,18 @@ from buckler.table.support import (
 )
 
 STAMINA = "stamina"
+_MANEUVERS = (
+    (
+        "shove",
+        "h",
+        f"Takes away all cover, and by {KNOCKDOWN_MARGIN} or more knocks prone. "
+        "Spends an arm and the legs.",
+    ),
+    ("grapple", "g", "Takes away all cover, and grabs. Spends an arm."),
+    ("break_free", "q", "Ends the hold. Spends the legs."),
+    ("reposition", "i", "Turns total cover into a structure. Spends nothing."),
+    ("break_cover", "z", "A focused attack, whose wounds come off the cover’s integrity."),
+)
 
 
 class TwentyFourTable(TableSupport):
@@ -50,8 +63,9 @@ class TwentyFourTable(TableSupport):
             for field in ("spent", "held", "weapon", "cover")
         },
         "orders.maneuver": {"shown": False},
+        **{f"maneuver.{name}": {"key": key, "hint": does} for name, key, does in _MANEUVERS},
         "orders.style": {"key": "s"},
-        "orders.called": {"key": "c", "title": "Called shot", "hint": "none"},
+        "orders.called": {"key": "c", "title": "Called shot"},
         "orders.leverage": {"key": "l"},
         "orders.pressure": {"key": "p"},
         "orders.cover": {"key": "v"},
@@ -149,12 +163,19 @@ class TwentyFourTable(TableSupport):
         return new if (new.hands, new.range) == (old.hands, old.range) else None
 
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
-        style, parts = build_of(attacker).sheet.tactics.attack, self.glance(defender).parts
+        tactics, parts = build_of(attacker).sheet.tactics, self.glance(defender).parts
+        there = (part.place for part in parts if part.mark and part.word != "Missing")
+        style, places = tactics.attack, list(dict.fromkeys([tactics.called, "none", *there]))
         return {
             "orders.style": {"default": "focused" if style in ("hold", "best") else style},
-            "orders.called": {
-                "options": [p.place for p in parts if p.mark and p.word != "Missing"]
-            },
+            "orders.called": {"default": tactics.called, "options": places},
             "orders.cover": {"default": defender.state.status.cover},
             "orders.concealment": {"default": build_of(defender).sheet.concealment},
         }
+
+    def maneuver_orders(self, maneuver: str) -> Wording:
+        unused = ["style", "called", "cover", "concealment"]
+        unused += {"break_cover": ["unaware"], "reposition": ["unaware", "weapon"]}.get(
+            maneuver, ["weapon"]
+        )
+        return {f"orders.{order}": {"shown": False} for order in unused}

@@ -8,7 +8,7 @@ from typing import get_args
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns
+from buckler.table.actions import attacks, bookkeeping, gm_edits, maneuvers, roster, turns
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
@@ -19,6 +19,7 @@ from buckler.table.turns import Played
 _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Choose, attacks.Auto),
+    maneuvers.Maneuver,
     *(roster.Add, roster.Edit, roster.Hide, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),

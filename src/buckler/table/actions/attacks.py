@@ -45,7 +45,11 @@ class Attack(SceneAction):
         choices = keyed(self.choices, scene.support.choices or self.choices, "choice")
         declared = machine.Declare(now.index(self.defender), orders, attacker, choices)
         played = Played(scene).then(declared)
-        played = played.then(machine.Defend(self.defense) if self.defense else played.habit(random))
+        if "maneuver" not in orders:
+            answer = machine.Defend(self.defense) if self.defense else played.habit(random)
+            played = played.then(answer)
+        elif self.defense:
+            raise BadInput("No defense is declared against a maneuver.", "defense")
         played = _roll(played.scene, self.faces, random)
         while played.scene.encounter.pending and not self.ask:
             played = played.then(played.habit(random))

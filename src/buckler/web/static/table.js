@@ -13,7 +13,7 @@ import { ask, download, follow, Refusal, speak, toast, TRY_AGAIN_MS } from "./se
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const STALE = 409;
-const ENDS_THE_AIM = ["attack", "choose", "next", "auto", "give_turn", "start"];
+const ENDS_THE_AIM = ["attack", "maneuver", "choose", "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
 function send(source, action) {
@@ -22,7 +22,7 @@ function send(source, action) {
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
-  const aimed = action.do === "attack" && query();
+  const aimed = source.matches("[data-aiming]") && query();
   enqueue(async () => {
     clearProblems(document);
     let answer;
