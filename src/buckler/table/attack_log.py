@@ -82,7 +82,10 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
         lines.append(Line(text=text, about=(attacker,)))
         ending = f" {striker.name} is hurt in return.{ending}"
     kind: Kind = "hit" if exchange.hit else "miss"
-    text, told = (f"{opening}: {result}.{ending}" for result in (exchange.outcome, kind))
+    maneuver = exchange.attack.maneuver
+    seen = ("success" if exchange.hit else "failure") if maneuver else kind
+    results = (seen if maneuver else exchange.outcome), seen
+    text, told = (f"{opening}: {result}.{ending}" for result in results)
     return Entry(kind=kind, text=text, told=told, who=both, lines=tuple(lines))
 
 

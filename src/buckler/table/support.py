@@ -148,6 +148,10 @@ class TableSupport:
         """The defaults and options of the orders for an attack between these two."""
         return {}
 
+    def maneuver_orders(self, maneuver: str) -> Wording:
+        """What differs in the orders for a maneuver. `maneuver.NAME` words its key and hint."""
+        return {}
+
     def own_part(self, aim: Any) -> Any:
         """An aim whose menu is rated by the defender's numbers alone, for its seat to see."""
         return None

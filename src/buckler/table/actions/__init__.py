@@ -9,7 +9,7 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns
+from buckler.table.actions import attacks, bookkeeping, gm_edits, maneuvers, roster, turns
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.initiative import rolled_again
 from buckler.table.log import Entry
@@ -22,6 +22,7 @@ from buckler.table.waiting import STEPS
 _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Declare, attacks.Defend, attacks.Roll, attacks.Choose, attacks.Auto),
+    maneuvers.Maneuver,
     *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
