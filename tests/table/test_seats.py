@@ -120,6 +120,9 @@ def test_a_seat_makes_maneuvers(fight, mara):
     mara.do("declare", defender="Raider", orders={"maneuver": "shove"})
     mara.do("roll", faces=[[max(die, 2) for die in mara.view.choice.rolls[0].dice]])
     assert fight.state("Raider")["conditions"] == ["prone"]
+    fight.do("undo")
+    mara.do("maneuver", maneuver="grapple", target="Raider", faces=[[10, 9]])
+    assert fight.state("Raider")["grabbed_by"] == "Mara"
 
 
 @pytest.mark.parametrize(
@@ -140,6 +143,8 @@ def test_a_seat_makes_maneuvers(fight, mara):
         {"do": "attack", "defender": "Raider", "defense": "none"},
         {"do": "attack", "defender": "Raider", "faces": [[], [1]]},
         {"do": "attack", "defender": "Ives"},
+        {"do": "maneuver", "maneuver": "shove", "actor": "Ives", "target": "Raider"},
+        {"do": "maneuver", "maneuver": "shove", "target": "Raider", "orders": {"leverage": 1}},
     ],
 )
 def test_what_is_not_its_own_move_is_forbidden(fight, mara, action):
