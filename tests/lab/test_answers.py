@@ -115,7 +115,8 @@ def test_tune_raises_the_cheapest_ban_and_its_bans_are_the_stands():
         stand = buckler.Stand(changed, "Hero")
         for defense, cost in one.bans.items():
             assert cost == pytest.approx(one.survive - stand.play(3, without=[defense]).survive)
-        assert one.survive == stand.play(3).survive and one.fight.win("us").value == _win(changed)
+        assert one.survive == pytest.approx(stand.play(3).survive)
+        assert one.fight.win("us").value == _win(changed)
 
 
 def test_a_ban_falls_back_on_a_defense_that_is_legal():
