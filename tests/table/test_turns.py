@@ -6,6 +6,7 @@ import pytest
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
+from support import by_habit
 from table.playing import Playing
 
 ROLLS = {"Mara": [3, 3], "Raider": [12, 12], "wolf 1": "3 3", "Wolf 2": [1, 1]}
@@ -121,7 +122,7 @@ def test_a_turn_by_tactics_makes_every_attack_and_passes_on(table):
 
 
 def test_tactics_leave_the_fled_alone(table):
-    fight = Playing(table, "ambush")
+    fight = Playing(table, by_habit("ambush").written())
     fight.do("flee", who="Raider")
     assert fight.do("auto")[0].text.startswith("Mara attacks Wolf 1")
     with pytest.raises(IllegalMove, match="has fled"):
@@ -130,8 +131,9 @@ def test_tactics_leave_the_fled_alone(table):
 
 @pytest.mark.parametrize("example", buckler.examples())
 def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, example):
-    told = buckler.fight(buckler.load(example, {"initiative": "rolled"}), seed=5)
-    fight = Playing(table, example, start=False, initiative="rolled")
+    encounter = by_habit(example, {"initiative": "rolled"})
+    told = buckler.fight(encounter, seed=5)
+    fight = Playing(table, encounter.written(), start=False, initiative="rolled")
     fight.do("start", faces={roll.name: roll.faces for roll in told.initiative})
     assert tuple(fight.order) == told.order
     for number, exchanges in enumerate(told.exchanges, 1):
