@@ -15,7 +15,7 @@ import { speak, toast, TRY_AGAIN_MS } from "./server.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const STALE = 409;
-const ATTACKING = ["attack", "declare", "defend", "roll", "choose"];
+const ATTACKING = ["attack", "maneuver", "declare", "defend", "roll", "choose"];
 const ENDS_THE_AIM = [...ATTACKING, "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
@@ -25,7 +25,7 @@ function send(source, action) {
   const key = newKey();
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
-  const aimed = action.do === "attack" && query();
+  const aimed = source.matches("[data-aiming]") && query();
   enqueue(async () => {
     clearProblems(document);
     let answer;
