@@ -195,7 +195,7 @@ def test_one_healed_in_a_later_round_has_an_active_defense(table):
 
 
 def test_by_tactics_the_party_passes_over_a_hidden_foe_who_still_attacks(table):
-    fight = Playing(table, "ambush")
+    fight = Playing(table, by_habit("ambush").written())
     fight.do("hide", who="Raider")
     fight.do("auto")
     assert fight.seen.log[0].text.startswith("Mara attacks Wolf 1")
