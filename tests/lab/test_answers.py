@@ -119,6 +119,11 @@ def test_tune_raises_the_cheapest_ban_and_its_bans_are_the_stands():
         assert one.fight.win("us").value == _win(changed)
 
 
+def test_a_hopeless_stand_is_not_searched():
+    found = buckler.tune(echelon({"tier": 1}, {"tier": 8}), "Hero")
+    assert found.tried == 1 and found.candidates == (found.in_force,)
+
+
 def test_a_ban_falls_back_on_a_defense_that_is_legal():
     for model, banned in product(("avoid", "absorb"), repeat=2):
         stand = buckler.Stand(buckler.load(GATE, {"armor_model": model}), "Guard")

@@ -35,10 +35,12 @@ def tune(
 
 def _show(page: Page, found: "buckler.Tuning") -> None:
     from buckler.lab.balance.section import setting
-    from buckler.lab.tune import WORTH_HAVING
+    from buckler.lab.tune import HOPELESS, WORTH_HAVING
 
     first, now, side = found.candidates[0], found.in_force, found.side
-    if first.cheapest < WORTH_HAVING:
+    if now.survive < HOPELESS:
+        verdict = "Try fewer rounds or enemies: this stand is too hopeless to tune"
+    elif first.cheapest < WORTH_HAVING:
         verdict = "No set that was tried makes every ban cost a point"
     else:
         verdict = "Every defense is worth having under " + (

@@ -20,6 +20,8 @@ from buckler.lab.pool import gather, waiting
 
 WORTH_HAVING = 0.01
 """What banning a defense has to cost."""
+HOPELESS = 0.0001
+"""No ban can cost more than the chance to last, so below this nothing is tried."""
 _AS_GOOD = 0.001  # more changes have to gain this much over fewer
 _LEAST = 0.0002  # added to a ban's cost, so that ratios of costs near 0 stay sane
 _OUTCOMES = 20_000_000  # allowed for each number of changes
@@ -99,7 +101,7 @@ def tune(
         if progress:
             progress(len(found) + done, None)
 
-    for size in range(1, changes + 1):
+    for size in range(1, changes + 1) if now.survive >= HOPELESS else ():
         sets = _promising(found, size)[:most] if size > 1 else sets
         answers = gather(executor, [partial(measure, one) for one in sets], tell)
         found |= {one: answer for one, answer in zip(sets, answers, strict=True) if answer}
