@@ -11,6 +11,7 @@ from queue import SimpleQueue
 
 import httpx
 from wsproto import ConnectionType, WSConnection, events
+from wsproto.extensions import PerMessageDeflate
 
 from benchmarks.table import COMBATANTS, LOGGED, VIEWERS, long_fight, serving
 
@@ -23,7 +24,9 @@ def _pages(base: httpx.URL, link: str) -> Iterator[str]:
     """Each drawing of a page, over the WebSocket that the page itself uses."""
     with socket.create_connection((base.host, base.port)) as line:
         client, parts = WSConnection(ConnectionType.CLIENT), []
-        line.sendall(client.send(events.Request(base.netloc.decode(), f"{link}/live")))
+        as_browsers_do = [PerMessageDeflate()]
+        request = events.Request(base.netloc.decode(), f"{link}/live", as_browsers_do)
+        line.sendall(client.send(request))
         while data := line.recv(1 << 16):
             client.receive_data(data)
             for event in client.events():
