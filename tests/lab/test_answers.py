@@ -87,6 +87,13 @@ def test_the_24_systems_upgrades_can_all_be_varied():
         assert grid(encounter, change).build(0).written() == tried.written() != encounter.written()
 
 
+def test_a_weapon_that_the_tactics_name_can_still_be_replaced():
+    encounter = twentyfour({"weapons": "sword, bow", "tactics": {"weapon": "bow"}})
+    tried = [buckler.odds(one, "Hero", "Foe").attack for one in Plan(encounter, "Hero").encounters]
+    maul = buckler.odds(twentyfour({"weapons": "maul"}), "Hero", "Foe").attack
+    assert (maul.aim, maul.blow) in [(attack.aim, attack.blow) for attack in tried]
+
+
 def test_an_upgrade_that_the_sheet_rules_out_is_named():
     found = buckler.upgrades(echelon({"active_defenses": limits.NUMBER, "hp": 2}), "Hero")
     assert list(found.untried) == ["Hero.active_defenses=101"]

@@ -57,4 +57,8 @@ def _weapons(who: Combatant) -> Iterator[NextStep]:
             old = sheet.weapons[place]
             loses = weapon["wounds"] < old.wounds or weapon["parry"] < old.parry
             trade = loses or weapon["range"] != old.range
-            yield NextStep(f"{label} for the {old.name}", f"weapons.{place + 1}", name, trade)
+            # Where its tactics or state name the old one, the new one takes over that name.
+            named = old.name in (who.fighter.preferred, sheet.state.weapon, *sheet.state.integrity)
+            new = {"name": old.name} | {k: v for k, v in weapon.items() if v is not None}
+            path = f"weapons.{place + 1}"
+            yield NextStep(f"{label} for the {old.name}", path, new if named else name, trade)
