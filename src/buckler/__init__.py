@@ -34,6 +34,7 @@ _HOMES = {
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
     "engine.exact.stand_walk": ("Advice", "Play"),
     "lab.fit": ("Fit", "fit"),
+    "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.tune": ("Tuning", "tune"),
     "lab.upgrades": ("Upgrades", "upgrades"),
     "lab.report": ("report",),
@@ -93,6 +94,10 @@ if TYPE_CHECKING:
     from buckler.files.roster import write_roster as write_roster
     from buckler.lab.fit import Fit as Fit
     from buckler.lab.fit import fit as fit
+    from buckler.lab.forecast import Forecast as Forecast
+    from buckler.lab.forecast import Prospect as Prospect
+    from buckler.lab.forecast import forecast as forecast
+    from buckler.lab.forecast import forecasts as forecasts
     from buckler.lab.report import report as report
     from buckler.lab.sweep import sweep as sweep
     from buckler.lab.tune import Tuning as Tuning

@@ -25,21 +25,25 @@ def usual_work(position: Position) -> int:
 
 
 def work_out(
-    position: Position, like: Weights | None = None, progress: Progress | None = None
+    position: Position,
+    like: Weights | None = None,
+    progress: Progress | None = None,
+    effort: float = 1.0,
 ) -> Route | Weights:
     """How best play goes in a fight without the fled. It depends on the fight alone, not on a seed.
 
-    `like` is what was learned of a like fight, to start from with a third of the work.
+    `like` is what was learned of a like fight, to start from with a third of the work. An
+    `effort` below 1 is that share of the work, for a rough answer.
     """
     if position in _learned and not like:
         return _learned[position]
     if len(position.sides) == 2:
         with suppress(TooLarge):
-            return Route(position)
+            return Route(position, int(limits.PLAY_STATES * effort))
     study = Study(position, like and like.copy())
-    work = usual_work(position) // (3 if like else 1)
+    work = int(usual_work(position) * effort) // (3 if like else 1)
     study.learn([position], work, pace=0.5 if like else 1.0, progress=progress)
-    if not like:
+    if not like and effort == 1:
         _learned[position] = study.weights
         for older in list(_learned)[:-_KEPT]:
             _learned.pop(older, None)

@@ -85,7 +85,7 @@ def fit(
     Give the chance that `side` is to `win`, or that one of it is to go `down`. Everyone plays by
     their tactics. `progress` is told the values tried so far, several times a second.
     """
-    measure, target = _wanted(win, down)
+    aim = wanted(win, down)
     side, judge = choose(side, encounter.sides, "side"), Judge.asked(fights, seed)
     cells = grid(encounter, vary)
     if len(cells.varied) > 1:
@@ -96,6 +96,20 @@ def fit(
     options = [cells.checked(cell) for cell in range(len(cells))]
     if any(side not in option.sides for option in options):
         raise BadInput(f"With some of these values, nobody is on {quote(side)}.", "vary")
+    return fit_among(path, values, options, side, aim, judge, progress)
+
+
+def fit_among(
+    path: str,
+    values: Sequence[Any],
+    options: Sequence[Encounter],
+    side: str,
+    aim: tuple[str, float],
+    judge: Judge,
+    progress: Progress | None = None,
+) -> Fit:
+    """`fit`, given the encounter that each value makes."""
+    measure, target = aim
     found: dict[int, tuple[Estimate, str]] = {}
 
     def tell(*_: object) -> None:
@@ -109,7 +123,7 @@ def fit(
     start, trend = len(options) // 2, 0
     if len(options) > _WORTH_SCOUTING and any(option.anyone_plays_best for option in options):
         scout = Judge(_SCOUTING_FIGHTS, judge.seed, exact=False)
-        rough = [chance_of(scout(_by_habit(option), tell)) for option in options]
+        rough = [chance_of(scout(by_habit(option), tell)) for option in options]
         start = min(range(len(rough)), key=lambda cell: abs(rough[cell].value - target))
         # Words have no order to follow.
         trend = _trend(rough) * all(type(value) is int for value in values)
@@ -139,7 +153,7 @@ def fit(
     return Fit(path, side, measure, target, rows, values[nearest], chance, options[nearest])
 
 
-def _wanted(win: float | None, down: float | None) -> tuple[str, float]:
+def wanted(win: float | None, down: float | None) -> tuple[str, float]:
     given = [
         (name, chance) for name, chance in (("win", win), ("down", down)) if chance is not None
     ]
@@ -151,7 +165,7 @@ def _wanted(win: float | None, down: float | None) -> tuple[str, float]:
     return measure, float(target)
 
 
-def _by_habit(encounter: Encounter) -> Encounter:
+def by_habit(encounter: Encounter) -> Encounter:
     sheets = encounter.sheets()
     for sheet in sheets:
         habits = {key: one for key, one in sheet.get("tactics", {}).items() if one != "best"}

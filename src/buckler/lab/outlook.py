@@ -150,6 +150,8 @@ class Judge:
     """Whether to try solving."""
     toll: bool = False
     """Whether to simulate even what is solved."""
+    effort: float = 1.0
+    """The share of the usual work that a study of best play gets."""
 
     @classmethod
     def asked(cls, fights: int | None, seed: int | None) -> "Judge":
@@ -168,6 +170,7 @@ class Judge:
             self.seed,
             threads=1,
             like=self.like,
+            effort=self.effort,
             progress=progress,
             studying=progress,
         )

@@ -141,14 +141,15 @@ def simulate(
     precision: float | None = None,
     threads: int | None = None,
     like: Weights | None = None,
+    effort: float = 1.0,
     progress: Progress | None = None,
     studying: Progress | None = None,
 ) -> Simulation:
     """Play many fights. A seed gives the same result on any number of threads.
 
     With `precision`, play until each side's 95% interval is within that much either way (0.005 is
-    half a percentage point); `fights` is then the most to play. `like` is as for `best.work_out`,
-    and `studying` is told how far that has come.
+    half a percentage point); `fights` is then the most to play. `like` and `effort` are as for
+    `best.work_out`, and `studying` is told how far that has come.
     """
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
@@ -170,7 +171,8 @@ def simulate(
     if present.over:
         return _walkover(encounter, seed, most if precision is None else min(most, _FIRST_LOOK))
     with collector_paused(), _within_memory():
-        way = _way(present, most if precision is None else int(precision**-2), like, studying)
+        expected = most if precision is None else int(precision**-2)
+        way = _way(present, expected, like, studying, effort)
         workers = Workers(present, seed, most_threads, way)
         workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
         while precision and workers.played < most:
@@ -191,10 +193,10 @@ def _quantile(counts: dict[int, int], share: float) -> int:
 
 
 def _way(
-    position: Encounter, fights: int, like: Weights | None, studying: Progress | None
+    position: Encounter, fights: int, like: Weights | None, studying: Progress | None, effort: float
 ) -> Route | Weights | None:
     if position.anyone_plays_best:
-        return best.work_out(position, like, studying)
+        return best.work_out(position, like, studying, effort)
     if fights >= _WORTH_A_ROUTE and len(position.sides) == 2:
         with suppress(TooLarge):
             return Route(position, min(limits.PLAY_STATES, fights // 4))

@@ -1,0 +1,162 @@
+"""How deadly a fight is for one side, against foes who attack by habit and foes who play to win."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from buckler.core.encounter import Encounter
+from buckler.core.game import Fighter
+from buckler.core.words import choose
+from buckler.engine.transitions.store import Progress
+from buckler.errors import IllegalMove
+from buckler.lab.fit import by_habit
+from buckler.lab.outlook import Estimate, Judge, Outlook, solved, usual_fights
+
+_ROUGH_FIGHTS = 0.02  # of the usual number
+_ROUGH_STUDY = 1 / 16
+_MOST_AT_RISK = 3
+_PRECISE = 4  # times the usual fights, where weighing attacks makes those few
+
+
+class Difficulty(NamedTuple):
+    word: str
+    meaning: str
+
+
+EASY = Difficulty("easy", "wins at least 90% of fights, and loses someone in under 10%")
+COSTLY = Difficulty("costly", "wins at least 90% of fights, but loses someone in 10% or more")
+HARD = Difficulty("hard", "wins at least half of the fights, but under 90%")
+DESPERATE = Difficulty("desperate", "wins under half of the fights")
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """One side's chances against foes who fight in one way."""
+
+    win: Estimate
+    down: Estimate
+    """That one of it ends the fight out."""
+    dead: Estimate | None
+    maimed: Estimate | None
+    """Both are None in a game that has no such thing."""
+    at_risk: dict[str, Estimate]
+    """Those likeliest to end it out, the likeliest first."""
+    rounds: Estimate
+    usual_rounds: tuple[int, int]
+    """Eight fights in ten end within these."""
+    attacks: float
+    basis: str
+    rough: bool
+    """Whether simpler play stood in for best play, which the errors don't allow for."""
+
+    @property
+    def difficulty(self) -> Difficulty:
+        if self.win.value >= 0.9:
+            return EASY if self.down.value < 0.1 else COSTLY
+        return HARD if self.win.value >= 0.5 else DESPERATE
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {
+            name: getattr(self, name) for name in ("win", "down", "dead", "maimed", "rounds")
+        }
+        return vars(self) | {
+            **{name: figure and figure._asdict() for name, figure in figures.items()},
+            "at_risk": {name: chance._asdict() for name, chance in self.at_risk.items()},
+            "usual_rounds": list(self.usual_rounds),
+            "difficulty": self.difficulty._asdict(),
+        }
+
+
+@dataclass(frozen=True)
+class Forecast:
+    side: str
+    habit: Prospect
+    best: Prospect | None
+    """None only in the first of `forecasts`."""
+
+    def as_json(self) -> dict[str, Any]:
+        best = self.best and self.best.as_json()
+        return {"side": self.side, "habit": self.habit.as_json(), "best": best}
+
+
+def forecast(
+    encounter: Encounter, side: str, *, rough: bool = False, progress: Progress | None = None
+) -> Forecast:
+    """The sharpest of `forecasts` or, if `rough`, the first that has both kinds of foe."""
+    for found in forecasts(encounter, side, progress=progress):
+        if rough and found.best:
+            break
+    return found
+
+
+def forecasts(
+    encounter: Encounter, side: str, *, progress: Progress | None = None
+) -> Iterator[Forecast]:
+    """Ever sharper forecasts for a side that plays by its tactics.
+
+    Those who are out already are left aside. `progress` is called often, and can raise to stop.
+    """
+    side = choose(side, encounter.sides, "side")
+    habit, best = (against(encounter, side, best) for best in (False, True))
+    judge = Judge(exact=False)
+
+    def sampled(fight: Encounter) -> Outlook:
+        more = _PRECISE if any(who.fighter.attacks_best for who in fight.combatants) else 1
+        fights = usual_fights(fight, fight.anyone_plays_best) * more
+        return replace(judge, fights=fights)(fight, progress)
+
+    def roughly(fight: Encounter, how: str, share: float) -> Prospect:
+        fights = max(50, int(usual_fights(fight, False) * share))
+        outlook = replace(judge, fights=fights, effort=_ROUGH_STUDY)(fight, progress)
+        basis = f"Rough: {fights:,} simulated fights{how}"
+        return replace(_prospect(fight, side, outlook), basis=basis, rough=True)
+
+    greedy = ", with greedy play in place of best" * habit.anyone_plays_best
+    found = Forecast(side, roughly(by_habit(habit), greedy, _ROUGH_FIGHTS), None)
+    yield found
+    yield (found := replace(found, best=roughly(best, ", after a brief study", _ROUGH_FIGHTS / 2)))
+    by_habits = sampled(habit)
+    yield (found := replace(found, habit=_prospect(habit, side, by_habits)))
+    at_best = sampled(best)
+    yield (found := replace(found, best=_prospect(best, side, at_best)))
+    if solution := solved(habit, progress):
+        exact = _prospect(habit, side, replace(by_habits, solution=solution))
+        yield (found := replace(found, habit=exact))
+    if solution := solved(best, progress):
+        yield replace(found, best=_prospect(best, side, replace(at_best, solution=solution)))
+
+
+def against(encounter: Encounter, side: str, best: bool) -> Encounter:
+    """The fight of those still in it, whose foes play to win or else attack by their habits."""
+    standing = [n for n, who in enumerate(encounter.combatants) if not (who.is_out or who.fled)]
+    fight = encounter.keeping(standing)
+    foes = [other for other in fight.sides if other != side]
+    if not foes or side not in fight.sides:
+        raise IllegalMove(f"{side} needs somebody in the fight, and somebody to fight.")
+    if best:
+        return fight.playing_best(*foes)
+    sheets = fight.sheets()
+    for tactics in (sheet.get("tactics", {}) for sheet in sheets if sheet["side"] != side):
+        if tactics.get("attack") == "best":
+            del tactics["attack"]
+    return fight.with_sheets(sheets, fight.rules)
+
+
+def _prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
+    played = outlook.sampled
+    mortal = type(fight.combatants[0].fighter).toll is not Fighter.toll
+    ours = [who for who in played.combatants if who.side == side and who.out]
+    ours.sort(key=lambda who: -who.out)
+    basis = outlook.toll_basis
+    return Prospect(
+        outlook.win(side),
+        outlook.toll(side),
+        outlook.toll(side, "dead") if mortal else None,
+        outlook.toll(side, "maimed") if mortal else None,
+        {who.name: Estimate.of(played, who.out) for who in ours[:_MOST_AT_RISK]},
+        Estimate(played.mean_rounds, played.rounds_margin),
+        (played.rounds_at(0.1), played.rounds_at(0.9)),
+        sum(sum(who.defenses.values()) for who in played.combatants),
+        f"The win is exact. {basis}, for the rest" if outlook.solution else basis,
+        rough=False,
+    )
