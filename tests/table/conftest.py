@@ -68,9 +68,11 @@ def visit(browser):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    def open_page(url, beside=None, **options):
+    def open_page(url, beside=None, forecasts=False, **options):
         if not beside:
             contexts.append(browser.new_context(**options))
+            if not forecasts:  # each would keep a core busy
+                contexts[-1].add_init_script("try { localStorage.forecast = 'off' } catch {}")
         page = (beside.context if beside else contexts[-1]).new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", note)

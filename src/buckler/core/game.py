@@ -174,6 +174,11 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     def toll(self, state: State) -> Toll:
         return Toll()
 
+    @property
+    def kills_and_maims(self) -> bool:
+        """Whether its game has a `toll` of its own."""
+        return type(self).toll is not Fighter.toll
+
     @by_parts
     def holder(self, state: State) -> str | None:
         """The name of the combatant who holds it, if any."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
-from buckler.core.game import Fighter
 from buckler.core.words import choose
 from buckler.engine.transitions.store import Progress
 from buckler.errors import IllegalMove
@@ -144,19 +143,23 @@ def against(encounter: Encounter, side: str, best: bool) -> Encounter:
 
 def _prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
     played = outlook.sampled
-    mortal = type(fight.combatants[0].fighter).toll is not Fighter.toll
+    mortal = fight.combatants[0].fighter.kills_and_maims
     ours = [who for who in played.combatants if who.side == side and who.out]
     ours.sort(key=lambda who: -who.out)
-    basis = outlook.toll_basis
+    at_risk = {who.name: Estimate.of(played, who.out) for who in ours[:_MOST_AT_RISK]}
+    basis, win, down = outlook.toll_basis, outlook.win(side), outlook.toll(side)
+    names = [who.name for who in fight.combatants if who.side == side]
+    if outlook.solution and len(names) == 1 and not outlook.solution.draw:
+        down = at_risk[names[0]] = Estimate(1 - win.value)  # alone, to lose is to fall
     return Prospect(
-        outlook.win(side),
-        outlook.toll(side),
+        win,
+        down,
         outlook.toll(side, "dead") if mortal else None,
         outlook.toll(side, "maimed") if mortal else None,
-        {who.name: Estimate.of(played, who.out) for who in ours[:_MOST_AT_RISK]},
+        at_risk,
         Estimate(played.mean_rounds, played.rounds_margin),
         (played.rounds_at(0.1), played.rounds_at(0.9)),
         sum(sum(who.defenses.values()) for who in played.combatants),
-        f"The win is exact. {basis}, for the rest" if outlook.solution else basis,
+        f"Solved where exact. {basis}" if outlook.solution else basis,
         rough=False,
     )

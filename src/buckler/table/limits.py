@@ -9,4 +9,5 @@ ATTACK_COMBINATIONS = 100_000  # of readings, over all the defenses to one attac
 WAITING_QUESTIONS = 8  # in each queue
 LOOK_AHEAD_SECONDS = 3  # of processor time
 QUESTION_SECONDS = 60
+PREP_SECONDS = 600  # for a forecast or a fit, which can be stopped sooner
 REPORT_SECONDS = 180

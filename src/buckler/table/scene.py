@@ -115,6 +115,11 @@ class Scene:
         return [side for side in self.encounter.sides if keyword(side) in wanted]
 
     @property
+    def home_side(self) -> str:
+        """The players' side, or else the first."""
+        return next(iter((*self.party_sides, *self.encounter.sides)), USUAL_PARTY[0])
+
+    @property
     def as_file(self) -> Encounter:
         """The encounter, with what the players may not see of it."""
         hidden = {

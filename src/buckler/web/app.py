@@ -8,7 +8,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
 from buckler.table import limits
-from buckler.web import api, dialogs, pages, players, questions, refusals
+from buckler.web import api, dialogs, pages, players, prep, questions, refusals
 from buckler.web.guard import Guard
 from buckler.web.site import Site
 
@@ -29,9 +29,9 @@ def create_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     refusals.install(app)
-    for router in (api.router, questions.router):
+    for router in (api.router, questions.router, prep.asking):
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
-    for router in (pages.router, dialogs.router, players.router):
+    for router in (pages.router, prep.router, dialogs.router, players.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("buckler.web", "static")]))
     # The guard refuses a stated length, in better words. This counts a body that states none.

@@ -57,4 +57,5 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.live.close()
         self._site.workers.close()
+        self._site.streams.close()
         await super().shutdown(sockets)

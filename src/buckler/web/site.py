@@ -10,6 +10,7 @@ from buckler import limits
 from buckler.table.fights import Fights, Moment
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
+from buckler.web.streams import Streams
 from buckler.web.workers import Workers
 
 
@@ -19,6 +20,7 @@ class Site:
     addresses: Addresses
     live: Live = field(default_factory=Live)
     workers: Workers = field(default_factory=Workers)
+    streams: Streams = field(default_factory=Streams)
 
 
 async def _site(request: HTTPConnection) -> Site:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
@@ -15,6 +16,7 @@ from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
 from buckler.core.words import amount, counted, percent, plain, shown
 from buckler.games import find_game
+from buckler.table.scene import Scene
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 
@@ -45,6 +47,12 @@ def typed(value: Any) -> object:
     return joined(map(str, value)) if isinstance(value, list) else value
 
 
+def digest(scene: Scene) -> str:
+    """It changes with whatever a forecast rests on."""
+    fight = scene.encounter.rules, scene.home_side, [member.stored for member in scene.members]
+    return sha256(repr(fight).encode()).hexdigest()[:16]
+
+
 @cache
 def game_macros(system: str) -> object:
     """The macros in the `table.html` beside a game's `TableSupport`, if it has one."""
@@ -65,6 +73,7 @@ _TEMPLATES.filters.update(
     amount=amount,
     counted=counted,
     defense=defense,
+    digest=digest,
     drawn_by=drawn_by,
     percent=percent,
     plain=plain,

@@ -17,6 +17,15 @@ from buckler.web.jobs import politely
 T = TypeVar("T")
 
 
+def hand_out(idle: list[Processes], job: Callable[[], T]) -> tuple[Processes, Future[T]]:
+    while True:
+        worker = idle.pop() if idle else Processes(1)
+        try:
+            return worker, worker.submit(politely, job)
+        except BrokenExecutor:  # it died while it was idle
+            worker.end()
+
+
 class Queue:
     """Jobs that wait only for each other. One that overruns has its process ended."""
 
@@ -41,16 +50,8 @@ class Queue:
                 self._jobs.remove(scope)
         raise Busy("The question was dropped, since the table or the asker has stopped.")
 
-    def _hand_out(self, job: Callable[[], T]) -> tuple[Processes, Future[T]]:
-        while True:
-            worker = self._idle.pop() if self._idle else Processes(1)
-            try:
-                return worker, worker.submit(politely, job)
-            except BrokenExecutor:  # it died while it was idle
-                worker.end()
-
     async def _work(self, job: Callable[[], T], seconds: float) -> T:
-        worker, answer = self._hand_out(job)
+        worker, answer = hand_out(self._idle, job)
         try:
             with anyio.move_on_after(seconds):
                 return await to_thread.run_sync(answer.result, abandon_on_cancel=True)

@@ -8,7 +8,7 @@ from typing import get_args
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns
+from buckler.table.actions import attacks, bookkeeping, gm_edits, roster, turns, vary
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
@@ -23,6 +23,7 @@ _COMMON: tuple[type[Action], ...] = (
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
     *(bookkeeping.Undo, bookkeeping.Redo),
+    vary.Vary,
 )
 
 

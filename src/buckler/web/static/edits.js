@@ -39,7 +39,7 @@ export function dropRow(row) {
 export const edited = (form) => [...editsOf(form)];
 export const forget = (form) => forms.delete(form);
 export const isEdited = (area) =>
-  [...area.querySelectorAll("form")].some((form) => editsOf(form).size);
+  [...area.querySelectorAll("form:not([data-only-asks])")].some((form) => editsOf(form).size);
 
 // Setting a text field to what it holds already would move the cursor.
 function write(field, value) {

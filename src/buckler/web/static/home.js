@@ -1,4 +1,7 @@
 import { openFight } from "./new_fight.js";
+import { warmUp } from "./work.js";
+
+warmUp();
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-new]");

@@ -2,6 +2,7 @@
 
 import "./advice.js";
 import "./keys.js";
+import "./prep.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
 import { focusCenter, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";

@@ -1,0 +1,171 @@
+"""Between a fight and the library: saving those in it, and bringing the saved in."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from random import Random
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from buckler import limits
+from buckler.core.fields import Keyword, Listed, Name, Switch, between
+from buckler.core.words import keyword, quote
+from buckler.errors import BadInput, under
+from buckler.table import library as kept
+from buckler.table.actions.base import Action, difference, logged, without_gaps
+from buckler.table.actions.roster import Add, welcomed
+from buckler.table.combatants import in_state, state_of
+from buckler.table.library import Library
+from buckler.table.log import Entry, Line
+from buckler.table.saved import Character, Kind, Saved
+from buckler.table.scene import Link, Member, Scene, numbered
+from buckler.table.turns import Played
+
+Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
+
+
+class LibraryAction(Action):
+    """It is committed together with whatever it does to the library."""
+
+    @abstractmethod
+    def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played: ...
+
+
+class Save(LibraryAction):
+    """Save a party, whose wounds then carry from fight to fight, or a creature to make more of."""
+
+    do: Literal["save"]
+    name: Name
+    kind: Annotated[Kind, Keyword] = "party"
+    who: Names | None = Field(default=None, description="Default: the players' side.")
+    over: Switch = Field(default=False, description="Into or over what has that name already.")
+
+    def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played:
+        with under("who"):
+            named = list(dict.fromkeys(scene[name] for name in self.who or ()))
+        home = [member for member in scene.members if member.who.side == scene.home_side]
+        members = home if self.who is None else named
+        if not members or (self.kind == "creature" and len(members) > 1):
+            raise BadInput("Name the members of a party, or one creature.", "who")
+        known = library.all(scene.encounter.game.name)
+        old = next((each for each in known if keyword(each.name) == keyword(self.name)), None)
+        if old and not (self.over and old.kind == self.kind):
+            raise BadInput(f"The library already has {quote(old.name)}, a {old.kind}.", "name")
+        numbers: list[int] = []
+        if self.kind == "party":
+            party = old or kept.blank(scene, self.name, "party", members[0])
+            draft, numbers = kept.with_members(party, members)
+        else:
+            draft = kept.creature(scene, members[0], self.name)
+            draft = replace(draft, id=old.id, revision=old.revision) if old else draft
+        rules, why = scene.encounter.rules.written(), f"Saved from {scene.title}"
+        saved = library.put(replace(draft, rules=rules, why=why, fight=fight))
+        links = (Link(saved.id, number, saved.revision) for number in numbers)
+        linked = (replace(member, saved=link) for member, link in zip(members, links, strict=False))
+        text = f"Saved in the library as {saved.name}: {', '.join(m.name for m in members)}"
+        return logged(scene.with_members(*linked), text)
+
+
+class Bring(LibraryAction):
+    """Add a saved party or creature. Those of a party who are here become as they are saved."""
+
+    do: Literal["bring"]
+    name: Name
+    who: Names | None = Field(default=None, description="Default: all of a party who aren't out.")
+    side: Name | None = None
+    count: Annotated[int, between(1, limits.COMBATANTS)] = 1
+    instead: Switch = Field(default=False, description="In place of the others on a party's side.")
+    trial: Switch = Field(default=False, description="A copy of a party, whose wounds don't carry.")
+
+    def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played:
+        with under("name"):
+            saved = library.find(self.name, scene.encounter.game.name)
+        if saved.kind == "party":
+            return self.party(scene, random, saved)
+        foes = [side for side in scene.encounter.sides if side not in scene.party_sides]
+        usual = saved.side if saved.side in foes or not scene.party_sides or not foes else foes[-1]
+        (creature,) = saved.characters.values()
+        name, taken = creature.name, scene.names_taken()
+        name = numbered(name, taken) if keyword(name) in map(keyword, taken) else name
+        if self.count > 1:
+            name = creature.name
+        sheet = creature.sheet | {"name": name, "side": self.side or usual, "count": self.count}
+        return Add(do="add", sheet=sheet).apply(scene, random)
+
+    def party(self, scene: Scene, random: Random, saved: Saved) -> Played:
+        if self.count > 1:
+            raise BadInput("A party comes just once.", "count")
+        here = {m.saved.number: m for m in scene.members if m.saved and m.saved.party == saved.id}
+        sides = [*(member.who.side for member in here.values()), *scene.party_sides]
+        if self.instead and scene.members:
+            sides.append(scene.home_side)
+        side, told = self.side or next(iter(sides), saved.side), list[str]()
+        numbers = list(saved.characters) if self.who is None else saved.numbers(self.who)
+        for number in list(numbers):
+            member = saved.members[number]
+            if self.who is None and number not in here and member.who.is_out:
+                numbers.remove(number)
+                told.append(f"{member.name} stays behind: {member.support.why_out(member.who)}.")
+        if not numbers:
+            raise BadInput(f"All of {saved.name} are out. Rest them first.", "name")
+        first = not scene.encounter.round and not here
+        mine = [here[number] for number in numbers if number in here]
+        scene = self._room_made(scene, saved, numbers, mine, side, told)
+        game, rules, known = scene.encounter.game, scene.encounter.rules, len(scene.members)
+        for number in numbers:
+            link = None if self.trial else Link(saved.id, number, saved.revision)
+            character = saved.characters[number]
+            if old := here.get(number):
+                new = old if Character.of(old) == character else _as_saved(scene, old, character)
+                told += [f"{new.name}: {text}." for text in [difference(old.who, new.who)] if text]
+                scene = scene.with_members(replace(new, saved=link))
+            else:
+                new = character.member(game, rules, side)
+                scene = scene.joined_by(new.who, overflow=new.overflow)
+                scene = scene.with_members(replace(scene.members[-1], saved=link))
+        if keyword(side) not in map(keyword, scene.party) and not scene.party_sides:
+            scene = replace(scene, party=(side,))
+        scene, entries = welcomed(scene, known, random)
+        if first:  # the players are listed first, and so win ties for initiative
+            scene = scene.keeping([*range(known, len(scene.members)), *range(known)])
+        does = "come on trial" if self.trial else "join" if entries else "are brought up to date"
+        lines = tuple(Line(text=text) for text in told)
+        return Played(scene, (Entry(text=f"{saved.name} {does}", lines=lines), *entries))
+
+    def _room_made(
+        self,
+        scene: Scene,
+        saved: Saved,
+        numbers: list[int],
+        mine: list[Member],
+        side: str,
+        told: list[str],
+    ) -> Scene:
+        """A namesake on the party's side makes way, and any other gets a number."""
+        names = [saved.characters[number].name for number in numbers]
+        for other in [member for member in scene.members if member not in mine]:
+            clashes = keyword(other.name) in map(keyword, names)
+            ours = other.saved and other.saved.party == saved.id
+            beside = keyword(other.who.side) == keyword(side)
+            if beside and ((self.instead and not ours) or (clashes and not other.saved)):
+                scene = scene.keeping([n for n, m in enumerate(scene.members) if m.id != other.id])
+                told.append(f"The {other.name} who was here makes way.")
+            elif clashes and other.saved:
+                raise BadInput(f"Another saved {other.name} is here. Rename or remove it.", "name")
+            elif clashes:
+                name = numbered(other.name, [*names, *scene.names_taken()])
+                sheet = other.stored["sheet"] | {"name": name}
+                scene = scene.with_members(other.refitted(scene.fresh(sheet)))
+                told.append(f"{other.name} of {other.who.side} is now called {name}.")
+        return scene
+
+
+def _as_saved(scene: Scene, old: Member, character: Character) -> Member:
+    """It keeps its side, its ground, and whatever else belongs to this fight alone."""
+    sheet = old.stored["sheet"]
+    own = {field: sheet[field] for field in (*old.support.terrain, "side") if field in sheet}
+    new = old.refitted(scene.fresh(character.sheet | own), damage=character.damage)
+    stale = Character.of(new).state
+    state = {k: v for k, v in state_of(new.who).items() if k not in stale} | character.state
+    former = old.former + ((old.name, old.who.side),) * (new.name != old.name)
+    return replace(new, who=in_state(new.who, state), former=former)

@@ -1,0 +1,252 @@
+"""The parties and creatures in a store. Every change adds a version, so any can be taken back."""
+
+import json
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import fields, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from buckler import limits
+from buckler.core import fields as typed
+from buckler.core.encounter import Encounter
+from buckler.core.words import choose, keyword, quote
+from buckler.errors import BadInput, under
+from buckler.games import find_game
+from buckler.table import new_fight
+from buckler.table.errors import NotFound, Stale
+from buckler.table.saved import Character, Kind, Saved
+from buckler.table.scene import Member, Scene, kind_and_number, numbered
+from buckler.table.store import Store, usual_folder
+
+_VERSIONS = "SELECT id, revision, data FROM library"
+_LATEST = "SELECT id, max(revision), data FROM library"
+_PLAYED = "Changed in "
+
+
+@lru_cache(maxsize=1_024)
+def _read(id: int, revision: int, text: str) -> Saved:
+    data = json.loads(text)
+    characters = {each.pop("number"): Character(**each) for each in data.pop("characters")}
+    return Saved(id, revision, characters=characters, **data)
+
+
+class Library:
+    """A change takes the version that it was chosen from, and is refused if there is a later one."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: str | os.PathLike[str] | None = None) -> Iterator[Self]:
+        """The library of the table whose `--data` is this folder."""
+        with closing(Store(Path(folder) if folder else usual_folder())) as store:
+            yield cls(store)
+
+    def all(self, system: str | None = None, deleted: bool = False) -> list[Saved]:
+        """The parties, and then the creatures."""
+        game = system and find_game(system).name
+        latest = (_read(*row) for row in self._store.rows(f"{_LATEST} GROUP BY id"))
+        found = (s for s in latest if s.deleted == deleted and game in (None, s.system))
+        return sorted(found, key=lambda saved: (saved.kind != "party", keyword(saved.name)))
+
+    def get(self, id: int) -> Saved:
+        """The latest version, which may be `deleted`."""
+        for row in self._store.rows(f"{_LATEST} WHERE id = ? GROUP BY id", id):
+            return _read(*row)
+        raise NotFound(f"The library has no number {id}.")
+
+    def find(self, name: str, system: str | None = None) -> Saved:
+        known = self.all(system)
+        name = choose(name, [saved.name for saved in known], "party or creature")
+        first, *others = (saved for saved in known if keyword(saved.name) == keyword(name))
+        if others:
+            raise BadInput(f"More than one game has {quote(name)}. Give the system too.")
+        return first
+
+    def versions(self, id: int) -> list[Saved]:
+        """Newest first."""
+        rows = self._store.rows(f"{_VERSIONS} WHERE id = ? ORDER BY revision DESC", id)
+        return [_read(*row) for row in rows]
+
+    def _names(self, system: str, but: int = 0) -> list[str]:
+        return [saved.name for saved in self.all(system) if saved.id != but]
+
+    def put(self, saved: Saved) -> Saved:
+        """Commit what follows the version that `saved` was made from. With id 0, it is new."""
+        with self._store.writing():
+            before = self.get(saved.id) if saved.id else None
+            if before and before.revision != saved.revision:
+                raise Stale(saved.name)
+            named = not before or before.deleted or before.name != saved.name
+            if named and keyword(saved.name) in map(keyword, self._names(saved.system, saved.id)):
+                raise BadInput(f"The library already has {quote(saved.name)}.", "name")
+            _check_members(saved)
+            id = saved.id or self._store.rows("SELECT coalesce(max(id), 0) + 1 FROM library")[0][0]
+            data = {field.name: getattr(saved, field.name) for field in fields(saved)[2:]}
+            data["characters"] = [{"number": n, **c._asdict()} for n, c in saved.characters.items()]
+            data["at"] = datetime.now(UTC).isoformat(timespec="seconds")
+            row = id, saved.revision + 1, json.dumps(data)
+            self._store.write("INSERT INTO library VALUES (?, ?, ?)", row)
+            return _read(*row)
+
+    def rename(self, saved: Saved, name: str) -> Saved:
+        with under("name"):
+            name = typed.name(name)
+        return self.put(replace(_called(saved, name), why=f"Renamed from {saved.name}"))
+
+    def rest(
+        self, saved: Saved, restore: Collection[str] | None = None, who: Sequence[str] | None = None
+    ) -> Saved:
+        """By default it restores all but `lost_limbs`, to all but the dead."""
+        if restore is not None and not restore or who is not None and not who:
+            raise BadInput("Tick at least one member, and one thing to restore.")
+        return self.put(saved.rested(restore, who))
+
+    def dismiss(self, saved: Saved, who: Sequence[str]) -> Saved:
+        """Take members out of a party."""
+        gone = saved.numbers(who)
+        kept = {n: each for n, each in saved.characters.items() if n not in gone}
+        why = f"Without {', '.join(saved.characters[n].name for n in gone)}"
+        return self.put(replace(saved, characters=kept, why=why))
+
+    def delete(self, saved: Saved) -> Saved:
+        return self.put(replace(saved, deleted=True, why="Deleted"))
+
+    def revert(self, saved: Saved, to: int | None = None) -> Saved:
+        """Bring back the version whose revision is `to`, or else the one before this."""
+        earlier = (old for old in self.versions(saved.id) if old.revision < saved.revision)
+        old = next((old for old in earlier if to in (None, old.revision)), None)
+        if not old:
+            raise BadInput(f"{saved.name} has no such earlier version.", "to")
+        why = f"Back to version {old.revision}"
+        old = _called(old, self._free(old.name, old.system, old.id))
+        return self.put(replace(old, revision=saved.revision, last_number=saved.last_number, why=why))
+
+    def _free(self, name: str, system: str, but: int = 0) -> str:
+        taken = self._names(system, but)
+        if keyword(name) not in map(keyword, taken):
+            return name
+        return numbered(name[: limits.NAME_LENGTH - 6], taken)
+
+    def add(self, encounter: Encounter, name: str, party: str | None = None) -> list[Saved]:
+        """Import the side `party` as a party of this name, and each other kind as a creature.
+
+        By default that side is the players', if there is one. A name that is taken gets a number,
+        and what is here already is not added twice.
+        """
+        with under("name"):
+            name = typed.name(name)
+        scene = new_fight.from_encounter(name, encounter)
+        with under("party"):
+            sides = [choose(party, encounter.sides, "side")] if party else scene.party_sides
+        ours = [member for member in scene.members if member.who.side in sides]
+        drafts = [with_members(blank(scene, name, "party", ours[0]), ours)[0]] if ours else []
+        for member in scene.members:
+            if member not in ours:
+                drafts.append(creature(scene, member, kind_and_number(member.name)[0]))
+        added: dict[int, Saved] = {}
+        with self._store.writing():
+            known = {_likeness(saved): saved for saved in self.all(encounter.game.name)}
+            for draft in drafts:
+                if (likeness := _likeness(draft)) not in known:
+                    name = self._free(draft.name, draft.system)
+                    known[likeness] = self.put(_called(replace(draft, why="Imported"), name))
+                added[known[likeness].id] = known[likeness]
+        return list(added.values())
+
+    def follow(self, fight: int, before: Scene, after: Scene) -> None:
+        """Pass on what one step of a fight did to those who were just as the library has them.
+
+        So undo takes wounds back, and no fight overwrites a rest or another fight's wounds.
+        """
+        was = {member.saved: member for member in before.members if member.saved}
+        changes: dict[int, dict[int, tuple[Character, Character]]] = {}
+        for member in after.members:
+            old = was.get(member.saved) if member.saved else None
+            if member.saved and old and old is not member:
+                step = Character.of(old), Character.of(member)
+                if step[0] != step[1]:
+                    changes.setdefault(member.saved.party, {})[member.saved.number] = step
+        for party, steps in changes.items():
+            saved = self.get(party)
+            names = {keyword(each.name): n for n, each in saved.characters.items()}
+            moved = {
+                n: new
+                for n, (old, new) in steps.items()
+                if saved.characters.get(n) == old and names.get(keyword(new.name), n) == n
+            }
+            if moved and not saved.deleted:
+                self._played(saved, moved, fight, after)
+
+    def _played(
+        self, saved: Saved, moved: Mapping[int, Character], fight: int, scene: Scene
+    ) -> None:
+        characters, rules = saved.characters | dict(moved), scene.encounter.rules.written()
+        why = _PLAYED + scene.title
+        self.put(replace(saved, characters=characters, rules=rules, fight=fight, why=why))
+        if saved.fight == fight and saved.why.startswith(_PLAYED):
+            # One version for each spell of play: the fight's own log has the steps.
+            query = "DELETE FROM library WHERE id = ? AND revision = ?"
+            self._store.write(query, (saved.id, saved.revision))
+
+    def behind(self, scene: Scene) -> dict[int, list[Member]]:
+        """By party, those in a fight who are not as the library has them, and so don't carry."""
+        linked = [(member.saved, member) for member in scene.members if member.saved]
+        parties = {id: self.get(id) for id in {link.party for link, _ in linked}}
+        found: dict[int, list[Member]] = {}
+        for link, member in linked:
+            saved = parties[link.party]
+            kept = None if saved.deleted else saved.characters.get(link.number)
+            if kept and kept != Character.of(member):
+                found.setdefault(saved.id, []).append(member)
+        return found
+
+
+def blank(scene: Scene, name: str, kind: Kind, first: Member) -> Saved:
+    now = scene.encounter
+    return Saved(0, 0, name, kind, now.game.name, first.who.side, now.rules.written(), {})
+
+
+def creature(scene: Scene, member: Member, name: str) -> Saved:
+    characters = {1: Character.unhurt(member)}
+    return _called(replace(blank(scene, name, "creature", member), characters=characters), name)
+
+
+def with_members(saved: Saved, members: Sequence[Member]) -> tuple[Saved, list[int]]:
+    """The party with these too, each in place of itself or its namesake; and their numbers."""
+    characters, last, numbers = dict(saved.characters), saved.last_number, list[int]()
+    names = {keyword(each.name): n for n, each in characters.items()}
+    for member in members:
+        own = member.saved.number if member.saved and member.saved.party == saved.id else 0
+        number = own if own in characters else names.get(keyword(member.name))
+        if not number or number in numbers:
+            number = last = last + 1
+        characters[number] = Character.of(member)
+        numbers.append(number)
+    return replace(saved, characters=characters, last_number=last), numbers
+
+
+def _called(saved: Saved, name: str) -> Saved:
+    """A creature goes by the name of its entry."""
+    if saved.kind == "party":
+        return replace(saved, name=name)
+    named = {n: c._replace(sheet=c.sheet | {"name": name}) for n, c in saved.characters.items()}
+    return replace(saved, name=name, characters=named)
+
+
+def _likeness(saved: Saved) -> str:
+    kind = kind_and_number(saved.name)[0] if saved.kind == "creature" else ""
+    return json.dumps([saved.kind, *_called(saved, kind).characters.values()], sort_keys=True)
+
+
+def _check_members(saved: Saved) -> None:
+    names = {keyword(each.name) for each in saved.characters.values()}
+    if not 0 < len(names) <= limits.COMBATANTS:
+        raise BadInput(f"A party has 1 to {limits.COMBATANTS} members.", "who")
+    if len(names) < len(saved.characters):
+        raise BadInput(f"Two members of {saved.name} would have one name.", "who")

@@ -1,0 +1,137 @@
+"""A party or a creature as the library keeps it: what outlasts a fight, and nothing else."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
+
+from buckler.core.encounter import Encounter
+from buckler.core.game import Game
+from buckler.core.sheet import HouseRules
+from buckler.core.words import choose, plain
+from buckler.errors import under
+from buckler.games import find_game
+from buckler.table.combatants import from_sheet, in_state
+from buckler.table.scene import Member
+from buckler.table.support import support_for
+
+Kind = Literal["party", "creature"]
+LOST_LIMBS = "lost_limbs"
+
+
+class Character(NamedTuple):
+    """It is the same whatever the side, the ground and the house rules of the fight it is in."""
+
+    sheet: dict[str, Any]
+    damage: dict[str, int]
+    """What each track has lost."""
+    state: dict[str, Any]
+    """Whatever else lasts in its game."""
+
+    @classmethod
+    def of(cls, member: Member) -> Self:
+        support, sheet, state = member.support, member.stored["sheet"], member.stored["state"]
+        lasting = support.lasting_fields(member.who) - {"weapon"}
+        tracked = {track.path[0] for track in support.tracks(member.who)}
+        return cls(
+            {k: v for k, v in sheet.items() if k not in (*support.terrain, "side")},
+            {key: n for key, n in member.damage.items() if n and _field(key) in lasting},
+            {k: v for k, v in state.items() if k in lasting - tracked},
+        )
+
+    @classmethod
+    def unhurt(cls, member: Member) -> Self:
+        """A creature to make more of, with the ground that it is usually found on."""
+        return cls({k: v for k, v in member.stored["sheet"].items() if k != "side"}, {}, {})
+
+    @property
+    def name(self) -> str:
+        return str(self.sheet["name"])
+
+    def member(self, game: Game, rules: HouseRules, side: str, **ground: Any) -> Member:
+        fresh = from_sheet(game, rules, self.sheet | ground | {"side": side})
+        rested = Member(0, in_state(fresh, self.state), support_for(game))
+        return rested.refitted(fresh, damage=self.damage)
+
+
+def _field(track: str) -> str:
+    return track.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Saved:
+    """One version of a party or of a creature."""
+
+    id: int
+    revision: int
+    name: str
+    kind: Kind
+    system: str
+    side: str
+    rules: dict[str, Any]
+    characters: dict[int, Character]
+    """By a number that outlasts a change of name."""
+    last_number: int = 0
+    why: str = ""
+    """What made this version."""
+    fight: int | None = None
+    """The fight that last changed it, or that it was saved from."""
+    at: str = ""
+    deleted: bool = False
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.system)
+
+    @cached_property
+    def members(self) -> dict[int, Member]:
+        game = self.game
+        rules = game.rules.read(self.rules)
+        return {n: each.member(game, rules, self.side) for n, each in self.characters.items()}
+
+    @property
+    def encounter(self) -> Encounter:
+        """Its members as they stand, to `save` or to give to `Encounter.with_others`."""
+        everyone = tuple(member.who for member in self.members.values())
+        party = (self.side,) if self.kind == "party" else None
+        return Encounter(self.game, self.game.rules.read(self.rules), everyone, party_sides=party)
+
+    def numbers(self, names: Sequence[str]) -> list[int]:
+        known = {each.name: n for n, each in self.characters.items()}
+        with under("who"):
+            return list(dict.fromkeys(known[choose(name, known, "member")] for name in names))
+
+    def is_dead(self, number: int) -> bool:
+        who = self.members[number].who
+        return who.fighter.toll(who.state).dead
+
+    def _harms(self, number: int) -> dict[str, str]:
+        """For each hurt track or field of a member, the word by which a rest restores it."""
+        character, member = self.characters[number], self.members[number]
+        toll, fresh = member.who.fighter.toll, in_state(member.who, {})
+        found = {key: _field(key) for key in (*character.damage, *character.state)}
+        for key, lost in character.damage.items():
+            if toll(member.refitted(fresh, damage={key: lost}).who.state).missing:
+                found[key] = LOST_LIMBS
+        return found
+
+    @cached_property
+    def restorable(self) -> list[str]:
+        """What a rest has to restore now."""
+        return sorted({word for n in self.characters for word in self._harms(n).values()})
+
+    def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
+        """By default a rest restores all but lost limbs, to all but the dead."""
+        some = next(iter(self.members.values()))
+        known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
+        with under("restore"):
+            words = [word for word in known if word != LOST_LIMBS] if restore is None else restore
+            words = [choose(word, dict.fromkeys([*known, LOST_LIMBS]), "thing") for word in words]
+        living = [n for n in self.characters if not self.is_dead(n)]
+        characters = dict(self.characters)
+        for number in living if who is None else self.numbers(who):
+            sheet, damage, state = characters[number]
+            left = {key for key, word in self._harms(number).items() if word not in words}
+            damage, state = ({k: part[k] for k in part if k in left} for part in (damage, state))
+            characters[number] = Character(sheet, damage, state)
+        return replace(self, characters=characters, why=f"Rested: {', '.join(map(plain, words))}")

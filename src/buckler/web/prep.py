@@ -1,0 +1,153 @@
+"""How deadly a fight is, and what would make it as hard as is wanted: for bots and for the page."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, WebSocket
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from buckler.core.fields import Keyword, Name, Switch
+from buckler.core.words import counted
+from buckler.errors import BadInput, BucklerError
+from buckler.table.actions import vary
+from buckler.table.errors import Busy
+from buckler.table.limits import PREP_SECONDS
+from buckler.table.stored import stored
+from buckler.web import prep_jobs
+from buckler.web.api import peopled
+from buckler.web.live import relay
+from buckler.web.pages import facing
+from buckler.web.shapes import Asked
+from buckler.web.site import FightId, Now, Site, TheSite
+from buckler.web.templating import page, render
+
+asking = APIRouter(prefix="/fights/{fight}", tags=["questions"])
+router = APIRouter(include_in_schema=False)
+Report = dict[str, Any]
+
+
+class Forecasting(Asked):
+    side: Name | None = Field(default=None, description="Default: the players', or else the first.")
+    rough: Switch = False
+
+
+class Fitting(Asked):
+    who: Name = Field(description="A kind of foe, such as Wolf for Wolf 1 and Wolf 2, or a side.")
+    field: Name = vary.COUNT
+    win: float | None = None
+    down: float | None = None
+    foes: Annotated[Literal["habit", "best"], Keyword] = "habit"
+
+
+async def _forecasts(site: Site, fight: int, side: str | None = None) -> AsyncIterator[Report]:
+    scene = peopled(await run_in_threadpool(site.fights.moment, fight))
+    job = partial(prep_jobs.forecasts, stored(scene), side or scene.home_side)
+    return site.streams.run(job, PREP_SECONDS)
+
+
+async def _fitting(site: Site, fight: int, given: Fitting) -> AsyncIterator[Report]:
+    scene = peopled(await run_in_threadpool(site.fights.moment, fight))
+    vary.dial(scene, given.who, given.field)  # refused without waiting for a worker
+    return site.streams.run(partial(prep_jobs.fit, stored(scene), given.model_dump()), PREP_SECONDS)
+
+
+async def _last(
+    request: Request, reports: Any, enough: Callable[[Report], object] = lambda _: False
+) -> Report:
+    """The work stops if the asker hangs up."""
+
+    async def gather() -> Report:
+        async with aclosing(reports):
+            async for report in reports:
+                last: Report = report
+                if enough(last):
+                    break
+        return last
+
+    work = asyncio.create_task(gather())
+    try:
+        while not await request.is_disconnected():
+            if (await asyncio.wait([work], timeout=0.2))[0]:
+                return work.result()
+    finally:
+        work.cancel()
+    raise Busy("The question was dropped, since the asker has stopped.")
+
+
+@asking.get("/forecast")
+async def forecast(
+    site: TheSite, request: Request, fight: FightId, given: Annotated[Forecasting, Query()]
+) -> Report:
+    """One side's chances, against foes who attack by `habit` and foes who play their `best`."""
+    reports = await _forecasts(site, fight, given.side)
+    return await _last(request, reports, lambda report: given.rough and report["best"])
+
+
+@asking.get("/fit")
+async def fit(
+    site: TheSite, request: Request, fight: FightId, given: Annotated[Fitting, Query()]
+) -> Report:
+    """The value that brings the players' side nearest a chance, and the `action` that applies it."""
+    return await _last(request, await _fitting(site, fight, given))
+
+
+async def _send(socket: WebSocket, messages: AsyncIterator[Report]) -> None:
+    """The last message has `done`, and says what went wrong if anything did."""
+
+    async def ended() -> AsyncIterator[Report]:
+        try:
+            async for message in messages:
+                yield message
+            yield {"done": True}
+        except BucklerError as error:
+            yield {"done": True, "error": str(error)}
+
+    await relay(socket, ended())
+
+
+@router.websocket("/warm-up")
+async def warm_up(site: TheSite, socket: WebSocket) -> None:
+    await _send(socket, site.streams.once(prep_jobs.warm_up, PREP_SECONDS))
+
+
+@router.websocket("/fights/{fight}/forecast")
+async def follow_forecast(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    async def drawn() -> AsyncIterator[Report]:
+        async for found in await _forecasts(site, fight):
+            yield {"html": render("forecast.html", found=found)}
+
+    await _send(socket, drawn())
+
+
+@router.get("/fights/{fight}/dialogs/fit")
+def fit_dialog(now: Now) -> HTMLResponse:
+    return page("dialogs/fit.html", **facing(now), dials=list(vary.dials(now.scene)))
+
+
+@router.websocket("/fights/{fight}/fit")
+async def follow_fit(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    async def drawn() -> AsyncIterator[Report]:
+        form = socket.query_params
+        who, _, field = form.get("dial", "").rpartition(".")
+        aim = {form.get("aim", "win"): _share(form.get("percent", ""))}
+        given = Fitting.read({"who": who, "field": field, "foes": form.get("foes")} | aim)
+        tried = None
+        async for report in await _fitting(site, fight, given):
+            if "tried" not in report:
+                yield {"html": render("fitted.html", found=report)}
+            elif tried != (tried := report["tried"]):
+                yield {"status": f"Fitting: {counted(tried, 'value')} tried so far…"}
+
+    await _send(socket, drawn())
+
+
+def _share(percent: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(percent.strip().removesuffix("%"))) <= 100:
+            return number / 100
+    raise BadInput("Give a chance from 0 to 100, in percent.")

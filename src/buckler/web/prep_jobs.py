@@ -1,0 +1,49 @@
+"""The forecast and the fit, as worker processes run them. Only those import the engines."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import buckler
+from buckler.core.encounter import Encounter
+from buckler.errors import BadInput
+from buckler.table.actions import vary
+from buckler.table.scene import Scene
+from buckler.table.stored import restored
+
+Tell = Callable[[object], None]
+"""Sends a report, or with None nothing. Either way it raises once nobody is listening."""
+
+
+def _file(scene: Scene) -> Encounter:
+    return buckler.build(scene.as_file.written())
+
+
+def warm_up(tell: Tell) -> None:
+    """Load the kernels, so that the first forecast needn't."""
+    buckler.forecast(buckler.load("ambush"), "party", rough=True, progress=lambda *_: tell(None))
+
+
+def forecasts(scene: dict[str, Any], side: str, tell: Tell) -> None:
+    for found in buckler.forecasts(_file(restored(scene)), side, progress=lambda *_: tell(None)):
+        tell(found.as_json())
+
+
+def fit(data: dict[str, Any], given: dict[str, Any], tell: Tell) -> None:
+    """Each value is tried by the very edit that would apply it."""
+    from buckler.lab.fit import fit_among, wanted
+    from buckler.lab.forecast import against
+    from buckler.lab.outlook import Judge
+
+    scene, aim = restored(data), wanted(given["win"], given["down"])
+    dial, side = vary.dial(scene, given["who"], given["field"]), scene.home_side
+    options: dict[int, Encounter] = {}
+    for value in sorted({*dial.values, dial.now}):
+        tell(None)
+        with suppress(BadInput):
+            changed = vary.varied(scene, dial, value).as_file
+            options[value] = against(changed, side, given["foes"] == "best")
+    path, values, fights = f"{dial.who}.{dial.field}", list(options), list(options.values())
+    found = fit_among(path, values, fights, side, aim, Judge(), lambda n, _: tell({"tried": n}))
+    action = {"do": "vary", "who": dial.who, "field": dial.field, "value": found.value}
+    tell(found.as_json() | {"action": action})
