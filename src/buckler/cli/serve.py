@@ -47,11 +47,9 @@ def serve(
     import threading
     import webbrowser
 
-    from platformdirs import user_data_path
-
     from buckler.core.fields import whole
     from buckler.table.fights import Fights
-    from buckler.table.store import Store
+    from buckler.table.store import Store, usual_folder
     from buckler.web.addresses import Addresses
     from buckler.web.server import Server, listen
     from buckler.web.site import Site
@@ -61,7 +59,7 @@ def serve(
     for text in remarks:
         remark(text)
     wanted = None if port is None else whole(port, 0, 65_535, "--port")
-    folder = data or user_data_path("buckler", appauthor=False)
+    folder = data or usual_folder()
     with listen(wanted, lan) as listener, closing(Store(folder)) as store:
         if new_links:
             store.renew_tokens()

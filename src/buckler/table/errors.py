@@ -7,12 +7,16 @@ class NotFound(BucklerError):
     """No such fight, or no such players' link."""
 
 
-class Stale(BucklerError):
-    """An action chosen from a view of the fight that is out of date."""
+class Forbidden(BucklerError):
+    """Something that isn't a seat's own move."""
 
-    def __init__(self) -> None:
+
+class Stale(BucklerError):
+    """An action chosen from a view of the fight, or of the library, that is out of date."""
+
+    def __init__(self, what: str = "The fight") -> None:
         super().__init__(
-            "The fight has changed elsewhere since you last saw it, so this was not applied."
+            f"{what} has changed elsewhere since you last saw it, so this was not applied."
         )
 
 

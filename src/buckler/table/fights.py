@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 
 from buckler.errors import IllegalMove, under
 from buckler.table import public
-from buckler.table.actions import play, read_action
-from buckler.table.actions.base import SceneAction
+from buckler.table.actions import followed_up, read_action
+from buckler.table.actions.base import Action, SceneAction
+from buckler.table.actions.from_library import LibraryAction
 from buckler.table.errors import Stale
+from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
 from buckler.table.store import Commit, Head, Record, Store
 from buckler.table.stored import restored, stored
+from buckler.table.turns import Played
+from buckler.table.waiting import STEPS
 
 _KEPT_SCENES = 32
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
@@ -45,6 +49,7 @@ class Logged(NamedTuple):
 class Fights:
     def __init__(self, store: Store, random: Random | None = None) -> None:
         self.store = store
+        self.library = Library(store)
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[Hashable, Scene] = {}
@@ -82,9 +87,10 @@ class Fights:
         """All that the players' link shows."""
         with self.store.reading():
             head, scene, *_ = self.moment(self.store.watched(token))
-            return public.view(scene, self._newest_first(head))
+            return public.view(scene, self.newest_first(head))
 
-    def _newest_first(self, head: Head) -> Iterator[Entry]:
+    def newest_first(self, head: Head) -> Iterator[Entry]:
+        """Read it inside `store.reading`."""
         for step in self.store.timeline(head.id, head.place):
             yield from reversed(_entries(step))
 
@@ -103,18 +109,40 @@ class Fights:
                 if earlier and earlier.action == asked and self._stands(head, earlier):
                     return Receipt(_entries(earlier), repeat=True)
                 raise Stale
-            if not isinstance(action, SceneAction):
-                return self._travel(head, asked, back=action.do == "undo")
-            after, entries = play(scene, action, self._random)
-            record, place = _record(asked, entries, after), head.place
-            if action.do == "choose":
+            if isinstance(action, LibraryAction):
+                with self.store.writing():
+                    applied = action.apply(scene, self._random, self.library, fight)
+                    return self._commit(head, scene, action, asked, applied)
+            if isinstance(action, SceneAction):
+                return self._commit(head, scene, action, asked, action.apply(scene, self._random))
+            return self._travel(head, scene, asked, back=action.do == "undo")
+
+    def _commit(
+        self, head: Head, scene: Scene, action: Action, asked: object, applied: Played
+    ) -> Receipt:
+        after, entries = followed_up(scene, action, applied, self._random)
+        record, place = _record(asked, entries, after), head.place
+        with self.store.writing():
+            if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
                 self.store.supersede(head, self._meanwhile(head), record)
             else:
                 place += 1
                 self.store.append(head, place, record)
-            self._keep((fight, revision + 1, place), after)
-            return Receipt(list(entries), repeat=False)
+            self.library.follow(head.id, scene, after)
+        self._keep((head.id, head.revision + 1, place), after)
+        return Receipt(list(entries), repeat=False)
+
+    def applied(self, head: Head, key: str) -> bool:
+        """Whether an action with this key was applied, and has not been taken back."""
+        step = self.store.keyed(head.id, key)
+        return step is not None and self._stands(head, step)
+
+    def asked_at(self, head: Head) -> int | None:
+        """The revision that left the attack under way waiting as it is."""
+        with self.store.reading():
+            steps = self.store.timeline(head.id, head.place)
+            return next((step.revision for step in steps if _asks(step)), None)
 
     def _stands(self, head: Head, step: Commit) -> bool:
         """Whether what a step did has not been taken back."""
@@ -123,25 +151,27 @@ class Fights:
         later = self.store.since(head.id, step.revision)
         if opposite := _OPPOSITES.get(step.action["do"]):
             return all(other.action["do"] != opposite for other in later)
-        ending = next((other for other in later if other.action["do"] in ("choose", "undo")), None)
-        answered = ending if _asks(step) and ending and ending.action["do"] == "choose" else None
+        ending = next((other for other in later if other.action["do"] in (*STEPS, "undo")), None)
+        answered = ending if _asks(step) and ending and ending.action["do"] in STEPS else None
         return answered is not None and self._stands(head, answered)
 
     def _meanwhile(self, head: Head) -> list[object]:
-        """The scenes since a rolled attack began to wait, as they are without it."""
+        """The scenes since an attack began to wait, as they are without it."""
         with self.store.reading():
             steps = takewhile(lambda s: not _asks(s), self.store.timeline(head.id, head.place))
             scenes = [self.store.scene(head.id, step.revision) for step in steps]
         return [scene | {"pending": None} for scene in reversed(scenes)]
 
-    def _travel(self, head: Head, asked: object, back: bool) -> Receipt:
+    def _travel(self, head: Head, scene: Scene, asked: object, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)
         arrival, crossed = (self.store.at_place(head.id, p) for p in (place, place + back))
         if not arrival or not crossed:
             raise IllegalMove(f"There is nothing to {'undo' if back else 'redo'}.")
         entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
-        record = _record(asked, (entry,), self._scene(head.id, arrival), kept=False)
-        self.store.append(head, place, record)
+        after = self._scene(head.id, arrival)
+        with self.store.writing():
+            self.store.append(head, place, _record(asked, (entry,), after, kept=False))
+            self.library.follow(head.id, scene, after)
         return Receipt([entry], repeat=False)
 
     def _scene(self, fight: int, step: Commit) -> Scene:
@@ -177,7 +207,7 @@ def _entries(step: Commit) -> list[Entry]:
 
 
 def _asks(step: Commit) -> bool:
-    return _entries(step)[0].kind == "rolled"
+    return _entries(step)[0].kind in ("declared", "rolled")
 
 
 def _label(step: Commit) -> str:

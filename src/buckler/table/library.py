@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields, replace
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -17,10 +17,12 @@ from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, under
 from buckler.games import find_game
 from buckler.table import new_fight
+from buckler.table.combatants import spelled_out
 from buckler.table.errors import NotFound, Stale
 from buckler.table.saved import Character, Kind, Saved
 from buckler.table.scene import Member, Scene, kind_and_number, numbered
 from buckler.table.store import Store, usual_folder
+from buckler.table.support import support_for
 
 _VERSIONS = "SELECT id, revision, data FROM library"
 _LATEST = "SELECT id, max(revision), data FROM library"
@@ -31,6 +33,17 @@ _PLAYED = "Changed in "
 def _read(id: int, revision: int, text: str) -> Saved:
     data = json.loads(text)
     characters = {each.pop("number"): Character(**each) for each in data.pop("characters")}
+    with suppress(BadInput):  # a plugin may have been uninstalled
+        # Fields that sheets have gained since are filled in, as they are in a fight.
+        game = find_game(data["system"])
+        read, left_out = (
+            game.sheet.read,
+            {"side", *support_for(game).terrain * (data["kind"] == "party")},
+        )
+        for number, each in characters.items():
+            sheet = spelled_out(read(each.sheet | {"side": data["side"]}))
+            kept = {field: value for field, value in sheet.items() if field not in left_out}
+            characters[number] = each._replace(sheet=kept)
     return Saved(id, revision, characters=characters, **data)
 
 
@@ -103,7 +116,7 @@ class Library:
         self, saved: Saved, restore: Collection[str] | None = None, who: Sequence[str] | None = None
     ) -> Saved:
         """By default it restores all but `lost_limbs`, to all but the dead."""
-        if restore is not None and not restore or who is not None and not who:
+        if (restore is not None and not restore) or (who is not None and not who):
             raise BadInput("Tick at least one member, and one thing to restore.")
         return self.put(saved.rested(restore, who))
 
@@ -125,7 +138,9 @@ class Library:
             raise BadInput(f"{saved.name} has no such earlier version.", "to")
         why = f"Back to version {old.revision}"
         old = _called(old, self._free(old.name, old.system, old.id))
-        return self.put(replace(old, revision=saved.revision, last_number=saved.last_number, why=why))
+        return self.put(
+            replace(old, revision=saved.revision, last_number=saved.last_number, why=why)
+        )
 
     def _free(self, name: str, system: str, but: int = 0) -> str:
         taken = self._names(system, but)
@@ -194,16 +209,40 @@ class Library:
             query = "DELETE FROM library WHERE id = ? AND revision = ?"
             self._store.write(query, (saved.id, saved.revision))
 
-    def behind(self, scene: Scene) -> dict[int, list[Member]]:
-        """By party, those in a fight who are not as the library has them, and so don't carry."""
+    def carried(self, scene: Scene) -> dict[Member, Saved]:
+        """Those in a fight who belong to a saved party, each with that party."""
         linked = [(member.saved, member) for member in scene.members if member.saved]
         parties = {id: self.get(id) for id in {link.party for link, _ in linked}}
-        found: dict[int, list[Member]] = {}
-        for link, member in linked:
-            saved = parties[link.party]
-            kept = None if saved.deleted else saved.characters.get(link.number)
-            if kept and kept != Character.of(member):
-                found.setdefault(saved.id, []).append(member)
+        return {
+            member: saved
+            for link, member in linked
+            if not (saved := parties[link.party]).deleted and link.number in saved.characters
+        }
+
+    def behind(self, scene: Scene) -> list[tuple[Saved, list[Member]]]:
+        """By party, those in a fight who are not as the library has them, and so don't carry.
+
+        A finished fight is left in peace once its wounds have carried.
+        """
+        found: dict[int, tuple[Saved, list[Member]]] = {}
+        for member, saved in self.carried(scene).items():
+            number, here = (member.saved and member.saved.number) or 0, Character.of(member)
+            if saved.characters[number] != here:
+                past = self.versions(saved.id) if scene.verdict else ()
+                if not any(old.characters.get(number) == here for old in past):
+                    found.setdefault(saved.id, (saved, []))[1].append(member)
+        return list(found.values())
+
+    def unsaved(self, scene: Scene) -> dict[str, tuple[Member, bool]]:
+        """Each kind of foe that isn't saved as it is here, and whether its name is taken."""
+        known = {keyword(saved.name): saved for saved in self.all(scene.encounter.game.name)}
+        found: dict[str, tuple[Member, bool]] = {}
+        for member in scene.members:
+            kind = kind_and_number(member.name)[0]
+            if member.who.side not in scene.party_sides and not member.saved:
+                old = known.get(keyword(kind))
+                if not old or _likeness(old) != _likeness(creature(scene, member, kind)):
+                    found.setdefault(kind, (member, bool(old)))
         return found
 
 

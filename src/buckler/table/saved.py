@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules
-from buckler.core.words import choose, plain
+from buckler.core.words import choose, keyword, plain
 from buckler.errors import under
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
@@ -33,9 +33,12 @@ class Character(NamedTuple):
         support, sheet, state = member.support, member.stored["sheet"], member.stored["state"]
         lasting = support.lasting_fields(member.who) - {"weapon"}
         tracked = {track.path[0] for track in support.tracks(member.who)}
+        left_behind = {f"{support.wear}.{field}" for field in support.terrain}
+        left_behind -= {f"{support.wear}.{keyword(w)}" for w in member.who.fighter.weapon_names}
+        damage = {key: n for key, n in member.damage.items() if n and key not in left_behind}
         return cls(
             {k: v for k, v in sheet.items() if k not in (*support.terrain, "side")},
-            {key: n for key, n in member.damage.items() if n and _field(key) in lasting},
+            {key: n for key, n in damage.items() if _field(key) in lasting},
             {k: v for k, v in state.items() if k in lasting - tracked},
         )
 
@@ -48,8 +51,8 @@ class Character(NamedTuple):
     def name(self) -> str:
         return str(self.sheet["name"])
 
-    def member(self, game: Game, rules: HouseRules, side: str, **ground: Any) -> Member:
-        fresh = from_sheet(game, rules, self.sheet | ground | {"side": side})
+    def member(self, game: Game, rules: HouseRules, side: str) -> Member:
+        fresh = from_sheet(game, rules, self.sheet | {"side": side})
         rested = Member(0, in_state(fresh, self.state), support_for(game))
         return rested.refitted(fresh, damage=self.damage)
 
@@ -100,6 +103,10 @@ class Saved:
         known = {each.name: n for n, each in self.characters.items()}
         with under("who"):
             return list(dict.fromkeys(known[choose(name, known, "member")] for name in names))
+
+    def names(self, members: Sequence[Member]) -> list[str]:
+        """What it calls these members of its, who are in some fight."""
+        return [self.characters[member.saved.number].name for member in members if member.saved]
 
     def is_dead(self, number: int) -> bool:
         who = self.members[number].who

@@ -11,6 +11,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
+from platformdirs import user_data_path
+
 from buckler.core.words import printable
 from buckler.table.errors import NotFound, Stale, StoreError
 
@@ -49,6 +51,26 @@ _SCHEMA = (
     )""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+_PLAYERS = """CREATE TABLE IF NOT EXISTS players (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    token TEXT NOT NULL UNIQUE,
+    watch TEXT NOT NULL,
+    who TEXT NOT NULL,
+    attacks INTEGER NOT NULL,
+    advice INTEGER NOT NULL,
+    revision INTEGER NOT NULL DEFAULT -1,
+    digest TEXT NOT NULL DEFAULT ''
+)"""
+_LIBRARY = """CREATE TABLE IF NOT EXISTS library (
+    id INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (id, revision)
+)"""
+
+
+def usual_folder() -> Path:
+    return user_data_path("buckler", appauthor=False)
 
 
 class Head(NamedTuple):
@@ -113,10 +135,12 @@ class Store:
         for pragma in _PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         if not tables:
-            with self._writing():
+            with self.writing():
                 for statement in _SCHEMA:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
+        db.execute(_PLAYERS)
+        db.execute(_LIBRARY)
         if version < VERSION:
             # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
             db.execute(f"PRAGMA user_version = {VERSION}")
@@ -146,24 +170,40 @@ class Store:
             yield
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._guarded("That could not be saved, so nothing has changed"), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+    def writing(self) -> Iterator[None]:
+        """Whatever is written inside this is committed together."""
+        with self._guarded("That could not be saved, so nothing has changed"):
+            if self._db.in_transaction:
+                yield
+                return
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
 
     def _row(self, query: str, *values: object) -> Any:
         with self.reading():
             return self._db.execute(query, values).fetchone()
 
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading():
+            return self._db.execute(query, values).fetchall()
+
+    def write(self, statement: str, *rows: Sequence[object]) -> None:
+        """Run a statement for each row of values, and commit them together."""
+        with self.writing():
+            self._db.executemany(statement, rows)
+
     def renew_tokens(self) -> None:
         """End every link that was ever handed out."""
         token = new_token()
-        with self._writing():
+        with self.writing():
             self._db.execute("UPDATE settings SET value = ? WHERE name = 'token'", [token])
             for (watch,) in self._db.execute("SELECT DISTINCT watch FROM fights").fetchall():
-                self._db.execute(
-                    "UPDATE fights SET watch = ? WHERE watch = ?", [new_token(), watch]
-                )
+                renewed = [new_token(), watch]
+                for table in ("fights", "players"):
+                    self._db.execute(f"UPDATE {table} SET watch = ? WHERE watch = ?", renewed)
+            for (seat,) in self._db.execute("SELECT id FROM players").fetchall():
+                self._db.execute("UPDATE players SET token = ? WHERE id = ?", [new_token(), seat])
 
     def head(self, fight: int) -> Head:
         if row := self._row("SELECT id, watch, revision, place FROM fights WHERE id = ?", fight):
@@ -189,6 +229,11 @@ class Store:
         row = self._row(f"{_STEPS} AND revision = ?", fight, revision)
         return _step(row) if row else None
 
+    def keyed(self, fight: int, key: str) -> Commit | None:
+        query = f"{_STEPS} AND json_extract(action, '$.key') = ? ORDER BY revision DESC"
+        row = self._row(query, fight, key)
+        return _step(row) if row else None
+
     def since(self, fight: int, revision: int) -> list[Commit]:
         """Every step after this one, whether or not it stands."""
         with self.reading():
@@ -212,7 +257,7 @@ class Store:
 
     def create(self, record: Record, key: str | None, watch: str | None) -> int:
         """A new fight, or the one that was already made with this key."""
-        with self._writing():
+        with self.writing():
             if made := self._row("SELECT id FROM fights WHERE key = ?", key):
                 return int(made[0])
             fight = self._db.execute(
@@ -224,7 +269,7 @@ class Store:
 
     def append(self, head: Head, place: int, record: Record) -> None:
         """Commit an action that follows `head` and leaves the fight at `place`."""
-        with self._writing():
+        with self.writing():
             self._append(head.id, head.revision + 1, place, record)
 
     def supersede(self, head: Head, later: Sequence[object], record: Record) -> None:
@@ -233,7 +278,7 @@ class Store:
         `later` has their scenes, in order, as they are without the earlier one.
         """
         first = head.place - len(later)
-        with self._writing():
+        with self.writing():
             where = "WHERE fight = ? AND place = ?"
             self._db.execute(f"UPDATE steps SET place = NULL {where}", [head.id, first])
             for place, scene in enumerate(later, first):
@@ -263,8 +308,9 @@ class Store:
         )
 
     def delete(self, fight: int) -> None:
-        with self._writing():
+        with self.writing():
             self._db.execute("DELETE FROM fights WHERE id = ?", [self.head(fight).id])
+            self._db.execute("DELETE FROM players WHERE watch NOT IN (SELECT watch FROM fights)")
 
 
 _STEPS = "SELECT revision, place, action, entries FROM steps WHERE fight = ?"

@@ -80,6 +80,12 @@ class TableSupport:
     """Its own subclasses of `table.actions.base.SceneAction`."""
     choices: ClassVar[tuple[str, ...]] = ()
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
+    own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
+    """The orders that are the attacker's to give. A seat can give no others."""
+    own_choices: ClassVar[tuple[str, ...]] = ()
+    """Likewise the choices that it may answer in advance."""
+    defenses: ClassVar[Mapping[str, str]] = {}
+    """What each does, in a few words for its player."""
     wording: ClassVar[Wording] = {}
     greedy_aim: ClassVar[str] = "the least expected loss"
     lasting: ClassVar[tuple[str, ...]] = ()
@@ -101,6 +107,9 @@ class TableSupport:
     def tracks(self, who: Combatant) -> list[Track]:
         """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
         return self.health(who)
+
+    def lasting_fields(self, who: Combatant) -> set[str]:
+        return {*self.lasting, *(track.path[0] for track in self.health(who))}
 
     def glance(self, who: Combatant) -> Glance:
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
@@ -141,6 +150,10 @@ class TableSupport:
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         """The defaults and options of the orders for an attack between these two."""
         return {}
+
+    def own_part(self, aim: Any) -> Any:
+        """An aim whose menu is rated by the defender's numbers alone, for its seat to see."""
+        return None
 
     def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
         """About how many readings its odds go through, in a game where that can be a great many."""

@@ -1,6 +1,7 @@
 """The JSON API for fights. The page uses it too."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 from urllib.parse import quote
 
@@ -14,6 +15,8 @@ from buckler.errors import BadInput, IllegalMove
 from buckler.files.reading import read_file
 from buckler.games import find_game
 from buckler.table import limits, new_fight
+from buckler.table.actions.from_library import with_party
+from buckler.table.errors import NotFound
 from buckler.table.fights import Fights, Moment
 from buckler.table.scene import Scene
 from buckler.web.shapes import (
@@ -51,8 +54,10 @@ class Source(NamedTuple):
 
 def _source(new: NewFight) -> Source:
     given = [source for source in (new.example, new.encounter, new.system) if source is not None]
-    if len(given) > 1 or not (given or new.survivors):
+    if len(given) > 1 or not (given or new.survivors or new.party):
         raise BadInput("Give one of example, encounter and system.")
+    if new.survivors and new.party:
+        raise BadInput("Give survivors or a party, not both.")
     if new.example:
         return Source(buckler.loads(buckler.example(new.example)), new_fight.title_for(new.example))
     if isinstance(new.encounter, str):
@@ -74,8 +79,13 @@ def _create(fights: Fights, new: NewFight, source: Source) -> Fight:
         scene = new_fight.sequel(
             title, old, carried, source.encounter, remarks.append, example=bool(new.example)
         )
+    elif new.party:
+        saved = fights.library.get(new.party)
+        scene = with_party(title, saved, source.encounter, remarks.append, bool(new.example))
+        with suppress(NotFound):  # the players keep their link and their seats
+            watch = fights.store.head(saved.fight or 0).watch
     else:
-        assert source.encounter, "without survivors there is always a source"
+        assert source.encounter, "without survivors or a party there is always a source"
         scene = new_fight.from_encounter(title, source.encounter)
     return Fight.of(fights.moment(fights.create(scene, new.key, watch, remarks)))
 
@@ -168,8 +178,8 @@ def peopled(now: Moment) -> Scene:
     return now.scene
 
 
-def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -> Response:
-    name = quote(f"{now.scene.title.replace('/', '-')}.{ending}", safe="")
+def download(title: str, content: bytes | str, ending: str, media_type: str) -> Response:
+    name = quote(f"{title.replace('/', '-')}.{ending}", safe="")
     disposition = f"attachment; filename=\"encounter.{ending}\"; filename*=UTF-8''{name}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
@@ -177,10 +187,12 @@ def _download(now: Moment, content: bytes | str, ending: str, media_type: str) -
 @router.get("/fights/{fight}/encounter.yaml", response_class=Response)
 def download_encounter(now: Now) -> Response:
     """The whole fight as it stands, in a file that the commands read."""
-    return _download(now, buckler.dumps(peopled(now).as_file), "yaml", "application/yaml")
+    return download(
+        now.scene.title, buckler.dumps(peopled(now).as_file), "yaml", "application/yaml"
+    )
 
 
 @router.get("/fights/{fight}/roster.csv", response_class=Response)
 def download_roster(now: Now) -> Response:
     """The same, for a spreadsheet."""
-    return _download(now, buckler.write_roster(peopled(now).as_file), "csv", "text/csv")
+    return download(now.scene.title, buckler.write_roster(peopled(now).as_file), "csv", "text/csv")

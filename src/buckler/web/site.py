@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 
 from buckler import limits
 from buckler.table.fights import Fights, Moment
+from buckler.table.seats import Seats
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
 from buckler.web.streams import Streams
@@ -21,6 +22,9 @@ class Site:
     live: Live = field(default_factory=Live)
     workers: Workers = field(default_factory=Workers)
     streams: Streams = field(default_factory=Streams)
+
+    def __post_init__(self) -> None:
+        self.seats = Seats(self.fights)
 
 
 async def _site(request: HTTPConnection) -> Site:

@@ -71,7 +71,7 @@ class Streams:
 
     async def _take_back(self, worker: Processes, answer: Future[None], line: Connection) -> None:
         deadline = monotonic() + _STOP_SECONDS
-        while not answer.done() and monotonic() < deadline:  # noqa: ASYNC110
+        while not answer.done() and monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
         if answer.done():
             self._idle.append(worker)

@@ -34,6 +34,15 @@ STAMINA = "stamina"
 class TwentyFourTable(TableSupport):
     actions = ACTIONS
     choices = ("parry_effect", "limb")
+    own_orders = ("weapon", "style", "called", "maneuver")
+    own_choices = ("limb",)
+    defenses: ClassVar[dict[str, str]] = {
+        "parry": "turns part of a hit aside",
+        "shield": "takes wounds as stamina",
+        "object": "takes wounds as stamina",
+        "off_arm": "that arm takes the wounds",
+        "main_arm": "that arm takes the wounds",
+    }
     greedy_aim = "the fewest wounds, then the least stamina and wear"
     lasting = (STAMINA, "wounds", "integrity", "weapon")
     terrain = ("cover", "concealment", "object")
@@ -147,6 +156,9 @@ class TwentyFourTable(TableSupport):
         elif old.name in catalogue.WEAPONS:
             return None
         return new if (new.hands, new.range) == (old.hands, old.range) else None
+
+    def own_part(self, aim: Any) -> Any:
+        return aim._replace(pressure=0)
 
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         style, parts = build_of(attacker).sheet.tactics.attack, self.glance(defender).parts

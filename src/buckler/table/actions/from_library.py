@@ -8,15 +8,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core.encounter import Encounter
 from buckler.core.fields import Keyword, Listed, Name, Switch, between
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
+from buckler.files.disk import Say
 from buckler.table import library as kept
 from buckler.table.actions.base import Action, difference, logged, without_gaps
 from buckler.table.actions.roster import Add, welcomed
 from buckler.table.combatants import in_state, state_of
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
+from buckler.table.new_fight import from_encounter
 from buckler.table.saved import Character, Kind, Saved
 from buckler.table.scene import Link, Member, Scene, numbered
 from buckler.table.turns import Played
@@ -164,8 +167,26 @@ def _as_saved(scene: Scene, old: Member, character: Character) -> Member:
     """It keeps its side, its ground, and whatever else belongs to this fight alone."""
     sheet = old.stored["sheet"]
     own = {field: sheet[field] for field in (*old.support.terrain, "side") if field in sheet}
-    new = old.refitted(scene.fresh(character.sheet | own), damage=character.damage)
-    stale = Character.of(new).state
-    state = {k: v for k, v in state_of(new.who).items() if k not in stale} | character.state
+    was = Character.of(old)
+    damage = {key: n for key, n in old.damage.items() if key not in was.damage} | character.damage
+    new = old.refitted(scene.fresh(character.sheet | own), damage=damage)
+    state = {k: v for k, v in state_of(new.who).items() if k not in was.state} | character.state
     former = old.former + ((old.name, old.who.side),) * (new.name != old.name)
     return replace(new, who=in_state(new.who, state), former=former)
+
+
+def with_party(title: str, saved: Saved, ahead: Encounter | None, say: Say, example: bool) -> Scene:
+    """A new fight for a party, which takes the place of an example's heroes."""
+    game = saved.game
+    if saved.deleted or saved.kind != "party":
+        raise BadInput(f"{saved.name} is {'deleted' if saved.deleted else 'no party'}.", "party")
+    ahead = ahead or Encounter.build(game, [])
+    if ahead.game is not game:
+        raise BadInput(f"A party of {game.title} can't join a fight in {ahead.game.title}.")
+    given = ahead.rules.model_dump(mode="json", exclude_unset=True)
+    scene = from_encounter(title, ahead.with_rules(saved.rules | given))
+    bring = Bring(do="bring", name=saved.name, instead=example)
+    scene, (entry, *_) = bring.party(scene, Random(), saved)
+    for line in entry.lines:
+        say(line.text)
+    return scene

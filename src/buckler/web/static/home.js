@@ -1,11 +1,13 @@
+import { onLibraryChange } from "./library.js";
+import { morph, parse } from "./morph.js";
 import { openFight } from "./new_fight.js";
+import { ask } from "./server.js";
 import { warmUp } from "./work.js";
 
 warmUp();
 
-addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-new]");
-  if (button) openFight(button, JSON.parse(button.dataset.new));
+onLibraryChange(async () => {
+  morph(document.getElementById("library"), parse(await ask("/")).getElementById("library"));
 });
 
 addEventListener("submit", (event) => {

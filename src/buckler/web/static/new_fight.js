@@ -10,7 +10,7 @@ addEventListener("pageshow", () => (opening = false));
 const MOST_BYTES = 20_000_000;
 
 // Of a file saved again since it was chosen, Chromium sends nothing and Firefox its old length.
-async function readChosen(field) {
+export async function readChosen(field) {
   const [file] = field.files;
   const part = file.size > MOST_BYTES ? file.slice(0, MOST_BYTES) : file;
   const bytes = await part.arrayBuffer().catch(() => null);

@@ -1,0 +1,137 @@
+"""The library's routes: saved parties and creatures, their rests, and their files."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from fastapi import APIRouter, Path, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
+
+import buckler
+from buckler import limits
+from buckler.core.fields import Keyword, Name
+from buckler.errors import BadInput
+from buckler.files.reading import read_file
+from buckler.games import game_names
+from buckler.table import new_fight
+from buckler.table.actions.from_library import Names
+from buckler.table.saved import Saved
+from buckler.table.store import new_token
+from buckler.web import api
+from buckler.web.pages import facing
+from buckler.web.shapes import Asked, Number
+from buckler.web.site import Now, TheSite
+from buckler.web.templating import page
+
+routes = APIRouter(prefix="/library", tags=["library"])
+router = APIRouter(include_in_schema=False)
+SavedId = Annotated[int, Path(ge=1, le=limits.SEED)]
+
+
+class Version(BaseModel):
+    id: int
+    revision: int
+    name: str
+    kind: str
+    system: str
+    deleted: bool
+    why: str
+    at: str
+    combatants: list[dict[str, Any]] = Field(description="As in an encounter file.")
+    restorable: list[str] = Field(description="What a rest has to restore.")
+
+    @classmethod
+    def of(cls, saved: Saved) -> Self:
+        known = saved.system in game_names()  # a plugin may have been uninstalled
+        sheets = saved.encounter.sheets() if known else []
+        return cls(
+            **vars(saved) | {"combatants": sheets, "restorable": (known and saved.restorable) or []}
+        )
+
+
+class Change(Asked):
+    revision: Number = Field(description="Of the version that the change was chosen from.")
+    do: Annotated[Literal["rest", "rename", "dismiss", "delete", "revert"], Keyword]
+    who: Names | None = Field(default=None, description="To rest (default: the living) or dismiss.")
+    restore: Names | None = Field(default=None, description="Default: all but `lost_limbs`.")
+    name: Name | None = None
+    to: Number | None = Field(default=None, description="Default: the version before.")
+
+
+@routes.get("")
+def list_saved(site: TheSite, deleted: bool = False) -> list[Version]:
+    """The parties, and then the creatures."""
+    return list(map(Version.of, site.fights.library.all(deleted=deleted)))
+
+
+@routes.post("", status_code=201)
+async def import_file(
+    site: TheSite,
+    file: UploadFile,
+    system: api.Field = None,
+    name: api.Field = None,
+    party: api.Field = None,
+) -> list[Version]:
+    """Add the players' side of an encounter or roster as a party, and the rest as creatures."""
+    data, called = await file.read(), file.filename or "upload"
+
+    def add() -> list[Version]:
+        encounter = read_file(data, called, system or None)
+        added = site.fights.library.add(encounter, name or new_fight.title_for(called), party)
+        return list(map(Version.of, added))
+
+    return await run_in_threadpool(add)
+
+
+@routes.get("/creatures.yaml", response_class=Response)
+def download_creatures(site: TheSite, system: str) -> Response:
+    """All of one game's creatures, as an encounter file."""
+    found = [s.encounter for s in site.fights.library.all(system) if s.kind == "creature"]
+    if not found:
+        raise BadInput("The library has no creatures of this game.", "system")
+    everyone = tuple(who for each in found for who in each.combatants)
+    file = buckler.dumps(replace(found[0], combatants=everyone, party_sides=()))
+    return api.download("Creatures", file, "yaml", "application/yaml")
+
+
+@routes.get("/{saved}")
+def list_versions(site: TheSite, saved: SavedId) -> list[Version]:
+    """Its versions, newest first."""
+    return list(map(Version.of, site.fights.library.versions(site.fights.library.get(saved).id)))
+
+
+@routes.get("/{saved}/encounter.yaml", response_class=Response)
+def download_saved(site: TheSite, saved: SavedId) -> Response:
+    """As an encounter file, which `--with` reads."""
+    found = site.fights.library.get(saved)
+    return api.download(found.name, buckler.dumps(found.encounter), "yaml", "application/yaml")
+
+
+@routes.post("/{saved}/changes")
+def change(site: TheSite, saved: SavedId, given: Change) -> Version:
+    """Make a new version. It is 409 if `revision` is not the latest."""
+    library = site.fights.library
+    seen = replace(library.get(saved), revision=given.revision)
+    changes: dict[str, Callable[[], Saved]] = {
+        "rest": lambda: library.rest(seen, given.restore, given.who),
+        "rename": lambda: library.rename(seen, given.name or ""),
+        "dismiss": lambda: library.dismiss(seen, given.who or ()),
+        "delete": lambda: library.delete(seen),
+        "revert": lambda: library.revert(seen, given.to),
+    }
+    return Version.of(changes[given.do]())
+
+
+@router.get("/fights/{fight}/dialogs/library")
+def library_dialog(site: TheSite, now: Now) -> HTMLResponse:
+    library, scene = site.fights.library, now.scene
+    return page(
+        "dialogs/library.html",
+        **facing(now),
+        library=library,
+        systems=[scene.encounter.game.name],
+        unsaved=library.unsaved(scene),
+        key=new_token(),
+    )
