@@ -48,7 +48,7 @@ def _read(id: int, revision: int, text: str) -> Saved:
 
 
 class Library:
-    """A change takes the version that it was chosen from, and is refused if there is a later one."""
+    """A change takes the version that it was chosen from, and is refused if that is outdated."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

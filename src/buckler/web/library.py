@@ -44,11 +44,10 @@ class Version(BaseModel):
 
     @classmethod
     def of(cls, saved: Saved) -> Self:
-        known = saved.system in game_names()  # a plugin may have been uninstalled
-        sheets = saved.encounter.sheets() if known else []
-        return cls(
-            **vars(saved) | {"combatants": sheets, "restorable": (known and saved.restorable) or []}
-        )
+        if saved.system not in game_names():  # a plugin may have been uninstalled
+            return cls.model_validate(vars(saved) | {"combatants": [], "restorable": []})
+        read = {"combatants": saved.encounter.sheets(), "restorable": saved.restorable}
+        return cls.model_validate(vars(saved) | read)
 
 
 class Change(Asked):

@@ -92,7 +92,7 @@ async def forecast(
 async def fit(
     site: TheSite, request: Request, fight: FightId, given: Annotated[Fitting, Query()]
 ) -> Report:
-    """The value that brings the players' side nearest a chance, and the `action` that applies it."""
+    """The value that brings the players' side nearest a chance, and the `action` to apply it."""
     return await _last(request, await _fitting(site, fight, given))
 
 

@@ -95,7 +95,7 @@ def varied(scene: Scene, dial: Dial, value: int) -> Scene:
 
 
 class Vary(SceneAction):
-    """Before the start, set how many there are of a kind of foe, or a number on all their sheets."""
+    """Before the start, set the count of a kind of foe, or a number on all their sheets."""
 
     do: Literal["vary"]
     who: Name = Field(description="A kind, such as Wolf for Wolf 1 and Wolf 2, or a side.")

@@ -17,7 +17,7 @@ import { speak, toast, TRY_AGAIN_MS } from "./server.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const STALE = 409;
-const ATTACKING = ["attack", "declare", "defend", "roll", "choose"];
+const ATTACKING = ["attack", "maneuver", "declare", "defend", "roll", "choose"];
 const ENDS_THE_AIM = [...ATTACKING, "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
@@ -27,7 +27,7 @@ function send(source, action) {
   const key = newKey();
   const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
-  const aimed = action.do === "attack" && query();
+  const aimed = source.matches("[data-aiming]") && query();
   enqueue(async () => {
     clearProblems(document);
     let answer;
@@ -164,7 +164,9 @@ onLibraryChange(async (id) => {
 
 // Another tab may have played or rested a saved party, which changes no revision here.
 addEventListener("focus", () => {
-  if (board.querySelector("[data-setup]")) enqueue(() => redraw().catch(() => {}));
+  if (!board.querySelector("[data-carried]")) return;
+  board.toggleAttribute("data-stale", true);
+  catchUp(0);
 });
 
 follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
