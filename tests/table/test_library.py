@@ -124,13 +124,13 @@ def test_other_house_rules_lose_no_damage(table):
 
 def test_a_rest_restores_what_is_ticked_and_by_default_no_limb_or_life(table):
     fight, library = saving(table), table.library
-    fight.do("set", who="Mara", state={"stamina": 0, "wounds": {"off_arm": 4, "head": 1}})
+    fight.do("set", who="Mara", state={"stamina": 0, "wounds": {"off_arm": 3, "head": 1}})
     fight.do("harm", who="Bram", amount=50)
     assert company(table).restorable == ["lost_limbs", "stamina", "wounds"]
     library.rest(company(table), ["Stamina"])
-    assert kept(table, "Mara") == {"wounds": {"head": 1, "off_arm": 4}}
+    assert kept(table, "Mara") == {"wounds": {"head": 1, "off_arm": 3}}
     library.rest(company(table))
-    assert kept(table, "Mara") == {"wounds": {"off_arm": 4}}
+    assert kept(table, "Mara") == {"wounds": {"off_arm": 3}}
     later = joining(table)
     assert "Bram" not in later.order
     assert any(line.text.startswith("Bram stays behind") for e in later.log for line in e.lines)

@@ -149,7 +149,7 @@ def _prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
     at_risk = {who.name: Estimate.of(played, who.out) for who in ours[:_MOST_AT_RISK]}
     basis, win, down = outlook.toll_basis, outlook.win(side), outlook.toll(side)
     names = [who.name for who in fight.combatants if who.side == side]
-    if outlook.solution and len(names) == 1 and not outlook.solution.draw:
+    if outlook.solution and len(names) == 1 and not played.unfinished:
         down = at_risk[names[0]] = Estimate(1 - win.value)  # alone, to lose is to fall
     return Prospect(
         win,
