@@ -186,6 +186,15 @@ def test_a_party_joins_in_mid_fight_and_survivors_stay_in_it(table):
     assert kept(table, "Mara") == {"wounds": {"core": 1}}
 
 
+def test_the_players_see_only_a_party_that_they_saw_before(table):
+    for name, seen in (("Shown", ["town"]), ("Secret", [])):
+        first = Playing(table, buckler.load(GATE).written(), start=False)
+        if seen:
+            first.do("party", sides=seen)
+        first.do("save", name=name)
+        assert with_party("Next", table.library.find(name), None, print, False).party_sides == seen
+
+
 def test_creatures_come_unhurt_in_any_number(table):
     first = Playing(table, "ambush")
     first.do("harm", who="Wolf 1", amount=1)

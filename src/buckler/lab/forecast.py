@@ -9,7 +9,7 @@ from buckler.core.words import choose
 from buckler.engine.transitions.store import Progress
 from buckler.errors import IllegalMove
 from buckler.lab.fit import by_habit
-from buckler.lab.outlook import Estimate, Judge, Outlook, solved, usual_fights
+from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, solved, usual_fights
 
 _ROUGH_FIGHTS = 0.02  # of the usual number
 _ROUGH_STUDY = 1 / 16
@@ -105,15 +105,16 @@ def forecasts(
         return replace(judge, fights=fights)(fight, progress)
 
     def roughly(fight: Encounter, how: str, share: float) -> Prospect:
-        fights = max(50, int(usual_fights(fight, False) * share))
+        fights = int(max(FIGHTS, usual_fights(fight, False)) * share)
         outlook = replace(judge, fights=fights, effort=_ROUGH_STUDY)(fight, progress)
         basis = f"Rough: {fights:,} simulated fights{how}"
         return replace(_prospect(fight, side, outlook), basis=basis, rough=True)
 
     greedy = ", with greedy play in place of best" * habit.anyone_plays_best
+    brief = ", after a brief study. A full one may find far deadlier foes"
     found = Forecast(side, roughly(by_habit(habit), greedy, _ROUGH_FIGHTS), None)
     yield found
-    yield (found := replace(found, best=roughly(best, ", after a brief study", _ROUGH_FIGHTS / 2)))
+    yield (found := replace(found, best=roughly(best, brief, _ROUGH_FIGHTS / 2)))
     by_habits = sampled(habit)
     yield (found := replace(found, habit=_prospect(habit, side, by_habits)))
     at_best = sampled(best)

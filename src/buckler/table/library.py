@@ -136,7 +136,7 @@ class Library:
         old = next((old for old in earlier if to in (None, old.revision)), None)
         if not old:
             raise BadInput(f"{saved.name} has no such earlier version.", "to")
-        why = f"Back to version {old.revision}"
+        why = f"Back as it was at {old.at[:16].replace('T', ' ')} UTC"
         old = _called(old, self._free(old.name, old.system, old.id))
         return self.put(
             replace(old, revision=saved.revision, last_number=saved.last_number, why=why)
@@ -159,6 +159,7 @@ class Library:
         scene = new_fight.from_encounter(name, encounter)
         with under("party"):
             sides = [choose(party, encounter.sides, "side")] if party else scene.party_sides
+        scene = replace(scene, party=tuple(sides))
         ours = [member for member in scene.members if member.who.side in sides]
         drafts = [with_members(blank(scene, name, "party", ours[0]), ours)[0]] if ours else []
         for member in scene.members:
@@ -248,7 +249,8 @@ class Library:
 
 def blank(scene: Scene, name: str, kind: Kind, first: Member) -> Saved:
     now = scene.encounter
-    return Saved(0, 0, name, kind, now.game.name, first.who.side, now.rules.written(), {})
+    side, rules = first.who.side, now.rules.written()
+    return Saved(0, 0, name, kind, now.game.name, side, rules, {}, seen=side in scene.party_sides)
 
 
 def creature(scene: Scene, member: Member, name: str) -> Saved:

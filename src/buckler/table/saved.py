@@ -75,6 +75,8 @@ class Saved:
     characters: dict[int, Character]
     """By a number that outlasts a change of name."""
     last_number: int = 0
+    seen: bool = False
+    """Whether the players saw its numbers where it was saved from."""
     why: str = ""
     """What made this version."""
     fight: int | None = None

@@ -21,7 +21,7 @@ from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.new_fight import from_encounter
 from buckler.table.saved import Character, Kind, Saved
-from buckler.table.scene import Link, Member, Scene, numbered
+from buckler.table.scene import USUAL_PARTY, Link, Member, Scene, numbered
 from buckler.table.turns import Played
 
 Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
@@ -126,7 +126,7 @@ class Bring(LibraryAction):
                 new = character.member(game, rules, side)
                 scene = scene.joined_by(new.who, overflow=new.overflow)
                 scene = scene.with_members(replace(scene.members[-1], saved=link))
-        if keyword(side) not in map(keyword, scene.party) and not scene.party_sides:
+        if saved.seen and scene.party == USUAL_PARTY and not scene.party_sides:
             scene = replace(scene, party=(side,))
         scene, entries = welcomed(scene, known, random)
         if first:  # the players are listed first, and so win ties for initiative
