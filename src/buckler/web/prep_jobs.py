@@ -1,6 +1,6 @@
 """The forecast and the fit, as worker processes run them. Only those import the engines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -37,13 +37,21 @@ def fit(data: dict[str, Any], given: dict[str, Any], tell: Tell) -> None:
 
     scene, aim = restored(data), wanted(given["win"], given["down"])
     dial, side = vary.dial(scene, given["who"], given["field"]), scene.home_side
-    options: dict[int, Encounter] = {}
-    for value in sorted({*dial.values, dial.now}):
-        tell(None)
-        with suppress(BadInput):
-            changed = vary.varied(scene, dial, value).as_file
-            options[value] = against(changed, side, given["foes"] == "best")
-    path, values, fights = f"{dial.who}.{dial.field}", list(options), list(options.values())
-    found = fit_among(path, values, fights, side, aim, Judge(), lambda n, _: tell({"tried": n}))
+
+    def among(values: Iterable[int]) -> "buckler.Fit":
+        options: dict[int, Encounter] = {}
+        for value in sorted(values):
+            tell(None)
+            with suppress(BadInput):
+                changed = vary.varied(scene, dial, value).as_file
+                options[value] = against(changed, side, given["foes"] == "best")
+        path, fights = f"{dial.who}.{dial.field}", list(options.values())
+        return fit_among(
+            path, list(options), fights, side, aim, Judge(), lambda n, _: tell({"tried": n})
+        )
+
+    found, step = among({*dial.values, dial.now}), dial.values.step
+    if step > 1:
+        found = among(range(found.value - step, found.value + step + 1))
     action = {"do": "vary", "who": dial.who, "field": dial.field, "value": found.value}
     tell(found.as_json() | {"action": action})

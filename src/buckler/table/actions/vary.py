@@ -17,7 +17,6 @@ from buckler.table.scene import Member, Scene, kind_and_number, numbered
 from buckler.table.turns import Played
 
 COUNT = "count"
-_MOST_VALUES = 40
 
 
 class Dial(NamedTuple):
@@ -30,12 +29,12 @@ class Dial(NamedTuple):
 
     @property
     def values(self) -> range:
-        """Those worth trying. A sheet may refuse some."""
+        """Those worth trying, in steps if they are many. A sheet may refuse some."""
         if self.field == COUNT:
             most = max(12, 3 * self.now)
         else:
             most = max(8, 3 * self.now) if self.field != "attacks" else self.now + 3
-        return range(int(self.field == COUNT), most + 1, -(-most // _MOST_VALUES))
+        return range(int(self.field == COUNT), most + 1, -(-most // limits.FIT_VALUES))
 
 
 def _groups(scene: Scene) -> dict[str, list[Member]]:
