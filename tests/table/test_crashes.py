@@ -24,7 +24,7 @@ from buckler.table.store import Record, Store
 
 store = Store(pathlib.Path(sys.argv[1]))
 store.create(Record({}, [], {}, {}), None, None)
-with store._writing():
+with store.writing():
     # More than SQLite's cache holds, so that part of it reaches the disk.
     store._db.execute("UPDATE fights SET revision = 1, summary = zeroblob(5000000)")
     os._exit(9)
