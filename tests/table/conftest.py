@@ -9,6 +9,7 @@ from buckler.table.store import Store
 from table.serving import Served
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_NO_FORECASTS = "if (location.search.includes('token')) localStorage.forecast = 'off'"
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
@@ -72,7 +73,7 @@ def visit(browser):
         if not beside:
             contexts.append(browser.new_context(**options))
             if not forecasts:  # each would keep a core busy
-                contexts[-1].add_init_script("try { localStorage.forecast = 'off' } catch {}")
+                contexts[-1].add_init_script(_NO_FORECASTS)
         page = (beside.context if beside else contexts[-1]).new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", note)

@@ -86,9 +86,8 @@ def test_a_rest_while_setting_up_applies_there_and_a_deletion_is_taken_back(serv
     desk.page.get_by_text("Deleted (").click()
     desk.click("Bring back Sleepers")
     expect(party).to_be_visible()
-    desk.page.get_by_text("Import a file").click()
     file = {"name": "again.yaml", "mimeType": "text/yaml"}
     file["buffer"] = download.value.path().read_bytes().replace(b"Ann", b"Bea")
-    desk.page.locator("[data-import] [type=file]").set_input_files(file)
-    desk.click("Import")
+    desk.page.locator("[type=file]").set_input_files(file)
+    desk.click("Import into the library")
     expect(desk.page.get_by_role("article", name="Again")).to_contain_text("Bea")

@@ -59,7 +59,7 @@ addEventListener(
   "submit",
   (event) => {
     const form = event.target;
-    if (!form.matches("[data-change], [data-import]")) return;
+    if (!form.dataset.change && !event.submitter?.matches("[data-import]")) return;
     event.preventDefault();
     event.stopPropagation();
     if (form.dataset.change) change(form, read(form));
