@@ -9,13 +9,16 @@ from typing import Any, NamedTuple
 
 from buckler.errors import IllegalMove, under
 from buckler.table import public
-from buckler.table.actions import play, read_action
-from buckler.table.actions.base import SceneAction
+from buckler.table.actions import followed_up, read_action
+from buckler.table.actions.base import Action, SceneAction
+from buckler.table.actions.from_library import LibraryAction
 from buckler.table.errors import Stale
+from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
 from buckler.table.store import Commit, Head, Record, Store
 from buckler.table.stored import restored, stored
+from buckler.table.turns import Played
 from buckler.table.waiting import STEPS
 
 _KEPT_SCENES = 32
@@ -46,6 +49,7 @@ class Logged(NamedTuple):
 class Fights:
     def __init__(self, store: Store, random: Random | None = None) -> None:
         self.store = store
+        self.library = Library(store)
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[Hashable, Scene] = {}
@@ -105,18 +109,29 @@ class Fights:
                 if earlier and earlier.action == asked and self._stands(head, earlier):
                     return Receipt(_entries(earlier), repeat=True)
                 raise Stale
-            if not isinstance(action, SceneAction):
-                return self._travel(head, asked, back=action.do == "undo")
-            after, entries = play(scene, action, self._random)
-            record, place = _record(asked, entries, after), head.place
+            if isinstance(action, LibraryAction):
+                with self.store.writing():
+                    applied = action.apply(scene, self._random, self.library, fight)
+                    return self._commit(head, scene, action, asked, applied)
+            if isinstance(action, SceneAction):
+                return self._commit(head, scene, action, asked, action.apply(scene, self._random))
+            return self._travel(head, scene, asked, back=action.do == "undo")
+
+    def _commit(
+        self, head: Head, scene: Scene, action: Action, asked: object, applied: Played
+    ) -> Receipt:
+        after, entries = followed_up(scene, action, applied, self._random)
+        record, place = _record(asked, entries, after), head.place
+        with self.store.writing():
             if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
                 self.store.supersede(head, self._meanwhile(head), record)
             else:
                 place += 1
                 self.store.append(head, place, record)
-            self._keep((fight, revision + 1, place), after)
-            return Receipt(list(entries), repeat=False)
+            self.library.follow(head.id, scene, after)
+        self._keep((head.id, head.revision + 1, place), after)
+        return Receipt(list(entries), repeat=False)
 
     def applied(self, head: Head, key: str) -> bool:
         """Whether an action with this key was applied, and has not been taken back."""
@@ -147,14 +162,16 @@ class Fights:
             scenes = [self.store.scene(head.id, step.revision) for step in steps]
         return [scene | {"pending": None} for scene in reversed(scenes)]
 
-    def _travel(self, head: Head, asked: object, back: bool) -> Receipt:
+    def _travel(self, head: Head, scene: Scene, asked: object, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)
         arrival, crossed = (self.store.at_place(head.id, p) for p in (place, place + back))
         if not arrival or not crossed:
             raise IllegalMove(f"There is nothing to {'undo' if back else 'redo'}.")
         entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
-        record = _record(asked, (entry,), self._scene(head.id, arrival), kept=False)
-        self.store.append(head, place, record)
+        after = self._scene(head.id, arrival)
+        with self.store.writing():
+            self.store.append(head, place, _record(asked, (entry,), after, kept=False))
+            self.library.follow(head.id, scene, after)
         return Receipt([entry], repeat=False)
 
     def _scene(self, fight: int, step: Commit) -> Scene:

@@ -7,7 +7,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.position import Pending, Turn
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
-from buckler.table.scene import Mask, Member, Scene
+from buckler.table.scene import Link, Mask, Member, Scene
 from buckler.table.support import support_for
 
 
@@ -48,7 +48,8 @@ def restored(data: dict[str, Any]) -> Scene:
         fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
         former = tuple((name, side) for name, side in each.get("former", ()))
         own = each["initiative"], each.get("overflow", {}), former
-        members.append(Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own))
+        who, link = in_state(fresh, each["state"]), each.get("saved")
+        members.append(Member(each["id"], who, support_for(game), *own, link and Link(*link)))
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
     # Format 1 has no `acted`: turns went strictly down the order.

@@ -108,6 +108,9 @@ class TableSupport:
         """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
         return self.health(who)
 
+    def lasting_fields(self, who: Combatant) -> set[str]:
+        return {*self.lasting, *(track.path[0] for track in self.health(who))}
+
     def glance(self, who: Combatant) -> Glance:
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
         label = self._health_label(who)

@@ -54,6 +54,7 @@ class NewFight(Asked):
     )
     system: Name | None = Field(default=None, description="For a fight with nobody in it yet.")
     survivors: Carried | None = None
+    party: Number | None = Field(default=None, description="A saved party's id, likewise.")
     key: Name | None = Field(default=None, description="Sent again, it makes no second fight.")
 
 

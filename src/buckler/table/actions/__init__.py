@@ -9,8 +9,17 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table.actions import attacks, bookkeeping, gm_edits, maneuvers, roster, turns
-from buckler.table.actions.base import Action, SceneAction
+from buckler.table.actions import (
+    attacks,
+    bookkeeping,
+    from_library,
+    gm_edits,
+    maneuvers,
+    roster,
+    turns,
+    vary,
+)
+from buckler.table.actions.base import Action
 from buckler.table.initiative import rolled_again
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
@@ -27,6 +36,7 @@ _COMMON: tuple[type[Action], ...] = (
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
     *(bookkeeping.Undo, bookkeeping.Redo),
+    *(vary.Vary, from_library.Save, from_library.Bring),
 )
 
 
@@ -48,12 +58,12 @@ def read_action(game: Game, data: object) -> Action:
     return action
 
 
-def play(scene: Scene, action: SceneAction, random: Random) -> Played:
-    """Apply an action, and add what follows from it."""
-    after, entries = action.apply(scene, random)
+def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -> Played:
+    """What an action did to a scene, with what follows from it."""
+    after, entries = applied
     if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
         raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
-    if entries[0].kind == "change" and stored(after) == stored(scene):
+    if entries[0].kind == "change" and action.do != "save" and stored(after) == stored(scene):
         whose = "".join(f" for {each.name}" for each in scene.members if each.id in entries[0].who)
         entries = (Entry(text=f"Nothing changes{whose}", who=entries[0].who),)
     after, entries = Played(after, entries).settled()

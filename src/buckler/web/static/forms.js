@@ -34,13 +34,13 @@ export function read(form) {
     if (!name || field.matches(":disabled, [data-unsent], [data-face]")) continue;
     // A group that applies is sent even when empty, so that the server asks for what it lacks.
     const value = field.dataset.ifBlank ? Object.create(null) : sent(field);
-    if (value === "") continue;
+    if (value === "" && !field.matches("[data-gap]")) continue;
     const path = steps(name);
     let holder = data;
     for (const [depth, step] of path.slice(0, -1).entries()) {
       holder = holder[step] ??= typeof path[depth + 1] === "number" ? [] : Object.create(null);
     }
-    holder[path.at(-1)] = value;
+    holder[path.at(-1)] = value === "" ? null : value;
   }
   return data;
 }

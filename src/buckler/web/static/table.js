@@ -2,15 +2,17 @@
 
 import "./advice.js";
 import "./keys.js";
+import "./prep.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
 import { focusCenter, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
 import { edited, forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
+import { onLibraryChange } from "./library.js";
 import { openFight } from "./new_fight.js";
 import { enqueue, isBusy } from "./queue.js";
 import { addSeat } from "./seats.js";
-import { ask, download, follow, newKey, Refusal } from "./server.js";
+import { ask, follow, newKey, Refusal } from "./server.js";
 import { speak, toast, TRY_AGAIN_MS } from "./server.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
@@ -96,13 +98,6 @@ for (const type of ["mousedown", "click"]) {
   );
 }
 
-addEventListener("click", (event) => {
-  const link = event.target.closest("dialog a[download]");
-  if (!link) return;
-  event.preventDefault();
-  download(link.href).catch((refusal) => showRefusal(link, refusal));
-});
-
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
@@ -157,6 +152,22 @@ function catchUp(latest) {
     await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
   });
 }
+
+// A rest that is taken while setting up applies to this fight too.
+onLibraryChange(async (id) => {
+  const notice = () => board.querySelector(`[data-behind="${id}"]:has(~ [data-setup]) button`);
+  const wasBehind = notice();
+  await redraw();
+  await redrawDialog();
+  if (notice() && !wasBehind) send(notice(), JSON.parse(notice().dataset.act));
+});
+
+// Another tab may have played or rested a saved party, which changes no revision here.
+addEventListener("focus", () => {
+  if (!board.querySelector("[data-carried]")) return;
+  board.toggleAttribute("data-stale", true);
+  catchUp(0);
+});
 
 follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
