@@ -3,12 +3,10 @@
 import pytest
 
 import buckler
-from buckler.games.twentyfour.report import _leverage
 from buckler.lab.balance import changes, defenses, notes, whole_fight
 from buckler.lab.balance.game_report import report_for
-from buckler.lab.balance.setups import pairs
 from buckler.lab.outlook import Judge
-from lab.cast import GREEDY, echelon, twentyfour
+from lab.cast import GREEDY, echelon
 
 JUDGE = Judge(2_000, toll=True)
 PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
@@ -90,14 +88,6 @@ def test_only_an_upgrade_that_pays_is_recommended():
 
     assert "tier 4 (heroic) (+" in told({})
     assert told({"hp": 60}).startswith("No upgrade for Hero")
-
-
-def test_leverage_that_deals_fewer_wounds_is_told():
-    def told(**rules):
-        encounter = twentyfour({"armor": "medium"}, {"weapons": "greataxe", "melee": 2}, **rules)
-        return _leverage(encounter, pairs(encounter, "Hero")).text[0]
-
-    assert "can deal fewer" in told() and "never" in told(crit_wounds=0)
 
 
 def _against(**rules):

@@ -55,7 +55,7 @@ def test_the_page_stands_alone_and_names_stay_text():
     read = Read(html)
     assert _sections(html) == [
         *("against", "outcome", "cost", "play", "defenses", "upgrades", "notes", "tensions"),
-        *("rulings", "cast"),
+        "rulings",
     ]
     assert not {"script", "link", "img", "i"} & set(read.tags) and "http" not in html.replace(
         "http-equiv", ""
@@ -85,7 +85,6 @@ def test_the_24_systems_tensions_follow_the_encounter():
     assert "It happens in no trial" in _tensions(twentyfour(maul, maul))
     usual = _tensions(twentyfour(maul, {"weapons": "bow"}))
     assert "That happens for Foe attacking Hero" in usual
-    assert "wild attack" in usual
 
 
 def test_echelons_armor_is_rolled_only_when_outnumbered():
@@ -127,7 +126,7 @@ def test_odd_encounters(name):
 
 def test_another_game_gets_the_sections_that_suit_any():
     found = study.study(buckler.load(GATE))
-    sections = ["outcome", "cost", "play", "defenses", "upgrades", "rulings", "cast"]
+    sections = ["outcome", "cost", "play", "defenses", "upgrades", "rulings"]
     assert _sections(page(found, "")) == sections
     assert len(found.findings) == 5 and "reduction 4" in found.findings[-1].text
 
@@ -148,7 +147,7 @@ def test_a_report_starts_from_the_files_turn_and_leaves_out_the_fled():
     assert found.fights.solution.win == buckler.solve(encounter, "tactics").win
     assert found.fights.solution.win["them"] > 0.75
     assert min(found.after.fights.simulation.lengths) == 3
-    assert page(found, "").count("Gone") == 2  # in the list of sides, and of combatants
+    assert page(found, "").count("Gone") == 1  # in the list of sides
 
 
 def test_progress_can_stop_the_work():

@@ -35,11 +35,3 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
     )
     unmodelled = Topic("Not modelled", [*_UNMODELLED, *parts.unmodelled])
     return Section("rulings", "The rulings in force", [text], [house], [unmodelled])
-
-
-def cast(encounter: Encounter) -> Section:
-    rows = [[who.name, who.side, who.describe()] for who in encounter.combatants]
-    table = TableFigure(
-        title="As the fight starts", basis="", columns=["combatant", "side", "state"], rows=rows
-    )
-    return Section("cast", "The combatants", figures=[table])

@@ -75,7 +75,7 @@ class Study(Measures):
         if tensions := list(parts.tensions(self)):
             title = "Where the text pulls against itself"
             found.append(Section("tensions", title, topics=tensions))
-        return [*found, rulings.tell(encounter, parts), rulings.cast(encounter)]
+        return [*found, rulings.tell(encounter, parts)]
 
     @property
     def findings(self) -> list[Finding]:
