@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
+from buckler.core import machine
 from buckler.core.chance import Chance
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, play
-from buckler.core.game import AnyAttack, Option
+from buckler.core.fight_rules import OUT
+from buckler.core.game import THE_ATTACKER, AnyAttack, Option
+from buckler.core.sheet import BEST, GREEDY
 from buckler.engine.exact.odds import odds
 from buckler.engine.fight import fight
 from buckler.engine.sampling.simulate import simulate
@@ -33,12 +37,23 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
         able = [c for c in encounter.combatants if c.standing >= 0]
         if len(able) < 2:
             break
-        attacker, defender = random.sample(able, 2)
-        orders = random.choice(_legal_orders(encounter, attacker, defender))
+        attacker = random.choice(able)
+        others = [c for c in encounter.combatants if c is not attacker and c.standing != OUT]
+        defender = random.choice(others)
+        if not (legal := _legal_orders(encounter, attacker, defender)):
+            defender = random.choice([c for c in able if c is not attacker])
+            legal = _legal_orders(encounter, attacker, defender)
+        orders = random.choice(legal)
         attack = face_off(encounter, attacker.name, defender.name, orders)[2]
         menu = defender.fighter.menu(defender.state, attack.aim)
         named = [option.defense for option in menu.options] + [name for name, _ in menu.unavailable]
-        assert sorted(named) == sorted(defender.fighter.defense_names), "each defense comes once"
+        if attack.maneuver:
+            assert len(menu.options) == 1, "a maneuver has one option"
+            assert attack.maneuver in encounter.game.maneuvers, "the game lists its maneuvers"
+        else:
+            assert sorted(named) == sorted(defender.fighter.defense_names), (
+                "each defense comes once"
+            )
         assert menu.options, "some defense is always legal"
         for row in odds(encounter, attacker.name, defender.name, **orders).options:
             assert sum(row.spread.values()) == 1, "the spread covers every outcome"
@@ -46,7 +61,8 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
             _check_chance(row.option.chance, random)
         option = random.choice(menu.options)
         before = encounter
-        encounter = encounter.with_combatants(*_attack(attacker, defender, attack, option, random))
+        after = encounter.with_combatants(*_attack(attacker, defender, attack, option, random))
+        encounter = machine.settle(replace(after, round=0))[0]
         _check_losses(start, before, encounter)
         made += 1
     _check_engines(start, seed)
@@ -55,7 +71,9 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
 
 def _check_engines(encounter: Encounter, seed: int) -> None:
     """The simulator works from the parts of a state, and the narrated fight from the whole."""
-    short = encounter.present().with_rules({"max_rounds": _ROUNDS})
+    present = encounter.present()
+    sheets = [_by_habit(sheet) for sheet in present.sheets()]
+    short = present.with_sheets(sheets, present.rules.written() | {"max_rounds": _ROUNDS})
     sampled = simulate(short, 1, seed, threads=1)
     told = fight(short, sampled.typical.seed)
     for found, first, last in zip(
@@ -65,6 +83,16 @@ def _check_engines(encounter: Encounter, seed: int) -> None:
         assert (found.out, tuple(found.losses.values()), sampled.typical.rounds) == ending, (
             "methods marked by_parts give the same in the engines as in Python"
         )
+
+
+def _by_habit(sheet: dict[str, Any]) -> dict[str, Any]:
+    """Best play takes seconds to learn, and asks nothing more of the rules than `actions`."""
+    tactics = {
+        key: value
+        for key, value in sheet.get("tactics", {}).items()
+        if key != "attack" or value != BEST
+    }
+    return sheet | {"tactics": {"defense": GREEDY} | tactics}
 
 
 def _check_losses(*moments: Encounter) -> None:
@@ -84,13 +112,20 @@ def _legal_orders(
     with suppress(BadInput):
         fighter.attack(state, kind(weapon="no such weapon"))
         raise AssertionError("an order for a weapon that it lacks is refused")
-    legal: list[dict[str, object]] = [{}]
+    ways_in = [fighter.way_in(state)] if fighter.defines("way_in") else []
+    assert all(way.maneuver for way in ways_in), "the way in is a maneuver"
+    for action in (*fighter.actions(state), *ways_in):
+        again = fighter.attack(state, kind.read(dict(action.orders)))
+        assert (again.aim, again.blow) == (action.aim, action.blow), "its orders make it again"
+    every: list[dict[str, object]] = [{}]
     for name, field in kind.model_fields.items():
         values = fighter.weapon_names if name == "weapon" else _values(field.annotation)
-        for value in values:
-            with suppress(IllegalMove):
-                face_off(encounter, attacker.name, defender.name, {name: value})
-                legal.append({name: value})
+        every += [{name: value} for value in values]
+    legal = []
+    for orders in every:
+        with suppress(IllegalMove):
+            face_off(encounter, attacker.name, defender.name, orders)
+            legal.append(orders)
     return legal
 
 
@@ -105,7 +140,7 @@ def _some_time_later(encounter: Encounter, random: Random) -> Iterator[Combatant
     for who in encounter.combatants:
         fighter = who.fighter
         if who.takes_turns and random.random() < 0.5:
-            later = fighter.start_turn(fighter.end_round(who.state))
+            later = fighter.start_turn(fighter.end_round(fighter.end_turn(who.state)))
             assert not fighter.is_out(later), "time alone puts nobody out"
             assert fighter.shelter(later) == fighter.shelter(who.state), "nor into shelter"
             yield _in_range(who.with_state(later))
@@ -138,9 +173,16 @@ def _attack(
     assert result in option.chance.results, "every roll has a weight"
     declared = fighter.declare(defender.state, option.defense)[0]
     state, backlash, _ = fighter.resolve(declared, attack.blow, option.defense, result)
+    if fighter.holder(state) == THE_ATTACKER:
+        state = fighter.held_by(state, attacker.name)
+        assert fighter.holder(state) == attacker.name, "a holder takes the name that it is given"
+        assert fighter.holder(fighter.held_by(state, None)) is None, "a hold can be let go"
     assert exchange.defender.state == state, "the roll given is the one applied"
     assert exchange.steps, "every attack is told"
-    assert backlash >= 0 and (fighter.backlash_name or not backlash), "backlash has a name"
+    named = fighter.backlash_name or attack.maneuver
+    assert backlash >= 0 and (named or not backlash), "backlash has a name"
+    if attack.at_holder:
+        assert exchange.hit == (exchange.attacker.holder is None), "success alone ends the hold"
     lost = attacker.fighter.health(attacker.state) - attacker.fighter.health(
         exchange.attacker.state
     )

@@ -126,7 +126,7 @@ def test_every_export_imports_without_loss():
 @pytest.mark.parametrize("name", ["=HYPERLINK(1)", "+1", "-Ann", "@home"])
 def test_a_name_is_never_a_formula(name):
     exported = buckler.write_roster(twentyfour({"name": name, "initiative": -2}))
-    assert list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))[1] == [
+    assert list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))[1][:3] == [
         f"'{name}",
         "red",
         "-2",

@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 from buckler_classic import ClassicFighter
-from support import GATE, cases, party
+from support import GATE, cases, party, twentyfour
 
 import buckler
 from buckler.contract import check_contract
+from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.plugin import by_parts
 
 
@@ -39,6 +40,34 @@ def encounters(system):
 def test_the_contract_holds(system):
     made = sum(check_contract(e, seed) for seed, e in enumerate(encounters(system)))
     assert made > 150
+
+
+def test_the_contract_holds_with_conditions_and_maneuvers():
+    sampled = Random(1).sample(cases("conditions"), 30)
+    made = sum(check_contract(buckler.build(c["encounter"]), n) for n, c in enumerate(sampled))
+    assert made > 150
+
+
+class NeverLetsGo(TwentyFourFighter):
+    def suffer(self, state, backlash):
+        return state
+
+
+class ForgetsItsOrders(TwentyFourFighter):
+    def way_in(self, state):
+        return replace(super().way_in(state), orders=())
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"), [(NeverLetsGo, "ends the hold"), (ForgetsItsOrders, "make it again")]
+)
+def test_the_contract_catches_broken_maneuvers(broken, message):
+    sturdy = {"athletics": 6, "body": {"head": 0, "core": 99, "arms": 0, "legs": 0}}
+    sturdy |= {"weapons": [{"name": "bite", "hands": 0}]}
+    held = twentyfour(*(sturdy | {"state": {"grabbed_by": name}} for name in "BA"))
+    game = replace(held.game, fighter=broken)
+    with pytest.raises(AssertionError, match=message):
+        check_contract(buckler.Encounter.build(game, held.sheets()), attacks=200)
 
 
 class Overkill(ClassicFighter):

@@ -12,6 +12,7 @@ import typer
 import buckler
 from buckler.cli import (
     advise,
+    bestiary,
     check,
     examples,
     fight,
@@ -67,6 +68,7 @@ for command in (
     check.check,
     rules.rules,
     examples.examples,
+    bestiary.bestiary,
     schema.schema,
 ):
     app.command()(command)

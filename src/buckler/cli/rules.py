@@ -26,13 +26,18 @@ def rules(
     except BadInput as error:
         raise error.under("--rule") from None
     if json:
-        print_json({"system": game.name, "rules": [entry._asdict() for entry in in_force]})
+        listing = [entry._asdict() for entry in in_force]
+        rulings = [{"rule": n, "source": "ruling", "meaning": text} for n, text in game.rulings]
+        print_json({"system": game.name, "rules": listing, "rulings": rulings})
         return
     page = Page()
     page.say(f"{game.title}: house rules", "bold")
     show_rules(page, in_force, meanings=True)
     page.say()
     page.say("Set one under `rules:` in a file, or with --rule NAME=VALUE.")
+    if game.rulings:
+        page.heading("Also ours, with no house rule")
+        page.table(["rule", "our ruling"], game.rulings)
 
 
 def show_rules(page: Page, in_force: Sequence["RuleInForce"], meanings: bool) -> None:

@@ -14,7 +14,7 @@ from buckler.core.position import Position
 from buckler.core.sheet import BEST, HouseRules, Sheet, Targeting
 from buckler.core.turn_field import read_turn, write_turn
 from buckler.core.words import choose, hint, keyword, quote
-from buckler.errors import BadInput, Problem
+from buckler.errors import BadInput, Problem, under
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,12 @@ class Encounter(Position):
             raise error.under("rules") from None
         return self.with_sheets(self.sheets(), rules)
 
-    def with_sheets(self, sheets: Iterable[object], rules: object) -> Self:
+    def with_sheets(
+        self, sheets: Iterable[object], rules: object, check_names: bool = False
+    ) -> Self:
         """Other sheets and house rules. Those who keep their names keep their turns."""
         built = self.build(self.game, sheets, rules)
+        built = built.with_names_checked() if check_names else built
         if not self.round:
             return replace(built, party_sides=self.party_sides)
         new = {who.name: who for who in built.combatants}
@@ -90,7 +93,7 @@ class Encounter(Position):
                 raise BadInput(f"{other.game.title} can't join a fight in {self.game.title}.")
             sheets += other._listed()
             party = party if other.party_sides is None else (*(party or ()), *other.party_sides)
-        joined = self.with_sheets(sheets, self.rules).with_names_checked()
+        joined = self.with_sheets(sheets, self.rules, check_names=True)
         return joined if party is None else joined.with_party_sides(party)
 
     def playing_best(self, *sides: str) -> Self:
@@ -106,7 +109,7 @@ class Encounter(Position):
         return self.with_sheets(sheets, self.rules)
 
     def with_names_checked(self) -> Self:
-        """Refuse a sheet that names somebody who isn't here, as its target or its holder."""
+        """Refuse a sheet that names somebody who isn't here, such as its target or its holder."""
         places = {
             id(sheet): n
             for n, sheet in enumerate({id(c.sheet): c.sheet for c in self.combatants}.values())
@@ -115,11 +118,11 @@ class Encounter(Position):
         for who in self.combatants:
             where, target = ("combatants", places[id(who.sheet)]), who.sheet.tactics.target
             for name in () if isinstance(target, str) else target:
-                if not self.called(name):
-                    known = hint(name, [*get_args(Targeting), *names])
-                    raise BadInput(
-                        f"Unknown target: {quote(name)}. {known}", *where, "tactics", "target"
-                    )
+                with under(*where, "tactics", "target"):
+                    self.check_target(name)
+            for n, own in enumerate(who.sheet.own_conditions):
+                with under(*where, "own_conditions", n, "whose"):
+                    choose(own.whose or who.name, names, "combatant")
             if who.holder:
                 try:
                     held.append(
@@ -131,6 +134,11 @@ class Encounter(Position):
                     field = [key for key, value in who.sheet.state if value == who.holder]
                     raise error.under(*where, "state", *field) from None
         return machine.settle(self.with_combatants(*held))[0]
+
+    def check_target(self, name: str) -> None:
+        if not self.called(name):
+            known = [*get_args(Targeting), *(who.name for who in self.combatants)]
+            raise BadInput(f"Unknown target: {quote(name)}. {hint(name, known)}")
 
     def with_turn(self, turn: object) -> Self:
         """The fight under way in the order of listing, as a file's `turn` describes it."""

@@ -313,6 +313,8 @@ class Game:
     orders: type[Orders] = field(default=Orders)
     maneuvers: tuple[str, ...] = field(default=(), kw_only=True)
     """The words that its orders take as `maneuver`."""
+    rulings: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    """What we decided and no house rule changes, each with its rule's number."""
     report: str = field(default="", kw_only=True)
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
     table: str = field(default="", kw_only=True)

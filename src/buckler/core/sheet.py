@@ -1,21 +1,33 @@
 """What the sheets, house rules and orders of every game have in common."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from buckler import limits
-from buckler.core.fields import Keyword, Listed, Model, Name, Note, Switch, between, name, split
+from buckler.core.fields import (
+    Keyword,
+    Listed,
+    Model,
+    Name,
+    Note,
+    Switch,
+    between,
+    keyed,
+    name,
+    split,
+    unless_none,
+)
 from buckler.core.words import choose, keyword, quote
-from buckler.errors import BadInput
+from buckler.errors import BadInput, under
 
 Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}
 BEST, GREEDY = "best", "greedy"
 UNARMED = "unarmed"
 Initiative = Annotated[Literal["rolled", "listed", "each_round"], Keyword]
-_PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "state"}
+_PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "own_conditions", "state"}
 _RESERVED = ("armor", "shield", "object", UNARMED)
 
 
@@ -101,7 +113,38 @@ class SurpriseOrders(Orders):
     unaware: Switch | None = Field(default=None, description="Of this attack only.")
 
 
+class OwnCondition(Model):
+    """One of the game master's own. The table counts it down, and it changes no number."""
+
+    name: Name
+    note: Note = ""
+    rounds: Annotated[int, between(1, limits.ROUNDS)] | None = None
+    until: (
+        Annotated[Literal["next_turn_starts", "next_turn_ends", "this_turn_ends"], Keyword] | None
+    ) = None
+    whose: Name | None = Field(
+        default=None,
+        description="Whose turn is meant. Else `until` is its bearer's, and `rounds` are whole.",
+    )
+    hidden: Switch = Field(default=False, description="From the players.")
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_end(self) -> Self:
+        if self.rounds and self.until:
+            raise BadInput("Give a number of rounds or a turn to last until, not both.", "until")
+        if self.whose and not self.rounds and not self.until:
+            raise BadInput("Say how long it lasts, in rounds or until a turn.", "until")
+        return self
+
+
 class Sheet(Model):
+    bestiary: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """The game's creatures by name, each as a file would write it."""
+
     name: Name
     side: Name
     count: Annotated[int, between(1, limits.COMBATANTS)] = 1
@@ -110,9 +153,39 @@ class Sheet(Model):
     notes: Note = ""
     hidden: Switch = Field(default=False, description="From the players, at the table.")
     fled: Switch = Field(default=False, description="It takes no part.")
+    # It is never written, so that what is saved outlasts a change to the bestiary.
+    creature: Name | None = Field(
+        default=None, exclude=True, description="From the bestiary, for the fields not given."
+    )
+    own_conditions: Annotated[
+        tuple[
+            Annotated[OwnCondition, BeforeValidator(OwnCondition.expand, OwnCondition | str)], ...
+        ],
+        Listed(read=unless_none),
+    ] = ()
     tactics: Tactics = Tactics()
     state: Model = Model()
     """Each game narrows this to its own fields."""
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        given = keyed(value, cls.model_fields, "field")
+        if "creature" not in given:
+            return given
+        with under("creature"):
+            if not cls.bestiary:
+                raise BadInput("This game has no bestiary.")
+            kind = choose(given["creature"], cls.bestiary, "creature")
+        sheet = {"name": kind, **cls.bestiary[kind]}
+        for field, own in given.items():
+            usual = sheet.get(field)
+            if isinstance(own, Mapping) and isinstance(usual, Mapping):
+                named = set(map(keyword, map(str, own)))
+                own = {**{part: usual[part] for part in usual if part not in named}, **own}
+            elif cls.model_fields[field].default is None and keyword(str(own)) == "none":
+                own = None
+            sheet[field] = own
+        return sheet
 
     def likeness(self) -> str:
         """The same for sheets that differ only in who they are and how they stand."""

@@ -69,7 +69,7 @@ def read_header(header: Row, game: Game) -> list[Column]:
         except BadInput as error:
             raise header.fault(str(error), f"column {number}") from None
         columns.append(column)
-    for name in required(game):
+    for name in ["side"] if Column(("creature",)) in columns else required(game):
         if Column((name,)) not in columns:
             raise header.fault(f"The column {quote(name)} is required.")
     return columns

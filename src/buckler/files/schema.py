@@ -1,5 +1,6 @@
 """The JSON Schema of an encounter file, for editors."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic.json_schema import models_json_schema
@@ -10,6 +11,17 @@ from buckler.core.turn_field import TurnField
 from buckler.games import find_game, game_names
 
 
+def _allow_creatures(definitions: Any, sheet: Any, creatures: Iterable[str]) -> None:
+    """A creature from the bestiary needs only its side."""
+    sheet = definitions["$defs"][sheet["$ref"].rpartition("/")[2]]
+    names = [spelling for name in creatures for spelling in (name, name.lower())]
+    if names:
+        sheet["properties"]["creature"]["anyOf"] = [{"enum": list(dict.fromkeys(names))}]
+        sheet["anyOf"] = [{"required": sheet.pop("required")}, {"required": ["creature", "side"]}]
+    else:
+        del sheet["properties"]["creature"]
+
+
 def schema() -> dict[str, Any]:
     """It describes the usual spellings. Buckler itself reads more, such as any letter case."""
     games = [find_game(name) for name in game_names()]
@@ -17,6 +29,8 @@ def schema() -> dict[str, Any]:
     tactics = {game: type(game.sheet.model_fields["tactics"].default) for game in games}
     models += [*tactics.values(), TurnField]
     references, definitions = models_json_schema([(model, "validation") for model in models])
+    for game in games:
+        _allow_creatures(definitions, references[game.sheet, "validation"], game.sheet.bestiary)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Buckler encounter",

@@ -65,7 +65,10 @@ class Grid:
         for axis, value in sorted(changes, key=lambda change: len(change[0].targets[0])):
             for target in axis.targets:
                 _put(document, target, _data(value))
-        return self.encounter.with_sheets(document["combatants"], document["rules"])
+        # A varied count may leave out a named target, which is passed over, but not a holder.
+        naming = any({"state", "tactics"} & {*axis.targets[0][2:3]} for axis in self.varied)
+        naming = naming or any(who.holder for who in self.encounter.combatants)
+        return self.encounter.with_sheets(document["combatants"], document["rules"], naming)
 
     def checked(self, cell: int, check: Callable[[Encounter], None] | None = None) -> Encounter:
         """As `build`, but an error names its cell, and calls sheets by their names."""
@@ -275,8 +278,8 @@ def _on_sheet(
     members = {who.name for who in cast} | {name}
     inner = _inside(cast[0].sheet, parts)
     found = [index for index, sheet in enumerate(sheets) if sheet["name"] in members]
-    if inner == ("name",):
-        raise BadInput("A name can't be varied.")
+    if inner in (("name",), ("creature",)):
+        raise BadInput(f"A {inner[0]} can't be varied.")
     if inner == ("count",) and (len(found) > 1 or cast[0].sheet.name != name):
         raise BadInput("A count can't be varied where its creatures are treated singly.")
     for index in found:

@@ -14,7 +14,7 @@ from buckler.errors import under
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:
     """A sheet with its defaults filled in, so that a later change of default can't alter it."""
-    kept_apart = {"count", "hidden", "fled", "state"}
+    kept_apart = {"count", "hidden", "fled", "own_conditions", "state"}
     return sheet.model_dump(mode="json", exclude=kept_apart, exclude_none=True)
 
 
@@ -38,3 +38,10 @@ def in_state(who: Combatant, state: object) -> Combatant:
 
 def state_of(who: Combatant) -> dict[str, Any]:
     return who.fighter.write_state(who.state)
+
+
+def difference(before: Combatant, after: Combatant) -> str:
+    """The parts of a state's description that differ."""
+    old, new = (who.fighter.describe(who.state).split(", ") for who in (before, after))
+    parts = {"was": [p for p in old if p not in new], "now": [p for p in new if p not in old]}
+    return "; ".join(f"{when} {', '.join(them)}" for when, them in parts.items() if them)

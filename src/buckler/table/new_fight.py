@@ -6,10 +6,12 @@ from itertools import chain, count
 from pathlib import PurePath
 
 from buckler import limits
+from buckler.core import machine
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
+from buckler.table import references
 from buckler.table.combatants import in_state
 from buckler.table.scene import USUAL_PARTY, Member, Scene, numbered
 
@@ -31,7 +33,8 @@ def from_encounter(title: str, encounter: Encounter) -> Scene:
     scene = Scene(title, Encounter(encounter.game, encounter.rules, ()), party=party)
     for who in encounter.combatants:
         scene = scene.joined_by(who)
-    return scene.at(replace(encounter, combatants=scene.encounter.combatants))
+    scene = scene.at(replace(encounter, combatants=scene.encounter.combatants))
+    return references.followed(replace(scene, members=()), scene)
 
 
 def survivors(scene: Scene) -> list[Member]:
@@ -64,6 +67,7 @@ def sequel(
     heroes = _heroes(ahead, home, example) if home else []
     known = {(keyword(member.name), keyword(member.who.side)): member for member in old.members}
     taken = [who.name for who in ahead.combatants]
+    newcomers, renames = [], {}
     for who in ahead.combatants:
         side = home if home and who.side in heroes else who.side
         same = known.get((keyword(who.name), keyword(side)))
@@ -82,6 +86,11 @@ def sequel(
             if side != who.side:
                 say(f"{name} of {who.side} joins the survivors’ side, {side}.")
             scene = scene.joined_by(who, name=name, side=side)
+            newcomers.append(scene.members[-1])
+            renames[who.name] = name
+    scene = scene.with_members(*(references.renamed(scene, each, renames) for each in newcomers))
+    # Whoever made way holds nobody, and has no turns to count.
+    scene = references.followed(scene, scene.at(machine.settle(scene.encounter)[0]))
     if ahead.party_sides is None:
         return scene
     return replace(scene, party=(*old.party_sides, *(() if home else ahead.party_sides)))
@@ -97,10 +106,11 @@ def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
 
 
 def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
-    support, sheet, state = old.support, member.stored["sheet"], member.stored["state"]
+    support, sheet = old.support, member.stored["sheet"]
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
-    lasting = {*support.lasting, *(track.path[0] for track in support.health(fresh))}
-    rested = in_state(fresh, {k: v for k, v in state.items() if k in lasting})
+    rested = in_state(fresh, support.lasting_state(member.who))
     scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
     carried, mask = replace(scene.members[-1], former=member.former), old.masks.get(member.id)
+    untimed = tuple(own for own in member.own_conditions if not own.rounds and not own.until)
+    carried = replace(carried, own_conditions=untimed)
     return scene.with_members(carried).masking(carried, mask.name if mask else None)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from buckler.table.log import Entry, Kind
 from buckler.table.names import Names
 from buckler.table.scene import Member, Scene
-from buckler.table.support import Glance
+from buckler.table.support import Condition, Glance, shown_own
 
 _ENTRIES = 30
 
@@ -69,7 +69,7 @@ def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()
             hue=hue[member.who.side],
             current=member is current,
             status=member.status,
-            glance=_glance(member.glance, member.id in own, names),
+            glance=_glance(member, member.id in own, names),
         )
         for member in seen
     ]
@@ -83,9 +83,15 @@ def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()
     )
 
 
-def _glance(glance: Glance, own: bool, names: Names) -> Glance:
-    tags = tuple(map(names.detail, glance.tags))
-    return glance._replace(tags=tags) if own else Glance(None, (), (), tags, glance.looks)
+def _glance(member: Member, own: bool, names: Names) -> Glance:
+    glance = member.glance if own else Glance(None, (), (), member.glance.tags, member.glance.looks)
+    open_ = (shown_own(c, member.name, told=True) for c in member.own_conditions if not c.hidden)
+    known = names.detail
+    conditions = (
+        Condition(known(c.name), known(c.does), known(c.ends), known(c.by))
+        for c in (*member.support.suffered(member.who), *open_)
+    )
+    return glance._replace(tags=tuple(map(known, glance.tags)), conditions=tuple(conditions))
 
 
 def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:

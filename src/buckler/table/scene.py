@@ -10,10 +10,11 @@ from buckler import limits
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
+from buckler.core.sheet import OwnCondition
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 from buckler.table.combatants import from_sheet, in_state, spelled_out, state_of
-from buckler.table.support import Glance, TableSupport, merged, support_for
+from buckler.table.support import Glance, TableSupport, merged, shown_own, support_for
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 
@@ -49,6 +50,7 @@ class Member:
     """The damage taken on tracks that a changed sheet or rule has left too short to show it."""
     former: tuple[tuple[str, str], ...] = ()
     """Each name and side that it had before, by which a seat still knows it."""
+    own_conditions: tuple[OwnCondition, ...] = field(default=(), kw_only=True)
 
     @property
     def name(self) -> str:
@@ -60,16 +62,20 @@ class Member:
 
     @cached_property
     def glance(self) -> Glance:
-        return self.support.glance(self.who)
+        own = (shown_own(each, self.name) for each in self.own_conditions)
+        conditions = (*self.support.suffered(self.who), *own)
+        return self.support.glance(self.who)._replace(conditions=conditions)
 
     @cached_property
     def stored(self) -> dict[str, Any]:
+        own = [each.written() for each in self.own_conditions]
         return {
             "id": self.id,
             "sheet": spelled_out(self.who.sheet),
             "state": state_of(self.who),
             "initiative": self.initiative,
             "fled": self.who.fled,
+            **({"own_conditions": own} if own else {}),
             **({"overflow": self.overflow} if self.overflow else {}),
             **({"former": self.former} if self.former else {}),
         }
@@ -133,14 +139,14 @@ class Scene:
 
     @property
     def as_file(self) -> Encounter:
-        """The encounter, with what the players may not see of it."""
-        hidden = {
-            n: replace(member.who, sheet=member.who.sheet.model_copy(update={"hidden": True}))
-            for n, member in enumerate(self.members)
-            if member.id in self.hidden
-        }
+        """The encounter, with what only the table uses: secrets and own conditions."""
+        whole = {}
+        for n, member in enumerate(self.members):
+            more = {"hidden": member.id in self.hidden, "own_conditions": member.own_conditions}
+            if any(more.values()):
+                whole[n] = replace(member.who, sheet=member.who.sheet.model_copy(update=more))
         party = None if self.party == USUAL_PARTY else tuple(self.party_sides)
-        return replace(self.encounter.replacing(hidden), party_sides=party)
+        return replace(self.encounter.replacing(whole), party_sides=party)
 
     @property
     def verdict(self) -> str | None:
@@ -214,5 +220,6 @@ class Scene:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")
         fresh = self.named(spelled_out(who.sheet) | {"name": who.name, "side": who.side} | changes)
         new = Member(self.last_id + 1, who, self.support, overflow=overflow or {}).refitted(fresh)
+        new = replace(new, own_conditions=who.sheet.own_conditions)
         scene = replace(self, encounter=self.encounter.joined_by(new.who), last_id=new.id)
         return scene.with_members(new).hiding(new, hidden or who.sheet.hidden)

@@ -5,6 +5,7 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.position import Pending, Turn
+from buckler.core.sheet import OwnCondition
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
 from buckler.table.scene import Mask, Member, Scene
@@ -48,7 +49,9 @@ def restored(data: dict[str, Any]) -> Scene:
         fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
         former = tuple((name, side) for name, side in each.get("former", ()))
         own = each["initiative"], each.get("overflow", {}), former
-        members.append(Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own))
+        member = Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own)
+        conditions = tuple(map(OwnCondition.read, each.get("own_conditions", ())))
+        members.append(replace(member, own_conditions=conditions))
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
     # Format 1 has no `acted`: turns went strictly down the order.

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, Game, Steps
-from buckler.core.words import keyword, plain
+from buckler.core.sheet import OwnCondition
+from buckler.core.words import counted, keyword, plain
 from buckler.errors import BadInput
 from buckler.table.combatants import in_state, state_of
 
@@ -35,6 +36,15 @@ class Part(NamedTuple):
     """What a limb is committed to, or nothing."""
 
 
+class Condition(NamedTuple):
+    name: str
+    does: str
+    ends: str
+    by: str = ""
+    """The holder."""
+    hidden: bool = False
+
+
 class Glance(NamedTuple):
     """How a combatant stands."""
 
@@ -44,6 +54,8 @@ class Glance(NamedTuple):
     tags: tuple[str, ...]
     looks: str
     """How hurt it seems to its enemies, without a number."""
+    conditions: tuple[Condition, ...] = ()
+    """The table fills these in."""
 
 
 class Track(NamedTuple):
@@ -92,6 +104,10 @@ class TableSupport:
     """The fields of a state that go on to another fight, beside its health."""
     terrain: ClassVar[tuple[str, ...]] = ()
     """The fields of a sheet that stay behind then."""
+    conditions: ClassVar[tuple[str, ...]] = ()
+    """Those in its rules. With any, it defines `suffered` and `with_` and `without_condition`."""
+    holding: ClassVar[str] = ""
+    """The one of them that has a holder."""
     wear: ClassVar[str] = ""
     """The field of a state that has a track for each weapon."""
 
@@ -113,6 +129,20 @@ class TableSupport:
         label = self._health_label(who)
         gauges = [Gauge(t.label, t.value, t.fresh) for t in self.tracks(who) if t.label != label]
         return Glance(Gauge(label, left, full), tuple(gauges), (), tags(who), looks(left, full))
+
+    def suffered(self, who: Combatant) -> list[Condition]:
+        return []
+
+    def with_condition(self, who: Combatant, name: str, holder: str | None) -> Combatant:
+        raise NotImplementedError
+
+    def without_condition(self, who: Combatant, name: str) -> Combatant:
+        raise NotImplementedError
+
+    def lasting_state(self, who: Combatant) -> Written:
+        """What it takes of its state to another fight."""
+        lasting = {*self.lasting, *(track.path[0] for track in self.health(who))}
+        return {field: value for field, value in state_of(who).items() if field in lasting}
 
     def why_out(self, who: Combatant) -> str:
         return f"it has no {self._health_label(who)} left"
@@ -176,6 +206,19 @@ def merged(state: Written, changes: Written) -> Written:
             kept = {k: v for k, v in state.get(field, {}).items() if keyword(k) not in named}
             found[field] = kept | given
     return found
+
+
+def shown_own(own: OwnCondition, bearer: str, told: bool = False) -> Condition:
+    """The players aren't `told` on whose turn the rounds are counted: that one may be hidden."""
+    if own.until:
+        turn = plain(own.until).replace("this turn", "turn")
+        ends = f"as {own.whose or bearer}’s {turn}"
+    elif own.rounds:
+        point = f"{own.whose}’s turn starts" if own.whose else "the round ends"
+        ends = f"in {counted(own.rounds, 'round')}" + f", as {point}" * (not told)
+    else:
+        ends = "when the game master says"
+    return Condition(own.name, own.note, ends, hidden=own.hidden)
 
 
 def looks(left: int, full: int) -> str:

@@ -11,7 +11,7 @@ from buckler.core.exchange import Exchange, aimed
 from buckler.core.sheet import Orders
 from buckler.engine.policies import habits
 from buckler.errors import IllegalMove, TooLarge
-from buckler.table import attack_log, limits
+from buckler.table import attack_log, conditions, limits
 from buckler.table.dice import FairDice
 from buckler.table.log import Entry
 from buckler.table.scene import Member, Scene
@@ -34,7 +34,10 @@ class Played(NamedTuple):
 
     def _after(self, now: Encounter, events: machine.Events) -> "Played":
         scene = self.scene.at(now)
-        return Played(scene, (*self.entries, *_entries(scene, events)))
+        entries = [*self.entries, *_entries(self.scene, scene, events)]
+        entries += conditions.came_and_went(self.scene, scene)
+        scene, ended = conditions.counted_down(self.scene.encounter, scene, events)
+        return Played(scene, (*entries, *ended))
 
     def habit(self, random: Random) -> machine.Answer:
         """What tactics answer to the decision at hand."""
@@ -43,7 +46,7 @@ class Played(NamedTuple):
         return habits.answer(now, machine.decision(now), FairDice(random), passed_over)
 
 
-def _entries(scene: Scene, events: machine.Events) -> Iterator[Entry]:
+def _entries(before: Scene, scene: Scene, events: machine.Events) -> Iterator[Entry]:
     for event in events:
         match event:
             case machine.RoundBegan(number):
@@ -52,6 +55,8 @@ def _entries(scene: Scene, events: machine.Events) -> Iterator[Entry]:
                 member = scene.members[index]
                 text = f"{member.name}’s turn{' goes on' * resumed}"
                 yield Entry(kind="turn", text=text, who=(member.id,))
+            case machine.TurnEnded(index):
+                yield from conditions.toll_of_the_turn(before.members[index])
             case Exchange():
                 yield attack_log.entry(scene, event)
 

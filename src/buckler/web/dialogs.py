@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from buckler.core.sheet import Sheet
+from buckler.core.words import keyword
 from buckler.errors import BadInput
 from buckler.table import new_fight
 from buckler.table.actions.roster import described, edited, read_sheet
@@ -58,13 +59,29 @@ def edit(now: Now, number: int) -> HTMLResponse:
 
 
 @router.get("/add")
-def add(now: Now, like: int | None = None) -> HTMLResponse:
+def add(now: Now, like: int | None = None, creature: str | None = None) -> HTMLResponse:
     members = now.scene.members
     sheet: dict[str, Any] = {"side": members[-1].who.side if members else "party"}
+    if creature:
+        sheet = read_sheet(now.scene, {"creature": creature, "side": _foes(now)}).written()
+        if keyword(sheet["name"]) in map(keyword, taken := now.scene.names_taken()):
+            sheet["name"] = numbered(sheet["name"], taken)
     if like is not None:
         model = _member(now, like).who
         sheet = model.sheet.written() | {"name": numbered(model.name, (m.name for m in members))}
     return _sheet(now, member=None, sheet=sheet, hidden=like in now.scene.hidden)
+
+
+@router.get("/bestiary")
+def bestiary(now: Now) -> HTMLResponse:
+    return _dialog("bestiary", now, side=_foes(now))
+
+
+def _foes(now: Moment) -> str:
+    """The side that a creature most likely joins."""
+    sides = now.scene.encounter.sides
+    ours = now.scene.party_sides or sides[:1]
+    return next((side for side in reversed(sides) if side not in ours), "foes")
 
 
 @router.post("/preview")

@@ -13,6 +13,7 @@ _WORDING: Wording = {
     "sheet.count": {"title": "How many"},
     "sheet.initiative": {"title": "Initiative bonus"},
     "sheet.attacks": {"title": "Attacks a turn"},
+    "sheet.tactics.target": {"hint": "focus, first, weakest, random, or names"},
     "sheet.tactics.weapon": {"title": "Prefers", "hint": "its first weapon"},
     "orders.weapon": {"key": "w"},
     "orders.unaware": {

@@ -79,6 +79,7 @@ class Standing(BaseModel):
     summary: str
     sheet: dict[str, Any]
     state: dict[str, Any] = Field(description="As in a file: what is left out is at its full.")
+    own_conditions: list[dict[str, Any]] = []
 
 
 class Waiting(BaseModel):

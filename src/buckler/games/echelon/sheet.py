@@ -22,6 +22,7 @@ from buckler.core.fields import (
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
 from buckler.core.words import choose, quote
 from buckler.errors import BadInput
+from buckler.games.echelon.bestiary import BESTIARY
 
 TierName = Literal[
     "pre-basic", "basic", "expert", "heroic", "master", "champion", "legendary", "epic"
@@ -113,6 +114,8 @@ class EchelonOrders(SurpriseOrders):
 
 
 class EchelonSheet(Sheet):
+    bestiary = BESTIARY
+
     tier: Tier
     hp: Annotated[int, between(1, limits.HIT_POINTS)] | None = None
     active_defenses: Count | None = None

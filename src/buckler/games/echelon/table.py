@@ -26,7 +26,7 @@ class EchelonTable(TableSupport):
         "sheet.armor.#.bonus": {"title": "Bonus dice"},
         "sheet.weapons.#.dice": {"hint": "Td8"},
         "sheet.weapons.#.talents": {"title": "Talent tiers", "hint": "as 5, 3"},
-        "sheet.tactics.defense": {"hint": "greedy, or active, passive"},
+        "sheet.tactics.defense": {"hint": "best, greedy, or active, passive"},
         "facts.layers": {"shown": False},
         "facts.passive": {"shown": False},
     }

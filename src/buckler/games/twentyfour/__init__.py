@@ -4,7 +4,7 @@ from typing import get_args
 
 from buckler.core.game import Game
 from buckler.games.twentyfour.fighter import TwentyFourFighter
-from buckler.games.twentyfour.rules import TwentyFourRules
+from buckler.games.twentyfour.rules import RULINGS, TwentyFourRules
 from buckler.games.twentyfour.sheet import ManeuverName, TwentyFourOrders, TwentyFourSheet
 
 GAME = Game(
@@ -15,6 +15,7 @@ GAME = Game(
     TwentyFourFighter,
     TwentyFourOrders,
     maneuvers=get_args(ManeuverName),
+    rulings=RULINGS,
     report=f"{__name__}.report:TwentyFourReport",
     table=f"{__name__}.table:TwentyFourTable",
 )

@@ -15,6 +15,8 @@ class Effect(NamedTuple):
     hampers: bool = False
     passes: bool = False
     """Whether it goes as its bearer's turn ends."""
+    lasts: bool = False
+    """Whether it goes on to another fight."""
 
 
 _HAMPERED = "can't dodge, hold cover, go full or parry by footing"
@@ -30,8 +32,10 @@ CONDITIONS: dict[Condition, Effect] = {
     "grabbed": Effect(_HAMPERED, "when it breaks free, or its holder is out or gone", hampers=True),
     "stunned": Effect("does nothing on its next turn", "as that turn ends", passes=True),
     "disoriented": Effect("its attacks take 2 pressure", "as its next turn ends", 2, passes=True),
-    "blind": Effect("its attacks take 4 pressure", "when the game master says", 4),
-    "bleeding": Effect("loses 1 stamina as each of its turns ends", "when the game master says"),
+    "blind": Effect("its attacks take 4 pressure", "when the game master says", 4, lasts=True),
+    "bleeding": Effect(
+        "loses 1 stamina as each of its turns ends", "when the game master says", lasts=True
+    ),
 }
 PRONE_TARGET = 1  # leverage in melee, and pressure at range
 BLEEDING = 1

@@ -42,3 +42,17 @@ class TwentyFourRules(HouseRules):
     heavy_wear: Count = house_rule(
         1, "T9", "ruling", "Extra wear on a shield or object from a weapon of 2 or more wounds."
     )
+
+
+RULINGS = (
+    ("F6", "With every enemy in total cover, focus shoves or else breaks the cover."),
+    ("F7", "Best play goes unarmed only when no weapon works."),
+    ("T7", "Total cover bars attacks and maneuvers from within, too."),
+    ("T8", "The weapon attacked with stays in hand. Tiredness and wounds add pressure."),
+    ("T11", "When each condition ends by itself, and that bleeding costs 1 stamina a turn."),
+    ("T11", "One who is out or has fled holds nobody, even in a file."),
+    ("T11", "Only blind and bleeding go on to another fight."),
+    ("T12", "The form of on_crit: a condition, extra wounds and stamina."),
+    ("T14", "What maneuvers need, spend and do, and their DCs. The contests are the author's."),
+    ("T14", "Cover has integrity 10, 6 or 3, and only the game master gives lost cover back."),
+)

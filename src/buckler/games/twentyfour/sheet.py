@@ -27,6 +27,7 @@ from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.twentyfour import catalogue
+from buckler.games.twentyfour.bestiary import BESTIARY
 from buckler.games.twentyfour.body import Limb, Place
 from buckler.games.twentyfour.skills import RANKS
 
@@ -199,6 +200,8 @@ Wielded = Annotated[
 
 
 class TwentyFourSheet(Sheet):
+    bestiary = BESTIARY
+
     melee: Skill = 0
     ranged: Skill = 0
     athletics: Skill = 0

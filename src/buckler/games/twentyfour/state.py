@@ -60,13 +60,13 @@ def _read_status(build: Build, given: TwentyFourState) -> Status:
     if spare := [trait for trait in given.used if trait not in build.traits & ONCE_A_FIGHT]:
         raise BadInput(f"{spare[0]} is no once-a-fight trait of this sheet's.", "used")
     cover = given.cover or build.sheet.cover
-    left = _read_integrity(build, given, cover).get(_cover_key(build), INTEGRITY[cover])
+    left = _read_integrity(build, given, cover).get(cover_key(build), INTEGRITY[cover])
     conditions, used = frozenset(given.conditions), frozenset(given.used)
     status = Status(weapon, cover, left, given.unaware, given.helpless, conditions, used=used)
     return status.held_by(given.grabbed_by)
 
 
-def _cover_key(build: Build) -> str:
+def cover_key(build: Build) -> str:
     """A weapon of that name keeps the key."""
     return "the cover" if "cover" in map(keyword, build.items) else "cover"
 
@@ -85,7 +85,7 @@ def _read_wounds(build: Build, given: TwentyFourState) -> Tracks:
 def _read_integrity(build: Build, given: TwentyFourState, cover: Cover) -> dict[str, int]:
     whole = {item: build.gear[slot] for item, slot in build.slots.items()}
     if INTEGRITY[cover]:
-        whole[_cover_key(build)] = INTEGRITY[cover]
+        whole[cover_key(build)] = INTEGRITY[cover]
     try:
         integrity = keyed(given.integrity, whole, "item on this sheet")
     except BadInput as error:
@@ -95,7 +95,7 @@ def _read_integrity(build: Build, given: TwentyFourState, cover: Cover) -> dict[
             raise BadInput(
                 f"{left} is more than its full integrity of {whole[item]}.", "integrity", item
             )
-        if not left and item == _cover_key(build):
+        if not left and item == cover_key(build):
             raise BadInput("Broken cover is the next kind down: give that.", "integrity", item)
     return integrity
 
@@ -127,7 +127,7 @@ def write(build: Build, state: State) -> dict[str, Any]:
         item: state.gear[at] for item, at in build.slots.items() if state.gear[at] != build.gear[at]
     }
     if status.cover_integrity != INTEGRITY[status.cover]:
-        worn[_cover_key(build)] = status.cover_integrity
+        worn[cover_key(build)] = status.cover_integrity
     fields = {
         "wounds": {place: n for place, n in state.wounds._asdict().items() if n},
         "integrity": worn,

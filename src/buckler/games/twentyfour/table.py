@@ -5,18 +5,20 @@ from typing import Any, ClassVar, cast
 from buckler.core.combatant import Combatant
 from buckler.core.game import Steps
 from buckler.core.words import choose, plain
-from buckler.errors import under
+from buckler.errors import IllegalMove, under
 from buckler.games.twentyfour import body, catalogue, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
-from buckler.games.twentyfour.conditions import Status
+from buckler.games.twentyfour.conditions import CONDITIONS, Status
+from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
 from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN
 from buckler.games.twentyfour.sheet import Weapon
-from buckler.games.twentyfour.state import tiredness
+from buckler.games.twentyfour.state import ONCE_A_FIGHT, cover_key, tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
 from buckler.table.combatants import in_state, state_of
 from buckler.table.support import (
+    Condition,
     Gauge,
     Glance,
     Part,
@@ -57,7 +59,9 @@ class TwentyFourTable(TableSupport):
         "main_arm": "that arm takes the wounds",
     }
     greedy_aim = "the fewest wounds, then the least stamina and wear"
-    lasting = (STAMINA, "wounds", "integrity", "weapon")
+    lasting = (STAMINA, "wounds", "integrity", "weapon", "conditions")
+    conditions = tuple(CONDITIONS)
+    holding = "grabbed"
     terrain = ("cover", "concealment", "object")
     wear = "integrity"
     wording: ClassVar[Wording] = {
@@ -66,10 +70,19 @@ class TwentyFourTable(TableSupport):
         "sheet.body": {"title": "Body: the wounds that stop each part, or 0 for no such part"},
         "sheet.weapons.#.name": {"hint": "sword, bow, or your own"},
         "sheet.weapons.#.stamina": {"title": "Drains stamina"},
+        "sheet.weapons.#.on_crit": {
+            "title": "On a critical, in place of extra wounds",
+            "options": (),
+        },
+        "sheet.weapons.#.on_crit.condition": {"hint": "none"},
+        "sheet.weapons.#.on_crit.extra": {"title": "Extra wounds"},
+        "sheet.weapons.#.on_crit.stamina": {"title": "Drains instead"},
+        "sheet.immune": {"title": "Immune to being"},
+        "sheet.tactics.called": {"title": "Calls shots at"},
         "sheet.tactics.defense": {"hint": "best, greedy, or parry, shield"},
         **{
             f"sheet.state.{field}": {"shown": False}
-            for field in ("spent", "held", "weapon", "cover")
+            for field in ("spent", "held", "weapon", "cover", "conditions", "grabbed_by", "used")
         },
         "orders.maneuver": {"shown": False},
         **{f"maneuver.{name}": {"key": key, "hint": does} for name, key, does in _MANEUVERS},
@@ -99,9 +112,41 @@ class TwentyFourTable(TableSupport):
         if tiredness(state.stamina):
             words.append("tired")
         worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)
-        gauges = Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear
+        gauges = [Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear]
+        once = (trait for trait in build.sheet.traits if trait in ONCE_A_FIGHT)
+        gauges += [Gauge(trait, int(trait not in state.status.used), 1) for trait in once]
+        if whole := INTEGRITY[state.status.cover]:
+            gauges.append(Gauge(cover_key(build), state.status.cover_integrity, whole))
         seems = looks(worst.mark - worst.wounds, worst.mark)
-        return Glance(None, gauges, parts, (*words, *tags(who)), seems)
+        return Glance(None, tuple(gauges), parts, (*words, *tags(who)), seems)
+
+    def suffered(self, who: Combatant) -> list[Condition]:
+        return [
+            Condition(name, effect.does, effect.ends, (who.holder or "") * (name == self.holding))
+            for name, effect in CONDITIONS.items()
+            if name in who.state.status.conditions
+        ]
+
+    def with_condition(self, who: Combatant, name: str, holder: str | None) -> Combatant:
+        if name in build_of(who).immune:
+            raise IllegalMove(f"{who.name} is immune to being {name}.")
+        had = state_of(who).get("conditions", [])
+        return self.patched(who, {"grabbed_by": holder} if holder else {"conditions": [*had, name]})
+
+    def without_condition(self, who: Combatant, name: str) -> Combatant:
+        """Legs that came free stay so until its turn starts."""
+        if name == self.holding:
+            return who.held_by(None)
+        status = who.state.status._replace(conditions=who.state.status.conditions - {name})
+        return who.with_state(who.state._replace(status=status))
+
+    def lasting_state(self, who: Combatant) -> Written:
+        state, behind = super().lasting_state(who), ("object", cover_key(build_of(who)))
+        lasting = {
+            "integrity": {k: n for k, n in state.get("integrity", {}).items() if k not in behind},
+            "conditions": [name for name in state.get("conditions", ()) if CONDITIONS[name].lasts],
+        }
+        return {field: value for field, value in (state | lasting).items() if value or value == 0}
 
     def health(self, who: Combatant) -> list[Track]:
         places = zip(PLACES, who.state.wounds, body.capacity(build_of(who).marks), strict=True)
@@ -138,7 +183,10 @@ class TwentyFourTable(TableSupport):
         return who.with_state(state._replace(wounds=wounds, limbs=jobs)), steps
 
     def patched(self, who: Combatant, changes: Written) -> Combatant:
-        state = merged(state_of(who), changes)
+        state = state_of(who)
+        if changes.get("cover") not in (None, who.state.status.cover):
+            state.get("integrity", {}).pop(cover_key(build_of(who)), None)
+        state = merged(state, changes)
         if "held" in changes:
             return in_state(who, state | {"held": changes["held"]})
         return in_state(who, self.fit(who, who, state))
@@ -147,13 +195,16 @@ class TwentyFourTable(TableSupport):
         build, state = build_of(fresh), dict(state)
         if build_of(old).sheet.cover != build.sheet.cover:
             state.pop("cover", None)
+        cover, was = state.get("cover") or build.sheet.cover, old.state.status
         if old is not fresh:
+            state["used"] = sorted(was.used & build.traits)
+            if cover == was.cover and was.cover_integrity:
+                state = merged(state, {"integrity": {cover_key(build): was.cover_integrity}})
             if state.get("weapon") not in fresh.fighter.weapon_names:
                 state.pop("weapon", None)
             if not build.marks.main_arm:
                 state["spent"] = [limb for limb in state.get("spent", ()) if limb == "legs"]
         working = body.fitness(build.marks, Tracks(**state.get("wounds", {}))).working
-        cover = state.get("cover", build.sheet.cover)
         conditions = frozenset(state.get("conditions", ()))
         status = Status("", cover, 0, helpless=state.get("helpless", False), conditions=conditions)
         holds = limbs.can_hold_cover(status.held_by(state.get("grabbed_by")), working)

@@ -81,14 +81,16 @@ class Conceal(CombatantEdit):
 
 
 class Sprint(CombatantEdit):
-    """Sprint or leap, which spends the legs and leaves any cover behind."""
+    """Sprint or leap, which leaves any cover behind and, unless acrobatic, spends the legs."""
 
     do: Literal["sprint"]
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         if "legs" not in _working(who):
             raise IllegalMove(f"{who.name} can't sprint: the legs are disabled.")
-        return seen(_with_job(_behind(scene, who, "none"), "legs", SPENT), "sprints")
+        who = _behind(scene, who, "none")
+        acrobatic = "acrobatic" in build_of(who).traits
+        return seen(who if acrobatic else _with_job(who, "legs", SPENT), "sprints")
 
 
 class PickUp(CombatantEdit):

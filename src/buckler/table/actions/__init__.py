@@ -9,7 +9,16 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table.actions import attacks, bookkeeping, gm_edits, maneuvers, roster, turns
+from buckler.table import references
+from buckler.table.actions import (
+    attacks,
+    bookkeeping,
+    conditions,
+    gm_edits,
+    maneuvers,
+    roster,
+    turns,
+)
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.initiative import rolled_again
 from buckler.table.log import Entry
@@ -25,6 +34,7 @@ _COMMON: tuple[type[Action], ...] = (
     maneuvers.Maneuver,
     *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
+    *(conditions.SetCondition, conditions.EndCondition),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
     *(bookkeeping.Undo, bookkeeping.Redo),
 )
@@ -51,6 +61,9 @@ def read_action(game: Game, data: object) -> Action:
 def play(scene: Scene, action: SceneAction, random: Random) -> Played:
     """Apply an action, and add what follows from it."""
     after, entries = action.apply(scene, random)
+    after = references.followed(scene, after)
+    if action.do in ("add", "edit"):
+        references.check_targets(scene, after)
     if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
         raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
     if entries[0].kind == "change" and stored(after) == stored(scene):

@@ -9,6 +9,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.fields import Listed, Model, Name, split
 from buckler.core.game import Steps
 from buckler.errors import BadInput
+from buckler.table.combatants import difference
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
@@ -57,13 +58,6 @@ def changed(played: Played, member: Member, done: Edited) -> Played:
 def seen(who: Combatant, does: str) -> Edited:
     """An edit that the players are told of."""
     return Edited(who, f"{who.name} {does}", f"{who.name} {does}")
-
-
-def difference(before: Combatant, after: Combatant) -> str:
-    """The parts of a state's description that differ."""
-    old, new = (who.fighter.describe(who.state).split(", ") for who in (before, after))
-    parts = {"was": [p for p in old if p not in new], "now": [p for p in new if p not in old]}
-    return "; ".join(f"{when} {', '.join(them)}" for when, them in parts.items() if them)
 
 
 def logged(scene: Scene, text: str, member: Member | None = None, public: bool = False) -> Played:

@@ -13,8 +13,8 @@ from buckler.core.sheet import Sheet
 from buckler.core.words import keyword
 from buckler.errors import BadInput, under
 from buckler.table import renames
-from buckler.table.actions.base import SceneAction, difference, logged, without_gaps
-from buckler.table.combatants import in_state, spelled_out, state_of
+from buckler.table.actions.base import SceneAction, logged, without_gaps
+from buckler.table.combatants import difference, in_state, spelled_out, state_of
 from buckler.table.dice import Typed
 from buckler.table.initiative import placed, roll_initiative, table_roll
 from buckler.table.log import Entry, Line
@@ -43,6 +43,7 @@ def _newcomers_name(scene: Scene, sheet: Sheet) -> str:
     """Several are numbered, and so is one more of a kind that has numbers."""
     names = scene.names_taken()
     kin = any(n and keyword(kind) == keyword(sheet.name) for kind, n in map(kind_and_number, names))
+    kin = kin or bool(sheet.creature and keyword(sheet.name) in map(keyword, names))
     return numbered(sheet.name, names) if sheet.count > 1 or kin else sheet.name
 
 
@@ -58,6 +59,8 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
         member = replace(member, former=(*member.former, was))
     if "state" in sheet.model_fields_set:
         member = replace(member, who=in_state(member.who, state_of(written)), overflow={})
+    if "own_conditions" in sheet.model_fields_set:
+        member = replace(member, own_conditions=sheet.own_conditions)
     if "fled" in sheet.model_fields_set:
         member = replace(member, who=replace(member.who, fled=sheet.fled))
     return member, renamed

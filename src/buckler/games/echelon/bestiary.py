@@ -1,0 +1,98 @@
+"""Creatures of our own for Echelon, by tier."""
+
+from typing import Any
+
+BESTIARY: dict[str, dict[str, Any]] = {
+    "Cellar rat": {
+        "notes": "A nuisance alone, and it is never alone.",
+        "tier": 1,
+        "hp": 1,
+        "active_defenses": 0,
+        "weapons": [{"name": "teeth", "dice": "1d6"}],
+    },
+    "Cutpurse": {
+        "notes": "Strikes first, and throws the knife if it must.",
+        "tier": 2,
+        "hp": 6,
+        "initiative": 2,
+        "armor": [{"material": "leather", "coverage": "piecemeal"}],
+        "weapons": [{"name": "knife", "range": "both"}],
+    },
+    "Wolf": {
+        "notes": "A pack uses up your one active defense, and then bites through the armor.",
+        "tier": 2,
+        "hp": 6,
+        "natural_armor": "1d8",
+        "weapons": [{"name": "bite", "talents": [1]}],
+    },
+    "Ember wisp": {
+        "notes": "Frail, but it scorches whoever swats it. Shoot it.",
+        "tier": 2,
+        "hp": 3,
+        "aura": {"dice": "2d8"},
+        "weapons": [{"name": "spark", "dice": "Td6", "range": "both"}],
+    },
+    "Boar": {
+        "notes": "It never parries, and trusts its bristles.",
+        "tier": 3,
+        "active_defenses": 0,
+        "natural_armor": "2d10",
+        "weapons": [{"name": "tusks", "damage": 2}],
+    },
+    "Watch sergeant": {
+        "notes": "Mail, a halberd, and a crossbow for those who run.",
+        "tier": 3,
+        "armor": [{"material": "chain", "coverage": "standard"}],
+        "weapons": [{"name": "halberd", "talents": [2]}, {"name": "crossbow", "range": "ranged"}],
+    },
+    "Bog crawler": {
+        "notes": "A heap of weed in a cloud that eats at skin and steel.",
+        "tier": 3,
+        "hp": 16,
+        "active_defenses": 0,
+        "initiative": -4,
+        "aura": {"dice": "Td6", "damage": 0},
+        "weapons": [{"name": "tendril"}],
+    },
+    "Barrow knight": {
+        "notes": "Buried in its plate, and still a master of the sword.",
+        "tier": 4,
+        "active_defenses": 2,
+        "armor": [{"material": "plate", "coverage": "standard"}],
+        "weapons": [{"name": "longsword", "talents": [3]}],
+    },
+    "Hill ogre": {
+        "notes": "A thick skin under stolen hides, and a club that needs no skill.",
+        "tier": 4,
+        "hp": 24,
+        "initiative": -4,
+        "natural_armor": "Td8",
+        "armor": [{"material": "hide", "coverage": "piecemeal", "bonus": 1}],
+        "weapons": [{"name": "tree limb", "damage": 3}, {"name": "rock", "range": "ranged"}],
+    },
+    "Crag wyvern": {
+        "notes": "Two strikes with each pass.",
+        "tier": 5,
+        "attacks": 2,
+        "natural_armor": "Td10",
+        "weapons": [{"name": "sting", "talents": [3]}],
+    },
+    "Kiln golem": {
+        "notes": "Fired clay, still as hot as the day that it was made.",
+        "tier": 6,
+        "active_defenses": 0,
+        "initiative": -6,
+        "natural_armor": "Td12",
+        "aura": {"dice": "4d8"},
+        "weapons": [{"name": "fist", "talents": [4], "damage": 3}],
+    },
+    "Storm serpent": {
+        "notes": "Lightning runs down its scales, and answers even an arrow.",
+        "tier": 7,
+        "attacks": 2,
+        "active_defenses": 2,
+        "natural_armor": "4d12+3d10",
+        "aura": {"dice": "5d10", "damage": 2},
+        "weapons": [{"name": "lightning", "talents": [7], "damage": 2, "range": "both"}],
+    },
+}
