@@ -3,6 +3,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from support import by_habit
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
@@ -121,7 +122,7 @@ def test_a_turn_by_tactics_makes_every_attack_and_passes_on(table):
 
 
 def test_tactics_leave_the_fled_alone(table):
-    fight = Playing(table, "ambush")
+    fight = Playing(table, by_habit("ambush").written())
     fight.do("flee", who="Raider")
     assert fight.do("auto")[0].text.startswith("Mara attacks Wolf 1")
     with pytest.raises(IllegalMove, match="has fled"):
@@ -130,8 +131,9 @@ def test_tactics_leave_the_fled_alone(table):
 
 @pytest.mark.parametrize("example", buckler.examples())
 def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, example):
-    told = buckler.fight(buckler.load(example, {"initiative": "rolled"}), seed=5)
-    fight = Playing(table, example, start=False, initiative="rolled")
+    encounter = by_habit(example, {"initiative": "rolled"})
+    told = buckler.fight(encounter, seed=5)
+    fight = Playing(table, encounter.written(), start=False, initiative="rolled")
     fight.do("start", faces={roll.name: roll.faces for roll in told.initiative})
     assert tuple(fight.order) == told.order
     for number, exchanges in enumerate(told.exchanges, 1):
@@ -193,7 +195,7 @@ def test_one_healed_in_a_later_round_has_an_active_defense(table):
 
 
 def test_by_tactics_the_party_passes_over_a_hidden_foe_who_still_attacks(table):
-    fight = Playing(table, "ambush")
+    fight = Playing(table, by_habit("ambush").written())
     fight.do("hide", who="Raider")
     fight.do("auto")
     assert fight.seen.log[0].text.startswith("Mara attacks Wolf 1")
