@@ -109,7 +109,8 @@ def test_no_value_in_any_field_of_any_action_gives_a_server_error(served):
                     revision = fight.do("undo")["fight"]["revision"]
 
 
-@pytest.mark.parametrize("example", buckler.examples())
+# No attack can open the fight at the door.
+@pytest.mark.parametrize("example", sorted(buckler.examples().keys() - {"door"}))
 def test_both_downloads_upload_again_and_go_on_from_the_same_turn(served, example):
     fight = served.create(example=example, title='Zoë’s "last"/stand')
     fight.do("start")

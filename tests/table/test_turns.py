@@ -132,6 +132,9 @@ def test_tactics_leave_the_fled_alone(table):
 @pytest.mark.parametrize("example", buckler.examples())
 def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, example):
     encounter = by_habit(example, {"initiative": "rolled"})
+    if example == "door":  # only `focus` has a way into total cover
+        focusing = [sheet | {"tactics": {"defense": "greedy"}} for sheet in encounter.sheets()]
+        encounter = encounter.with_sheets(focusing, encounter.rules)
     told = buckler.fight(encounter, seed=5)
     fight = Playing(table, encounter.written(), start=False, initiative="rolled")
     fight.do("start", faces={roll.name: roll.faces for roll in told.initiative})
@@ -141,7 +144,8 @@ def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, exam
             while (fight.scene.encounter.round, fight.turn) != (number, exchange.attacker.name):
                 fight.do("next")
             faces = [roll.faces for roll in exchange.rolls]
-            fight.do("attack", defender=exchange.defender.name, faces=faces)
+            orders = dict(exchange.attack.orders) if exchange.attack.maneuver else {}
+            fight.do("attack", defender=exchange.defender.name, orders=orders, faces=faces)
     assert [s.who.state for s in fight.scene.members] == [c.state for c in told.end.combatants]
     assert fight.scene.verdict == f"Victory for {told.winner}"
 
