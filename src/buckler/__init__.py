@@ -34,8 +34,11 @@ _HOMES = {
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
     "engine.exact.stand_walk": ("Advice", "Play"),
     "lab.fit": ("Fit", "fit"),
+    "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.tune": ("Tuning", "tune"),
     "lab.upgrades": ("Upgrades", "upgrades"),
+    "table.library": ("Library",),
+    "table.saved": ("Saved",),
     "lab.report": ("report",),
     "lab.sweep": ("sweep",),
 }
@@ -93,12 +96,18 @@ if TYPE_CHECKING:
     from buckler.files.roster import write_roster as write_roster
     from buckler.lab.fit import Fit as Fit
     from buckler.lab.fit import fit as fit
+    from buckler.lab.forecast import Forecast as Forecast
+    from buckler.lab.forecast import Prospect as Prospect
+    from buckler.lab.forecast import forecast as forecast
+    from buckler.lab.forecast import forecasts as forecasts
     from buckler.lab.report import report as report
     from buckler.lab.sweep import sweep as sweep
     from buckler.lab.tune import Tuning as Tuning
     from buckler.lab.tune import tune as tune
     from buckler.lab.upgrades import Upgrades as Upgrades
     from buckler.lab.upgrades import upgrades as upgrades
+    from buckler.table.library import Library as Library
+    from buckler.table.saved import Saved as Saved
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -112,5 +112,5 @@ def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
     scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
     carried, mask = replace(scene.members[-1], former=member.former), old.masks.get(member.id)
     untimed = tuple(own for own in member.own_conditions if not own.rounds and not own.until)
-    carried = replace(carried, own_conditions=untimed)
+    carried = replace(carried, own_conditions=untimed, saved=member.saved)
     return scene.with_members(carried).masking(carried, mask.name if mask else None)

@@ -8,7 +8,7 @@ from buckler.core.position import Pending, Turn
 from buckler.core.sheet import OwnCondition
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
-from buckler.table.scene import Mask, Member, Scene
+from buckler.table.scene import Link, Mask, Member, Scene
 from buckler.table.support import support_for
 
 
@@ -49,7 +49,8 @@ def restored(data: dict[str, Any]) -> Scene:
         fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
         former = tuple((name, side) for name, side in each.get("former", ()))
         own = each["initiative"], each.get("overflow", {}), former
-        member = Member(each["id"], in_state(fresh, each["state"]), support_for(game), *own)
+        who, link = in_state(fresh, each["state"]), each.get("saved")
+        member = Member(each["id"], who, support_for(game), *own, link and Link(*link))
         conditions = tuple(map(OwnCondition.read, each.get("own_conditions", ())))
         members.append(replace(member, own_conditions=conditions))
     index = {member.id: n for n, member in enumerate(members)}

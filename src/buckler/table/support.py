@@ -124,6 +124,9 @@ class TableSupport:
         """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
         return self.health(who)
 
+    def lasting_fields(self, who: Combatant) -> set[str]:
+        return {*self.lasting, *(track.path[0] for track in self.health(who))}
+
     def glance(self, who: Combatant) -> Glance:
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
         label = self._health_label(who)
@@ -141,7 +144,7 @@ class TableSupport:
 
     def lasting_state(self, who: Combatant) -> Written:
         """What it takes of its state to another fight."""
-        lasting = {*self.lasting, *(track.path[0] for track in self.health(who))}
+        lasting = self.lasting_fields(who)
         return {field: value for field, value in state_of(who).items() if field in lasting}
 
     def why_out(self, who: Combatant) -> str:

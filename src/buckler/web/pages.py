@@ -57,6 +57,8 @@ def home(site: TheSite) -> HTMLResponse:
         fights=site.fights.store.summaries(),
         games={name: find_game(name).title for name in game_names()},
         examples=example_games(),
+        library=site.fights.library,
+        systems=game_names(),
         key=new_token(),
         store=site.fights.store.path,
     )
@@ -76,6 +78,8 @@ def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
         under_way=wait and attack_log.so_far(now.scene),
         players=site.seats.players(now),
         log=log,
+        carried=site.fights.library.carried(now.scene),
+        behind=site.fights.library.behind(now.scene),
         unfinished=None if now.scene.encounter.round else _unfinished(site.fights, now.scene.title),
     )
 

@@ -1,0 +1,108 @@
+"""The forecast and the fit, from the library's function to the table's routes."""
+
+import asyncio
+import os
+from itertools import count
+
+import pytest
+
+import buckler
+from buckler.errors import BadInput, IllegalMove, TooLarge
+from buckler.table.actions import vary
+from buckler.web.streams import Streams
+from table.playing import Playing
+
+HERO = {"name": "Ann", "side": "party", "tier": 3, "hp": 4}
+RAT = {"name": "Rat", "side": "foes", "tier": 2, "hp": 2}
+
+
+def tiny(*sheets):
+    return {"system": "echelon", "rules": {"initiative": "listed"}, "combatants": sheets}
+
+
+def test_a_forecast_sharpens_to_what_solve_and_simulate_say():
+    fight = buckler.build(tiny(HERO, HERO | {"name": "Bo", "hp": 2}, RAT | {"tier": 3, "count": 2}))
+    first, *_, last = buckler.forecasts(fight, "Party")
+    assert first.habit.rough and first.best is None and first.habit.win.error > 0
+    for prospect, played in ((last.habit, fight), (last.best, fight.playing_best("foes"))):
+        assert prospect.win == (pytest.approx(buckler.solve(played, "tactics").win["party"]), 0)
+        other = buckler.simulate(played, 20_000, seed=5)
+        down = other.toll["party"]["down"] / other.fights
+        assert prospect.down.value == pytest.approx(down, abs=2 * prospect.down.error)
+        assert prospect.rounds.value == pytest.approx(other.mean_rounds, rel=0.03)
+        assert (prospect.dead, prospect.maimed, prospect.rough) == (None, None, False)
+    assert last.best.win.value < last.habit.win.value
+
+
+def test_those_who_are_out_already_are_no_loss_and_foes_by_habit_never_attack_best():
+    plain = buckler.forecast(buckler.build(tiny(HERO, RAT)), "party")
+    fallen = HERO | {"name": "Bo", "state": {"hp": 0}}
+    cunning = RAT | {"tactics": {"attack": "best"}}
+    assert buckler.forecast(buckler.build(tiny(HERO, fallen, cunning)), "party") == plain
+    assert plain.habit.down == (pytest.approx(1 - plain.habit.win.value), 0)
+    with pytest.raises(IllegalMove, match="somebody to fight"):
+        buckler.forecast(buckler.build(tiny(HERO)), "party")
+
+
+def test_the_24_system_has_deaths_and_lost_limbs():
+    found = next(buckler.forecasts(buckler.load("ambush"), "party")).habit
+    assert 0 < found.dead.value < found.down.value and found.maimed.value > 0
+    assert found.difficulty.word == "desperate" and list(found.at_risk) == ["Mara"]
+
+
+def test_varying_keeps_a_kind_together_and_is_one_step(table):
+    fight = Playing(table, "skirmish", start=False)
+    before = fight.order
+    fight.do("hide", who="Raider 2")
+    fight.do("vary", who="raider", value=4)
+    assert fight.order[5:] == [*(f"Raider {n}" for n in range(1, 5)), "Archer 1", "Archer 2"]
+    assert fight.scene["Raider 4"].id in fight.scene.hidden
+    fight.do("undo")
+    assert fight.order == before
+    fight.do("vary", who="Archer", value=1)
+    fight.do("vary", who="foes", field="melee", value=5)
+    assert [m.who.sheet.melee for m in fight.scene.members] == [2, 3, 0, 3, 5, 5, 5, 5]
+    assert {dial.who for dial in vary.dials(fight.scene)} == {"Captain", "Raider", "Archer", "foes"}
+    for wrong in ({"who": "Mara"}, {"value": 0}, {"field": "melee", "value": 9}, {"field": "side"}):
+        with pytest.raises(BadInput):
+            fight.do("vary", **{"who": "Raider", "value": 1} | wrong)
+    fight.do("start")
+    with pytest.raises(IllegalMove):
+        fight.do("vary", who="Raider", value=1)
+
+
+def test_the_api_fits_a_fight_and_the_forecast_then_agrees(served):
+    fight = served.create(encounter=tiny(HERO, RAT))
+    found = fight.get("/fit", who="Rat", win=0.5)
+    assert found["value"] > 1 and found["exact"]
+    fight.do(**found["action"])
+    assert fight.get("/forecast", rough=True)["best"]["rough"]
+    assert fight.get("/forecast")["habit"]["win"]["value"] == pytest.approx(found["chance"])
+    for wrong in ({"who": "Rat"}, {"who": "Ann", "win": 0.5}, {"who": "Rat", "win": 80}):
+        assert served.gm.get(f"{fight.path}/fit", params=wrong).status_code == 422
+    for kind in ("forecast", "fit"):
+        assert served.client().get(f"{fight.path}/{kind}").status_code == 401
+
+
+def forever(tell):
+    for _ in count():
+        tell(os.getpid())
+
+
+def test_stopped_work_hands_its_process_on_and_endless_work_is_refused():
+    async def check(streams):
+        workers = []
+        for _ in range(3):
+            reports = streams.run(forever, 60)
+            workers.append(await anext(reports))
+            await reports.aclose()
+        assert len(set(workers)) == 1
+        with pytest.raises(TooLarge):
+            async for _ in streams.run(forever, 0.1):
+                pass
+
+    streams = Streams()
+    try:
+        asyncio.run(check(streams))
+    finally:
+        streams.close()
