@@ -30,7 +30,8 @@ class Character(NamedTuple):
 
     @classmethod
     def of(cls, member: Member) -> Self:
-        support, sheet, state = member.support, member.stored["sheet"], member.stored["state"]
+        support, sheet = member.support, member.stored["sheet"]
+        state = support.lasting_state(member.who)
         lasting = support.lasting_fields(member.who) - {"weapon"}
         tracked = {track.path[0] for track in support.tracks(member.who)}
         left_behind = {f"{support.wear}.{field}" for field in support.terrain}

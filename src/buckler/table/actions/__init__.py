@@ -9,9 +9,11 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
+from buckler.table import references
 from buckler.table.actions import (
     attacks,
     bookkeeping,
+    conditions,
     from_library,
     gm_edits,
     maneuvers,
@@ -34,6 +36,7 @@ _COMMON: tuple[type[Action], ...] = (
     maneuvers.Maneuver,
     *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
+    *(conditions.SetCondition, conditions.EndCondition),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),
     *(bookkeeping.Undo, bookkeeping.Redo),
     *(vary.Vary, from_library.Save, from_library.Bring),
@@ -60,7 +63,9 @@ def read_action(game: Game, data: object) -> Action:
 
 def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -> Played:
     """What an action did to a scene, with what follows from it."""
-    after, entries = applied
+    after, entries = references.followed(scene, applied.scene), applied.entries
+    if action.do in ("add", "edit"):
+        references.check_targets(scene, after)
     if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
         raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
     if entries[0].kind == "change" and action.do != "save" and stored(after) == stored(scene):

@@ -14,9 +14,9 @@ from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
 from buckler.files.disk import Say
 from buckler.table import library as kept
-from buckler.table.actions.base import Action, difference, logged, without_gaps
+from buckler.table.actions.base import Action, logged, without_gaps
 from buckler.table.actions.roster import Add, welcomed
-from buckler.table.combatants import in_state, state_of
+from buckler.table.combatants import difference, in_state, state_of
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.new_fight import from_encounter
