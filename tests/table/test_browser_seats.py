@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from table.browsing import Desk
-from table.seated import HABITS
+from table.seated import HABITS, TWENTYFOUR
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 HEROES = ("Mara", "Ives", "Tam")
@@ -124,3 +124,23 @@ def test_a_game_master_and_three_phones_play_a_fight(own_server, visit, system):
     desk.dialog.locator("summary", has_text="Tam").click()
     desk.click("End this seat", desk.dialog.locator("details[open]"))
     expect(phones["Tam"].page.get_by_role("status")).to_contain_text("has ended this seat")
+
+
+def test_a_group_rolls_and_is_harmed_together_on_the_page(served, visit):
+    fight = served.create(encounter=TWENTYFOUR | {"rules": {"initiative": "each_round"}})
+    desk = Desk(visit, fight)
+    desk.page.get_by_label("One roll for all of a kind").check()
+    desk.page.get_by_label("Wolf 1: die 1").fill("3 4")
+    desk.click("Start the fight")
+    desk.open("Wolf 1")
+    desk.dialog.get_by_text("Others too").click()
+    desk.field("Wolf 2").check()
+    desk.fill(Amount="1")
+    desk.click("Harm")
+    for wolf in map(fight.who, ("Wolf 1", "Wolf 2")):
+        assert (wolf["initiative"], wolf["state"]) == (7, {"wounds": {"core": 1}})
+    desk.press("nnnn")
+    desk.page.get_by_text("Real dice for the next round").click()
+    desk.page.get_by_label("Wolf 2: die 1").fill("9 9")
+    desk.click("Begin round 2")
+    assert fight.who("Wolf 1")["initiative"] == 18

@@ -1,5 +1,9 @@
 """Attacks a step at a time, and the seats that take those steps."""
 
+import shutil
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 import buckler
@@ -8,6 +12,7 @@ from buckler.table import new_fight
 from buckler.table.errors import Forbidden, NotFound, Stale
 from buckler.table.fights import Fights
 from buckler.table.seats import Seats
+from buckler.table.store import FILE_NAME, Store
 from table.playing import Playing
 from table.seated import ECHELON, TWENTYFOUR, Seated
 
@@ -225,6 +230,14 @@ def test_a_seat_follows_its_combatant_through_a_new_name_and_into_the_next_fight
     assert mara.view.revision > seen
     sequel.do("next")
     assert ives.view.choice is None and not ives.view.combatants[1].glance.gauges
+
+
+def test_a_store_of_format_1_takes_seats(tmp_path):
+    shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
+    with closing(Store(tmp_path)) as store:
+        fight = Playing.at(Fights(store), store.summaries()[0]["id"])
+        names = fight.order[:2]
+        assert Seated(fight, *names).view.who == names
 
 
 def test_new_links_and_deleting_the_last_fight_end_a_seat(table, fight, mara):

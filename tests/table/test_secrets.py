@@ -218,6 +218,24 @@ def test_a_seat_defends_against_the_hidden_without_learning_who_or_how(fight):
     assert ives.view == before
 
 
+def test_a_hidden_ones_name_changes_no_other_word(fight):
+    mara = Seated(fight, "Mara")
+    fight.do("add", sheet={"name": "Axe", "side": "foes"}, hidden=True)
+    fight.do("declare", attacker="Raider", defender="Mara")
+    assert mara.view.choice.prompt == "Raider attacks Mara with axe"
+
+
+def test_a_holder_is_known_only_as_the_players_know_it(fight):
+    mara = Seated(fight, "Mara")
+    fight.do("maneuver", maneuver="grapple", actor="Raider", target="Mara", faces=[[10, 9]])
+    for action, known in (({"do": "mask", "as": "Shadow"}, "Shadow"), ({"do": "hide"}, "unseen")):
+        fight.do(who="Raider", **action)
+        assert known in str(mara.view.combatants[0].glance)
+        assert "Raider" not in mara.view.model_dump_json()
+        with pytest.raises(BucklerError, match="not held by Wolf 1"):
+            mara.do("maneuver", maneuver="break_free", target="Wolf 1")
+
+
 def test_a_hidden_ones_turn_does_not_seem_to_be_that_of_the_seat_that_just_ended_its_own(fight):
     mara = Seated(fight, "Mara")
     fight.do("hide", who="Raider")

@@ -51,6 +51,7 @@ def _swapped(text: str, swaps: Swaps) -> str:
 
     def swap(found: re.Match[str]) -> str:
         name, other = ordered[(found.lastindex or 1) - 1]
-        return found[0] if name == other else other
+        # The rules spell a name exactly, and a hidden Wolf mustn't show in another's wolf bite.
+        return found[0] if name == other or (other == UNSEEN and found[0] != name) else other
 
     return pattern.sub(swap, text)
