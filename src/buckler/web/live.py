@@ -41,8 +41,10 @@ class Live:
             self.announce()
         return token
 
-    async def follow(self, key: Hashable, look: Callable[[], object]) -> AsyncIterator[object]:
-        """What `look` sees: now, and whenever it differs. Other changes make no sound."""
+    async def follow(
+        self, key: Hashable, look: Callable[[], object], pause: float = 0
+    ) -> AsyncIterator[object]:
+        """What `look` sees: now, and `pause` seconds after it differs. Other changes are silent."""
         last: object = GONE
         token = self._token
         while not self._closed and token == self._token:
@@ -56,6 +58,7 @@ class Live:
                 return
             last = seen
             await changed.wait()
+            await asyncio.sleep(pause)
 
 
 async def relay(socket: WebSocket, views: AsyncIterator[object]) -> None:

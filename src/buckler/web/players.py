@@ -16,6 +16,7 @@ from buckler.web.site import TheSite
 from buckler.web.templating import page, render
 
 router = APIRouter(prefix="/watch/{token}", tags=["players"])
+_PAUSE_SECONDS = 0.05  # so that the seats, which may have an answer to give, hear first
 
 
 def _view(site: TheSite, token: str) -> public.View:
@@ -56,7 +57,7 @@ async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
     def look() -> str:
         return render("watch.html", view=site.fights.watch(token))
 
-    async for html in site.live.follow(token, look):
+    async for html in site.live.follow(token, look, _PAUSE_SECONDS):
         yield html
 
 
