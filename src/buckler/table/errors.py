@@ -12,11 +12,11 @@ class Forbidden(BucklerError):
 
 
 class Stale(BucklerError):
-    """An action chosen from a view of the fight that is out of date."""
+    """An action chosen from a view of the fight, or of the library, that is out of date."""
 
-    def __init__(self) -> None:
+    def __init__(self, what: str = "The fight") -> None:
         super().__init__(
-            "The fight has changed elsewhere since you last saw it, so this was not applied."
+            f"{what} has changed elsewhere since you last saw it, so this was not applied."
         )
 
 

@@ -99,8 +99,9 @@ def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
 def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
     support, sheet, state = old.support, member.stored["sheet"], member.stored["state"]
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
-    lasting = {*support.lasting, *(track.path[0] for track in support.health(fresh))}
+    lasting = support.lasting_fields(fresh)
     rested = in_state(fresh, {k: v for k, v in state.items() if k in lasting})
     scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
-    carried, mask = replace(scene.members[-1], former=member.former), old.masks.get(member.id)
+    carried = replace(scene.members[-1], former=member.former, saved=member.saved)
+    mask = old.masks.get(member.id)
     return scene.with_members(carried).masking(carried, mask.name if mask else None)

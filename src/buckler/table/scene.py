@@ -37,6 +37,15 @@ class Mask(NamedTuple):
     """Every real name that the wearer has had, since the log keeps them."""
 
 
+class Link(NamedTuple):
+    """Which member of a saved party a combatant is."""
+
+    party: int
+    number: int
+    revision: int
+    """The party's, when the combatant was taken from it or saved to it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Member:
     """A combatant, with what only the table keeps of it. Its id outlasts a change of name."""
@@ -49,6 +58,7 @@ class Member:
     """The damage taken on tracks that a changed sheet or rule has left too short to show it."""
     former: tuple[tuple[str, str], ...] = ()
     """Each name and side that it had before, by which a seat still knows it."""
+    saved: Link | None = None
 
     @property
     def name(self) -> str:
@@ -72,14 +82,26 @@ class Member:
             "fled": self.who.fled,
             **({"overflow": self.overflow} if self.overflow else {}),
             **({"former": self.former} if self.former else {}),
+            **({"saved": self.saved} if self.saved else {}),
         }
 
-    def refitted(self, fresh: Combatant, renamed: Mapping[str, str] | None = None) -> Self:
-        """With the sheet of `fresh`, and as hurt as before. `renamed` is of its weapons."""
-        support, tracks = self.support, self.support.tracks(self.who)
+    @property
+    def damage(self) -> dict[str, int]:
+        """What each track has lost, whether or not it is long enough to show it."""
         lost = dict(self.overflow)
-        for track in tracks:
+        for track in self.support.tracks(self.who):
             lost[track.key] = max(track.lost, lost.get(track.key, 0) * (track.lost == track.room))
+        return lost
+
+    def refitted(
+        self,
+        fresh: Combatant,
+        renamed: Mapping[str, str] | None = None,
+        damage: Mapping[str, int] | None = None,
+    ) -> Self:
+        """With the sheet of `fresh`, and its own `damage` or another. `renamed` is of weapons."""
+        support, tracks = self.support, self.support.tracks(self.who)
+        lost = self.damage if damage is None else dict(damage)
         counted = {track.path[0] for track in tracks}
         state = {name: value for name, value in state_of(self.who).items() if name not in counted}
         for before, after in (renamed or {}).items():
@@ -130,6 +152,11 @@ class Scene:
     def party_sides(self) -> list[str]:
         wanted = set(map(keyword, self.party))
         return [side for side in self.encounter.sides if keyword(side) in wanted]
+
+    @property
+    def home_side(self) -> str:
+        """The players' side, or else the first."""
+        return next(iter((*self.party_sides, *self.encounter.sides)), USUAL_PARTY[0])
 
     @property
     def as_file(self) -> Encounter:

@@ -11,6 +11,7 @@ from buckler.table.fights import Fights, Moment
 from buckler.table.seats import Seats
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
+from buckler.web.streams import Streams
 from buckler.web.workers import Workers
 
 
@@ -20,6 +21,7 @@ class Site:
     addresses: Addresses
     live: Live = field(default_factory=Live)
     workers: Workers = field(default_factory=Workers)
+    streams: Streams = field(default_factory=Streams)
 
     def __post_init__(self) -> None:
         self.seats = Seats(self.fights)

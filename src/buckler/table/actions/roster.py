@@ -67,6 +67,25 @@ def _fallen(member: Member) -> str:
     return f", and is out: {member.support.why_out(member.who)}" if member.who.is_out else ""
 
 
+def _newcomers_roll(scene: Scene) -> bool:
+    return bool(scene.encounter.round) and scene.encounter.rules.initiative != "listed"
+
+
+def welcomed(scene: Scene, known: int, random: Random, typed: tuple[int, ...] = ()) -> Played:
+    """Log those listed after the first `known` and, in mid-fight, give them their places."""
+    rolls, entries = _newcomers_roll(scene), []
+    faces = typed or (table_roll(random) if rolls and scene.together else ())
+    for member in scene.members[known:]:
+        lines: tuple[Line, ...] = ()
+        if rolls:
+            with under("faces"):
+                member, line = roll_initiative(member, faces or table_roll(random), bool(typed))
+            scene, lines = placed(scene, member), (line,)
+        told = f"{member.name} joins the fight"
+        entries.append(Entry(text=told + _fallen(member), told=told, who=(member.id,), lines=lines))
+    return Played(scene, tuple(entries))
+
+
 class Add(SceneAction):
     """Add combatants. In mid-fight they get a place in the order, and the turn stays put."""
 
@@ -76,27 +95,13 @@ class Add(SceneAction):
     faces: Typed = Field(default=(), description="Initiative from real dice, for them all.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        rolls = scene.encounter.round and scene.encounter.rules.initiative != "listed"
-        if self.faces and not rolls:
+        if self.faces and not _newcomers_roll(scene):
             raise BadInput("Newcomers roll initiative only in mid-fight, unless `listed`.", "faces")
-        known, entries = len(scene.members), []
+        known = len(scene.members)
         with under("sheet"):
             for who in described(scene, read_sheet(scene, self.sheet)):
                 scene = scene.joined_by(who, self.hidden, name=_newcomers_name(scene, who.sheet))
-        faces = self.faces or (table_roll(random) if rolls and scene.together else ())
-        for member in scene.members[known:]:
-            lines: tuple[Line, ...] = ()
-            if rolls:
-                with under("faces"):
-                    member, line = roll_initiative(
-                        member, faces or table_roll(random), bool(self.faces)
-                    )
-                scene, lines = placed(scene, member), (line,)
-            told = f"{member.name} joins the fight"
-            entries.append(
-                Entry(text=told + _fallen(member), told=told, who=(member.id,), lines=lines)
-            )
-        return Played(scene, tuple(entries))
+        return welcomed(scene, known, random, self.faces)
 
 
 class Edit(SceneAction):
