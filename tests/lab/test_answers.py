@@ -87,6 +87,13 @@ def test_the_24_systems_upgrades_can_all_be_varied():
         assert grid(encounter, change).build(0).written() == tried.written() != encounter.written()
 
 
+def test_a_weapon_that_the_tactics_name_can_still_be_replaced():
+    encounter = twentyfour({"weapons": "sword, bow", "tactics": {"weapon": "bow"}})
+    tried = [buckler.odds(one, "Hero", "Foe").attack for one in Plan(encounter, "Hero").encounters]
+    maul = buckler.odds(twentyfour({"weapons": "maul"}), "Hero", "Foe").attack
+    assert (maul.aim, maul.blow) in [(attack.aim, attack.blow) for attack in tried]
+
+
 def test_an_upgrade_that_the_sheet_rules_out_is_named():
     found = buckler.upgrades(echelon({"active_defenses": limits.NUMBER, "hp": 2}), "Hero")
     assert list(found.untried) == ["Hero.active_defenses=101"]
@@ -117,6 +124,11 @@ def test_tune_raises_the_cheapest_ban_and_its_bans_are_the_stands():
             assert cost == pytest.approx(one.survive - stand.play(3, without=[defense]).survive)
         assert one.survive == pytest.approx(stand.play(3).survive)
         assert one.fight.win("us").value == _win(changed)
+
+
+def test_a_hopeless_stand_is_not_searched():
+    found = buckler.tune(echelon({"tier": 1}, {"tier": 8}), "Hero")
+    assert found.tried == 1 and found.candidates == (found.in_force,)
 
 
 def test_a_ban_falls_back_on_a_defense_that_is_legal():
