@@ -79,3 +79,11 @@ def test_the_players_link_shows_the_fight_that_is_being_played(served):
     assert "another fight" in served.gm.get(f"/fights/{old.id}/dialogs/players").text
     old.do("next")
     assert foes() == {"foes"}
+
+
+def test_worn_cover_and_objects_stay_behind(table):
+    fight = Playing(table, "skirmish")
+    fight.do("pick_up", who="Ives", integrity=4)
+    fight.do("set", who="Ives", state={"integrity": {"object": 1, "cover": 1, "bow": 2}})
+    (ives,) = new_fight.sequel("Next", fight.scene, [fight.scene["Ives"]], None).members
+    assert ives.stored["state"] == {"integrity": {"bow": 2}} and not ives.overflow

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
@@ -12,9 +13,9 @@ from buckler.lab.fit import by_habit
 from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, solved, usual_fights
 
 _ROUGH_FIGHTS = 0.02  # of the usual number
-_ROUGH_STUDY = 1 / 16
+_BRIEF = ", after a brief study. A full one may find far deadlier foes"
+_CROWD = 12
 _MOST_AT_RISK = 3
-_PRECISE = 4  # times the usual fights, where weighing attacks makes those few
 
 
 class Difficulty(NamedTuple):
@@ -71,7 +72,7 @@ class Forecast:
     side: str
     habit: Prospect
     best: Prospect | None
-    """None only in the first of `forecasts`."""
+    """None early in `forecasts`."""
 
     def as_json(self) -> dict[str, Any]:
         best = self.best and self.best.as_json()
@@ -100,23 +101,25 @@ def forecasts(
     judge = Judge(exact=False)
 
     def sampled(fight: Encounter) -> Outlook:
-        more = _PRECISE if any(who.fighter.attacks_best for who in fight.combatants) else 1
-        fights = usual_fights(fight, fight.anyone_plays_best) * more
-        return replace(judge, fights=fights)(fight, progress)
+        return replace(judge, fights=usual_fights(fight, fight.anyone_plays_best))(fight, progress)
 
-    def roughly(fight: Encounter, how: str, share: float) -> Prospect:
+    def roughly(fight: Encounter, how: str, share: float, effort: float = 1) -> Prospect:
         fights = int(max(FIGHTS, usual_fights(fight, False)) * share)
-        outlook = replace(judge, fights=fights, effort=_ROUGH_STUDY)(fight, progress)
+        outlook = replace(judge, fights=fights, effort=effort)(fight, progress)
         basis = f"Rough: {fights:,} simulated fights{how}"
         return replace(_prospect(fight, side, outlook), basis=basis, rough=True)
 
     greedy = ", with greedy play in place of best" * habit.anyone_plays_best
-    brief = ", after a brief study. A full one may find far deadlier foes"
     found = Forecast(side, roughly(by_habit(habit), greedy, _ROUGH_FIGHTS), None)
     yield found
-    yield (found := replace(found, best=roughly(best, brief, _ROUGH_FIGHTS / 2)))
+    briefly = partial(roughly, best, _BRIEF, _ROUGH_FIGHTS / 2)
+    crowd = len(best.combatants) > _CROWD
+    if not crowd:
+        yield (found := replace(found, best=briefly(1 / 16)))
     by_habits = sampled(habit)
     yield (found := replace(found, habit=_prospect(habit, side, by_habits)))
+    if crowd:  # where so little study finds nothing, and more is slower than the above
+        yield (found := replace(found, best=briefly(1 / 4)))
     at_best = sampled(best)
     yield (found := replace(found, best=_prospect(best, side, at_best)))
     if solution := solved(habit, progress):

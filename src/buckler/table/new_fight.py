@@ -10,7 +10,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
-from buckler.table.combatants import in_state
+from buckler.table.saved import IN_HAND, Character
 from buckler.table.scene import USUAL_PARTY, Member, Scene, numbered
 
 UNTITLED = "New fight"
@@ -97,11 +97,12 @@ def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
 
 
 def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
-    support, sheet, state = old.support, member.stored["sheet"], member.stored["state"]
-    fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
-    lasting = support.lasting_fields(fresh)
-    rested = in_state(fresh, {k: v for k, v in state.items() if k in lasting})
-    scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
+    character, now = Character.of(member), scene.encounter
+    lasting = {k: v for k, v in member.stored["state"].items() if k in old.support.lasting}
+    if IN_HAND in lasting:
+        character = character._replace(state=character.state | {IN_HAND: lasting[IN_HAND]})
+    rested = character.member(now.game, now.rules, member.who.side)
+    scene = scene.joined_by(rested.who, hidden=member.id in old.hidden, overflow=rested.overflow)
     carried = replace(scene.members[-1], former=member.former, saved=member.saved)
     mask = old.masks.get(member.id)
     return scene.with_members(carried).masking(carried, mask.name if mask else None)

@@ -16,6 +16,8 @@ from buckler.table.scene import Member
 from buckler.table.support import support_for
 
 Kind = Literal["party", "creature"]
+IN_HAND = "weapon"
+"""The field of a state that goes straight on with survivors, but is no harm to save or heal."""
 LOST_LIMBS = "lost_limbs"
 
 
@@ -31,7 +33,7 @@ class Character(NamedTuple):
     @classmethod
     def of(cls, member: Member) -> Self:
         support, sheet, state = member.support, member.stored["sheet"], member.stored["state"]
-        lasting = support.lasting_fields(member.who) - {"weapon"}
+        lasting = support.lasting_fields(member.who) - {IN_HAND}
         tracked = {track.path[0] for track in support.tracks(member.who)}
         left_behind = {f"{support.wear}.{field}" for field in support.terrain}
         left_behind -= {f"{support.wear}.{keyword(w)}" for w in member.who.fighter.weapon_names}
@@ -132,7 +134,7 @@ class Saved:
     def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
         """By default a rest restores all but lost limbs, to all but the dead."""
         some = next(iter(self.members.values()))
-        known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
+        known = sorted({*some.support.lasting_fields(some.who) - {IN_HAND}, *self.restorable})
         with under("restore"):
             words = [word for word in known if word != LOST_LIMBS] if restore is None else restore
             words = [choose(word, dict.fromkeys([*known, LOST_LIMBS]), "thing") for word in words]

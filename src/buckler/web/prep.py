@@ -1,7 +1,7 @@
 """How deadly a fight is, and what would make it as hard as is wanted: for bots and for the page."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -15,7 +15,8 @@ from buckler.core.fields import Keyword, Name, Switch
 from buckler.core.words import counted
 from buckler.errors import BadInput, BucklerError
 from buckler.table.actions import vary
-from buckler.table.errors import Busy
+from buckler.table.errors import Busy, Stale
+from buckler.table.fights import Moment
 from buckler.table.limits import PREP_SECONDS
 from buckler.table.stored import stored
 from buckler.web import prep_jobs
@@ -24,11 +25,12 @@ from buckler.web.live import relay
 from buckler.web.pages import facing
 from buckler.web.shapes import Asked
 from buckler.web.site import FightId, Now, Site, TheSite
-from buckler.web.templating import page, render
+from buckler.web.templating import digest, page, render
 
 asking = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 router = APIRouter(include_in_schema=False)
 Report = dict[str, Any]
+Reports = AsyncGenerator[Report, None]
 
 
 class Forecasting(Asked):
@@ -44,20 +46,28 @@ class Fitting(Asked):
     foes: Annotated[Literal["habit", "best"], Keyword] = "habit"
 
 
-async def _forecasts(site: Site, fight: int, side: str | None = None) -> AsyncIterator[Report]:
-    scene = peopled(await run_in_threadpool(site.fights.moment, fight))
+def _forecasts(site: Site, now: Moment, side: str | None = None) -> Reports:
+    scene = peopled(now)
     job = partial(prep_jobs.forecasts, stored(scene), side or scene.home_side)
     return site.streams.run(job, PREP_SECONDS)
 
 
-async def _fitting(site: Site, fight: int, given: Fitting) -> AsyncIterator[Report]:
-    scene = peopled(await run_in_threadpool(site.fights.moment, fight))
-    vary.dial(scene, given.who, given.field)  # refused without waiting for a worker
-    return site.streams.run(partial(prep_jobs.fit, stored(scene), given.model_dump()), PREP_SECONDS)
+def _fitting(site: Site, now: Moment, given: Fitting) -> Reports:
+    vary.dial(now.scene, given.who, given.field)  # refused without waiting for a worker
+    job = partial(prep_jobs.fit, stored(now.scene), given.model_dump())
+    return site.streams.run(job, PREP_SECONDS)
+
+
+async def _as_shown(site: Site, fight: int, socket: WebSocket) -> Moment:
+    """The fight, if it is still the one that the page shows."""
+    now = await run_in_threadpool(site.fights.moment, fight)
+    if digest(now.scene) != socket.query_params.get("digest"):
+        raise Stale
+    return now
 
 
 async def _last(
-    request: Request, reports: Any, enough: Callable[[Report], object] = lambda _: False
+    request: Request, reports: Reports, enough: Callable[[Report], object] = lambda _: False
 ) -> Report:
     """The work stops if the asker hangs up."""
 
@@ -81,19 +91,19 @@ async def _last(
 
 @asking.get("/forecast")
 async def forecast(
-    site: TheSite, request: Request, fight: FightId, given: Annotated[Forecasting, Query()]
+    site: TheSite, request: Request, now: Now, given: Annotated[Forecasting, Query()]
 ) -> Report:
     """One side's chances, against foes who attack by `habit` and foes who play their `best`."""
-    reports = await _forecasts(site, fight, given.side)
+    reports = _forecasts(site, now, given.side)
     return await _last(request, reports, lambda report: given.rough and report["best"])
 
 
 @asking.get("/fit")
 async def fit(
-    site: TheSite, request: Request, fight: FightId, given: Annotated[Fitting, Query()]
+    site: TheSite, request: Request, now: Now, given: Annotated[Fitting, Query()]
 ) -> Report:
     """The value that brings the players' side nearest a chance, and the `action` to apply it."""
-    return await _last(request, await _fitting(site, fight, given))
+    return await _last(request, _fitting(site, now, given))
 
 
 async def _send(socket: WebSocket, messages: AsyncIterator[Report]) -> None:
@@ -118,7 +128,7 @@ async def warm_up(site: TheSite, socket: WebSocket) -> None:
 @router.websocket("/fights/{fight}/forecast")
 async def follow_forecast(site: TheSite, fight: FightId, socket: WebSocket) -> None:
     async def drawn() -> AsyncIterator[Report]:
-        async for found in await _forecasts(site, fight):
+        async for found in _forecasts(site, await _as_shown(site, fight, socket)):
             yield {"html": render("forecast.html", found=found)}
 
     await _send(socket, drawn())
@@ -137,7 +147,7 @@ async def follow_fit(site: TheSite, fight: FightId, socket: WebSocket) -> None:
         aim = {form.get("aim", "win"): _share(form.get("percent", ""))}
         given = Fitting.read({"who": who, "field": field, "foes": form.get("foes")} | aim)
         tried = None
-        async for report in await _fitting(site, fight, given):
+        async for report in _fitting(site, await _as_shown(site, fight, socket), given):
             if "tried" not in report:
                 yield {"html": render("fitted.html", found=report)}
             elif tried != (tried := report["tried"]):

@@ -1,7 +1,7 @@
 """Work that reports as it goes, in processes that stay warm when it is stopped halfway."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing, suppress
 from functools import partial
@@ -33,7 +33,7 @@ class Streams:
         self._idle: list[Processes] = []
         self._stopping: set[asyncio.Task[None]] = set()
 
-    async def run(self, job: Callable[[Tell], None], seconds: float) -> AsyncIterator[Any]:
+    async def run(self, job: Callable[[Tell], None], seconds: float) -> AsyncGenerator[Any, None]:
         """What the job reports. Closing this stops it."""
         if self._stopping and not self._idle:
             await asyncio.wait(

@@ -49,7 +49,8 @@ def typed(value: Any) -> object:
 
 def digest(scene: Scene) -> str:
     """It changes with whatever a forecast rests on."""
-    fight = scene.encounter.rules, scene.home_side, [member.stored for member in scene.members]
+    everyone = [[m.stored[part] for part in ("sheet", "state", "fled")] for m in scene.members]
+    fight = scene.encounter.rules, scene.home_side, everyone
     return sha256(repr(fight).encode()).hexdigest()[:16]
 
 

@@ -29,7 +29,7 @@ function forecast() {
   if (!wanted) return;
   if (finished.has(wanted)) return showForecast("done", "", finished.get(wanted));
   showForecast("stale", "Working it out…");
-  mine.stop = work(`${fightPath}/forecast`, {}, ({ html, done, error, lost }) => {
+  mine.stop = work(`${fightPath}/forecast`, { digest: wanted }, ({ html, done, error, lost }) => {
     if (!done) return showForecast("sharpening", "Sharpening…", (mine.html = html));
     showForecast(mine.html ? "done" : "stale", error ?? "");
     if (!error) finished.set(wanted, mine.html);
@@ -71,7 +71,7 @@ function fit(form) {
   forecasting.stop?.();
   forecasting = {};
   showFit("Fitting…", true);
-  const fields = Object.fromEntries(new FormData(form));
+  const fields = { ...Object.fromEntries(new FormData(form)), digest: digest() };
   const stop = work(`${fightPath}/fit`, fields, ({ status, html, error }) => {
     if (error) stopFitting(error);
     else if (html) showFit("", false, html);
@@ -107,5 +107,5 @@ addEventListener("redrawn", () => {
   else if (fitting.digest !== digest()) stopFitting("The fight has changed. Fit it again.");
 });
 
-if (board.querySelector("[data-setup]") && !panel()) warmUp();
 forecast();
+if (board.querySelector("[data-setup]") && !panel()) forecasting.stop = warmUp();

@@ -20,4 +20,4 @@ export function work(path, fields, onMessage) {
   return stop;
 }
 
-export const warmUp = () => wantsForecasts() && work("/warm-up", {}, () => {});
+export const warmUp = () => (wantsForecasts() ? work("/warm-up", {}, () => {}) : null);
