@@ -1,4 +1,4 @@
-"""Creatures of our own for the 24-System, from the least dangerous to the most."""
+"""Creatures of our own for the 24-System, roughly from the weakest to the strongest."""
 
 from typing import Any
 

@@ -22,9 +22,9 @@ class Effect(NamedTuple):
 _HAMPERED = "can't dodge, hold cover, go full or parry by footing"
 CONDITIONS: dict[Condition, Effect] = {
     "prone": Effect(
-        f"{_HAMPERED}; its melee attacks take 2 pressure; melee attacks on it gain 1 leverage, "
-        "and ranged ones take 1 pressure",
-        "when it stands as its turn starts, which takes working legs and not being grabbed",
+        f"{_HAMPERED}; 2 pressure on its melee attacks; attackers gain 1 leverage, "
+        "or at range 1 pressure",
+        "as its turn starts, if its legs work and it isn't grabbed",
         pressure=2,
         melee_only=True,
         hampers=True,

@@ -142,7 +142,7 @@ def succeed(
     steps: Steps = (Step("T14", "forced out of cover"),) * (target.cover != "none")
     target = cover.behind(target, "none")
     if name == "shove" and result is not Contest.PRONE:
-        return target, steps or (Step("T14", "shoved, but still standing"),)
+        return target, steps or (Step("T14", "shoved, to no effect"),)
     target, gained = conditions.gain(
         target, "prone" if name == "shove" else "grabbed", frozenset(), "T14"
     )
