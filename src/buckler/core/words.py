@@ -91,6 +91,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def spoken(name: str) -> str:
+    """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
+    kind, _, weapon = name.partition(":")
+    if weapon:
+        return f"{kind} {weapon}"
+    return "no defense" if kind == "none" else plain(kind)
+
+
 def percent(chance: float | Fraction, places: int = 1) -> str:
     """A chance in percent. Only the impossible is 0% and only the certain is 100%."""
     if chance in (0, 1):

@@ -59,6 +59,31 @@ class Processes(ProcessPoolExecutor):
         self._lifeline.close()
 
 
+class Companion:
+    """One process that runs `job` on its end of a line, and ends as `Processes` do."""
+
+    def __init__(self, job: Callable[[Connection], None]) -> None:
+        context = multiprocessing.get_context("spawn")
+        lifeline, self._held = context.Pipe(duplex=False)
+        self.line, theirs = context.Pipe()
+        self._process = context.Process(target=_keep_company, args=(lifeline, job, theirs))
+        with _safe_path(), _uninterrupted(), lifeline, theirs:
+            self._process.daemon = True
+            self._process.start()
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._held.close()
+
+
+def _keep_company(
+    lifeline: Connection, job: Callable[[Connection], None], line: Connection
+) -> None:
+    _serve_while_open(lifeline)
+    job(line)
+
+
 @contextmanager
 def _safe_path() -> Iterator[None]:
     """A Python that starts inside this won't take a user's `token.py` for the library's."""

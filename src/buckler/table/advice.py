@@ -1,49 +1,72 @@
-"""The stand's look-ahead for one attack, as deep as there is time for."""
+"""What the table asks about winning, and what it is told. `study.py` works the answers out."""
 
-import json
-import time
-from dataclasses import asdict
-from functools import lru_cache
-from typing import Any
+from collections.abc import Collection, Hashable
+from typing import Any, NamedTuple
 
-from buckler.core.encounter import Encounter
-from buckler.core.game import Game
-from buckler.core.sheet import HouseRules
-from buckler.engine.exact.stand import Stand
-from buckler.errors import TooLarge
-from buckler.table import limits
-from buckler.table.combatants import spelled_out
+from buckler.core.sheet import Orders
 
 
-@lru_cache(maxsize=4)
-def _stand(game: Game, rules: HouseRules, sheet: str) -> Stand:
-    """Kept, since it remembers the rules that it has worked out."""
-    alone = Encounter.build(game, [json.loads(sheet)], rules)
-    return Stand(alone, alone.combatants[0].name)
+class Question(NamedTuple):
+    """Q5 for the defender if one is named, else for the attacker. With neither, how sides stand."""
+
+    attacker: str | None = None
+    defender: str | None = None
+    orders: tuple[tuple[str, Any], ...] = ()
+
+    @classmethod
+    def of(cls, attacker: str, defender: str | None, orders: Orders) -> "Question":
+        return cls(attacker, defender, tuple(sorted(orders.written().items())))
 
 
-def look_ahead(
-    now: Encounter, attacker: str, defender: str, rounds: int, **orders: Any
-) -> dict[str, Any]:
-    """Each defense's chance to last `rounds` rounds, or as many as could be worked out."""
-    target = now[defender]
-    stand = _stand(now.game, now.rules, json.dumps(spelled_out(target.sheet)))
-    deadline = time.process_time() + limits.LOOK_AHEAD_SECONDS
+STANDING = Question()
 
-    def hurry(done: int, total: int | None) -> None:
-        if time.process_time() > deadline:
-            raise TooLarge("This fight is too large to look ahead in time.")
 
-    order = None if now.round else [who.name for who in now.combatants]
-    found: dict[str, Any] = {}
-    for depth in range(1, rounds + 1):
-        try:
-            advice = stand.advise(attacker, depth, now=now, order=order, progress=hurry, **orders)
-        except TooLarge:
-            # Its tables may be half filled, and are as large as they will ever be.
-            _stand.cache_clear()
-            if not found:
-                raise
-            break
-        found = asdict(advice) | {"defender": target.name}
-    return found
+class Standing(NamedTuple):
+    scores: dict[str, float]
+    error: float
+    """How far off a score may be. 0 is exact."""
+
+
+class Way(NamedTuple):
+    """One way to make a choice."""
+
+    name: str
+    """The defense, or the target."""
+    orders: dict[str, object]
+    score: float
+
+
+class Advice(NamedTuple):
+    side: str
+    ways: tuple[Way, ...]
+    """The best, and then the others by their scores."""
+    error: float
+    why: str
+    """For a defender, what sets the best apart from the next."""
+    json: dict[str, Any]
+
+    def without(self, names: Collection[str]) -> "Advice | None":
+        ways = tuple(way for way in self.ways if way.name not in names)
+        return self._replace(ways=ways) if ways else None
+
+
+class Ask(NamedTuple):
+    """To the process that studies. A bare number takes that question back."""
+
+    number: int
+    key: Hashable
+    """Questions with one key share what is learned."""
+    scene: dict[str, Any]
+    question: Question | None
+    """None asks for best play's answer to the decision at hand."""
+
+
+class Reply(NamedTuple):
+    number: int
+    found: Any
+    final: bool
+    """False where a sharper one is to come."""
+
+
+def basis(error: float) -> str:
+    return f"estimate, ±{max(1, round(100 * error))}" if error else "exact"

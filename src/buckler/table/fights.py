@@ -1,16 +1,19 @@
 """Every fight in one store, and the one way to change them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile
 from random import Random, SystemRandom
 from threading import Lock
 from typing import Any, NamedTuple
 
+from buckler.core import machine
 from buckler.errors import IllegalMove, under
 from buckler.table import public
 from buckler.table.actions import play, read_action
 from buckler.table.actions.base import SceneAction
+from buckler.table.best_play import by_best
 from buckler.table.errors import Stale
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
@@ -49,6 +52,9 @@ class Fights:
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[Hashable, Scene] = {}
+        self.best: Callable[[int, Scene], machine.Answer | None] = lambda fight, scene: None
+        """F7's answer to the decision at hand, where it has been worked out."""
+        self.changed: Callable[[int], None] = lambda fight: None
 
     def create(
         self,
@@ -107,7 +113,9 @@ class Fights:
                 raise Stale
             if not isinstance(action, SceneAction):
                 return self._travel(head, asked, back=action.do == "undo")
-            after, entries = play(scene, action, self._random)
+            after, entries = by_best(
+                scene, lambda s: play(s, action, self._random), partial(self.best, fight)
+            )
             record, place = _record(asked, entries, after), head.place
             if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
@@ -116,6 +124,7 @@ class Fights:
                 place += 1
                 self.store.append(head, place, record)
             self._keep((fight, revision + 1, place), after)
+            self.changed(fight)
             return Receipt(list(entries), repeat=False)
 
     def applied(self, head: Head, key: str) -> bool:
@@ -155,6 +164,7 @@ class Fights:
         entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
         record = _record(asked, (entry,), self._scene(head.id, arrival), kept=False)
         self.store.append(head, place, record)
+        self.changed(head.id)
         return Receipt([entry], repeat=False)
 
     def _scene(self, fight: int, step: Commit) -> Scene:

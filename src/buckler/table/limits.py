@@ -8,5 +8,7 @@ LOG_ACTIONS = 1_000  # in one page of the log
 ATTACK_COMBINATIONS = 100_000  # of readings, over all the defenses to one attack
 WAITING_QUESTIONS = 8  # in each queue
 LOOK_AHEAD_SECONDS = 3  # of processor time
+STUDIED_FIGHTS = 2  # kept in memory
+CHOICE_SECONDS = 1  # that an action waits for best play, once its fight has been studied
 QUESTION_SECONDS = 60
 REPORT_SECONDS = 180

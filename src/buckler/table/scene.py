@@ -1,13 +1,14 @@
 """A fight at one moment. An action makes a new scene, and undo brings back an old one."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from buckler import limits
 from buckler.core.chance import Faces
+from buckler.core import machine
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, quote
@@ -107,6 +108,8 @@ class Scene:
     typed: tuple[Faces, ...] = ()
     """The real dice given for each roll of the attack under way."""
     last_id: int = 0
+    best: "Callable[[Scene, Member], machine.Answer | None] | None" = None
+    """While an action is applied: F7's answer for one who plays by it, if that is known."""
     ask: bool = False
     """Whether that attack waits at an open choice."""
     masks: Mapping[int, Mask] = field(default_factory=dict)

@@ -59,6 +59,15 @@ _PLAYERS = """CREATE TABLE IF NOT EXISTS players (
     revision INTEGER NOT NULL DEFAULT -1,
     digest TEXT NOT NULL DEFAULT ''
 )"""
+_CHANCES = """CREATE TABLE IF NOT EXISTS chances (
+    fight INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    rounds REAL NOT NULL,
+    scores TEXT NOT NULL,
+    error REAL NOT NULL,
+    PRIMARY KEY (fight, revision),
+    FOREIGN KEY (fight, revision) REFERENCES steps ON DELETE CASCADE
+)"""
 
 
 class Head(NamedTuple):
@@ -128,6 +137,7 @@ class Store:
                     db.execute(statement)
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
         db.execute(_PLAYERS)
+        db.execute(_CHANCES)
         if version < VERSION:
             # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
             db.execute(f"PRAGMA user_version = {VERSION}")

@@ -39,7 +39,25 @@ class Played(NamedTuple):
         """What tactics answer to the decision at hand."""
         now, current = self.scene.encounter, self.scene.current
         passed_over = unseen(self.scene, current) if current else []
-        return habits.answer(now, machine.decision(now), FairDice(random), passed_over)
+        asked = machine.decision(now)
+        answer = habits.answer(now, asked, FairDice(random), passed_over)
+        chooser = _plays_best(self.scene, asked, answer)
+        best = self.scene.best(self.scene, chooser) if chooser and self.scene.best else None
+        return answer if best is None else best
+
+
+def _plays_best(scene: Scene, asked: machine.Decision, habit: machine.Answer) -> Member | None:
+    """Whose choice this is, if there is one to make and its tactic for it is `best`."""
+    match asked:
+        case machine.ChooseDefense(who, menu=menu) if len(menu.options) > 1:
+            return scene.members[who] if scene.members[who].who.fighter.defends_best else None
+        case machine.ChooseAction(int(who)) if isinstance(habit, machine.Declare):
+            attacker = scene.members[who]
+        case machine.ChooseEffect(choice, preview) if choice.by == "attacker":
+            attacker = scene[preview.attacker.name]
+        case _:
+            return None
+    return attacker if attacker.who.fighter.attacks_best else None
 
 
 def _entries(scene: Scene, events: machine.Events) -> Iterator[Entry]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ def politely(job: Callable[[], T]) -> T:
     if hasattr(os, "nice"):
         os.nice(max(0, _NICENESS - os.nice(0)))
     return job()
+
+
+def study(line: Connection) -> None:
+    politely(lambda: resolve_name("buckler.table.study:serve")(line))
 
 
 def answer(function: str, scene: dict[str, Any], given: dict[str, Any]) -> Any:

@@ -48,6 +48,10 @@ class Server(uvicorn.Server):
             )
         )
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._site.studies.open()
+
     async def on_tick(self, counter: int) -> bool:
         if counter % _TICKS_A_SECOND == 0:
             with suppress(StoreError):
@@ -57,4 +61,5 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.live.close()
         self._site.workers.close()
+        self._site.studies.close()
         await super().shutdown(sockets)

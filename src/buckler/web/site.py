@@ -11,6 +11,7 @@ from buckler.table.fights import Fights, Moment
 from buckler.table.seats import Seats
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
+from buckler.web.studies import Studies
 from buckler.web.workers import Workers
 
 
@@ -23,6 +24,7 @@ class Site:
 
     def __post_init__(self) -> None:
         self.seats = Seats(self.fights)
+        self.studies = Studies(self.fights)
 
 
 async def _site(request: HTTPConnection) -> Site:

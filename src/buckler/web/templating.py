@@ -13,8 +13,9 @@ from buckler.core.exchange import rating
 from buckler.core.fields import joined
 from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
-from buckler.core.words import amount, counted, percent, plain, shown
+from buckler.core.words import amount, counted, percent, plain, shown, spoken
 from buckler.games import find_game
+from buckler.table.advice import basis
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 
@@ -22,14 +23,6 @@ _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 def segment(name: str) -> str:
     """A user's word as one part of a field's dotted name. static/forms.js reads it back."""
     return name.translate(_ESCAPES)
-
-
-def defense(name: str) -> str:
-    """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
-    kind, _, weapon = name.partition(":")
-    if weapon:
-        return f"{kind} {weapon}"
-    return "no defense" if kind == "none" else plain(kind)
 
 
 @lru_cache(maxsize=4_096)
@@ -63,8 +56,9 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters.update(
     amount=amount,
+    basis=basis,
     counted=counted,
-    defense=defense,
+    defense=spoken,
     drawn_by=drawn_by,
     percent=percent,
     plain=plain,

@@ -1,0 +1,213 @@
+"""The process that studies fights. It answers roughly at once, and sharply when it has time."""
+
+import time
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from multiprocessing.connection import Connection
+
+import buckler
+from buckler.core import machine
+from buckler.core.encounter import Encounter
+from buckler.engine.advice import Adviser
+from buckler.engine.best import BestPlay
+from buckler.engine.estimates.network import Weights
+from buckler.engine.exact.duel import is_duel
+from buckler.engine.exact.odds import odds
+from buckler.engine.transitions.store import Progress
+from buckler.errors import BucklerError
+from buckler.table import limits, reasons
+from buckler.table.advice import Advice, Ask, Question, Reply, Standing, Way
+from buckler.table.scene import Scene
+from buckler.table.stored import restored
+from buckler.table.turns import check_size, unseen
+
+_PATIENCE = 0.3  # seconds of work on a first answer, before a rough one is given meanwhile
+_WARM_UPS = ("skirmish", "duel")  # between them they compile what an estimate and a solve need
+
+
+class _Stale(Exception):
+    """Raised through the engines, to stop work that something else should go before."""
+
+
+def _cast(now: Encounter) -> Hashable:
+    return now.rules, tuple((who.name, who.side, who.fighter) for who in now.present().combatants)
+
+
+@dataclass
+class _Fight:
+    adviser: Adviser = field(default_factory=Adviser)
+    stand_in: Adviser = field(default_factory=Adviser)
+    """Answers while the other is in the middle of long work."""
+    studied: Hashable = None
+    """The cast that the adviser has done its full work on."""
+    learned: tuple[Hashable, Weights] | None = None
+    """The latest cast and weights, unless the fight is solved."""
+    play: BestPlay | None = None
+
+
+@dataclass(eq=False)
+class _Job:
+    ask: Ask
+    scene: Scene
+    cast: Hashable
+    answered: bool = False
+
+
+class Student:
+    def __init__(self, line: Connection) -> None:
+        self._line = line
+        self._fights: dict[Hashable, _Fight] = {}
+        self._jobs: dict[int, _Job] = {}
+
+    def serve(self) -> None:
+        warm_ups = list(_WARM_UPS)
+        while True:
+            self._listen()
+            if self._jobs:
+                # Choices that an action waits on come first, and sharpening last.
+                self._work(min(self._jobs.values(), key=_urgency))
+            elif warm_ups:
+                Adviser().standing(buckler.loads(buckler.example(warm_ups.pop())), quick=True)
+            else:
+                self._line.poll(None)
+
+    def _listen(self) -> None:
+        while self._line.poll():
+            message = self._line.recv()
+            if isinstance(message, Ask):
+                scene = restored(message.scene)
+                self._jobs[message.number] = _Job(message, scene, _cast(scene.encounter))
+            else:
+                self._jobs.pop(message, None)
+
+    def _fight(self, key: Hashable) -> _Fight:
+        fight = self._fights[key] = self._fights.pop(key, None) or _Fight()
+        for older in list(self._fights)[: -limits.STUDIED_FIGHTS]:
+            del self._fights[older]
+        return fight
+
+    def _work(self, job: _Job) -> None:
+        fight, began = self._fight(job.ask.key), time.process_time()
+        duel, sharpening = is_duel(job.scene.encounter.fighting()), job.answered
+        # A duel is often solved sooner than it could be estimated, and a quick answer never tries.
+        full = sharpening or (duel and fight.studied != job.cast)
+        spare = sharpening and fight.studied == job.cast and not duel
+
+        def meanwhile(*_: object) -> None:
+            self._listen()
+            others = [other for other in self._jobs.values() if other is not job]
+            same = [o for o in self._jobs.values() if o.ask.key == job.ask.key]
+            # A first study or a solve serves later positions too, so it outlasts its question.
+            wanted = any(other.cast == job.cast for other in same) or not others
+            waiting = [other for other in others if not other.answered]
+            if full and (not wanted or (spare and (waiting or job not in same))):
+                raise _Stale
+            late = time.process_time() - began > _PATIENCE
+            if full or late:
+                overdue = [job] * (late and not job.answered and job in same)
+                for other in sorted(waiting, key=_urgency) + overdue:
+                    self._answer(other, self._fight(other.ask.key).stand_in)
+
+        with suppress(_Stale):
+            self._answer(job, fight.adviser, full, meanwhile)
+            if full:
+                fight.studied = job.cast
+
+    def _answer(
+        self, job: _Job, adviser: Adviser, full: bool = False, progress: Progress | None = None
+    ) -> None:
+        question, fight, final = job.ask.question, self._fight(job.ask.key), True
+        try:
+            if question is None:
+                found: object = _choice(fight, job, adviser)
+            else:
+                found = told = _ask(adviser, job.scene, question, full, progress)
+                final = full or not told.error
+                self._note(fight, job, adviser, told.error, full)
+        except BucklerError as refusal:
+            found = refusal
+        job.answered = True
+        if final:
+            self._jobs.pop(job.ask.number, None)
+        self._line.send(Reply(job.ask.number, found, final))
+
+    @staticmethod
+    def _note(fight: _Fight, job: _Job, adviser: Adviser, error: float, full: bool) -> None:
+        """Keep what automatic play goes by. A quick answer adds too little to be worth a copy."""
+        weights = adviser.scorer.weights
+        if not error:
+            fight.learned = fight.play = None
+        elif weights and (full or not fight.learned or fight.learned[0] != job.cast):
+            fight.learned, fight.play = (job.cast, weights.copy()), None
+
+
+def _urgency(job: _Job) -> tuple[bool, bool, int]:
+    return job.answered, job.ask.question is not None, job.ask.number
+
+
+def _ask(
+    adviser: Adviser,
+    scene: Scene,
+    question: Question,
+    full: bool = False,
+    progress: Progress | None = None,
+) -> Advice | Standing:
+    now, (attacker, defender, given) = replace(scene.encounter, pending=None), question
+    if attacker is None:
+        return Standing(*adviser.standing(now, quick=not full, progress=progress))
+    orders = dict(given)
+    if defender is not None:
+        check_size(scene, now[attacker], now[defender], now.game.orders.read(orders))
+    found = adviser.advise(now, attacker, defender, quick=not full, progress=progress, **orders)
+    ways = [
+        Way(o.choice["defense"], {}, o.score)
+        if isinstance(o.answer, machine.Defend)
+        else Way(o.choice["target"], dict(o.answer.orders), o.score)
+        for o in sorted(found.options, key=lambda option: (not option.best, -option.score))
+    ]
+    json, why = found.as_json(), ""
+    if defender is not None:
+        cards = odds(now, attacker, defender, **orders)
+        values = {option.choice["defense"]: option.score for option in found.options}
+        json |= {"best": ways[0].name, "greedy": cards.greedy, "values": values, "rounds": None}
+        declared = machine.Declare(now.index(defender), orders, now.index(attacker))
+        if len(ways) == 1:
+            why = "is the only defense."
+        elif now.round:
+            why = reasons.why(machine.apply(now, declared)[0], cards, ways[0], ways[1], found.error)
+    return Advice(found.side, tuple(ways), found.error, why, json)
+
+
+def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None:
+    """F7's answer to the decision at hand, by what is known already."""
+    scene, now = job.scene, job.scene.encounter
+    asked = machine.decision(now)
+    attacks = isinstance(asked, machine.ChooseAction)
+    hidden = unseen(scene, scene.current) if attacks and scene.current else []
+    if fight.learned and fight.learned[0] == job.cast:
+        fight.play = fight.play or BestPlay(now, way=fight.learned[1])
+        answer = fight.play.answer(now, asked)
+        if not (isinstance(answer, machine.Declare) and answer.defender in hidden):
+            return answer
+    if isinstance(asked, machine.ChooseEffect):
+        picks = [machine.Pick(answer) for answer in (asked.choice.answer, *asked.choice.answers)]
+        ends = {pick: machine.apply(now, pick)[0] for pick in picks}
+        side = asked.preview.attacker.side
+        return max(ends, key=lambda pick: adviser.standing(ends[pick], quick=True).scores[side])
+    if now.pending:
+        attacker, defender = (now.combatants[who].name for who in now.pending[:2])
+        question = Question.of(attacker, defender, now.pending.orders)
+    else:
+        question = Question(now.current and now.current.name)
+    advice = _ask(adviser, scene, question)
+    assert isinstance(advice, Advice)
+    if not attacks:
+        return machine.Defend(advice.ways[0].name)
+    seen = advice.without([now.combatants[who].name for who in hidden])
+    return seen and machine.Declare(now.index(seen.ways[0].name), seen.ways[0].orders)
+
+
+def serve(line: Connection) -> None:
+    with suppress(EOFError, ConnectionError):
+        Student(line).serve()
