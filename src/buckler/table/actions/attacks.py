@@ -56,8 +56,10 @@ class Attack(_Declaration):
 
     def apply(self, scene: Scene, random: Random) -> Played:
         scene = self.declared(scene)
-        if self.defense or _awaits(scene, "defend"):
+        if _awaits(scene, "defend"):
             scene = _defended(scene, self.defense, random)
+        elif self.defense:
+            raise BadInput("No defense is declared against a maneuver.", "defense")
         return _rolled(_typed(scene, self.faces), random)
 
 
