@@ -2,14 +2,18 @@
 
 from playwright.sync_api import expect
 
-# The first look-ahead starts a process, and CI machines are slow.
+# The first advice compiles the engines, and CI machines are slow.
 expect.set_options(timeout=30_000)
 
 
 class Desk:
-    def __init__(self, visit, fight, **options):
+    def __init__(self, visit, fight, advised=False, **options):
+        """Unless it is `advised`, no advice comes to move the selection at some odd moment."""
         self.fight, served = fight, fight.served
-        self.page = visit(f"{served.base}/fights/{fight.id}?token={served.token}", **options)
+        self.page = visit("about:blank", **options)
+        if not advised:
+            self.page.route("**/advised?*", lambda route: route.fulfill(status=422, body="Off"))
+        self.page.goto(f"{served.base}/fights/{fight.id}?token={served.token}")
         self.title = self.page.locator("#center-title")
         self.dialog = self.page.get_by_role("dialog")
 

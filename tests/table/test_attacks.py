@@ -2,7 +2,7 @@ import pytest
 
 import buckler
 from buckler.errors import BadInput, IllegalMove, TooLarge
-from buckler.table import advice
+from buckler.table import lasting
 from buckler.table.attack_log import open_choice
 from buckler.table.stored import stored
 from buckler.web.attack_form import attack_form
@@ -162,7 +162,7 @@ def test_the_weapon_last_attacked_with_stays_in_hand(table):
 
 def test_the_look_ahead_follows_the_turn_order_and_leaves_out_the_fled(fight):
     def lasts():
-        found = advice.look_ahead(fight.scene.encounter, "Raider", "Mara", 1)
+        found = lasting.look_ahead(fight.scene.encounter, "Raider", "Mara", 1)
         return found["values"][found["best"]]
 
     fight.do("set", who="Mara", state={"wounds": {"core": 4, "head": 2}, "helpless": True})
@@ -182,7 +182,7 @@ def test_the_look_ahead_follows_the_turn_order_and_leaves_out_the_fled(fight):
 
 def test_advice_out_of_turn_counts_everyone_who_is_still_to_act(fight):
     def lasts(attacker):
-        return advice.look_ahead(fight.scene.encounter, attacker, "Mara", 1)["values"]
+        return lasting.look_ahead(fight.scene.encounter, attacker, "Mara", 1)["values"]
 
     fight.do("set", who="Mara", state={"wounds": {"core": 4}})
     fight.do("next")
@@ -199,16 +199,16 @@ def test_advice_out_of_turn_counts_everyone_who_is_still_to_act(fight):
 
 
 def test_the_look_ahead_gives_the_depth_that_it_had_time_for(fight, monkeypatch):
-    advise = advice.Stand.advise
+    advise = lasting.Stand.advise
 
     def late_from_round_three(stand, attacker, rounds, **options):
         if rounds == 3:
-            monkeypatch.setattr(advice.time, "process_time", lambda: float("inf"))
+            monkeypatch.setattr(lasting.time, "process_time", lambda: float("inf"))
         return advise(stand, attacker, rounds, **options)
 
-    monkeypatch.setattr(advice.limits, "LOOK_AHEAD_SECONDS", 1_000)
-    monkeypatch.setattr(advice.Stand, "advise", late_from_round_three)
-    assert advice.look_ahead(fight.scene.encounter, "Raider", "Mara", 10)["rounds"] == 2
+    monkeypatch.setattr(lasting.limits, "LOOK_AHEAD_SECONDS", 1_000)
+    monkeypatch.setattr(lasting.Stand, "advise", late_from_round_three)
+    assert lasting.look_ahead(fight.scene.encounter, "Raider", "Mara", 10)["rounds"] == 2
 
 
 def _giants(table, pool):

@@ -50,6 +50,8 @@ def test_odds_that_could_not_be_fetched_are_neither_shown_nor_rolled(own_server,
     page.clock.install()
     page.route("**/look-ahead?*", lambda route: route.abort())
     desk.aim("Mara")
+    page.get_by_label("What lasts longest").select_option("1")
+    desk.settle()
     server.kill()
     page.locator("[data-defense=dodge]").click()
     for _ in range(12):
@@ -171,14 +173,15 @@ OUT_OF_SIGHT = """(all, scroll) => all.filter((part) => {
 PARTS = ".card, .barred li, .advice p, [data-face], .throw button"
 
 
-def test_seven_defenses_fit_a_small_laptop_with_room_for_another_line_each(served, visit):
+def test_seven_defenses_fit_a_small_laptop_with_their_advice_and_what_lasts_longest(served, visit):
     fight = begun(served, "ambush", "Raider")
     fight.do("pick_up", who="Mara")
-    desk = Desk(visit, fight, viewport={"width": 1366, "height": 680})
+    desk = Desk(visit, fight, advised=True, viewport={"width": 1366, "height": 680})
     desk.press("1scl2p1")
+    expect(desk.page.locator(".wins")).to_have_count(7)
+    desk.page.get_by_label("What lasts longest").select_option("1")
     expect(desk.page.locator(".card")).to_have_count(7)
     expect(desk.page.locator("[data-verdict]")).to_contain_text("still fighting")
-    desk.page.locator("[data-lasts]").evaluate_all("all => all.map(n => n.after(n.cloneNode(1)))")
     assert desk.page.locator(PARTS).evaluate_all(OUT_OF_SIGHT, False) == []
     assert desk.page.evaluate("document.documentElement.scrollHeight") == 680
 

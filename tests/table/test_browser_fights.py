@@ -25,11 +25,12 @@ def test_a_whole_24_system_fight(served, visit):
     desk.press("\n1")
     expect(desk.title).to_have_text("Raider attacks Mara")
     shield = page.locator("[data-defense=shield]")
-    for text in ("DC 13", "72.0% to be hit", "Best now"):
+    for text in ("DC 13", "72.0% to be hit", "Greedy"):
         expect(shield).to_contain_text(text)
     expect(page.locator(".barred")).to_contain_text("the main arm is held for parry")
+    page.get_by_label("What lasts longest").select_option("1")
     expect(page.locator("[data-verdict]")).to_contain_text(re.compile(r"fighting after \d round"))
-    expect(page.get_by_text("Best over")).to_have_count(1)
+    expect(shield).to_contain_text("lasts 1 round: ")
 
     desk.press("2d11 4\n")
     expect(page.locator(".throw [role=alert]")).to_contain_text("A d10 can't show '11'")

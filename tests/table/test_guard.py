@@ -23,7 +23,15 @@ def test_without_the_gms_token_nothing_is_read_or_changed(served, fight):
         for method in methods
         if path.startswith("/api")
     ]
-    pages = ("", "/log", "/report", "/look-ahead", "/dialogs/players", "/dialogs/combatant/2")
+    pages = (
+        "",
+        "/log",
+        "/report",
+        "/look-ahead",
+        "/advised",
+        "/dialogs/players",
+        "/dialogs/combatant/2",
+    )
     routes += [("get", f"/fights/{fight.id}{page}") for page in pages]
     routes += [("get", "/"), ("get", "/openapi.json"), ("post", watch), ("delete", watch)]
     for token in ("", "wrong", players):

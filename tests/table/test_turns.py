@@ -3,10 +3,10 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from support import by_habit
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
-from support import by_habit
 from table.playing import Playing
 
 ROLLS = {"Mara": [3, 3], "Raider": [12, 12], "wolf 1": "3 3", "Wolf 2": [1, 1]}

@@ -1,9 +1,15 @@
 """What the table asks about winning, and what it is told. `study.py` works the answers out."""
 
-from collections.abc import Collection, Hashable
+import math
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple
 
+from buckler.core.exchange import read_orders
+from buckler.core.position import Position
 from buckler.core.sheet import Orders
+from buckler.core.words import percent
+
+_TIE = 1e-9
 
 
 class Question(NamedTuple):
@@ -16,6 +22,16 @@ class Question(NamedTuple):
     @classmethod
     def of(cls, attacker: str, defender: str | None, orders: Orders) -> "Question":
         return cls(attacker, defender, tuple(sorted(orders.written().items())))
+
+    @classmethod
+    def at(
+        cls, now: Position, attacker: str, defender: str | None, given: Mapping[str, object] | None
+    ) -> "Question":
+        """From names and orders as typed. An attack that is declared keeps its own orders."""
+        two = now.index(attacker), None if defender is None else now.index(defender)
+        declared = now.pending.orders.written() if now.pending and now.pending[:2] == two else {}
+        orders = read_orders(now.game, declared | read_orders(now.game, given or {}).written())
+        return cls.of(now[attacker].name, defender and now[defender].name, orders)
 
 
 STANDING = Question()
@@ -45,6 +61,11 @@ class Advice(NamedTuple):
     """For a defender, what sets the best apart from the next."""
     json: dict[str, Any]
 
+    @property
+    def is_close(self) -> bool:
+        """Whether the scores can't tell the best from the next."""
+        return too_close(self.ways[0], self.ways[1], self.error)
+
     def without(self, names: Collection[str]) -> "Advice | None":
         ways = tuple(way for way in self.ways if way.name not in names)
         return self._replace(ways=ways) if ways else None
@@ -68,5 +89,14 @@ class Reply(NamedTuple):
     """False where a sharper one is to come."""
 
 
+def too_close(best: Way, other: Way, error: float) -> bool:
+    return best.score - other.score <= (error or _TIE)
+
+
 def basis(error: float) -> str:
-    return f"estimate, ±{max(1, round(100 * error))}" if error else "exact"
+    return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
+
+
+def score(chance: float, error: float) -> str:
+    """An estimate is shown no finer than a point, and never as a certainty."""
+    return percent(min(max(chance, _TIE), 1 - _TIE), 0) if error else percent(chance)

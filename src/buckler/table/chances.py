@@ -17,7 +17,7 @@ class Point(NamedTuple):
     place: int
 
 
-def _rounds(scene: Scene) -> float:
+def rounds(scene: Scene) -> float:
     now = scene.encounter
     to_come = sum(now.combatants[who].takes_turns for who in now.waiting()) + bool(now.turn)
     begun = bool(now.turn and now.turn.attacks_made)
@@ -25,7 +25,7 @@ def _rounds(scene: Scene) -> float:
 
 
 def keep(store: Store, fight: int, revision: int, scene: Scene, standing: Standing) -> None:
-    row = fight, revision, _rounds(scene), json.dumps(standing.scores), standing.error
+    row = fight, revision, rounds(scene), json.dumps(standing.scores), standing.error
     store.write("INSERT OR REPLACE INTO chances VALUES (?, ?, ?, ?, ?)", row)
 
 

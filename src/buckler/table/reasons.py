@@ -9,9 +9,8 @@ from buckler.core.position import Position
 from buckler.core.words import amount, percent, plain, spoken
 from buckler.engine.exact.odds import Odds, OptionOdds
 from buckler.engine.policies import greedy, habits
-from buckler.table.advice import Way
+from buckler.table.advice import Way, too_close
 
-_TIE = 1e-9
 _MOST_REASONS = 2
 
 
@@ -29,7 +28,7 @@ def why(now: Position, odds: Odds, best: Way, other: Way, error: float) -> str:
     kept, gained = [*_kept(now, best.name, other.name)][:1], [*_gains(odds, ours, theirs)]
     reasons = " and ".join([*kept, *gained][:_MOST_REASONS])
     rival = spoken(other.name)
-    if best.score - other.score <= (error or _TIE):
+    if too_close(best, other, error):
         return f"is about as good as {rival}" + f", and {reasons}" * bool(reasons) + "."
     harm = odds.defender.fighter.loss_names[0]
     price = f", though it costs more {_loss(harm)} now" * (ours.costs[harm] > theirs.costs[harm])

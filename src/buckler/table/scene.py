@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from buckler import limits
-from buckler.core.chance import Faces
 from buckler.core import machine
+from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.words import keyword, quote

@@ -1,6 +1,5 @@
 """What the game master's page shows of the studies, and the route by which it waits for more."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
@@ -10,9 +9,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from buckler.core.exchange import read_orders
+from buckler.engine.policies import habits
 from buckler.errors import BucklerError
 from buckler.table import chances
-from buckler.table.advice import STANDING, Advice, Question
+from buckler.table.advice import STANDING, Advice, Question, Standing
 from buckler.table.fights import Moment
 from buckler.table.scene import Scene
 from buckler.table.turns import unseen
@@ -21,6 +21,7 @@ from buckler.web.site import Now, Site, TheSite
 from buckler.web.studies import Inquiry, until
 
 router = APIRouter(include_in_schema=False)
+_FORESEEN = 3
 _POLL_SECONDS = 10  # a browser has few connections, so none is held for long
 
 
@@ -44,7 +45,7 @@ class Advised:
 
 def _question(scene: Scene, form: AttackForm) -> Question | None:
     turn, attacker = scene.encounter.turn, form.attacker
-    if not attacker or scene.verdict:
+    if not attacker or scene.verdict or (form.declared and not form.odds):
         return None
     if form.defender:
         if not form.odds or form.odds.attack.maneuver:
@@ -71,8 +72,8 @@ def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
             form.choose(advice.ways[0].name)
     elif advice and form.attacker:
         advice = advice.without([scene.members[n].name for n in unseen(scene, form.attacker)])
-    line = _line(site, now)
-    query = {"revision": now.head.revision, "seen": stamp, "drawn": bool(line and line.current)}
+    line = _line(site, now, known[0].found if known[0] else None)
+    query: dict[str, object] = {"revision": now.head.revision, "seen": stamp}
     if question:
         query |= {"attacker": question.attacker, "defender": question.defender or ""}
         query |= dict(question.orders)
@@ -80,8 +81,11 @@ def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
     return Advised(advice, refusal, line, urlencode(query))
 
 
-def _line(site: Site, now: Moment) -> Line | None:
+def _line(site: Site, now: Moment, latest: object) -> Line | None:
     points = chances.line(site.fights.store, now.head)
+    if isinstance(latest, Standing) and now.scene.encounter.round:
+        earlier = [point for point in points if point.place < now.head.place]
+        points = [*earlier, chances.Point(chances.rounds(now.scene), latest, now.head.place)]
     if not points:
         return None
     sides = [side for side in now.scene.encounter.sides if side in points[-1].standing.scores]
@@ -98,7 +102,6 @@ def _line(site: Site, now: Moment) -> Line | None:
 class Poll(BaseModel, extra="allow"):
     revision: int
     seen: str
-    drawn: bool
     attacker: str = ""
     defender: str = ""
 
@@ -108,30 +111,24 @@ def _asked(site: Site, now: Moment, poll: Poll) -> list[Inquiry]:
     if not poll.attacker:
         return [site.studies.follow(now)]
     orders = read_orders(scene.encounter.game, poll.model_extra or {})
-    inquiry = site.studies.ask(
-        fight, scene, Question.of(poll.attacker, poll.defender or None, orders)
-    )
+    question = Question.of(poll.attacker, poll.defender or None, orders)
+    inquiry = site.studies.ask(fight, scene, question)
     standing = site.studies.follow(now)
     if not poll.defender:
         # So that the likeliest cards come up with their advice.
-        with suppress(BucklerError):
-            attacker = scene[poll.attacker]
-            favored = habits.targets(scene.encounter, scene.index(attacker), unseen(scene, attacker))
-            for target in favored[:_FORESEEN]:
-                site.studies.ask(fight, scene, Question(attacker.name, scene.members[target].name))
+        attacker = scene[poll.attacker]
+        favored = habits.targets(scene.encounter, scene.index(attacker), unseen(scene, attacker))
+        for target in favored[:_FORESEEN]:
+            site.studies.ask(fight, scene, Question(attacker.name, scene.members[target].name))
     return [standing, inquiry]
 
 
 @router.get("/fights/{fight}/advised")
 async def await_advice(site: TheSite, now: Now, poll: Annotated[Poll, Query()]) -> dict[str, bool]:
     """Whether the page has `news` to draw, and whether there is `more` to come."""
-    if poll.revision != now.head.revision or not (
-        now.scene.encounter.round or now.scene.encounter.anyone_plays_best or now.scene.members
-    ):
+    if poll.revision != now.head.revision:
         return {"news": False, "more": False}
     inquiries = await run_in_threadpool(_asked, site, now, poll)
-    # A step that changes no position gets its point without any new answer.
-    undrawn = not poll.drawn and isinstance(inquiries[0].found, Standing)
 
     def news() -> bool:
         return _stamp([*inquiries]) != poll.seen
@@ -139,5 +136,5 @@ async def await_advice(site: TheSite, now: Now, poll: Annotated[Poll, Query()]) 
     def more() -> bool:
         return not all(inquiry.final for inquiry in inquiries)
 
-    await until(inquiries, lambda: news() or not more(), 0 if undrawn else _POLL_SECONDS)
+    await until(inquiries, lambda: news() or not more(), _POLL_SECONDS)
     return {"news": news(), "more": more()}

@@ -17,7 +17,6 @@ from buckler.table.support import Wording
 from buckler.table.turns import check_size, check_turn, unseen
 from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
 from buckler.web import forms, maneuver_form
-from buckler.web.questions import DEFAULT_HORIZON
 
 _ORDER = "orders."
 
@@ -29,7 +28,8 @@ class AttackForm:
     """Changes with the turn and with each of this attacker's attacks, which ends an older aim."""
     aimed: bool = False
     orders: dict[str, str] = field(default_factory=dict)
-    rounds: str = str(DEFAULT_HORIZON)
+    rounds: str = ""
+    """Over how many to show what lasts longest, if any."""
     targets: list[Member] = field(default_factory=list)
     """Enemies first."""
     favored: list[Member] = field(default_factory=list)
@@ -50,9 +50,15 @@ class AttackForm:
     rolls: Sequence[Roll[Any]] = ()
     """Those whose real dice may be typed now."""
 
+    def choose(self, defense: str) -> None:
+        assert self.odds
+        self.chosen = self.odds[defense]
+        option = self.chosen.option
+        self.rolls = rolls_by(option, "defender") if self.declared else option.chance.rolls
+
     @property
     def look_ahead(self) -> str:
-        """The query that asks for advice on this attack."""
+        """The query that asks what lasts longest against this attack."""
         assert self.attacker and self.defender
         names = {"attacker": self.attacker.name, "defender": self.defender.name}
         return urlencode(names | self.orders | {"rounds": self.rounds})
@@ -82,7 +88,7 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
         return AttackForm(scene.current, moment)
     orders = {k.removeprefix(_ORDER): v for k, v in aim.items() if k.startswith(_ORDER) and v}
     attacker = scene[aim["attacker"]] if aim.get("attacker") else scene.current
-    form = AttackForm(attacker, moment, bool(aim), orders, aim.get("rounds") or AttackForm.rounds)
+    form = AttackForm(attacker, moment, bool(aim), orders, aim.get("rounds", ""))
     try:
         if attacker:
             side = in_the_open(attacker.who).side
@@ -114,13 +120,8 @@ def _under_way(
     elif wait.do == "defend":
         form.aimed = aim.get("moment") == form.moment
         aim = aim if form.aimed else {}
-        form.orders, form.rounds = (
-            scene.encounter.pending.orders.written(),
-            aim.get("rounds") or form.rounds,
-        )
+        form.orders, form.rounds = scene.encounter.pending.orders.written(), aim.get("rounds", "")
         _weigh(scene, form, wait.attacker, wait.defender, aim.get("defense"))
-        assert form.chosen
-        form.rolls = rolls_by(form.chosen.option, "defender")
     return form
 
 
@@ -149,5 +150,4 @@ def _weigh(
     if defense is None or not form.picked:
         listed = target.fighter.priority is not None
         defense = habits.defend(striker, target, found.attack).defense if listed else found.greedy
-    form.chosen = found[defense]
-    form.rolls = form.chosen.option.chance.rolls
+    form.choose(defense)

@@ -7,17 +7,18 @@ from fastapi import APIRouter, Query, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
 import buckler
-from buckler.core.words import counted, percent
+from buckler.core.words import counted, percent, spoken
 from buckler.games import find_game, game_names
 from buckler.table import attack_log, limits, public
 from buckler.table.fights import Fights, Moment
 from buckler.table.store import new_token
 from buckler.table.waiting import waiting
 from buckler.web import questions
+from buckler.web.advice import advised
 from buckler.web.attack_form import attack_form
 from buckler.web.live import relay
 from buckler.web.site import FightId, Now, TheSite
-from buckler.web.templating import defense, game_macros, page
+from buckler.web.templating import game_macros, page
 
 router = APIRouter(include_in_schema=False)
 _RECENT_ACTIONS = 25
@@ -66,11 +67,12 @@ def home(site: TheSite) -> HTMLResponse:
 def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
     """The query holds the attack being put together. The page asks for itself again to update."""
     log = site.fights.log(now.head, _RECENT_ACTIONS)
-    wait = waiting(now.scene)
+    wait, form = waiting(now.scene), attack_form(now.scene, log, request.query_params)
     return page(
         "table.html",
         **facing(now),
-        form=attack_form(now.scene, log, request.query_params),
+        form=form,
+        advised=advised(site, now, form),
         choice=attack_log.open_choice(now.scene),
         wait=wait,
         under_way=wait and attack_log.so_far(now.scene),
@@ -104,19 +106,17 @@ def whole_log(
 async def look_ahead(
     ask: questions.Ask, now: Now, attack: Annotated[questions.LookAhead, Query()]
 ) -> dict[str, Any]:
-    """Advice in the words that the page shows."""
-    advice = await ask("page", questions.LOOK_AHEAD, **attack.given(now))
-    values, horizon = advice["values"], counted(advice["rounds"], "round")
-    cut = " There was no time to look further." * (advice["rounds"] < attack.rounds)
+    """What lasts longest, in the words that the page shows."""
+    found = await ask("page", questions.LOOK_AHEAD, **attack.given(now))
+    values, horizon = found["values"], counted(found["rounds"], "round")
+    cut = " There was no time to look further." * (found["rounds"] < attack.rounds)
     alike = len(values) > 1 and len(set(values.values())) == 1
-    pick = "any defense, for the same" if alike else f"{defense(advice['best'])}, for the best"
     return {
-        "best": advice["best"],
-        "badge": f"Best over {horizon}",
         "values": {name: f"lasts {horizon}: {percent(p)}" for name, p in values.items()},
         "text": (
-            f"{pick} chance ({percent(values[advice['best']])}) that {advice['defender']} is still "
-            f"fighting after {horizon}, counting this one, if every enemy piles on.{cut}"
+            f"{'any defense' if alike else spoken(found['best'])}. {found['defender']} is still "
+            f"fighting after {horizon} in {percent(values[found['best']])} of fights where every "
+            f"enemy piles on.{cut}"
         ),
     }
 

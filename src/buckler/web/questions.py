@@ -1,4 +1,4 @@
-"""Q1 to Q4 about a fight as it stands. Each answer is the command's own `--json`."""
+"""Q1 to Q5 about a fight as it stands. Each answer is the command's own `--json`."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from buckler import limits
 from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, between
+from buckler.errors import BadInput
+from buckler.table.advice import Question
 from buckler.table.fights import Moment
 from buckler.table.limits import QUESTION_SECONDS
 from buckler.table.stored import stored
@@ -20,8 +22,7 @@ from buckler.web.site import Now, TheSite
 
 router = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 Rounds = Annotated[int, between(1, limits.ROUNDS)]
-DEFAULT_HORIZON = 3
-LOOK_AHEAD = "buckler.table.advice:look_ahead"
+LOOK_AHEAD = "buckler.table.lasting:look_ahead"
 
 
 class OneAttack(BaseModel, extra="allow"):
@@ -35,7 +36,13 @@ class OneAttack(BaseModel, extra="allow"):
 
 
 class LookAhead(OneAttack):
-    rounds: Rounds = DEFAULT_HORIZON
+    rounds: Rounds
+
+
+class OneChoice(BaseModel, extra="allow"):
+    attacker: Name
+    defender: Name | None = None
+    rounds: Rounds | None = None
 
 
 class OneStand(Asked):
@@ -72,9 +79,18 @@ async def odds(ask: Ask, now: Now, attack: Annotated[OneAttack, Query()]) -> Any
 
 
 @router.get("/advice")
-async def advice(ask: Ask, now: Now, attack: Annotated[LookAhead, Query()]) -> Any:
-    """Q2 from the middle of this round: each defense's chance to last, with best play after it."""
-    return await ask("quick", LOOK_AHEAD, **attack.given(now))
+async def advice(site: TheSite, ask: Ask, now: Now, choice: Annotated[OneChoice, Query()]) -> Any:
+    """Q5: the score after each defense or, with no defender, each attack. Ask again for a sharper
+    estimate. Given `rounds`, Q2: what lasts longest. It takes the game's orders too.
+    """
+    scene = peopled(now)
+    question = Question.at(scene.encounter, choice.attacker, choice.defender, choice.model_extra)
+    if choice.rounds is None:
+        return (await site.studies.answer(now.head.id, scene, question)).json
+    if choice.defender is None:
+        raise BadInput("What lasts longest is a defense, so name the defender.", "defender")
+    names = {"attacker": question.attacker, "defender": question.defender}
+    return await ask("quick", LOOK_AHEAD, rounds=choice.rounds, **names, **dict(question.orders))
 
 
 @router.get("/stand")

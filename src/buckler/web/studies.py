@@ -77,7 +77,7 @@ class Studies:
     def close(self) -> None:
         with self._lock:
             self._running = False
-            self._fail(Busy("The table has stopped."))
+        self._fail(Busy("The table has stopped."))  # first, as an errand may be stuck in sending
         self._errands.shutdown(cancel_futures=True)
         self._fail(Busy("The table has stopped."))
 
@@ -201,10 +201,9 @@ class Studies:
                 self._begun.pop(inquiry.key, None)
                 self._begun = dict.fromkeys([*self._begun, inquiry.key][-limits.STUDIED_FIGHTS :])
         if inquiry:
-            # Those who are told of an answer must find its point in the store.
+            self._settle(inquiry, reply.found, reply.final)
             if inquiry.then and isinstance(reply.found, Standing):
                 inquiry.then(reply.found)
-            self._settle(inquiry, reply.found, reply.final)
 
     def _settle(self, inquiry: Inquiry, found: object, final: bool) -> None:
         with self._lock:

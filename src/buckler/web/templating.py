@@ -15,7 +15,7 @@ from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
 from buckler.core.words import amount, counted, percent, plain, shown, spoken
 from buckler.games import find_game
-from buckler.table.advice import basis
+from buckler.table.advice import basis, score
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 
@@ -64,6 +64,7 @@ _TEMPLATES.filters.update(
     plain=plain,
     pool=show,
     rating=rating,
+    score=score,
     segment=segment,
     shown=shown,
     source=SOURCES.__getitem__,

@@ -1,7 +1,7 @@
 // Advice arrives after the cards, and again as it sharpens. The server draws it.
 
-import { board, fightPath, redraw } from "./board.js";
-import { touch } from "./edits.js";
+import { board, fightPath, redraw, revision } from "./board.js";
+import { edited, touch } from "./edits.js";
 import { enqueue } from "./queue.js";
 import { ask, TRY_AGAIN_MS } from "./server.js";
 
@@ -12,6 +12,7 @@ const selected = () => defenses().find((radio) => radio.checked);
 
 let waiting = {};
 let moved = {};
+let overtaken;
 
 async function awaitAdvice() {
   const query = board.dataset.advised;
@@ -20,7 +21,8 @@ async function awaitAdvice() {
   const mine = (waiting = { query, stop: new AbortController() });
   while (waiting === mine) {
     try {
-      const { news, more } = await ask(`${fightPath}/advised?${query}`, { signal: mine.stop.signal });
+      const url = `${fightPath}/advised?${query}`;
+      const { news, more } = await ask(url, { signal: mine.stop.signal });
       if (news) return enqueue(() => waiting === mine && show());
       if (!more) return;
     } catch ({ status }) {
@@ -36,11 +38,11 @@ async function show() {
   // Dice that are being typed are for the defense on show.
   if (before?.form.querySelector("[data-face]:is(:focus, :not(:placeholder-shown))")) touch(before);
   waiting = {};
-  let clicked = false;
-  const watch = new AbortController();
-  board.addEventListener("input", () => (clicked = true), { signal: watch.signal });
-  await redraw().finally(() => watch.abort());
-  if (!before?.isConnected || selected() === before || clicked) return;
+  const [cards, seen] = [board.querySelector("[data-aiming]"), revision()];
+  await redraw();
+  if (revision() !== seen) await overtaken(cards);
+  if (!before?.isConnected || selected() === before) return;
+  if (edited(cards).some(([name]) => name === "defense")) return;
   moved = { from: before, at: performance.now() };
   if (hadFocus && before === document.activeElement) selected().focus({ preventScroll: true });
 }
@@ -66,5 +68,9 @@ board.addEventListener("click", ({ target }) => {
   radio?.click();
 });
 
-addEventListener("redrawn", awaitAdvice);
-awaitAdvice();
+// Drawing advice may show a change from elsewhere first, which `onOvertaken` is then told of.
+export function followAdvice(onOvertaken) {
+  overtaken = onOvertaken;
+  addEventListener("redrawn", awaitAdvice);
+  awaitAdvice();
+}

@@ -1,4 +1,4 @@
-// The look-ahead, which arrives after the cards. It marks a defense but never picks one unasked.
+// What lasts longest, where the game master has asked to see it.
 
 import { board, fightPath, revision } from "./board.js";
 import { ask, TRY_AGAIN_MS } from "./server.js";
@@ -7,14 +7,12 @@ const BUSY = 429;
 let asked = { url: null };
 
 function paint() {
-  const { advice, failure } = asked;
+  const { found, failure } = asked;
   const verdict = board.querySelector("[data-verdict]");
-  if (!verdict || !(advice || failure)) return;
-  verdict.textContent = advice?.text ?? failure;
-  for (const card of advice ? board.querySelectorAll("[data-defense]") : []) {
-    const { defense } = card.dataset;
-    card.querySelector("[data-lasts]").textContent = advice.values[defense] ?? "";
-    card.querySelector("[data-badge]").textContent = defense === advice.best ? advice.badge : "";
+  if (!verdict || !(found || failure)) return;
+  verdict.textContent = found?.text ?? failure;
+  for (const card of found ? board.querySelectorAll("[data-defense]") : []) {
+    card.querySelector("[data-lasts]").textContent = found.values[card.dataset.defense] ?? "";
   }
 }
 
@@ -26,7 +24,7 @@ async function lookAhead() {
   const mine = (asked = { url, revision: revision(), stop: new AbortController() });
   if (!url) return;
   try {
-    mine.advice = await ask(url, { signal: mine.stop.signal });
+    mine.found = await ask(url, { signal: mine.stop.signal });
   } catch (refusal) {
     mine.failure = refusal.message;
     if ([0, BUSY].includes(refusal.status)) setTimeout(() => askAgain(mine), TRY_AGAIN_MS);
@@ -41,12 +39,3 @@ function askAgain(failed) {
 }
 
 addEventListener("redrawn", lookAhead);
-
-addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-take-best]");
-  if (!button) return;
-  const best = asked.advice?.best ?? button.dataset.takeBest;
-  const radio = [...board.querySelectorAll("[name=defense]")].find(({ value }) => value === best);
-  radio.focus();
-  radio.click();
-});

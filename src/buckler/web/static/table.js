@@ -1,11 +1,12 @@
 // The game master's page: clicks and forms become actions, and the server draws what follows.
 
-import "./advice.js";
 import "./keys.js";
+import "./lasting.js";
+import { followAdvice } from "./advice.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
 import { focusCenter, restFocus, showTurn } from "./board.js";
 import { dialog, openDialog, redrawDialog } from "./dialog.js";
-import { edited, forget } from "./edits.js";
+import { forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { openFight } from "./new_fight.js";
 import { enqueue, isBusy } from "./queue.js";
@@ -123,8 +124,8 @@ addEventListener("submit", (event) => {
   if (form.matches("[data-new-seat]")) return addSeat(form);
   const action = { ...read(form), do: event.submitter?.dataset.do ?? form.dataset.do };
   if (action.do === "declare") delete action.defense;
-  // The cards were worked out for the orders that were changed, so only those are sent.
-  const changed = new Map(edited(form));
+  // The cards were worked out for the orders that were advised or changed, so only those are sent.
+  const changed = new URLSearchParams(query());
   for (const order in action.orders) {
     if (!changed.has(`orders.${order}`)) delete action.orders[order];
   }
@@ -148,17 +149,22 @@ function catchUp(latest) {
     if (!isBehind()) return;
     const cards = board.querySelector("[data-aiming]");
     await redraw();
-    dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
-    speak(board.querySelector(".log .entry p").textContent);
-    // Where a phone has left the next step to the game master, Enter takes it.
-    const adrift = document.activeElement.matches("body, #center");
-    if (adrift && !dialog.open && board.querySelector("[data-waiting]")) focusCenter();
-    else if (document.activeElement === document.body) restFocus();
-    await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
+    await overtaken(cards);
   });
 }
 
+async function overtaken(cards) {
+  dispatchEvent(new Event(cards && !cards.isConnected ? "refused" : "overtaken"));
+  speak(board.querySelector(".log .entry p").textContent);
+  // Where a phone has left the next step to the game master, Enter takes it.
+  const adrift = document.activeElement.matches("body, #center");
+  if (adrift && !dialog.open && board.querySelector("[data-waiting]")) focusCenter();
+  else if (document.activeElement === document.body) restFocus();
+  await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
+}
+
 follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
+followAdvice(overtaken);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 
 focusCenter();
