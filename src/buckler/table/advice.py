@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from buckler.core.exchange import read_orders
 from buckler.core.position import Position
 from buckler.core.sheet import Orders
-from buckler.core.words import percent
+from buckler.core.words import percent, plain
 
 _TIE = 1e-9
 
@@ -50,6 +50,13 @@ class Way(NamedTuple):
     """The defense, or the target."""
     orders: dict[str, object]
     score: float
+
+    def as_attack(self) -> str:
+        orders = {order: str(value) for order, value in self.orders.items() if value != "none"}
+        maneuver, weapon = orders.pop("maneuver", None), orders.pop("weapon", None)
+        text = f"{plain(maneuver)} on {self.name}" if maneuver else f"attack {self.name}"
+        details = "".join(f", {plain(order)}: {plain(value)}" for order, value in orders.items())
+        return text + (f" with {weapon}" if weapon else "") + details
 
 
 class Advice(NamedTuple):

@@ -9,6 +9,6 @@ ATTACK_COMBINATIONS = 100_000  # of readings, over all the defenses to one attac
 WAITING_QUESTIONS = 8  # in each queue
 LOOK_AHEAD_SECONDS = 3  # of processor time
 STUDIED_FIGHTS = 2  # kept in memory
-CHOICE_SECONDS = 1  # that an action waits for best play, once its fight has been studied
+CHOICE_SECONDS = 0.25  # to look up one choice of best play
 QUESTION_SECONDS = 60
 REPORT_SECONDS = 180

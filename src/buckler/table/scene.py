@@ -108,14 +108,14 @@ class Scene:
     typed: tuple[Faces, ...] = ()
     """The real dice given for each roll of the attack under way."""
     last_id: int = 0
-    best: "Callable[[Scene, Member], machine.Answer | None] | None" = None
-    """While an action is applied: F7's answer for one who plays by it, if that is known."""
     ask: bool = False
     """Whether that attack waits at an open choice."""
     masks: Mapping[int, Mask] = field(default_factory=dict)
     """By id. It too keeps those who were removed."""
     together: bool = False
     """Whether those of a kind, such as Wolf 1 and Wolf 2, share one roll for initiative."""
+    best: "Callable[[Scene, Member], machine.Answer | None] | None" = None
+    """While an action is applied: F7's answer for one who plays by it, if that is known."""
 
     @property
     def support(self) -> TableSupport:

@@ -82,7 +82,7 @@ class Student:
                 self._jobs.pop(message, None)
 
     def _fight(self, key: Hashable) -> _Fight:
-        fight = self._fights[key] = self._fights.pop(key, None) or _Fight()
+        fight = self._fights[key] = self._fights.pop(key) if key in self._fights else _Fight()
         for older in list(self._fights)[: -limits.STUDIED_FIGHTS]:
             del self._fights[older]
         return fight
@@ -104,10 +104,11 @@ class Student:
             if full and (not wanted or (spare and (waiting or job not in same))):
                 raise _Stale
             late = time.process_time() - began > _PATIENCE
-            if full or late:
-                overdue = [job] * (late and not job.answered and job in same)
-                for other in sorted(waiting, key=_urgency) + overdue:
-                    self._answer(other, self._fight(other.ask.key).stand_in)
+            overdue = [job] * (late and not job.answered and job in same)
+            for other in sorted(waiting, key=_urgency) + overdue:
+                theirs = self._fight(other.ask.key)
+                if full or late or (other.ask.question is None and theirs.learned):
+                    self._answer(other, theirs.stand_in)
 
         with suppress(_Stale):
             self._answer(job, fight.adviser, full, meanwhile)
@@ -199,7 +200,7 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
         attacker, defender = (now.combatants[who].name for who in now.pending[:2])
         question = Question.of(attacker, defender, now.pending.orders)
     else:
-        question = Question(now.current and now.current.name)
+        question = Question(now.current.name if now.current else None)
     advice = _ask(adviser, scene, question)
     assert isinstance(advice, Advice)
     if not attacks:

@@ -8,7 +8,17 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
 from buckler.table import limits
-from buckler.web import advice, api, dialogs, pages, players, questions, refusals, seats
+from buckler.web import (
+    advice,
+    api,
+    dialogs,
+    pages,
+    players,
+    questions,
+    refusals,
+    seat_advice,
+    seats,
+)
 from buckler.web.guard import Guard
 from buckler.web.site import Site
 
@@ -31,7 +41,14 @@ def create_app(site: Site) -> FastAPI:
     refusals.install(app)
     for router in (api.router, questions.router, seats.handing_out):
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
-    for router in (pages.router, advice.router, dialogs.router, players.router, seats.router):
+    for router in (
+        pages.router,
+        advice.router,
+        dialogs.router,
+        players.router,
+        seat_advice.router,
+        seats.router,
+    ):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("buckler.web", "static")]))
     # The guard refuses a stated length, in better words. This counts a body that states none.

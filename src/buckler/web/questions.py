@@ -86,7 +86,7 @@ async def advice(site: TheSite, ask: Ask, now: Now, choice: Annotated[OneChoice,
     scene = peopled(now)
     question = Question.at(scene.encounter, choice.attacker, choice.defender, choice.model_extra)
     if choice.rounds is None:
-        return (await site.studies.answer(now.head.id, scene, question)).json
+        return (await site.studies.answer(now.head.id, scene, question)).found.json
     if choice.defender is None:
         raise BadInput("What lasts longest is a defense, so name the defender.", "defender")
     names = {"attacker": question.attacker, "defender": question.defender}

@@ -117,8 +117,8 @@ class Studies:
                 self._later(keep, inquiry.found)
         return inquiry
 
-    async def answer(self, key: Hashable, scene: Scene, question: Question) -> Any:
-        """Wait for an answer: the sharpest so far, or else the first."""
+    async def answer(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
+        """Wait until it has an answer: the sharpest so far, or else the first."""
         with self._lock:
             if sum(each.waiters for each in self._open.values()) > limits.WAITING_QUESTIONS:
                 raise Busy("Too many questions are waiting. Ask again in a moment.")
@@ -130,7 +130,7 @@ class Studies:
             inquiry.waiters -= 1
         if isinstance(inquiry.found, BucklerError):
             raise inquiry.found.with_traceback(None)
-        return inquiry.found
+        return inquiry
 
     def _changed(self, fight: int) -> None:
         def follow() -> None:

@@ -1,5 +1,6 @@
 // A seat's page: it calls its player to each decision, and sends the answer.
 
+import "./seat_advice.js";
 import { forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { morph, parse } from "./morph.js";
