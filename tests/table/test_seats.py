@@ -2,6 +2,7 @@
 
 import pytest
 
+import buckler
 from buckler.errors import BadInput, IllegalMove
 from buckler.table import new_fight
 from buckler.table.errors import Forbidden, NotFound, Stale
@@ -100,11 +101,28 @@ def test_a_turn_played_by_tactics_stops_to_ask_a_seated_defender(fight, mara):
     assert [entry.kind for entry in fight.do("auto", wait_for=["Mara"])] == ["turn"]
 
 
+def test_a_seat_gets_the_odds_of_its_own_attacks_once_they_are_on(fight, mara):
+    mara.allow(advice=True)
+    fight.do("mask", who="Raider", **{"as": "Shadow"})
+    found = mara.seats.odds(mara.token, "Shadow", {"style": "wild"})
+    exact = buckler.odds(fight.scene.encounter, "Mara", "Raider", style="wild")
+    assert {name: row.hit for name, row in found.items()} == {
+        row.defense: float(row.hit) for row in exact.options
+    }
+    with pytest.raises(IllegalMove, match="Shadow is behind no cover"):
+        mara.seats.odds(mara.token, "Shadow", {"maneuver": "break_cover"})
+    with pytest.raises(Forbidden):
+        mara.seats.odds(mara.token, "Raider", {})
+
+
 def test_a_seat_makes_maneuvers(fight, mara):
     assert "shove" in mara.view.choice.orders["maneuver"]
     mara.do("declare", defender="Raider", orders={"maneuver": "shove"})
     mara.do("roll", faces=[[max(die, 2) for die in mara.view.choice.rolls[0].dice]])
     assert fight.state("Raider")["conditions"] == ["prone"]
+    fight.do("undo")
+    mara.do("maneuver", maneuver="grapple", target="Raider", faces=[[10, 9]])
+    assert fight.state("Raider")["grabbed_by"] == "Mara"
 
 
 @pytest.mark.parametrize(
@@ -125,6 +143,8 @@ def test_a_seat_makes_maneuvers(fight, mara):
         {"do": "attack", "defender": "Raider", "defense": "none"},
         {"do": "attack", "defender": "Raider", "faces": [[], [1]]},
         {"do": "attack", "defender": "Ives"},
+        {"do": "maneuver", "maneuver": "shove", "actor": "Ives", "target": "Raider"},
+        {"do": "maneuver", "maneuver": "shove", "target": "Raider", "orders": {"leverage": 1}},
     ],
 )
 def test_what_is_not_its_own_move_is_forbidden(fight, mara, action):

@@ -1,6 +1,7 @@
 // A seat's page: it calls its player to each decision, and sends the answer.
 
 import "./seat_advice.js";
+import "./play_odds.js";
 import { forget } from "./edits.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
 import { morph, parse } from "./morph.js";
