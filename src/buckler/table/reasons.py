@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from buckler.core import machine
@@ -12,6 +13,7 @@ from buckler.engine.policies import greedy, habits
 from buckler.table.advice import Way, too_close
 
 _MOST_REASONS = 2
+_TRIFLE = 0.02  # of a chance or an expected cost: less explains nothing
 
 
 class _Chance(NamedTuple):
@@ -25,14 +27,18 @@ class _Chance(NamedTuple):
 def why(now: Position, odds: Odds, best: Way, other: Way, error: float) -> str:
     """A sentence to follow the best defense's name. `now` has the attack declared."""
     ours, theirs = odds[best.name], odds[other.name]
-    kept, gained = [*_kept(now, best.name, other.name)][:1], [*_gains(odds, ours, theirs)]
-    reasons = " and ".join([*kept, *gained][:_MOST_REASONS])
+    found = [*islice(_kept(now, best.name, other.name), 1), *_gains(odds, ours, theirs)]
     rival = spoken(other.name)
     if too_close(best, other, error):
-        return f"is about as good as {rival}" + f", and {reasons}" * bool(reasons) + "."
+        return f"is about as good as {rival}{''.join(f', and {each}' for each in found[:1])}."
     harm = odds.defender.fighter.loss_names[0]
-    price = f", though it costs more {_loss(harm)} now" * (ours.costs[harm] > theirs.costs[harm])
-    return f"beats {rival}: it {reasons or 'does better later in the fight'}{price}."
+    reasons = " and ".join(found[:_MOST_REASONS]) or "does better over the rest of the fight"
+    price = f", though it costs more {_loss(harm)} now" * _exceeds(ours, theirs, harm)
+    return f"beats {rival}: it {reasons}{price}."
+
+
+def _exceeds(one: OptionOdds, other: OptionOdds, cost: str) -> bool:
+    return one.costs[cost] - other.costs[cost] >= _TRIFLE
 
 
 def _kept(now: Position, ours: str, theirs: str) -> Iterator[str]:
@@ -82,17 +88,17 @@ def _may_pick(now: Position, actor: int, target: int) -> bool:
 def _gains(odds: Odds, ours: OptionOdds, theirs: OptionOdds) -> Iterator[str]:
     """What is better about this attack alone, the weightiest first."""
     fighter = odds.defender.fighter
-    if (finish := _finishes(odds, ours)) > _finishes(odds, theirs):
+    if (finish := _finishes(odds, ours)) - _finishes(odds, theirs) >= _TRIFLE:
         yield f"may finish {odds.attacker.name} ({percent(finish, 0)})"
-    if ours.out < theirs.out:
+    if theirs.out - ours.out >= _TRIFLE:
         both = f"{percent(ours.out, 0)} against {percent(theirs.out, 0)}"
-        yield f"is less likely to put {odds.defender.name} out ({both})"
+        yield f"is less likely to leave {odds.defender.name} out ({both})"
     for name, cost in ours.costs.items():
         both = f"{amount(cost)} against {amount(theirs.costs[name])}"
         if name == fighter.backlash_name:
-            if cost > theirs.costs[name]:
+            if _exceeds(ours, theirs, name):
                 yield f"hurts {odds.attacker.name} more in return ({both})"
-        elif cost < theirs.costs[name]:
+        elif _exceeds(theirs, ours, name):
             yield f"costs {'fewer' if name.endswith('s') else 'less'} {_loss(name)} now ({both})"
 
 

@@ -22,8 +22,7 @@ from buckler.table.scene import Scene
 from buckler.table.stored import restored
 from buckler.table.turns import check_size, unseen
 
-_PATIENCE = 0.3  # seconds of work on a first answer, before a rough one is given meanwhile
-_WARM_UPS = ("skirmish", "duel")  # between them they compile what an estimate and a solve need
+_PATIENCE = 0.5  # seconds of solving, before a rough answer is given meanwhile
 
 
 class _Stale(Exception):
@@ -41,6 +40,7 @@ class _Fight:
     """Answers while the other is in the middle of long work."""
     studied: Hashable = None
     """The cast that the adviser has done its full work on."""
+    solved: bool = False
     learned: tuple[Hashable, Weights] | None = None
     """The latest cast and weights, unless the fight is solved."""
     play: BestPlay | None = None
@@ -61,14 +61,11 @@ class Student:
         self._jobs: dict[int, _Job] = {}
 
     def serve(self) -> None:
-        warm_ups = list(_WARM_UPS)
         while True:
             self._listen()
             if self._jobs:
                 # Choices that an action waits on come first, and sharpening last.
                 self._work(min(self._jobs.values(), key=_urgency))
-            elif warm_ups:
-                Adviser().standing(buckler.loads(buckler.example(warm_ups.pop())), quick=True)
             else:
                 self._line.poll(None)
 
@@ -103,7 +100,7 @@ class Student:
             waiting = [other for other in others if not other.answered]
             if full and (not wanted or (spare and (waiting or job not in same))):
                 raise _Stale
-            late = time.process_time() - began > _PATIENCE
+            late = (full or fight.solved) and time.process_time() - began > _PATIENCE
             overdue = [job] * (late and not job.answered and job in same)
             for other in sorted(waiting, key=_urgency) + overdue:
                 theirs = self._fight(other.ask.key)
@@ -137,6 +134,8 @@ class Student:
     def _note(fight: _Fight, job: _Job, adviser: Adviser, error: float, full: bool) -> None:
         """Keep what automatic play goes by. A quick answer adds too little to be worth a copy."""
         weights = adviser.scorer.weights
+        if adviser is fight.adviser:
+            fight.solved = not error
         if not error:
             fight.learned = fight.play = None
         elif weights and (full or not fight.learned or fight.learned[0] != job.cast):
@@ -209,6 +208,16 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
     return seen and machine.Declare(now.index(seen.ways[0].name), seen.ways[0].orders)
 
 
+def _warm_up() -> None:
+    """Two sides compile what a solve needs, and three what an estimate does."""
+    frail = {"body": {"head": 1, "core": 1, "arms": 1, "legs": 0}, "weapons": ["dagger"]}
+    for sides in ("ab", "abc"):
+        sheets = [{"name": side, "side": side} | frail for side in sides]
+        fight = buckler.build({"system": "24-system", "combatants": sheets})
+        Adviser().standing(fight, quick=len(sides) > 2)
+
+
 def serve(line: Connection) -> None:
+    _warm_up()
     with suppress(EOFError, ConnectionError):
         Student(line).serve()

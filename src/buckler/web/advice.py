@@ -133,8 +133,8 @@ async def await_advice(site: TheSite, now: Now, poll: Annotated[Poll, Query()]) 
     def news() -> bool:
         return _stamp([*inquiries]) != poll.seen
 
-    def more() -> bool:
-        return not all(inquiry.final for inquiry in inquiries)
+    def idle() -> bool:
+        return not any(map(site.studies.is_open, inquiries))
 
-    await until(inquiries, lambda: news() or not more(), _POLL_SECONDS)
-    return {"news": news(), "more": more()}
+    await until(inquiries, lambda: news() or idle(), _POLL_SECONDS)
+    return {"news": news(), "more": not all(inquiry.final for inquiry in inquiries)}

@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from buckler.core.words import spoken
 from buckler.errors import BucklerError, IllegalMove
 from buckler.table.advice import Advice, Question, basis, score
-from buckler.table.errors import Forbidden
 from buckler.table.turns import Played
-from buckler.web.seats import Seen
 from buckler.web.site import TheSite
 from buckler.web.studies import until
 
@@ -34,12 +33,10 @@ class SeatAdvice(BaseModel):
 
 @router.get("/advice")
 async def advise_seat(
-    site: TheSite, seen: Seen, sharp: Annotated[bool, Query(description="Wait for it.")] = False
+    site: TheSite, token: str, sharp: Annotated[bool, Query(description="Wait for it.")] = False
 ) -> SeatAdvice:
     """Q5 for the defense or attack that is this seat's to choose, if it is allowed advice."""
-    head, viewer, view = seen
-    if not viewer.seat.advice:
-        raise Forbidden("The game master has not turned on advice for this seat.")
+    head, viewer, view = await run_in_threadpool(site.seats.informed, token)
     wait, step = viewer.wait, view.choice and view.choice.do
     if step == "defend" and wait and wait.attacker.id not in viewer.hidden:
         attacker, defender = wait.attacker.name, wait.defender.name
@@ -55,7 +52,7 @@ async def advise_seat(
         inquiry = await site.studies.answer(key, scene, question)
     except BucklerError as refusal:
         raise IllegalMove(viewer.names.detail(str(refusal))) from None
-    await until([inquiry], lambda: inquiry.final, _POLL_SECONDS * sharp)
+    await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
     advice: Advice = inquiry.found
     best, error = advice.ways[0], advice.error
     if defender:

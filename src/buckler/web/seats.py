@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from buckler import limits
 from buckler.core.fields import Name, Switch
-from buckler.core.words import percent
+from buckler.core.words import percent, spoken
 from buckler.errors import under
 from buckler.table.actions.base import Group, members_of
 from buckler.table.errors import Busy, Forbidden, NotFound
@@ -22,7 +22,7 @@ from buckler.web.live import hang_up, relay
 from buckler.web.players import admitted
 from buckler.web.shapes import Asked, Submission
 from buckler.web.site import Now, TheSite
-from buckler.web.templating import defense, page, render
+from buckler.web.templating import page, render
 
 handing_out = APIRouter(prefix="/fights/{fight}/players", tags=["seats"])
 router = APIRouter(prefix="/play/{token}", tags=["seats"])
@@ -157,7 +157,7 @@ def hints(site: TheSite, token: str, aim: Annotated[Aim, Query()]) -> str:
     found = odds_as_seat(site, token, aim)
     if (aim.model_extra or {}).get("maneuver"):
         return "".join(f"It works {percent(row.hit)} of the time." for row in found.values())
-    each = (f"{percent(row.hit, 0)} against {defense(name)}" for name, row in found.items())
+    each = (f"{percent(row.hit, 0)} against {spoken(name)}" for name, row in found.items())
     return f"Hits {', '.join(each)}."
 
 

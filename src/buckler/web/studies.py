@@ -22,6 +22,7 @@ from buckler.table.scene import Scene
 from buckler.table.stored import stored
 from buckler.web import jobs
 
+_STOPPED = "The table has stopped."
 _KEPT_ANSWERS = 128
 _SHARPENED = 12  # questions that are open at once, beside those that somebody waits on
 
@@ -77,9 +78,9 @@ class Studies:
     def close(self) -> None:
         with self._lock:
             self._running = False
-        self._fail(Busy("The table has stopped."))  # first, as an errand may be stuck in sending
+        self._fail(Busy(_STOPPED))  # first, as an errand may be stuck in sending
         self._errands.shutdown(cancel_futures=True)
-        self._fail(Busy("The table has stopped."))
+        self._fail(Busy(_STOPPED))
 
     def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
         return self._kept.get((key, replace(scene.encounter, pending=None), question))
@@ -88,17 +89,24 @@ class Studies:
         """Have it worked out. Questions about the key's other positions are dropped."""
         now = replace(scene.encounter, pending=None)
         with self._lock:
+            if not self._running:
+                raise Busy(_STOPPED)
             inquiry = self._kept.pop((key, now, question), None) or Inquiry(key, now)
             self._kept[key, now, question] = inquiry
             for older in list(self._kept)[:-_KEPT_ANSWERS]:
                 del self._kept[older]
-            if not inquiry.final and inquiry not in self._open.values():
+            if not inquiry.final and not self.is_open(inquiry):
                 self._send(inquiry, scene, question)
             unheeded = [(n, each) for n, each in self._open.items() if not each.waiters]
             for place, (number, each) in enumerate(reversed(unheeded)):
                 if place >= _SHARPENED or (each.key == key and each.position != now):
                     self._drop(number)
             return inquiry
+
+    def is_open(self, inquiry: Inquiry) -> bool:
+        """Whether an answer, or a sharper one, is on its way."""
+        with self._lock:
+            return inquiry in self._open.values()
 
     def follow(self, now: Moment) -> Inquiry:
         """Ask how the sides stand, and keep each answer as a point of the fight's line."""
@@ -134,7 +142,7 @@ class Studies:
 
     def _changed(self, fight: int) -> None:
         def follow() -> None:
-            with suppress(NotFound, StoreError):
+            with suppress(Busy, NotFound, StoreError):
                 now = self._fights.moment(fight)
                 if now.scene.encounter.anyone_plays_best or fight in self._begun:
                     self.follow(now)
@@ -164,8 +172,9 @@ class Studies:
 
     def _drop(self, number: int) -> None:
         with self._lock:
-            if self._open.pop(number, None):
+            if inquiry := self._open.pop(number, None):
                 self._later(self._post, number)
+                inquiry.announce()
 
     def _post(self, message: Ask | int) -> None:
         with suppress(OSError):  # the listener tells of a process that has died
@@ -197,18 +206,18 @@ class Studies:
     def _heard(self, reply: Reply) -> None:
         with self._lock:
             inquiry = (self._open.pop if reply.final else self._open.get)(reply.number, None)
-            if inquiry and not isinstance(reply.found, BucklerError):
+            if not inquiry:
+                return
+            if not isinstance(reply.found, BucklerError):
                 self._begun.pop(inquiry.key, None)
                 self._begun = dict.fromkeys([*self._begun, inquiry.key][-limits.STUDIED_FIGHTS :])
-        if inquiry:
-            self._settle(inquiry, reply.found, reply.final)
             if inquiry.then and isinstance(reply.found, Standing):
-                inquiry.then(reply.found)
+                self._later(inquiry.then, reply.found)
+            self._settle(inquiry, reply.found, reply.final)
 
     def _settle(self, inquiry: Inquiry, found: object, final: bool) -> None:
-        with self._lock:
-            inquiry.found, inquiry.final, inquiry.version = found, final, next(self._numbers)
-            inquiry.announce()
+        inquiry.found, inquiry.final, inquiry.version = found, final, next(self._numbers)
+        inquiry.announce()
 
     def _fail(self, refusal: BucklerError) -> None:
         """End the process. The next question starts another."""

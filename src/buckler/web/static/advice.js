@@ -5,6 +5,7 @@ import { edited, touch } from "./edits.js";
 import { enqueue } from "./queue.js";
 import { ask, TRY_AGAIN_MS } from "./server.js";
 
+const BUSY = 429;
 const REACTION_MS = 300; // nobody sees a change and acts on it sooner than this
 
 const defenses = () => [...board.querySelectorAll("[name=defense]")];
@@ -26,7 +27,7 @@ async function awaitAdvice() {
       if (news) return enqueue(() => waiting === mine && show());
       if (!more) return;
     } catch ({ status }) {
-      if (status) return;
+      if (status && status !== BUSY) return;
       await new Promise((resolve) => setTimeout(resolve, TRY_AGAIN_MS));
     }
   }
