@@ -182,6 +182,13 @@ def test_a_seats_advice_is_off_at_first_and_knows_no_secret(served):
     assert advice(lurking) == told
 
 
+def test_advice_goes_on_where_initiative_is_rolled_each_round(served):
+    fight = begun(served, GAUNTLET | {"rules": {"initiative": "each_round"}})
+    for _ in range(2):
+        fight.do("next")
+    assert len(fight.get("/advice", attacker="Ogre", defender="Knight")["options"]) == 2
+
+
 def why(encounter, best, other, gap=0.2, error=0.0):
     position = machine.apply(encounter, machine.Start())[0]
     declared = machine.apply(position, machine.Declare(position.index("B")))[0]

@@ -53,6 +53,11 @@ class _Job:
     cast: Hashable
     answered: bool = False
 
+    @property
+    def is_duel(self) -> bool:
+        """Which is often solved sooner than it is estimated, though a quick answer never tries."""
+        return self.ask.question is not None and is_duel(self.scene.encounter.fighting())
+
 
 class Student:
     def __init__(self, line: Connection) -> None:
@@ -64,10 +69,14 @@ class Student:
         while True:
             self._listen()
             if self._jobs:
-                # Choices that an action waits on come first, and sharpening last.
-                self._work(min(self._jobs.values(), key=_urgency))
+                self._work(min(self._jobs.values(), key=self._urgency))
             else:
                 self._line.poll(None)
+
+    def _urgency(self, job: _Job) -> tuple[int, ...]:
+        """Choices that an action waits on come first, and sharpening an older fight's last."""
+        latest = max(n for n, other in self._jobs.items() if other.ask.key == job.ask.key)
+        return job.answered, job.ask.question is not None, -latest, job.ask.number
 
     def _listen(self) -> None:
         while self._line.poll():
@@ -86,8 +95,7 @@ class Student:
 
     def _work(self, job: _Job) -> None:
         fight, began = self._fight(job.ask.key), time.process_time()
-        duel, sharpening = is_duel(job.scene.encounter.fighting()), job.answered
-        # A duel is often solved sooner than it could be estimated, and a quick answer never tries.
+        duel, sharpening = job.is_duel, job.answered
         full = sharpening or (duel and fight.studied != job.cast)
         spare = sharpening and fight.studied == job.cast and not duel
 
@@ -98,19 +106,18 @@ class Student:
             # A first study or a solve serves later positions too, so it outlasts its question.
             wanted = any(other.cast == job.cast for other in same) or not others
             waiting = [other for other in others if not other.answered]
-            if full and (not wanted or (spare and (waiting or job not in same))):
+            gives_way = any(o.is_duel and o not in same for o in waiting) and job.answered
+            if full and (not wanted or gives_way or (spare and (waiting or job not in same))):
                 raise _Stale
             late = (full or fight.solved) and time.process_time() - began > _PATIENCE
             overdue = [job] * (late and not job.answered and job in same)
-            for other in sorted(waiting, key=_urgency) + overdue:
+            for other in sorted(waiting, key=self._urgency) + overdue:
                 theirs = self._fight(other.ask.key)
                 if full or late or (other.ask.question is None and theirs.learned):
                     self._answer(other, theirs.stand_in)
 
         with suppress(_Stale):
             self._answer(job, fight.adviser, full, meanwhile)
-            if full:
-                fight.studied = job.cast
 
     def _answer(
         self, job: _Job, adviser: Adviser, full: bool = False, progress: Progress | None = None
@@ -135,15 +142,11 @@ class Student:
         """Keep what automatic play goes by. A quick answer adds too little to be worth a copy."""
         weights = adviser.scorer.weights
         if adviser is fight.adviser:
-            fight.solved = not error
+            fight.solved, fight.studied = not error, job.cast if full else fight.studied
         if not error:
             fight.learned = fight.play = None
         elif weights and (full or not fight.learned or fight.learned[0] != job.cast):
             fight.learned, fight.play = (job.cast, weights.copy()), None
-
-
-def _urgency(job: _Job) -> tuple[bool, bool, int]:
-    return job.answered, job.ask.question is not None, job.ask.number
 
 
 def _ask(

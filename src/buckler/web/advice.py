@@ -129,6 +129,8 @@ async def await_advice(site: TheSite, now: Now, poll: Annotated[Poll, Query()]) 
     if poll.revision != now.head.revision:
         return {"news": False, "more": False}
     inquiries = await run_in_threadpool(_asked, site, now, poll)
+    if not now.scene.encounter.round:  # it is studied already, though nothing is shown
+        return {"news": False, "more": False}
 
     def news() -> bool:
         return _stamp([*inquiries]) != poll.seen

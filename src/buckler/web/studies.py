@@ -23,6 +23,7 @@ from buckler.table.stored import stored
 from buckler.web import jobs
 
 _STOPPED = "The table has stopped."
+_RESPITE = 2  # seconds in which no action waits again, after a choice came too late
 _KEPT_ANSWERS = 128
 _SHARPENED = 12  # questions that are open at once, beside those that somebody waits on
 
@@ -61,7 +62,7 @@ class Studies:
     def __init__(self, fights: Fights) -> None:
         self._fights, self._lock = fights, RLock()
         fights.best, fights.changed = self._best, self._changed
-        self._running = False
+        self._running, self._slow_until = False, 0.0
         self._process: Companion | None = None
         self._errands = ThreadPoolExecutor(1)  # sending and saving, which may block
         self._numbers = count(time.time_ns() // 1_000_000)  # so that a restart repeats no version
@@ -137,6 +138,8 @@ class Studies:
         finally:
             inquiry.waiters -= 1
         if isinstance(inquiry.found, BucklerError):
+            with self._lock:  # it may have been a process that died, so the next asker tries anew
+                self._kept.pop((key, inquiry.position, question), None)
             raise inquiry.found.with_traceback(None)
         return inquiry
 
@@ -152,10 +155,12 @@ class Studies:
     def _best(self, fight: int, scene: Scene) -> machine.Answer | None:
         inquiry = Inquiry(fight, scene.encounter, waiters=1)
         with self._lock:
-            if fight not in self._begun:
+            if fight not in self._begun or time.monotonic() < self._slow_until:
                 return None
             news, number = inquiry.news, self._send(inquiry, scene, None)
         wait([news], limits.CHOICE_SECONDS)
+        if not inquiry.final:
+            self._slow_until = time.monotonic() + _RESPITE
         self._drop(number)
         return None if isinstance(inquiry.found, BucklerError) else inquiry.found
 
