@@ -1,49 +1,109 @@
-"""The stand's look-ahead for one attack, as deep as there is time for."""
+"""What the table asks about winning, and what it is told. `study.py` works the answers out."""
 
-import json
-import time
-from dataclasses import asdict
-from functools import lru_cache
-from typing import Any
+import math
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, NamedTuple
 
-from buckler.core.encounter import Encounter
-from buckler.core.game import Game
-from buckler.core.sheet import HouseRules
-from buckler.engine.exact.stand import Stand
-from buckler.errors import TooLarge
-from buckler.table import limits
-from buckler.table.combatants import spelled_out
+from buckler.core.exchange import read_orders
+from buckler.core.position import Position
+from buckler.core.sheet import Orders
+from buckler.core.words import percent, plain
+
+_TIE = 1e-9
 
 
-@lru_cache(maxsize=4)
-def _stand(game: Game, rules: HouseRules, sheet: str) -> Stand:
-    """Kept, since it remembers the rules that it has worked out."""
-    alone = Encounter.build(game, [json.loads(sheet)], rules)
-    return Stand(alone, alone.combatants[0].name)
+class Question(NamedTuple):
+    """Q5 for the defender if one is named, else for the attacker. With neither, how sides stand."""
+
+    attacker: str | None = None
+    defender: str | None = None
+    orders: tuple[tuple[str, Any], ...] = ()
+
+    @classmethod
+    def of(cls, attacker: str, defender: str | None, orders: Orders) -> "Question":
+        return cls(attacker, defender, tuple(sorted(orders.written().items())))
+
+    @classmethod
+    def at(
+        cls, now: Position, attacker: str, defender: str | None, given: Mapping[str, object] | None
+    ) -> "Question":
+        """From names and orders as typed. An attack that is declared keeps its own orders."""
+        two = now.index(attacker), None if defender is None else now.index(defender)
+        declared = now.pending.orders.written() if now.pending and now.pending[:2] == two else {}
+        orders = read_orders(now.game, declared | read_orders(now.game, given or {}).written())
+        return cls.of(now[attacker].name, defender and now[defender].name, orders)
 
 
-def look_ahead(
-    now: Encounter, attacker: str, defender: str, rounds: int, **orders: Any
-) -> dict[str, Any]:
-    """Each defense's chance to last `rounds` rounds, or as many as could be worked out."""
-    target = now[defender]
-    stand = _stand(now.game, now.rules, json.dumps(spelled_out(target.sheet)))
-    deadline = time.process_time() + limits.LOOK_AHEAD_SECONDS
+STANDING = Question()
 
-    def hurry(done: int, total: int | None) -> None:
-        if time.process_time() > deadline:
-            raise TooLarge("This fight is too large to look ahead in time.")
 
-    order = None if now.round else [who.name for who in now.combatants]
-    found: dict[str, Any] = {}
-    for depth in range(1, rounds + 1):
-        try:
-            advice = stand.advise(attacker, depth, now=now, order=order, progress=hurry, **orders)
-        except TooLarge:
-            # Its tables may be half filled, and are as large as they will ever be.
-            _stand.cache_clear()
-            if not found:
-                raise
-            break
-        found = asdict(advice) | {"defender": target.name}
-    return found
+class Standing(NamedTuple):
+    scores: dict[str, float]
+    error: float
+    """How far off a score may be. 0 is exact."""
+
+
+class Way(NamedTuple):
+    """One way to make a choice."""
+
+    name: str
+    """The defense, or the target."""
+    orders: dict[str, object]
+    score: float
+
+    def as_attack(self) -> str:
+        orders = {order: str(value) for order, value in self.orders.items() if value != "none"}
+        maneuver, weapon = orders.pop("maneuver", None), orders.pop("weapon", None)
+        text = f"{plain(maneuver)} on {self.name}" if maneuver else f"attack {self.name}"
+        details = "".join(f", {plain(order)}: {plain(value)}" for order, value in orders.items())
+        return text + (f" with {weapon}" if weapon else "") + details
+
+
+class Advice(NamedTuple):
+    side: str
+    ways: tuple[Way, ...]
+    """The best, and then the others by their scores."""
+    error: float
+    why: str
+    """For a defender, what sets the best apart from the next."""
+    json: dict[str, Any]
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the scores can't tell the best from the next."""
+        return too_close(self.ways[0], self.ways[1], self.error)
+
+    def without(self, names: Collection[str]) -> "Advice | None":
+        ways = tuple(way for way in self.ways if way.name not in names)
+        return self._replace(ways=ways) if ways else None
+
+
+class Ask(NamedTuple):
+    """To the process that studies. A bare number takes that question back."""
+
+    number: int
+    key: Hashable
+    """Questions with one key share what is learned."""
+    scene: dict[str, Any]
+    question: Question | None
+    """None asks for best play's answer to the decision at hand."""
+
+
+class Reply(NamedTuple):
+    number: int
+    found: Any
+    final: bool
+    """False where a sharper one is to come."""
+
+
+def too_close(best: Way, other: Way, error: float) -> bool:
+    return best.score - other.score <= (error or _TIE)
+
+
+def basis(error: float) -> str:
+    return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
+
+
+def score(chance: float, error: float) -> str:
+    """An estimate is shown no finer than a point, and never as a certainty."""
+    return percent(min(max(chance, _TIE), 1 - _TIE), 0) if error else percent(chance)

@@ -1,17 +1,20 @@
 """Every fight in one store, and the one way to change them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile
 from random import Random, SystemRandom
 from threading import Lock
 from typing import Any, NamedTuple
 
+from buckler.core import machine
 from buckler.errors import IllegalMove, under
 from buckler.table import public
 from buckler.table.actions import followed_up, read_action
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.actions.from_library import LibraryAction
+from buckler.table.best_play import by_best
 from buckler.table.errors import Stale
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
@@ -53,6 +56,9 @@ class Fights:
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[Hashable, Scene] = {}
+        self.best: Callable[[int, Scene], machine.Answer | None] = lambda fight, scene: None
+        """F7's answer to the decision at hand, where it has been worked out."""
+        self.changed: Callable[[int], None] = lambda fight: None
 
     def create(
         self,
@@ -114,7 +120,9 @@ class Fights:
                     applied = action.apply(scene, self._random, self.library, fight)
                     return self._commit(head, scene, action, asked, applied)
             if isinstance(action, SceneAction):
-                return self._commit(head, scene, action, asked, action.apply(scene, self._random))
+                play = partial(action.apply, random=self._random)
+                applied = by_best(scene, play, partial(self.best, fight))
+                return self._commit(head, scene, action, asked, applied)
             return self._travel(head, scene, asked, back=action.do == "undo")
 
     def _commit(
@@ -131,6 +139,7 @@ class Fights:
                 self.store.append(head, place, record)
             self.library.follow(head.id, scene, after)
         self._keep((head.id, head.revision + 1, place), after)
+        self.changed(head.id)
         return Receipt(list(entries), repeat=False)
 
     def applied(self, head: Head, key: str) -> bool:
@@ -172,6 +181,7 @@ class Fights:
         with self.store.writing():
             self.store.append(head, place, _record(asked, (entry,), after, kept=False))
             self.library.follow(head.id, scene, after)
+        self.changed(head.id)
         return Receipt([entry], repeat=False)
 
     def _scene(self, fight: int, step: Commit) -> Scene:

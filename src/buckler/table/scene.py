@@ -1,12 +1,13 @@
 """A fight at one moment. An action makes a new scene, and undo brings back an old one."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from buckler import limits
+from buckler.core import machine
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
@@ -141,6 +142,8 @@ class Scene:
     """By id. It too keeps those who were removed."""
     together: bool = False
     """Whether those of a kind, such as Wolf 1 and Wolf 2, share one roll for initiative."""
+    best: "Callable[[Scene, Member], machine.Answer | None] | None" = None
+    """While an action is applied: F7's answer for one who plays by it, if that is known."""
 
     @property
     def support(self) -> TableSupport:

@@ -67,6 +67,15 @@ _LIBRARY = """CREATE TABLE IF NOT EXISTS library (
     data TEXT NOT NULL,
     PRIMARY KEY (id, revision)
 )"""
+_CHANCES = """CREATE TABLE IF NOT EXISTS chances (
+    fight INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    rounds REAL NOT NULL,
+    scores TEXT NOT NULL,
+    error REAL NOT NULL,
+    PRIMARY KEY (fight, revision),
+    FOREIGN KEY (fight, revision) REFERENCES steps ON DELETE CASCADE
+)"""
 
 
 def usual_folder() -> Path:
@@ -141,6 +150,7 @@ class Store:
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
         db.execute(_PLAYERS)
         db.execute(_LIBRARY)
+        db.execute(_CHANCES)
         if version < VERSION:
             # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
             db.execute(f"PRAGMA user_version = {VERSION}")

@@ -8,7 +8,19 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
 from buckler.table import limits
-from buckler.web import api, dialogs, library, pages, players, prep, questions, refusals, seats
+from buckler.web import (
+    advice,
+    api,
+    dialogs,
+    library,
+    pages,
+    players,
+    prep,
+    questions,
+    refusals,
+    seat_advice,
+    seats,
+)
 from buckler.web.guard import Guard
 from buckler.web.site import Site
 
@@ -31,7 +43,7 @@ def create_app(site: Site) -> FastAPI:
     refusals.install(app)
     for router in (api.router, questions.router, seats.handing_out, prep.asking, library.routes):
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
-    for part in (pages, prep, library, dialogs, players, seats):
+    for part in (pages, advice, prep, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[("buckler.web", "static")]))
     # The guard refuses a stated length, in better words. This counts a body that states none.

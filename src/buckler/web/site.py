@@ -12,6 +12,7 @@ from buckler.table.seats import Seats
 from buckler.web.addresses import Addresses
 from buckler.web.live import Live
 from buckler.web.streams import Streams
+from buckler.web.studies import Studies
 from buckler.web.workers import Workers
 
 
@@ -25,6 +26,7 @@ class Site:
 
     def __post_init__(self) -> None:
         self.seats = Seats(self.fights)
+        self.studies = Studies(self.fights)
 
 
 async def _site(request: HTTPConnection) -> Site:

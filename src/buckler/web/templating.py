@@ -14,8 +14,9 @@ from buckler.core.exchange import rating
 from buckler.core.fields import joined
 from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
-from buckler.core.words import amount, counted, percent, plain, shown
+from buckler.core.words import amount, counted, percent, plain, shown, spoken
 from buckler.games import find_game
+from buckler.table.advice import basis, score
 from buckler.table.scene import Scene
 
 _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
@@ -24,14 +25,6 @@ _ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "#": "%23"})
 def segment(name: str) -> str:
     """A user's word as one part of a field's dotted name. static/forms.js reads it back."""
     return name.translate(_ESCAPES)
-
-
-def defense(name: str) -> str:
-    """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
-    kind, _, weapon = name.partition(":")
-    if weapon:
-        return f"{kind} {weapon}"
-    return "no defense" if kind == "none" else plain(kind)
 
 
 @lru_cache(maxsize=4_096)
@@ -72,14 +65,16 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters.update(
     amount=amount,
+    basis=basis,
     counted=counted,
-    defense=defense,
+    defense=spoken,
     digest=digest,
     drawn_by=drawn_by,
     percent=percent,
     plain=plain,
     pool=show,
     rating=rating,
+    score=score,
     segment=segment,
     shown=shown,
     source=SOURCES.__getitem__,

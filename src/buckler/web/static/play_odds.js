@@ -1,4 +1,4 @@
-// Odds and advice on a seat's page, which has places for them only once they are turned on.
+// The odds on a seat's page, which has a place for them only once they are turned on.
 
 import { read } from "./forms.js";
 import { ask } from "./server.js";
