@@ -18,7 +18,26 @@ def answer(run, tmp_path):
 
 
 def test_every_case_is_here():
-    assert [len(cases(name)) for name in ("odds", "stand", "solve")] == [600, 206, 40]
+    counts = {"odds": 600, "stand": 206, "solve": 40, "conditions": 400, "best": 60}
+    assert {name: len(cases(name)) for name in counts} == counts
+
+
+def like(found, expected):
+    """What was found, without the keys that the case says nothing of."""
+    if isinstance(expected, dict):
+        return {key: like(found[key], part) for key, part in expected.items()}
+    if isinstance(expected, list):
+        return [like(*pair) for pair in zip(found, expected, strict=True)]
+    return pytest.approx(found, rel=0, abs=1e-9) if isinstance(found, float) else found
+
+
+@pytest.mark.parametrize("case", cases("conditions") + cases("best"))
+def test_conditions_and_best_play(case, answer):
+    found = answer(case)
+    assert like(found, case["expect"]) == case["expect"]
+    if case["args"][0] == "advise":
+        [best] = [option["score"] for option in found["options"] if option["best"]]
+        assert best == pytest.approx(max(o["score"] for o in found["options"]), rel=0, abs=1e-9)
 
 
 @pytest.mark.parametrize("case", cases("odds"))
