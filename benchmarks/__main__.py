@@ -3,7 +3,7 @@ import os
 import platform
 import sys
 
-PARTS = ("engines", "scale", "lab", "table")
+PARTS = ("engines", "play", "scale", "lab", "table")
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

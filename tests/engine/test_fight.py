@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from support import CASES, echelon, twentyfour
+from support import CASES, by_habit, echelon, twentyfour
 
 import buckler
 from buckler.core.fight_rules import turn_order
@@ -22,20 +22,20 @@ def pairs(encounter, seed=1):
 
 @pytest.mark.parametrize("name", buckler.examples())
 def test_every_example_plays_to_its_end_the_same_way_each_time(name):
-    told = buckler.fight(buckler.load(name), 7)
+    told = buckler.fight(by_habit(name), 7)
     assert told.finished
-    assert told.log() == buckler.fight(buckler.load(name), 7).log()
-    assert told.log() != buckler.fight(buckler.load(name), 8).log()
+    assert told.log() == buckler.fight(by_habit(name), 7).log()
+    assert told.log() != buckler.fight(by_habit(name), 8).log()
 
 
 @pytest.mark.parametrize("name", ["ambush", "bridge"])
 def test_a_seed_keeps_its_story(name):
     story = (CASES / f"{name}-seed-1.txt").read_text("utf-8")
-    assert buckler.fight(buckler.load(name), 1).log() == story.splitlines()
+    assert buckler.fight(by_habit(name), 1).log() == story.splitlines()
 
 
 def test_the_faces_told_give_the_fight_told():
-    encounter = buckler.load("dragon")
+    encounter = by_habit("dragon")
     for blow in first_round(encounter):
         faces = [roll.faces for roll in blow.rolls]
         again = buckler.resolve(

@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import pytest
 from buckler_classic import ClassicFighter
-from support import GATE, cases, echelon, party, twentyfour
+from support import GATE, HABITS, by_habit, cases, echelon, party, twentyfour
 
 import buckler
+from benchmarks.random_fights import random_fight, with_tactics
+from buckler import limits
+from buckler.engine import best
 from buckler.engine.rng import fight_seed
-from buckler.engine.sampling import workers
+from buckler.engine.sampling import runs, workers
 from buckler.engine.sampling.simulate import Rate
-from buckler.engine.sampling.simulate_kernel import ENDINGS, TOTALS, USED
 
-VARIED = [case["encounter"] for case in cases("stand")[::8] + cases("solve")[::5]]
+VARIED = [
+    case["encounter"] | {"tactics": HABITS} for case in cases("stand")[::8] + cases("solve")[::5]
+]
 THREE_SIDES = echelon({}, {"tactics": {"target": "random"}}, {"side": "green"}, max_rounds=4)
 # Some fall to backlash in the middle of their own turn, and one is out from the start.
 BRAWL = echelon(
@@ -39,21 +43,53 @@ def shy_crowd():
 @pytest.mark.parametrize(
     "encounter",
     [
-        *map(buckler.load, [*buckler.examples(), GATE]),
+        *map(by_habit, [*buckler.examples(), GATE]),
         *map(buckler.build, VARIED),
         THREE_SIDES,
         BRAWL,
         shy_crowd(),
+        *(
+            buckler.build(case["encounter"] | {"tactics": HABITS | {"target": "focus"}})
+            for case in cases("conditions")[::16]
+        ),
+        *(buckler.build(random_fight(seed)) for seed in range(1, 12, 2)),
     ],
 )
 def test_it_plays_the_same_fights_as_the_narrator(encounter):
-    count = 6
+    same_as_told(encounter)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("learned", [False, True])
+def test_so_does_best_play(seed, learned, monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 20_000)
+    monkeypatch.setattr(limits, "PLAY_STATES", 1 if learned else limits.PLAY_STATES)
+    monkeypatch.setattr(best, "_learned", {})
+    tactics = {"defense": "best"} | ({"attack": "best"} if seed % 4 < 2 else {})
+    same_as_told(with_tactics(random_fight(seed, small=not learned), **tactics), 3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_walking_a_small_fights_graph_changes_nothing(seed, monkeypatch):
+    encounter = buckler.build(random_fight(seed, small=True))
+    walked = buckler.simulate(encounter, 100_000, 2)
+    monkeypatch.setattr(limits, "PLAY_STATES", 1)
+    assert buckler.simulate(encounter, 100_000, 2) == walked
+
+
+def same_as_told(encounter, count=6):
     sampled = buckler.simulate(encounter, count, seed=3)
     told = [buckler.fight(encounter, fight_seed(3, number)) for number in range(count)]
     assert +Counter(sampled.wins) == Counter(fight.winner for fight in told if fight.winner)
     assert sampled.unfinished == sum(not fight.finished for fight in told)
     assert sampled.lengths == Counter(fight.rounds for fight in told)
     blows = [blow for fight in told for round_ in fight.exchanges for blow in round_]
+    for side in encounter.sides:
+        ends = [[who for who in fight.end.combatants if who.side == side] for fight in told]
+        assert sampled.toll[side]["down"] == sum(any(who.is_out for who in end) for end in ends)
+        dead = sum(any(who.fighter.toll(who.state).dead for who in end) for end in ends)
+        assert sampled.toll[side]["dead"] == dead
+    blows = [blow for blow in blows if not blow.attack.maneuver]
     for start, found in zip(encounter.combatants, sampled.combatants, strict=True):
         fighter, ends = start.fighter, [fight.end[start.name].state for fight in told]
         lost = zip(*(fighter.losses(start.state, end) for end in ends), strict=True)
@@ -79,22 +115,19 @@ def test_it_agrees_with_the_solver(case):
 
 
 def test_a_seed_gives_the_same_result_on_any_number_of_threads(monkeypatch):
-    monkeypatch.setattr(workers, "_FIGHTS_A_THREAD", 100)
-    results = [buckler.simulate(buckler.load("cover"), 3_000, 9, threads=n) for n in (1, 2, 5)]
+    monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 0)
+    results = [buckler.simulate(by_habit("cover"), 3_000, 9, threads=n) for n in (1, 2, 5)]
     assert results[0] == results[1] == results[2]
-    assert results[0].wins != buckler.simulate(buckler.load("cover"), 3_000, 10).wins
+    assert results[0].wins != buckler.simulate(by_habit("cover"), 3_000, 10).wins
 
 
 def test_starting_a_store_afresh_changes_nothing(monkeypatch):
-    def played():
-        crew = workers.Workers(buckler.load("bridge"), 1, 1)
-        crew.play_up_to(200, None)
-        return crew.workers[0].stores, [crew.count(n).tolist() for n in (ENDINGS, TOTALS, USED)]
-
-    stores, usual = played()
-    monkeypatch.setattr(workers, "_FULL", 0)
-    more_stores, counts = played()
-    assert (stores, counts) == (1, usual) and more_stores > 5
+    casts, cast = [], runs.Cast
+    monkeypatch.setattr(runs, "Cast", lambda position: casts.append(position) or cast(position))
+    usual = buckler.simulate(by_habit("bridge"), 200, 1, threads=1)
+    assert len(casts) == 1
+    monkeypatch.setattr(runs, "FULL", 0)
+    assert buckler.simulate(by_habit("bridge"), 200, 1, threads=1) == usual and len(casts) > 5
 
 
 def test_what_a_game_raises_comes_out_of_the_kernel():
@@ -102,13 +135,13 @@ def test_what_a_game_raises_comes_out_of_the_kernel():
         def resolve(self, state, blow, defense, result):
             raise KeyError("a slip")
 
-    gate = buckler.load(GATE)
+    gate = by_habit(GATE)
     with pytest.raises(KeyError, match="a slip"):
         buckler.simulate(buckler.Encounter.build(replace(gate.game, fighter=Faulty), gate.sheets()))
 
 
 def test_the_typical_fight_and_the_upset_replay():
-    bridge = buckler.load("bridge")
+    bridge = by_habit("bridge")
     sampled = buckler.simulate(bridge, 5_000, 2)
     assert (sampled.typical.winner, sampled.upset.winner) == ("party", "foes")
     for replay in (sampled.typical, sampled.upset):
@@ -117,7 +150,7 @@ def test_the_typical_fight_and_the_upset_replay():
 
 
 def test_precision_runs_until_the_interval_is_tight_and_not_much_longer():
-    duel = buckler.load("duel")
+    duel = by_habit("duel")
     sampled = buckler.simulate(duel, seed=1, precision=0.004)
     assert 0.0035 < max(rate.margin for rate in sampled.rates.values()) <= 0.004
     assert sampled == buckler.simulate(duel, seed=1, precision=0.004, threads=1)
@@ -127,7 +160,7 @@ def test_precision_runs_until_the_interval_is_tight_and_not_much_longer():
 @pytest.mark.parametrize("precision", [0, -1, 5, math.nan, 1e-9])
 def test_an_impossible_precision_is_refused(precision):
     with pytest.raises(buckler.BucklerError):
-        buckler.simulate(buckler.load("duel"), precision=precision)
+        buckler.simulate(by_habit("duel"), precision=precision)
 
 
 def test_wilsons_interval():

@@ -35,7 +35,7 @@ def work_out(
         return _learned[position]
     if len(position.sides) == 2:
         with suppress(TooLarge):
-            return Route(position)
+            return Route(position, limits.PLAY_STATES)
     study = Study(position, like and like.copy())
     work = usual_work(position) // (3 if like else 1)
     study.learn([position], work, pace=0.5 if like else 1.0, progress=progress)

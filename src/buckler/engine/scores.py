@@ -22,7 +22,7 @@ from buckler.errors import TooLarge
 _QUICK_STATES = 60_000
 _HOPELESS = 1e10  # the product of the states that each combatant has shown in a small try
 _FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 6_000_000, 1_000_000, 1_000_000
-# What an estimate is off by, beyond chance, at even odds. benchmarks/estimates.py measures it.
+# What an estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
 _ROUGH_ERROR, _STUDIED_ERROR = 0.08, 0.03
 _LEAST_ERROR = 0.005
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from buckler import limits
 from buckler.core.position import Position
 from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.exact.duel import too_large
@@ -20,7 +19,7 @@ from buckler.engine.transitions import layout as at
 class Route:
     """Raises `TooLarge` past `most` positions. Any number of threads may walk it."""
 
-    def __init__(self, position: Position, most: int = limits.PLAY_STATES) -> None:
+    def __init__(self, position: Position, most: int) -> None:
         everyone, orders = position.combatants, list(turn_orders(position))
         self.graph = graph = Graph(Cast(position), to_play=True, most=most)
         chooses = any(who.fighter.attacks_best or who.fighter.defends_best for who in everyone)
