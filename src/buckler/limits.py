@@ -42,5 +42,5 @@ SOLVE_OUTCOMES = 4_000_000
 DUEL_STATES = 120_000
 DUEL_PAIRS = 22_000_000
 STUDY_WORK = 40_000_000
-STUDY_FIGHTS = 40_000
+STUDY_FIGHTS = 150_000
 PLAY_STATES = 200_000  # up to this, best play in simulated and narrated fights is exact

@@ -14,10 +14,8 @@ BEST = {"defense": "best", "attack": "best"}
 
 @pytest.fixture
 def learning(monkeypatch):
-    """Even a small fight is learned, with a fifth of the usual work."""
+    """Even a small fight is learned."""
     monkeypatch.setattr(limits, "PLAY_STATES", 1)
-    monkeypatch.setattr(limits, "STUDY_WORK", limits.STUDY_WORK // 5)
-    monkeypatch.setattr(limits, "STUDY_FIGHTS", limits.STUDY_FIGHTS // 5)
     monkeypatch.setattr(best, "_learned", {})
 
 
@@ -73,7 +71,7 @@ def test_an_estimate_is_as_near_as_it_says(seed, quick, learning, monkeypatch):
 
 def test_best_defense_beats_greedy_against_the_giant(learning):
     giant = by_habit(CASES / "giant.yaml").written()
-    side = giant["combatants"][0]["side"]
+    side = "party"
     wins = [
         score(buckler.simulate(with_tactics(giant, side, defense=d), 20_000, 1), side)
         for d in ("greedy", "best")
@@ -118,7 +116,7 @@ def test_focus_takes_no_notice_of_the_files_order():
 
 def test_advice_in_a_fight_that_is_won_takes_the_least_harm():
     won = twentyfour(
-        {"shield": True, "body": {"head": 0, "core": 60}},
+        {"shield": True, "body": {"head": 0, "core": 60, "arms": 30, "legs": 0}, "melee": 5},
         {
             "body": {"head": 0, "core": 1, "arms": 0, "legs": 0},
             "stamina": 0,

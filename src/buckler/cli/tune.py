@@ -46,7 +46,9 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
         )
     page.say(f"{verdict}, for {found.defender} over {counted(found.rounds, 'round')}.", "bold")
     sets = {str(n): one for n, one in enumerate(found.candidates, 1) if one.rules} | {"now": now}
-    rules = (" ".join(setting(*rule) for rule in one.rules.items()) or "none" for one in sets.values())
+    rules = (
+        " ".join(setting(*rule) for rule in one.rules.items()) or "none" for one in sets.values()
+    )
     page.table(["set", f"changes ({found.tried} sets tried)"], zip(sets, rules, strict=True))
 
     page.heading("What a ban takes from the chance to last, in points (exact: the stand)")

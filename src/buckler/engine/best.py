@@ -20,8 +20,10 @@ _learned: dict[Position, Weights] = {}
 def usual_work(position: Position) -> int:
     """What a study of this fight is given. Weighing attacks takes more than weighing defenses."""
     attacks = any(who.fighter.attacks_best for who in position.combatants)
-    crowd = max(1.0, len(position.combatants) / 10) ** 0.8
-    return int(limits.STUDY_WORK * crowd * (8 if attacks else 1))
+    size = len(position.combatants)
+    return int(
+        limits.STUDY_WORK * max(1.0, size / 10) ** 0.8 * (min(8, size - 1) if attacks else 1)
+    )
 
 
 def work_out(

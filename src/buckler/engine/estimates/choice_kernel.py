@@ -21,7 +21,7 @@ from buckler.engine.kernels.vectors import Vector
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.lookups import habit_of, memo, row_of
 
-CARE = 0.04
+CARE = 0.03
 """What the margin counts for beside the score: about what an estimate's error is."""
 _ALIKE = 1e-9
 

@@ -73,8 +73,10 @@ class Study:
         """Play fights from these starts in turn, for about so much work. A lower `pace` keeps more
         of what was learned before.
         """
-        done, run, last = 0, self._prepared(starts, seed), self.fights + limits.STUDY_FIGHTS
-        while (share := max(done / work, 1 - (last - self.fights) / limits.STUDY_FIGHTS)) < 1:
+        # Setting a fight up isn't counted as work, so very short ones need a bound of their own.
+        most = max(_STAGES, limits.STUDY_FIGHTS * min(work, limits.STUDY_WORK) // limits.STUDY_WORK)
+        done, run, last = 0, self._prepared(starts, seed), self.fights + most
+        while (share := max(done / work, 1 - (last - self.fights) / most)) < 1:
             if self.cast.store.fullness > FULL:
                 run = self._prepared(starts, seed)
             settings = (
@@ -82,7 +84,7 @@ class Study:
                 WHIM * (1 - 0.85 * share),
                 min(work / _STAGES, 1e6),
             )
-            stop = min(last, self.fights + limits.STUDY_FIGHTS // _STAGES)
+            stop = min(last, self.fights + most // _STAGES)
             self.fights = self._play(run, self.fights, stop, kernel.LEARN, None, settings)
             done += int(self.cast.store.heap[value_kernel.WORK])
             if progress:
