@@ -26,6 +26,12 @@ BRAWL = echelon(
         for n, target in enumerate(["random", "weakest", "first"] * 3)
     ),
 )
+REROLLED = {"initiative": "each_round"}
+EACH_ROUND = [
+    buckler.build(BRAWL.written(), REROLLED),
+    buckler.load("duel", REROLLED),
+    buckler.build(buckler.load("ambush").written() | {"turn": {"who": "Wolf 1"}}, REROLLED),
+]
 
 
 class Shy(ClassicFighter):
@@ -53,6 +59,7 @@ def shy_crowd():
             for case in cases("conditions")[::16]
         ),
         *(buckler.build(random_fight(seed)) for seed in range(1, 12, 2)),
+        *EACH_ROUND,
     ],
 )
 def test_it_plays_the_same_fights_as_the_narrator(encounter):
