@@ -128,6 +128,8 @@ def test_a_seat_makes_maneuvers(fight, mara):
     fight.do("undo")
     mara.do("maneuver", maneuver="grapple", target="Raider", faces=[[10, 9]])
     assert fight.state("Raider")["grabbed_by"] == "Mara"
+    with pytest.raises(Forbidden, match="no attack left"):
+        mara.do("declare", defender="Raider")
 
 
 @pytest.mark.parametrize(
@@ -230,6 +232,39 @@ def test_a_seat_follows_its_combatant_through_a_new_name_and_into_the_next_fight
     assert mara.view.revision > seen
     sequel.do("next")
     assert ives.view.choice is None and not ives.view.combatants[1].glance.gauges
+
+
+def test_a_seat_follows_a_saved_party_however_it_comes_to_a_fight(table, fight):
+    mara, wolf = Seated(fight, "Mara"), Seated(fight, "Wolf 1")
+    fight.do("save", name="The Company")
+    fight.do("edit", who="Mara", sheet=TWENTYFOUR["combatants"][0] | {"name": "Marah"})
+    foes = TWENTYFOUR | {"combatants": TWENTYFOUR["combatants"][2:]}
+    trial, later = (Playing(table, foes, start=False) for _ in range(2))
+    trial.do("bring", name="The Company", trial=True)
+    trial.do("start")
+    later.do("bring", name="The Company", side="heroes")
+    assert mara.seats.shown(mara.token).head.id == fight.id
+    later.do("start")
+    assert [seat.id for seat in mara.seats.at(later.now)] == [mara.seat.id]
+    mara.do("next")
+    assert (later.turn, wolf.seats.shown(wolf.token).head.id) == ("Ives", fight.id)
+    fight.do("declare", attacker="Raider", defender="Marah")
+    assert mara.view.choice.prompt == "Raider attacks Marah with axe"
+
+
+@pytest.mark.parametrize(
+    ("state", "prompt"),
+    [
+        ({"conditions": ["stunned"]}, "Mara loses this turn"),
+        ({"helpless": True}, "Mara is helpless"),
+        ({"cover": "total"}, "Mara makes no attack from this cover"),
+    ],
+)
+def test_a_seat_is_told_why_it_can_only_end_its_turn(fight, mara, state, prompt):
+    fight.do("set", who="Mara", state=state)
+    assert (mara.view.choice.do, mara.view.choice.prompt) == ("next", prompt)
+    with pytest.raises(Forbidden, match=prompt):
+        mara.do("maneuver", maneuver="shove", target="Raider")
 
 
 def test_a_store_of_format_1_takes_seats(tmp_path):

@@ -1,15 +1,20 @@
 """No reply to a seat depends on what is hidden from it.
 
 Two fights have the same events in view, and different secrets: the foes' real names and numbers,
-the game master's notes, and who lies in wait. All that a seat reads, and every reply to what it
-sends, must be the same in both.
+the game master's notes and hidden conditions, and who lies in wait. All that a seat reads, and
+every reply to what it sends, must be the same in both. Odds and advice give away the numbers of a
+foe in view, so where they are on, those numbers alone are the same.
 """
 
+import re
 from random import Random
 
 import pytest
 
 from buckler.errors import BucklerError
+from buckler.table.combatants import spelled_out, state_of
+from buckler.table.names import UNSEEN
+from buckler.table.seat_question import asked_by
 from buckler.table.waiting import declared_option, rolls_by, waiting
 from buckler.web.templating import render
 from table.playing import Playing
@@ -18,6 +23,7 @@ from table.seated import ECHELON, HABITS, TWENTYFOUR, Seated
 REAL_NAMES = ("Vlad", "Strahd", "Orlok", "Carmilla")
 LURKERS = ("Lurker", "Sniper", "Ghoul")
 MASK = "Hooded figure"
+STALKERS = ("Wraith", "Spider", "Kraken")
 
 
 def twentyfour_foe(random):
@@ -44,38 +50,55 @@ def echelon_foe(random):
 class World:
     """One of the two fights. `secrets` decides all that differs between them."""
 
-    def __init__(self, table, system, secrets):
-        self.secrets, self.echelon = secrets, system == "echelon"
+    def __init__(self, table, system, secrets, advice):
+        self.secrets, self.echelon, self.advice = secrets, system == "echelon", advice
         self.foe, self.lurkers = secrets.choice(REAL_NAMES), []
+        self.stalker = secrets.choice(STALKERS)
+        """Both fights have this hidden one, whose grip the players feel."""
         hero = (ECHELON if self.echelon else TWENTYFOUR)["combatants"][0]
         hardy = {"hp": 500} if self.echelon else {"body": {"head": 90, "core": 90}, "stamina": 9}
         sheets = [hero | hardy, hero | hardy | {"name": "Ives"}, self.sheet(self.foe, "foes")]
+        sheets.append(self.sheet(self.stalker, "foes") | {"hidden": True})
         encounter = {"system": system, "tactics": HABITS, "combatants": sheets}
         self.fight = Playing(table, encounter, start=False)
         self.seat = Seated(self.fight, "Mara")
+        self.seat.allow(advice=advice)
         self.fight.do("mask", who=self.foe, **{"as": MASK})
         self.fight.do("start")
 
     def sheet(self, name, side):
-        numbers = (echelon_foe if self.echelon else twentyfour_foe)(self.secrets)
-        return numbers | {"name": name, "side": side, "notes": str(self.secrets.random())}
+        random = Random(0) if self.advice and name == self.foe else self.secrets
+        numbers = (echelon_foe if self.echelon else twentyfour_foe)(random)
+        notes = str(self.secrets.random())
+        return numbers | {"name": name, "side": side, "notes": notes, "tactics": HABITS}
 
     def scheme(self):
         """The game master does some things that no player sees."""
         random, do = self.secrets, self.fight.do
         for _ in range(random.randint(0, 2)):
-            kind, free = random.randrange(5), [n for n in LURKERS if n not in self.lurkers]
+            kind, free = random.randrange(8), [n for n in LURKERS if n not in self.lurkers]
+            idle = not self.fight.scene.encounter.pending
             if kind == 0 and free:
                 self.lurkers.append(name := random.choice(free))
                 do("add", sheet=self.sheet(name, random.choice(["foes", "cult"])), hidden=True)
             elif kind == 1 and self.lurkers:
                 do("harm", who=self.lurkers, amount=1)
-            elif kind == 2 and not self.fight.scene.encounter.pending:
+            elif kind == 2 and idle:
                 self.foe, was = random.choice(REAL_NAMES), self.foe
                 do("edit", who=was, sheet=self.sheet(self.foe, "foes"))
             elif kind == 3:
                 do("title", title=f"Plot {random.random()}")
                 do("undo")
+            elif kind == 4:
+                anyone = ["Mara", self.foe, *self.lurkers]
+                curse = {"name": random.choice(["Curse", "Hex"]), "rounds": random.randint(1, 2)}
+                who, whose = random.choice(anyone), random.choice(anyone)
+                do("condition", who=who, whose=whose, hidden=True, **curse)
+            elif kind == 5 and idle:
+                self.stalker, was = random.choice(STALKERS), self.stalker
+                do("edit", who=was, sheet=self.sheet(self.stalker, "foes"))
+            elif kind == 6 and self.lurkers and not self.echelon:
+                do("condition", who=self.lurkers, name="blind")
             else:
                 do("note", text=f"{self.foe} plots {random.random()}")
 
@@ -84,14 +107,24 @@ class World:
         fight, do = self.fight, self.fight.do
         wait, turn = waiting(fight.scene), fight.turn
         if not wait:
-            move = random.choice(["next", "next", "next", "declare", "note"])
+            move = random.choice(["next", "next", "next", "declare", "note", "own", "grab"])
+            other = random.choice([self.foe, self.stalker])
             if move == "note":
                 do("note", text=f"{self.foe.upper()}’s cloak stirs", public=True)
+            elif move == "own" or (move == "grab" and self.echelon):
+                timing = random.choice([{"until": "next_turn_ends"}, {"rounds": 2}])
+                words = {"name": "Ghoul fever", "note": f"From {self.foe}"}
+                who = random.choice(["Mara", self.foe])
+                do("condition", who=who, whose=other, **words, **timing)
+            elif move == "grab" and fight.scene["Mara"].who.holder:
+                do("end_condition", who="Mara", name="grabbed")
+            elif move == "grab":
+                do("condition", who="Mara", name="grabbed", by=other)
             elif move == "declare":
-                do("declare", attacker=self.foe, defender=random.choice(["Mara", "Mara", "Ives"]))
+                do("declare", attacker=other, defender=random.choice(["Mara", "Mara", "Ives"]))
             elif turn != "Mara" or random.random() < 0.3:
                 do("next")
-                while fight.turn in self.lurkers:
+                while fight.turn in (self.stalker, *self.lurkers):
                     do("next")
         elif wait.on.name == "Mara" and random.random() < 0.7:
             return
@@ -120,12 +153,32 @@ class World:
         view = self.seat.view
         return view.model_dump_json(), render("play.html", view=view)
 
+    def advised(self, target, orders):
+        """Its odds, and all that its advice would be worked out from."""
+        seats, token, found = self.seat.seats, self.seat.token, []
+        try:
+            found.append(seats.odds(token, target, orders))
+        except BucklerError as error:
+            found.append(str(error))
+        try:
+            scene, question = asked_by(seats.informed(token).viewer)
+        except BucklerError as error:
+            return found, str(error)
+        now = scene.encounter
+        unnoted = [scene.revised(who, notes="") for who in now.combatants]
+        sheets = [(spelled_out(who.sheet), state_of(who)) for who in unnoted]
+        studied = sheets, now.order, now.turn, sorted(now.acted), now.round, question
+        return found, str(studied).replace(self.foe, MASK).split(",")
+
 
 def some_move(random, world):
     """Legal or not. None leaves the table to roll, since the dice would then part the fights."""
-    name = random.choice([MASK, MASK, MASK, "Mara", "Nobody", *REAL_NAMES[:2], *LURKERS[:2]])
+    guess = random.choice([*REAL_NAMES, *LURKERS, *STALKERS])
+    name = random.choice([MASK, MASK, UNSEEN, "Mara", "Nobody", guess, guess])
     asked, guard = world.seat.view.choice, "passive" if world.echelon else "dodge"
-    face = random.choice([lambda die: 1, lambda die: die])
+    # How well a shove goes depends on the foe's numbers, even with the best of dice.
+    maneuvers = bool(asked) and " tries " in asked.prompt
+    face = random.choice([lambda die: 1, lambda die: 1 if maneuvers else die])
     faces = [[*map(face, roll.dice)] for roll in asked.rolls] if asked else []
     sixes = [[6, 6]] * world.echelon
     legal = {
@@ -133,6 +186,10 @@ def some_move(random, world):
         "defend": {"do": "defend", "defense": guard, "faces": sixes},
         "roll": {"do": "roll", "faces": faces},
     }
+    if asked and asked.maneuvers and random.random() < 0.3:
+        chosen = random.choice([asked.maneuvers[-1], random.choice(asked.maneuvers)])
+        target = chosen.target or MASK
+        return {"do": "maneuver", "maneuver": chosen.name, "target": target, "faces": [[1, 1]]}
     if asked and asked.do in legal and random.random() < 0.3:
         return legal[asked.do]
     return random.choice(
@@ -143,7 +200,9 @@ def some_move(random, world):
             {"do": "declare", "defender": name, "orders": {"weapon": "blade"}},
             {"do": "declare", "defender": name, "orders": {"maneuver": "break_free"}},
             {"do": "declare", "defender": name, "orders": {"maneuver": "reposition"}},
+            {"do": "declare", "defender": MASK, "orders": {"weapon": guess}},
             {"do": "defend", "defense": "object"},
+            {"do": "defend", "defense": guess},
             {"do": "defend", "defense": guard, "faces": [[1], [1], [1]]},
             {"do": "roll", "faces": [[99], [99], [99]]},
             {"do": "choose", "answer": "nothing"},
@@ -155,25 +214,36 @@ def some_move(random, world):
 
 @pytest.mark.parametrize("system", ["24-system", "echelon"])
 def test_no_reply_to_a_seat_depends_on_what_is_hidden_from_it(table, system):
-    applied = set()
-    for seed in range(3):
-        worlds = [World(table, system, Random(2 * seed + n)) for n in (0, 1)]
+    applied, shown, advised = set(), "", 0
+    for seed in range(4):
+        worlds = [World(table, system, Random(2 * seed + n), advice=seed % 2) for n in (0, 1)]
         random = Random(seed)
         for _ in range(40):
             step = random.random()
             for world in worlds:
                 world.scheme()
                 world.go_on(Random(step))
+            first, second = (world.read() for world in worlds)
+            assert first[0].split(",") == second[0].split(",")
+            assert first[1] == second[1]
+            shown += first[1]
+            aim = random.choice([(MASK, {}), (UNSEEN, {"maneuver": "break_free"})])
+            first, second = (world.advised(*aim) for world in worlds)
+            assert first == second
+            advised += isinstance(first[1], list)
             for _ in range(3):
                 move, behind = some_move(random, worlds[0]), random.random() < 0.1
                 first, second = (world.reply(behind, move) for world in worlds)
                 assert first == second, move
                 applied |= {move["do"]} if first is False else set()
-            first, second = (world.read() for world in worlds)
-            assert first[0].split(",") == second[0].split(",")
-            assert first[1] == second[1]
-            assert not any(name.lower() in first[1].lower() for name in (*REAL_NAMES, *LURKERS))
-    assert applied == {"declare", "defend", "roll", "next"}
+    secrets = (*REAL_NAMES, *LURKERS, *STALKERS, "Curse", "Hex")
+    words = set(re.findall(r"\w+", shown.replace("Ghoul fever", "").lower()))
+    assert not words.intersection(map(str.lower, secrets))
+    met = ["Someone unseen attacks", f"as {MASK}’s next turn ends", "to be hit"]
+    if system == "24-system":
+        met += [f"grabbed by {MASK}", f"grabbed by {UNSEEN}", f"Against {UNSEEN}", "Mara tries"]
+    assert [part for part in met if part not in shown] == []
+    assert advised and applied - {"maneuver"} == {"declare", "defend", "roll", "next"}
 
 
 @pytest.fixture
@@ -234,6 +304,21 @@ def test_a_holder_is_known_only_as_the_players_know_it(fight):
         assert "Raider" not in mara.view.model_dump_json()
         with pytest.raises(BucklerError, match="not held by Wolf 1"):
             mara.do("maneuver", maneuver="break_free", target="Wolf 1")
+
+
+def test_a_seat_breaks_free_of_one_unseen_and_can_do_nothing_else_to_it(fight):
+    mara = Seated(fight, "Mara")
+    mara.allow(advice=True)
+    fight.do("hide", who="Raider")
+    fight.do("condition", who="Mara", name="grabbed", by="Raider")
+    with pytest.raises(BucklerError, match="Nobody of that name"):
+        mara.do("maneuver", maneuver="grapple", target=UNSEEN)
+    with pytest.raises(BucklerError, match="no advice while someone unseen holds Mara"):
+        asked_by(mara.seats.informed(mara.token).viewer)
+    mara.do("maneuver", maneuver="break_free", target=UNSEEN)
+    assert mara.view.choice.prompt == "Mara has no attack left"
+    fight.do("remove", who="Raider")
+    assert "Raider" not in mara.view.model_dump_json()
 
 
 def test_a_hidden_ones_turn_does_not_seem_to_be_that_of_the_seat_that_just_ended_its_own(fight):

@@ -13,27 +13,29 @@ Swaps = tuple[tuple[str, str], ...]
 class Names:
     def __init__(self, scene: Scene, hidden: Collection[int]) -> None:
         self._masks = scene.masks
-        self._unseen = {m.name: UNSEEN for m in scene.members if m.id in hidden}
+        self._unseen = {m.id: m.name for m in scene.members if m.id in hidden}
         masked = {real: mask.name for mask in scene.masks.values() for real in mask.over}
         # The others are listed so that a masked Wolf leaves a Wolf 2 as it is.
         in_view = (self.of(member) for member in scene.members if member.id not in hidden)
-        self._known = masked | {name: name for name in in_view} if masked or self._unseen else {}
+        self._known = masked | {name: name for name in in_view}
 
     def of(self, member: Member) -> str:
+        if member.id in self._unseen:
+            return UNSEEN
         mask = self._masks.get(member.id)
         return mask.name if mask else member.name
 
     def told(self, text: str, about: Collection[int] = ()) -> str:
-        """Words that were meant for the players, and that name those with these ids."""
-        if not self._masks:
+        """Words for the players, that name those with these ids.
+
+        Any other hidden one's name stays as it is: a change in Ghoul fever would betray a Ghoul.
+        """
+        unseen = {self._unseen[id]: UNSEEN for id in about if id in self._unseen}
+        if not self._masks and not unseen:
             return text
         masks = (self._masks[id] for id in about if id in self._masks)
         theirs = {real: mask.name for mask in masks for real in mask.over}
-        return _swapped(text, tuple((self._known | theirs).items()))
-
-    def detail(self, text: str) -> str:
-        """The rules' own words, which may name even the hidden, as one's holder."""
-        return _swapped(text, tuple((self._known | self._unseen).items())) if self._known else text
+        return _swapped(text, tuple((self._known | theirs | unseen).items()))
 
 
 @lru_cache(maxsize=64)
@@ -51,7 +53,6 @@ def _swapped(text: str, swaps: Swaps) -> str:
 
     def swap(found: re.Match[str]) -> str:
         name, other = ordered[(found.lastindex or 1) - 1]
-        # The rules spell a name exactly, and a hidden Wolf mustn't show in another's wolf bite.
-        return found[0] if name == other or (other == UNSEEN and found[0] != name) else other
+        return found[0] if name == other else other
 
     return pattern.sub(swap, text)

@@ -5,8 +5,9 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from buckler.table.log import Entry, Kind
-from buckler.table.names import Names
+from buckler.core.sheet import OwnCondition
+from buckler.table.log import Entry, Kind, Line
+from buckler.table.names import UNSEEN, Names
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Condition, Glance, shown_own
 
@@ -69,7 +70,7 @@ def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()
             hue=hue[member.who.side],
             current=member is current,
             status=member.status,
-            glance=_glance(member, member.id in own, names),
+            glance=_glance(scene, member, member.id in own, names),
         )
         for member in seen
     ]
@@ -79,19 +80,26 @@ def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()
         round=now.round,
         verdict=names.told(scene.verdict) if known and scene.verdict else None,
         combatants=figures,
-        log=list(islice(_news(newest_first, hidden, own, names), _ENTRIES)),
+        log=list(islice(_news(scene, newest_first, hidden, own, names), _ENTRIES)),
     )
 
 
-def _glance(member: Member, own: bool, names: Names) -> Glance:
+def _glance(scene: Scene, member: Member, own: bool, names: Names) -> Glance:
     glance = member.glance if own else Glance(None, (), (), member.glance.tags, member.glance.looks)
-    open_ = (shown_own(c, member.name, told=True) for c in member.own_conditions if not c.hidden)
-    known = names.detail
-    conditions = (
-        Condition(known(c.name), known(c.does), known(c.ends), known(c.by))
-        for c in (*member.support.suffered(member.who), *open_)
+    ruled = (
+        each._replace(by=names.of(scene[each.by])) if each.by else each
+        for each in member.support.suffered(member.who)
     )
-    return glance._replace(tags=tuple(map(known, glance.tags)), conditions=tuple(conditions))
+    open_ = (_own(scene, member, each, names) for each in member.own_conditions if not each.hidden)
+    return glance._replace(tags=tuple(map(names.told, glance.tags)), conditions=(*ruled, *open_))
+
+
+def _own(scene: Scene, bearer: Member, own: OwnCondition, names: Names) -> Condition:
+    whose = names.of(scene[own.whose] if own.whose else bearer)
+    # A hidden one's turn is due within the round, which is all that the players are told.
+    timing = {"until": None, "rounds": own.rounds or 1} if whose == UNSEEN else {"whose": whose}
+    words = {"name": names.told(own.name), "note": names.told(own.note)}
+    return shown_own(own.model_copy(update=timing | words), whose, told=True)
 
 
 def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
@@ -106,15 +114,18 @@ def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
 
 
 def _news(
-    entries: Iterable[Entry], hidden: frozenset[int], own: set[int], names: Names
+    scene: Scene, entries: Iterable[Entry], hidden: frozenset[int], own: set[int], names: Names
 ) -> Iterator[News]:
     for entry in entries:
         if entry.told and hidden.isdisjoint(entry.who):
             lines = [
-                Detail(
-                    text=names.detail(line.text), rule=line.rule, dice=line.dice, faces=line.faces
-                )
+                Detail(text=names.told(line.text), rule=line.rule, dice=line.dice, faces=line.faces)
                 for line in entry.lines
-                if line.about and own.issuperset(line.about)
+                if line.about and own.issuperset(line.about) and not _names_a_holder(scene, line)
             ]
             yield News(kind=entry.kind, text=names.told(entry.told, entry.who), lines=tuple(lines))
+
+
+def _names_a_holder(scene: Scene, line: Line) -> bool:
+    """That one may have been hidden, and renamed or removed since."""
+    return bool(holding := scene.support.holding) and f"{holding} by " in line.text

@@ -42,6 +42,7 @@ def permitted(viewer: Viewer, move: dict[str, Any]) -> dict[str, Any]:
             raise Forbidden("The table isn't waiting for that from this seat.")
         if do == "defend" and not move.get("defense"):
             raise BadInput("Name the defense.", "defense")
+        move = {field: value for field, value in move.items() if field != "ask"}
         return move | ({"ask": True} if do == "roll" else {})
     if not (acting := viewer.acting):
         raise Forbidden("That takes this seat's own turn, with no attack under way.")
@@ -56,8 +57,8 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
     support = viewer.scene.support
     if "attacker" in move and _meant(viewer, move["attacker"]) is not acting:
         raise Forbidden("A seat attacks with the one whose turn it is.")
-    if not viewer.attacks_left:
-        raise Forbidden(f"{viewer.names.of(acting)} has no attack left in this turn.")
+    if viewer.idle:
+        raise Forbidden(f"{viewer.idle}.")
     with under("orders"):
         orders = read_orders(viewer.scene.encounter.game, move.get("orders", {})).written()
     beyond = [order for order in orders if order not in support.own_orders]
@@ -66,10 +67,21 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
     beyond += ["the dice of a later roll"] * any(move.get("faces", ())[1:])
     if beyond:
         raise Forbidden(f"Not a seat's to give: {', '.join(beyond)}.")
-    move = move | {"attacker": acting.name, "defender": _meant(viewer, move["defender"]).name}
+    target = _target(viewer, acting, move["defender"], orders.get("maneuver"))
+    move = move | {"attacker": acting.name, "defender": target.name}
     if "faces" in move:
         move["faces"] = move["faces"][:1]
     return move | ({"ask": True} if move["do"] == "declare" else {})
+
+
+def _target(viewer: Viewer, acting: Member, name: str, maneuver: str | None) -> Member:
+    """One can struggle against a holder without seeing it."""
+    who, holder = acting.who, viewer.holder(acting)
+    if holder and keyword(viewer.names.of(holder)) == keyword(name):
+        actions = who.fighter.actions(who.state)
+        if any(action.at_holder and action.maneuver == maneuver for action in actions):
+            return holder
+    return _meant(viewer, name)
 
 
 def _meant(viewer: Viewer, name: str) -> Member:

@@ -26,14 +26,14 @@ class Seat(NamedTuple):
     """Of what it was shown at that revision."""
 
     def held(self, scene: Scene) -> list[Member]:
-        found = (_known_as(scene, name, side) for name, side in self.who)
+        found = (known_as(scene, name, side) for name, side in self.who)
         return list(dict.fromkeys(member for member in found if member))
 
     def may(self, do: str) -> bool:
         return self.attacks or do == "defend"
 
 
-def _known_as(scene: Scene, name: str, side: str) -> Member | None:
+def known_as(scene: Scene, name: str, side: str) -> Member | None:
     if exact := [m for m in scene.members if m.name == name and m.who.side == side]:
         return exact[0]
     wanted = keyword(name), keyword(side)
@@ -56,6 +56,9 @@ class SeatStore:
 
     def at(self, watch: str) -> list[Seat]:
         return self._select("watch = ?", watch)
+
+    def all(self) -> list[Seat]:
+        return self._select("TRUE")
 
     def find(self, token: str) -> Seat | None:
         return next(iter(self._select("token = ?", token)), None) if token.isascii() else None
@@ -81,6 +84,20 @@ class SeatStore:
         settings = "attacks = coalesce(?, attacks), advice = coalesce(?, advice)"
         self._store.write(f"UPDATE players SET {settings} WHERE id = ?", [attacks, advice, seat.id])
         return self.numbered(seat.watch, seat.id)
+
+    def moved(self, seat: Seat) -> None:
+        update = "UPDATE players SET watch = ?, who = ? WHERE id = ?"
+        self._store.write(update, [seat.watch, json.dumps(seat.who), seat.id])
+
+    def last_changed(self) -> int | None:
+        """Of all the fights."""
+        latest = self._store.rows("SELECT id FROM fights ORDER BY changed DESC LIMIT 1")
+        return next((fight for (fight,) in latest), None)
+
+    def fights(self, seat: Seat) -> list[int]:
+        """Those that share its players' link, the last changed first."""
+        shared = "SELECT id FROM fights WHERE watch = ? ORDER BY changed DESC"
+        return [fight for (fight,) in self._store.rows(shared, seat.watch)]
 
     def shown(self, seats: Sequence[Seat]) -> None:
         rows = ([seat.revision, seat.digest, seat.id] for seat in seats)

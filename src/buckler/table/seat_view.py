@@ -1,6 +1,6 @@
 """What a seat is shown: the players' view, and the decision that is its own to make."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -10,7 +10,7 @@ from buckler.core.game import AnyAttack, Option
 from buckler.core.words import plain
 from buckler.engine.exact.odds import odds
 from buckler.table import attack_log, public
-from buckler.table.names import UNSEEN, Names
+from buckler.table.names import Names
 from buckler.table.scene import Member, Scene
 from buckler.table.seat_store import Seat
 from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
@@ -42,6 +42,13 @@ class Barred(BaseModel):
     reason: str
 
 
+class Maneuver(BaseModel):
+    name: str
+    does: str
+    unused: list[str] = Field(description="The orders that it doesn't take.")
+    target: str | None = Field(default=None, description="Where only one is possible.")
+
+
 class Decision(BaseModel):
     do: Literal["defend", "declare", "roll", "choose", "next"]
     who: str
@@ -52,6 +59,8 @@ class Decision(BaseModel):
     attacks_left: int = 0
     targets: list[str] = []
     orders: dict[str, list[str]] = Field(default={}, description="What it may say of its attack.")
+    titles: dict[str, str] = Field(default={}, description="What those orders are called.")
+    maneuvers: list[Maneuver] = []
     usual: str = Field(default="", description="Its attack without orders.")
 
 
@@ -88,13 +97,22 @@ class Viewer:
         return current if free and current in self.held else None
 
     @property
-    def attacks_left(self) -> int:
+    def idle(self) -> str | None:
+        """Why the one who is `acting` can make no attack, if so."""
         asked, acting = machine.decision(self.scene.encounter), self.acting
-        if not acting or not isinstance(asked, machine.ChooseAction):
-            return 0
-        who = acting.who
-        idle = not who.takes_turns or who.standing < 0 or who.fighter.loses_turn(who.state)
-        return 0 if idle else asked.attacks_left
+        assert acting
+        who, name = acting.who, self.names.of(acting)
+        if not who.takes_turns:
+            return f"{name} is {acting.status or 'helpless'}"
+        if who.fighter.loses_turn(who.state):
+            return f"{name} loses this turn"
+        if who.standing < 0:
+            return f"{name} makes no attack from this cover"
+        left = isinstance(asked, machine.ChooseAction) and asked.attacks_left
+        return None if left else f"{name} has no attack left"
+
+    def holder(self, member: Member) -> Member | None:
+        return self.scene[member.who.holder] if member.who.holder else None
 
     def view(self, seen: public.View) -> SeatView:
         """`seen` is the players' view, with what it knows of those whom it holds."""
@@ -110,15 +128,12 @@ class Viewer:
             waiting=self._waiting(),
         )
 
-    def _called(self, member: Member) -> str:
-        return UNSEEN if member.id in self.hidden else self.names.of(member)
-
     def _doing(self, wait: Wait) -> str:
-        attacker, defender = self._called(wait.attacker), self._called(wait.defender)
+        attacker, defender = self.names.of(wait.attacker), self.names.of(wait.defender)
         if wait.attacker.id in self.hidden:
             return f"{attacker.capitalize()} attacks {defender}"
         attack = machine.attack_under_way(self.scene.encounter)
-        return self.names.detail(exchange.doing(attacker, defender, attack))
+        return self.names.told(exchange.doing(attacker, defender, attack))
 
     def _waiting(self) -> str | None:
         wait = self.wait
@@ -144,13 +159,13 @@ class Viewer:
         if isinstance(asked, machine.ChooseDefense):
             decision.answers = self._defenses(self.wait, asked)
             decision.unavailable = [
-                Barred(defense=defense, reason=self.names.detail(reason))
+                Barred(defense=defense, reason=self.names.told(reason))
                 for defense, reason in asked.menu.unavailable
             ]
         elif choice := attack_log.open_choice(self.scene):
             decision.prompt = choice.choice.prompt
             decision.answers = [
-                Answer(answer=answer, costs=[*map(self.names.detail, effects)] * self.seat.advice)
+                Answer(answer=answer, costs=[*map(self.names.told, effects)] * self.seat.advice)
                 for answer, effects in choice.effects.items()
             ]
         else:
@@ -174,7 +189,7 @@ class Viewer:
                 Answer(
                     answer=name,
                     rating=exchange.rating(rated[name]) if name in rated else "",
-                    why=self.names.detail("; ".join(filter(None, why))),
+                    why=self.names.told("; ".join(filter(None, why))),
                     costs=[step.text for step in paid],
                     rolls=_dice(option, "defender"),
                     odds=known.get(name),
@@ -185,19 +200,44 @@ class Viewer:
     def _turn(self, member: Member) -> Decision:
         name, who = self.names.of(member), member.who
         others = [other for other in self.in_view if other is not member and not other.status]
-        if not self.attacks_left or not others:
-            return Decision(do="next", who=name, prompt=f"{name} has no attack left")
+        if self.idle or not (others or who.holder):
+            return Decision(do="next", who=name, prompt=self.idle or f"{name} sees no target")
         others.sort(key=lambda other: other.who.side == who.side)
-        usual = who.fighter.attack(who.state)
+        usual, actions = who.fighter.attack(who.state), who.fighter.actions(who.state)
+        orders, turn = _orders(usual, actions), self.scene.encounter.turn
+        assert turn
         return Decision(
             do="declare",
             who=name,
             prompt=f"{name}’s turn",
-            attacks_left=self.attacks_left,
+            attacks_left=who.sheet.attacks - turn.attacks_made,
             targets=[self.names.of(other) for other in others],
-            orders=_orders(usual, who.fighter.actions(who.state)),
+            orders=orders,
+            titles={
+                order: self._worded(f"orders.{order}", "title") or plain(order).capitalize()
+                for order in orders
+            },
+            maneuvers=self._maneuvers(member, actions, orders),
             usual=f"{usual.weapon}: {usual.summary}",
         )
+
+    def _worded(self, field: str, part: str) -> str:
+        return str(self.scene.support.wording.get(field, {}).get(part, ""))
+
+    def _maneuvers(
+        self, member: Member, actions: Sequence[AnyAttack], orders: Collection[str]
+    ) -> list[Maneuver]:
+        holder, found = self.holder(member), {}
+        for action in actions:
+            if name := action.maneuver:
+                differs = self.scene.support.maneuver_orders(name)
+                found[name] = Maneuver(
+                    name=name,
+                    does=self._worded(f"maneuver.{name}", "hint"),
+                    unused=[o for o in orders if differs.get(f"orders.{o}") == {"shown": False}],
+                    target=self.names.of(holder) if holder and action.at_holder else None,
+                )
+        return list(found.values())
 
 
 def chances(

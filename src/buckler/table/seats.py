@@ -11,11 +11,13 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from buckler.core.exchange import read_orders
-from buckler.errors import BadInput, IllegalMove, TooLarge
+from buckler.errors import IllegalMove, TooLarge
 from buckler.table import public
 from buckler.table.errors import Forbidden, Stale
 from buckler.table.fights import Fights, Moment
+from buckler.table.names import UNSEEN
 from buckler.table.scene import Member
+from buckler.table.seat_following import Following
 from buckler.table.seat_moves import permitted, read_move
 from buckler.table.seat_store import Seat, SeatStore
 from buckler.table.seat_view import Chances, SeatView, Viewer, chances
@@ -35,12 +37,18 @@ class Shown(NamedTuple):
 class Seats:
     def __init__(self, fights: Fights) -> None:
         self._fights, self.store = fights, SeatStore(fights.store)
+        self._following = Following(fights, self.store)
         self._shown: dict[str, tuple[Hashable, dict[int, Shown]]] = {}
+
+    def at(self, now: Moment) -> list[Seat]:
+        """The seats of this fight, and of those that share its players' link."""
+        self._following.catch_up()
+        return self.store.at(now.head.watch)
 
     def seat(self, now: Moment, members: list[Member], attacks: bool, advice: bool) -> Seat:
         """A new seat, or the very same one if it was asked for before."""
         with self._fights.store.reading():
-            for seat in self.store.at(now.head.watch):
+            for seat in self.at(now):
                 same = len(seat.who) == len(members) and set(seat.held(now.scene)) == set(members)
                 if same and (seat.attacks, seat.advice) == (attacks, advice):
                     return seat
@@ -48,7 +56,7 @@ class Seats:
 
     def players(self, now: Moment) -> dict[str, set[int]]:
         """For each step of an attack, the ids of those in this fight whose phones can take it."""
-        seats = self.store.at(now.head.watch)
+        seats = self.at(now)
         if seats and self._fights.store.watched(now.head.watch) != now.head.id:
             seats = []
         held = [(seat, member.id) for seat in seats for member in seat.held(now.scene)]
@@ -57,6 +65,7 @@ class Seats:
     def shown(self, token: str) -> Shown:
         store = self._fights.store
         with store.reading():
+            self._following.catch_up()
             seat = self.store.with_token(token)
             head, seats = store.head(store.watched(seat.watch)), self.store.at(seat.watch)
             grounds, shown = self._shown.get(seat.watch, (None, {}))
@@ -112,7 +121,7 @@ class Seats:
             others = self.players(self._fights.moment(head.id))["defend"]
             if viewer.scene[action["defender"]].id in others:
                 raise Forbidden("The defense is its player's to choose, so `declare` this attack.")
-        with _as_told(viewer):
+        with _as_told(viewer, action):
             return self._fights.act(head.id, head.revision, action, intent).repeat
 
     def informed(self, token: str) -> Shown:
@@ -128,21 +137,24 @@ class Seats:
         sent = {"do": "declare", "defender": defender, "orders": orders}
         move = permitted(viewer, read_move(game, sent))
         attacker, target = scene[move["attacker"]].who, scene[move["defender"]].who
-        with _as_told(viewer):
+        if scene[target.name].id in viewer.hidden:
+            raise Forbidden(f"There are no odds against {UNSEEN}.")
+        with _as_told(viewer, move):
             check_size(scene, attacker, target, read_orders(game, orders))
             return chances(scene, attacker.name, target.name, orders)
 
 
 @contextmanager
-def _as_told(viewer: Viewer) -> Iterator[None]:
-    """The rules' refusals use real names."""
+def _as_told(viewer: Viewer, action: dict[str, Any]) -> Iterator[None]:
+    """The rules' refusals use real names.
+
+    Bad input is left alone. It only quotes what was sent, where a swap would confirm a guess.
+    """
     try:
         yield
-    except BadInput as error:
-        told = (p._replace(message=viewer.names.detail(p.message)) for p in error.problems)
-        raise BadInput.of(told) from None
     except (IllegalMove, TooLarge) as error:
-        raise type(error)(viewer.names.detail(str(error))) from None
+        about = [viewer.scene[action["defender"]].id] if "defender" in action else []
+        raise type(error)(viewer.names.told(str(error), about)) from None
 
 
 def _digest(value: object) -> str:

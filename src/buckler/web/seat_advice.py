@@ -1,4 +1,4 @@
-"""A seat's own advice. It is worked out for the fight without those whom the seat can't see."""
+"""A seat's own advice, in the players' names."""
 
 from typing import Annotated
 
@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from buckler.core.words import spoken
 from buckler.errors import BucklerError, IllegalMove
-from buckler.table.advice import Advice, Question, basis, score
-from buckler.table.turns import Played
+from buckler.table.advice import Advice, basis, score
+from buckler.table.seat_question import asked_by
 from buckler.web.site import TheSite
 from buckler.web.studies import until
 
@@ -36,34 +36,25 @@ async def advise_seat(
     site: TheSite, token: str, sharp: Annotated[bool, Query(description="Wait for it.")] = False
 ) -> SeatAdvice:
     """Q5 for the defense or attack that is this seat's to choose, if it is allowed advice."""
-    head, viewer, view = await run_in_threadpool(site.seats.informed, token)
-    wait, step = viewer.wait, view.choice and view.choice.do
-    if step == "defend" and wait and wait.attacker.id not in viewer.hidden:
-        attacker, defender = wait.attacker.name, wait.defender.name
-    elif step == "declare" and viewer.acting:
-        attacker, defender = viewer.acting.name, None
-    else:
-        raise IllegalMove("There is no choice to advise on.")
-    scene, key = viewer.scene, (head.id, viewer.hidden) if viewer.hidden else head.id
-    if viewer.hidden:
-        scene = Played(scene.keeping([*map(scene.index, viewer.in_view)])).settled().scene
+    head, viewer, _ = await run_in_threadpool(site.seats.informed, token)
+    key = (head.id, viewer.hidden) if viewer.hidden else head.id
     try:
-        question = Question.at(scene.encounter, attacker, defender, None)
+        scene, question = asked_by(viewer)
         inquiry = await site.studies.answer(key, scene, question)
     except BucklerError as refusal:
-        raise IllegalMove(viewer.names.detail(str(refusal))) from None
+        raise IllegalMove(viewer.names.told(str(refusal))) from None
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
     advice: Advice = inquiry.found
     best, error = advice.ways[0], advice.error
-    if defender:
+    if question.defender:
         text = f"{spoken(best.name)} {advice.why}"
     else:
         text = f"{best.as_attack()}, for {score(best.score, error)} to win."
     return SeatAdvice(
-        text=viewer.names.detail(f"Best ({basis(error)}): {text}"),
+        text=viewer.names.told(f"Best ({basis(error)}): {text}"),
         options=[
             SeatOption(
-                name=way.name if defender else viewer.names.of(scene[way.name]),
+                name=way.name if question.defender else viewer.names.of(scene[way.name]),
                 orders=way.orders,
                 score=way.score,
                 shown=score(way.score, error),

@@ -15,7 +15,7 @@ from buckler.errors import under
 from buckler.table.actions.base import Group, members_of
 from buckler.table.errors import Busy, Forbidden, NotFound
 from buckler.table.fights import Moment
-from buckler.table.seat_store import Seat
+from buckler.table.seat_store import Seat, known_as
 from buckler.table.seat_view import Chances, SeatView
 from buckler.table.seats import Shown
 from buckler.web.live import hang_up, relay
@@ -53,7 +53,7 @@ class Moved(BaseModel):
 
 
 def player(seat: Seat, now: Moment) -> Player:
-    absent = [who[0] for who in seat.who if not seat._replace(who=(who,)).held(now.scene)]
+    absent = [name for name, side in seat.who if not known_as(now.scene, name, side)]
     return Player(
         id=seat.id,
         link=f"/play/{seat.token}",
@@ -73,7 +73,7 @@ Numbered = Annotated[Seat, Depends(_numbered)]
 
 @handing_out.get("")
 def list_seats(site: TheSite, now: Now) -> list[Player]:
-    return [player(seat, now) for seat in site.seats.store.at(now.head.watch)]
+    return [player(seat, now) for seat in site.seats.at(now)]
 
 
 @handing_out.post("", status_code=201)

@@ -1,5 +1,6 @@
 // A seat's page: it calls its player to each decision, and sends the answer.
 
+import "./play_maneuvers.js";
 import "./seat_advice.js";
 import "./play_odds.js";
 import { forget } from "./edits.js";

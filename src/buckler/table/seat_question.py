@@ -1,0 +1,30 @@
+"""What a seat's advice is about: its own choice, in the fight without those whom it can't see."""
+
+from dataclasses import replace
+
+from buckler.core import machine
+from buckler.errors import IllegalMove
+from buckler.table.advice import Question
+from buckler.table.names import UNSEEN
+from buckler.table.scene import Scene
+from buckler.table.seat_view import Viewer
+
+
+def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
+    wait, defender = viewer.wait, None
+    if wait and wait.do == "defend" and viewer.is_asked and wait.attacker.id not in viewer.hidden:
+        attacker, defender = wait.attacker, wait.defender
+    elif viewer.acting and not viewer.idle:
+        attacker = viewer.acting
+    else:
+        raise IllegalMove("There is no choice to advise on.")
+    # Without its holder it would be free, and be advised to do what it can't.
+    chooser = defender or attacker
+    if (holder := viewer.holder(chooser)) and holder.id in viewer.hidden:
+        raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.names.of(chooser)}.")
+    scene = viewer.scene
+    if viewer.hidden:
+        scene = scene.keeping([*map(scene.index, viewer.in_view)])
+        scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))
+        scene = scene.at(machine.settle(scene.encounter)[0])
+    return scene, Question.at(scene.encounter, attacker.name, defender and defender.name, None)
