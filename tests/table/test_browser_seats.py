@@ -51,7 +51,7 @@ def foes_turn(desk, phones, restart):
         desk.aim(name)
         desk.press("\n")
         expect(desk.page.locator("#center")).to_contain_text(f"Waiting for {name}’s player")
-        if name == "Ives" and restart:
+        if name == "Ives":
             restart()
         phone.asked("defend")
         assert phone.page.title().startswith("Your move!")
@@ -70,6 +70,18 @@ def foes_turn(desk, phones, restart):
     desk.press("n")
 
 
+def fails_to_shove(phone):
+    phone.asked("declare")
+    phone.move.get_by_label("Style").select_option("wild")  # which no maneuver takes
+    phone.move.get_by_label("Maneuver").select_option("shove")
+    phone.press(phone.button("Try to shove"))
+    phone.move.locator("[data-face]").first.fill("1 2")
+    phone.press(phone.button("Use these dice"))
+    expect(phone.page.locator("#spoken")).to_have_text(
+        "Mara tries shove on Hooded figure: failure. Mara’s turn."
+    )
+
+
 def heros_turn(desk, phone):
     phone.asked("declare")
     phone.press(phone.button("Attack"))
@@ -83,8 +95,9 @@ def heros_turn(desk, phone):
 @pytest.mark.parametrize("system", SHEETS)
 def test_a_game_master_and_three_phones_play_a_fight(own_server, visit, system):
     hero, foe = SHEETS[system]
-    sheets = [foe | {"name": "Strahd", "side": "foes"}]
-    sheets += [hero | {"name": name, "side": "party"} for name in HEROES]
+    sheets = [hero | {"name": name, "side": "party"} for name in HEROES]
+    sheets += [foe | {"name": "Strahd", "side": "foes"}]
+    sheets[0]["attacks"] = 2 if system == "24-system" else 1
     rules, server = {"initiative": "listed"}, own_server()
     encounter = {"system": system, "rules": rules, "tactics": HABITS, "combatants": sheets}
     fight = server.create(encounter=encounter)
@@ -108,16 +121,20 @@ def test_a_game_master_and_three_phones_play_a_fight(own_server, visit, system):
     while not (now := fight.get())["over"]:
         if now["turn"] == "Strahd":
             desk.catch_up()
-            foes_turn(desk, phones, restart if now["round"] == 1 else None)
+            foes_turn(desk, phones, restart)
             continue
-        heros_turn(desk, phone := phones[now["turn"]])
+        phone = phones[now["turn"]]
+        if (system, now["turn"], now["round"]) == ("24-system", "Mara", 1):
+            fails_to_shove(phone)
+        heros_turn(desk, phone)
         if not fight.get()["over"]:
             phone.press(phone.button("End turn"))
     for phone in phones.values():
         expect(phone.move).to_have_text("Victory for party")
         assert "Strahd" not in phone.page.content()
     blows = [entry for item in fight.get("/log") for entry in item["entries"]]
-    assert sum(e["text"].startswith("Strahd attacks") for e in blows) == 3 * now["round"] == 6
+    assert sum(e["text"].startswith("Strahd attacks") for e in blows) == 3
+    assert now["round"] == 2
 
     desk.catch_up()
     desk.click("Seats")

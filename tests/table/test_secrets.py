@@ -313,6 +313,8 @@ def test_a_seat_breaks_free_of_one_unseen_and_can_do_nothing_else_to_it(fight):
     fight.do("condition", who="Mara", name="grabbed", by="Raider")
     with pytest.raises(BucklerError, match="Nobody of that name"):
         mara.do("maneuver", maneuver="grapple", target=UNSEEN)
+    with pytest.raises(BucklerError, match="no odds against someone unseen"):
+        mara.seats.odds(mara.token, UNSEEN, {"maneuver": "break_free"})
     with pytest.raises(BucklerError, match="no advice while someone unseen holds Mara"):
         asked_by(mara.seats.informed(mara.token).viewer)
     mara.do("maneuver", maneuver="break_free", target=UNSEEN)
