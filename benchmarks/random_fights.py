@@ -6,8 +6,9 @@ import buckler
 
 LISTS = {
     "echelon": (["passive"], ["active"]),
-    "24-system": (["none"], ["parry"], ["dodge"], ["shield"], ["parry", "shield"], ["parry", "dodge"],
-                  ["shield", "parry", "dodge"], ["parry", "shield", "off_arm"]),
+    "24-system": (["none"], ["parry"], ["dodge"], ["shield"], ["parry", "shield"],
+                  ["parry", "dodge"], ["shield", "parry", "dodge"],
+                  ["parry", "shield", "off_arm"]),
 }  # fmt: skip
 _TRAITS = ("evasive", "tough", "unbowed", "guarded_swing")
 _CONDITIONS = ("prone", "grabbed", "stunned", "disoriented", "blind", "bleeding")

@@ -69,7 +69,7 @@ def test_options_in_any_spelling(run):
         == run(*stand, "active").json["survive"]
     )
     assert run(*stand, "always passive").json["survive"] == run(*stand, "passive").json["survive"]
-    simulate = ("simulate", "barding", "--seed", 1, "--json")
+    simulate = ("simulate", "duel", "--seed", 1, "--json")
     assert run(*simulate, "--fights", "1,000").json["fights"] == 1000
     assert run(*simulate, "--precision", "1%").json == run(*simulate, "--precision", "0.01").json
     assert run("solve", "duel", "--defence", "Tactics", "--json").json["defense"] == "tactics"
@@ -148,7 +148,7 @@ def test_rules_says_whose_each_is(run):
 
 def test_examples_list_and_print(run):
     names = [example["name"] for example in run("examples", "--json").json["examples"]]
-    assert names == ["ambush", "barding", "bridge", "cover", "dragon", "duel", "skirmish"]
+    assert " ".join(names) == "ambush barding bridge cover door dragon duel pack skirmish"
     assert run("examples", "duel").out == buckler.example("duel")
     assert (
         buckler.loads(run("examples", "duel", "--rule", "ties=neither").out).rules.ties == "neither"

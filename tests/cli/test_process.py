@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import twentyfour
+from support import by_habit, twentyfour
 
 import buckler
 
@@ -43,10 +43,11 @@ def test_odds_loads_nothing_heavy():
 
 
 @pytest.mark.parametrize(
-    "args", ["fight skirmish --seed 1", "check skirmish --json", "export duel"]
+    "args", ["fight habits.yaml --seed 1", "check skirmish --json", "export duel"]
 )
-def test_a_closed_pipe_is_quiet(args):
-    with subprocess.Popen([*BUCKLER, *args.split()], **PIPES) as child:
+def test_a_closed_pipe_is_quiet(args, tmp_path):
+    buckler.save(by_habit("skirmish"), tmp_path / "habits.yaml")  # a study would tell its progress
+    with subprocess.Popen([*BUCKLER, *args.split()], cwd=tmp_path, **PIPES) as child:
         child.stdout.close()
         assert child.stderr.read() == b""
 
@@ -89,7 +90,7 @@ def test_shell_completion_offers_commands_and_examples():
         return process(_BUCKLER_COMPLETE="complete_bash", **words).stdout.split()
 
     assert offered("buckler sim") == [b"simulate"]
-    assert offered("buckler odds d") == [b"dragon", b"duel"]
+    assert offered("buckler odds d") == [b"door", b"dragon", b"duel"]
 
 
 @pytest.mark.parametrize("args", ["odds ambush Raider Mara", "export duel"])

@@ -7,6 +7,8 @@ import buckler
 from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
 from buckler import limits
 from buckler.engine import best, scores
+from buckler.engine.estimates.learn_kernel import WEIGHT_SIZE
+from buckler.engine.estimates.study import Study
 from buckler.engine.exact import solve_graph
 
 BEST = {"defense": "best", "attack": "best"}
@@ -81,10 +83,30 @@ def test_best_defense_beats_greedy_against_the_giant(learning):
 
 def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
     wolves = by_habit(CASES / "wolves.yaml").written()
+    # Wolves who all bite Mara leave her next to no choice.
+    for sheet in wolves["combatants"]:
+        sheet["tactics"] = sheet["tactics"] | {"target": "focus"}
     greedy, careful = (
         buckler.simulate(with_tactics(wolves, defense=d), 5_000, 1) for d in ("greedy", "best")
     )
     assert careful.toll["party"]["down"] < 0.8 * greedy.toll["party"]["down"]
+
+
+@pytest.mark.parametrize("weight", [-30.0, 30.0, float("nan")])
+def test_a_wild_estimate_still_makes_legal_choices(weight):
+    ambush = buckler.load("ambush").playing_best("all")
+    study = Study(ambush)
+    study.learn([ambush], 10_000)
+    study.weights.array[: (len(study.weights.addresses) + 1) * WEIGHT_SIZE] = weight
+    play, now = (
+        best.BestPlay(ambush, way=study.weights),
+        ambush.with_rules({"initiative": "listed"}),
+    )
+    now, _ = buckler.apply(now, buckler.Start())
+    for kind in buckler.Declare, buckler.Defend:
+        answer = play.answer(now, buckler.decision(now))
+        assert isinstance(answer, kind)
+        now, _ = buckler.apply(now, answer)
 
 
 def test_a_plugin_is_learned_with_no_code_of_its_own(learning):

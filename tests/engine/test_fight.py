@@ -22,10 +22,11 @@ def pairs(encounter, seed=1):
 
 @pytest.mark.parametrize("name", buckler.examples())
 def test_every_example_plays_to_its_end_the_same_way_each_time(name):
-    told = buckler.fight(by_habit(name), 7)
+    example = buckler.loads("tactics: {defense: greedy}\n" + buckler.example(name))
+    told = buckler.fight(example, 7)
     assert told.finished
-    assert told.log() == buckler.fight(by_habit(name), 7).log()
-    assert told.log() != buckler.fight(by_habit(name), 8).log()
+    assert told.log() == buckler.fight(example, 7).log()
+    assert told.log() != buckler.fight(example, 8).log()
 
 
 @pytest.mark.parametrize("name", ["ambush", "bridge"])

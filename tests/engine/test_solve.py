@@ -3,7 +3,7 @@ from itertools import product
 
 import brute
 import pytest
-from support import cases, echelon, party, twentyfour
+from support import by_habit, cases, echelon, party, twentyfour
 
 import buckler
 from buckler import limits
@@ -16,7 +16,7 @@ PASSIVE = {"tactics": {"defense": "passive"}}
 
 @pytest.mark.parametrize(("name", "score"), [("bridge", 0.9648665874), ("duel", 0.7124981983)])
 def test_the_examples(name, score):
-    solved = buckler.solve(buckler.load(name))
+    solved = buckler.solve(by_habit(name))
     assert solved.score["party"] == pytest.approx(score, abs=1e-9)
     assert solved.win["party"] + solved.draw + solved.loss["party"] == pytest.approx(1)
 
@@ -115,7 +115,7 @@ def test_it_takes_two_sides(sides):
 
 @pytest.mark.parametrize(("name", "limit"), [("skirmish", "turn orders"), ("ambush", "states")])
 def test_a_large_fight_is_refused_with_the_way_forward(name, limit):
-    with pytest.raises(buckler.TooLarge, match=f"{limit}.*buckler stand.*buckler simulate"):
+    with pytest.raises(buckler.TooLarge, match=f"{limit}.*buckler simulate.*buckler advise"):
         buckler.solve(buckler.load(name))
 
 

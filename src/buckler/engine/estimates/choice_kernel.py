@@ -57,12 +57,12 @@ def _outcome(
 @outlined
 def choose_effect(heap: Ints, weights: Floats, fight: Ints, rest: Vector, choices: int) -> int:
     """The attacker's choice after the roll."""
-    side, most, best = turns.role(heap, fight[turns.ATTACKER])[turns.SIDE], -9.0, 0
+    side, most, best = turns.role(heap, fight[turns.ATTACKER])[turns.SIDE], 0.0, 0
     for choice in range(heap[choices]):
         score, margin = _outcome(
             heap, weights, fight, rest, choices + 1 + at.OUTCOME_SIZE * choice, side
         )
-        if score + CARE * margin > most + _ALIKE:
+        if not choice or score + CARE * margin > most + _ALIKE:
             most, best = score + CARE * margin, choice
     return best
 
@@ -95,11 +95,11 @@ def choose_defense(
     heap: Ints, weights: Floats, fight: Ints, rest: Vector, cell: int, side: int
 ) -> tuple[int, float, float]:
     """The place of the defense that the target takes, and `side`'s score and margin under it."""
-    its, best, kept = turns.role(heap, fight[turns.TARGET]), -1 - fight[turns.STAGE], (-9.0, 0.0)
+    its, best, kept = turns.role(heap, fight[turns.TARGET]), -1 - fight[turns.STAGE], (0.0, 0.0)
     if best < 0 and its[turns.DEFENDS_BEST]:
         for place in range(heap[cell + at.OPTION_COUNT]):
             score, margin = expect(heap, weights, fight, rest, cell, place, its[turns.SIDE])
-            if score + CARE * margin > kept[0] + CARE * kept[1] + _ALIKE:
+            if best < 0 or score + CARE * margin > kept[0] + CARE * kept[1] + _ALIKE:
                 best, kept = place, (score, margin)
         if side == its[turns.SIDE]:
             return best, kept[0], kept[1]
@@ -118,7 +118,7 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tupl
     see_who_is_coming(heap, fight, fight[turns.MADE] + 1)
     others = hidden_layer(heap, weights, fight, True) - share_of(heap, weights, attacker)
     actions, side = memo(heap, state, at.ACTIONS, 0), turns.role(heap, attacker)[turns.SIDE]
-    most, best = -9.0, (0, 0)
+    found, most, best = False, 0.0, (0, 0)
     for place in range(heap[actions]):
         action = actions + 1 + place * at.ACTION_SIZE
         exerted = memo(heap, state, at.EXERTED_BY, heap[action + at.ACTION_VALUE])
@@ -136,7 +136,7 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tupl
                 fight[turns.TARGET], rest = target, hidden - share_of(heap, weights, target)
                 _, score, margin = choose_defense(heap, weights, fight, rest, cell, side)
                 worth = score + CARE * margin
-            if worth > most + _ALIKE:
-                most, best = worth, (target, place)
+            if not found or worth > most + _ALIKE:
+                found, most, best = True, worth, (target, place)
     fight[turns.STATES + attacker] = state
     return best

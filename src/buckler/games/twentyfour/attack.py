@@ -100,10 +100,13 @@ def readiness(
     return Readiness(held, hurt, next(iter(arms), None), unsteady, tired, head, suffered)
 
 
-def own_pressure(ready: Readiness, orders: TwentyFourOrders, ranged: bool) -> Terms:
-    """What weighs on a maneuver as much as on an attack."""
+def own_pressure(
+    ready: Readiness, orders: TwentyFourOrders, ranged: bool, chosen: Terms = ()
+) -> Terms:
+    """What weighs on a maneuver as much as on an attack, with what an attack has `chosen`."""
     return present(
         ("game master", orders.pressure),
+        *chosen,
         ("tired", ready.tired),
         ("head wounds", ready.head_wounds),
         conditions.pressure(ready.conditions, ranged),
@@ -119,12 +122,13 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
     leverage = present(
         ("game master", orders.leverage), (weapon.name, weapon.leverage), ("full", style == "full")
     )
-    pressure = own_pressure(ready, orders, ranged) + present(
+    chosen = (
         (weapon.name, weapon.pressure),
         ("wild", WILD_PRESSURE * (style == "wild")),
         ("head shot", HEAD_SHOT_PRESSURE * (called == "head")),
-        ("wounded arm", ready.held_arm_wounded),
     )
+    pressure = own_pressure(ready, orders, ranged, chosen)
+    pressure += present(("wounded arm", ready.held_arm_wounded))
     skill = build.ranged if ranged else build.melee
     dice = with_leverage(skill.fixed, total(leverage))
     guarded = "guarded_swing" in build.traits and not ranged and held.slot is not None
