@@ -44,7 +44,7 @@ def test_two_tabs_changes_to_one_list_are_both_kept(served, visit):
     desk = editing(visit, fight, "X")
     axe = desk.dialog.locator(".row").nth(1)
     axe.get_by_text("Unlike the catalogue").click()
-    axe.get_by_label("Wounds").fill("4")
+    axe.get_by_label("Wounds", exact=True).fill("4")
     desk.dialog.get_by_role("button", name="Remove this row").last.click()
     desk.click("Add a weapon")
     desk.press("dagger")
@@ -131,7 +131,7 @@ def test_the_weapon_in_hand_is_renamed_though_a_defense_names_it_with_a_comma(se
 
 def test_an_upload_says_what_is_wrong_with_the_file(served, visit, tmp_path):
     page, file = visit(served.links["url"]), tmp_path / "inn.csv"
-    problems = page.locator("form [role=alert]")
+    problems = page.locator("[data-upload] [role=alert]")
 
     def send(choose=True):
         if choose:

@@ -12,6 +12,7 @@ from table.browsing import Desk
 from table.serving import Remote
 
 STEPS = 40
+EXAMPLES = ("cover", "bridge", "ambush", "pack", "door")
 READ = """() => {
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
     const text = (selector) => document.querySelector(selector)?.textContent.trim();
@@ -25,6 +26,7 @@ READ = """() => {
             card.querySelector(".rating").textContent.split(" ")[1],
             card.querySelector(".chance").title.split(" ")[1],
         ]),
+        maneuver: form?.dataset.do === "maneuver" && form.querySelector(".chance")?.title,
         button: text(".throw button"),
         dice: all("[data-face]", (box) => +box.placeholder.slice(1)),
         faces: all("[data-face]", (box) => box.value).join(" ").split(" ").filter(Boolean),
@@ -41,7 +43,7 @@ class Tab(Desk):
         self.page.route("**/look-ahead?*", lambda route: route.fulfill(status=422, body="Off"))
 
     def any(self, selector):
-        found = self.page.locator(selector).all()
+        found = self.page.locator(selector).filter(visible=True).all()
         return self.random.choice(found) if found else None
 
     def use(self, selector):
@@ -59,7 +61,7 @@ class Tab(Desk):
         field = self.any(".orders [name]")
         if not (options := field.locator("option").count()):
             field.fill(self.random.choice(["", "1", "2"]))
-        elif self.random.random() < 0.5:
+        elif self.random.random() < 0.5 or not field.get_attribute("data-key"):
             field.focus()
             field.select_option(index=self.random.randrange(options))
         else:
@@ -77,7 +79,7 @@ class Tab(Desk):
 
     def roll(self):
         self.type_dice()
-        if not (shown := self.page.evaluate(READ))["cards"]:
+        if not (shown := self.page.evaluate(READ))["dice"]:
             return
         if self.random.random() < 0.5:
             self.press("\n")
@@ -85,6 +87,8 @@ class Tab(Desk):
             self.use(".throw button")
         lines = self.fight.get("/log")[0]["entries"][0]["lines"]
         assert [str(face) for line in lines for face in line["faces"]] == self.typed
+        if shown.get("maneuver"):
+            return
         defense = shown["fields"]["defense"]
         rating = next(rating for name, rating, _ in shown["cards"] if name == defense)
         assert lines[1]["text"].startswith(f"defense: {defense.replace('_', ' ')}, ")
@@ -95,17 +99,25 @@ class Tab(Desk):
         self.settle()
         if self.random.random() < 0.3:
             self.press("1\n")
+        elif self.random.random() < 0.3:
+            self.use("dialog [aria-label=Conditions] button")
         else:
             self.use("dialog :is([data-do=take_cover], [role=group]) button:enabled")
         if self.dialog.is_visible():
             self.click("Close")
+
+    def switch(self):
+        """Between an attack and its maneuvers, each of which has a form of its own."""
+        if self.any(".offers button"):
+            self.use(".offers button")
+            self.orders, self.typed = {}, []
 
     def step(self):
         self.page.bring_to_front()
         moves = [self.change_somebody] * 2 + [lambda: self.use(":is(#undo, #redo):enabled")]
         if self.page.locator(".attack").count():
             moves += [self.change_an_order] * 3 + [self.type_dice, self.roll, self.roll]
-            moves += [lambda: self.use("[name=defense]")]
+            moves += [lambda: self.use("[name=defense]"), self.switch]
         else:
             moves += [lambda: self.use(".target, button.card")] * 6 + [lambda: self.use("#next")]
         self.random.choice(moves)()
@@ -122,9 +134,15 @@ class Tab(Desk):
             return
         assert self.orders.items() <= fields.items()
         asked = {name.removeprefix("orders."): value for name, value in fields.items() if value}
+        roles = {"actor": "attacker", "target": "defender"}
+        asked = {roles.get(name, name): value for name, value in asked.items()}
         asked = {k: v for k, v in asked.items() if f"orders.{k}" in fields or k.endswith("er")}
         odds = self.fight.served.gm.get(f"{self.fight.path}/odds", params=asked).json()
         options = odds.get("options", [])
+        if "maneuver" in fields:
+            assert shown.get("maneuver") == (odds.get("success") and f"Exactly {odds['success']}")
+            assert not shown.get("maneuver") or shown["faces"] == self.typed
+            return
         assert shown["cards"] == [
             [row["defense"], str(row.get("dc", row.get("pool"))), row["hit"]] for row in options
         ]
@@ -138,7 +156,7 @@ class Tab(Desk):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "1"))))
 def test_the_cards_the_log_and_the_api_agree_at_every_step(own_server, visit, seed):
-    server = own_server(("cover", "bridge", "ambush")[seed % 3], "--rule", "initiative=listed")
+    server = own_server(EXAMPLES[seed % len(EXAMPLES)], "--rule", "initiative=listed")
     fight, random = Remote(server, server.links["fight"]), Random(seed)
     fight.do("start")
     for _ in range(STEPS // 10):

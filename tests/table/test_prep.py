@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -103,6 +104,7 @@ def test_stopped_work_hands_its_process_on_and_endless_work_is_refused():
 
     streams = Streams()
     try:
-        asyncio.run(check(streams))
+        with ThreadPoolExecutor() as elsewhere:  # Playwright may have a loop running in this thread
+            elsewhere.submit(asyncio.run, check(streams)).result()
     finally:
         streams.close()

@@ -12,8 +12,9 @@ import pytest
 
 import buckler
 from buckler.errors import BucklerError, IllegalMove
-from buckler.table import store
+from buckler.table import chances, store
 from buckler.table.actions.attacks import Auto
+from buckler.table.advice import Standing
 from buckler.table.errors import NotFound, Stale, StoreError
 from buckler.table.fights import Fights
 from buckler.table.store import FILE_NAME, Store
@@ -146,10 +147,10 @@ def test_a_slow_action_holds_up_no_other_fight(table, monkeypatch):
     slow, other = Playing(table, "duel"), Playing(table, "duel")
     begun, overtaken, quickly = Event(), Event(), Auto.apply
 
-    def slowly(*given):
+    def slowly(*given, **named):
         begun.set()
         assert overtaken.wait(10)
-        return quickly(*given)
+        return quickly(*given, **named)
 
     monkeypatch.setattr(Auto, "apply", slowly)
     with ThreadPoolExecutor() as elsewhere:
@@ -211,7 +212,11 @@ def test_a_version_1_store_opens_and_plays_on(tmp_path):
         assert (scene.title, scene["Ogre"].who.state.hp) == ("Bridge", 8)
         assert redo == "Ogre flees"
         table.act(1, head.revision, {"do": "redo"})
-        assert table.moment(1).scene["Ogre"].who.fled
+        head, scene, *_ = table.moment(1)
+        assert scene["Ogre"].who.fled
+        won = Standing({"party": 1, "foes": 0}, 0)
+        chances.keep(old, 1, old.at_place(1, head.place).revision, scene, won)
+        assert [point.standing for point in chances.line(old, head)] == [won]
 
         head = table.moment(2).head
         assert [who.name for who in table.watch(head.watch).combatants] == ["Mara", "Raider"]
