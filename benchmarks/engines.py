@@ -8,10 +8,11 @@ import tempfile
 import time
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 import buckler
 from benchmarks import peers
-from benchmarks.timing import line, median_seconds, process
+from benchmarks.timing import by_habit, line, median_seconds, process
 
 
 def main():
@@ -19,7 +20,11 @@ def main():
     _first_use()
     _stand()
     _solve()
-    _simulate()
+    _bare_loop()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("duel", "skirmish"):
+            Path(folder, name).write_text(by_habit(name))
+        _simulate(Path(folder, "duel"), Path(folder, "skirmish"))
 
 
 def _odds():
@@ -40,11 +45,11 @@ def _odds():
 
 
 def _first_use():
-    for args in (("solve", "duel"), ("simulate", "duel", "--fights", 1000)):
+    for args in (("solve", "duel"), ("simulate", "barding", "--fights", 1000)):
         with tempfile.TemporaryDirectory() as cache:
             first, later = (process(*args, repeats=1, env={"NUMBA_CACHE_DIR": cache}) for _ in "12")
         line(
-            f"{args[0]} duel, first use (compiling), then later use",
+            f"{args[0]} {args[1]}, first use (compiling), then later use",
             f"{first.seconds:.1f} s, {later.seconds:.2f} s",
         )
         process(*args, repeats=1)
@@ -77,22 +82,33 @@ def _solve():
     line("solve bridge, whole process", f"{process('solve', 'bridge').seconds:.2f} s")
 
 
-def _simulate():
+def _bare_loop():
+    fights, bare = 20_000_000, peers.bare_duel()
+    ours = partial(buckler.simulate, seed=1, threads=1)
+    share = ours(buckler.loads(by_habit("duel")), 100_000).rates["party"].rate
+    assert abs(bare(100_000) / 100_000 - share) < 0.02
+    mine = median_seconds(lambda: ours(buckler.loads(by_habit("duel")), fights), 3)
+    theirs = median_seconds(lambda: bare(fights), 3)
+    figures = f"{fights / mine:,.0f} a second against {fights / theirs:,.0f}"
+    line("simulate duel, one core, beside a bare loop", f"{figures}: {mine / theirs:.1f}x the time")
+
+
+def _simulate(duel, skirmish):
     random.seed(1)
     started, rolled = time.perf_counter(), 1_000
     share = sum(peers.d20_duel() for _ in range(rolled)) / rolled
     theirs = rolled / (time.perf_counter() - started)
-    run = process("simulate", "duel", "--fights", 2_000_000, "--seed", 1, "--json")
+    run = process("simulate", duel, "--fights", 2_000_000, "--seed", 1, "--json")
     assert abs(json.loads(run.output)["rates"]["party"]["rate"] - share) < 0.06
     ours = 2_000_000 / run.seconds
     figures = f"{ours:,.0f} a second against {theirs:,.0f}: {ours / theirs:,.0f} times"
     line("simulate duel, 2 million, whole process, beside d20", figures)
 
-    skirmish = ("simulate", "skirmish", "--seed", 1, "--fights")
+    skirmish = ("simulate", skirmish, "--seed", 1, "--fights")
     # In turn, so that a slow spell of the machine falls on both.
     pairs = [
         [process(*skirmish, 1_000_000, "--threads", n, repeats=1, one_core=n == 1) for n in (1, 2)]
-        for _ in range(5)
+        for _ in range(3)
     ]
     one, two = (statistics.median_low(runs) for runs in zip(*pairs, strict=True))
     ratios = sorted(alone.seconds / both.seconds for alone, both in pairs)

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import buckler
 from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
-from benchmarks.timing import line
+from benchmarks.timing import by_habit, line
 from buckler import limits
 from buckler.engine import scores
 
@@ -31,7 +31,7 @@ def _examples():
         ("skirmish", "party", {"defense": "best", "attack": "best"}),
         ("ambush", "party", {"defense": "best", "attack": "best"}),
     ):
-        data = buckler.loads("tactics: {target: first, defense: greedy}\n" + buckler.example(name))
+        data = buckler.loads(by_habit(name))
         rate = _play(with_tactics(data.written(), side, **tactics)).rates["party"].rate
         line(f"{name}, {side}: {tactics}", f"the party wins {rate:.1%}")
 

@@ -4,13 +4,13 @@ import tempfile
 from pathlib import Path
 
 import buckler
-from benchmarks.timing import line, median_seconds, process
+from benchmarks.timing import by_habit, line, median_seconds, process
 from buckler import limits
 
 
 def _crowd(times):
     """The skirmish's nine and one more, copied so that no two sheets are alike."""
-    sheets = [who.written() for who in buckler.load("skirmish").combatants]
+    sheets = [who.written() for who in buckler.loads(by_habit("skirmish")).combatants]
     copies = [
         s | {"name": f"{s['name']} {n}", "initiative": n}
         for n in range(times)
@@ -20,7 +20,7 @@ def _crowd(times):
 
 
 def _duel(times):
-    duel = buckler.load("duel", {"max_rounds": limits.ROUNDS}).written()
+    duel = buckler.loads(by_habit("duel"), {"max_rounds": limits.ROUNDS}).written()
     return duel | {"combatants": [sheet | {"hp": 60 * times} for sheet in duel["combatants"]]}
 
 

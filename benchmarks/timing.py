@@ -40,6 +40,13 @@ def process(*args, repeats=3, env=None, one_core=False, status=0):
     return sorted(runs)[len(runs) // 2]
 
 
+def by_habit(example):
+    """An example's text, with the fixed tactics that were 0.1.0's defaults."""
+    import buckler  # not at the top, as `_launch` must stay small
+
+    return "tactics: {target: first, defense: greedy}\n" + buckler.example(example)
+
+
 def line(work, figure):
     print(f"{work:<58} {figure}", flush=True)
 

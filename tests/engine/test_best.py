@@ -94,15 +94,12 @@ def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
 
 @pytest.mark.parametrize("weight", [-30.0, 30.0, float("nan")])
 def test_a_wild_estimate_still_makes_legal_choices(weight):
-    ambush = buckler.load("ambush").playing_best("all")
+    ambush = buckler.load("ambush", {"initiative": "listed"}).playing_best("all")
     study = Study(ambush)
     study.learn([ambush], 10_000)
     study.weights.array[: (len(study.weights.addresses) + 1) * WEIGHT_SIZE] = weight
-    play, now = (
-        best.BestPlay(ambush, way=study.weights),
-        ambush.with_rules({"initiative": "listed"}),
-    )
-    now, _ = buckler.apply(now, buckler.Start())
+    play = best.BestPlay(ambush, way=study.weights)
+    now, _ = buckler.apply(ambush, buckler.Start())
     for kind in buckler.Declare, buckler.Defend:
         answer = play.answer(now, buckler.decision(now))
         assert isinstance(answer, kind)
