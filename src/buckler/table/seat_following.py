@@ -12,7 +12,7 @@ class Following:
     def __init__(self, fights: Fights, seats: SeatStore) -> None:
         self._fights, self._seats = fights, seats
         self._head: Hashable = None
-        self._party: Hashable = None
+        self._party: object = None
 
     def catch_up(self) -> None:
         store = self._fights.store

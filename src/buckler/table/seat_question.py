@@ -27,4 +27,5 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
         scene = scene.keeping([*map(scene.index, viewer.in_view)])
         scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))
         scene = scene.at(machine.settle(scene.encounter)[0])
-    return scene, Question.at(scene.encounter, attacker.name, defender and defender.name, None)
+    asked = defender.name if defender else None
+    return scene, Question.at(scene.encounter, attacker.name, asked, None)
