@@ -100,10 +100,11 @@ def test_a_wild_estimate_still_makes_legal_choices(weight):
     study.weights.array[: (len(study.weights.addresses) + 1) * WEIGHT_SIZE] = weight
     play = best.BestPlay(ambush, way=study.weights)
     now, _ = buckler.apply(ambush, buckler.Start())
-    for kind in buckler.Declare, buckler.Defend:
-        answer = play.answer(now, buckler.decision(now))
-        assert isinstance(answer, kind)
-        now, _ = buckler.apply(now, answer)
+    attack = play.answer(now, buckler.decision(now))
+    assert buckler.apply(now, attack)[0].pending
+    now, _ = buckler.apply(now, buckler.Declare(1))
+    asked = buckler.decision(now)
+    assert play.answer(now, asked).defense in [option.defense for option in asked.menu.options]
 
 
 def test_a_plugin_is_learned_with_no_code_of_its_own(learning):
