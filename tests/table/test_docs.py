@@ -51,7 +51,7 @@ def test_the_guides_commands_print_the_link(line, tmp_path):
 
 
 def test_the_guide_lists_the_limits():
-    listed = dict(re.findall(r"\| `([A-Z_]+)`: .* \| ([\d,]+) \|", GUIDE))
+    listed = dict(re.findall(r"^- `([A-Z_]+)` ([\d,.]+)", GUIDE, re.MULTILINE))
     own = vars(limits).keys() - {"FILE_BYTES"}
     assert listed == {name: f"{getattr(limits, name):,}" for name in own if name.isupper()}
 
@@ -60,19 +60,44 @@ def test_the_api_pages_examples_run(own_server, tmp_path):
     server = own_server()
     variables = {"API": server.links["api"], "TOKEN": server.token}
     assert '"greedy":"shield"' in run(["sh", "-ec", block(API, "sh")], tmp_path, **variables)
-    story = run([sys.executable, "-c", block(API, "python")], tmp_path, **variables)
-    assert story.splitlines()[-1].startswith(("Victory for", "Nobody is left"))
-    assert len(server.gm.get("/api/fights").json()) == 3
+    assert len(server.gm.get("/api/fights").json()) == 2
+
+
+def test_a_bot_plays_a_whole_fight(served):
+    fight = served.gm.post("/api/fights", json={"example": "bridge"}).json()
+    while not fight["over"]:
+        action = {"do": "auto" if fight["round"] else "start"}
+        body = {"revision": fight["revision"], "action": action}
+        done = served.gm.post(f"/api/fights/{fight['id']}/actions", json=body).json()
+        fight = done["fight"]
+    assert done["entries"][-1]["text"].startswith(("Victory for", "Nobody is left"))
 
 
 def test_the_api_page_lists_every_route(served):
     paths = served.gm.get("/openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", API, re.MULTILINE)) == routes
+    whole, under = (
+        re.findall(r"`(GET|POST|PATCH|DELETE) ?(\S*)`", part) for part in API.split("\nUnder ")
+    )
+    whole += [(method, "/api/fights/{fight}" + path) for method, path in under]
+    assert set(map(" ".join, whole)) == routes
 
 
-def test_the_api_page_plays_every_action(table):
-    rows = [json.loads(row) for row in re.findall(r'^\| `(\{"do".*?)` \|', API, re.MULTILINE)]
+def test_the_api_page_lists_every_action_with_its_fields():
+    actions = {
+        name: ", ".join(
+            (field.alias or key) + "?" * (not field.is_required())
+            for key, field in action.model_fields.items()
+            if key != "do"
+        )
+        for name, action in actions_of(find_game("24-system")).items()
+    }
+    assert dict(re.findall(r"`(\w+)\((.*?)\)`", API)) == actions
+
+
+def test_every_action_is_played_in_one_fight(table):
+    lines = Path(__file__).with_name("every_action.jsonl").read_text("utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
     assert sorted(row["do"] for row in rows) == sorted(actions_of(find_game("24-system")))
     fight = Playing(table, "ambush", start=False, initiative="rolled")
     for row in rows:
