@@ -1,4 +1,8 @@
-"""Q3: the whole fight between two sides, exactly."""
+"""Q3: the whole fight between two sides, exactly.
+
+It maps the positions of each turn order, and values their loops from the end. Values start at 0, so
+an endless fight is a draw. Loops too slow to converge are solved by elimination.
+"""
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass

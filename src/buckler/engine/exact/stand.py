@@ -1,4 +1,7 @@
-"""Q2: one defender's chance to last some rounds, and the defense that makes it greatest."""
+"""Q2: one defender's chance to last some rounds, and the defense that makes it greatest.
+
+It goes forward to find the states, backward for the least risk, and forward again for the chances.
+"""
 
 import re
 from collections.abc import Collection, Sequence

@@ -1,4 +1,9 @@
-"""Q4: many fights, played by tactics with seeded dice."""
+"""Q4: many fights, played by tactics with seeded dice.
+
+A fight's number and the seed fix its dice, so threads change no result and the narrator can replay
+any fight. Each thread has a store, which starts afresh when it fills. A small fight is mapped as
+for the solver, and its map is walked.
+"""
 
 import math
 import os

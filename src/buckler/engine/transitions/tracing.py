@@ -2,6 +2,7 @@
 
 A method marked `by_parts` is run once on *symbols*, which stand for values that aren't known yet.
 Each function that it hands them to is noted, not called. Any other method is noted as one call.
+A kernel replays the calls, so Python is asked about each new *part* of a state, not each state.
 """
 
 from collections.abc import Callable, Iterator, Sequence
