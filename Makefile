@@ -9,7 +9,7 @@ endif
 RUN := "$(BIN)/python"
 TOUCH := $(RUN) -c "import sys, pathlib; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
-.PHONY: run test test-install lint bench
+.PHONY: run test test-slow test-install lint bench
 
 run: .venv/installed
 	@"$(BIN)/buckler" odds ambush Raider Mara
@@ -18,6 +18,9 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	"$(BIN)/pytest" -n auto --maxprocesses 4
+
+test-slow: .venv/installed-dev
+	"$(BIN)/pytest" -m slow -n 2
 
 # Builds the wheel and installs it, and the git URL, in clean environments.
 test-install: .venv/installed-dev

@@ -107,6 +107,12 @@ def test_a_wild_estimate_still_makes_legal_choices(weight):
     assert play.answer(now, asked).defense in [option.defense for option in asked.menu.options]
 
 
+@pytest.mark.slow
+def test_a_side_that_is_winning_does_not_shove_for_ever():
+    skirmish = buckler.load("skirmish").playing_best("all")
+    assert buckler.simulate(skirmish, 1_000, 1).unfinished < 10
+
+
 def test_a_plugin_is_learned_with_no_code_of_its_own(learning):
     gate = by_habit(GATE)
     side = gate.sides[0]

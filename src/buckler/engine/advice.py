@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from buckler.core import machine
 from buckler.core.exchange import aimed, in_the_open, read_orders
 from buckler.core.position import Position
-from buckler.engine.estimates.choice_kernel import CARE
+from buckler.engine.estimates.choice_kernel import CARE, DOUBT
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import settle_seed
 from buckler.engine.scores import Scorer, Scores
@@ -193,7 +193,9 @@ def _best(found: Scores, side: int, positions: list[Position], defends: bool) ->
     close = [n for n, score in enumerate(scores) if score >= scores.max() - (found.error or _TIE)]
     if found.margins is not None:
         worth = scores + CARE * found.margins[:, side]
-        close = [n for n in close if machine.attack_under_way(positions[n]).promising] or close
+        attacks = {n: machine.attack_under_way(positions[n]) for n in close}
+        close = [n for n in close if attacks[n].promising] or close
+        worth[close] -= [DOUBT * bool(attacks[n].maneuver) for n in close]
         return max(close, key=lambda n: round(float(worth[n]), 9))
     return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
 

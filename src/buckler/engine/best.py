@@ -22,7 +22,7 @@ def usual_work(position: Position) -> int:
     attacks = any(who.fighter.attacks_best for who in position.combatants)
     size = len(position.combatants)
     return int(
-        limits.STUDY_WORK * max(1.0, size / 10) ** 0.8 * (min(8, size - 1) if attacks else 1)
+        limits.STUDY_WORK * max(1.0, size / 10) ** 0.8 * (min(6, size - 1) if attacks else 1)
     )
 
 

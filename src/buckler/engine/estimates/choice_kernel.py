@@ -23,6 +23,10 @@ from buckler.engine.transitions.lookups import habit_of, memo, row_of
 
 CARE = 0.03
 """What the margin counts for beside the score: about what an estimate's error is."""
+DOUBT = 0.02
+"""What a maneuver must gain over an attack. Most leave the position much as it was, so an estimate
+that flatters that position would have the winning side repeat them for ever.
+"""
 _ALIKE = 1e-9
 
 
@@ -126,6 +130,7 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tupl
             exerted,
             others + features_of(heap, weights, exerted, attacker),
         )
+        doubt = DOUBT * heap[heap[action + at.ACTION_STRIKE] + at.IS_MANEUVER]
         for target in range(heap[turns.SIZE] * heap[action + at.PROMISING]):
             cell = turns.cell_if_legal(heap, fight, target, action)
             if not cell:
@@ -135,7 +140,7 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tupl
             else:
                 fight[turns.TARGET], rest = target, hidden - share_of(heap, weights, target)
                 _, score, margin = choose_defense(heap, weights, fight, rest, cell, side)
-                worth = score + CARE * margin
+                worth = score + CARE * margin - doubt
             if not found or worth > most + _ALIKE:
                 found, most, best = True, worth, (target, place)
     fight[turns.STATES + attacker] = state

@@ -1,12 +1,13 @@
 """T9: what a hit leaves for a person to choose."""
 
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from buckler.core.game import Choice
 from buckler.games.twentyfour import hit
 from buckler.games.twentyfour.attack import Blow
 from buckler.games.twentyfour.body import LIMBS, Limb, Tracks
 from buckler.games.twentyfour.build import ARMOR, Gear
+from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.skills import Result
 
@@ -24,12 +25,24 @@ def parry_effect(
     return Choice("parry_effect", "What does the parry do?", effects, rules.parry_effect, pointless)
 
 
-def limb(
-    marks: Tracks, wounds: Tracks, left: int, arm: Limb | None, result: Result, blow: Blow
-) -> Choice[Blow] | None:
-    """Step 5, where `left` wounds have come through the armor."""
-    if result is not Result.PARTIAL_CRITICAL or blow.place:
+class Unaimed(NamedTuple):
+    """A Partial Critical that wasn't called, with the wounds that have come through the armor."""
+
+    left: int
+    arm: Limb | None
+    blow: Blow
+
+
+def unaimed(left: int, arm: Limb | None, result: Result | Contest, blow: Blow) -> Unaimed | None:
+    is_open = left and result is Result.PARTIAL_CRITICAL and not blow.place
+    return Unaimed(left, arm, blow) if is_open else None
+
+
+def limb(marks: Tracks, wounds: Tracks, critical: Unaimed | None) -> Choice[Blow] | None:
+    """Step 5."""
+    if not critical:
         return None
+    left, arm, blow = critical
     limbs = [limb for limb in LIMBS if marks.at(limb)]
     if not limbs or left == hit.blocked(marks, wounds, left, arm):
         return None

@@ -74,6 +74,8 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     _intact = staticmethod(states.intact)
     _blocking_arm = staticmethod(hit.BLOCKING_ARMS.get)
+    _through = staticmethod(hit.through)
+    _unaimed = staticmethod(choices.unaimed)
     _loses_turn = staticmethod(turns.loses_turn)
     _held_by = staticmethod(Status.held_by)
 
@@ -271,7 +273,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         self, state: State, blow: Blow, defense: str, result: Outcome
     ) -> tuple[State, int, Steps]:
         soaked, arm = self._soaked(state, blow, defense, result), self._blocking_arm(defense)
-        landed = self._land(state.wounds, soaked.wounds, arm, result, blow.place)
+        landed = self._land(state.wounds, self._through(soaked.wounds, arm, result, blow.place))
         marked = self._mark(state.status, soaked.used, blow.effect, result)
         jobs = self._limbs_after(state.limbs, soaked.footing_lost, marked.status, landed.working)
         after = State(soaked.stamina, landed.wounds, soaked.gear, jobs, marked.status)
@@ -294,7 +296,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         self, state: State, blow: Blow, defense: str, result: Outcome
     ) -> Choice[Blow] | None:
         left, arm = self._soaked(state, blow, defense, result).wounds, self._blocking_arm(defense)
-        return self._limb_choice(state.wounds, left, arm, result, blow)
+        return self._limb_choice(state.wounds, self._unaimed(left, arm, result, blow))
 
     # Words
 

@@ -192,17 +192,32 @@ class Landed(NamedTuple):
     steps: Steps
 
 
-def land(
-    marks: Tracks, wounds: Tracks, number: int, arm: Limb | None, crit: Result, place: Place | None
-) -> Landed:
-    """Steps 4 and 5. `place` is the called or chosen one, if any."""
+class Through(NamedTuple):
+    """The wounds that have come through the armor."""
+
+    number: int
+    arm: Limb | None
+    place: Place | None
+    """None is a limb that nobody has chosen."""
+
+
+def through(
+    number: int, arm: Limb | None, crit: Result | Contest, place: Place | None
+) -> Through | None:
+    """`place` is the called or chosen one, if any."""
+    by_crit: tuple[Place | None, ...] = ("core", None, "head")
+    return Through(number, arm, place or by_crit[crit]) if number else None
+
+
+def land(marks: Tracks, wounds: Tracks, hit: Through | None) -> Landed:
+    """Steps 4 and 5."""
     steps: Steps = ()
-    if number:
-        by_crit: tuple[Place, ...] = ("core", unattended_limb(marks, wounds), "head")
-        taken = blocked(marks, wounds, number, arm)
-        if arm:
-            wounds, steps = body.wound(marks, wounds, arm, taken)
-        wounds, landing = body.wound(marks, wounds, place or by_crit[crit], number - taken)
+    if hit:
+        place = hit.place or unattended_limb(marks, wounds)
+        taken = blocked(marks, wounds, hit.number, hit.arm)
+        if hit.arm:
+            wounds, steps = body.wound(marks, wounds, hit.arm, taken)
+        wounds, landing = body.wound(marks, wounds, place, hit.number - taken)
         steps += landing
     return Landed(wounds, body.fitness(marks, wounds).working, steps)
 
