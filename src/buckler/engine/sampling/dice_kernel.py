@@ -7,7 +7,7 @@ import numpy as np
 from buckler.core.fight_rules import INITIATIVE, rank
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import Ints, doubles
+from buckler.engine.kernels.pointers import Ints, doubles, onward
 from buckler.engine.rng import MIX_A, MIX_B, STRIDE
 from buckler.engine.transitions import layout as at
 
@@ -46,7 +46,9 @@ def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
     """The place of an offer's result."""
     rng, drawn = draw(rng)
     result = heap[offer + at.GUIDE + int(drawn * at.GUIDE_SIZE)]
-    while doubles(heap)[heap[offer + at.THRESHOLDS] + result] <= drawn:
+    thresholds = onward(doubles(heap), heap[offer + at.THRESHOLDS])
+    result += thresholds[result] <= drawn  # spares the loop most of its mispredicted branches
+    while thresholds[result] <= drawn:
         result += 1
     return rng, result
 
