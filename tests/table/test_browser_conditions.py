@@ -22,7 +22,7 @@ def test_a_door_is_forced_by_keys_and_a_wolf_comes_to_grab(served, visit):
     desk.press("wolf\n")
     desk.open("Tam")
     desk.pick("by", "Wolf")
-    desk.click("Grabbed")
+    desk.click("Grabbed by")
     desk.dialog.get_by_text("A condition of your own").click()
     desk.fill(Condition="Blessed", For_rounds="2")
     desk.click("Give it")

@@ -261,7 +261,7 @@ def test_the_api(served):
     file = gm.get(f"{path}/encounter.yaml").text
     assert state_of(buckler.loads(file)["Knight"]) == fight.who("Knight")["state"]
     assert [gm.post(f"{path}/changes", json=rest).status_code for _ in range(2)] == [200, 409]
-    assert [one["why"] for one in gm.get(path).json()][:2] == ["Rested: hp", "Changed in Bridge"]
+    assert [one["why"] for one in gm.get(path).json()][:2] == ["Rested: hit points", "Changed in Bridge"]
     later = served.create(party=party["id"], example="dragon")
     assert later.who("Knight")["state"] == {} and later.get()["watch"] == fight.get()["watch"]
     added = gm.post("/api/library", files={"file": ("foes.yaml", buckler.example("bridge"))}).json()

@@ -104,6 +104,6 @@ def basis(error: float) -> str:
     return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
 
 
-def score(chance: float, error: float) -> str:
-    """An estimate is shown no finer than a point, and never as a certainty."""
-    return percent(min(max(chance, _TIE), 1 - _TIE), 0) if error else percent(chance)
+def score(chance: float, error: float, places: int = 0) -> str:
+    """An estimate is shown to these decimal places, and never as a certainty."""
+    return percent(min(max(chance, _TIE), 1 - _TIE), places) if error else percent(chance)

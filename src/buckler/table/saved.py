@@ -111,9 +111,14 @@ class Saved:
         """What it calls these members of its, who are in some fight."""
         return [self.characters[member.saved.number].name for member in members if member.saved]
 
-    def is_dead(self, number: int) -> bool:
-        who = self.members[number].who
-        return who.fighter.toll(who.state).dead
+    @cached_property
+    def dead(self) -> set[int]:
+        return {n for n, m in self.members.items() if m.who.fighter.toll(m.who.state).dead}
+
+    @staticmethod
+    def called(word: str) -> str:
+        """The players' name for something that a rest restores."""
+        return {"hp": "hit points", "integrity": "worn gear"}.get(word, plain(word))
 
     def _harms(self, number: int) -> dict[str, str]:
         """For each hurt track or field of a member, the word by which a rest restores it."""
@@ -137,11 +142,12 @@ class Saved:
         with under("restore"):
             words = [word for word in known if word != LOST_LIMBS] if restore is None else restore
             words = [choose(word, dict.fromkeys([*known, LOST_LIMBS]), "thing") for word in words]
-        living = [n for n in self.characters if not self.is_dead(n)]
+        living = [n for n in self.characters if n not in self.dead]
         characters = dict(self.characters)
         for number in living if who is None else self.numbers(who):
             sheet, damage, state = characters[number]
             left = {key for key, word in self._harms(number).items() if word not in words}
             damage, state = ({k: part[k] for k in part if k in left} for part in (damage, state))
             characters[number] = Character(sheet, damage, state)
-        return replace(self, characters=characters, why=f"Rested: {', '.join(map(plain, words))}")
+        why = f"Rested: {', '.join(map(self.called, words))}"
+        return replace(self, characters=characters, why=why)

@@ -176,7 +176,7 @@ def _ask(
         json |= {"best": ways[0].name, "greedy": cards.greedy, "values": values, "rounds": None}
         declared = machine.Declare(now.index(defender), orders, now.index(attacker))
         if len(ways) == 1:
-            why = "is the only defense."
+            why = "is the only choice."
         elif now.round:
             why = reasons.why(machine.apply(now, declared)[0], cards, ways[0], ways[1], found.error)
     return Advice(found.side, tuple(ways), found.error, why, json)

@@ -12,7 +12,7 @@ from buckler.core.exchange import read_orders
 from buckler.engine.policies import habits
 from buckler.errors import BucklerError
 from buckler.table import chances
-from buckler.table.advice import STANDING, Advice, Question, Standing
+from buckler.table.advice import STANDING, Advice, Question, Standing, Way
 from buckler.table.fights import Moment
 from buckler.table.scene import Scene
 from buckler.table.turns import unseen
@@ -41,13 +41,26 @@ class Advised:
     line: Line | None
     poll: str
     """The query that waits for something newer than this."""
+    asked: bool
+    """Whether there is a choice to advise on."""
+
+    def way(self, form: AttackForm) -> Way | None:
+        """The maneuver on show, among the attacker's ways. The game master's orders make it none."""
+        if not (self.advice and form.odds and form.defender) or form.orders.keys() - {"weapon"}:
+            return None
+        weapon, shown = form.odds.attack.weapon, (form.defender.name, form.maneuver)
+        for way in self.advice.ways:
+            same = (way.name, way.orders.get("maneuver")) == shown
+            if same and way.orders.get("weapon", weapon) == weapon:
+                return way
+        return None
 
 
 def _question(scene: Scene, form: AttackForm) -> Question | None:
     turn, attacker = scene.encounter.turn, form.attacker
     if not attacker or scene.verdict or (form.declared and not form.odds):
         return None
-    if form.defender:
+    if form.defender and not form.maneuver:
         if not form.odds or form.odds.attack.maneuver:
             return None
         orders = read_orders(scene.encounter.game, form.orders)
@@ -67,7 +80,7 @@ def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
     found = known[-1].found if question and known[-1] else None
     advice = found if isinstance(found, Advice) else None
     stamp = _stamp(known)
-    if advice and form.odds and form.defender:
+    if advice and form.odds and form.defender and not form.maneuver:
         if not form.picked and form.defender.who.fighter.priority is None:
             form.choose(advice.ways[0].name)
     elif advice and form.attacker:
@@ -78,7 +91,7 @@ def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
         query |= {"attacker": question.attacker, "defender": question.defender or ""}
         query |= dict(question.orders)
     refusal = str(found) if isinstance(found, BucklerError) else None
-    return Advised(advice, refusal, line, urlencode(query))
+    return Advised(advice, refusal, line, urlencode(query), question is not None)
 
 
 def _line(site: Site, now: Moment, latest: object) -> Line | None:

@@ -151,7 +151,8 @@ async def follow_fit(site: TheSite, fight: FightId, socket: WebSocket) -> None:
             if "tried" not in report:
                 yield {"html": render("fitted.html", found=report)}
             elif tried != (tried := report["tried"]):
-                yield {"status": f"Fitting: {counted(tried, 'value')} tried so far…"}
+                so_far = f": {counted(tried, 'value')} tried so far" if tried else ""
+                yield {"status": f"Fitting{so_far}…"}
 
     await _send(socket, drawn())
 

@@ -27,6 +27,7 @@ class EchelonTable(TableSupport):
         "sheet.weapons.#.dice": {"hint": "Td8"},
         "sheet.weapons.#.talents": {"title": "Talent tiers", "hint": "as 5, 3"},
         "sheet.tactics.defense": {"hint": "best, greedy, or active, passive"},
+        "orders.distance": {"key": "s"},
         "facts.layers": {"shown": False},
         "facts.passive": {"shown": False},
     }

@@ -20,7 +20,7 @@ from buckler.table.combatants import difference, in_state, state_of
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.new_fight import from_encounter
-from buckler.table.saved import Character, Kind, Saved
+from buckler.table.saved import LOST_LIMBS, Character, Kind, Saved
 from buckler.table.scene import USUAL_PARTY, Link, Member, Scene, numbered
 from buckler.table.turns import Played
 
@@ -110,7 +110,9 @@ class Bring(LibraryAction):
                 numbers.remove(number)
                 told.append(f"{member.name} stays behind: {member.support.why_out(member.who)}.")
         if not numbers:
-            raise BadInput(f"All of {saved.name} are out. Rest them first.", "name")
+            lasting = saved.dead or LOST_LIMBS in saved.restorable
+            how = ", and tick the dead or lost limbs to bring those back" if lasting else ""
+            raise BadInput(f"Nobody in {saved.name} can fight. Rest them first{how}.")
         first = not scene.encounter.round and not here
         mine = [here[number] for number in numbers if number in here]
         scene = self._room_made(scene, saved, numbers, mine, side, told)
