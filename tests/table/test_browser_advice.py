@@ -71,7 +71,9 @@ def test_one_key_takes_the_attackers_advice_with_its_orders(served, visit):
     fight = served.create(example="ambush")
     fight.do("start")
     fight.do("give_turn", who="Mara")
-    desk = Desk(visit, fight, advised=True)
+    fight.do("title", title="The long night at the ford below Greywater Keep, part the second")
+    desk = Desk(visit, fight, advised=True, viewport=LAPTOP)
+    assert desk.page.locator("header").bounding_box()["height"] < 60, "one row"
     for advised in (False, True):
         if advised:  # total cover leaves only maneuvers
             fight.do("undo")
@@ -84,6 +86,8 @@ def test_one_key_takes_the_attackers_advice_with_its_orders(served, visit):
         with desk.page.expect_request("**/fights/*?attacker=*") as aimed:
             desk.press("b")
         aim = httpx.URL(aimed.value.url).params
+        expect(desk.page.locator(".card .wins").first).to_be_visible()
+        assert desk.page.locator("#center").evaluate("it => it.scrollHeight <= it.clientHeight")
         with desk.page.expect_request("**/actions") as sent:
             desk.press("\n")
         action = sent.value.post_data_json["action"]

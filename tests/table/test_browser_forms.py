@@ -56,7 +56,9 @@ def test_a_roster_is_uploaded_after_a_bad_one_is_explained(served, visit):
         page.locator("[type=file]").set_input_files(file)
         page.get_by_role("button", name="Set it up").click()
         if b"lots" in rows:
-            expect(page.locator("form [role=alert]")).to_contain_text("inn.csv, line 2, melee")
+            expect(page.locator("[data-upload] [role=alert]")).to_contain_text(
+                "inn.csv, line 2, melee"
+            )
     assert arrived(served, page).who("Mara")["sheet"]["melee"] == 2
 
 

@@ -238,6 +238,15 @@ def test_a_fight_and_its_party_are_committed_together(table):
     assert fight.state("Mara") == kept(table, "Mara") == {}
 
 
+def test_a_party_that_has_died_is_told_what_a_rest_needs(table):
+    saving(table, "ambush").do("harm", who="Mara", amount=9)
+    table.library.put(company(table).rested(None, None))
+    with pytest.raises(BadInput, match=r"^Nobody in Company can fight.*tick the dead"):
+        joining(table)
+    table.library.put(company(table).rested(None, ["Mara"]))
+    assert joining(table).order == ["Mara", "Orc"]
+
+
 def test_a_store_of_format_1_gains_a_library_that_outlasts_a_restart(tmp_path):
     shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
     store = Store(tmp_path)
@@ -261,7 +270,10 @@ def test_the_api(served):
     file = gm.get(f"{path}/encounter.yaml").text
     assert state_of(buckler.loads(file)["Knight"]) == fight.who("Knight")["state"]
     assert [gm.post(f"{path}/changes", json=rest).status_code for _ in range(2)] == [200, 409]
-    assert [one["why"] for one in gm.get(path).json()][:2] == ["Rested: hit points", "Changed in Bridge"]
+    assert [one["why"] for one in gm.get(path).json()][:2] == [
+        "Rested: hit points",
+        "Changed in Bridge",
+    ]
     later = served.create(party=party["id"], example="dragon")
     assert later.who("Knight")["state"] == {} and later.get()["watch"] == fight.get()["watch"]
     added = gm.post("/api/library", files={"file": ("foes.yaml", buckler.example("bridge"))}).json()

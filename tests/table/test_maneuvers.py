@@ -86,6 +86,6 @@ def test_one_who_is_stunned_does_nothing_on_its_turn(table):
     fight = yard(table, {"state": {"conditions": ["stunned"]}})
     with pytest.raises(IllegalMove, match="loses this turn"):
         fight.do("maneuver", maneuver="shove", target="Raider")
-    assert "loses this turn" in fight.pages()[0]
+    assert "loses this turn" in (page := fight.pages()[0]) and "Change that for Mara" in page
     fight.do("auto")
     assert (fight.turn, fight.state("Mara"), fight.state("Raider")) == ("Raider", {}, {})

@@ -11,6 +11,7 @@ import buckler
 from buckler.errors import BadInput, IllegalMove, TooLarge
 from buckler.table.actions import vary
 from buckler.web.streams import Streams
+from buckler.web.templating import render
 from table.playing import Playing
 
 HERO = {"name": "Ann", "side": "party", "tier": 3, "hp": 4}
@@ -49,6 +50,12 @@ def test_the_24_system_has_deaths_and_lost_limbs():
     found = next(buckler.forecasts(buckler.load("ambush"), "party")).habit
     assert 0 < found.dead.value < found.down.value and found.maimed.value > 0
     assert found.difficulty.word == "desperate" and list(found.at_risk) == ["Mara"]
+
+
+def test_a_sampled_chance_is_never_shown_as_certain():
+    found = next(buckler.forecasts(buckler.build(tiny(HERO | {"tier": 8, "hp": 99}, RAT)), "party"))
+    assert found.habit.win.value == 1
+    assert "<b>&gt;99.9%</b>" in render("forecast.html", found=found.as_json())
 
 
 def test_varying_keeps_a_kind_together_and_is_one_step(table):

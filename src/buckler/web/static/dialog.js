@@ -16,6 +16,7 @@ export async function openDialog(name) {
   showing = name;
   dialog.replaceChildren(await fetchDialog());
   if (!dialog.open) dialog.showModal();
+  dialog.scrollTo(0, 0); // one form may open another from far down
   dialog.querySelector("[autofocus]")?.focus();
   drawn();
 }
