@@ -77,6 +77,12 @@ def test_the_page_gives_the_odds_first(table):
     assert 'id="offer-reposition"' in page and "not grabbed" in page
 
 
+def test_no_maneuver_is_offered_to_one_who_can_make_none(table):
+    fight = yard(table, {"body": {"arms": 0}, "weapons": [{"name": "bite", "hands": 0}]})
+    page = fight.pages(attacker="Mara", defender="Raider")[0]
+    assert "data-defense" in page and 'aria-label="Maneuvers"' not in page
+
+
 def test_focus_plays_its_way_into_total_cover(table):
     fight = yard(table, {"tactics": {"target": "focus"}}, {"cover": "total"})
     assert fight.do("auto")[0].text.startswith("Mara tries shove on")

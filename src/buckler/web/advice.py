@@ -45,7 +45,7 @@ class Advised:
     """Whether there is a choice to advise on."""
 
     def way(self, form: AttackForm) -> Way | None:
-        """The maneuver on show, among the attacker's ways. The game master's orders make it none."""
+        """The advice on the maneuver on show, which knows of no order but the weapon."""
         if not (self.advice and form.odds and form.defender) or form.orders.keys() - {"weapon"}:
             return None
         weapon, shown = form.odds.attack.weapon, (form.defender.name, form.maneuver)
