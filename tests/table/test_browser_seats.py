@@ -78,7 +78,7 @@ def fails_to_shove(phone):
     phone.move.locator("[data-face]").first.fill("1 2")
     phone.press(phone.button("Use these dice"))
     expect(phone.page.locator("#spoken")).to_have_text(
-        "Mara tries shove on Hooded figure: failure. Mara’s turn."
+        "Mara tries to shove Hooded figure: failure. Mara’s turn."
     )
 
 

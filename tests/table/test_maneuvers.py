@@ -19,7 +19,7 @@ def yard(table, mara=(), raider=(), **rules):
 def test_a_shove_takes_real_dice_an_attack_of_the_turn_and_one_undo(table):
     fight = yard(table, raider={"cover": "total"})
     entry = fight.do("maneuver", maneuver="Shove", target="raider", faces=[[9, 8]])[0]
-    assert entry.text == entry.told == "Mara tries shove on Raider: success."
+    assert entry.text == entry.told == "Mara tries to shove Raider: success."
     assert "against DC 15 (Melee average 15)" in [line.text for line in entry.lines]
     assert fight.state("Raider") == {"cover": "none", "conditions": ["prone"]}
     assert fight.state("Mara") == {"spent": ["main_arm", "legs"]}
@@ -85,7 +85,7 @@ def test_no_maneuver_is_offered_to_one_who_can_make_none(table):
 
 def test_focus_plays_its_way_into_total_cover(table):
     fight = yard(table, {"tactics": {"target": "focus"}}, {"cover": "total"})
-    assert fight.do("auto")[0].text.startswith("Mara tries shove on")
+    assert fight.do("auto")[0].text.startswith("Mara tries to shove")
 
 
 def test_one_who_is_stunned_does_nothing_on_its_turn(table):

@@ -48,10 +48,10 @@ def odds(
 
 
 def _show_maneuver(page: Page, answer: "buckler.Odds") -> None:
-    from buckler.core.exchange import rating
+    from buckler.core.exchange import doing, rating
 
     attack, option = answer.attack, answer.options[0].option
-    page.say(f"{answer.attacker.name} tries to {attack.maneuver} {answer.defender.name}", "bold")
+    page.say(doing(answer.attacker.name, answer.defender.name, attack), "bold")
     page.say(f"{attack.summary} against {rating(option)} ({option.why})", indent=2)
     page.bars(answer.chances.items())
 

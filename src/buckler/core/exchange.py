@@ -66,7 +66,7 @@ class Exchange:
 
 def doing(attacker: str, defender: str, attack: AnyAttack) -> str:
     if attack.maneuver:
-        return f"{attacker} tries {plain(attack.maneuver)} on {defender}"
+        return f"{attacker} tries to {attack.verb or plain(attack.maneuver)} {defender}"
     return f"{attacker} attacks {defender} with {attack.weapon}"
 
 

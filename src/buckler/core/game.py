@@ -71,6 +71,8 @@ class Attack(Generic[Aim, Blow]):
     """Whether its target must be the one who holds its maker."""
     effects: tuple[str, ...] = ()
     """The grades of a maneuver's result whose chances are given beside that of success."""
+    verb: str = ""
+    """What its maker tries to do, before the target's name. By default, the maneuver's name."""
     promising: bool = True
     """False where another is nearly always as good, so that estimates needn't weigh it."""
 

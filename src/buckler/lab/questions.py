@@ -142,7 +142,7 @@ class AskOdds(SweepQuestion):
 
     def title(self) -> str:
         if maneuver := self.orders.get("maneuver"):
-            return f"{self.attacker} tries {plain(str(maneuver))} on {self.defender}"
+            return f"{self.attacker} against {self.defender}: {plain(str(maneuver))}"
         return f"{self.attacker} attacks {self.defender}"
 
 

@@ -54,7 +54,7 @@ class Way(NamedTuple):
     def as_attack(self) -> str:
         orders = {order: str(value) for order, value in self.orders.items() if value != "none"}
         maneuver, weapon = orders.pop("maneuver", None), orders.pop("weapon", None)
-        text = f"{plain(maneuver)} on {self.name}" if maneuver else f"attack {self.name}"
+        text = f"{plain(maneuver)} against {self.name}" if maneuver else f"attack {self.name}"
         details = "".join(f", {plain(order)}: {plain(value)}" for order, value in orders.items())
         return text + (f" with {weapon}" if weapon else "") + details
 

@@ -27,7 +27,7 @@ def _begin(heap: Ints, run: Ints, starts: Ints, order: Ints, fight: Ints, number
         for place in range(size):
             digit = starts[order[place]]
             code = code if digit < 0 else code * starts[size] + digit
-    fight[NUMBER], fight[RNG], fight[ROLLED_AT] = number, np.int64(rng), -1
+    fight[NUMBER], fight[RNG], fight[ROLLED_AT] = number, int(np.int64(rng)), -1
     fight[STOP], fight[ROUNDS] = starts[size + 1 + code], 0
 
 
@@ -81,7 +81,7 @@ def walk(
                 number += 1
                 continue
             fight[STOP], fight[ROUNDS] = stops[stop + FOLLOWING + place], rounds
-            fight[RNG] = np.int64(rng)
+            fight[RNG] = int(np.int64(rng))
 
 
 def count_ends(records: Array, counts: Array, fights: Array, times: Array) -> None:

@@ -82,6 +82,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
             blow.commits,
             (("weapon", blow.weapon), *chosen),
             name,
+            verb="break the cover of",
         )
     needs = _NEEDS[name]
     title, skill = ("Melee", build.melee) if name == "grapple" else ("Athletics", build.athletics)
@@ -98,6 +99,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         name,
         at_holder=name == "break_free",
         effects=("prone",) * (name == "shove"),
+        verb={"break_free": "break free from", "reposition": "reposition around"}.get(name, name),
     )
 
 
