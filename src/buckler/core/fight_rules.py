@@ -14,8 +14,6 @@ INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
 OUT = -1
 """A combatant's *standing* is its health, or OUT, or below that if it is sheltered."""
 
-ALLY = 2**30
-"""In place of a rank: never a target."""
 _SHELTERED, _NEVER = 2**40, 2**50
 
 
@@ -46,19 +44,23 @@ def turn_order(scores: Sequence[int]) -> list[int]:
     return order
 
 
-def targets(size: int, ranks: Ints, standings: Ints, way_in: bool, found: Ints) -> int:
+def targets(size: int, ranked: Ints, standings: Ints, way_in: bool, found: Ints) -> int:
     """F6: put in `found` the enemies who are equally likely targets, and count them.
 
+    `ranked` has the number of enemies, and then each with its rank, from the lowest rank up.
     The lowest rank below 0 comes first, then the least health, and then the lowest other rank.
     With a `way_in`, the sheltered come last.
     """
-    count, least = 0, _NEVER - 1 if way_in else _SHELTERED
-    for who in range(size):
-        standing, rank = standings[who], ranks[who]
+    count, least, place = 0, _NEVER - 1 if way_in else _SHELTERED, 1
+    while place < 2 * ranked[0]:
+        who, rank = ranked[place], ranked[place + 1]
+        if rank > least:
+            break
+        standing, place = standings[who], place + 2
         key = rank if rank < 0 else standing * size + rank
         key = _SHELTERED - standing if standing < 0 else key
-        key = _NEVER if (standing == OUT) | (rank == ALLY) else key
-        count = 0 if key < least else count
+        key = _NEVER if standing == OUT else key
+        count *= key >= least
         found[count], least = who, min(key, least)
         count += key == least
     return count

@@ -54,6 +54,12 @@ def _hash(heap: Ints, key: int, length: int) -> int:
 
 
 @helper
+def first_slot(heap: Ints, table: int, key: int, length: int) -> int:
+    """Where `find` will look first, to prefetch. That entry is the address of a record, or 0."""
+    return 2 * (heap[table + SLOTS] + (_hash(heap, key, length) & heap[table + MASK]))
+
+
+@helper
 def find(heap: Ints, table: int, key: int, length: int) -> int:
     """The record that starts with the same entries as are at the address `key`."""
     slot = tag = _hash(heap, key, length)

@@ -131,6 +131,15 @@ def _view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.bitcast(args[0], context.get_value_type(signature.return_type))
 
 
+@define(pointers.prefetch, lambda *_: types.none, Pointer, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place = builder.bitcast(_index(context, builder, signature, args), cgutils.voidptr_t)
+    given = [place, *map(cgutils.int32_t, (0, 3, 1))]  # to read, into every level, as data
+    kind = ir.FunctionType(ir.VoidType(), [each.type for each in given])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), given)
+    return context.get_dummy_value()
+
+
 @define(pointers.at_address, lambda _: Pointer(types.int32), types.Integer)
 def _at_address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.inttoptr(args[0], context.get_value_type(signature.return_type))

@@ -34,6 +34,10 @@ def doubles(entries: Ints) -> Floats:
     return entries.cast("B").cast("d")
 
 
+def prefetch(entries: Ints, place: int) -> None:
+    """Have an entry brought into the processor's cache, without waiting for it."""
+
+
 def at_address(address: Any) -> Ints:
     """The entries that `call_kernel` was given."""
     return Ints(address)

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from buckler.core import fight_rules, machine
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
-from buckler.core.fight_rules import ALLY, OUT
+from buckler.core.fight_rules import OUT
 from buckler.core.game import AnyAttack, Option
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
@@ -52,7 +52,8 @@ def ranks(position: Position, index: int) -> list[int]:
         named = list(dict.fromkeys(who for name in habit for who in position.called(name)))
         found = [named.index(who) - size if who in named else 0 for who in range(size)]
     side = everyone[index].side
-    return [ALLY if who.side == side else rank for who, rank in zip(everyone, found, strict=True)]
+    enemies = sorted((found[who], who) for who in range(size) if everyone[who].side != side)
+    return [len(enemies), *(entry for rank, who in enemies for entry in (who, rank))]
 
 
 def has_way_in(who: Combatant) -> bool:

@@ -10,6 +10,7 @@ from buckler.core.position import Position
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
+from buckler.engine.sampling import habit_kernel
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Numbers
@@ -49,7 +50,7 @@ class Run:
             offer = cast.store.offer(0, "", INITIATIVE)
             self.counts[[kernel.INITIATIVE, kernel.EACH_ROUND]] = offer * opens, offer * repeats
             self.counts[kernel.NEW_ORDER] = cast.store.programs.write(
-                [turns.ROUND_END] * (cast.size + 1)
+                [turns.ROUND_END] * (cast.size + 1) * kernel.AT_ONCE
             )
 
     def count(self, count: int) -> Numbers:
@@ -62,4 +63,6 @@ def play_by_habit(run: Run, first: int, last: int) -> None:
         run.cast = None
         run.start(Cast(run.position))
     assert run.cast
-    compiled(kernel.play)(run.cast.store.heap, run.counts, run.fights, first, last)
+    start, notes = run.fights[0], np.zeros((kernel.AT_ONCE, habit_kernel.NOTES), np.int64)
+    arrays = run.cast.store.heap, run.counts, start, np.tile(start, kernel.AT_ONCE), notes
+    compiled(habit_kernel.play)(*arrays, first, last)

@@ -1,12 +1,12 @@
-"""The simulator's inner loops. They draw in the same order as the narrated fight."""
+"""What the simulator's loops share. They draw in the same order as the narrated fight."""
 
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import copy
-from buckler.engine.kernels.pointers import Array, Ints, flat, onward
-from buckler.engine.sampling.dice_kernel import Word, pick, roll, roll_initiative, seeded
+from buckler.engine.kernels.pointers import Ints, onward
+from buckler.engine.sampling.dice_kernel import Word, roll, roll_initiative, seeded
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, habit_of, memo, row_of
+from buckler.engine.transitions.lookups import memo, row_of
 
 # Entries of a *run*: its settings, then where in it each count starts, and how wide its rows are.
 # ENDINGS has the fights by how they end (unfinished, drawn, each side's win) and by length, and
@@ -17,6 +17,9 @@ from buckler.engine.transitions.lookups import cell_of, habit_of, memo, row_of
 SEED, MOST_ROUNDS, INITIATIVE, EACH_ROUND, NEW_ORDER, TALLIES = range(6)
 ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(6, 16, 2)
 SETTINGS = 16
+
+AT_ONCE = 8
+"""Each step of a fight waits on the one before, so this many fights take their steps in turn."""
 
 
 @helper
@@ -77,24 +80,3 @@ def count_states(heap: Ints, run: Ints, fight: Ints, times: int) -> None:
                 new = (amount != 0) & (toll[at.LOSSES + entry] != run[TALLIES])
                 toll[entry] += times * new
                 toll[at.LOSSES + entry] += new * (run[TALLIES] - toll[at.LOSSES + entry])
-
-
-def play(records: Array, counts: Array, fights: Array, first: int, last: int) -> None:
-    """Play the fights with these numbers by habit, from the start in `fights[0]`."""
-    heap, run, fight = flat(records), flat(counts), onward(flat(fights), fights.shape[1])
-    for number in range(first, last):
-        rng, rounds, verdict = begin(heap, run, flat(fights), fight, number), 0, turns.UNDECIDED
-        while verdict == turns.UNDECIDED and rounds < run[MOST_ROUNDS]:
-            count = turns.advance(heap, fight)
-            if not count:
-                rng, rounds = reorder(heap, run, fight, rng, EACH_ROUND), rounds + 1
-                continue
-            rng, place = pick(rng, count)
-            target = turns.candidates(heap, fight)[place]
-            turns.declare(heap, fight, target)
-            cell = cell_of(heap, fight[turns.STATES + target], fight[turns.STRIKE])
-            place = habit_of(heap, cell, turns.standings(heap, fight)[fight[turns.ATTACKER]])
-            rng, outcome = roll_defense(heap, run, fight, rng, cell, place)
-            verdict = turns.land(heap, fight, outcome)
-        count_ending(run, number, verdict, rounds)
-        count_states(heap, run, fight, 1)

@@ -84,7 +84,7 @@ class Route:
     def play(self, run: Run, first: int, last: int) -> None:
         heap, spare = self.graph.cast.store.heap, np.zeros(2 * self.graph.cast.size + 16, np.int32)
         arrays = heap, run.counts, self._stops, self._visits[run], self._roots, spare
-        under_way = np.zeros(walk_kernel.AT_ONCE * walk_kernel.FIGHT_SIZE, np.int64)
+        under_way = np.zeros(simulate_kernel.AT_ONCE * walk_kernel.FIGHT_SIZE, np.int64)
         compiled(walk_kernel.walk)(*arrays, under_way, first, last)
 
     def finish(self, run: Run) -> None:

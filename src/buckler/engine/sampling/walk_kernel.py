@@ -14,8 +14,7 @@ from buckler.engine.sampling.dice_kernel import pick, roll, roll_initiative, see
 ROUND_ENDS, FIGHT_ENDS = 0, 1
 ROLL, VISITS, FOLLOWING = range(3)
 
-# Each step of a fight waits on the one before, so several fights take steps in turn. Each has these.
-AT_ONCE = 8
+# Each of the fights under way has these.
 NUMBER, RNG, STOP, ROUNDS, ROLLED_AT, FIGHT_SIZE = range(6)
 
 
@@ -47,7 +46,7 @@ def walk(
     """
     heap, run, stops, visits = flat(records), flat(counts), flat(route), flat(visited)
     starts, order, fights = flat(roots), flat(spare), flat(under_way)
-    going, most = min(AT_ONCE, last - first), run[runs.MOST_ROUNDS]
+    going, most = min(runs.AT_ONCE, last - first), run[runs.MOST_ROUNDS]
     for slot in range(going):
         _begin(heap, run, starts, order, onward(fights, slot * FIGHT_SIZE), first + slot)
     number = first + going

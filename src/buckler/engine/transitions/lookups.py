@@ -1,7 +1,7 @@
 """How kernels read a store. Whatever it lacks is worked out on the spot."""
 
 from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.heap import find
+from buckler.engine.kernels.heap import find, first_slot
 from buckler.engine.kernels.pointers import Array, Ints, call_kernel, flat, longs
 from buckler.engine.transitions import layout as at
 
@@ -31,6 +31,12 @@ def memo(heap: Ints, state: int, topic: int, given: int) -> int:
 def cell_of(heap: Ints, state: int, strike: int) -> int:
     heap[at.KEY], heap[at.KEY + 1] = state, strike
     return find(heap, at.CELLS, at.KEY, 2) or fill(heap, at.NEW_CELL, state, strike, 0)
+
+
+@helper
+def cell_slot(heap: Ints, state: int, strike: int) -> int:
+    heap[at.KEY], heap[at.KEY + 1] = state, strike
+    return first_slot(heap, at.CELLS, at.KEY, 2)
 
 
 @helper
