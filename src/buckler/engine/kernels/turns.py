@@ -171,6 +171,7 @@ def land(heap: Ints, fight: Ints, outcome: int) -> int:
     fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = fight[STAGE] = 0
     if standing[target] != OUT and standing[attacker] != OUT:
         return UNDECIDED
-    _let_go(heap, fight, attacker)
-    _let_go(heap, fight, target)
+    if heap[at.ANY_HELD]:
+        _let_go(heap, fight, attacker)
+        _let_go(heap, fight, target)
     return verdict(heap, standing)

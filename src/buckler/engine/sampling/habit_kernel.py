@@ -39,6 +39,7 @@ def _declare(heap: Ints, run: Ints, fight: Ints, notes: Ints) -> bool:
             notes[RNG] = int(np.int64(rng))
             notes[FOUND] = cell_slot(heap, fight[turns.STATES + target], fight[turns.STRIKE])
             prefetch(heap, notes[FOUND])
+            prefetch(heap, fight[turns.STATES + fight[turns.ATTACKER]] + at.HOLDER)
             return True
         run[runs.NEW_ORDER], notes[ROUNDS] = notes[ORDER], notes[ROUNDS] + 1
         rng = runs.reorder(heap, run, fight, rng, runs.EACH_ROUND)
@@ -62,6 +63,8 @@ def _roll(heap: Ints, run: Ints, fight: Ints, notes: Ints) -> None:
     rng, outcome = runs.roll_defense(heap, run, fight, rng, notes[FOUND], notes[DEFENSE])
     notes[RNG], notes[FOUND] = int(np.int64(rng)), outcome
     prefetch(heap, heap[outcome + at.AFTER] + at.HOLDER)
+    following = max(0, heap[fight[turns.ORDER] + fight[turns.TURN] + 1]) & turns.RESUMED - 1
+    prefetch(heap, heap[fight[turns.STATES + following] + at.STARTED] + at.HOLDER)
 
 
 def play(

@@ -67,6 +67,7 @@ def _state(heap: Ints, owner: int, program: int) -> int:
     described = _run(heap, new, at.DESCRIPTION, 0, 0, 0, False)
     for field in range(3):
         heap[new + at.STANDING + field] = _number(heap, described, field)
+    heap[at.ANY_HELD] |= heap[new + at.HOLDER] != 0
     insert(heap, at.STATES, new, at.STATE_KEY)
     heap[at.STATES_TOP] += at.STATE_SIZE
     return new

@@ -6,7 +6,7 @@ whole number n, 2n + 1.
 
 # The header. PYTHON and FILL are places among the 64-bit entries: what to call for a new answer.
 PYTHON, FILL = 2, 3
-QUESTION, SUBJECT, DETAIL, STATES_TOP, STATES_END, OUTCOMES = range(8, 14)
+QUESTION, SUBJECT, DETAIL, STATES_TOP, STATES_END, OUTCOMES, ANY_HELD = range(8, 15)
 CALLS, STATES, CELLS, ROWS, MEMOS = range(16, 36, 4)  # hash tables
 CAST = 36  # the fight's own entries start here
 KEY = 64  # room to write a key that is being looked for
