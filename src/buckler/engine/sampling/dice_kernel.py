@@ -38,10 +38,7 @@ def draw(rng: Word) -> tuple[Word, float]:
 @helper
 def pick(rng: Word, count: int) -> tuple[Word, int]:
     """No choice takes no draw."""
-    if count == 1:
-        return rng, 0
-    rng, drawn = draw(rng)
-    return rng, int(drawn * count)
+    return rng + np.uint64(STRIDE) * np.uint64(count > 1), int(draw(rng)[1] * count)
 
 
 @helper

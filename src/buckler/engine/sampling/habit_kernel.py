@@ -6,6 +6,7 @@ for what the next will read, while the other fights take their turn.
 
 import numpy as np
 
+from buckler.core.fight_rules import OUT
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Array, Ints, flat, onward, prefetch
@@ -33,16 +34,18 @@ def _declare(heap: Ints, run: Ints, fight: Ints, notes: Ints) -> bool:
     while notes[VERDICT] == turns.UNDECIDED and notes[ROUNDS] < run[runs.MOST_ROUNDS]:
         count = turns.advance(heap, fight)
         if count:
-            rng, place = pick(rng, count)
-            target = turns.candidates(heap, fight)[place]
+            target = turns.candidates(heap, fight)[0]
+            if count > 1:
+                rng, place = pick(rng, count)
+                target, notes[RNG] = turns.candidates(heap, fight)[place], int(np.int64(rng))
             turns.declare(heap, fight, target)
-            notes[RNG] = int(np.int64(rng))
             notes[FOUND] = cell_slot(heap, fight[turns.STATES + target], fight[turns.STRIKE])
             prefetch(heap, notes[FOUND])
             prefetch(heap, fight[turns.STATES + fight[turns.ATTACKER]] + at.HOLDER)
             return True
         run[runs.NEW_ORDER], notes[ROUNDS] = notes[ORDER], notes[ROUNDS] + 1
         rng = runs.reorder(heap, run, fight, rng, runs.EACH_ROUND)
+        notes[RNG] = int(np.int64(rng))
     runs.count_ending(run, notes[NUMBER], notes[VERDICT], notes[ROUNDS])
     runs.count_states(heap, run, fight, 1)
     return False
@@ -65,6 +68,18 @@ def _roll(heap: Ints, run: Ints, fight: Ints, notes: Ints) -> None:
     prefetch(heap, heap[outcome + at.AFTER] + at.HOLDER)
     following = max(0, heap[fight[turns.ORDER] + fight[turns.TURN] + 1]) & turns.RESUMED - 1
     prefetch(heap, heap[fight[turns.STATES + following] + at.STARTED] + at.HOLDER)
+
+
+@outlined
+def _drop(heap: Ints, fight: Ints, fallen: int) -> None:
+    """Take one who is out from the fight's own order, as skipping it can't be predicted."""
+    order, place = onward(heap, fight[turns.ORDER]), 0
+    while order[place] != fallen:
+        place += 1
+    fight[turns.TURN] -= place < fight[turns.TURN]
+    while order[place] != turns.ROUND_END:
+        order[place] = order[place + 1]
+        place += 1
 
 
 def play(
@@ -100,5 +115,8 @@ def play(
         for slot in range(slots):
             fight, its = onward(fights, slot * width), onward(notes, slot * NOTES)
             if its[NUMBER] != ENDED:
+                target = fight[turns.TARGET]
                 its[VERDICT] = turns.land(heap, fight, its[FOUND])
+                if turns.standings(heap, fight)[target] == OUT and fight[turns.ORDER] == its[ORDER]:
+                    _drop(heap, fight, target)
     run[runs.NEW_ORDER] = orders
