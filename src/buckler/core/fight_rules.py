@@ -51,11 +51,16 @@ def targets(size: int, ranked: Ints, standings: Ints, way_in: bool, found: Ints)
     The lowest rank below 0 comes first, then the least health, and then the lowest other rank.
     With a `way_in`, the sheltered come last.
     """
+    place = 1
+    # Ranks below -1 never tie, so the first of them in the open settles it.
+    while place < 2 * ranked[0] and ranked[place + 1] < -1:
+        if standings[ranked[place]] >= 0:
+            found[0] = ranked[place]
+            return 1
+        place += 2
     count, least, place = 0, _NEVER - 1 if way_in else _SHELTERED, 1
     while place < 2 * ranked[0]:
         who, rank = ranked[place], ranked[place + 1]
-        if rank > least:
-            break
         standing, place = standings[who], place + 2
         key = rank if rank < 0 else standing * size + rank
         key = _SHELTERED - standing if standing < 0 else key

@@ -40,7 +40,6 @@ def _declare(heap: Ints, run: Ints, fight: Ints, notes: Ints) -> bool:
                 target, notes[RNG] = turns.candidates(heap, fight)[place], int(np.int64(rng))
             turns.declare(heap, fight, target)
             notes[FOUND] = cell_slot(heap, fight[turns.STATES + target], fight[turns.STRIKE])
-            prefetch(heap, notes[FOUND])
             prefetch(heap, fight[turns.STATES + fight[turns.ATTACKER]] + at.HOLDER)
             return True
         run[runs.NEW_ORDER], notes[ROUNDS] = notes[ORDER], notes[ROUNDS] + 1
@@ -104,8 +103,7 @@ def play(
                 else:
                     its[NUMBER], going = ENDED, going - 1
         for slot in range(slots):
-            if notes[slot * NOTES + NUMBER] != ENDED:
-                prefetch(heap, heap[notes[slot * NOTES + FOUND]])
+            prefetch(heap, heap[notes[slot * NOTES + FOUND]])
         for slot in range(slots):
             if notes[slot * NOTES + NUMBER] != ENDED:
                 _defend(heap, onward(fights, slot * width), onward(notes, slot * NOTES))
