@@ -40,8 +40,10 @@ bench: .venv/installed-dev
 
 .venv/installed: pyproject.toml | .venv/pyvenv.cfg
 	$(RUN) -m pip install --quiet --editable .
+	$(RUN) -m compileall -q src
 	@$(TOUCH) $@
 
 .venv/installed-dev: pyproject.toml plugins/classic/pyproject.toml | .venv/pyvenv.cfg
 	$(RUN) -m pip install --quiet --editable ".[dev]" --editable plugins/classic
+	$(RUN) -m compileall -q src
 	@$(TOUCH) $@ .venv/installed

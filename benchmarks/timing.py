@@ -29,11 +29,12 @@ def median_seconds(call, repeats=5):
 def process(*args, repeats=3, env=None, one_core=False, status=0):
     """The median run of a command, with its peak memory."""
     command = [sys.executable, "-m", "buckler", *map(str, args)]
-    runs = []
+    # An installed package has its bytecode.
+    runs, env = [], os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (env or {})
     for _ in range(repeats):
         # A child's peak memory starts at its parent's, so a small process does the launching.
         launch = [sys.executable, __file__, "1" if one_core else "", *command]
-        ran = subprocess.run(launch, capture_output=True, text=True, env=os.environ | (env or {}))
+        ran = subprocess.run(launch, capture_output=True, text=True, env=env)
         seconds, megabytes, ended = map(float, ran.stderr.split())
         assert ended == status, f"{args} exited {ended}"
         runs.append(Run(seconds, megabytes, ran.stdout))

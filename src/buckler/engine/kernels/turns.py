@@ -76,7 +76,7 @@ def advance(heap: Ints, fight: Ints) -> int:
                 if count:
                     fight[TURN], fight[MADE], fight[ATTACKER] = place, made, who
                     return count
-            if heap[ENDS]:
+            if heap[ENDS] and heap[state + at.ENDED] != state:
                 put(heap, fight, who, field(heap, state, at.ENDED))
         place, made = place + 1, NOT_STARTED
 
@@ -166,7 +166,8 @@ def land(heap: Ints, fight: Ints, outcome: int) -> int:
     """End the attack under way with one of its outcomes, and give the verdict."""
     attacker, target, standing = fight[ATTACKER], fight[TARGET], standings(heap, fight)
     attackers, targets = states_after(heap, fight, outcome)
-    put(heap, fight, attacker, attackers)
+    if attackers != fight[STATES + attacker]:
+        put(heap, fight, attacker, attackers)
     put(heap, fight, target, targets)
     fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = fight[STAGE] = 0
     if standing[target] != OUT and standing[attacker] != OUT:
