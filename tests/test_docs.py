@@ -39,7 +39,12 @@ def run_console(text):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if p.name not in TABLE_PAGES], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(p, id=p.name, marks=[pytest.mark.slow] * (p.name == "design-question.md"))
+        for p in PAGES
+        if p.name not in TABLE_PAGES
+    ],
 )
 def test_the_blocks_of_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -99,6 +99,8 @@ def main(args: list[str] | None = None) -> None:
         # These make no garbage worth finding, but millions of objects to search for it.
         gc.disable()
         atexit.register(gc.freeze)
+        # Nor do they want pydantic's plugins, for which it searches every installed package.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # closed before the start

@@ -21,7 +21,7 @@ from buckler.errors import TooLarge
 
 _QUICK_STATES = 60_000
 _HOPELESS = 1e10  # the product of the states that each combatant has shown in a small try
-_FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 6_000_000, 1_000_000, 1_000_000
+_FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 3_000_000, 700_000, 700_000
 # What an estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
 _ROUGH_ERROR, _STUDIED_ERROR = 0.08, 0.03
 _LEAST_ERROR = 0.005
@@ -131,7 +131,7 @@ class Scorer:
             chosen = int(
                 guessed.scores[:, first.sides.index(first.combatants[chooser].side)].argmax()
             )
-        played = study.check(positions[chosen], _CHECK_WORK * (1 if quick else 5), seed + 1)
+        played = study.check(positions[chosen], _CHECK_WORK * (1 if quick else 7), seed + 1)
         found = played.mean(axis=0).clip(1e-6, 1 - 1e-6)
         scores, margins = (found[None], 0 * found[None]) if guessed is None else guessed
         odds = scores.clip(1e-9, 1 - 1e-9) / (1 - scores.clip(1e-9, 1 - 1e-9))

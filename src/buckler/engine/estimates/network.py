@@ -85,12 +85,14 @@ class _Writer:
     """Writes features in one store's heap."""
 
     def __init__(self, cast: Cast, weights: Weights, learning: bool) -> None:
-        self._heap, self._weights, self._learning = cast.store.heap, weights, learning
+        heap, self._weights, self._learning = cast.store.heap, weights, learning
+        self._heap, self._floats = flat(heap), flat(heap.view(np.float32))
+        self._first_line = -heap.ctypes.data // 4
         self._everyone = [who.name for who in cast.position.combatants]
 
     def aligned(self, length: int) -> int:
-        address = allocate(flat(self._heap), length + _LINE)
-        return address + (-self._heap.ctypes.data // 4 - address) % _LINE
+        address = allocate(self._heap, length + _LINE)
+        return address + int(self._first_line - address) % _LINE
 
     def feature(self, terms: Terms, spread: float = _SPREAD) -> int:
         weights, entries = self._weights, []
@@ -103,7 +105,9 @@ class _Writer:
             self.aligned(1 + 2 * len(entries)),
         )
         self._heap[feature + value_kernel.TERMS], self._heap[listed] = listed, len(entries)
-        self._heap[listed + 1 :][: 2 * len(entries)].view("i4,f4")[:] = entries
+        for place, (address, factor) in enumerate(entries):
+            self._heap[listed + 1 + 2 * place] = address
+            self._floats[listed + 2 + 2 * place] = factor
         return feature
 
     def of_part(self, names: list[Hashable], usual: list[Any], place: int, part: Any) -> int:
