@@ -117,7 +117,9 @@ def under_way(encounter, seed):
     return position
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed > 2)) for seed in range(12)]
+)
 def test_a_fight_under_way_is_the_same_in_a_file_the_narrator_and_the_simulator(seed):
     position = under_way(buckler.load(["cover", "dragon", "barding"][seed % 3]), seed)
     read = buckler.loads(buckler.dumps(position))

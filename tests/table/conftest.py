@@ -48,7 +48,7 @@ def browser():
     if not path:
         reason = (
             "the browser tests need Chromium or Chrome: install one (as `apt install chromium`), "
-            "or give its path, as `CHROMIUM=/path/to/chrome make test`"
+            "or give its path, as `CHROMIUM=/path/to/chrome make test-slow`"
         )
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     from playwright.sync_api import sync_playwright
