@@ -5,11 +5,12 @@ result of given faces, and fair faces for a given result, so the three can't dis
 """
 
 import math
+from bisect import bisect_right
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, product
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -23,6 +24,8 @@ from buckler.errors import BadInput, TooLarge
 T = TypeVar("T")
 R = TypeVar("R")
 Faces = tuple[int, ...]
+Weighted = tuple[list[T], list[int]]
+"""Some values, and the running total of their weights."""
 
 
 class Rolled(NamedTuple):
@@ -140,9 +143,13 @@ class Chance(Generic[R]):
             *(p._read(faces) if isinstance(p, Chance) else p.read(next(faces)) for p in self._parts)
         )
 
+    @recent
+    def _ways_to(self, result: R) -> Weighted[tuple[Any, ...]]:
+        return _weighted([way for way in self._ways() if self._judge(*way[0]) == result])
+
     def faces_for(self, result: R, random: Random) -> list[Faces]:
         """Faces that give `result`, every such set being equally likely."""
-        values = _draw([way for way in self._ways() if self._judge(*way[0]) == result], random)
+        values = _draw(self._ways_to(result), random)
         faces: list[Faces] = []
         for part, value in zip(self._parts, values, strict=True):
             if isinstance(part, Chance):
@@ -167,20 +174,31 @@ def _tallies(roll: Roll[T]) -> list[dict[T, int]]:
 
 def _faces_for(roll: Roll[T], tally: T, random: Random) -> Faces:
     faces = []
-    for die, before in reversed(list(zip(roll.dice, _tallies(roll), strict=False))):
-        ways = [
-            ((earlier, face), weight)
-            for earlier, weight in before.items()
-            for face in range(1, die + 1)
-            if roll.add(earlier, die, face) == tally
-        ]
-        tally, face = _draw(ways, random)
+    for place in reversed(range(len(roll.dice))):
+        tally, face = _draw(_last_faces(roll, place, tally), random)
         faces.append(face)
     return tuple(reversed(faces))
 
 
-def _draw(ways: list[tuple[T, int]], random: Random) -> T:
-    bounds = list(accumulate(weight for _, weight in ways))
+@lru_cache(maxsize=4_096)
+def _last_faces(roll: Roll[T], place: int, tally: T) -> Weighted[tuple[T, int]]:
+    """Each earlier tally, with the face of the die at `place` that turns it into this one."""
+    die = roll.dice[place]
+    return _weighted(
+        [
+            ((earlier, face), weight)
+            for earlier, weight in _tallies(roll)[place].items()
+            for face in range(1, die + 1)
+            if roll.add(earlier, die, face) == tally
+        ]
+    )
+
+
+def _weighted(ways: list[tuple[T, int]]) -> Weighted[T]:
+    return [value for value, _ in ways], list(accumulate(weight for _, weight in ways))
+
+
+def _draw(ways: Weighted[T], random: Random) -> T:
+    values, bounds = ways
     # random() is the one method whose sequence Python promises to keep.
-    mark = int(random.random() * 2**53) * bounds[-1] >> 53
-    return next(value for (value, _), bound in zip(ways, bounds, strict=True) if mark < bound)
+    return values[bisect_right(bounds, int(random.random() * 2**53) * bounds[-1] >> 53)]

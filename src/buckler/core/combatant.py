@@ -20,7 +20,7 @@ class Combatant:
     state: Any
     fled: bool = False
 
-    @property
+    @cached_property
     def is_out(self) -> bool:
         return self.fighter.is_out(self.state)
 
@@ -31,7 +31,7 @@ class Combatant:
         out = self.fled or self.is_out
         return fight_rules.standing(out, fighter.shelter(state), fighter.health(state))
 
-    @property
+    @cached_property
     def takes_turns(self) -> bool:
         return self.standing != fight_rules.OUT and self.fighter.takes_turns(self.state)
 

@@ -39,8 +39,11 @@ def regret(fighter: AnyFighter, option: Option[Any], found: list[Outcome]) -> tu
 
 def pick(fighter: AnyFighter, state: Any, attack: AnyAttack, health: int) -> int:
     """The place on the menu of the least regret. An exact tie goes to the earlier option."""
+    options = fighter.menu(state, attack.aim).options
+    if len(options) == 1:
+        return 0
     regrets = [
         regret(fighter, option, outcomes(fighter, state, attack, option, health))
-        for option in fighter.menu(state, attack.aim).options
+        for option in options
     ]
     return regrets.index(min(regrets))
