@@ -42,6 +42,7 @@ def test_as_plain_python_with_bounds_checked_they_give_the_same(tmp_path):
     assert plain["score"] == pytest.approx(buckler.solve(SMALL).score, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_nothing_is_written_beside_the_package_and_no_cache_folder_is_needed(tmp_path):
     (tmp_path / "file").touch()
     nowhere = str(tmp_path / "file" / "cache")
@@ -50,6 +51,7 @@ def test_nothing_is_written_beside_the_package_and_no_cache_folder_is_needed(tmp
     assert not [name for *_, names in os.walk(package) for name in names if name.endswith(".nbi")]
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_compiled_again(tmp_path):
     ask = ("stand", "A", "--rounds", "1")
     usual = command(tmp_path, *ask, NUMBA_CACHE_DIR=str(tmp_path))

@@ -163,6 +163,7 @@ def test_a_series_that_only_a_later_cell_has_can_be_shown(run):
     assert code == 0 and "active:axe" in out
 
 
+@pytest.mark.slow
 def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     buckler.save(echelon({"tier": 1}, {"tier": 1}), "pit.yaml")
     asked = ("report", "pit.yaml", "--rule", "hp_per_tier=3", "--against", "Ties=Attacker")
@@ -195,6 +196,7 @@ def test_workers_end_with_the_command(folder, stop, code):
         *("sweep", "duel", *vary, "--simulate", "--fights", 5_000_000, "--workers", 2),
         *("--csv", "out.csv"),
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's & ignores it
     )
     try:
         assert sweep.stderr.readline().startswith("Sweeping")

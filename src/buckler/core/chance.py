@@ -5,8 +5,8 @@ result of given faces, and fair faces for a given result, so the three can't dis
 """
 
 import math
-from bisect import bisect_right
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
