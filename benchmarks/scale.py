@@ -127,6 +127,10 @@ def _refusals():
         ambush["combatants"][0] |= tough
         buckler.save(buckler.build(ambush), file)
         _refused("stand, a giant for 50 rounds", "stand", file, "Mara", "--rounds", 50)
+        armed = {"stamina": 5, "weapons": "sword, axe", "shield": True, "object": True}
+        sheets = [sheet | armed | {"armor": "heavy", "body": {}} for sheet in ambush["combatants"]]
+        buckler.save(buckler.build(ambush | {"combatants": sheets[:2]}), file)
+        _refused("solve, a duel with much gear", "solve", file)
     _refused("solve ambush", "solve", "ambush")
     _refused("solve skirmish", "solve", "skirmish")
 

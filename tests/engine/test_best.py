@@ -27,6 +27,13 @@ def test_an_ordinary_duel_is_solved():
     assert buckler.solve(duel).score["party"] == pytest.approx(0.8876643573, abs=1e-9)
 
 
+@pytest.mark.parametrize("limit", ["DUEL_STATES", "DUEL_OUTCOMES", "DUEL_PAIRS"])
+def test_a_duel_past_a_limit_is_refused(limit, monkeypatch):
+    monkeypatch.setattr(limits, limit, 77)
+    with pytest.raises(buckler.TooLarge, match=r"77 .* duel"):
+        buckler.solve(twentyfour({"weapons": "sword"}, {"weapons": "axe"}))
+
+
 @pytest.mark.parametrize("seed", range(0, 40, 3))
 def test_a_duels_merged_states_give_what_the_whole_graph_does(seed, monkeypatch):
     data = random_fight(seed, small=True)

@@ -211,12 +211,17 @@ class Duel:
         self._side = [cast.position.sides.index(who.side) for who in everyone]
         self._sides = [_Side(cast, n, self._attackers, self._keys(fights, n)) for n in (0, 1)]
         first, second = self._sides
+        most = cast.store.outcomes + limits.DUEL_OUTCOMES
+
+        def growing() -> None:
+            # Duels with this many nearly always pass the limit on pairs too, but seconds later.
+            if cast.store.outcomes > most:
+                raise too_large(f"{limits.DUEL_OUTCOMES:,} outcomes in a duel")
+            heartbeat(0)
+
         while True:
             strikes = second.strikes(), first.strikes()
-            grown = [
-                side.grow(s, lambda: heartbeat(0))
-                for side, s in zip(self._sides, strikes, strict=True)
-            ]
+            grown = [side.grow(s, growing) for side, s in zip(self._sides, strikes, strict=True)]
             if not any(grown):
                 break
         classes = [side.merged(s) for side, s in zip(self._sides, strikes, strict=True)]
