@@ -78,13 +78,6 @@ class Stand:
         """How many results of rolls it has worked out so far, which is what its time goes on."""
         return self._space.store.outcomes
 
-    def own_turn(self, state: Any) -> Any:
-        """The defender's state after its turn."""
-        ids = np.array([self._space.number(state)], np.int32)
-        for event in self._turn:
-            ids = event(ids)
-        return self._space.store.state_at(int(ids[0]) * at.STATE_SIZE)
-
     def _assault(self, attacker: Combatant, attack: AnyAttack | None = None) -> Assault:
         attack = attack or attacker.fighter.attack(attacker.state)
         against = self._against.setdefault((attack.aim, attack.blow), Against(self._space, attack))

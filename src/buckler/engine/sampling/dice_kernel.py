@@ -37,7 +37,7 @@ def draw(rng: Word) -> tuple[Word, float]:
 
 @helper
 def pick(rng: Word, count: int) -> tuple[Word, int]:
-    """No choice takes no draw."""
+    """No choice takes no draw. Arithmetic sees to that, as a branch is often mispredicted."""
     return rng + np.uint64(STRIDE) * np.uint64(count > 1), int(draw(rng)[1] * count)
 
 

@@ -42,6 +42,11 @@ _NEEDS: dict[ManeuverName, Needs] = {
     "reposition": Needs(footing=True),
     "break_cover": Needs(),
 }
+_VERBS: dict[ManeuverName, str] = {
+    "break_free": "break free from",
+    "reposition": "reposition around",
+    "break_cover": "break the cover of",
+}
 
 
 def lacks(name: ManeuverName, ready: Readiness) -> str | None:
@@ -82,7 +87,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
             blow.commits,
             (("weapon", blow.weapon), *chosen),
             name,
-            verb="break the cover of",
+            verb=_VERBS[name],
         )
     needs = _NEEDS[name]
     title, skill = ("Melee", build.melee) if name == "grapple" else ("Athletics", build.athletics)
@@ -99,7 +104,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         name,
         at_holder=name == "break_free",
         effects=("prone",) * (name == "shove"),
-        verb={"break_free": "break free from", "reposition": "reposition around"}.get(name, name),
+        verb=_VERBS.get(name, ""),
     )
 
 

@@ -12,7 +12,7 @@ from buckler.engine.fight import play_out
 from buckler.engine.rng import fight_seed
 from buckler.engine.sampling.simulate import Rate
 from buckler.errors import TooLarge
-from buckler.lab.balance.section import Finding, Section, listed, spoken
+from buckler.lab.balance.section import Finding, Section, label, listed
 from buckler.lab.figures import Axis, Series, Shares, TableFigure
 from buckler.lab.outlook import SEED, Outlook
 from buckler.lab.pool import Progress
@@ -60,7 +60,7 @@ def watch(encounter: Encounter, side: str, progress: Progress | None) -> Uses:
 
 def _shares(counts: Mapping[str, float]) -> list[tuple[str, float]]:
     total = sum(counts.values())
-    return [(spoken(kind), count / total) for kind, count in Counter(counts).most_common()]
+    return [(label(kind), count / total) for kind, count in Counter(counts).most_common()]
 
 
 def _when(situations: Mapping[str, Counter[str]]) -> str:
@@ -74,7 +74,7 @@ def _when(situations: Mapping[str, Counter[str]]) -> str:
             gap = (often.low - seldom.high) / (4 if kind == "none" else 1)
             if gap > widest:
                 shares = f"{percent(often.rate, 0)}, and {percent(seldom.rate, 0)} otherwise"
-                widest, text = gap, f" It takes “{spoken(kind)}” most {situation}: {shares}."
+                widest, text = gap, f" It takes “{label(kind)}” most {situation}: {shares}."
     return text
 
 
@@ -100,7 +100,7 @@ def tell(encounter: Encounter, first: str, outlook: Outlook, watched: Uses) -> S
         basis=basis,
         axis=Axis("", names),
         series=[
-            Series(spoken(k), [totals[n].get(k, 0) / sum(totals[n].values()) for n in names])
+            Series(label(k), [totals[n].get(k, 0) / sum(totals[n].values()) for n in names])
             for k in kinds
         ],
         measure="share of the attacks met",
@@ -117,7 +117,7 @@ def tell(encounter: Encounter, first: str, outlook: Outlook, watched: Uses) -> S
         title="When each is used",
         basis="Sampled: fights watched blow by blow",
         note="The first defense also counts attacks that no other could meet.",
-        columns=["situation", ">attacks", *(f">{spoken(kind)}" for kind in kinds)],
+        columns=["situation", ">attacks", *(f">{label(kind)}" for kind in kinds)],
         rows=rows,
     )
     about = "To look for house rules that make every defense worth having, use buckler tune."

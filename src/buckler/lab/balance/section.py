@@ -51,7 +51,7 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def spoken(defense: str) -> str:
+def label(defense: str) -> str:
     """`off_arm` is "off arm". What follows a colon is a user's own name, and stays as it is."""
     kind = kind_of(defense)
     return plain(kind) + defense.removeprefix(kind)
