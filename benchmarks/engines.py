@@ -27,17 +27,17 @@ def main():
         _simulate(Path(folder, "duel"), Path(folder, "skirmish"))
 
 
-def _odds():
+def odds_seconds():
     def table():
         gc.collect()  # encounters in memory share some work
         ambush = buckler.load("ambush")
         return median_seconds(lambda: buckler.odds(ambush, "Raider", "Mara"), 1)
 
-    seconds = [table() for _ in range(21)]
-    line(
-        "odds ambush, in-process, a new encounter each time",
-        f"{statistics.median(seconds) * 1e3:.2f} ms",
-    )
+    return statistics.median(table() for _ in range(21))
+
+
+def _odds():
+    line("odds ambush, in-process, a new encounter each time", f"{odds_seconds() * 1e3:.2f} ms")
     line(
         "odds ambush, whole process",
         f"{process('odds', 'ambush', 'Raider', 'Mara', repeats=7).seconds:.2f} s",
@@ -60,19 +60,25 @@ def _stand():
         "stand ambush, 5 rounds, whole process",
         f"{process('stand', 'ambush', 'Mara').seconds:.2f} s",
     )
+    line("  asked again from a later state", f"{stand_again_seconds():.3f} s")
+
+
+def stand_again_seconds():
     ambush = buckler.load("ambush")
     stand = buckler.Stand(ambush, "Mara")
     stand.play(5)
     blow = buckler.resolve(ambush, "Raider", "Mara", "shield", [[10, 6]])
     later = ambush.with_combatants(blow.defender)
-    again = median_seconds(lambda: stand.advise("Wolf 1", 5, now=later), 1)
-    line("  asked again from a later state", f"{again:.3f} s")
+    return median_seconds(lambda: stand.advise("Wolf 1", 5, now=later), 1)
+
+
+def solve_seconds():
+    duels = [buckler.load("duel") for _ in range(9)]
+    return median_seconds(lambda: buckler.solve(duels.pop()), 9)
 
 
 def _solve():
-    duels = [buckler.load("duel") for _ in range(10)]
-    score = buckler.solve(duels.pop()).score["party"]
-    ours = median_seconds(lambda: buckler.solve(duels.pop()), 9)
+    score, ours = buckler.solve(buckler.load("duel")).score["party"], solve_seconds()
     line("solve duel, in-process", f"{ours * 1e3:.1f} ms")
     for number, peer in ((Fraction, "icepool, memoised"), (float, "the same, turned to floats")):
         duel = partial(peers.icepool_duel, number)

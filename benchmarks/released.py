@@ -1,41 +1,138 @@
-"""This checkout beside 0.1.0, on the same fixed tactics. It needs the repository's history."""
+"""This checkout beside 0.1.0, on that release's benchmarks. It needs the repository's history.
 
+Both get the same files, with fixed tactics. `python -m benchmarks.released WORD...` runs only the
+rows that have one of those words.
+"""
+
+import json
+import os
 import statistics
 import subprocess
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
+import buckler
+from benchmarks import engines, scale
 from benchmarks.timing import by_habit, line, process
 
 RELEASE = "dc0880a"
-WORK = (
+NO_LONGER_NEEDED = ("charset-normalizer",)
+SWEEP = (
+    "sweep ambush --vary Mara.athletics=0..6 --vary rules.dodge_cost=0,1 --stand Mara "
+    "--tactic greedy"
+)
+COMMANDS = (
     "odds ambush Raider Mara",
     "fight skirmish --seed 1",
     "stand ambush Mara",
     "solve duel",
     "solve bridge",
     "simulate duel --seed 1 --fights 1000",
-    "simulate duel --seed 1 --fights 10000000 --threads 1",
+    "simulate duel --seed 1 --fights 2000000",
     "simulate skirmish --seed 1 --fights 10000",
-    "simulate skirmish --seed 1 --fights 1000000",
+    "simulate skirmish --seed 1 --fights 1000000 --threads 1",
+    "simulate skirmish --seed 1 --fights 1000000 --threads 2",
+    "simulate skirmish --seed 1 --fights 10000000 --threads 2",
+    f"{SWEEP} --workers 1",
+    SWEEP,
+    *(
+        f"report {name}"
+        for name in ("ambush", "barding", "bridge", "cover", "dragon", "duel", "skirmish")
+    ),
 )
+FIRST_USES = ("solve duel", "simulate duel --fights 1000")
+CALLS = {
+    "odds ambush": engines.odds_seconds,
+    "stand ambush, asked again": engines.stand_again_seconds,
+    "solve duel": engines.solve_seconds,
+}
+# 0.1.0 couldn't solve any duel of this kind, so it refused them all without looking.
+NOT_COMPARABLE = "solve, a duel with much gear"
+PAIRS, FEWEST_PAIRS, PATIENCE_SECONDS = 9, 3, 30
 
 
-def main():
+def _arguments(work, folder):
+    command, example, *rest = work.split()
+    buckler.save(buckler.loads(by_habit(example)), file := Path(folder, f"{example}.yaml"))
+    return command, file, *rest
+
+
+def _command(args, status, env):
+    return process(*args, repeats=1, env=env, status=status).seconds
+
+
+def _first_use(args, env):
+    with tempfile.TemporaryDirectory() as cache:
+        return _command(args, 0, env | {"NUMBA_CACHE_DIR": cache})
+
+
+def _call(asked, env):
+    child = [sys.executable, "-c", "from benchmarks.released import answer; answer()"]
+    return float(
+        subprocess.check_output(child, input=json.dumps(asked), text=True, env=os.environ | env)
+    )
+
+
+def answer():
+    """Time one call, in whichever version this process has imported."""
+    label, document, times = json.load(sys.stdin)
+    scale.load_kernels()
+    print(scale.timed(scale.GROWTH[label], document, times)[0] if document else CALLS[label]())
+
+
+def _rows(folder):
+    """Each row's label, and what times it in one version's environment."""
+    for work in COMMANDS:
+        yield (
+            work.replace(SWEEP, "sweep of 14 stands"),
+            partial(_command, _arguments(work, folder), 0),
+        )
+    for work in FIRST_USES:
+        yield f"first use: {work}", partial(_first_use, _arguments(work, folder))
+    for label in CALLS:
+        yield f"library: {label}", partial(_call, (label, None, 1))
+    for label, growth in scale.GROWTH.items():
+        for size, times in (("small", 1), ("large", 10)):
+            yield (
+                f"library: {label}, {size}",
+                partial(_call, (label, growth.document(times), times)),
+            )
+    for what, args in scale.too_large(folder):
+        if what != NOT_COMPARABLE:
+            yield f"refuse {what}", partial(_command, args, 2)
+
+
+def _compare(label, seconds, versions):
+    """In turn, so that a slow spell falls on both."""
+    pairs = []
+    while len(pairs) < FEWEST_PAIRS or (
+        len(pairs) < PAIRS and sum(map(sum, pairs)) < PATIENCE_SECONDS
+    ):
+        pairs.append([seconds(env) for env in versions])
+    then, now = map(statistics.median, zip(*pairs, strict=True))
+    ratio = statistics.median(new / old for old, new in pairs)
+    line(label, f"{now:.3g} s against {then:.3g} s: {ratio:.2f}x the time")
+
+
+def main(*words):
     with tempfile.TemporaryDirectory() as folder:
         source = subprocess.check_output(["git", "archive", RELEASE, "src"])
         subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
-        old = {"PYTHONPATH": str(Path(folder, "src")), "NUMBA_CACHE_DIR": folder}
-        for work in WORK:
-            command, example, *rest = work.split()
-            (file := Path(folder, f"{example}.yaml")).write_text(by_habit(example))
-            # In turn, so that a slow spell falls on both. The first pair may have to compile.
-            _, *pairs = [
-                (
-                    process(command, example, *rest, repeats=1, env=old).seconds,
-                    process(command, file, *rest, repeats=1).seconds,
-                )
-                for _ in range(4 if "000000" in work else 8)
-            ]
-            then, now = map(statistics.median, zip(*pairs, strict=True))
-            line(work, f"{now:.2f} s against {then:.2f} s: {now / then:.2f}x the time")
+        install = "install", "--quiet", "--target", Path(folder, "src"), *NO_LONGER_NEEDED
+        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+        usual = {"PYTHONDONTWRITEBYTECODE": ""}
+        versions = (
+            usual | {"PYTHONPATH": str(Path(folder, "src")), "NUMBA_CACHE_DIR": folder},
+            usual,
+        )
+        for env in versions:
+            _call(("solve duel", None, 1), env)  # which compiles the kernels
+        for label, seconds in _rows(folder):
+            if not words or any(word in label for word in words):
+                _compare(label, seconds, versions)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
