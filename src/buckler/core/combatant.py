@@ -51,7 +51,7 @@ class Combatant:
         return self.fighter.describe(self.state) + ", fled" * self.fled
 
     def with_state(self, state: Any) -> Self:
-        if state is self.state:
+        if state == self.state:
             return self
         return type(self)(self.name, self.side, self.sheet, self.fighter, state, self.fled)
 

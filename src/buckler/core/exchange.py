@@ -8,6 +8,7 @@ from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed
 from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Steps
+from buckler.core.memo import recent
 from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
 from buckler.core.words import choose, counted, plain, quote
@@ -87,8 +88,15 @@ def in_the_open(combatant: Combatant, attack: AnyAttack | None = None) -> Combat
     return combatant
 
 
+@recent
+def _no_orders(kind: type[Orders]) -> Orders:
+    return kind()
+
+
 def read_orders(game: Game, orders: Mapping[str, object]) -> Orders:
     given = {name: value for name, value in orders.items() if value is not None}
+    if not given:
+        return _no_orders(game.orders)
     return game.orders.read(keyed(given, game.orders.model_fields, f"option for {game.title}"))
 
 

@@ -5,7 +5,6 @@ People, tactics and bots all answer here, and tests hold the compiled engines to
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from buckler.core import exchange, fight_rules
@@ -132,16 +131,15 @@ Events = tuple[Event, ...]
 
 def decision(position: Position) -> Decision:
     if pending := position.pending:
-        attack = _attack(position, pending)
-        defender = position.combatants[pending.defender]
-        if pending.defense is None:
+        attack, option, played = _so_far(position, pending)
+        if option is None:
+            defender = position.combatants[pending.defender]
             menu = defender.fighter.menu(defender.state, attack.aim)
             return ChooseDefense(pending.defender, pending.attacker, attack, menu)
-        if pending.faces is None:
-            return RollDice(exchange.declared(defender, attack, pending.defense))
-        preview = _played(position, pending)
-        assert preview.open_choice, "an attack with nothing left to choose is over"
-        return ChooseEffect(preview.open_choice, preview)
+        if played is None:
+            return RollDice(option)
+        assert played.open_choice, "an attack with nothing left to choose is over"
+        return ChooseEffect(played.open_choice, played)
     if position.over:
         return Over(position.winner)
     if not position.round or between_rounds(position):
@@ -208,8 +206,8 @@ def preview(position: Position, answer: str) -> Exchange:
     asked, pending = decision(position), position.pending
     if not pending or not isinstance(asked, ChooseEffect):
         raise IllegalMove("No attack is waiting on a choice.")
-    choices = (*pending.choices, (asked.choice.name, answer))
-    return _played(position, pending._replace(choices=choices))
+    pending = pending._replace(choices=(*pending.choices, (asked.choice.name, answer)))
+    return _played(position, pending, asked.preview.attack, asked.preview.option)
 
 
 def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
@@ -224,11 +222,11 @@ def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
         raise BadInput("Give an initiative for each who rolls one, and for nobody else.")
     ranked = [rolling[n] for n in fight_rules.turn_order([totals[who] for who in rolling])]
     rest = [who for who in range(len(position.combatants)) if who not in totals]
-    return _new_round(replace(position, order=(*ranked, *rest)))
+    return _new_round(position.but(order=(*ranked, *rest)))
 
 
 def _new_round(position: P) -> tuple[P, Events]:
-    position = replace(position, round=position.round + 1, acted=frozenset(), delayed=())
+    position = position.but(round=position.round + 1, acted=frozenset(), delayed=())
     first, began = position.up_next(), RoundBegan(position.round)
     if first is None:
         return position, (began,)
@@ -239,10 +237,10 @@ def _new_round(position: P) -> tuple[P, Events]:
 def _begin_turn(position: P, index: int) -> tuple[P, Events]:
     if put_off := next((turn for turn in position.delayed if turn.who == index), None):
         delayed = tuple(turn for turn in position.delayed if turn is not put_off)
-        return replace(position, turn=put_off, delayed=delayed), (TurnBegan(index, resumed=True),)
+        return position.but(turn=put_off, delayed=delayed), (TurnBegan(index, resumed=True),)
     who = position.combatants[index]
-    position = position.replacing({index: who.with_state(who.fighter.start_turn(who.state))})
-    return replace(position, turn=Turn(index), acted=position.acted - {index}), (TurnBegan(index),)
+    begun, acted = who.with_state(who.fighter.start_turn(who.state)), position.acted - {index}
+    return position.replacing({index: begun}, turn=Turn(index), acted=acted), (TurnBegan(index),)
 
 
 def _next_turn(position: P) -> tuple[P, Events]:
@@ -257,13 +255,13 @@ def _next_turn(position: P) -> tuple[P, Events]:
 def _round_over(position: P) -> P:
     # The fallen and the fled rest too, as they may yet be healed or come back.
     rested = (who.with_state(who.fighter.end_round(who.state)) for who in position.combatants)
-    return replace(position, combatants=tuple(rested))
+    return position.but(combatants=tuple(rested))
 
 
 def _turn_over(position: P) -> P:
     if not position.turn:
         return position
-    return replace(position, turn=None, acted=position.acted | {position.turn.who})
+    return position.but(turn=None, acted=position.acted | {position.turn.who})
 
 
 def _end_turn(position: P, then: int | None) -> tuple[P, Events]:
@@ -291,7 +289,7 @@ def _delay(position: P, after: int | None) -> tuple[P, Events]:
         raise IllegalMove(f"{position.combatants[after].name} has no turn to come in this round.")
     others = [who for who in position.order if who != turn.who]
     position = position.moved(turn.who, others.index(after) + 1)
-    return _next_turn(replace(position, turn=None, delayed=(*position.delayed, turn)))
+    return _next_turn(position.but(turn=None, delayed=(*position.delayed, turn)))
 
 
 def _declare(position: P, declared: Declare) -> P:
@@ -302,56 +300,80 @@ def _declare(position: P, declared: Declare) -> P:
         attacker = position.turn.who
     orders = exchange.read_orders(position.game, declared.orders)
     pending = Pending(attacker, declared.defender, orders, choices=tuple(declared.choices.items()))
-    attack, defender = _attack(position, pending), position.combatants[declared.defender]
+    striker, defender = (position.combatants[who] for who in pending[:2])
+    attack, option = exchange.aimed(striker, defender, orders), None
     if attack.maneuver:
-        only = defender.fighter.menu(defender.state, attack.aim).options[0]
-        pending = pending._replace(defense=only.defense)
-    if not position.combatants[attacker].takes_turns:
-        raise IllegalMove(f"{position.combatants[attacker].name} is helpless.")
-    return replace(position, pending=pending)
+        option = defender.fighter.menu(defender.state, attack.aim).options[0]
+        pending = pending._replace(defense=option.defense)
+    if not striker.takes_turns:
+        raise IllegalMove(f"{striker.name} is helpless.")
+    return _waiting(position, pending, _SoFar(attack, option))
+
+
+class _SoFar(NamedTuple):
+    """What the rules make of an attack under way. Each step hands it on to the next."""
+
+    attack: AnyAttack
+    option: Option[Any] | None = None
+    played: Exchange | None = None
+
+
+def _waiting(position: P, pending: Pending, so_far: _SoFar) -> P:
+    position = position.but(pending=pending)
+    vars(position)["so_far"] = so_far  # not being a field, it is lost with any edit
+    return position
+
+
+def _so_far(position: Position, pending: Pending) -> _SoFar:
+    known: _SoFar | None = vars(position).get("so_far")
+    if known:
+        return known
+    attacker, defender = (position.combatants[who] for who in pending[:2])
+    attack = exchange.aimed(attacker, defender, pending.orders)
+    if pending.defense is None:
+        return _SoFar(attack)
+    option = exchange.declared(defender, attack, pending.defense)
+    played = None if pending.faces is None else _played(position, pending, attack, option)
+    return _SoFar(attack, option, played)
 
 
 def attack_under_way(position: Position) -> AnyAttack:
     assert position.pending, "no attack is under way"
-    return _attack(position, position.pending)
+    return _so_far(position, position.pending).attack
 
 
-def _attack(position: Position, pending: Pending) -> AnyAttack:
-    everyone = position.combatants
-    return exchange.aimed(everyone[pending.attacker], everyone[pending.defender], pending.orders)
-
-
-def _played(position: Position, pending: Pending) -> Exchange:
-    assert pending.defense and pending.faces is not None
+def _played(
+    position: Position, pending: Pending, attack: AnyAttack, option: Option[Any]
+) -> Exchange:
+    assert pending.faces is not None
     attacker, defender = (position.combatants[who] for who in pending[:2])
-    attack = _attack(position, pending)
-    option = exchange.declared(defender, attack, pending.defense)
     return exchange.play(attacker, defender, attack, option, pending.faces, dict(pending.choices))
 
 
 def _go_on(position: P, pending: Pending, answer: Answer) -> tuple[P, Events]:
-    if pending.defense is None:
+    attack, option, played = _so_far(position, pending)
+    if option is None:
         if not isinstance(answer, Defend):
             raise IllegalMove("An attack is waiting on its defense.")
-        defender = position.combatants[pending.defender]
-        option = exchange.declared(defender, _attack(position, pending), answer.defense)
-        return replace(position, pending=pending._replace(defense=option.defense)), ()
-    if pending.faces is None:
+        option = exchange.declared(position.combatants[pending.defender], attack, answer.defense)
+        pending = pending._replace(defense=option.defense)
+        return _waiting(position, pending, _SoFar(attack, option)), ()
+    if played is None:
         if not isinstance(answer, Rolls):
             raise IllegalMove("An attack is waiting on its dice.")
         pending = pending._replace(faces=tuple(map(tuple, answer.faces)))
     else:
-        choice = _played(position, pending).open_choice
+        choice = played.open_choice
         if not choice or not isinstance(answer, Pick):
             raise IllegalMove("An attack is waiting on a choice.")
         pending = pending._replace(choices=(*pending.choices, (choice.name, answer.answer)))
-    played = _played(position, pending)
+    played = _played(position, pending, attack, option)
     if played.open_choice:
-        return replace(position, pending=pending), ()
+        return _waiting(position, pending, _SoFar(attack, option, played)), ()
     turn = position.turn
     if turn and turn.who == pending.attacker:
         turn = Turn(turn.who, turn.attacks_made + 1)
     changed = {pending.attacker: played.attacker, pending.defender: played.defender}
-    position = replace(position.replacing(changed), turn=turn, pending=None)
+    position = position.replacing(changed, turn=turn, pending=None)
     fallen = played.attacker.is_out or played.defender.is_out
     return _let_go(position) if fallen else position, (played,)

@@ -19,8 +19,10 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
 
 def cached_with(function: Callable[..., T], *first: Hashable) -> Callable[..., T]:
     """`cached`, with its first arguments fixed. All who fix equal ones share one cache."""
-    new = cached(functools.partial(function, *first))
-    return cast(Callable[..., T], _IN_USE.setdefault((function, first), new))
+    found = _IN_USE.get((function, first))
+    if found is None:
+        found = _IN_USE[function, first] = cached(functools.partial(function, *first))
+    return cast(Callable[..., T], found)
 
 
 def recent(function: Callable[P, T]) -> Callable[P, T]:

@@ -1,14 +1,15 @@
 """All of a fight at one moment, as one immutable value. `machine.py` moves it on."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple, Self
 
-from buckler.core import fight_rules
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
+from buckler.core.fight_rules import OUT
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Orders
 from buckler.core.words import choose, keyword
@@ -80,7 +81,7 @@ class Position:
 
     @cached_property
     def sides_left(self) -> frozenset[str]:
-        return frozenset([c.side for c in self.combatants if c.standing != fight_rules.OUT])
+        return frozenset([c.side for c in self.combatants if c.standing != OUT])
 
     @property
     def over(self) -> bool:
@@ -99,22 +100,41 @@ class Position:
 
     def waiting(self) -> list[int]:
         """F2: those whose turn in this round is still to come, if they can take it by then."""
-        now = self.turn.who if self.turn else None
-        return [who for who in self.order if who not in self.acted and who != now]
+        return list(self._to_come())
+
+    def _to_come(self) -> Iterator[int]:
+        begun = self.acted | {self.turn.who} if self.turn else self.acted
+        return filterfalse(begun.__contains__, self.order)
 
     def up_next(self) -> int | None:
         """Who has the next turn in this round, if anyone."""
-        return next((who for who in self.waiting() if self.combatants[who].takes_turns), None)
+        return next((who for who in self._to_come() if self.combatants[who].takes_turns), None)
+
+    def but(self, **changes: object) -> Self:
+        """`dataclasses.replace` for the machine's many small steps, in a fifth of the time.
+
+        Whatever else is remembered on a position must be dropped here, once it no longer holds.
+        """
+        new, values = object.__new__(type(self)), vars(self) | changes
+        values.pop("so_far", None)
+        if "combatants" in changes:
+            values.pop("sides_left", None)
+        object.__setattr__(new, "__dict__", values)
+        return new
 
     def with_combatants(self, *changed: Combatant) -> Self:
         """The position with these in place of their namesakes."""
         return self.replacing({self.index(who.name): who for who in changed})
 
-    def replacing(self, changed: Mapping[int, Combatant]) -> Self:
-        combatants = list(self.combatants)
+    def replacing(self, changed: Mapping[int, Combatant], **changes: object) -> Self:
+        """With others at these places, and any `changes` as for `but`."""
+        new, combatants = self.but(**changes), list(self.combatants)
         for index, who in changed.items():
-            combatants[index] = who
-        return replace(self, combatants=tuple(combatants))
+            old, combatants[index] = combatants[index], who
+            if who is not old and (who.side != old.side or OUT in (who.standing, old.standing)):
+                vars(new).pop("sides_left", None)
+        vars(new)["combatants"] = tuple(combatants)
+        return new
 
     def joined_by(self, newcomer: Combatant) -> Self:
         """With one more, listed last and last in the order. Its turn in this round is to come."""
@@ -161,7 +181,7 @@ class Position:
 
     def fighting(self) -> Self:
         """Without those who have fled or are out, who can make no difference to the ending."""
-        return self._only(lambda who: who.standing != fight_rules.OUT)
+        return self._only(lambda who: who.standing != OUT)
 
     def _only(self, wanted: Callable[[Combatant], bool]) -> Self:
         kept = [index for index, who in enumerate(self.combatants) if wanted(who)]

@@ -70,7 +70,8 @@ class Stand:
         # Its own attacks aren't rolled, but they tie its limbs up.
         self._turn = [Passing(space, at.STARTED, [at.HOLDING, at.ATTACKING])]
         self._turn += [Passing(space, at.EXERTED, [at.ATTACKING])] * self.defender.sheet.attacks
-        self._turn.append(Passing(space, at.ENDED, [at.HOLDING, at.ATTACKING]))
+        if space.fighter.defines("end_turn"):
+            self._turn.append(Passing(space, at.ENDED, [at.HOLDING, at.ATTACKING]))
         self._round_end = Passing(space, at.RESTED, [at.IDLE, at.HOLDING, at.ATTACKING])
 
     @property
@@ -80,8 +81,11 @@ class Stand:
 
     def _assault(self, attacker: Combatant, attack: AnyAttack | None = None) -> Assault:
         attack = attack or attacker.fighter.attack(attacker.state)
-        against = self._against.setdefault((attack.aim, attack.blow), Against(self._space, attack))
-        return Assault(attacker.name, against, attacker.fighter.health(attacker.state))
+        if (strike := (attack.aim, attack.blow)) not in self._against:
+            self._against[strike] = Against(self._space, attack)
+        return Assault(
+            attacker.name, self._against[strike], attacker.fighter.health(attacker.state)
+        )
 
     def _events(self, who: Combatant) -> list[Event]:
         """What one combatant's turn means for the defender."""
@@ -223,9 +227,7 @@ class Stand:
 
 
 def _policy(priority: tuple[str, ...] | None) -> Policy:
-    if priority is None:
-        return lambda _, assault, ids: assault.against.by_greedy(ids, assault.health)
-    return lambda _, assault, ids: assault.against.by_priority(ids, priority)
+    return lambda _, assault, ids: assault.against.by_habit(ids, priority, assault.health)
 
 
 def stand(

@@ -19,6 +19,7 @@ from buckler.errors import TooLarge
 
 Ids = NDArray[np.int32]
 Floats = NDArray[np.float64]
+_NOTHING: Ids = np.zeros((0, 1), np.int32)
 _BATCH = 100_000  # outcomes between one sign of life and the next
 
 
@@ -64,7 +65,7 @@ class Space:
 
     def ask(self, question: int, a: Numbers, b: Numbers | int, width: int = 1) -> Numbers:
         """`Store.ask`, in stages that may each be stopped. `width` is the work in each answer."""
-        answers, b, step = np.empty_like(a), np.broadcast_to(b, a.shape), _BATCH // width + 1
+        answers, b, step = np.empty_like(a), np.full_like(a, b), _BATCH // width + 1
         for start in range(0, len(a), step):
             part = slice(start, start + step)
             try:
@@ -83,11 +84,19 @@ class Passing:
     def __init__(self, space: Space, topic: int, befalls: Sequence[int]) -> None:
         self._space, self._topic = space, topic
         self._befalls = np.isin([at.IDLE, at.HOLDING, at.ATTACKING], befalls)
+        self._after = _NOTHING
 
     def __call__(self, ids: Ids) -> Ids:
-        after, changed = ids.copy(), self._befalls[self._space.store.states[ids, at.ACTS]]
-        states = ids[changed].astype(np.int64) * at.STATE_SIZE
-        after[changed] = self._space.ask(at.NEW_MEMO, states, self._topic) // at.STATE_SIZE
+        space = self._space
+        self._after = _grown(self._after, len(space))
+        after: Ids = self._after.take(ids)
+        if np.count_nonzero(after) < len(after):
+            new = ids[after == 0]
+            changed = new[self._befalls[space.store.states[new, at.ACTS]]].astype(np.int64)
+            found = space.ask(at.NEW_MEMO, changed * at.STATE_SIZE, self._topic)
+            self._after[new, 0] = new
+            self._after[changed, 0] = found // at.STATE_SIZE
+            after = self._after.take(ids)
         return after
 
 
@@ -97,7 +106,7 @@ class Against:
     def __init__(self, space: Space, attack: AnyAttack) -> None:
         self._space, self._strike = space, space.store.strike(attack)
         self._names = space.fighter.defense_names
-        self._cells: Ids = np.zeros((0, 1), np.int32)
+        self._cells = _NOTHING
         # For each state and defense: its place on the menu, and its entry in the matrices below.
         # Both count from 1, so that 0 can mean illegal, or not worked out yet.
         self._places: Ids = np.zeros((0, len(self._names)), np.int32)
@@ -105,19 +114,21 @@ class Against:
         self._after: Ids = np.zeros((1, 1), np.int32)
         self._weights: Floats = np.zeros((1, 1))
         self._count = 1
+        self._habits: dict[object, Ids] = {}  # each state's defense, likewise from 1
 
     @property
     def width(self) -> int:
         """The most results that a roll has had."""
         return int(self._after.shape[1])
 
-    def legal(self, ids: Ids) -> NDArray[np.bool_]:
-        """For each state, whether each defense is legal."""
+    def meet(self, ids: Ids) -> None:
+        """Find the menus of these states, which all that follows needs."""
         space, heap = self._space, self._space.store.heap
-        self._cells, self._places, self._entries = (
-            _grown(each, len(space)) for each in (self._cells, self._places, self._entries)
-        )
-        new = ids[self._cells[ids, 0] == 0].astype(np.int64)
+        if len(self._cells) < len(space):
+            self._cells, self._places, self._entries = (
+                _grown(each, len(space)) for each in (self._cells, self._places, self._entries)
+            )
+        new = ids[self._cells.take(ids) == 0].astype(np.int64)
         if len(new):
             cells = self._cells[new, 0] = space.ask(at.NEW_CELL, new * at.STATE_SIZE, self._strike)
             which, place = np.nonzero(
@@ -125,11 +136,15 @@ class Against:
             )
             offers = heap[cells[which] + at.OPTIONS + 2 * place]
             self._places[new[which], heap[offers + at.DEFENSE]] = place + 1
-        return np.asarray(self._places[ids] > 0)
+
+    def legal(self, ids: Ids) -> NDArray[np.bool_]:
+        """For each state, whether each defense is legal."""
+        self.meet(ids)
+        return np.asarray(self._places.take(ids, axis=0) > 0)
 
     def _entered(self, ids: Ids, defenses: NDArray[Any]) -> Ids:
         found: Ids = self._entries[ids, defenses]
-        if found.all():
+        if np.count_nonzero(found) == len(found):
             return found
         new, heap = (ids[found == 0], defenses[found == 0]), self._space.store.heap
         cells, places = self._cells[new[0], 0].astype(np.int64), self._places[new] - 1
@@ -153,16 +168,25 @@ class Against:
         entries = self._entered(ids, defenses)
         return np.asarray(self._after.take(entries, axis=0))
 
-    def weights(self, ids: Ids, defenses: NDArray[Any]) -> Floats:
-        """For the same pairs, the chance of each result."""
+    def spread(self, ids: Ids, defenses: NDArray[Any]) -> tuple[Ids, Floats]:
+        """The same, with the chance of each result."""
         entries = self._entered(ids, defenses)
-        return np.asarray(self._weights.take(entries, axis=0))
+        return self._after.take(entries, axis=0), self._weights.take(entries, axis=0)
 
-    def by_priority(self, ids: Ids, priority: Sequence[str]) -> NDArray[Any]:
-        ranks = np.array([habits.preference(priority, name) for name in self._names])
-        places = self._places[ids]
-        return np.asarray(np.where(places, ranks * len(ranks) + places, np.inf).argmin(axis=1))
-
-    def by_greedy(self, ids: Ids, health: int) -> NDArray[Any]:
-        places = self._space.ask(at.NEW_HABIT, self._cells[ids, 0].astype(np.int64), health)
-        return np.asarray((self._places[ids] == places[:, None] + 1).argmax(axis=1))
+    def by_habit(self, ids: Ids, priority: tuple[str, ...] | None, health: int) -> NDArray[Any]:
+        """Each state's defense by a priority list, or else greedy's against so much health."""
+        habit = health if priority is None else priority
+        known = self._habits[habit] = _grown(self._habits.get(habit, _NOTHING), len(self._cells))
+        new = ids[known.take(ids) == 0]
+        if len(new):
+            places = self._places[new]
+            if priority is None:
+                cells = self._cells[new, 0].astype(np.int64)
+                wanted = self._space.ask(at.NEW_HABIT, cells, health)[:, None] + 1
+                known[new, 0] = 1 + (places == wanted).argmax(axis=1)
+            else:
+                ranks = np.array([habits.preference(priority, name) for name in self._names])
+                known[new, 0] = 1 + np.where(places, ranks * len(ranks) + places, np.inf).argmin(
+                    axis=1
+                )
+        return np.asarray(known.take(ids) - 1)

@@ -83,9 +83,10 @@ class Walk:
             raise too_large(f"{limits.STAND_STEPS:,} states, counted at each attack")
 
     def _survivors(self, after: Ids) -> Ids:
-        reached = np.zeros(len(self._space), np.bool_)
+        fighting = self._space.fighting()
+        reached = np.zeros(len(fighting), np.bool_)
         reached[after] = True
-        return np.flatnonzero(reached & self._space.fighting()).astype(np.int32)
+        return (reached & fighting).nonzero()[0].astype(np.int32)
 
     def optimise(self, banned: NDArray[np.bool_]) -> Policy:
         """Find the least risk of being put out from every state that can come up."""
@@ -113,11 +114,9 @@ class Walk:
                 risk[ids] = risk[event(ids)]
                 continue
             states, defenses = np.nonzero(allowed[index])
-            pairs = ids[states], defenses
+            after, weights = event.against.spread(ids[states], defenses)
             risks = np.full((len(self._names), len(ids)), np.inf)
-            risks[defenses, states] = np.einsum(
-                "ij,ij->i", risk.take(event.against.after(*pairs)), event.against.weights(*pairs)
-            )
+            risks[defenses, states] = np.einsum("ij,ij->i", risk.take(after), weights)
             risk[ids] = least = risks.min(axis=0)
             allowed[index] = (risks <= least * (1 + _EQUAL)).T
             self._opening = event, ids, risks.T
@@ -133,7 +132,7 @@ class Walk:
             return None
         assault, ids, risks = self._opening
         best = _prefer_greedy(risks <= risks.min() * (1 + _EQUAL), assault, ids)[0]
-        greedy = assault.against.by_greedy(ids, assault.health)[0]
+        greedy = assault.against.by_habit(ids, None, assault.health)[0]
         values = {
             name: _survival(max(0.0, 1 - risk), risk > 0, risk < 1 - _EQUAL)
             for name, risk in zip(self._names, risks[0].tolist(), strict=True)
@@ -150,12 +149,12 @@ class Walk:
             if isinstance(event, Passing):
                 after, flow = event(ids), mass
             else:
-                event.against.legal(ids)
+                event.against.meet(ids)
                 picks = policy(index, event, ids)
                 counts = choices.setdefault(event.attacker, np.zeros(len(self._names)))
                 counts += np.bincount(picks, mass, len(self._names))
-                after = event.against.after(ids, picks).ravel()
-                flow = (event.against.weights(ids, picks) * mass[:, None]).ravel()
+                after, weights = event.against.spread(ids, picks)
+                after, flow = after.ravel(), (weights * mass[:, None]).ravel()
             can_fall = can_fall or bool(flow[~self._space.fighting()[after]].any())
             ids = self._survivors(after)
             mass = np.bincount(after, flow, len(self._space))[ids].astype(np.float64)
@@ -177,7 +176,7 @@ def _prefer_greedy(good: NDArray[np.bool_], assault: Assault, ids: Ids) -> NDArr
     """Among equally good defenses, greedy's; failing that, the earliest."""
     picks: NDArray[Any] = good.argmax(axis=1)
     tied = np.flatnonzero(good.sum(axis=1) > 1)
-    greedy = assault.against.by_greedy(ids[tied], assault.health)
+    greedy = assault.against.by_habit(ids[tied], None, assault.health)
     picks[tied] = np.where(good[tied, greedy], greedy, picks[tied])
     return picks
 

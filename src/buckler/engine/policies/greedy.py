@@ -26,15 +26,19 @@ def outcomes(
     return found
 
 
+def _sums(option: Option[Any], amounts: list[tuple[int, ...]]) -> list[int]:
+    return [sum(map(mul, option.chance.weights, column)) for column in zip(*amounts, strict=True)]
+
+
 def expected(option: Option[Any], amounts: list[tuple[int, ...]]) -> tuple[Fraction, ...]:
     """The mean of each place in some amounts, which come one for each result."""
-    weights, total = option.chance.weights, option.chance.total
-    columns = zip(*amounts, strict=True)
-    return tuple(Fraction(sum(map(mul, weights, column)), total) for column in columns)
+    return tuple(Fraction(total, option.chance.total) for total in _sums(option, amounts))
 
 
 def regret(fighter: AnyFighter, option: Option[Any], found: list[Outcome]) -> tuple[Fraction, ...]:
-    return expected(option, [fighter.regret(each.losses, each.backlash) for each in found])
+    """The mean regret. It is a weighted sum of the losses, so they can be added up first."""
+    *losses, backlash = _sums(option, [(*each.losses, each.backlash) for each in found])
+    return tuple(Fraction(n, option.chance.total) for n in fighter.regret(losses, backlash))
 
 
 def pick(fighter: AnyFighter, state: Any, attack: AnyAttack, health: int) -> int:

@@ -52,8 +52,11 @@ def ranks(position: Position, index: int) -> list[int]:
         named = list(dict.fromkeys(who for name in habit for who in position.called(name)))
         found = [named.index(who) - size if who in named else 0 for who in range(size)]
     side = everyone[index].side
-    enemies = sorted((found[who], who) for who in range(size) if everyone[who].side != side)
-    return [len(enemies), *(entry for rank, who in enemies for entry in (who, rank))]
+    enemies = [n for n, other in enumerate(everyone) if other.side != side]
+    enemies.sort(key=found.__getitem__)
+    ranked = [len(enemies)] * (1 + 2 * len(enemies))
+    ranked[1::2], ranked[2::2] = enemies, map(found.__getitem__, enemies)
+    return ranked
 
 
 def has_way_in(who: Combatant) -> bool:
@@ -67,7 +70,9 @@ def targets(position: Position, index: int, unseen: Collection[int] = ()) -> lis
     who, everyone = position.combatants[index], position.combatants
     if not who.will_attack or who.fighter.loses_turn(who.state):
         return []
-    standing = [OUT if n in unseen else other.standing for n, other in enumerate(everyone)]
+    standing = [other.standing for other in everyone]
+    for hidden in unseen:
+        standing[hidden] = OUT
     found, ranked = [0] * len(everyone), ranks(position, index)
     return found[: fight_rules.targets(len(found), ranked, standing, has_way_in(who), found)]
 

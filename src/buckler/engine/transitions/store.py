@@ -63,7 +63,7 @@ class Store:
     @property
     def state_count(self) -> int:
         """One more than the highest state's number."""
-        return int(self.heap[at.STATES_TOP]) // at.STATE_SIZE
+        return self.heap.item(at.STATES_TOP) // at.STATE_SIZE
 
     @property
     def states(self) -> NDArray[np.int32]:

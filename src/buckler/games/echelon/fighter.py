@@ -126,7 +126,8 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
     @by_parts
     def suffer(self, state: State, backlash: int) -> State:
         """E10: hit points stop at 0."""
-        return state._replace(hp=self._less(state.hp, backlash))
+        hp = self._less(state.hp, backlash)
+        return State(hp, state.active_defenses, state.unaware, state.helpless)
 
     @staticmethod
     def _less(number: int, taken: int) -> int:

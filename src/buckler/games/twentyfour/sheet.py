@@ -23,6 +23,7 @@ from buckler.core.fields import (
     weapon_list,
     whole,
 )
+from buckler.core.memo import recent
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
@@ -113,13 +114,18 @@ class Weapon(Model):
 
     def shorthand(self) -> str | dict[str, Any]:
         """As written: only what differs from the catalogue, and the bare name if nothing does."""
-        usual = Weapon.read({"name": self.name})
+        usual = _usual_weapon(self.name)
         changed = {field: value for field, value in self if value != getattr(usual, field)}
         if self.on_crit:
             changed["on_crit"] = self.on_crit.shorthand()
         return (
             {"name": self.name, **changed} if changed or not _catalogued(self.name) else self.name
         )
+
+
+@recent
+def _usual_weapon(name: str) -> Weapon:
+    return Weapon.read({"name": name})
 
 
 class Armor(Model):
@@ -217,7 +223,7 @@ class TwentyFourSheet(Sheet):
     immune: Conditions = ()
     weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, weapon_list)] = ()
     tactics: TwentyFourTactics = TwentyFourTactics()
-    state: TwentyFourState = TwentyFourState()
+    state: TwentyFourState = Field(default_factory=TwentyFourState)
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from buckler.core.fields import keyed
+from buckler.core.memo import recent
 from buckler.core.sheet import UNARMED
 from buckler.core.words import choose, keyword, plain
 from buckler.errors import BadInput
@@ -25,6 +26,7 @@ class State(NamedTuple):
     status: Status
 
 
+@recent
 def intact(gear: Gear) -> frozenset[int]:
     """The slots of the items that aren't broken."""
     return frozenset([slot for slot, left in enumerate(gear) if left])
