@@ -17,6 +17,8 @@ from buckler.core.fields import whole
 STRIDE = 0x9E3779B97F4A7C15
 MIX_A = 0xBF58476D1CE4E5B9
 MIX_B = 0x94D049BB133111EB
+BITS = 53
+"""A draw is a whole number of this many bits, which is what a float can tell apart."""
 _WORD = 2**64 - 1
 
 
@@ -41,16 +43,15 @@ class Rng:
         self._word = _mix(seed)
         self._faces = Random(seed)
 
-    def draw(self) -> float:
-        """The next number in [0, 1)."""
+    def draw(self) -> int:
         self._word = self._word + STRIDE & _WORD
-        return (_mix(self._word) >> 11) / 2**53
+        return _mix(self._word) >> 64 - BITS
 
     def pick(self, count: int) -> int:
         """One of `count` things. No choice takes no draw."""
-        return int(self.draw() * count) if count > 1 else 0
+        return self.draw() * count >> BITS if count > 1 else 0
 
     def roll(self, chance: Chance[Any]) -> list[Faces]:
         """Faces for each of the chance's rolls."""
-        result = chance.results[bisect_right(chance.thresholds, self.draw())]
+        result = chance.results[bisect_right(chance.thresholds, self.draw() / 2**BITS)]
         return chance.faces_for(result, self._faces)

@@ -19,7 +19,7 @@ from buckler.engine.kernels.compiled import outlined
 from buckler.engine.kernels.pointers import Floats, Ints, doubles
 from buckler.engine.kernels.vectors import Vector
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import habit_of, memo, row_of
+from buckler.engine.transitions.lookups import habit_of, memo, outcome_of, row_of
 
 CARE = 0.03
 """What the margin counts for beside the score: about what an estimate's error is."""
@@ -80,7 +80,7 @@ def expect(
     mean_score = mean_margin = score = margin = 0.0
     last = -1
     for result in range(heap[row + at.RESULT_TOTAL]):
-        outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+        outcome = outcome_of(row, result)
         choices = heap[outcome + at.CHOICES]
         if choices:
             outcome = (

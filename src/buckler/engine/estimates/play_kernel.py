@@ -19,10 +19,11 @@ from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Array, Floats, Ints, flat, onward
 from buckler.engine.kernels.vectors import Vector, singles
+from buckler.engine.rng import BITS
 from buckler.engine.sampling import simulate_kernel as runs
-from buckler.engine.sampling.dice_kernel import Word, draw, pick
+from buckler.engine.sampling.dice_kernel import Word, draw, pick, roll
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, memo
+from buckler.engine.transitions.lookups import cell_of, memo, outcome_of, row_of
 
 # What to do with each fight. To DECIDE or to WEIGH, it is taken just as far as its next choice.
 COUNT, LEARN, CHECK, WEIGH, DECIDE = range(5)
@@ -79,7 +80,8 @@ def _fight(
         step, whim, followed = heap[steps.STEPS] + taken * heap[steps.STEP_SIZE], -1.0, True
         if mode == LEARN:
             rng, drawn = draw(rng)
-            whim = drawn / settings[WHIM] if drawn < settings[WHIM] else whim
+            share = drawn / 2.0**BITS
+            whim = share / settings[WHIM] if share < settings[WHIM] else whim
         if not fight[turns.STRIKE]:
             count = turns.advance(heap, fight)
             if not count:
@@ -112,7 +114,10 @@ def _fight(
         if taken == steps.MOST_STEPS:
             steps.learn(heap, weights, taken)
             taken, step = 0, heap[steps.STEPS]
-        rng, outcome = runs.roll_defense(heap, run, fight, rng, cell, place)
+        offer = heap[cell + at.OPTIONS + 2 * place]
+        runs.row(run, runs.USED, target)[runs.column(heap, offer, fight[turns.STRIKE])] += 1
+        rng, result = roll(heap, rng, offer)
+        outcome = outcome_of(row_of(heap, cell, place), result)
         choices = heap[outcome + at.CHOICES]
         if choices:
             outcome = (

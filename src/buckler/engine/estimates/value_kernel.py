@@ -28,7 +28,7 @@ from buckler.engine.transitions.lookups import field, memo
 # are the addresses of lists: the features that are OUTPUTS; and for each combatant, the state whose
 # features were last SUMMED, their sum, the enemies COMING, and the feature of that THREAT.
 VERSION, WORK, BIAS, LEAKS, SIDES, OUTPUTS, SUMMED, SUMS, COMING, THREAT = range(
-    at.CAST + 4, at.CAST + 14
+    turns.ROLES + 1, turns.ROLES + 11
 )
 FEW = 12
 """Up to so many combatants, COMING has a bit for each; in a crowd, it is a count. Where something

@@ -10,7 +10,7 @@ from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import HeapFull, copy, find, insert
 from buckler.engine.kernels.pointers import Array, Ints, doubles, flat, onward
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, habit_of, memo, row_of
+from buckler.engine.transitions.lookups import cell_of, habit_of, memo, outcome_of, row_of
 
 ENDINGS = 3
 
@@ -129,7 +129,7 @@ def _defend(heap: Ints, nodes: Ints, moves: Ints, here: Ints, fight: Ints) -> in
             heap[row + at.RESULT_TOTAL],
         )
         for result in range(results):
-            outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+            outcome = outcome_of(row, result)
             chance += doubles(heap)[shares + result]
             same = result + 1 < results and not nodes[TO_PLAY]
             for entry in range(outcome, outcome + at.OUTCOME_SIZE):

@@ -29,20 +29,24 @@ class Cast:
         """The state that each fighter's losses are counted from."""
         self._owners: dict[Hashable, int] = {}
         roles: list[int] = []
+        numbers: dict[tuple[int, bool], int] = {}
         for index, who in enumerate(everyone):
+            ranks = habits.ranks(position, index)
+            habit = programs.shared(*ranks), habits.has_way_in(who)
             roles += (
                 sides.index(who.side),
                 who.sheet.attacks,
-                programs.shared(*habits.ranks(position, index)),
-                habits.has_way_in(who),
+                *habit,
                 who.fighter.attacks_best,
                 who.fighter.defends_best or all_defend_best,
                 who.sheet.initiative,
                 programs.value(who.name),
                 max(1, who.fighter.health(who.state)),
                 who.fighter.toll(who.state).missing,
+                numbers.setdefault(habit, len(numbers)),
+                max(ranks[2::2], default=0) < 0,
             )
-        header = self.size, fighter.defines("end_round"), fighter.defines("end_turn")
+        header = self.size, fighter.defines("end_round"), fighter.defines("end_turn"), len(numbers)
         store.heap[turns.SIZE : turns.ROLES + 1] = *header, programs.write(roles)
 
     def alike(self, who: Combatant) -> Hashable:

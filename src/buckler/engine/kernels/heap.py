@@ -11,6 +11,7 @@ from buckler.engine.kernels.pointers import Array, Ints, longs
 # Every heap starts with where its free room begins and ends. A table is three entries after them.
 TOP, END = 1, 2
 SLOTS, MASK, FILLED = range(3)
+_CACHE_LINE = 64
 _MULTIPLIER = 0x9E3779B97F4A7C15
 
 
@@ -20,7 +21,8 @@ class HeapFull(MemoryError):
 
 def new_heap(start: int, room: int, *tables: int) -> Array:
     """The system gives it memory only as it is written. Entries before `start` are its owner's."""
-    heap = np.zeros(start + room, np.int32)
+    spare = np.zeros(start + room + _CACHE_LINE // 4, np.int32)
+    heap = spare[-spare.ctypes.data % _CACHE_LINE // 4 :][: start + room]
     heap[TOP], heap[END] = start + 2 * len(tables), len(heap)
     for number, table in enumerate(tables):
         heap[table + SLOTS] = start // 2 + number
@@ -46,17 +48,17 @@ def copy(source: Ints, start: int, target: Ints, to: int, length: int) -> None:
 
 
 @helper
+def scatter(key: int, bits: int) -> int:
+    """A hash of one whole number."""
+    return int(np.int64(np.uint64(key) * np.uint64(_MULTIPLIER) >> np.uint64(64 - bits)))
+
+
+@helper
 def _hash(heap: Ints, key: int, length: int) -> int:
     mixed = np.uint64(0)
     for entry in range(length):
         mixed = (mixed + np.uint64(heap[key + entry] & 0xFFFFFFFF)) * np.uint64(_MULTIPLIER)
     return int(np.int64(mixed >> np.uint64(33)))
-
-
-@helper
-def first_slot(heap: Ints, table: int, key: int, length: int) -> int:
-    """Where `find` will look first, to prefetch. That entry is the address of a record, or 0."""
-    return 2 * (heap[table + SLOTS] + (_hash(heap, key, length) & heap[table + MASK]))
 
 
 @helper

@@ -118,6 +118,13 @@ def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.cast(builder, entry, signature.args[0].dtype, signature.return_type)
 
 
+@define(pointers.fixed, lambda entries, _: entries.read, Pointer, types.Integer)
+def _fixed(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    entry = builder.load(_index(context, builder, signature, args))
+    entry.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return context.cast(builder, entry, signature.args[0].dtype, signature.return_type)
+
+
 @define(operator.setitem, lambda *_: types.none, Pointer, types.Integer, types.Type)
 def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     entry = context.cast(builder, args[2], signature.args[2], signature.args[0].dtype)

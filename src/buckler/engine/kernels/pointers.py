@@ -34,6 +34,11 @@ def doubles(entries: Ints) -> Floats:
     return entries.cast("B").cast("d")
 
 
+def fixed(entries: Ints, place: int) -> int:
+    """An entry that doesn't change while a kernel runs, and so needn't be read again."""
+    return entries[place]
+
+
 def prefetch(entries: Ints, place: int) -> None:
     """Have an entry brought into the processor's cache, without waiting for it."""
 

@@ -6,16 +6,18 @@ room for a list of targets. All up to the standings is its *key*.
 
 from buckler.core.fight_rules import OUT, rank, targets
 from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.pointers import Ints, onward
+from buckler.engine.kernels.pointers import Ints, fixed, onward
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.lookups import cell_of, field, memo
 
 # The fight's entries in the store's header. RESTS and ENDS say whether the game does anything as a
-# round or a turn ends. ROLES is the address of a *role* for each combatant.
-SIZE, RESTS, ENDS, ROLES = range(at.CAST, at.CAST + 4)
+# round or a turn ends. ROLES is the address of a *role* for each combatant, which have so many
+# HABITS between them.
+SIZE, RESTS, ENDS, HABITS, ROLES = range(at.CAST, at.CAST + 5)
 # RANKS is the address of what `fight_rules.targets` takes. HEALTH and MISSING are as it began.
+# Those who rank targets alike have the same HABIT, which is STEADY if it ignores their health.
 SIDE, ATTACKS, RANKS, HAS_WAY_IN, ATTACKS_BEST, DEFENDS_BEST, INITIATIVE, NAME = range(8)
-HEALTH, MISSING, ROLE_SIZE = range(8, 11)
+HEALTH, MISSING, HABIT, STEADY, ROLE_SIZE = range(8, 13)
 
 # ORDER is the address of the turns: a round of them, ROUND_END, then perhaps the rest of a round
 # that is under way, and ROUND_END again. A turn is who takes it plus, for one that was put off,
@@ -33,12 +35,12 @@ for rule in (rank, targets):
 
 @helper
 def role(heap: Ints, who: int) -> Ints:
-    return onward(heap, heap[ROLES] + who * ROLE_SIZE)
+    return onward(heap, fixed(heap, ROLES) + who * ROLE_SIZE)
 
 
 @helper
 def standings(heap: Ints, fight: Ints) -> Ints:
-    return onward(fight, STATES + heap[SIZE])
+    return onward(fight, STATES + fixed(heap, SIZE))
 
 
 @helper
@@ -52,8 +54,8 @@ def put(heap: Ints, fight: Ints, who: int, state: int) -> None:
 
 
 @helper
-def advance(heap: Ints, fight: Ints) -> int:
-    """F2: go on to the next attack and count its habit's targets, or end the round and give 0."""
+def next_attacker(heap: Ints, fight: Ints) -> bool:
+    """F2: go on to the next who would attack, given a target, or else end the round."""
     place, made, size = fight[TURN], fight[MADE], heap[SIZE]
     while True:
         turn = heap[fight[ORDER] + place]
@@ -61,24 +63,41 @@ def advance(heap: Ints, fight: Ints) -> int:
             for who in range(size * heap[RESTS]):
                 put(heap, fight, who, field(heap, fight[STATES + who], at.RESTED))
             fight[TURN], fight[MADE], fight[ATTACKER] = 0, NOT_STARTED, 0
-            return 0
+            return False
         who = turn & RESUMED - 1
         state, its = fight[STATES + who], role(heap, who)
-        if standings(heap, fight)[who] != OUT and heap[state + at.ACTS] != at.IDLE:
+        if heap[state + at.ACTS] != at.IDLE:
             if made == NOT_STARTED:
                 made = max(0, turn // RESUMED - 1)
                 if turn < RESUMED:
                     state = field(heap, state, at.STARTED)
                     put(heap, fight, who, state)
             if made < its[ATTACKS] and heap[state + at.ACTS] == at.ATTACKING:
-                ranks, found = onward(heap, its[RANKS]), candidates(heap, fight)
-                count = targets(size, ranks, standings(heap, fight), its[HAS_WAY_IN] > 0, found)
-                if count:
-                    fight[TURN], fight[MADE], fight[ATTACKER] = place, made, who
-                    return count
+                fight[TURN], fight[MADE], fight[ATTACKER] = place, made, who
+                return True
             if heap[ENDS] and heap[state + at.ENDED] != state:
                 put(heap, fight, who, field(heap, state, at.ENDED))
         place, made = place + 1, NOT_STARTED
+
+
+@helper
+def find_targets(heap: Ints, fight: Ints, found: Ints) -> int:
+    """Count the targets of the attacker's habit. Without any, it gives up its attacks."""
+    its = role(heap, fight[ATTACKER])
+    ranks, way_in = onward(heap, its[RANKS]), its[HAS_WAY_IN] > 0
+    count = targets(heap[SIZE], ranks, standings(heap, fight), way_in, found)
+    if not count:
+        fight[MADE] = its[ATTACKS]
+    return count
+
+
+@helper
+def advance(heap: Ints, fight: Ints) -> int:
+    """Go on to the next attack and count its candidates, or else end the round and give 0."""
+    count = 0
+    while not count and next_attacker(heap, fight):
+        count = find_targets(heap, fight, candidates(heap, fight))
+    return count
 
 
 @helper

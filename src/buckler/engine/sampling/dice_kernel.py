@@ -7,8 +7,8 @@ import numpy as np
 from buckler.core.fight_rules import INITIATIVE, rank
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import Ints, doubles, onward
-from buckler.engine.rng import MIX_A, MIX_B, STRIDE
+from buckler.engine.kernels.pointers import Ints, longs, onward
+from buckler.engine.rng import BITS, MIX_A, MIX_B, STRIDE
 from buckler.engine.transitions import layout as at
 
 Word = Any
@@ -30,24 +30,29 @@ def seeded(seed: int, number: int) -> Word:
 
 
 @helper
-def draw(rng: Word) -> tuple[Word, float]:
+def draw(rng: Word) -> tuple[Word, int]:
     rng += np.uint64(STRIDE)
-    return rng, float(np.int64(_mix(rng) >> np.uint64(11))) / 2.0**53
+    return rng, int(np.int64(_mix(rng) >> np.uint64(64 - BITS)))
 
 
 @helper
 def pick(rng: Word, count: int) -> tuple[Word, int]:
     """No choice takes no draw. Arithmetic sees to that, as a branch is often mispredicted."""
-    return rng + np.uint64(STRIDE) * np.uint64(count > 1), int(draw(rng)[1] * count)
+    return rng + np.uint64(STRIDE) * np.uint64(count > 1), draw(rng)[1] * count >> BITS
 
 
 @helper
 def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
     """The place of an offer's result."""
     rng, drawn = draw(rng)
-    result = heap[offer + at.GUIDE + int(drawn * at.GUIDE_SIZE)]
-    thresholds = onward(doubles(heap), heap[offer + at.THRESHOLDS])
-    result += thresholds[result] <= drawn  # spares the loop most of its mispredicted branches
+    result = heap[offer + at.GUIDE + (drawn >> heap[offer + at.SLICE_BITS])]
+    thresholds = onward(longs(heap), heap[offer + at.THRESHOLDS])
+    # These spare the loop most of its mispredicted branches.
+    result += (
+        (thresholds[result] <= drawn)
+        + (thresholds[result + 1] <= drawn)
+        + (thresholds[result + 2] <= drawn)
+    )
     while thresholds[result] <= drawn:
         result += 1
     return rng, result

@@ -23,13 +23,15 @@ class Run:
     def __init__(self, position: Position, seed: int) -> None:
         self.position, everyone, sides = position, position.combatants, len(position.sides)
         self.cast: Cast | None = None
+        self.shortcuts = np.zeros(0, np.int32)
+        """`habit_kernel`'s, which go with the cast's store."""
         rounds = (position.unattended().last_round or 0) - max(position.round, 1) + 1
         totals = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
         self._shapes = {
             kernel.ENDINGS: (sides + 2, rounds + 1),
             kernel.EXAMPLES: (sides + 2, rounds + 1),
             kernel.TOTALS: (len(everyone), at.LOSSES + totals),
-            kernel.USED: (len(everyone), max(len(w.fighter.defense_names) for w in everyone)),
+            kernel.USED: (len(everyone), 1 + max(len(w.fighter.defense_names) for w in everyone)),
             kernel.TOLL: (sides, 2 * at.LOSSES),
         }
         size = kernel.SETTINGS + sum(rows * width for rows, width in self._shapes.values())
@@ -62,7 +64,9 @@ def play_by_habit(run: Run, first: int, last: int) -> None:
     if not run.cast or run.cast.store.fullness > FULL:
         run.cast = None
         run.start(Cast(run.position))
+        run.shortcuts = np.zeros(habit_kernel.SHORTCUT_SIZE << habit_kernel.SHORTCUT_BITS, np.int32)
     assert run.cast
-    start, notes = run.fights[0], np.zeros((kernel.AT_ONCE, habit_kernel.NOTES), np.int64)
-    arrays = run.cast.store.heap, run.counts, start, np.tile(start, kernel.AT_ONCE), notes
-    compiled(habit_kernel.play)(*arrays, first, last)
+    heap, start = run.cast.store.heap, run.fights[0]
+    width = habit_kernel.NOTES + len(start) + heap[turns.HABITS] * run.cast.size
+    rows = np.zeros((kernel.AT_ONCE, width + width % 2), np.int32)
+    compiled(habit_kernel.play)(heap, run.counts, run.shortcuts, start, rows, first, last)

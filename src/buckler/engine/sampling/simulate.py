@@ -277,7 +277,7 @@ def _report(encounter: Encounter, seed: int, workers: Workers, exact_play: bool)
         counts[_UNFINISHED],
         lengths(endings.sum(axis=0)),
         tuple(
-            _fortunes(who, starts[who.fighter], totals[index], used[index])
+            _fortunes(who, starts[who.fighter], totals[index], used[index][1:])
             for index, who in enumerate(present.combatants)
         ),
         replay(commonest),

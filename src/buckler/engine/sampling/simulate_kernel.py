@@ -3,28 +3,29 @@
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import copy
-from buckler.engine.kernels.pointers import Ints, onward
-from buckler.engine.sampling.dice_kernel import Word, roll, roll_initiative, seeded
+from buckler.engine.kernels.pointers import Ints, fixed, onward
+from buckler.engine.sampling.dice_kernel import Word, roll_initiative, seeded
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import memo, row_of
+from buckler.engine.transitions.lookups import field
 
 # Entries of a *run*: its settings, then where in it each count starts, and how wide its rows are.
 # ENDINGS has the fights by how they end (unfinished, drawn, each side's win) and by length, and
-# EXAMPLES the first of each. TOTALS sums each combatant's last summary, and USED its defenses. TOLL
-# has each side's three counts, and then which tally last added to each.
+# EXAMPLES the first of each. TOTALS sums each combatant's last summary. USED has the maneuvers
+# against it, then each of its defenses. TOLL has each side's three counts, and then which tally
+# last added to each.
 # INITIATIVE is the offer of its roll, if a fight opens with one, and EACH_ROUND the same for later
 # rounds. NEW_ORDER is where the order that they give is written.
 SEED, MOST_ROUNDS, INITIATIVE, EACH_ROUND, NEW_ORDER, TALLIES = range(6)
 ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(6, 16, 2)
 SETTINGS = 16
 
-AT_ONCE = 8
+AT_ONCE = 16
 """Each step of a fight waits on the one before, so this many fights take their steps in turn."""
 
 
 @helper
 def row(run: Ints, count: int, number: int) -> Ints:
-    return onward(run, run[count] + number * run[count + 1])
+    return onward(run, fixed(run, count) + number * fixed(run, count + 1))
 
 
 @helper
@@ -45,17 +46,9 @@ def reorder(heap: Ints, run: Ints, fight: Ints, rng: Word, occasion: int) -> Wor
 
 
 @helper
-def roll_defense(
-    heap: Ints, run: Ints, fight: Ints, rng: Word, cell: int, place: int
-) -> tuple[Word, int]:
-    """The outcome that the dice give."""
-    offer, counted = (
-        heap[cell + at.OPTIONS + 2 * place],
-        1 - heap[fight[turns.STRIKE] + at.IS_MANEUVER],
-    )
-    row(run, USED, fight[turns.TARGET])[heap[offer + at.DEFENSE]] += counted
-    rng, result = roll(heap, rng, offer)
-    return rng, row_of(heap, cell, place) + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+def column(heap: Ints, offer: int, strike: int) -> int:
+    """Where in USED a defense is counted."""
+    return 0 if heap[strike + at.IS_MANEUVER] else 1 + heap[offer + at.DEFENSE]
 
 
 @helper
@@ -70,7 +63,7 @@ def count_ending(run: Ints, number: int, verdict: int, rounds_ended: int) -> Non
 def count_states(heap: Ints, run: Ints, fight: Ints, times: int) -> None:
     run[TALLIES] += 1
     for who in range(heap[turns.SIZE]):
-        summary, its = memo(heap, fight[turns.STATES + who], at.SUMMARY, 0), turns.role(heap, who)
+        summary, its = field(heap, fight[turns.STATES + who], at.SUMMARY), turns.role(heap, who)
         toll = row(run, TOLL, its[turns.SIDE])
         for entry in range(heap[summary]):
             amount = heap[summary + 1 + entry]

@@ -62,7 +62,8 @@ class Route:
             at.NEW_CELL, keys[rolls, turns.STATES + targets[rolls]], keys[rolls, turns.STRIKE]
         )
         offers = store.heap[cells + at.OPTIONS + 2 * links[rolls, nodes.CHOICE]]
-        self._defenses = store.heap[offers + at.DEFENSE]
+        maneuvers = store.heap[keys[rolls, turns.STRIKE] + at.IS_MANEUVER]
+        self._columns = np.where(maneuvers, 0, 1 + store.heap[offers + at.DEFENSE])
         kinds = np.select(
             [targets == nodes.OVER, targets == nodes.NEW_ROUND], [FIGHT_ENDS, ROUND_ENDS], -counts
         )
@@ -90,12 +91,8 @@ class Route:
     def finish(self, run: Run) -> None:
         """Once all threads stop: count the defenses and the last states that were visited."""
         visits, keys, heap = self._visits.pop(run), self.graph.keys, self.graph.cast.store.heap
-        attacks = visits[self._rolls] * (1 - heap[keys[self._rolls, turns.STRIKE] + at.IS_MANEUVER])
-        np.add.at(
-            run.count(simulate_kernel.USED),
-            (keys[self._rolls, turns.TARGET], self._defenses),
-            attacks,
-        )
+        places = keys[self._rolls, turns.TARGET], self._columns
+        np.add.at(run.count(simulate_kernel.USED), places, visits[self._rolls])
         visits[self._rolls] = 0
         ends = np.flatnonzero(visits)
         compiled(walk_kernel.count_ends)(

@@ -8,7 +8,7 @@ from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import HeapFull, allocate, copy, find, insert
 from buckler.engine.kernels.pointers import Ints, at_address, call_python, doubles, longs
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import fill
+from buckler.engine.transitions.lookups import fill, outcome_of
 
 _ROUNDING = 1e-14  # of a sum, against the size of its terms
 _NEVER = 2**31 - 1
@@ -25,7 +25,7 @@ def _ask_python(heap: Ints, question: int, subject: int, detail: int) -> int:
 def _run(heap: Ints, state: int, topic: int, a: int, b: int, c: int, again: bool) -> int:
     """Run a program and give its address. `again` says that only `c` has changed."""
     owner = heap[state + at.OWNER]
-    program = heap[owner + topic] or _ask_python(heap, at.TRACE, owner, topic)
+    program = heap[owner + topic % at.TOPICS] or _ask_python(heap, at.TRACE, owner, topic)
     copy(heap, state + at.PARTS, heap, program + at.INPUTS, at.MOST_PARTS)
     last = program + at.OUTPUTS - 1
     heap[last - 2], heap[last - 1], heap[last] = a, b, c
@@ -59,16 +59,16 @@ def _state(heap: Ints, owner: int, program: int) -> int:
     heap[new + at.OWNER] = owner
     for part in range(at.MOST_PARTS):
         heap[new + at.PARTS + part] = heap[heap[program + at.OUTPUTS + part]]
-    known = find(heap, at.STATES, new, at.STATE_KEY)
+    known = find(heap, at.STATES, new + at.OWNER, at.STATE_KEY)
     if known:
-        return known
-    if new + 2 * at.STATE_SIZE > heap[at.STATES_END]:
+        return known - at.OWNER
+    if new >= at.MOST_STATES * at.STATE_SIZE:
         raise HeapFull
     described = _run(heap, new, at.DESCRIPTION, 0, 0, 0, False)
     for field in range(3):
         heap[new + at.STANDING + field] = _number(heap, described, field)
     heap[at.ANY_HELD] |= heap[new + at.HOLDER] != 0
-    insert(heap, at.STATES, new, at.STATE_KEY)
+    insert(heap, at.STATES, new + at.OWNER, at.STATE_KEY)
     heap[at.STATES_TOP] += at.STATE_SIZE
     return new
 
@@ -83,7 +83,7 @@ def _memo(heap: Ints, state: int, topic: int, given: int) -> int:
     if topic == at.FEATURES:
         for feature in range(at.MOST_NUMBERS):
             heap[state + topic + feature] = _number(heap, program, feature)
-    elif topic < at.IN_STATE:
+    elif topic % at.TOPICS < at.IN_STATE:
         heap[state + topic] = found
     else:
         memo = allocate(heap, 4)
@@ -129,7 +129,7 @@ def _row(heap: Ints, cell: int, place: int) -> int:
         copy(heap, at.KEY, heap, row, at.ROW_KEY)
         heap[row + at.RESULT_TOTAL] = count
         for result in range(count):
-            outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+            outcome = outcome_of(row, result)
             _resolve(heap, row, outcome, blow, heap[results + 1 + result], result > 0)
         for result in range(count * heap[strike + at.OPEN]):
             given = heap[results + 1 + result]
@@ -137,7 +137,7 @@ def _row(heap: Ints, cell: int, place: int) -> int:
             if blows:
                 choices = allocate(heap, 1 + at.OUTCOME_SIZE * heap[blows])
                 heap[choices] = heap[blows]
-                heap[row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result + at.CHOICES] = choices
+                heap[outcome_of(row, result) + at.CHOICES] = choices
                 for choice in range(heap[blows]):
                     outcome = choices + 1 + at.OUTCOME_SIZE * choice
                     _resolve(heap, row, outcome, heap[blows + 1 + choice], given, False)
@@ -161,7 +161,7 @@ def _greedy(heap: Ints, cell: int, health: int) -> int:
         for entry in range(1, size + 1):
             regret = scale = 0.0
             for result in range(heap[row + at.RESULT_TOTAL]):
-                outcome = row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+                outcome = outcome_of(row, result)
                 after, backlash = heap[outcome + at.AFTER], heap[outcome + at.BACKLASH]
                 then = heap[after + at.REGRET] or fill(heap, at.NEW_MEMO, after, at.REGRET, 0)
                 term = heap[then + entry] - heap[before + entry]

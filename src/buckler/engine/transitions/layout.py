@@ -6,7 +6,7 @@ whole number n, 2n + 1.
 
 # The header. PYTHON and FILL are places among the 64-bit entries: what to call for a new answer.
 PYTHON, FILL = 2, 3
-QUESTION, SUBJECT, DETAIL, STATES_TOP, STATES_END, OUTCOMES, ANY_HELD = range(8, 15)
+QUESTION, SUBJECT, DETAIL, STATES_TOP, OUTCOMES, ANY_HELD = range(8, 14)
 CALLS, STATES, CELLS, ROWS, MEMOS = range(16, 36, 4)  # hash tables
 CAST = 36  # the fight's own entries start here
 KEY = 64  # room to write a key that is being looked for
@@ -18,24 +18,27 @@ CALL, TRACE, PICK = range(3)
 # Questions for `filling.answer`.
 NEW_STATE, NEW_MEMO, NEW_CELL, NEW_ROW, NEW_HABIT = range(5)
 
-# A *state*. States lie side by side from FIRST_STATE, so each also has a number.
-STATE_SIZE, MOST_PARTS = 24, 6
-FIRST_STATE = 8 * STATE_SIZE
-OWNER, PARTS = 0, 1
-STATE_KEY = PARTS + MOST_PARTS
-STANDING, ACTS, HOLDER = range(STATE_KEY, STATE_KEY + 3)
+# A *state*. States lie side by side from FIRST_STATE, so each also has a number. What every turn
+# reads is packed close, to stay in the processor's cache. The rest is in *blocks* further on.
+STATE_SIZE, MOST_PARTS, MOST_STATES = 8, 6, 1_500_000
+FIRST_STATE = 24 * STATE_SIZE
+BLOCK = (MOST_STATES + 1) * STATE_SIZE
+STATES_END = 4 * BLOCK
+STANDING, ACTS, HOLDER = range(3)
+OWNER, PARTS, STATE_KEY = BLOCK, BLOCK + 1, 1 + MOST_PARTS
 IDLE, HOLDING, ATTACKING = range(3)  # what it ACTS by on its turn
 NEWLY_HELD = 1  # a HOLDER is 0, or this until the attacker is named, or the value of a name
 
-# Topics. Each has a program, whose address is at that place in a state's *owner*. The answers to
-# the first are kept at the same place in the state, once asked for, and the others in MEMOS.
-EXERTED, STARTED, ENDED, RESTED, ATTACK, REGRET, FEATURES = range(10, 17)
+# Topics. The answers to the first are kept at that place in the state, once asked for, and the
+# others in MEMOS. Each has a program, whose address is in a state's *owner* at `topic % TOPICS`.
+EXERTED, STARTED, ENDED, RESTED, ATTACK = range(3, 8)
+REGRET, FEATURES, SUMMARY = OWNER + STATE_KEY, 2 * BLOCK, 3 * BLOCK
 FEATURE_COUNT = MOST_PARTS + 1
 SPENT = FEATURES + FEATURE_COUNT  # it comes with them: a number for what a new turn would restore
-IN_STATE = FEATURES + 1
-SUMMARY, SUFFERED, HELD, ACTIONS, WAY_IN, EXERTED_BY, THREAT = range(17, 24)
-DESCRIPTION, MENU, RESOLVED, CHOICE = range(24, 28)
-TOPICS = 32
+IN_STATE, TOPICS = 25, 64
+SUFFERED, HELD, ACTIONS, WAY_IN, EXERTED_BY, THREAT = range(IN_STATE, 31)
+DESCRIPTION, MENU, RESOLVED, CHOICE = range(31, 35)
+assert BLOCK % TOPICS == STATE_SIZE, "or two topics would share a program"
 BACKLASH_REGRET = 0  # in an owner: a list of what one point of backlash adds to each regret
 
 # A *program* is a run of calls. Each call is a function's number, how many arguments and results it
@@ -58,10 +61,9 @@ ACTION_STRIKE, ACTION_VALUE, AT_HOLDER, PROMISING, ACTION_SIZE = range(5)
 # The list that is a state's *summary* has these, then its losses, then each item's breakage.
 IS_OUT, IS_DEAD, MISSING, LOSSES = range(4)
 
-# An *offer* is one option on a menu. SHARES and THRESHOLDS are places among the floats, and the
-# GUIDE has the first result that each of equal slices of a draw can give.
-DEFENSE, DEFENSE_VALUE, RESULTS, SHARES, THRESHOLDS, GUIDE = range(6)
-GUIDE_SIZE = 64
+# An *offer* is one option on a menu. SHARES and THRESHOLDS are places among the 64-bit entries.
+# Draws that differ only in their last SLICE_BITS are a slice, whose first result is in the GUIDE.
+DEFENSE, DEFENSE_VALUE, RESULTS, SHARES, THRESHOLDS, SLICE_BITS, GUIDE = range(7)
 
 # A *menu* is the place of its owner's habit or else WEIGHED, and a list of offers.
 WEIGHED = -1

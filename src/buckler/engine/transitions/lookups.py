@@ -1,7 +1,7 @@
 """How kernels read a store. Whatever it lacks is worked out on the spot."""
 
 from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.heap import find, first_slot
+from buckler.engine.kernels.heap import find
 from buckler.engine.kernels.pointers import Array, Ints, call_kernel, flat, longs
 from buckler.engine.transitions import layout as at
 
@@ -34,14 +34,13 @@ def cell_of(heap: Ints, state: int, strike: int) -> int:
 
 
 @helper
-def cell_slot(heap: Ints, state: int, strike: int) -> int:
-    heap[at.KEY], heap[at.KEY + 1] = state, strike
-    return first_slot(heap, at.CELLS, at.KEY, 2)
+def row_of(heap: Ints, cell: int, place: int) -> int:
+    return heap[cell + at.OPTIONS + 2 * place + 1] or fill(heap, at.NEW_ROW, cell, place, 0)
 
 
 @helper
-def row_of(heap: Ints, cell: int, place: int) -> int:
-    return heap[cell + at.OPTIONS + 2 * place + 1] or fill(heap, at.NEW_ROW, cell, place, 0)
+def outcome_of(row: int, result: int) -> int:
+    return row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
 
 
 @helper
@@ -62,6 +61,7 @@ def look_up(records: Array, question: int, asked: Array, answers: Array) -> None
         elif question == at.NEW_HABIT:
             answers[place] = habit_of(heap, a, b)
         elif question == at.NEW_MEMO:
-            answers[place] = field(heap, a, b) if b < at.IN_STATE else memo(heap, a, b, c)
+            in_state = b % at.TOPICS < at.IN_STATE
+            answers[place] = field(heap, a, b) if in_state else memo(heap, a, b, c)
         else:
             answers[place] = fill(heap, question, a, b, c)

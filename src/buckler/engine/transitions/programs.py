@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from buckler.engine.kernels.heap import allocate
-from buckler.engine.kernels.pointers import Array, doubles, flat
+from buckler.engine.kernels.pointers import Array, Ints, flat
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.tracing import Call, Path, Place, Plan, Symbol, filler, shape
 
@@ -43,11 +43,11 @@ class Programs:
             heap[place] = entry
         return address
 
-    def write_floats(self, entries: Sequence[float]) -> int:
-        """The place of a new record among the heap's floats."""
-        first, floats = allocate(self._heap, 2 * len(entries)) // 2, doubles(self._heap)
+    def write_wide(self, view: Callable[[Ints], Any], entries: Sequence[float]) -> int:
+        """The place of a new record among the heap's `doubles` or `longs`."""
+        first, wide = allocate(self._heap, 2 * len(entries)) // 2, view(self._heap)
         for place, entry in enumerate(entries, first):
-            floats[place] = entry
+            wide[place] = entry
         return first
 
     def shared(self, *entries: int) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from buckler.engine.kernels.compiled import address_of, compiled
-from buckler.engine.kernels.heap import END, TOP, new_heap
+from buckler.engine.kernels.heap import TOP, new_heap
 from buckler.engine.kernels.pointers import flat, longs
 from buckler.engine.transitions import filling, lookups
 from buckler.engine.transitions import layout as at
@@ -22,7 +22,6 @@ Numbers = NDArray[np.int64]
 Progress = Callable[[int, int | None], None]
 """Told the work done and, where it is known, the whole. It may raise to stop the work."""
 
-_STATES = 1_500_000
 _ROOM = 64_000_000
 
 
@@ -40,9 +39,8 @@ def collector_paused() -> Iterator[None]:
 
 class Store:
     def __init__(self) -> None:
-        states_end = _STATES * at.STATE_SIZE
-        self.heap = new_heap(states_end, _ROOM, at.CALLS, at.STATES, at.CELLS, at.ROWS, at.MEMOS)
-        self.heap[[at.STATES_TOP, at.STATES_END]] = at.FIRST_STATE, states_end
+        self.heap = new_heap(at.STATES_END, _ROOM, at.CALLS, at.STATES, at.CELLS, at.ROWS, at.MEMOS)
+        self.heap[at.STATES_TOP] = at.FIRST_STATE
         self._topics = Topics(self.heap)
         self.programs = self._topics.programs
         self.strike, self.offer = self._topics.strike, self._topics.offer
@@ -63,7 +61,7 @@ class Store:
     @property
     def state_count(self) -> int:
         """One more than the highest state's number."""
-        return self.heap.item(at.STATES_TOP) // at.STATE_SIZE
+        return int(self.heap.item(at.STATES_TOP)) // at.STATE_SIZE
 
     @property
     def states(self) -> NDArray[np.int32]:
@@ -72,10 +70,8 @@ class Store:
 
     @property
     def fullness(self) -> float:
-        used = self.heap[TOP] - self.heap[at.STATES_END]
-        return float(
-            max(self.state_count / _STATES, used / (self.heap[END] - self.heap[at.STATES_END]))
-        )
+        used = int(self.heap[TOP]) - at.STATES_END
+        return max(self.state_count / at.MOST_STATES, used / _ROOM)
 
     def owner(self, owner: Owner) -> int:
         """The address of a new owner."""

@@ -1,5 +1,6 @@
 """What each topic of a store asks of a game, and how its answers are written in the heap."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -11,8 +12,9 @@ from numpy.typing import NDArray
 from buckler.core import fight_rules
 from buckler.core.chance import Chance
 from buckler.core.game import THE_ATTACKER, AnyAttack, AnyFighter, Choice, Option, Toll
-from buckler.engine.kernels.pointers import flat
+from buckler.engine.kernels.pointers import doubles, flat, longs
 from buckler.engine.policies import greedy, habits
+from buckler.engine.rng import BITS
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.programs import Programs
 from buckler.engine.transitions.tracing import Symbol, Traced, call
@@ -61,7 +63,8 @@ class Topics:
         if question == at.CALL:
             self.programs.make_call(subject, detail)
         elif question == at.TRACE:
-            heap[at.SUBJECT] = heap[subject + detail] = self._trace(self.owners[subject], detail)
+            program = self._trace(self.owners[subject], detail)
+            heap[at.SUBJECT] = heap[subject + detail % at.TOPICS] = program
         else:
             state, attack = (
                 heap[subject + at.CELL_STATE],
@@ -71,7 +74,7 @@ class Topics:
             heap[at.SUBJECT] = greedy.pick(fighter, self.state_at(state), attack, detail)
 
     def state_at(self, address: int) -> Any:
-        owner, *parts = self.heap[address : address + at.STATE_KEY].tolist()
+        owner, *parts = self.heap[address + at.OWNER :][: at.STATE_KEY].tolist()
         return self.owners[owner].whole([self.programs.thing(part) for part in parts])
 
     def _trace(self, owner: Owner, topic: int) -> int:
@@ -193,15 +196,18 @@ class Topics:
         if key not in self._offers:
             # The number of ways that the dice can fall goes just before their shares.
             shares = [float(chance.total), *(weight / chance.total for weight in chance.weights)]
-            steps, slices = chance.thresholds, range(at.GUIDE_SIZE)
+            steps = [math.ceil(step * 2**BITS) for step in (*chance.thresholds, 1, 1)]
+            count = len(chance.results)
+            bits = BITS if count <= 4 else BITS - count.bit_length()
             self._offers[key] = programs.write(
                 [
                     number,
                     programs.value(defense),
                     programs.listed(map(programs.value, chance.results)),
-                    programs.write_floats(shares) + 1,
-                    programs.write_floats(steps),
-                    *(bisect_right(steps, n / at.GUIDE_SIZE) for n in slices),
+                    programs.write_wide(doubles, shares) + 1,
+                    programs.write_wide(longs, steps),
+                    bits,
+                    *(bisect_right(steps, n) for n in range(0, 2**BITS, 2**bits)),
                 ]
             )
         return self._offers[key]
