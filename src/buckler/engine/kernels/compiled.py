@@ -57,11 +57,12 @@ def _version() -> str:
 
 
 def _compile(kernel: Callable[..., Any]) -> Any:
-    from buckler.engine.kernels.intrinsics import ForgivingCache, define_helper, numba
+    from buckler.engine.kernels.intrinsics import define_helper
+    from buckler.engine.kernels.pipeline import ForgivingCache, Pipeline, numba
 
     while _helpers:
         define_helper(*_helpers.pop())
-    made = numba.njit(kernel, nogil=True, **_OPTIONS)
+    made = numba.njit(kernel, nogil=True, pipeline_class=Pipeline, **_OPTIONS)
     usual = numba.config.CACHE_DIR
     folder = Path(usual or user_cache_path("buckler")) / f"kernels-{_version()}"
     numba.config.CACHE_DIR = str(folder)

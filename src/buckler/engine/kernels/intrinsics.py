@@ -1,33 +1,16 @@
-"""The code for `pointers.py`. All that Buckler takes from numba's internals is here."""
+"""The code that numba is given for `pointers.py`, `vectors.py` and calls of helpers."""
 
 import operator
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
 from buckler.engine.kernels import pointers, vectors
+from buckler.engine.kernels.pipeline import STAND_INS, compile_helper, numba
 
-numba: Any = import_module("numba")
 ir: Any = import_module("llvmlite.ir")
 types, extending, cgutils = numba.types, numba.extending, numba.core.cgutils
-
-
-class ForgivingCache(numba.core.caching.FunctionCache):  # type: ignore[misc]
-    """A cache that is damaged, or can't be written, only costs the time to compile."""
-
-    def load_overload(self, *args: Any) -> Any:
-        try:
-            return super().load_overload(*args)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, *args: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*args)
 
 
 def address_of(kernel: Any) -> int:
@@ -64,33 +47,9 @@ def define(function: Any, gives: Callable[..., Any], *takes: Any) -> Callable[[A
     return extending.lower_builtin(function, *takes)  # type: ignore[no-any-return]
 
 
-class _LinkedOnly(numba.core.codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A helper's code, which is optimised and made runnable only as part of a kernel."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
 def define_helper(function: Callable[..., Any], inline: bool) -> None:
-    """Let kernels call a function. numba's own way takes twice as long to compile."""
-    target, flags = numba.core.registry.cpu_target, numba.core.compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.forceinline, flags.error_model = inline, "numpy"
-
-    @cache
-    def made(*given: Any) -> Any:
-        library = _LinkedOnly(target.target_context.codegen(), function.__name__)
-        contexts = target.typing_context, target.target_context
-        return numba.core.compiler.compile_extra(
-            *contexts, function, given, None, flags, {}, library
-        )
-
+    """Let kernels call a function."""
+    made = cache(lambda *given: compile_helper(function, inline, given))
     takes = [types.Type] * function.__code__.co_argcount
 
     @define(function, lambda *given: made(*given).signature.return_type, *takes)
@@ -98,6 +57,36 @@ def define_helper(function: Callable[..., Any], inline: bool) -> None:
         helper = made(*signature.args)
         context.add_linking_libs([helper.library])
         return context.call_internal(builder, helper.fndesc, helper.signature, args)
+
+
+def _whole() -> None: ...
+def _least() -> None: ...
+def _most() -> None: ...
+
+
+STAND_INS.update({int: _whole, min: _least, max: _most})
+
+
+@define(_whole, lambda _: types.int64, types.Type)
+def _int(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return context.cast(builder, args[0], signature.args[0], types.int64)
+
+
+def _extreme(sign: str, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.return_type
+    first, second = (
+        context.cast(builder, *each, kind) for each in zip(args, signature.args, strict=True)
+    )
+    compare = builder.fcmp_ordered if kind == types.float64 else builder.icmp_signed
+    return builder.select(compare(sign, second, first), second, first)
+
+
+def _wider(*given: Any) -> Any:
+    return types.float64 if types.float64 in given else types.int64
+
+
+define(_least, _wider, types.Type, types.Type)(partial(_extreme, "<"))
+define(_most, _wider, types.Type, types.Type)(partial(_extreme, ">"))
 
 
 def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
