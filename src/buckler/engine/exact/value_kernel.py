@@ -50,15 +50,18 @@ def find_loops(graph: Array, steps: Array, work: Array, order: Array, first: int
                 clock, height = clock + 1, height + 1
                 seen[node], low[node], stack[height - 1] = clock, clock, node
                 cursor[node] = links[node * LINK_SIZE + FIRST_MOVE]
-            if cursor[node] < links[node * LINK_SIZE + LAST_MOVE]:
-                other = moves[MOVE_SIZE * cursor[node] + TO]
-                if other >= first and not seen[other]:
-                    depth += 1
-                    path[depth] = other
-                    continue
-                cursor[node] += 1
-                if other >= first and low[other] < low[node]:
-                    low[node] = low[other]
+            move, least, other = cursor[node], low[node], 0
+            while move < links[node * LINK_SIZE + LAST_MOVE]:
+                other = moves[MOVE_SIZE * move + TO]
+                if other >= first:
+                    if not low[other]:
+                        break
+                    least = min(least, low[other])
+                move += 1
+            cursor[node], low[node] = move, least
+            if move < links[node * LINK_SIZE + LAST_MOVE]:
+                depth += 1
+                path[depth] = other
                 continue
             depth, start = depth - 1, placed
             while low[node] == seen[node]:
