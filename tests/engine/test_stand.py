@@ -68,7 +68,7 @@ def brute_force(fight, name, events):
                 Fraction(weight, option.chance.total) * last(later, at + 1)
                 for weight, later in zip(
                     option.chance.weights,
-                    [each.state for each in greedy.outcomes(fighter, state, attack, option, 0)],
+                    greedy.outcomes(fighter, state, attack, option, 0).states,
                     strict=True,
                 )
             )

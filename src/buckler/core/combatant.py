@@ -20,18 +20,18 @@ class Combatant:
     state: Any
     fled: bool = False
 
-    @cached_property
+    @property
     def is_out(self) -> bool:
-        return self.fighter.is_out(self.state)
+        return self.fighter.is_out(self.state) if self.fled else self.standing == fight_rules.OUT
 
     @cached_property
     def standing(self) -> int:
         """As `fight_rules` needs it. The fled count as OUT."""
         fighter, state = self.fighter, self.state
-        out = self.fled or self.is_out
+        out = self.fled or fighter.is_out(state)
         return fight_rules.standing(out, fighter.shelter(state), fighter.health(state))
 
-    @cached_property
+    @property
     def takes_turns(self) -> bool:
         return self.standing != fight_rules.OUT and self.fighter.takes_turns(self.state)
 

@@ -14,7 +14,7 @@ _IN_USE: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
     """Remember every answer. Keep the result on an object, so that the cache goes with it."""
-    return cast(Callable[P, T], functools.cache(function))
+    return cast("Callable[P, T]", functools.cache(function))
 
 
 def cached_with(function: Callable[..., T], *first: Hashable) -> Callable[..., T]:
@@ -22,9 +22,9 @@ def cached_with(function: Callable[..., T], *first: Hashable) -> Callable[..., T
     found = _IN_USE.get((function, first))
     if found is None:
         found = _IN_USE[function, first] = cached(functools.partial(function, *first))
-    return cast(Callable[..., T], found)
+    return cast("Callable[..., T]", found)
 
 
 def recent(function: Callable[P, T]) -> Callable[P, T]:
     """Remember the latest answers only, which is safe at module level."""
-    return cast(Callable[P, T], functools.lru_cache(maxsize=256)(function))
+    return cast("Callable[P, T]", functools.lru_cache(maxsize=256)(function))

@@ -19,9 +19,10 @@ DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015
 
 def keyword(text: str) -> str:
     """The one spelling of a word, whatever its case, spacing, accents or side of the Atlantic."""
-    seen = INVISIBLE.sub("", text)
-    folded = unicodedata.normalize("NFKC", seen).casefold().translate(DASHES).replace("’", "'")
-    joined = "_".join(folded.replace("-", " ").replace("_", " ").split())
+    if not text.isascii():
+        seen = INVISIBLE.sub("", text)
+        text = unicodedata.normalize("NFKC", seen).translate(DASHES).replace("’", "'")
+    joined = "_".join(text.casefold().replace("-", " ").replace("_", " ").split())
     return joined.replace("armour", "armor").replace("defence", "defense")
 
 

@@ -11,6 +11,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import counted
+from buckler.engine.collector import collector_paused
 from buckler.engine.policies import habits
 from buckler.engine.rng import Rng, settle_seed
 from buckler.errors import TooLarge
@@ -83,7 +84,8 @@ def fight(
     encounter: Encounter, seed: int | None = None, *, studying: Progress | None = None
 ) -> Fight:
     """Play the encounter to its end by tactics. The same seed gives the same fight."""
-    return play_out(encounter, settle_seed(seed), _best_play(encounter, studying))
+    with collector_paused():
+        return play_out(encounter, settle_seed(seed), _best_play(encounter, studying))
 
 
 def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:

@@ -9,6 +9,7 @@ import numpy as np
 from buckler import limits
 from buckler.core.position import Position
 from buckler.engine.best import usual_work
+from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.study import Study
 from buckler.engine.exact.duel import Floats, is_duel
@@ -16,7 +17,7 @@ from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph, keeps_order
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast
-from buckler.engine.transitions.store import Progress, collector_paused
+from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
 _QUICK_STATES = 60_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 from buckler.core import machine
@@ -105,7 +105,8 @@ def _gains(odds: Odds, ours: OptionOdds, theirs: OptionOdds) -> Iterator[str]:
 def _finishes(odds: Odds, row: OptionOdds) -> float:
     who, health = odds.defender, odds.attacker.fighter.health(odds.attacker.state)
     found = greedy.outcomes(who.fighter, who.state, odds.attack, row.option, health)
-    return float(greedy.expected(row.option, [(each.backlash >= health,) for each in found])[0])
+    chance = row.option.chance
+    return sum(compress(chance.weights, (each >= health for each in found.backlash))) / chance.total
 
 
 def _loss(name: str) -> str:

@@ -98,13 +98,13 @@ def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -
     for option in menu.options:
         found = greedy.outcomes(fighter, target.state, attack, option, health)
         regrets.append(greedy.regret(fighter, option, found))
-        means = greedy.expected(option, [(*each.losses, each.backlash) for each in found])
+        means = greedy.expected(option, found)
         hit, out, total = 0, 0, option.chance.total
         grades: Counter[tuple[int, str]] = Counter()
-        for (result, weight), outcome in zip(option.chance.items(), found, strict=True):
+        for (result, weight), after, lost, _ in zip(option.chance.items(), *found, strict=True):
             hit += weight * fighter.is_hit(result)
-            out += weight * fighter.is_out(outcome.state)
-            grades[fighter.grade(result, outcome.losses)] += weight
+            out += weight * fighter.is_out(after)
+            grades[fighter.grade(result, lost)] += weight
         spread = {grade[1]: Fraction(grades[grade], total) for grade in sorted(grades)}
         costs = dict(zip(names, means, strict=False))
         rows.append(OptionOdds(option, Fraction(hit, total), Fraction(out, total), costs, spread))

@@ -17,10 +17,11 @@ from buckler.core.encounter import Encounter
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.position import Position
 from buckler.core.words import choose, counted
+from buckler.engine.collector import collector_paused
 from buckler.engine.exact.duel import is_duel, too_large
 from buckler.engine.exact.solve_graph import Graph
 from buckler.engine.kernels.cast import Cast
-from buckler.engine.transitions.store import Progress, collector_paused
+from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 
 _ROUNDING = 1e-11

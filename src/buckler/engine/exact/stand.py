@@ -20,10 +20,11 @@ from buckler.core.game import AnyAttack
 from buckler.core.position import Turn
 from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
+from buckler.engine.collector import collector_paused
 from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
 from buckler.engine.exact.stand_walk import Advice, Assault, Event, Play, Policy, Walk
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.store import Progress, collector_paused
+from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 
 _STEP_OVERHEAD = 2_000  # a step of any size costs about as much as this many states

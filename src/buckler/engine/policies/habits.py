@@ -7,7 +7,7 @@ from buckler.core import fight_rules, machine
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import OUT
-from buckler.core.game import AnyAttack, Option
+from buckler.core.game import AnyAttack, Menu, Option
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
 from buckler.engine.policies import greedy
@@ -31,13 +31,16 @@ def first_legal(priority: Sequence[str], defenses: Sequence[str]) -> int:
     return min(range(len(defenses)), key=lambda place: preference(priority, defenses[place]))
 
 
-def defend(attacker: Combatant, defender: Combatant, attack: AnyAttack) -> Option[Any]:
-    """The option that the defender's habit takes."""
+def defend(
+    attacker: Combatant, defender: Combatant, attack: AnyAttack, menu: Menu[Any] | None = None
+) -> Option[Any]:
+    """The option that the defender's habit takes. Giving its `menu` saves finding it again."""
     fighter, state = defender.fighter, defender.state
-    options = fighter.menu(state, attack.aim).options
+    options = (menu or fighter.menu(state, attack.aim)).options
     if fighter.priority is not None:
         return options[first_legal(fighter.priority, [option.defense for option in options])]
-    return options[greedy.pick(fighter, state, attack, attacker.fighter.health(attacker.state))]
+    health = attacker.fighter.health(attacker.state)
+    return options[greedy.pick(fighter, state, attack, options, health)]
 
 
 def ranks(position: Position, index: int) -> list[int]:
@@ -95,8 +98,8 @@ def answer(
                 if everyone[target].standing >= 0:
                     return machine.Declare(target)
                 return machine.Declare(target, dict(attacker.fighter.way_in(attacker.state).orders))
-        case machine.ChooseDefense(who, by, attack):
-            return machine.Defend(defend(everyone[by], everyone[who], attack).defense)
+        case machine.ChooseDefense(who, by, attack, menu):
+            return machine.Defend(defend(everyone[by], everyone[who], attack, menu).defense)
         case machine.RollDice(option):
             return machine.Rolls(dice.roll(option.chance))
         case machine.ChooseEffect(choice):

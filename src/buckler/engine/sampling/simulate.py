@@ -19,6 +19,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
 from buckler.engine import best
+from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.network import Weights
 from buckler.engine.kernels.heap import HeapFull
 from buckler.engine.rng import fight_seed, settle_seed
@@ -26,7 +27,7 @@ from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.walk import Route
 from buckler.engine.sampling.workers import Workers
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.store import Numbers, Progress, collector_paused
+from buckler.engine.transitions.store import Numbers, Progress
 from buckler.errors import BadInput, TooLarge
 
 DEFAULT_FIGHTS = 100_000

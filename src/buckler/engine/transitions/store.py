@@ -3,9 +3,7 @@
 It belongs to one thread. It starts empty, and asks a game each thing once, when it is first needed.
 """
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,18 +21,6 @@ Progress = Callable[[int, int | None], None]
 """Told the work done and, where it is known, the whole. It may raise to stop the work."""
 
 _ROOM = 64_000_000
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Asking the rules makes many tuples and no cycles, so collecting only wastes time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Store:

@@ -71,7 +71,9 @@ class Topics:
                 self._attacks[heap[subject + at.CELL_STRIKE]],
             )
             fighter = self.owners[heap[state + at.OWNER]].fighter
-            heap[at.SUBJECT] = greedy.pick(fighter, self.state_at(state), attack, detail)
+            defending = self.state_at(state)
+            options = fighter.menu(defending, attack.aim).options
+            heap[at.SUBJECT] = greedy.pick(fighter, defending, attack, options, detail)
 
     def state_at(self, address: int) -> Any:
         owner, *parts = self.heap[address + at.OWNER :][: at.STATE_KEY].tolist()

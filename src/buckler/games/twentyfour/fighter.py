@@ -4,7 +4,6 @@ The rules are in the modules beside this one. Here each is given just the parts 
 reads, so that it is worked out once for all the states that share them.
 """
 
-from itertools import chain
 from typing import Any
 
 from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Steps, Toll, by_parts
@@ -91,7 +90,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def in_hand(self, state: State) -> InHand | None:
-        working, intact = self.fitness(state).working, self._intact(state.gear)
+        working, intact = self._fitness(state.wounds).working, self._intact(state.gear)
         return self._in_hand(state.status.weapon, working, intact)
 
     @by_parts
@@ -260,7 +259,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def _guard_of(self, state: State, defense: str) -> hit.Guard:
-        working, hampered = self.fitness(state).working, state.status.hampered
+        working, hampered = self._fitness(state.wounds).working, state.status.hampered
         return self._guard(defense, self.in_hand(state), working, state.limbs.legs, hampered)
 
     @by_parts
@@ -280,8 +279,8 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         return after, marked.freed, self._told(soaked.steps, landed.steps, marked.steps)
 
     @staticmethod
-    def _told(*parts: Steps) -> Steps:
-        return tuple(chain(*parts))
+    def _told(soaked: Steps, landed: Steps, marked: Steps) -> Steps:
+        return soaked + landed + marked
 
     def gm_choice(
         self, state: State, blow: Blow, defense: str, result: Outcome

@@ -128,8 +128,8 @@ def _harmless_hits(answer: Odds, row: OptionOdds) -> Fraction:
     after = greedy.outcomes(fighter, state, answer.attack, row.option, health=0)
     free = sum(
         weight
-        for (result, weight), later in zip(chance.items(), after, strict=True)
-        if fighter.is_hit(result) and not any(later.losses)
+        for (result, weight), lost in zip(chance.items(), after.losses, strict=True)
+        if fighter.is_hit(result) and not any(lost)
     )
     return Fraction(free, chance.total) / row.hit if free else Fraction()
 
