@@ -74,14 +74,12 @@ class Roll(ABC, Generic[T]):
             raise BadInput(
                 f"The {self.label} roll is {show(self.dice)}: give {need}, not {len(faces)}."
             )
-        shown = tuple(
-            10 if (die, face) == (10, 0) else face
-            for die, face in zip(self.dice, faces, strict=True)
-        )
-        for die, face in zip(self.dice, shown, strict=True):
-            if type(face) is not int or not 1 <= face <= die:
+        shown = []
+        for die, face in zip(self.dice, faces, strict=True):
+            shown.append(10 if die == 10 and face == 0 else face)
+            if type(shown[-1]) is not int or not 1 <= shown[-1] <= die:
                 raise BadInput(f"A d{die} can't show {quote(face)}, in the {self.label} roll.")
-        return Rolled(self.label, self.by, self.dice, shown, self.tell(shown))
+        return Rolled(self.label, self.by, self.dice, tuple(shown), self.tell(tuple(shown)))
 
 
 @dataclass(frozen=True)

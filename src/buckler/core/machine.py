@@ -194,10 +194,9 @@ def settle(position: P) -> tuple[P, Events]:
 
 def _let_go(position: P) -> P:
     """A hold ends as soon as its holder is out, or has left."""
-    able = {None, *(who.name for who in position.combatants if who.standing != fight_rules.OUT)}
-    freed = {
-        n: who.held_by(None) for n, who in enumerate(position.combatants) if who.holder not in able
-    }
+    held = [(n, who) for n, who in enumerate(position.combatants) if who.holder]
+    able = held and {who.name for who in position.combatants if who.standing != fight_rules.OUT}
+    freed = {n: who.held_by(None) for n, who in held if who.holder not in able}
     return position.replacing(freed) if freed else position
 
 
@@ -273,7 +272,9 @@ def _end_turn(position: P, then: int | None) -> tuple[P, Events]:
         ended = (TurnEnded(position.turn.who),)
         if who.takes_turns:
             rested = who.with_state(who.fighter.end_turn(who.state))
-            position = position.replacing({position.turn.who: rested})
+            position = (
+                position if rested is who else position.replacing({position.turn.who: rested})
+            )
     position = _turn_over(position)
     position, events = _next_turn(position) if then is None else _begin_turn(position, then)
     return position, ended + events

@@ -1,6 +1,7 @@
 """F6: the answers that a combatant's tactics give the turn machine when no person does."""
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import Any, Protocol
 
 from buckler.core import fight_rules, machine
@@ -73,7 +74,7 @@ def targets(position: Position, index: int, unseen: Collection[int] = ()) -> lis
     who, everyone = position.combatants[index], position.combatants
     if not who.will_attack or who.fighter.loses_turn(who.state):
         return []
-    standing = [other.standing for other in everyone]
+    standing = list(map(attrgetter("standing"), everyone))
     for hidden in unseen:
         standing[hidden] = OUT
     found, ranked = [0] * len(everyone), ranks(position, index)

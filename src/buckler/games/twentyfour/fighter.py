@@ -255,7 +255,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         working = self.fitness(state).working
         paid = self._declare(working, state.limbs, self.in_hand(state), defense)
         stamina = self._less(state.stamina, paid.stamina)
-        return state._replace(stamina=stamina, limbs=paid.limbs), paid.steps
+        return State(stamina, state.wounds, state.gear, paid.limbs, state.status), paid.steps
 
     @by_parts
     def _guard_of(self, state: State, defense: str) -> hit.Guard:

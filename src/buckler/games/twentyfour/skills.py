@@ -57,7 +57,9 @@ class SkillRoll(Roll[Tally]):
 
     def add(self, tally: Tally, die: int, face: int) -> Tally:
         high, second, topped = tally
-        return max(high, face), max(second, min(high, face)), topped or face == die
+        if face > second:
+            high, second = (face, high) if face > high else (high, face)
+        return high, second, topped or face == die
 
     def total(self, tally: Tally) -> int:
         return tally[0] + tally[1] + self.bonus
