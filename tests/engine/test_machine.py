@@ -52,6 +52,21 @@ def test_an_answer_out_of_place_is_refused(abc, answers):
         after(abc, *answers)
 
 
+def test_an_edit_during_an_attack_is_seen_by_its_next_step(abc):
+    waiting = after(abc, Declare(1))
+    assert "dodge" in {option.defense for option in machine.decision(waiting).menu.options}
+    aimed = machine.attack_under_way(waiting).aim
+    a, b = (who.with_state(who.state._replace(stamina=-2)) for who in abc.combatants[:2])
+    for edited in (
+        waiting.with_combatants(a),
+        replace(waiting, combatants=(a, *abc.combatants[1:])),
+    ):
+        assert machine.attack_under_way(edited).aim == a.fighter.attack(a.state).aim != aimed
+    assert not waiting.over
+    fled = [replace(who, fled=True) for who in abc.combatants if who.side == b.side]
+    assert waiting.with_combatants(*fled).over
+
+
 def test_moving_in_the_order_neither_skips_nor_repeats_a_turn(abc):
     assert turns(abc.moved(0, 2), 5) == "B1 C1 B2 C2 A2"
     assert turns(after(abc, EndTurn(), EndTurn()).moved(2, 0), 3) == "C2 A2 B2"

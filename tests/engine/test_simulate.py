@@ -11,7 +11,7 @@ from benchmarks.random_fights import random_fight, with_tactics
 from buckler import limits
 from buckler.engine import best
 from buckler.engine.rng import fight_seed
-from buckler.engine.sampling import runs, workers
+from buckler.engine.sampling import runs, simulate_kernel, workers
 from buckler.engine.sampling.simulate import Rate
 
 VARIED = [
@@ -64,6 +64,13 @@ def shy_crowd():
 )
 def test_it_plays_the_same_fights_as_the_narrator(encounter):
     same_as_told(encounter)
+
+
+@pytest.mark.parametrize(
+    "encounter", [BRAWL, shy_crowd(), by_habit("door"), by_habit("pack"), *EACH_ROUND]
+)
+def test_so_it_does_where_fights_take_over_each_others_places(encounter):
+    same_as_told(encounter, 4 * simulate_kernel.AT_ONCE)
 
 
 @pytest.mark.parametrize("seed", range(8))

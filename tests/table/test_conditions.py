@@ -39,8 +39,21 @@ def test_a_condition_is_shown_explained_in_the_dc_and_told_when_it_ends(table):
     for page in fight.pages("Mara")[:3]:
         assert "its attacks take 2 pressure. <i>Ends as its next turn ends." in page
     assert "disoriented 2" in fight.pages(attacker="Mara", defender="Wolf")[0]
-    assert "Mara is no longer disoriented" in texts(fight.do("next"))
+    assert texts(fight.do("next")) == ["Mara is no longer disoriented", "Wolf’s turn"]
     assert fight.seen.log[0].text == "Mara is no longer disoriented"
+
+
+def test_what_ends_is_told_on_its_own_side_of_the_headings(table):
+    fight = den(table)
+    fight.do("next")
+    fight.do("next")
+    fight.do("condition", who="Mara", name="prone")
+    fight.do("condition", who="Mara", name="blessed", until="this_turn_ends", whose="Boar")
+    fight.do("condition", who="Mara", name="braced", until="next_turn_starts")
+    assert texts(fight.do("next")) == [
+        *("blessed ends for Mara", "Round 2", "Mara’s turn"),
+        *("Mara is no longer prone", "braced ends for Mara"),
+    ]
 
 
 def test_bleeding_is_logged_as_it_costs(table):

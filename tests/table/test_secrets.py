@@ -306,6 +306,15 @@ def test_a_holder_is_known_only_as_the_players_know_it(fight):
             mara.do("maneuver", maneuver="break_free", target="Wolf 1")
 
 
+def test_the_log_keeps_a_hidden_holder_from_the_players_after_it_has_left(fight):
+    fight.do("hide", who="Raider")
+    (entry, *_) = fight.do("set", who="Mara", state={"grabbed_by": "Raider"})
+    assert "grabbed by Raider" in entry.lines[0].text
+    fight.do("remove", who="Raider")
+    assert "Raider" not in Seated(fight, "Mara").view.model_dump_json()
+    assert "Raider" not in fight.seen.model_dump_json()
+
+
 def test_a_seat_breaks_free_of_one_unseen_and_can_do_nothing_else_to_it(fight):
     mara = Seated(fight, "Mara")
     mara.allow(advice=True)

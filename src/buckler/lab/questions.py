@@ -81,7 +81,6 @@ _LABELS = {
     "out": "chance to be put out",
     "dc": "DC",
     "success": "chance of success",
-    "prone": "chance to knock prone",
     "survive": "chance to last",
     "score": "score (wins plus half of draws)",
     "win": "chance to win",
@@ -139,6 +138,11 @@ class AskOdds(SweepQuestion):
 
     def series_in(self, encounter: Encounter) -> Iterable[str]:
         return encounter[self.defender].fighter.defense_names
+
+    def label(self, measure: str) -> str:
+        if self.orders.get("maneuver") and measure not in _LABELS:
+            return f"chance to leave {self.defender} {plain(measure)}"
+        return super().label(measure)
 
     def title(self) -> str:
         if maneuver := self.orders.get("maneuver"):

@@ -10,6 +10,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Sheet
 from buckler.errors import under
+from buckler.table.log import Line
 
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:
@@ -38,6 +39,12 @@ def in_state(who: Combatant, state: object) -> Combatant:
 
 def state_of(who: Combatant) -> dict[str, Any]:
     return who.fighter.write_state(who.state)
+
+
+def changes(id: int, before: Combatant, after: Combatant) -> tuple[Line, ...]:
+    """The `difference`, for the log. A holder may be hidden, so players read of none."""
+    text = difference(before, after)
+    return (Line(text=text, about=(id,) * (before.holder == after.holder)),) * bool(text)
 
 
 def difference(before: Combatant, after: Combatant) -> str:

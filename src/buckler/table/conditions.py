@@ -1,18 +1,18 @@
 """Conditions as time passes: the game master's own count down, and the log tells of all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from buckler.core import machine
 from buckler.core.position import Position
 from buckler.core.sheet import OwnCondition
-from buckler.table.combatants import difference
-from buckler.table.log import Entry, Line
+from buckler.table.combatants import changes
+from buckler.table.log import Entry
 from buckler.table.scene import Member, Scene
 
 
 def counted_down(
-    before: Position, scene: Scene, events: machine.Events
+    before: Position, scene: Scene, events: Sequence[machine.Event]
 ) -> tuple[Scene, list[Entry]]:
     """The scene once these events have passed for the game master's own conditions."""
     changed, entries = [], []
@@ -29,7 +29,7 @@ def counted_down(
 
 
 def _after(
-    own: OwnCondition, whose: str, before: Position, events: machine.Events
+    own: OwnCondition, whose: str, before: Position, events: Sequence[machine.Event]
 ) -> OwnCondition | None:
     if not own.rounds and not own.until:
         return own
@@ -80,5 +80,4 @@ def toll_of_the_turn(member: Member) -> Iterator[Entry]:
         if tracks(after) != tracks(who):
             causes = ", ".join(each.name for each in member.support.suffered(who))
             text = f"{member.name} ends its turn {causes}".strip()
-            line = Line(text=difference(who, after), about=about)
-            yield Entry(text=text, told=text, who=about, lines=(line,))
+            yield Entry(text=text, told=text, who=about, lines=changes(member.id, who, after))

@@ -6,7 +6,7 @@ from itertools import islice
 from pydantic import BaseModel
 
 from buckler.core.sheet import OwnCondition
-from buckler.table.log import Entry, Kind, Line
+from buckler.table.log import Entry, Kind
 from buckler.table.names import UNSEEN, Names
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Condition, Glance, shown_own
@@ -121,11 +121,6 @@ def _news(
             lines = [
                 Detail(text=names.told(line.text), rule=line.rule, dice=line.dice, faces=line.faces)
                 for line in entry.lines
-                if line.about and own.issuperset(line.about) and not _names_a_holder(scene, line)
+                if line.about and own.issuperset(line.about)
             ]
             yield News(kind=entry.kind, text=names.told(entry.told, entry.who), lines=tuple(lines))
-
-
-def _names_a_holder(scene: Scene, line: Line) -> bool:
-    """That one may have been hidden, and renamed or removed since."""
-    return bool(holding := scene.support.holding) and f"{holding} by " in line.text

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules
-from buckler.core.words import choose, keyword, plain
+from buckler.core.words import choose, keyword
 from buckler.errors import under
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
@@ -115,10 +115,10 @@ class Saved:
     def dead(self) -> set[int]:
         return {n for n, m in self.members.items() if m.who.fighter.toll(m.who.state).dead}
 
-    @staticmethod
-    def called(word: str) -> str:
+    def called(self, word: str) -> str:
         """The players' name for something that a rest restores."""
-        return {"hp": "hit points", "integrity": "worn gear"}.get(word, plain(word))
+        some = next(iter(self.members.values()))
+        return some.support.called(some.who, word)
 
     def _harms(self, number: int) -> dict[str, str]:
         """For each hurt track or field of a member, the word by which a rest restores it."""

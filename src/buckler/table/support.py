@@ -127,6 +127,11 @@ class TableSupport:
     def lasting_fields(self, who: Combatant) -> set[str]:
         return {*self.lasting, *(track.path[0] for track in self.health(who))}
 
+    def called(self, who: Combatant, field: str) -> str:
+        """The players' name for a field of its state."""
+        labels = {track.key: track.label for track in self.health(who)} | {self.wear: "worn gear"}
+        return labels.get(field, plain(field))
+
     def glance(self, who: Combatant) -> Glance:
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
         label = self._health_label(who)

@@ -16,6 +16,8 @@ from buckler.table.dice import FairDice
 from buckler.table.log import Entry
 from buckler.table.scene import Member, Scene
 
+_HEADINGS = ("round", "turn")
+
 
 class Played(NamedTuple):
     scene: Scene
@@ -33,11 +35,24 @@ class Played(NamedTuple):
         return self._after(*machine.settle(self.scene.encounter))
 
     def _after(self, now: Encounter, events: machine.Events) -> "Played":
+        """What ends with a turn or a round is told before the next one's heading."""
         scene = self.scene.at(now)
-        entries = [*self.entries, *_entries(self.scene, scene, events)]
-        entries += conditions.came_and_went(self.scene, scene)
-        scene, ended = conditions.counted_down(self.scene.encounter, scene, events)
-        return Played(scene, (*entries, *ended))
+        opening = [event for event in events if isinstance(event, machine.TurnBegan)]
+        closing = [event for event in events if not isinstance(event, machine.TurnBegan)]
+        begins = {scene.members[event.who].id for event in opening}
+        news = list(conditions.came_and_went(self.scene, scene))
+        told = list(_entries(self.scene, scene, events))
+        scene, ended = conditions.counted_down(self.scene.encounter, scene, closing)
+        scene, ended_later = conditions.counted_down(self.scene.encounter, scene, opening)
+        entries = (
+            *(entry for entry in told if entry.kind not in _HEADINGS),
+            *(entry for entry in news if begins.isdisjoint(entry.who)),
+            *ended,
+            *(entry for entry in told if entry.kind in _HEADINGS),
+            *(entry for entry in news if not begins.isdisjoint(entry.who)),
+            *ended_later,
+        )
+        return Played(scene, (*self.entries, *entries))
 
     def habit(self, random: Random) -> machine.Answer:
         """What tactics answer to the decision at hand."""

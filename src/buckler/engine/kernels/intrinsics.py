@@ -82,7 +82,7 @@ def _extreme(sign: str, context: Any, builder: Any, signature: Any, args: Any) -
 
 
 def _wider(*given: Any) -> Any:
-    return types.float64 if types.float64 in given else types.int64
+    return types.float64 if any(isinstance(each, types.Float) for each in given) else types.int64
 
 
 define(_least, _wider, types.Type, types.Type)(partial(_extreme, "<"))

@@ -9,7 +9,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.fields import Listed, Model, Name, split
 from buckler.core.game import Steps
 from buckler.errors import BadInput
-from buckler.table.combatants import difference
+from buckler.table.combatants import changes
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
@@ -48,10 +48,9 @@ class CombatantEdit(SceneAction):
 
 def changed(played: Played, member: Member, done: Edited) -> Played:
     scene, about = played.scene, (member.id,)
-    lines = [Line(text=step.text, rule=step.rule, about=about) for step in done.steps]
-    if not lines and (change := difference(member.who, done.who)):
-        lines.append(Line(text=change, about=about))
-    entry = Entry(text=done.text, told=done.told, who=about, lines=tuple(lines))
+    steps = tuple(Line(text=step.text, rule=step.rule, about=about) for step in done.steps)
+    lines = steps or changes(member.id, member.who, done.who)
+    entry = Entry(text=done.text, told=done.told, who=about, lines=lines)
     return Played(scene.at(scene.encounter.with_combatants(done.who)), (*played.entries, entry))
 
 

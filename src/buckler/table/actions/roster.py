@@ -14,7 +14,7 @@ from buckler.core.words import keyword
 from buckler.errors import BadInput, under
 from buckler.table import renames
 from buckler.table.actions.base import SceneAction, logged, without_gaps
-from buckler.table.combatants import difference, in_state, spelled_out, state_of
+from buckler.table.combatants import changes, in_state, spelled_out, state_of
 from buckler.table.dice import Typed
 from buckler.table.initiative import placed, roll_initiative, table_roll
 from buckler.table.log import Entry, Line
@@ -125,8 +125,8 @@ class Edit(SceneAction):
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
         details = [f"{before} is now called {after}" for before, after in renamed.items()]
-        details.append(difference(old.who, member.who))
-        lines = tuple(Line(text=text, about=about) for text in details if text)
+        lines = tuple(Line(text=text, about=about) for text in details)
+        lines += changes(member.id, old.who, member.who)
         text = f"{old.name}’s sheet is changed" + f" to {member.name}" * (member.name != old.name)
         return Played(scene, (Entry(text=text + _fallen(member), who=about, lines=lines),))
 
