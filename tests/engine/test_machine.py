@@ -72,6 +72,13 @@ def test_moving_in_the_order_neither_skips_nor_repeats_a_turn(abc):
     assert turns(after(abc, EndTurn(), EndTurn()).moved(2, 0), 3) == "C2 A2 B2"
 
 
+def test_delaying_for_one_earlier_in_the_order_moves_nobody_up():
+    fight = after(twentyfour({}, {}, {}, initiative="listed"), Start(), EndTurn(), EndTurn())
+    joined = fight.joined_by(replace(fight["A"], name="D")).moved(3, 0)
+    delayed = after(joined, Delay())
+    assert delayed.current.name == "D" and turns(delayed, 5) == "C1 D2 A2 B2 C2"
+
+
 def test_a_delayed_turn_goes_on_without_starting_again(abc):
     attacked = after(abc, Declare(1), Defend("none"), Rolls([[1, 1]]))
     resumed = after(attacked, Delay(2), EndTurn(), EndTurn())

@@ -57,7 +57,7 @@ def test_what_ends_is_told_on_its_own_side_of_the_headings(table):
 
 
 def test_bleeding_is_logged_as_it_costs(table):
-    fight = den(table, {"state": {"conditions": ["bleeding"]}})
+    fight = den(table, {"state": {"conditions": ["blind", "bleeding"]}})
     entry = fight.do("next")[0]
     assert entry.text == "Mara ends its turn bleeding"
     assert texts(entry.lines) == ["was stamina 3/3; now stamina 2/3"]

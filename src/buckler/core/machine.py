@@ -100,7 +100,7 @@ class EndTurn(NamedTuple):
 
 
 class Delay(NamedTuple):
-    """Put off the rest of this turn, and take a place in the order just after another's."""
+    """Put off the rest of this turn until after another's, and keep any later place that takes."""
 
     after: int | None = None
     """One whose turn is still to come. Default: the next."""
@@ -288,8 +288,8 @@ def _delay(position: P, after: int | None) -> tuple[P, Events]:
         raise IllegalMove("Everybody else has had a turn in this round.")
     if after not in position.waiting() or not position.combatants[after].takes_turns:
         raise IllegalMove(f"{position.combatants[after].name} has no turn to come in this round.")
-    others = [who for who in position.order if who != turn.who]
-    position = position.moved(turn.who, others.index(after) + 1)
+    # One who is earlier in the order may be still to come, having been healed or added.
+    position = position.moved(turn.who, max(map(position.order.index, (turn.who, after))))
     return _next_turn(position.but(turn=None, delayed=(*position.delayed, turn)))
 
 

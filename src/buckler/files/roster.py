@@ -21,7 +21,7 @@ from buckler.files.columns import NOTES, Column, games_shown, kinds, read_header
 from buckler.files.disk import Say, silent
 from buckler.files.encounters import Rules, build, located, naming
 from buckler.files.spreadsheet import ERROR_VALUE, Row, unguarded, write_csv
-from buckler.games import find_game
+from buckler.games import PLAIN_ROSTER, find_game
 
 _WITH_MAPPINGS = ("weapons", "armor")
 _OF_THE_FIGHT = ("party_sides", "rules", "turn")
@@ -56,10 +56,10 @@ def read_roster(
             )
         if shown:
             return _encounter(blocks, game or find_game(*shown), rules, exported, say, part)
-        remark = "It was read as the 24-System, since a roster for Echelon has a tier column."
+        usual, remark = PLAIN_ROSTER
         say(remark)
         try:
-            return _encounter(blocks, find_game("24-system"), rules, exported, say, part)
+            return _encounter(blocks, find_game(usual), rules, exported, say, part)
         except BadInput as error:
             raise BadInput.of([*error.problems, Problem(remark)]) from None
 

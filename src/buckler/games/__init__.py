@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 ENTRY_POINT = "buckler.games"
 BUILT_IN = {"echelon": "echelon", "24-system": "twentyfour"}
+PLAIN_ROSTER = (
+    "24-system",
+    "It was read as the 24-System, since a roster for Echelon has a tier column.",
+)
+"""The game of a roster whose columns show none, and what to say of that."""
 
 
 def _installed() -> dict[str, "EntryPoint"]:

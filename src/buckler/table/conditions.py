@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from buckler.core import machine
+from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.core.sheet import OwnCondition
 from buckler.table.combatants import changes
@@ -74,10 +75,17 @@ def came_and_went(before: Scene, after: Scene) -> Iterator[Entry]:
 
 def toll_of_the_turn(member: Member) -> Iterator[Entry]:
     """What the end of its turn takes from a combatant, as bleeding does."""
-    who, tracks = member.who, member.support.tracks
-    if who.takes_turns and (state := who.fighter.end_turn(who.state)) != who.state:
-        after, about = who.with_state(state), (member.id,)
-        if tracks(after) != tracks(who):
-            causes = ", ".join(each.name for each in member.support.suffered(who))
-            text = f"{member.name} ends its turn {causes}".strip()
-            yield Entry(text=text, told=text, who=about, lines=changes(member.id, who, after))
+    who, support = member.who, member.support
+
+    def ended(each: Combatant) -> Combatant:
+        return each.with_state(each.fighter.end_turn(each.state))
+
+    after = ended(who) if who.takes_turns else who
+    if after is not who and (left := support.tracks(after)) != support.tracks(who):
+        causes = (
+            each.name
+            for each in support.suffered(who)
+            if support.tracks(ended(support.without_condition(who, each.name))) != left
+        )
+        text = f"{member.name} ends its turn {', '.join(causes)}".strip()
+        yield Entry(text=text, told=text, who=(member.id,), lines=changes(member.id, who, after))

@@ -37,7 +37,7 @@ CONDITIONS: dict[Condition, Effect] = {
         "loses 1 stamina as each of its turns ends", "when the game master says", lasts=True
     ),
 }
-_HAMPERING = frozenset(name for name, effect in CONDITIONS.items() if effect.hampers)
+HAMPERING = frozenset(name for name, effect in CONDITIONS.items() if effect.hampers)
 PRONE_TARGET = 1  # leverage in melee, and pressure at range
 BLEEDING = 1
 
@@ -55,7 +55,7 @@ class Status(NamedTuple):
 
     @property
     def hampered(self) -> bool:
-        return not _HAMPERING.isdisjoint(self.conditions)
+        return not HAMPERING.isdisjoint(self.conditions)
 
     def held_by(self, name: str | None) -> "Status":
         others = self.conditions - {"grabbed"}

@@ -9,7 +9,7 @@ from buckler.games.twentyfour import cover, maneuvers, sums
 from buckler.games.twentyfour.attack import Aim, Setting
 from buckler.games.twentyfour.body import Fitness, Limb
 from buckler.games.twentyfour.build import OBJECT, SHIELD, Build, InHand
-from buckler.games.twentyfour.conditions import PRONE_TARGET, Status
+from buckler.games.twentyfour.conditions import HAMPERING, PRONE_TARGET, Status
 from buckler.games.twentyfour.limbs import COVER, SPENT, Limbs, describe, hindrance
 from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import TwentyFourRules
@@ -112,7 +112,7 @@ def _lacks(
     if defense == "none":
         return None
     if defense == "dodge" and status.hampered:
-        return f"can't dodge while {'grabbed' if status.grabbed_by else 'prone'}"
+        return f"can't dodge while {min(status.conditions & HAMPERING)}"
     if defense == "dodge":
         return None if wind.can_dodge else f"too tired to pay {build.rules.dodge_cost} stamina"
     if defense in BLOCKS_WITH and defense not in build.slots:

@@ -10,7 +10,7 @@ from buckler.errors import BadInput
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
-from buckler.games.twentyfour.conditions import Status
+from buckler.games.twentyfour.conditions import HAMPERING, Status
 from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.limbs import COVER, FREE, SPENT, Limbs
 from buckler.games.twentyfour.sheet import Cover, Trait, TwentyFourState
@@ -115,7 +115,8 @@ def _read_limbs(build: Build, given: TwentyFourState, wounds: Tracks, status: St
         raise BadInput(f"The {plain(both[0])} can't be both spent and held.", "held", both[0])
     able = limbs.can_hold_cover(status, body.fitness(build.marks, wounds).working)
     if held.get("legs") == COVER and not able:
-        needs = "an obstacle or structure, working legs, and not to be helpless, prone or grabbed"
+        hampers = " or ".join(sorted(HAMPERING))
+        needs = f"an obstacle or structure, working legs, and not to be helpless, {hampers}"
         raise BadInput(f"Holding cover takes {needs}.", "held", "legs")
     usual = _usual_limbs(build, wounds, status)
     return usual._replace(**held, **dict.fromkeys(given.spent, SPENT))
