@@ -45,14 +45,9 @@ def pick(rng: Word, count: int) -> tuple[Word, int]:
 def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
     """The place of an offer's result."""
     rng, drawn = draw(rng)
-    result = heap[offer + at.GUIDE + (drawn >> heap[offer + at.SLICE_BITS])]
+    result = heap[offer + at.GUIDE + (drawn >> BITS - at.GUIDE_BITS)]
     thresholds = onward(longs(heap), heap[offer + at.THRESHOLDS])
-    # These spare the loop most of its mispredicted branches.
-    result += (
-        (thresholds[result] <= drawn)
-        + (thresholds[result + 1] <= drawn)
-        + (thresholds[result + 2] <= drawn)
-    )
+    result += thresholds[result] <= drawn  # spares the loop most of its mispredicted branches
     while thresholds[result] <= drawn:
         result += 1
     return rng, result

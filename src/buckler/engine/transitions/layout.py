@@ -62,8 +62,9 @@ ACTION_STRIKE, ACTION_VALUE, AT_HOLDER, PROMISING, ACTION_SIZE = range(5)
 IS_OUT, IS_DEAD, MISSING, LOSSES = range(4)
 
 # An *offer* is one option on a menu. SHARES and THRESHOLDS are places among the 64-bit entries.
-# Draws that differ only in their last SLICE_BITS are a slice, whose first result is in the GUIDE.
-DEFENSE, DEFENSE_VALUE, RESULTS, SHARES, THRESHOLDS, SLICE_BITS, GUIDE = range(7)
+# The GUIDE has the first result that a draw can give, for each value of its leading bits.
+DEFENSE, DEFENSE_VALUE, RESULTS, SHARES, THRESHOLDS, GUIDE = range(6)
+GUIDE_BITS = 6
 
 # A *menu* is the place of its owner's habit or else WEIGHED, and a list of offers.
 WEIGHED = -1

@@ -73,9 +73,6 @@ class Store:
         program = self.programs.program(self._topics.owners[owner].parts(state), ())
         return int(self.ask(at.NEW_STATE, owner, program)[0])
 
-    def state_at(self, address: int) -> Any:
-        return self._topics.state_at(address)
-
     def ask(self, question: int, a: ArrayLike, b: ArrayLike, c: ArrayLike = 0) -> Numbers:
         """`lookups.look_up` for whole arrays."""
         asked = np.empty((np.broadcast(a, b, c).size, 3), np.int64)
@@ -83,6 +80,3 @@ class Store:
         answers = np.empty(len(asked), np.int64)
         compiled(lookups.look_up)(self.heap, question, asked, answers)
         return answers
-
-    def listed(self, address: int) -> list[int]:
-        return list(self.heap[address + 1 : address + 1 + self.heap[address]].tolist())

@@ -198,9 +198,8 @@ class Topics:
         if key not in self._offers:
             # The number of ways that the dice can fall goes just before their shares.
             shares = [float(chance.total), *(weight / chance.total for weight in chance.weights)]
-            steps = [math.ceil(step * 2**BITS) for step in (*chance.thresholds, 1, 1)]
-            count = len(chance.results)
-            bits = BITS if count <= 4 else BITS - count.bit_length()
+            steps = [math.ceil(step * 2**BITS) for step in chance.thresholds]
+            slices = range(0, 2**BITS, 2 ** (BITS - at.GUIDE_BITS))
             self._offers[key] = programs.write(
                 [
                     number,
@@ -208,8 +207,7 @@ class Topics:
                     programs.listed(map(programs.value, chance.results)),
                     programs.write_wide(doubles, shares) + 1,
                     programs.write_wide(longs, steps),
-                    bits,
-                    *(bisect_right(steps, n) for n in range(0, 2**BITS, 2**bits)),
+                    *(bisect_right(steps, n) for n in slices),
                 ]
             )
         return self._offers[key]
