@@ -147,7 +147,9 @@ def processes(workers: int) -> Iterator[Executor]:
 
 
 def as_done(
-    executor: Executor | None, jobs: Iterable[Callable[[], T]]
+    executor: Executor | None,
+    jobs: Iterable[Callable[[], T]],
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Generator[dict[int, T], None, None]:
     """The results that have come, by the job's number: at least each second, in other processes."""
     running: dict[Future[T], int] = {}
@@ -158,6 +160,7 @@ def as_done(
                 yield {number: future.result()}
             else:
                 running[future] = number
+        meanwhile()
         while running:
             done, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             yield {running.pop(future): future.result() for future in done}
@@ -167,14 +170,22 @@ def as_done(
 
 
 def gather(
-    executor: Executor | None, jobs: Sequence[Callable[[], T]], progress: Progress | None
+    executor: Executor | None,
+    jobs: Sequence[Callable[[], T]],
+    progress: Progress | None,
+    meanwhile: Callable[[Progress], object] = lambda _: None,
 ) -> list[T]:
+    """`meanwhile` is run here once the jobs are under way, with what to call as a sign of life."""
     results: dict[int, T] = {}
-    with closing(as_done(executor, jobs)) as coming:
+
+    def tell(*_: object) -> None:
+        if progress:
+            progress(len(results), len(jobs))
+
+    with closing(as_done(executor, jobs, lambda: meanwhile(tell))) as coming:
         for done in coming:
             results |= done
-            if progress:
-                progress(len(results), len(jobs))
+            tell()
     return [results[number] for number in range(len(jobs))]
 
 

@@ -139,8 +139,12 @@ def study(
     for of in filter(None, (encounter, other)):
         for note in design:
             jobs[of is other, note.key] = partial(notes.run, note, of, first, of is encounter)
-    watched = defenses.watch(ways[BEST_DEFENSE], who.side, busy) if who else {}
-    done = dict(zip(jobs, gather(executor, list(jobs.values()), progress), strict=True))
+    watched: defenses.Uses = {}
+
+    def watch(alive: Progress) -> None:  # in this process, which has learned the fight already
+        watched.update(defenses.watch(ways[BEST_DEFENSE], who.side, alive) if who else {})
+
+    done = dict(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
 
     plays = {way: done.get(way, now) for way in ways}
     if plays and all(way in done for way in ways):
