@@ -118,7 +118,7 @@ def _compare(label, seconds, versions):
 
 def main(*words):
     with tempfile.TemporaryDirectory() as folder:
-        source = subprocess.check_output(["git", "archive", RELEASE, "src"])
+        source = subprocess.check_output(["git", "archive", RELEASE, "src", "benchmarks"])
         subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
         install = "install", "--quiet", "--target", Path(folder, "src"), *NO_LONGER_NEEDED
         subprocess.run([sys.executable, "-m", "pip", *install], check=True)
@@ -132,6 +132,13 @@ def main(*words):
         for label, seconds in _rows(folder):
             if not words or any(word in label for word in words):
                 _compare(label, seconds, versions)
+        if not words or "table" in words:
+            from benchmarks import table  # not at the top, as 0.1.0 imports this file too
+
+            print("0.1.0's table, and then this one", flush=True)
+            theirs = [sys.executable, "-m", "benchmarks.table"]
+            subprocess.run(theirs, cwd=folder, env=os.environ | versions[0], check=True)
+            table.main("greedy")
 
 
 if __name__ == "__main__":

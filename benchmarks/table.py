@@ -37,7 +37,7 @@ def _actions(names: list[str]) -> Iterator[dict[str, Any]]:
             yield from ({"do": "undo"}, {"do": "redo"})
 
 
-def long_fight(folder: Path) -> list[str]:
+def long_fight(folder: Path, defense: str = "best") -> list[str]:
     sheets = [
         {
             "name": f"Fighter {n}",
@@ -48,7 +48,7 @@ def long_fight(folder: Path) -> list[str]:
             "armor": ("light", "medium", "heavy")[n % 3],
             "body": {"head": 100, "core": 100},
             "weapons": [("sword", "axe", "maul", "bow")[n % 4], {"name": "teeth", "hands": 0}],
-            "tactics": {"target": "random"},
+            "tactics": {"target": "random", "defense": defense},
         }
         for n in range(COMBATANTS)
     ]
@@ -109,14 +109,14 @@ def _ask_at_length(client: httpx.Client, stop: threading.Event) -> None:
         client.get("/api/fights/1/simulate", params={"fights": 5})
 
 
-def main() -> None:
+def main(defense: str = "best") -> None:
     print(
         f"The table: {COMBATANTS} combatants, {LOGGED:,} logged actions, {VIEWERS} viewers, "
         f"{TIMED} actions a row, {os.cpu_count()} cores"
     )
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        names = long_fight(folder)
+        names = long_fight(folder, defense)
         print(f"  the store holds them in {(folder / FILE_NAME).stat().st_size / 1e6:.0f} MB")
         with serving(folder) as client:
             url = client.base_url.join(client.get("/api/fights/1").json()["watch"] + "/events")

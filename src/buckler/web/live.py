@@ -1,6 +1,7 @@
 """Live updates. However many are watching, each view is worked out once for each change."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import suppress
 
@@ -12,6 +13,14 @@ from buckler.table.store import Store
 
 GONE = None
 """Sent last, once there is nothing more to watch."""
+
+
+class Encoded(str):
+    """A view that is JSON already, so that it isn't encoded again for each who watches."""
+
+
+def encoded(view: object) -> str:
+    return view if isinstance(view, Encoded) else json.dumps(view)
 
 
 class Live:
@@ -70,7 +79,7 @@ async def relay(socket: WebSocket, views: AsyncIterator[object]) -> None:
     async def send() -> None:
         with suppress(WebSocketDisconnect, StoreError):
             async for view in views:
-                await socket.send_json(view)
+                await socket.send_text(encoded(view))
 
     await socket.accept()
     tasks = asyncio.create_task(send()), asyncio.create_task(socket.receive())

@@ -1,5 +1,6 @@
 """The players' link: read-only, and made from the public view alone."""
 
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
@@ -7,11 +8,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, WebSocket
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
-from fastapi.sse import EventSourceResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from buckler.table import limits, public
 from buckler.table.errors import Busy, NotFound
-from buckler.web.live import hang_up, relay
+from buckler.web.live import Encoded, encoded, hang_up, relay
 from buckler.web.site import TheSite
 from buckler.web.templating import page, render
 
@@ -53,12 +54,16 @@ def read_as_player(view: Seen) -> public.View:
     dependencies=[Depends(_view), Depends(admitted)],
     include_in_schema=False,
 )
-async def follow(site: TheSite, token: str) -> AsyncIterator[object]:
-    def look() -> str:
-        return render("watch.html", view=site.fights.watch(token))
+async def follow(site: TheSite, token: str) -> AsyncIterator[ServerSentEvent]:
+    async for drawn in _pages(site, token):
+        yield ServerSentEvent(raw_data=encoded(drawn))
 
-    async for html in site.live.follow(token, look, _PAUSE_SECONDS):
-        yield html
+
+def _pages(site: TheSite, token: str) -> AsyncIterator[object]:
+    def look() -> Encoded:
+        return Encoded(json.dumps(render("watch.html", view=site.fights.watch(token))))
+
+    return site.live.follow(token, look, _PAUSE_SECONDS)
 
 
 @router.websocket("/live")
@@ -66,6 +71,6 @@ async def follow_on_the_page(site: TheSite, token: str, socket: WebSocket) -> No
     try:
         await run_in_threadpool(_view, site, token)
         async with asynccontextmanager(admitted)(site):
-            await relay(socket, follow(site, token))
+            await relay(socket, _pages(site, token))
     except (Busy, NotFound) as error:
         await hang_up(socket, str(error))
