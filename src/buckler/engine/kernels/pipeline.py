@@ -1,4 +1,4 @@
-"""numba's compiler, cut down to what kernels need, which halves the wait at their first use.
+"""numba's compiler, cut down to what kernels need, which shortens the wait at their first use.
 
 Kernels have no closures, arrays of their own or references to count, and LLVM sees each of them
 just once, with all its helpers. This and `intrinsics.py` are all that rests on numba's internals.
