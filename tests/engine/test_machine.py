@@ -62,6 +62,7 @@ def test_an_edit_during_an_attack_is_seen_by_its_next_step(abc):
         replace(waiting, combatants=(a, *abc.combatants[1:])),
     ):
         assert machine.attack_under_way(edited).aim == a.fighter.attack(a.state).aim != aimed
+        assert machine.decision(edited).attack == machine.attack_under_way(edited)
     assert not waiting.over
     fled = [replace(who, fled=True) for who in abc.combatants if who.side == b.side]
     assert waiting.with_combatants(*fled).over

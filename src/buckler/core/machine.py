@@ -195,7 +195,9 @@ def settle(position: P) -> tuple[P, Events]:
 def _let_go(position: P) -> P:
     """A hold ends as soon as its holder is out, or has left."""
     held = [(n, who) for n, who in enumerate(position.combatants) if who.holder]
-    able = held and {who.name for who in position.combatants if who.standing != fight_rules.OUT}
+    if not held:
+        return position
+    able = {who.name for who in position.combatants if who.standing != fight_rules.OUT}
     freed = {n: who.held_by(None) for n, who in held if who.holder not in able}
     return position.replacing(freed) if freed else position
 
@@ -272,9 +274,8 @@ def _end_turn(position: P, then: int | None) -> tuple[P, Events]:
         ended = (TurnEnded(position.turn.who),)
         if who.takes_turns:
             rested = who.with_state(who.fighter.end_turn(who.state))
-            position = (
-                position if rested is who else position.replacing({position.turn.who: rested})
-            )
+            if rested is not who:
+                position = position.replacing({position.turn.who: rested})
     position = _turn_over(position)
     position, events = _next_turn(position) if then is None else _begin_turn(position, then)
     return position, ended + events
@@ -301,8 +302,8 @@ def _declare(position: P, declared: Declare) -> P:
         attacker = position.turn.who
     orders = exchange.read_orders(position.game, declared.orders)
     pending = Pending(attacker, declared.defender, orders, choices=tuple(declared.choices.items()))
-    striker, defender = (position.combatants[who] for who in pending[:2])
-    attack, option = exchange.aimed(striker, defender, orders), None
+    striker, defender = position.combatants[attacker], position.combatants[declared.defender]
+    attack, option = _attack(position, pending), None
     if attack.maneuver:
         option = defender.fighter.menu(defender.state, attack.aim).options[0]
         pending = pending._replace(defense=option.defense)
@@ -329,18 +330,22 @@ def _so_far(position: Position, pending: Pending) -> _SoFar:
     known: _SoFar | None = vars(position).get("so_far")
     if known:
         return known
-    attacker, defender = (position.combatants[who] for who in pending[:2])
-    attack = exchange.aimed(attacker, defender, pending.orders)
+    attack = _attack(position, pending)
     if pending.defense is None:
         return _SoFar(attack)
-    option = exchange.declared(defender, attack, pending.defense)
+    option = exchange.declared(position.combatants[pending.defender], attack, pending.defense)
     played = None if pending.faces is None else _played(position, pending, attack, option)
     return _SoFar(attack, option, played)
 
 
 def attack_under_way(position: Position) -> AnyAttack:
     assert position.pending, "no attack is under way"
-    return _so_far(position, position.pending).attack
+    return _attack(position, position.pending)
+
+
+def _attack(position: Position, pending: Pending) -> AnyAttack:
+    everyone = position.combatants
+    return exchange.aimed(everyone[pending.attacker], everyone[pending.defender], pending.orders)
 
 
 def _played(

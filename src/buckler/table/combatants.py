@@ -43,8 +43,8 @@ def state_of(who: Combatant) -> dict[str, Any]:
 
 def changes(id: int, before: Combatant, after: Combatant) -> tuple[Line, ...]:
     """The `difference`, for the log. A holder may be hidden, so players read of none."""
-    text = difference(before, after)
-    return (Line(text=text, about=(id,) * (before.holder == after.holder)),) * bool(text)
+    text, about = difference(before, after), (id,) if before.holder == after.holder else ()
+    return (Line(text=text, about=about),) if text else ()
 
 
 def difference(before: Combatant, after: Combatant) -> str:

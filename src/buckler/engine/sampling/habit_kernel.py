@@ -81,7 +81,7 @@ def _land(heap: Ints, fight: Ints, notes: Ints) -> int:
 
 
 @helper
-def _declare(heap: Ints, run: Ints, shortcuts: Ints, notes: Ints) -> bool:
+def _declare(heap: Ints, run: Ints, notes: Ints) -> bool:
     """Land the last attack and declare the next, or else count the fight as over."""
     fight = onward(notes, NOTES)
     verdict = _land(heap, fight, notes) if notes[FOUND] else turns.UNDECIDED
@@ -150,7 +150,7 @@ def play(
     while end:
         row = 0
         while row < end:
-            if _declare(heap, run, shortcuts, onward(fights, row)):
+            if _declare(heap, run, onward(fights, row)):
                 row += width
             elif number < last:
                 _begin(heap, run, flat(start), onward(fights, row), number)

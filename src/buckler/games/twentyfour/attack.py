@@ -9,7 +9,7 @@ from buckler.errors import IllegalMove
 from buckler.games.twentyfour import conditions
 from buckler.games.twentyfour.body import Fitness, Limb, Place
 from buckler.games.twentyfour.build import Build, InHand
-from buckler.games.twentyfour.conditions import CONDITIONS
+from buckler.games.twentyfour.conditions import HAMPERING
 from buckler.games.twentyfour.limbs import SPENT
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
 from buckler.games.twentyfour.sheet import (
@@ -94,7 +94,7 @@ def readiness(
     if held is None:
         raise IllegalMove("Nothing is left to attack with.")
     arms: list[Limb] = [arm for arm in ("main_arm", "off_arm") if arm in fit.working]
-    hampers = (f"is {name}" for name in sorted(suffered) if CONDITIONS[name].hampers)
+    hampers = (f"is {name}" for name in sorted(suffered & HAMPERING))
     unsteady = next(hampers, None if "legs" in fit.working else "has no working legs")
     hurt = not fit.wounded.isdisjoint(held.arms)
     return Readiness(held, hurt, next(iter(arms), None), unsteady, tired, head, suffered)
