@@ -1,9 +1,17 @@
 """An Echelon combatant as it is written in a file."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from buckler import limits
 from buckler.core.fields import (
@@ -14,13 +22,14 @@ from buckler.core.fields import (
     Name,
     as_whole,
     between,
+    keyed,
     notation,
     unless_none,
     weapon_list,
     whole,
 )
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
-from buckler.core.words import choose, quote
+from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.echelon.bestiary import BESTIARY
 
@@ -32,6 +41,7 @@ Material = Literal["leather", "quilted", "chain", "hide", "scale", "plate", "rei
 Coverage = Literal["piecemeal", "standard", "full"]
 Distance = Literal["melee", "ranged"]
 Range = Literal["melee", "ranged", "both"]
+RANGED_WEAPONS = ("bow", "longbow", "shortbow", "crossbow", "sling")
 
 
 def _tier(value: object) -> int:
@@ -60,16 +70,31 @@ PoolText = Annotated[str, BeforeValidator(_pool, json_schema_input_type=str | li
 Damage = Annotated[int, between(0, limits.HIT_POINTS)]
 
 
+def _shoots(name: object) -> bool:
+    return isinstance(name, str) and keyword(name).replace("_", "") in RANGED_WEAPONS
+
+
 class Weapon(Model):
     name: Name
     dice: PoolText | None = None
     talents: Annotated[tuple[Tier, ...], Listed()] = ()
     damage: Damage = 1
-    range: Annotated[Range, Keyword] = "melee"
+    range: Annotated[Range, Keyword] = Field(
+        default="melee", description=f"Default: ranged for a {', '.join(RANGED_WEAPONS)}."
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:
-        return {"name": value} if isinstance(value, str) else value
+        """E3: a bow is a ranged weapon unless its range is stated."""
+        given = keyed(
+            {"name": value} if isinstance(value, str) else value, cls.model_fields, "field"
+        )
+        return {"range": "ranged"} | given if _shoots(given.get("name")) else given
+
+    @model_serializer(mode="wrap")
+    def _with_range(self, dump: SerializerFunctionWrapHandler) -> Any:
+        # Left out as a default, a bow's `melee` would be read back as `ranged`.
+        return dump(self) | ({"range": self.range} if _shoots(self.name) else {})
 
 
 class Suit(Model):
