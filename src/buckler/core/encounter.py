@@ -7,12 +7,13 @@ from typing import Any, Self, get_args
 
 from buckler import limits
 from buckler.core import machine
+from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.position import Position
 from buckler.core.sheet import BEST, HouseRules, Sheet, Targeting
-from buckler.core.turn_field import read_turn, write_turn
+from buckler.core.turn_field import TurnField, read_attack, read_turn, write_attack, write_turn
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput, Problem, under
 
@@ -21,6 +22,10 @@ from buckler.errors import BadInput, Problem, under
 class Encounter(Position):
     party_sides: tuple[str, ...] | None = None
     """The sides whose numbers the players see at the table, if they have been named."""
+    typed: tuple[Faces, ...] = ()
+    """The real dice that a table was given for each roll of the attack under way."""
+    ask: bool = False
+    """Whether the table stops that attack at an open choice."""
 
     @classmethod
     def build(
@@ -142,10 +147,13 @@ class Encounter(Position):
 
     def with_turn(self, turn: object) -> Self:
         """The fight under way in the order of listing, as a file's `turn` describes it."""
-        try:
-            return read_turn(self, turn)
-        except BadInput as error:
-            raise error.under("turn") from None
+        with under("turn"):
+            given = TurnField.read(turn)
+            begun = read_turn(self, given)
+            if not (attack := given.attack):
+                return begun
+            with under("attack"):
+                return replace(read_attack(begun, attack), typed=attack.typed, ask=attack.ask)
 
     def with_party_sides(self, sides: object) -> Self:
         """The encounter with the players on these of its sides: a list, or text with commas."""
@@ -177,14 +185,16 @@ class Encounter(Position):
                 sheets += [combatant.written() for combatant in group]
         return sheets
 
-    def written(self) -> dict[str, Any]:
-        """The plain data of an encounter file. An attack that is under way is left out."""
-        rules = self.rules.written()
+    def written(self, attack: bool = False) -> dict[str, Any]:
+        """The plain data of an encounter file, with or without an `attack` that is under way."""
+        rules, turn = self.rules.written(), write_turn(self) if self.round else {}
+        if attack and self.pending:
+            turn["attack"] = write_attack(self, self.typed, self.ask)
         return {
             "system": self.game.name,
             **({"rules": rules} if rules else {}),
             **({} if self.party_sides is None else {"party_sides": list(self.party_sides)}),
-            **({"turn": write_turn(self)} if self.round else {}),
+            **({"turn": turn} if self.round else {}),
             "combatants": (self.keeping(self.order) if self.round else self).sheets(),
         }
 

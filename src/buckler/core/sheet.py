@@ -27,7 +27,9 @@ SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "rulin
 BEST, GREEDY = "best", "greedy"
 UNARMED = "unarmed"
 Initiative = Annotated[Literal["rolled", "listed", "each_round"], Keyword]
-_PERSONAL = {"name", "side", "count", "notes", "hidden", "fled", "own_conditions", "state"}
+OF_THE_TABLE = {"hidden", "mask", "own_conditions", "initiative_total", "table_id"}
+"""The fields that a table keeps beside a combatant's sheet."""
+_PERSONAL = {"name", "side", "count", "notes", "fled", "state", *OF_THE_TABLE}
 _RESERVED = ("armor", "shield", "object", UNARMED)
 
 
@@ -141,6 +143,21 @@ class OwnCondition(Model):
         return self
 
 
+class Mask(Model):
+    """What the players are told in place of a combatant's own name, side and weapons."""
+
+    name: Name
+    side: Name | None = None
+    weapons: dict[Name, Name] = Field(default_factory=dict, description="By their real names.")
+
+    @classmethod
+    def expand(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+    def shorthand(self) -> str | dict[str, Any]:
+        return self.written() if self.side or self.weapons else self.name
+
+
 class Sheet(Model):
     bestiary: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """The game's creatures by name, each as a file would write it."""
@@ -152,6 +169,16 @@ class Sheet(Model):
     attacks: Annotated[int, between(1, limits.ATTACKS)] = 1
     notes: Note = ""
     hidden: Switch = Field(default=False, description="From the players, at the table.")
+    mask: (
+        Annotated[Mask, BeforeValidator(Mask.expand, Mask | str), PlainSerializer(Mask.shorthand)]
+        | None
+    ) = Field(default=None, description="What the players call it, at the table.")
+    initiative_total: Annotated[int, between(-limits.FIGHTS, limits.FIGHTS)] | None = Field(
+        default=None, description="Its initiative as rolled, bonus included."
+    )
+    table_id: Name | None = Field(
+        default=None, description="Written by the table, to know it again under any name."
+    )
     fled: Switch = Field(default=False, description="It takes no part.")
     # It is never written, so that what is saved outlasts a change to the bestiary.
     creature: Name | None = Field(

@@ -1,6 +1,6 @@
 """A file's `turn`: how far a fight that is under way has come. The file is in turn order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
@@ -8,14 +8,31 @@ from pydantic import Field
 
 from buckler import limits
 from buckler.core import machine
-from buckler.core.fields import Listed, Model, Name, between
+from buckler.core.chance import Faces
+from buckler.core.fields import Listed, Model, Name, Switch, between
 from buckler.core.position import Position, Turn
-from buckler.errors import BadInput
+from buckler.errors import BadInput, IllegalMove
 
 P = TypeVar("P", bound=Position)
 Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS)]
 # A table's counts are never capped, so these may pass the limits on a sheet.
 Made = Annotated[int, between(0, limits.FIGHTS)]
+
+Face = Annotated[int, between(0, limits.FACES)]
+Rolls = Annotated[tuple[Annotated[tuple[Face, ...], Listed()], ...], Listed()]
+
+
+class WaitingAttack(Model):
+    """An attack that has been declared, and waits for its defense, its dice or a choice."""
+
+    attacker: Name
+    defender: Name
+    orders: dict[Name, Any] = Field(default_factory=dict)
+    defense: Name | None = None
+    faces: Rolls | None = Field(default=None, description="For each roll, once all are made.")
+    choices: dict[Name, Name] = Field(default_factory=dict)
+    typed: Rolls = Field(default=(), description="The real dice given so far, for each roll.")
+    ask: Switch = Field(default=False, description="Whether to stop at a choice.")
 
 
 class TurnField(Model):
@@ -29,15 +46,14 @@ class TurnField(Model):
     listed: Names | None = Field(
         default=None, description="The order for `first` and `weakest`, if not the file's."
     )
+    attack: WaitingAttack | None = Field(default=None, description="Only the table takes it up.")
 
     @classmethod
     def expand(cls, value: object) -> object:
         return {"who": value} if isinstance(value, str) else value
 
 
-def read_turn(position: P, data: object) -> P:
-    given = TurnField.read(data)
-
+def read_turn(position: P, given: TurnField) -> P:
     def places(field: str, names: Mapping[str, int] | tuple[str, ...]) -> list[int]:
         try:
             return [position.index(name) for name in names]
@@ -65,6 +81,38 @@ def read_turn(position: P, data: object) -> P:
         delayed=delayed,
     )
     return machine.settle(begun.keeping(listed))[0]
+
+
+def read_attack(position: P, given: WaitingAttack) -> P:
+    """Take the attack's steps again, so that the rules check each of them."""
+    attacker, defender = position.index(given.attacker), position.index(given.defender)
+    try:
+        declared = machine.Declare(defender, given.orders, attacker, given.choices)
+        position = machine.apply(position, declared)[0]
+        if given.defense and isinstance(machine.decision(position), machine.ChooseDefense):
+            position = machine.apply(position, machine.Defend(given.defense))[0]
+        if given.faces is not None:
+            position = machine.apply(position, machine.Rolls(given.faces))[0]
+    except IllegalMove as error:
+        raise BadInput(str(error)) from None
+    if not position.pending:
+        raise BadInput("With these dice the attack is over, and waits for nothing.", "faces")
+    return position
+
+
+def write_attack(position: Position, typed: Sequence[Faces], ask: bool) -> dict[str, Any]:
+    assert position.pending, "no attack is under way"
+    attacker, defender, orders, defense, faces, choices = position.pending
+    return WaitingAttack(
+        attacker=position.combatants[attacker].name,
+        defender=position.combatants[defender].name,
+        orders=orders.written(),
+        defense=defense,
+        faces=faces,
+        choices=dict(choices),
+        typed=tuple(typed),
+        ask=ask,
+    ).written()
 
 
 def write_turn(position: Position) -> dict[str, Any]:

@@ -93,7 +93,7 @@ def load(
 
 def dumps(encounter: Encounter) -> str:
     """The encounter as a file, with everyone in their present state."""
-    return yaml_text.dump(encounter.written())
+    return yaml_text.dump(encounter.written(attack=True))
 
 
 def save(encounter: Encounter, path: str | os.PathLike[str]) -> None:

@@ -181,7 +181,7 @@ def _listed(value: Any) -> Any:
 
 def write_roster(encounter: Encounter) -> bytes:
     """The encounter as a CSV roster, which `read_roster` turns back into the same encounter."""
-    written = encounter.written()
+    written = encounter.written(attack=True)
     sheets = written["combatants"] or [{}]
     sheets[0] |= {field: written[field] for field in _OF_THE_FIGHT if field in written}
     rows = [dict(_cells((), sheet)) for sheet in sheets]
@@ -209,4 +209,4 @@ def _cells(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...],
 
 
 def _plain(entries: list[Any]) -> bool:
-    return not any(isinstance(entry, dict) for entry in entries)
+    return not any(isinstance(entry, dict | list) for entry in entries)
