@@ -8,7 +8,7 @@ import pytest
 
 import buckler
 from buckler import limits
-from buckler.lab.vary import grid
+from buckler.lab.vary import change_in_words, grid
 from lab.cast import echelon, twentyfour
 
 
@@ -157,3 +157,23 @@ def test_the_limit_itself_is_allowed():
 def test_a_combatant_comes_before_a_side_of_its_name():
     cell = grid(echelon({}, {"name": "Them"}, {}), "them.hp=1").build(0)
     assert [who.state.hp for who in cell.combatants] == [12, 1, 12]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "words"),
+    [
+        ("mara.Melee", 1, "Mara’s melee set to 1"),
+        ("Mara.weapons.1.wounds", 2, "Mara’s sword wounds set to 2"),
+        ("Mara.state.wounds.main_arm", 1, "Mara’s current wounds main arm set to 1"),
+        ("Wolf.count", 3, "the Wolf count set to 3"),
+        ("party.hold_cover", "true", "party’s hold cover set to yes"),
+        (
+            "all.tactics.defense",
+            "[parry, main_arm]",
+            "everyone’s defense tactic set to parry and main arm",
+        ),
+        ("rules.dodge_cost", 2, "dodge cost set to 2"),
+    ],
+)
+def test_a_change_is_told_in_plain_words(path, value, words):
+    assert change_in_words(buckler.load("ambush"), path, value) == words

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +14,7 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import Model, as_switch, as_whole
-from buckler.core.words import DASHES, choose, hint, keyword, printable, quote
+from buckler.core.words import DASHES, choose, hint, keyword, plain, printable, quote
 from buckler.errors import BadInput, BucklerError, FieldPath, Problem, TooLarge
 from buckler.files import yaml_text
 
@@ -99,6 +100,57 @@ def on_one_line(value: object) -> str:
     """A varied value, spelled so that `--vary` would read it back."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     return printable(" ".join(text.split()))
+
+
+def path_in_words(encounter: Encounter, path: str) -> str:
+    """For people: `Mara.weapons.1.wounds` is "Mara’s sword wounds"."""
+    name, parts = _owner(encounter, path)
+    if name is None:
+        return plain(keyword(".".join(parts)))
+    steps = [plain(keyword(part)) for part in parts]
+    for who in encounter.combatants:
+        if name in (who.name, who.sheet.name, who.side, _ALL):
+            with suppress(BadInput):  # others on its side may have what the path names
+                steps = _steps_in_words(who.sheet, _inside(who.sheet, parts))
+                break
+    if steps == ["count"] and name != _ALL:
+        return f"the {name} count"
+    match steps:
+        case ["state", *rest] if rest:
+            steps = ["current", *rest]
+        case ["tactics", tactic]:
+            steps = [tactic, "tactic"]
+    return printable(f"{'everyone' if name == _ALL else name}’s {' '.join(steps)}")
+
+
+def _steps_in_words(value: Any, path: FieldPath) -> list[str]:
+    steps: list[str] = []
+    for step in path:
+        value = value[step] if isinstance(step, int) else getattr(value, step, None)
+        if isinstance(step, str):
+            steps.append(plain(step))
+        elif called := getattr(value, "name", None):
+            steps[-1] = called
+        else:
+            steps.append(str(step + 1))
+    return steps
+
+
+def value_in_words(value: object) -> str:
+    """A varied value for people: `true` is "yes", and `main_arm` is "main arm"."""
+    with suppress(BadInput):
+        value = _data(value)
+    if isinstance(value, Mapping):
+        return ", ".join(f"{plain(key)} {value_in_words(entry)}" for key, entry in value.items())
+    if isinstance(value, list | tuple):
+        return " and ".join(map(value_in_words, value)) or "none"
+    text = on_one_line(value)
+    return {"true": "yes", "false": "no", "null": "none"}.get(text, plain(text))
+
+
+def change_in_words(encounter: Encounter, path: str, value: object) -> str:
+    """For people: `Captain.melee` with 1 is "Captain’s melee set to 1"."""
+    return f"{path_in_words(encounter, path)} set to {value_in_words(value)}"
 
 
 def grid(encounter: Encounter, vary: Vary) -> Grid:
