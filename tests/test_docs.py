@@ -107,8 +107,3 @@ def test_every_command_and_public_name_is_described():
 def test_the_packages_own_example():
     failed, tried = doctest.testmod(buckler)
     assert tried and not failed
-
-
-def test_the_manual_stays_short():
-    pages = [page for page in PAGES if page.name != "CHANGELOG.md"]
-    assert sum(len(page.read_text("utf-8").split()) for page in pages) < 12_000

@@ -22,7 +22,7 @@ def learning(monkeypatch):
 
 
 def test_an_ordinary_duel_is_solved():
-    ambush = buckler.load("ambush")
+    ambush = buckler.load("ambush", {"past_floor": "wounds"})
     duel = ambush.with_sheets(ambush.sheets()[:2], ambush.rules)
     assert buckler.solve(duel).score["party"] == pytest.approx(0.8876643573, abs=1e-9)
 

@@ -29,10 +29,10 @@ def test_every_example_plays_to_its_end_the_same_way_each_time(name):
     assert told.log() != buckler.fight(example, 8).log()
 
 
-@pytest.mark.parametrize("name", ["ambush", "bridge"])
-def test_a_seed_keeps_its_story(name):
+@pytest.mark.parametrize(("name", "rules"), [("ambush", {"past_floor": "wounds"}), ("bridge", {})])
+def test_a_seed_keeps_its_story(name, rules):
     story = (CASES / f"{name}-seed-1.txt").read_text("utf-8")
-    assert buckler.fight(by_habit(name), 1).log() == story.splitlines()
+    assert buckler.fight(by_habit(name, rules), 1).log() == story.splitlines()
 
 
 def test_the_faces_told_give_the_fight_told():

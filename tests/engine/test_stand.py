@@ -16,7 +16,8 @@ def mara():
     return buckler.Stand(buckler.load("ambush"), "Mara")
 
 
-def test_the_ambush(mara):
+def test_the_ambush():
+    mara = buckler.Stand(buckler.load("ambush", {"past_floor": "wounds"}), "Mara")
     found = mara.compare(5)
     assert found.survive == pytest.approx(0.8601957109, abs=1e-9)
     assert round(found.tactics["greedy"].survive, 3) == 0.750

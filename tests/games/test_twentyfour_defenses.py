@@ -190,7 +190,8 @@ def test_t6_a_dodge_is_paid_after_its_dc_is_set_and_before_the_hit():
     assert not buckler.resolve(fight, "A", "B", "dodge", [[8, 7]]).hit
     assert declared({}, "dodge", dodge_cost=2) == {"stamina": 1}
     spent = twentyfour(SWORD, {"armor": "heavy", "state": {"stamina": -2}})
-    assert buckler.resolve(spent, "A", "B", "dodge", [[7, 7]]).losses["wounds"] == 1
+    lost = buckler.resolve(spent, "A", "B", "dodge", [[7, 7]]).losses
+    assert lost == {"wounds": 0, "stamina": 1, "integrity": 1}
 
 
 @pytest.mark.parametrize(("attacker", "defender"), [("A", "B"), ("B", "A")])

@@ -29,11 +29,12 @@ class Combatant:
         """As `fight_rules` needs it. The fled count as OUT."""
         fighter, state = self.fighter, self.state
         out = self.fled or fighter.is_out(state)
-        return fight_rules.standing(out, fighter.shelter(state), fighter.health(state))
+        shelter, able = fighter.shelter(state), fighter.takes_turns(state)
+        return fight_rules.standing(out, shelter, able, fighter.health(state))
 
     @property
     def takes_turns(self) -> bool:
-        return self.standing != fight_rules.OUT and self.fighter.takes_turns(self.state)
+        return fight_rules.takes_turns(self.standing)
 
     @property
     def will_attack(self) -> bool:

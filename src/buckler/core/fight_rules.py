@@ -1,4 +1,4 @@
-"""F1 and F6 over plain integers: who goes when, and who is attacked.
+"""F1, F6 and F7 over plain numbers: who goes when, who is attacked, and who is better off.
 
 The turn machine and the habits call these as Python, and the kernels compile the very same
 functions. So they keep to loops and indexing, and write into the buffers that they are given.
@@ -11,10 +11,15 @@ from buckler.core.chance import Chance, Total
 
 INITIATIVE: Chance[int] = Chance(int, Total("initiative", "attacker", (12, 12)))
 
-OUT = -1
-"""A combatant's *standing* is its health, or OUT, or below that if it is sheltered."""
+OUT, HELPLESS = -1, 2**24
+"""A combatant's *standing* is OUT, or else its health, plus HELPLESS if it takes no turns. For
+one who is sheltered, that number is counted downward from just below OUT.
+"""
+NAMED = -(2**20)
+"""The rank of the first name in a list of targets. Later names count up from it."""
 
-_SHELTERED, _NEVER = 2**40, 2**50
+_PASSED_OVER, _SHELTERED, _NEVER = 2**36, 2**40, 2**50
+_DEATH, _LOST_LIMB = 0.5, 0.5
 
 
 class Ints(Protocol):
@@ -24,8 +29,24 @@ class Ints(Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-def standing(out: bool, sheltered: object, health: int) -> int:
-    return OUT if out else OUT - 1 - health if sheltered else health
+def standing(out: bool, sheltered: object, able: bool, health: int) -> int:
+    in_the_open = health if able else health + HELPLESS
+    return OUT if out else OUT - 1 - in_the_open if sheltered else in_the_open
+
+
+def takes_turns(standing: int) -> bool:
+    return standing != OUT and -HELPLESS < standing < HELPLESS
+
+
+def worth(standing: int, full_health: int, dead: int, lost_limbs: int) -> float:
+    """F7: what one combatant counts for in the margin.
+
+    One who is out counts 0, and any other from a half to 1, by the share of its health left. Death
+    takes off a half more, and so does each limb that is gone.
+    """
+    health = (standing if standing >= 0 else OUT - 1 - standing) % HELPLESS
+    left = 0.0 if standing == OUT else (1 + min(1.0, health / full_health)) / 2
+    return left - _DEATH * dead - _LOST_LIMB * lost_limbs
 
 
 def rank(size: int, scores: Ints, order: Ints) -> None:
@@ -49,12 +70,14 @@ def targets(size: int, ranked: Ints, standings: Ints, way_in: bool, found: Ints)
 
     `ranked` has the number of enemies, and then each with its rank, from the lowest rank up.
     The lowest rank below 0 comes first, then the least health, and then the lowest other rank.
-    With a `way_in`, the sheltered come last.
+    The helpless come after all those, unless they are NAMED. With a `way_in`, the sheltered come
+    last.
     """
     place = 1
     # Ranks below -1 never tie, so the first of them in the open settles it.
     while place < 2 * ranked[0] and ranked[place + 1] < -1:
-        if standings[ranked[place]] >= 0:
+        standing = standings[ranked[place]]
+        if standing >= 0 and (standing < HELPLESS or ranked[place + 1] < NAMED + size):
             found[0] = ranked[place]
             return 1
         place += 2
@@ -63,6 +86,7 @@ def targets(size: int, ranked: Ints, standings: Ints, way_in: bool, found: Ints)
         who, rank = ranked[place], ranked[place + 1]
         standing, place = standings[who], place + 2
         key = rank if rank < 0 else standing * size + rank
+        key += _PASSED_OVER * (standing >= HELPLESS)
         key = _SHELTERED - standing if standing < 0 else key
         key = _NEVER if standing == OUT else key
         count *= key >= least

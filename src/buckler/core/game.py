@@ -322,6 +322,8 @@ class Game:
     """The words that its orders take as `maneuver`."""
     rulings: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
     """What we decided and no house rule changes, each with its rule's number."""
+    former_rules: tuple[tuple[str, object], ...] = field(default=(), kw_only=True)
+    """For each house rule that older stores don't spell out, the value that they were played by."""
     report: str = field(default="", kw_only=True)
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
     table: str = field(default="", kw_only=True)

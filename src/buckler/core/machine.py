@@ -193,12 +193,12 @@ def settle(position: P) -> tuple[P, Events]:
 
 
 def _let_go(position: P) -> P:
-    """A hold ends as soon as its holder is out, or has left."""
+    """T11: a hold ends as soon as its holder is out or helpless, or either of the two has left."""
     held = [(n, who) for n, who in enumerate(position.combatants) if who.holder]
     if not held:
         return position
-    able = {who.name for who in position.combatants if who.standing != fight_rules.OUT}
-    freed = {n: who.held_by(None) for n, who in held if who.holder not in able}
+    able = {who.name for who in position.combatants if who.takes_turns}
+    freed = {n: who.held_by(None) for n, who in held if who.fled or who.holder not in able}
     return position.replacing(freed) if freed else position
 
 
@@ -381,5 +381,5 @@ def _go_on(position: P, pending: Pending, answer: Answer) -> tuple[P, Events]:
         turn = Turn(turn.who, turn.attacks_made + 1)
     changed = {pending.attacker: played.attacker, pending.defender: played.defender}
     position = position.replacing(changed, turn=turn, pending=None)
-    fallen = played.attacker.is_out or played.defender.is_out
-    return _let_go(position) if fallen else position, (played,)
+    able = played.attacker.takes_turns and played.defender.takes_turns
+    return position if able else _let_go(position), (played,)

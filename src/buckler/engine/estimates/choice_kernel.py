@@ -38,15 +38,13 @@ def _outcome(
     attackers, targets = turns.states_after(heap, fight, outcome)
     heap[WORK] += 1
     if heap[targets + at.STANDING] == OUT or heap[attackers + at.STANDING] == OUT:
-        standing = turns.standings(heap, fight)
-        before = standing[attacker], standing[target]
-        standing[attacker], standing[target] = (
-            heap[attackers + at.STANDING],
-            heap[targets + at.STANDING],
-        )
-        verdict = turns.verdict(heap, standing)
-        ended = final(heap, standing, verdict, side) if verdict != turns.UNDECIDED else (0.0, 0.0)
-        standing[attacker], standing[target] = before
+        before = fight[turns.STATES + attacker], fight[turns.STATES + target]
+        turns.put(heap, fight, attacker, attackers)
+        turns.put(heap, fight, target, targets)
+        verdict = turns.verdict(heap, turns.standings(heap, fight))
+        ended = final(heap, fight, verdict, side) if verdict != turns.UNDECIDED else (0.0, 0.0)
+        turns.put(heap, fight, attacker, before[0])
+        turns.put(heap, fight, target, before[1])
         if verdict != turns.UNDECIDED:
             return ended
     hidden = rest + features_of(heap, weights, targets, target)

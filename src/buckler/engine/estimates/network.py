@@ -176,6 +176,6 @@ class Network(Cast):
 
     def features(self, who: Combatant) -> Features:
         fighter, state, names = who.fighter, self.examples[who.fighter], self._names(who)
-        usual = [fighter.health(state), *Owner(fighter, state, None).parts(state)]
+        usual = [(fighter.health(state), False, 0), *Owner(fighter, state, None).parts(state)]
         writer = self._writer
         return Features(partial(writer.of_part, names, usual), partial(writer.of_threat, names))

@@ -128,7 +128,7 @@ def _fight(
             _note(heap, weights, fight, step, scores)
             taken += mode == LEARN
     for side in range(pairs * (verdict == turns.UNDECIDED)):
-        score, margin = final(heap, turns.standings(heap, fight), verdict, side)
+        score, margin = final(heap, fight, verdict, side)
         last = heap[steps.STEPS] + (taken - 1) * heap[steps.STEP_SIZE]
         _foresee(heap, scores, last, side, score, margin)
         heap[max(last, heap[steps.STEPS]) + steps.FOLLOWED] = True

@@ -171,6 +171,6 @@ def estimate(heap: Ints, weights: Floats, hidden: Vector, side: int) -> tuple[fl
 
 
 @helper
-def final(heap: Ints, standing: Ints, verdict: int, side: int) -> tuple[float, float]:
+def final(heap: Ints, fight: Ints, verdict: int, side: int) -> tuple[float, float]:
     """The same for a fight that has stopped."""
-    return 0.5 if verdict < 0 else 1.0 * (verdict == side), turns.margin(heap, standing, side)
+    return 0.5 if verdict < 0 else 1.0 * (verdict == side), turns.margin(heap, fight, side)

@@ -25,6 +25,7 @@ FIRST_NODE = 16
 # whose last entry it ADDS so many parts in WHOLE: a round or, to play, the margin at the end.
 FIRST_MOVE, LAST_MOVE, SIGN, CHOICE, ADDS, VALUE, LINK_SIZE = range(7)
 WHOLE = 1 << 24
+_WIDEST = 3  # added to a margin, so that values stay positive
 # A move's last two entries are its chance.
 TO, OPTION, MOVE_SIZE = 0, 1, 4
 
@@ -170,7 +171,7 @@ def explore(
         target, choices, chooser = here[turns.TARGET], here[turns.STAGE], here[turns.ATTACKER]
         link[FIRST_MOVE], link[VALUE] = nodes[MOVE_COUNT], node
         if target == OVER:
-            link[ADDS] = int((1 + turns.margin(heap, turns.standings(heap, here), 0)) / 2 * WHOLE)
+            link[ADDS] = int((_WIDEST + turns.margin(heap, here, 0)) / 2 * WHOLE)
             _add_move(nodes, moves, here[turns.MADE] - turns.NOBODY, 0, 1.0)
         elif target == NEW_ROUND:
             link[ADDS] = 0 if nodes[TO_PLAY] else WHOLE

@@ -4,7 +4,7 @@ A *fight* here is a run of entries: the fields below, everyone's state, everyone
 room for a list of targets. All up to the standings is its *key*.
 """
 
-from buckler.core.fight_rules import OUT, rank, targets
+from buckler.core.fight_rules import OUT, rank, takes_turns, targets, worth
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Ints, fixed, onward
 from buckler.engine.transitions import layout as at
@@ -29,7 +29,7 @@ ROUND_END, RESUMED, NOT_STARTED = -1, 1 << 16, -1
 # A verdict is the winning side's number, or one of these.
 NOBODY, UNDECIDED = -1, -2
 
-for rule in (rank, targets):
+for rule in (rank, takes_turns, targets, worth):
     helper(rule)
 
 
@@ -146,15 +146,17 @@ def verdict(heap: Ints, standing: Ints) -> int:
 
 
 @outlined
-def margin(heap: Ints, standing: Ints, side: int) -> float:
-    """F7: how much better off a side is than its enemies, on average, from -1 to 1.
-
-    One who is out counts 0, and any other from a half to 1, by the share of its health left.
-    """
+def margin(heap: Ints, fight: Ints, side: int) -> float:
+    """F7: the mean `worth` of a side's members, less that of its enemies."""
     own = others = members = 0.0
     for who in range(heap[SIZE]):
-        health = standing[who] if standing[who] >= 0 else OUT - 1 - standing[who]
-        left = (standing[who] != OUT) * (1 + min(1.0, health / role(heap, who)[HEALTH])) / 2
+        state, lost_limbs = fight[STATES + who], 0
+        summary = onward(heap, field(heap, state, at.SUMMARY) + 1)
+        missing = summary[at.MISSING]
+        while missing:
+            missing, lost_limbs = missing >> 1, lost_limbs + (missing & 1)
+        standing, full = heap[state + at.STANDING], role(heap, who)[HEALTH]
+        left = worth(standing, full, summary[at.IS_DEAD], lost_limbs)
         if role(heap, who)[SIDE] == side:
             own, members = own + left, members + 1
         else:
@@ -175,7 +177,7 @@ def states_after(heap: Ints, fight: Ints, outcome: int) -> tuple[int, int]:
 
 @outlined
 def _let_go(heap: Ints, fight: Ints, holder: int) -> None:
-    for who in range(heap[SIZE] * (standings(heap, fight)[holder] == OUT)):
+    for who in range(heap[SIZE] * (not takes_turns(standings(heap, fight)[holder]))):
         if heap[fight[STATES + who] + at.HOLDER] == role(heap, holder)[NAME]:
             put(heap, fight, who, memo(heap, fight[STATES + who], at.HELD, 0))
 
@@ -189,7 +191,7 @@ def land(heap: Ints, fight: Ints, outcome: int) -> int:
         put(heap, fight, attacker, attackers)
     put(heap, fight, target, targets)
     fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = fight[STAGE] = 0
-    if standing[target] != OUT and standing[attacker] != OUT:
+    if takes_turns(standing[target]) and takes_turns(standing[attacker]):
         return UNDECIDED
     if heap[at.ANY_HELD]:
         _let_go(heap, fight, attacker)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from buckler.core import fight_rules, machine
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
-from buckler.core.fight_rules import OUT
+from buckler.core.fight_rules import NAMED, OUT
 from buckler.core.game import AnyAttack, Menu, Option
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
@@ -54,7 +54,7 @@ def ranks(position: Position, index: int) -> list[int]:
         found = [*{"first": range(-size, 0), "weakest": range(size), "random": [-1] * size}[habit]]
     else:
         named = list(dict.fromkeys(who for name in habit for who in position.called(name)))
-        found = [named.index(who) - size if who in named else 0 for who in range(size)]
+        found = [NAMED + named.index(who) if who in named else 0 for who in range(size)]
     side = everyone[index].side
     enemies = [n for n, other in enumerate(everyone) if other.side != side]
     enemies.sort(key=found.__getitem__)

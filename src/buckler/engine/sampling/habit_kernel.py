@@ -6,7 +6,7 @@ for what the next will read, while the other fights take their turn.
 
 import numpy as np
 
-from buckler.core.fight_rules import OUT
+from buckler.core.fight_rules import HELPLESS, OUT
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import copy, scatter
@@ -38,7 +38,7 @@ def _targets(heap: Ints, fight: Ints, habit: int) -> Ints:
 
 @outlined
 def _take_stock(heap: Ints, notes: Ints) -> None:
-    """The fight has begun, or somebody has fallen, or taken or left shelter.
+    """The fight has begun, or somebody may have fallen, become helpless or taken or left shelter.
 
     The fallen leave the fight's own order, as the processor can't predict which turns are skipped.
     """
@@ -75,7 +75,8 @@ def _land(heap: Ints, fight: Ints, notes: Ints) -> int:
     attacker, target = fight[turns.ATTACKER], fight[turns.TARGET]
     standing = turns.standings(heap, fight)
     before, verdict = standing[target], turns.land(heap, fight, notes[FOUND])
-    if before | standing[target] | standing[attacker] < 0:
+    both = before | standing[target] | standing[attacker]
+    if both < 0 or both >= HELPLESS:
         _take_stock(heap, notes)
     return verdict
 

@@ -24,7 +24,7 @@ class Features(NamedTuple):
     """For estimates. Each gives the address of a feature."""
 
     of_part: Callable[[int, Any], int]
-    """Takes a part's place from 1, or 0 for the standing, and the part."""
+    """Takes a part's place from 1, or 0 for its health and toll, and the part."""
     of_threat: Callable[[Hashable, int], int]
     """Takes what has been spent, and who is coming."""
 
@@ -87,15 +87,9 @@ class Topics:
         match topic:
             case at.DESCRIPTION:
                 out, shelter = game.is_out(state), game.shelter(state)
-                standing = call(fight_rules.standing, out, shelter, game.health(state))
-                acts = call(
-                    _acts,
-                    out,
-                    shelter,
-                    game.takes_turns(state),
-                    game.will_attack(state),
-                    game.loses_turn(state),
-                )
+                able, health = game.takes_turns(state), game.health(state)
+                standing = call(fight_rules.standing, out, shelter, able, health)
+                acts = call(_acts, standing, game.will_attack(state), game.loses_turn(state))
                 numbers = [standing, acts, call(self._holder, game.holder(state))]
             case at.STARTED:
                 after = game.start_turn(state)
@@ -157,9 +151,9 @@ class Topics:
         )
         if coming is not None:
             return [call(owner.features.of_threat, spent, coming)]
-        # Of the fallen nothing else matters.
+        # Of the fallen only the toll matters.
         kept = [call(_unless, out, part) for part in parts] + [None] * (at.MOST_PARTS - len(parts))
-        kept.insert(0, call(fight_rules.standing, out, None, game.health(state)))
+        kept.insert(0, call(_fate, out, game.health(state), game.toll(state)))
         features = [call(owner.features.of_part, place, part) for place, part in enumerate(kept)]
         return [*features, call(self.programs.value, (id(owner), spent))]
 
@@ -226,9 +220,11 @@ def _spent(out: bool, part: Any, restored: Any) -> Any:
     return None if out or part == restored else part
 
 
-def _acts(
-    out: bool, shelter: str | None, takes_turns: bool, will_attack: bool, loses_turn: bool
-) -> int:
-    if out or not takes_turns:
+def _fate(out: bool, health: int, toll: Toll) -> tuple[int, bool, int]:
+    return fight_rules.OUT if out else health, toll.dead, toll.missing.bit_count()
+
+
+def _acts(standing: int, will_attack: bool, loses_turn: bool) -> int:
+    if not fight_rules.takes_turns(standing):
         return at.IDLE
-    return at.ATTACKING if will_attack and not shelter and not loses_turn else at.HOLDING
+    return at.ATTACKING if will_attack and standing >= 0 and not loses_turn else at.HOLDING

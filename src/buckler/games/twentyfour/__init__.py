@@ -16,6 +16,7 @@ GAME = Game(
     TwentyFourOrders,
     maneuvers=get_args(ManeuverName),
     rulings=RULINGS,
+    former_rules=(("past_floor", "wounds"),),
     report=f"{__name__}.report:TwentyFourReport",
     table=f"{__name__}.table:TwentyFourTable",
 )

@@ -31,7 +31,7 @@ def every(make: Make, weapons: tuple[Readiness, ...], in_hand: Readiness) -> tup
     """F7: by weapon, style and place, and then the maneuvers that need no weapon."""
     found = []
     for ready in weapons:
-        found += [make(ready, o) for o in _ATTACKS if o.style != "full" or not ready.unsteady]
+        found += [make(ready, o) for o in _ATTACKS if o.style != "full" or not ready.no_full_attack]
         found.append(make(ready, _MANEUVERS["break_cover"]))
     for name, orders in _MANEUVERS.items():
         if name != "break_cover" and not maneuvers.lacks(name, in_hand):

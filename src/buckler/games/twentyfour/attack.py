@@ -7,7 +7,7 @@ from buckler.core.game import Attack
 from buckler.core.words import counted, plain
 from buckler.errors import IllegalMove
 from buckler.games.twentyfour import conditions
-from buckler.games.twentyfour.body import Fitness, Limb, Place
+from buckler.games.twentyfour.body import LIMBS, Fitness, Limb, Place
 from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.conditions import HAMPERING
 from buckler.games.twentyfour.limbs import SPENT
@@ -24,7 +24,7 @@ from buckler.games.twentyfour.skills import with_leverage
 from buckler.games.twentyfour.sums import Terms, itemised, present, total
 
 WILD_PRESSURE = 2
-HEAD_SHOT_PRESSURE = 2
+CALLED_SHOT_PRESSURE = 2
 
 
 class Setting(NamedTuple):
@@ -87,6 +87,11 @@ class Readiness(NamedTuple):
     head_wounds: int
     conditions: frozenset[Condition]
 
+    @property
+    def no_full_attack(self) -> str | None:
+        """Why a `full` attack would count as `focused`, if so."""
+        return "has a ranged weapon" if self.held.weapon.range == "ranged" else self.unsteady
+
 
 def readiness(
     held: InHand | None, fit: Fitness, tired: int, head: int, suffered: frozenset[Condition]
@@ -117,7 +122,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
     held, tactics = ready.held, build.sheet.tactics
     weapon, ranged = held.weapon, held.weapon.range == "ranged"
     style, called = orders.style or tactics.attack, orders.called or tactics.called
-    if style in ("hold", "best") or (style == "full" and ready.unsteady):
+    if style in ("hold", "best") or (style == "full" and ready.no_full_attack):
         style = "focused"
     leverage = present(
         ("game master", orders.leverage), (weapon.name, weapon.leverage), ("full", style == "full")
@@ -125,7 +130,8 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
     chosen = (
         (weapon.name, weapon.pressure),
         ("wild", WILD_PRESSURE * (style == "wild")),
-        ("head shot", HEAD_SHOT_PRESSURE * (called == "head")),
+        ("head shot", CALLED_SHOT_PRESSURE * (called == "head")),
+        ("ranged shot at a limb", CALLED_SHOT_PRESSURE * (ranged and called in LIMBS)),
     )
     pressure = own_pressure(ready, orders, ranged, chosen)
     pressure += present(("wounded arm", ready.held_arm_wounded))

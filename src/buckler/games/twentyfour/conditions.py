@@ -29,7 +29,9 @@ CONDITIONS: dict[Condition, Effect] = {
         melee_only=True,
         hampers=True,
     ),
-    "grabbed": Effect(_HAMPERED, "when it breaks free, or its holder is out or gone", hampers=True),
+    "grabbed": Effect(
+        _HAMPERED, "when it breaks free, or its holder is out, helpless or gone", hampers=True
+    ),
     "stunned": Effect("does nothing on its next turn", "as that turn ends", passes=True),
     "disoriented": Effect("its attacks take 2 pressure", "as its next turn ends", 2, passes=True),
     "blind": Effect("its attacks take 4 pressure", "when the game master says", 4, lasts=True),

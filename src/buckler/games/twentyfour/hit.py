@@ -87,14 +87,23 @@ class _Soaking:
             broken = "" if self.gear[slot] else " and breaks"
             self.say(f"the {self.items[slot]} loses {lost} integrity{broken}")
 
-    def convert(self, item: str, most: int) -> None:
-        wanted = min(self.wounds, most)
+    def convert(self, slot: int, most: int) -> None:
+        """Turn wounds into stamina and, past its floor, into the item's integrity (T4)."""
+        item, wanted = self.items[slot], min(self.wounds, most)
         converted = self.tire(wanted)
         self.wounds -= converted
         if converted:
             self.say(f"the {item} converts {counted(converted, 'wound')} to stamina")
-        if converted < wanted:
+        if converted == wanted:
+            return
+        if self.rules.past_floor == "wounds":
             self.say(f"stamina is at its floor, so the {item} converts no more")
+            return
+        taken = min(wanted - converted, self.gear[slot])
+        self.wounds -= taken
+        told = f"stamina is at its floor, so the {item} itself takes {counted(taken, 'wound')}"
+        self.steps.append(Step("T4", told))
+        self.wear_down(slot, taken)
 
     def parry(self, parry: Parry) -> None:
         effect = self.blow.parry_effect or self.rules.parry_effect
@@ -118,7 +127,7 @@ class _Soaking:
         if item == "shield" and (free := min(self.wounds, rules.shield_free_wounds)):
             self.wounds -= free
             self.say(f"the shield absorbs {counted(free, 'wound')} for nothing")
-        self.convert(item, self.wounds)
+        self.convert(BLOCKS_WITH[item], self.wounds)
         heavy = rules.heavy_wear if self.blow.wounds >= HEAVY_WOUNDS else 0
         self.wear_down(BLOCKS_WITH[item], self.wear + heavy)
 
@@ -127,7 +136,7 @@ class _Soaking:
             crushed = min(self.crit, converts) * (self.blow.property == "crushing")
             if crushed:
                 self.say(f"crushing: the armor converts {crushed} fewer")
-            self.convert("armor", converts - crushed)
+            self.convert(ARMOR, converts - crushed)
             self.wear_down(ARMOR, self.wear)
         if self.blow.property == "precision" and (bled := self.tire(self.crit)):
             self.say(f"precision: {bled} stamina bleeds away")

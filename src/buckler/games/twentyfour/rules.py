@@ -17,6 +17,12 @@ class TwentyFourRules(HouseRules):
     stamina_floor: Annotated[int, between(-limits.NUMBER, 0)] = house_rule(
         -3, "T4", "ruling", "The lowest that stamina can fall."
     )
+    past_floor: Annotated[Literal["integrity", "wounds"], Keyword] = house_rule(
+        "integrity",
+        "T4",
+        "ruling",
+        "What a wound costs that stamina has no room for: the item's integrity, or wounds.",
+    )
     stamina_recovery: Count = house_rule(
         0, "T4", "ruling", "Stamina that returns as a combatant's turn starts."
     )
@@ -50,7 +56,7 @@ RULINGS = (
     ("T7", "Total cover bars attacks and maneuvers from within, too."),
     ("T8", "The weapon attacked with stays in hand. Tiredness and wounds add pressure."),
     ("T11", "When each condition ends by itself, and that bleeding costs 1 stamina a turn."),
-    ("T11", "One who is out or has fled holds nobody, even in a file."),
+    ("T11", "A grab ends when its holder is out or helpless, or either has fled, even in a file."),
     ("T11", "Only blind and bleeding go on to another fight."),
     ("T12", "The form of on_crit: a condition, extra wounds and stamina."),
     ("T14", "What maneuvers need, spend and do, and their DCs. The contests are the author's."),
