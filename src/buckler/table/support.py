@@ -138,6 +138,14 @@ class TableSupport:
         gauges = [Gauge(t.label, t.value, t.fresh) for t in self.tracks(who) if t.label != label]
         return Glance(Gauge(label, left, full), tuple(gauges), (), tags(who), looks(left, full))
 
+    def outward(self, who: Combatant) -> tuple[str, ...]:
+        """The tags of its glance that name no weapon, which a mask leaves on show."""
+        return tags(who)
+
+    def seen_shelter(self, who: Combatant, aim: Any) -> str | None:
+        """Its fighter's `shelter`, if the players can see the reason. An immunity is secret."""
+        return who.fighter.shelter(who.state)
+
     def suffered(self, who: Combatant) -> list[Condition]:
         return []
 

@@ -12,7 +12,7 @@ from buckler.games.twentyfour.conditions import CONDITIONS, Status
 from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
-from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN
+from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN, barred
 from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import ONCE_A_FIGHT, cover_key, tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
@@ -44,6 +44,15 @@ _MANEUVERS = (
     ("reposition", "i", "Turns total cover into a structure. Spends nothing."),
     ("break_cover", "z", "A focused attack, whose wounds come off the cover’s integrity."),
 )
+
+
+def _shelters(who: Combatant) -> list[str]:
+    shelters = {"cover": who.state.status.cover, "concealment": build_of(who).sheet.concealment}
+    return [f"{kind} {shelter}" for shelter, kind in shelters.items() if kind != "none"]
+
+
+def _bearing(who: Combatant) -> tuple[str, ...]:
+    return ("tired",) * bool(tiredness(who.state.stamina)) + tags(who)
 
 
 class TwentyFourTable(TableSupport):
@@ -104,13 +113,10 @@ class TwentyFourTable(TableSupport):
             for place, wounds, mark in zip(PLACES, state.wounds, build.marks, strict=True)
         )
         gear = (Gauge(item, state.gear[at], build.gear[at]) for item, at in build.slots.items())
-        shelters = {"cover": state.status.cover, "concealment": build.sheet.concealment}
-        words = [f"{kind} {shelter}" for shelter, kind in shelters.items() if kind != "none"]
+        words = _shelters(who)
         held = cast(TwentyFourFighter, who.fighter).in_hand(state)
         if held and [weapon.name for weapon in build.sheet.weapons] not in ([], [held.weapon.name]):
             words.append(held.weapon.name + " in hand" * (held.slot is not None))
-        if tiredness(state.stamina):
-            words.append("tired")
         worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)
         gauges = [Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear]
         once = (trait for trait in build.sheet.traits if trait in ONCE_A_FIGHT)
@@ -118,7 +124,15 @@ class TwentyFourTable(TableSupport):
         if whole := INTEGRITY[state.status.cover]:
             gauges.append(Gauge(cover_key(build), state.status.cover_integrity, whole))
         seems = looks(worst.mark - worst.wounds, worst.mark)
-        return Glance(None, tuple(gauges), parts, (*words, *tags(who)), seems)
+        return Glance(None, tuple(gauges), parts, (*words, *_bearing(who)), seems)
+
+    def outward(self, who: Combatant) -> tuple[str, ...]:
+        return (*_shelters(who), *_bearing(who))
+
+    def seen_shelter(self, who: Combatant, aim: Any) -> str | None:
+        if maneuver := aim.setting.maneuver:
+            return barred(maneuver, who.state.status, frozenset())
+        return who.fighter.shelter(who.state, aim)
 
     def suffered(self, who: Combatant) -> list[Condition]:
         return [
