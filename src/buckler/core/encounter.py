@@ -17,6 +17,9 @@ from buckler.core.turn_field import TurnField, read_attack, read_turn, write_att
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput, Problem, under
 
+USUAL_PARTY = ("party", "players", "heroes", "pcs")
+"""What the players' side is called, unless `party_sides` says otherwise."""
+
 
 @dataclass(frozen=True)
 class Encounter(Position):
@@ -26,6 +29,14 @@ class Encounter(Position):
     """The real dice that a table was given for each roll of the attack under way."""
     ask: bool = False
     """Whether the table stops that attack at an open choice."""
+    together: bool = False
+    """Whether, at the table, those of a kind share one roll for initiative."""
+
+    @property
+    def players_sides(self) -> list[str]:
+        """Those that `party_sides` names, or else those with a usual name. There may be none."""
+        wanted = USUAL_PARTY if self.party_sides is None else set(map(keyword, self.party_sides))
+        return [side for side in self.sides if keyword(side) in wanted]
 
     @classmethod
     def build(
@@ -80,7 +91,7 @@ class Encounter(Position):
         built = self.build(self.game, sheets, rules)
         built = built.with_names_checked() if check_names else built
         if not self.round:
-            return replace(built, party_sides=self.party_sides)
+            return replace(built, party_sides=self.party_sides, together=self.together)
         new = {who.name: who for who in built.combatants}
         kept = self.keeping([n for n, who in enumerate(self.combatants) if who.name in new])
         changed = replace(
@@ -194,6 +205,7 @@ class Encounter(Position):
             "system": self.game.name,
             **({"rules": rules} if rules else {}),
             **({} if self.party_sides is None else {"party_sides": list(self.party_sides)}),
+            **({"together": True} if self.together else {}),
             **({"turn": turn} if self.round else {}),
             "combatants": (self.keeping(self.order) if self.round else self).sheets(),
         }
@@ -229,7 +241,9 @@ class _Roster:
         except BadInput as error:
             raise error.under("state") from None
         # "Party." and "party" are one side, not two that fight each other.
-        side = self._sides.setdefault(keyword(sheet.side.rstrip(".")), sheet.side)
+        bare = sheet.side.rstrip(".,;:!")
+        usual = keyword(bare) in USUAL_PARTY
+        side = self._sides.setdefault(keyword(bare), bare if usual else sheet.side)
         for name in _names(sheet):
             if keyword(name) in self._names:
                 raise BadInput(f"Two combatants are called {quote(name)}.", "name")

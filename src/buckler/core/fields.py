@@ -76,7 +76,7 @@ def as_switch(value: object) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def _switch(value: object) -> bool:
+def switch(value: object) -> bool:
     found = as_switch(value)
     if found is None and as_whole(value) not in (0, 1):
         raise BadInput(f"Expected true or false (or yes or no), not {quote(value)}.")
@@ -204,7 +204,7 @@ class Listed:
         )
 
 
-Switch = Annotated[bool, BeforeValidator(_switch)]
+Switch = Annotated[bool, BeforeValidator(switch)]
 Name = Annotated[str, BeforeValidator(name, json_schema_input_type=str | int)]
 Note = Annotated[str, BeforeValidator(lambda value: _text(value, limits.NOTE_LENGTH))]
 Count = Annotated[int, between(0)]

@@ -27,7 +27,9 @@ SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "rulin
 BEST, GREEDY = "best", "greedy"
 UNARMED = "unarmed"
 Initiative = Annotated[Literal["rolled", "listed", "each_round"], Keyword]
-OF_THE_TABLE = {"hidden", "mask", "own_conditions", "initiative_total", "table_id"}
+OF_THE_TABLE = {
+    "hidden", "mask", "own_conditions", "initiative_total", "table_id", "copy_of", "public_number",
+}  # fmt: skip
 """The fields that a table keeps beside a combatant's sheet."""
 _PERSONAL = {"name", "side", "count", "notes", "fled", "state", *OF_THE_TABLE}
 _RESERVED = ("armor", "shield", "object", UNARMED)
@@ -126,7 +128,7 @@ class OwnCondition(Model):
     ) = None
     whose: Name | None = Field(
         default=None,
-        description="Whose turn is meant. Else `until` is its bearer's, and `rounds` are whole.",
+        description="Whose turns are counted, if not its bearer's.",
     )
     hidden: Switch = Field(default=False, description="From the players.")
 
@@ -178,6 +180,12 @@ class Sheet(Model):
     )
     table_id: Name | None = Field(
         default=None, description="Written by the table, to know it again under any name."
+    )
+    copy_of: Name | None = Field(
+        default=None, description="Its name without the number, if the table gave it one."
+    )
+    public_number: Annotated[int, between(0, limits.FIGHTS)] | None = Field(
+        default=None, description="Its number among those whom the players have seen, or 0."
     )
     fled: Switch = Field(default=False, description="It takes no part.")
     # It is never written, so that what is saved outlasts a change to the bestiary.

@@ -77,7 +77,7 @@ def read_header(header: Row, game: Game) -> list[Column]:
 
 def _fields(game: Game) -> dict[str, Any]:
     fields = {name: field.annotation for name, field in game.sheet.model_fields.items()}
-    return fields | {"rules": game.rules, "party_sides": tuple}
+    return fields | {"rules": game.rules, "party_sides": tuple, "together": bool}
 
 
 def _column(title: str, header: Row, game: Game) -> Column:

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from buckler.core.encounter import Encounter
-from buckler.core.fields import keyed
+from buckler.core.fields import keyed, switch
 from buckler.core.words import hint, keyword, printable, quote
-from buckler.errors import BadInput, Problem
+from buckler.errors import BadInput, Problem, under
 from buckler.files import yaml_text
 from buckler.files.disk import Say, as_text, read_bytes, silent, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
-_FIELDS = ("system", "rules", "tactics", "party_sides", "turn", "combatants")
+_FIELDS = ("system", "rules", "tactics", "party_sides", "together", "turn", "combatants")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 Rules = Mapping[str, object] | None
 
@@ -47,6 +48,8 @@ def build(data: object, rules: Rules = None, *, part: bool = False) -> Encounter
             raise error.under(*path) from None
     encounter = Encounter.build(game, sheets, house, given.get("tactics"))
     encounter = encounter if part else encounter.with_names_checked()
+    with under("together"):
+        encounter = replace(encounter, together=switch(given.get("together", False)))
     if "turn" in given:
         encounter = encounter.with_turn(given["turn"])
     return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter

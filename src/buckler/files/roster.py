@@ -24,7 +24,7 @@ from buckler.files.spreadsheet import ERROR_VALUE, Row, unguarded, write_csv
 from buckler.games import PLAIN_ROSTER, find_game
 
 _WITH_MAPPINGS = ("weapons", "armor")
-_OF_THE_FIGHT = ("party_sides", "rules", "turn")
+_OF_THE_FIGHT = ("party_sides", "together", "rules", "turn")
 _INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
 _EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
 
@@ -71,7 +71,7 @@ def _encounter(
     whole: dict[str, dict[str, Any]] = {}
     rows: dict[FieldPath, Row] = {}
     kept: dict[str, None] = {}
-    party: dict[str, list[Any]] = {}
+    party: dict[str, Any] = {}
     for block in blocks:
         columns = read_header(block.header, game)
         for row in block.rows:
@@ -82,6 +82,8 @@ def _encounter(
                     if whole.setdefault(group, {}).setdefault(key, value) != value:
                         raise row.fault("An earlier row has another value.", group, key)
                     rows.setdefault((group, key), row)
+            if "together" in sheet:
+                party["together"] = sheet.pop("together")
             if "party_sides" in sheet:
                 party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
                 rows.setdefault(("party_sides",), row)

@@ -46,6 +46,10 @@ def schema() -> dict[str, Any]:
                 "type": ["array", "string"],
                 "description": "The sides whose numbers the players see at the table.",
             },
+            "together": {
+                "type": "boolean",
+                "description": "At the table, those of a kind share one roll for initiative.",
+            },
             "combatants": {"type": "array", "minItems": 1, "maxItems": limits.COMBATANTS},
         },
         "allOf": [

@@ -177,7 +177,11 @@ class TwentyFourState(SheetState):
     integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(default_factory=dict)
     spent: Annotated[tuple[Annotated[Limb, Keyword], ...], Listed(read=unless_none)] = ()
     held: Held = Held()
-    weapon: Name | None = Field(default=None, description="In hand, if not the one it prefers.")
+    weapon: Name | None = Field(default=None, description="The one it prefers, if that changed.")
+    in_hand: Name | None = Field(
+        default=None,
+        description="The weapon last attacked with, if not the preferred one. It parries with it.",
+    )
     cover: Annotated[Cover, Keyword] | None = Field(default=None, description="If it has changed.")
     conditions: Conditions = ()
     grabbed_by: Name | None = None
