@@ -59,7 +59,7 @@ def test_odds_that_could_not_be_fetched_are_neither_shown_nor_rolled(own_server,
         page.wait_for_timeout(30)
     expect(roll).to_contain_text("Waiting for the odds", use_inner_text=True)
     expect(page.locator("[data-defense=dodge] .chance")).to_be_hidden()
-    expect(page.locator("[data-verdict]")).to_contain_text("isn’t answering")
+    expect(page.locator("#offline")).to_contain_text("isn’t answering")
 
     page.unroute("**/look-ahead?*")
     server.start()

@@ -11,7 +11,6 @@ from buckler.core.words import counted, percent, spoken
 from buckler.games import find_game, game_names
 from buckler.table import attack_log, limits, public
 from buckler.table.fights import Fights, Moment
-from buckler.table.store import new_token
 from buckler.table.waiting import waiting
 from buckler.web import questions
 from buckler.web.advice import advised
@@ -60,7 +59,6 @@ def home(site: TheSite) -> HTMLResponse:
         examples=example_games(),
         library=site.fights.library,
         systems=game_names(),
-        key=new_token(),
         store=site.fights.store.path,
     )
 

@@ -6,8 +6,10 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
+import segno
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from buckler.core.dice import show
 from buckler.core.exchange import rating
@@ -38,6 +40,11 @@ def typed(value: Any) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return joined(map(str, value)) if isinstance(value, list) else value
+
+
+@lru_cache(maxsize=256)
+def qr_code(link: str) -> Markup:
+    return Markup(segno.make_qr(link, error="m").svg_inline(omitsize=True, light="#fff"))
 
 
 def digest(scene: Scene) -> str:
@@ -73,6 +80,7 @@ _TEMPLATES.filters.update(
     percent=percent,
     plain=plain,
     pool=show,
+    qr_code=qr_code,
     rating=rating,
     score=score,
     segment=segment,

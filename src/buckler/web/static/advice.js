@@ -27,7 +27,7 @@ async function awaitAdvice() {
       if (news) return enqueue(() => waiting === mine && show());
       if (!more) return;
     } catch ({ status }) {
-      if (status && status !== BUSY) return;
+      if (status !== BUSY) return;
       await new Promise((resolve) => setTimeout(resolve, TRY_AGAIN_MS));
     }
   }

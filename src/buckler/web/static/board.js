@@ -1,8 +1,10 @@
 // The table itself: which fight, at which revision, with what attack being put together.
 
-import { edited, forget } from "./edits.js";
+import { edited } from "./edits.js";
+import { clearOutdatedProblems } from "./forms.js";
 import { morph, parse } from "./morph.js";
-import { ask, toast } from "./server.js";
+import { ask } from "./server.js";
+import { discard } from "./typed_dice.js";
 
 export const board = document.getElementById("board");
 export const fightPath = `/fights/${board.dataset.fight}`;
@@ -14,6 +16,7 @@ const declaredAim = () => attackForm()?.dataset.aiming ?? "";
 
 let aim = declaredAim(); // who attacks whom, and at what moment of the fight
 let drawnFor = "";
+let switching = false;
 
 // The aim, with whatever has been changed in the attack's form. Dice alter no odds.
 export function query() {
@@ -28,7 +31,7 @@ export async function redraw(newAim) {
   const before = whoseTurn();
   if (newAim !== undefined) {
     aim = newAim;
-    if (attackForm()) forget(attackForm());
+    if (attackForm()) discard(attackForm());
   }
   // The form may change while its answer is on the way, or lose a choice that is gone.
   do await draw(query());
@@ -37,20 +40,31 @@ export async function redraw(newAim) {
   dispatchEvent(new Event("redrawn"));
 }
 
+// Between an attack and a maneuver against the same defender, the orders and dice stay.
+export function switchAim(newAim) {
+  const pair = (text) => ["attacker", "defender"].map((role) => new URLSearchParams(text).get(role));
+  if (JSON.stringify(pair(aim)) !== JSON.stringify(pair(newAim))) return redraw(newAim);
+  [aim, switching] = [newAim, true];
+  return redraw();
+}
+
+// Odds that the server has not confirmed are hidden.
+addEventListener("stalled", () => query() === drawnFor || board.toggleAttribute("data-stale", true));
+
 async function draw(asked) {
   const html = await ask(`${fightPath}?${asked}`).catch((refusal) => {
     board.toggleAttribute("data-stale", true);
     throw refusal;
   });
   const page = parse(html);
-  const typed = attackForm() ? edited(attackForm()).map(([, value]) => value) : [];
-  const faces = typed.filter(Array.isArray).flat().filter(Boolean).join(" ");
+  const [form, fresh, seen] = [attackForm(), page.querySelector("[data-aiming]"), revision()];
+  // Under the same id the form stays in the page, and so keeps what was entered.
+  if (switching && form && fresh) form.id = fresh.id;
+  switching = false;
   morph(board, page.getElementById("board"));
   document.title = page.title;
-  if (!board.hasAttribute("data-aimed")) {
-    if (aim && faces) toast(`The fight has moved on, so your dice (${faces}) were not used.`);
-    aim = declaredAim();
-  }
+  if (revision() !== seen) clearOutdatedProblems();
+  if (!board.hasAttribute("data-aimed")) aim = declaredAim();
   drawnFor = aim && asked;
 }
 

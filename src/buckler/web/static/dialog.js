@@ -1,9 +1,10 @@
 // The forms that open over the table.
 
-import { fightPath } from "./board.js";
+import { fightPath, restFocus } from "./board.js";
 import { isEdited } from "./edits.js";
 import { read, reveal } from "./forms.js";
 import { morph, parse } from "./morph.js";
+import { raiseNotices } from "./notices.js";
 import { ask } from "./server.js";
 
 export const dialog = document.getElementById("dialog");
@@ -16,6 +17,7 @@ export async function openDialog(name) {
   showing = name;
   dialog.replaceChildren(await fetchDialog());
   if (!dialog.open) dialog.showModal();
+  raiseNotices();
   dialog.scrollTo(0, 0); // one form may open another from far down
   dialog.querySelector("[autofocus]")?.focus();
   drawn();
@@ -32,9 +34,29 @@ export async function redrawDialog({ unasked } = {}) {
   drawn();
 }
 
-export function dismiss() {
-  if (!isEdited(dialog) || confirm("Discard what you have typed?")) dialog.close();
+// The browser would go back to the button that opened it, where Enter would open it again.
+export function closeDialog() {
+  if (!dialog.open) return;
+  dialog.close();
+  restFocus();
 }
+
+const mayDiscard = () => confirm("Discard what you have typed?");
+
+export function dismiss() {
+  if (!isEdited(dialog) || mayDiscard()) closeDialog();
+}
+
+// Whether there is text that the form of `source` would not send.
+export function hasTyping(source) {
+  const fields = dialog.querySelectorAll("form:not([data-only-asks]) :read-write");
+  const others = [...fields].filter(({ form }) => !form.contains(source) && form !== source.form);
+  return dialog.open && others.some((field) => field.value !== field.defaultValue);
+}
+
+// A button with `data-takes-typing` carries it on to the form that it opens.
+export const mayLeave = (button) =>
+  button.closest("[data-takes-typing]") || !hasTyping(button) || mayDiscard();
 
 // A phone's Back button.
 dialog.addEventListener("cancel", (event) => {
@@ -49,15 +71,16 @@ function drawn() {
   dispatchEvent(new Event("opened"));
 }
 
-let previews = 0;
+let previewing;
 async function preview() {
   const form = dialog.querySelector("[data-previewed]");
   if (!form) return;
-  const mine = ++previews;
+  previewing?.abort();
+  const { signal } = (previewing = new AbortController());
   const { who, sheet = {} } = read(form);
   const url = `${fightPath}/dialogs/preview?${new URLSearchParams(who && { who })}`;
-  const html = await ask(url, { json: sheet }).catch(() => "");
-  if (mine !== previews) return;
+  const html = await ask(url, { json: sheet, signal }).catch(() => "");
+  if (signal.aborted) return;
   form.querySelector("[data-preview]").replaceChildren(...parse(html).body.childNodes);
 }
 

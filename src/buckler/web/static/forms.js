@@ -1,7 +1,7 @@
 // Forms as JSON. A field's name is a dotted path, in which `#2` is a place in a list.
 
 import { dropRow, facesOf, touch } from "./edits.js";
-import { toast } from "./server.js";
+import { toast } from "./notices.js";
 
 const steps = (name) =>
   name.split(".").map((step) => (step[0] === "#" ? +step.slice(1) : decodeURIComponent(step)));
@@ -45,9 +45,40 @@ export function read(form) {
   return data;
 }
 
+// What each box is complaining of: faults in what was entered, or none if the fight was the cause.
+const complaints = new WeakMap();
+
 export function clearProblems(area) {
   for (const box of area.querySelectorAll("[data-problems]")) box.textContent = "";
   for (const at of area.querySelectorAll("[aria-invalid]")) at.removeAttribute("aria-invalid");
+  toast("", "problem");
+}
+
+// For when the fight has moved on. What is wrong with a form's own fields is still wrong.
+export function clearOutdatedProblems() {
+  for (const box of document.querySelectorAll("[data-problems]")) {
+    if (!complaints.get(box)?.faults.length) box.textContent = "";
+  }
+}
+
+const listed = (faults) => faults.map((fault) => `${fault.label}: ${fault.message}`).join("\n");
+const placed = (faults) => faults.length && faults.every((fault) => fault.label);
+
+// A fault goes when its field is changed, and any other complaint when anything in its form is.
+function mend(input) {
+  const group = (field) => field.closest(".faces") ?? field;
+  for (const box of document.querySelectorAll("[data-problems]:not(:empty)")) {
+    const complaint = complaints.get(box);
+    if (!complaint?.source.contains(input)) continue;
+    const stands = ({ field }) => field?.isConnected && group(field) !== group(input);
+    const left = placed(complaint.faults) ? complaint.faults.filter(stands) : [];
+    for (const fault of complaint.faults) {
+      if (!left.includes(fault)) fault.field?.removeAttribute("aria-invalid");
+    }
+    if (left.length && left.length === complaint.faults.length) continue;
+    complaint.faults = left;
+    box.textContent = listed(left);
+  }
 }
 
 function fieldAt(form, path) {
@@ -73,15 +104,14 @@ export function showRefusal(source, refusal) {
   const box =
     form?.querySelector("[data-problems]") ??
     source.closest("dialog")?.querySelector("[data-problems]");
-  if (!box?.isConnected) return toast(refusal.message);
+  const inSight = box?.isConnected && !box.closest("dialog:not([open]), [hidden]");
+  if (!inSight) return toast(refusal.message, "problem");
   const faults = (refusal.problems ?? []).map((problem) => {
-    const field = form && !problem.file && fieldAt(form, problem.path);
+    const field = form && !problem.file ? fieldAt(form, problem.path) : null;
     return { ...problem, field, label: field && nameOf(field) };
   });
-  const placed = faults.length && faults.every((fault) => fault.label);
-  box.textContent = placed
-    ? faults.map((fault) => `${fault.label}: ${fault.message}`).join("\n")
-    : refusal.message;
+  complaints.set(box, { faults, source: form ?? source.closest("dialog") });
+  box.textContent = placed(faults) ? listed(faults) : refusal.message;
   box.scrollIntoView({ block: "nearest" });
   const fields = faults.map((fault) => fault.field).filter(Boolean);
   for (const field of fields) {
@@ -144,6 +174,7 @@ addEventListener(
     if (target.matches("[data-face]")) spread(target);
     else touch(target);
     if (target.form) reveal(target.form);
+    mend(target);
   },
   { capture: true },
 );

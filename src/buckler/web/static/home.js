@@ -2,6 +2,7 @@ import { onLibraryChange } from "./library.js";
 import { morph, parse } from "./morph.js";
 import { openFight } from "./new_fight.js";
 import { ask } from "./server.js";
+import { localTimes } from "./times.js";
 import { warmUp } from "./work.js";
 
 warmUp();
@@ -15,10 +16,7 @@ addEventListener("submit", (event) => {
   openFight(event.target, new FormData(event.target));
 });
 
-// A page brought back from the browser's memory has an old list, and a key that is used up.
+// A page brought back from the browser's memory has an old list.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-for (const time of document.querySelectorAll("time")) {
-  const format = { dateStyle: "medium", timeStyle: "short" };
-  time.textContent = new Date(time.dateTime).toLocaleString(undefined, format);
-}
+localTimes(document);

@@ -3,12 +3,13 @@
 import { board, focusCenter } from "./board.js";
 import { dialog, dismiss } from "./dialog.js";
 import { nameOf } from "./forms.js";
+import { speak, toast } from "./notices.js";
 import { isBusy } from "./queue.js";
-import { speak, toast } from "./server.js";
+import { isStalled } from "./server.js";
 
 const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
 const ENDS_TYPING = new Set(["Enter", "Escape"]);
-const enabled = () => localStorage.keys !== "off";
+const enabled = () => kept.keys !== "off";
 
 // An order is a number, so a letter there is meant for the rest of the attack.
 const leavesOrder = (field, key) => field.matches(".orders *") && /^[a-z]$/i.test(key);
@@ -121,6 +122,7 @@ addEventListener("keydown", (event) => {
     if (key.length > 1 && !ENDS_TYPING.has(key) && key !== "Backspace") return;
     event.preventDefault();
     ahead.push(key);
+    if (isStalled()) dropAhead();
   } else if (shortcut(key)) {
     event.preventDefault();
   }
@@ -134,12 +136,19 @@ addEventListener("overtaken", () => {
   const at = ahead.findIndex((key) => key === "Enter" || key instanceof Element);
   if (at < 0) return;
   ahead.length = at;
-  toast("The fight has just changed elsewhere. Check, and try again.");
+  toast("The fight has just changed elsewhere. Check, and try again.", "problem");
 });
+
+// Whoever gets no answer presses again, and doesn't mean it twice.
+function dropAhead() {
+  if (ahead.length) toast("The keys that you pressed while waiting were not used.", "unused");
+  ahead.length = 0;
+}
+addEventListener("stalled", dropAhead);
 
 addEventListener("opened", () => {
   const box = dialog.querySelector("[data-keys-switch]");
   if (!box) return;
   box.checked = enabled();
-  box.onchange = () => (localStorage.keys = box.checked ? "on" : "off");
+  box.onchange = () => (kept.keys = box.checked ? "on" : "off");
 });

@@ -1,13 +1,15 @@
 // Bring part of the page up to date in place, so that focus, scrolling and typing survive.
 
 import { placeless, restore } from "./edits.js";
+import { localTimes } from "./times.js";
+import { mindingDice } from "./typed_dice.js";
 
 export function parse(html) {
-  return new DOMParser().parseFromString(html, "text/html");
+  return localTimes(new DOMParser().parseFromString(html, "text/html"));
 }
 
 export function morph(old, fresh) {
-  update(old, fresh);
+  mindingDice(old, () => update(old, fresh));
   restore(old);
 }
 

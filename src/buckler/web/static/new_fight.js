@@ -1,10 +1,10 @@
 // Setting up a new fight and going to it.
 
-import { clearProblems, showRefusal } from "./forms.js";
+import { intend } from "./intents.js";
 import { ask, Refusal } from "./server.js";
 
-let opening = false;
-addEventListener("pageshow", () => (opening = false));
+let leaving = false;
+addEventListener("pageshow", () => (leaving = false));
 
 // Far more than the server takes, so a larger file needn't be read to be refused.
 const MOST_BYTES = 20_000_000;
@@ -21,12 +21,9 @@ export async function readChosen(field) {
 }
 
 // `request` is JSON, or form data with a file in it.
-export async function openFight(source, request) {
-  if (opening) return;
-  opening = true;
-  clearProblems(document);
-  const key = source.closest("[data-new-key]").dataset.newKey;
-  try {
+export function openFight(source, request) {
+  intend(source, "a new fight", async (key) => {
+    if (leaving) return;
     let fight;
     if (request instanceof FormData) {
       request.set("key", key);
@@ -35,9 +32,7 @@ export async function openFight(source, request) {
     } else {
       fight = await ask("/api/fights", { json: { ...request, key } });
     }
+    leaving = true;
     location.assign(`/fights/${fight.id}`);
-  } catch (refusal) {
-    opening = false;
-    showRefusal(source, refusal);
-  }
+  });
 }

@@ -3,12 +3,16 @@
 import "./play_maneuvers.js";
 import "./seat_advice.js";
 import "./play_odds.js";
-import { forget } from "./edits.js";
-import { clearProblems, read, showRefusal } from "./forms.js";
+import { call } from "./play_call.js";
+import { clearOutdatedProblems, read, showRefusal } from "./forms.js";
+import { intend, isSending } from "./intents.js";
 import { morph, parse } from "./morph.js";
-import { ask, follow, newKey, speak } from "./server.js";
+import { speak } from "./notices.js";
+import { ask, follow, isStalled, NOT_FOUND, Refusal, STALE } from "./server.js";
+import { hasDice, usingDice } from "./typed_dice.js";
 
-const STALE = 409;
+const ENDED = "The game master has ended this seat.";
+const ATTENTIVE_MS = 2_000; // whoever has just made a move is still looking
 const MISTAP_MS = 400;
 const link = location.pathname;
 const board = document.getElementById("board");
@@ -19,18 +23,7 @@ const sentence = (part) => `${part.textContent.trim().replace(/\.$/, "")}.`;
 const news = () => [...new Set(said().reverse().map(sentence))].join(" ");
 
 let askedAt = -MISTAP_MS;
-let sound;
-
-// A browser lets a page buzz or sound only once it has been touched.
-function call() {
-  if (!sound) return;
-  navigator.vibrate?.([200, 100, 200]);
-  const tone = new OscillatorNode(sound, { frequency: 660 });
-  tone.connect(new GainNode(sound, { gain: 0.1 })).connect(sound.destination);
-  tone.start();
-  tone.stop(sound.currentTime + 0.2);
-}
-addEventListener("click", () => (sound ??= new AudioContext()).resume());
+let movedAt = -ATTENTIVE_MS;
 
 function draw(html) {
   const page = parse(html);
@@ -39,31 +32,42 @@ function draw(html) {
   const [before, asked] = [news(), move().dataset.asked];
   morph(board, fresh);
   document.title = page.title;
+  clearOutdatedProblems();
   if (news() !== before) speak(news());
   if (move().dataset.asked && move().dataset.asked !== asked) {
     askedAt = performance.now();
     move().focus({ preventScroll: true });
     move().scrollTo(0, 0);
-    if (!document.body.hasAttribute("data-busy")) call();
+    if (askedAt - movedAt > ATTENTIVE_MS) call();
   }
   dispatchEvent(new Event("redrawn"));
 }
 
-async function send(source, action) {
-  if (document.body.hasAttribute("data-busy")) return;
-  document.body.toggleAttribute("data-busy", true);
-  clearProblems(board);
-  const json = { revision: +board.dataset.revision, key: newKey(), action };
-  try {
-    await ask(`${link}/actions`, { json });
-    if (source.matches("form")) forget(source);
-    draw(await ask(link));
-  } catch (refusal) {
-    if (refusal.status === STALE) await ask(link).then(draw, () => {});
-    showRefusal(source, refusal);
-  } finally {
-    document.body.toggleAttribute("data-busy", false);
-  }
+function end() {
+  board.dataset.revision = Infinity;
+  const title = move().querySelector("#move-title");
+  title.textContent = "This seat has ended";
+  move().replaceChildren(title);
+  move().className = "move";
+  delete move().dataset.asked;
+  document.title = "This seat has ended · Buckler";
+  dispatchEvent(new Event("redrawn"));
+}
+
+const refresh = () => ask(link).then(draw, ({ status }) => status === NOT_FOUND && end());
+
+function send(source, action) {
+  if (isSending() && !isStalled()) return;
+  movedAt = performance.now();
+  const revision = +board.dataset.revision;
+  intend(source, [revision, action], async (key) => {
+    const request = () => ask(`${link}/actions`, { json: { revision, key, action } });
+    await usingDice(source, request).catch(async (refusal) => {
+      if ([STALE, NOT_FOUND].includes(refusal.status)) await refresh();
+      throw refusal;
+    });
+    await refresh();
+  });
 }
 
 // A tap that was on its way would land on whatever has just come up. Keys have no such aim.
@@ -85,12 +89,13 @@ addEventListener("click", ({ target }) => {
 
 addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.target, { ...read(event.target), do: event.target.dataset.do });
+  const form = event.target;
+  if (event.submitter?.matches("[data-needs-dice]") && !hasDice(form)) {
+    const advice = "Type the faces of your dice first. To let the table roll, tap the defense.";
+    return showRefusal(form, new Refusal(advice));
+  }
+  send(form, { ...read(form), do: form.dataset.do });
 });
 
-// A key held down must not run through the turn.
-addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") event.preventDefault();
-});
-
-follow(() => `${link}/live`, draw, "The game master has ended this seat.");
+addEventListener("turned away", refresh);
+follow(() => `${link}/live`, draw, ENDED);

@@ -3,24 +3,20 @@
 import { read } from "./forms.js";
 import { ask } from "./server.js";
 
-const asking = {};
+let asking;
 
-async function fill(place, path) {
-  const box = document.querySelector(place);
-  asking[place]?.abort();
+async function showOdds() {
+  const box = document.querySelector("[data-odds]");
+  asking?.abort();
   if (!box) return;
-  const { signal } = (asking[place] = new AbortController());
+  const { signal } = (asking = new AbortController());
+  const { defender, orders } = read(box.closest("form"));
   box.textContent = "";
-  const text = await ask(location.pathname + path(box), { signal }).catch((error) => error.message);
+  if (!defender) return;
+  const url = `${location.pathname}/hints?${new URLSearchParams({ ...orders, defender })}`;
+  const text = await ask(url, { signal }).catch((error) => error.message);
   if (!signal.aborted) box.textContent = text;
 }
-
-function aim(box) {
-  const { defender, orders } = read(box.closest("form"));
-  return new URLSearchParams({ ...orders, defender });
-}
-
-const showOdds = () => fill("[data-odds]", (box) => `/hints?${aim(box)}`);
 
 addEventListener("input", showOdds);
 addEventListener("redrawn", showOdds);

@@ -41,7 +41,7 @@ board.addEventListener(
   "toggle",
   ({ target }) => {
     if (target !== panel() || target.open === wantsForecasts()) return;
-    localStorage.forecast = target.open ? "on" : "off";
+    kept.forecast = target.open ? "on" : "off";
     forecast();
   },
   { capture: true },

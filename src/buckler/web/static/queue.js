@@ -1,6 +1,6 @@
 // One thing at a time, so that each click or key meets the page that the one before it left.
 
-import { toast } from "./server.js";
+import { toast } from "./notices.js";
 
 let last = Promise.resolve();
 let waiting = 0;
@@ -12,7 +12,7 @@ export function enqueue(job) {
   document.body.toggleAttribute("data-busy", true);
   last = last
     .then(job)
-    .catch((error) => toast(error.message))
+    .catch((error) => toast(error.message, "problem"))
     .finally(() => {
       if (--waiting) return;
       document.body.toggleAttribute("data-busy", false);

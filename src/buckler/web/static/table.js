@@ -3,21 +3,23 @@
 import "./keys.js";
 import "./prep.js";
 import "./lasting.js";
+import "./share.js";
 import { followAdvice } from "./advice.js";
 import { board, fightPath, isDrawnFor, query, redraw, revision } from "./board.js";
-import { focusCenter, restFocus, showTurn } from "./board.js";
-import { dialog, openDialog, redrawDialog } from "./dialog.js";
-import { forget } from "./edits.js";
+import { focusCenter, restFocus, showTurn, switchAim } from "./board.js";
+import { closeDialog, dialog, dismiss, hasTyping, mayLeave } from "./dialog.js";
+import { openDialog, redrawDialog } from "./dialog.js";
 import { clearProblems, read, showRefusal } from "./forms.js";
+import { intend } from "./intents.js";
 import { onLibraryChange } from "./library.js";
 import { openFight } from "./new_fight.js";
+import { speak, toast } from "./notices.js";
 import { enqueue, isBusy } from "./queue.js";
 import { addSeat } from "./seats.js";
-import { ask, follow, newKey, Refusal } from "./server.js";
-import { speak, toast, TRY_AGAIN_MS } from "./server.js";
+import { ask, follow, isStalled, Refusal, STALE, TRY_AGAIN_MS } from "./server.js";
+import { usingDice } from "./typed_dice.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
-const STALE = 409;
 const ATTACKING = ["attack", "maneuver", "declare", "defend", "roll", "choose"];
 const ENDS_THE_AIM = [...ATTACKING, "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
@@ -25,35 +27,25 @@ const TRAVELS = ["undo", "redo"];
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
-  const key = newKey();
-  const closes = source.closest("[data-closes]");
   const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
   const aimed = source.matches("[data-aiming]") && query();
-  enqueue(async () => {
-    clearProblems(document);
-    let answer;
-    try {
-      if (aimed && !isDrawnFor(aimed)) {
-        await redraw();
-        throw new Refusal("The cards were out of date, so nothing was rolled. Try again.");
-      }
-      answer = await ask(`/api${fightPath}/actions`, { json: { revision: seen, key, action } });
-    } catch (refusal) {
-      dispatchEvent(new Event("refused"));
-      if (refusal.status === STALE) {
-        refusal.message += " It is up to date now, with what you typed kept: check, and try again.";
-        await redraw();
-        await redrawDialog().catch((gone) => (refusal = gone));
-      }
-      return showRefusal(source, refusal);
+  const unseenOdds = aimed && isStalled() && !isDrawnFor(aimed);
+  intend(source, [seen, action], async (key) => {
+    if (unseenOdds || (aimed && !isDrawnFor(aimed))) {
+      await redraw();
+      throw new Refusal("The cards were out of date, so nothing was rolled. Try again.");
     }
-    if (closes) dialog.close();
-    else if (source.matches("dialog form")) forget(source);
+    const json = { revision: seen, key, action };
+    const request = () => ask(`/api${fightPath}/actions`, { json });
+    const answer = await usingDice(source, request).catch(catchUpIfStale);
+    // What has been typed in another of the dialog's forms keeps it open.
+    const closes = source.closest("[data-closes]") && (action.do === "remove" || !hasTyping(source));
+    if (closes) closeDialog();
     await redraw(ENDS_THE_AIM.includes(action.do) ? "" : undefined);
     await redrawDialog();
     // A second Enter, meant for a form that has closed, mustn't start the fight or roll.
-    if (closes && source.matches("form")) restFocus();
-    else if (!dialog.open && (!keepsFocus || closes || source.disabled)) focusCenter();
+    const rests = closes && source.matches("form");
+    if (!rests && !dialog.open && (!keepsFocus || closes || source.disabled)) focusCenter();
     if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showCenter();
     const told = answer.entries.map(({ text }) => text).join(" ");
     if (TRAVELS.includes(action.do)) toast(told);
@@ -61,15 +53,26 @@ function send(source, action) {
   });
 }
 
+async function catchUpIfStale(refusal) {
+  if (refusal.status === STALE) {
+    refusal.message += " It is up to date now, with what you typed kept: check, and try again.";
+    await redraw();
+    await redrawDialog();
+  }
+  throw refusal;
+}
+
 function showCenter() {
   board.querySelector("#center").scrollTo(0, 0);
   scrollTo(0, 0);
 }
 
-function takeAim(aim) {
+function takeAim(button, aim) {
+  const draw = button.closest("[data-aiming]") ? switchAim : redraw;
   enqueue(async () => {
-    dialog.close();
-    await redraw(aim);
+    closeDialog();
+    clearProblems(board);
+    await draw(aim);
     focusCenter();
     showCenter();
   });
@@ -86,29 +89,19 @@ function carry(form) {
   return openFight(form, { survivors, title: data.get("title"), example: data.get("example") });
 }
 
-// The second click of a double click would land on whatever the first one brought up.
-for (const type of ["mousedown", "click"]) {
-  addEventListener(
-    type,
-    (event) => {
-      if (event.detail < 2 || !event.target.closest("button, .card")) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    },
-    { capture: true },
-  );
-}
-
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   const { act, open, aim } = button.dataset;
   if (act) send(button, JSON.parse(act));
-  else if (open) enqueue(() => openDialog(open));
-  else if (aim !== undefined) takeAim(aim);
-  else if (button.matches("[data-close]")) dialog.close();
+  else if (open && mayLeave(button)) enqueue(() => openDialog(open));
+  else if (aim !== undefined && mayLeave(button)) takeAim(button, aim);
+  else if (button.matches("[data-close]")) dismiss();
   else if (button.matches("[data-delete]")) {
-    enqueue(() => ask(`/api${fightPath}`, { method: "DELETE" }).then(() => location.assign("/")));
+    intend(button, "delete the fight", async () => {
+      await ask(`/api${fightPath}`, { method: "DELETE" });
+      location.assign("/");
+    });
   }
 });
 
@@ -174,7 +167,7 @@ async function overtaken(cards) {
   await redrawDialog({ unasked: true }).catch((gone) => showRefusal(dialog, gone));
 }
 
-follow(() => `${fightPath}/live?token=${localStorage.token}`, catchUp);
+follow(() => `${fightPath}/live?token=${kept.token}`, catchUp);
 followAdvice(overtaken);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 

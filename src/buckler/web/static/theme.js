@@ -1,7 +1,7 @@
 // Loaded before the page is drawn, so that a chosen theme never flashes the other.
 {
   const root = document.documentElement;
-  if (localStorage.theme) root.dataset.theme = localStorage.theme;
+  if (kept.theme) root.dataset.theme = kept.theme;
 
   addEventListener("click", (event) => {
     if (!event.target.closest("[data-theme-switch]")) return;
@@ -9,7 +9,7 @@
     const wanted = (root.dataset.theme ?? usual) === "dark" ? "light" : "dark";
     root.dataset.theme = wanted;
     // Choosing the system's own theme goes back to following it.
-    if (wanted === usual) localStorage.removeItem("theme");
-    else localStorage.theme = wanted;
+    if (wanted === usual) delete kept.theme;
+    else kept.theme = wanted;
   });
 }

@@ -1,10 +1,10 @@
 // Long work on the server, which reports as it goes and stops when its socket is closed.
 
-export const wantsForecasts = () => localStorage.forecast !== "off";
+export const wantsForecasts = () => kept.forecast !== "off";
 
 // The last message has `done`, and `lost` if the server went away. This returns what stops it.
 export function work(path, fields, onMessage) {
-  const query = new URLSearchParams({ ...fields, token: localStorage.token });
+  const query = new URLSearchParams({ ...fields, token: kept.token });
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}?${query}`);
   const stop = () => {
     socket.onmessage = socket.onclose = null;
