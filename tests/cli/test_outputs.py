@@ -53,10 +53,16 @@ def test_the_input_is_never_replaced(run, command, link):
         "Friday\rSide;Name\rx;A".encode("utf-16"),
         buckler.write_roster(buckler.load("duel")),
         (CASES / "rosters" / "roster.ods").read_bytes(),
+        b"creature,side,count\nwolf,pack,3\n",
+        '"body.core","name","side"\r\n3,"A","x"\r\n'.encode("utf-8-sig"),
+        b"<!doctype html><title>My campaign</title>",
+        b'<?xml version="1.0"?><svg><title>A map</title></svg>',
+        b"\x89PNG\r\n a portrait",
+        b"Session notes",
     ],
-    ids=range(5),
+    ids=range(11),
 )
-def test_an_encounter_or_roster_is_kept(run, command, content):
+def test_any_other_kind_of_file_is_kept(run, command, content):
     OUT.write_bytes(content)
     assert "add --force" in refused(run, command, OUT)
 
@@ -78,9 +84,21 @@ def test_a_read_only_file_is_kept(run, command):
         buckler.save(buckler.load("duel"), OUT)
 
 
-def test_a_sweep_replaces_its_own_results(run):
+@pytest.mark.parametrize("plot", ["out.svg", "out.png"])
+def test_a_sweep_replaces_its_own_results_and_no_other_command_does(run, plot):
     for _ in range(2):
-        assert run(*SWEEP.split(), "--csv", "out.csv", "--plot", OUT).status == 0
+        assert run(*SWEEP.split(), "--csv", "out.csv", "--plot", plot).status == 0
+    assert "isn't a sweep's CSV" in refused(run, SWEEP, "--csv", plot)
+    assert "isn't a balance report" in refused(run, "report in.yaml -o out.csv")
+
+
+@pytest.mark.parametrize(
+    "question", ["--odds Raider Mara --maneuver shove", "--stand Mara --rounds 1"]
+)
+def test_a_sweep_replaces_the_csv_of_another_question(run, question):
+    first = SWEEP.replace("--odds Raider Mara", question)
+    for command in (first, SWEEP):
+        assert run(*command.split(), "--csv", "out.csv").status == 0
 
 
 @pytest.mark.parametrize("command", ["import in.csv --system 24-system", "export in.yaml"])

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -13,24 +13,38 @@ from buckler.errors import BadInput
 
 STDOUT = "-"
 Force = Annotated[
-    bool, typer.Option("--force", help="Replace an encounter or roster, though never the input.")
+    bool, typer.Option("--force", help="Replace a file that is there, though never the input.")
 ]
-_ENCOUNTER_ENDINGS = (".yaml", ".yml", ".json")
-# An encounter's list or a roster's header, even in a draft that doesn't load yet.
-_ENCOUNTER_OR_ROSTER = re.compile(
-    rb"""(?im)(^|[{,\xbf\xfe\xff])[ \t"']*combatants["' ]*:"""
-    rb"""|(^|[,;|\t\r\xbf\xfe\xff])[" ]*name[" :*]*[,;|\t\r\n]"""
+
+
+class Result(NamedTuple):
+    """A kind of output that a command may write again over its own."""
+
+    called: str
+    pattern: bytes
+    """What only a file of this kind has."""
+
+
+REPORT = Result("a balance report", rb"(?s)\A\s*<!doctype html>.{0,2000}: balance report</title>")
+CHART = Result("a chart of Buckler's", rb"(?s)\A(\x89PNG|<\?xml).{0,2000}Buckler chart")
+# A varied path comes first and a measure later, quoted as no spreadsheet would save them.
+SWEEP_CSV = Result(
+    "a sweep's CSV",
+    rb'\A\xef\xbb\xbf"([^".]|"")*+\.[^\r\n]*,"((hit|survive|score|win)\.|success")[^\r\n]*\r\n',
 )
 
 
 def check_outputs(
-    paths: Iterable[str | None], sources: Iterable[str], force: bool, *, renews: bool = False
+    outputs: Iterable[tuple[str | None, Result | None]], sources: Iterable[str], force: bool
 ) -> None:
-    """A source is never replaced. A command that `renews` may replace its earlier results."""
-    from buckler.files.disk import is_read_only
+    """Each output is a path, and the kind of file that it may replace without `force`.
+
+    A source is never replaced.
+    """
+    from buckler.files.disk import is_read_only, read_bytes
 
     taken = {source: "the input is read from" for source in sources if os.path.isfile(source)}
-    for path in paths:
+    for path, kind in outputs:
         if path is None or path == STDOUT:
             continue
         real = os.path.realpath(path)
@@ -46,10 +60,10 @@ def check_outputs(
         elif not os.path.exists(path) and not os.access(folder, os.W_OK):
             reason = "permission is denied"
         elif not force and os.path.isfile(path) and os.path.getsize(path):
-            if not renews:
+            if not kind:
                 reason = "it exists. To replace it, add --force"
-            elif _is_encounter_or_roster(real):
-                reason = "it is an encounter or a roster. To replace it, add --force"
+            elif not re.match(kind.pattern, read_bytes(real)):
+                reason = f"it exists, and isn't {kind.called}. To replace it, add --force"
         if reason:
             raise BadInput(f"Can't write it: {reason}.", file=printable(path) or "''")
         taken[path] = "another output goes"
@@ -59,18 +73,6 @@ def _same(one: str, other: str) -> bool:
     if os.path.exists(one) and os.path.exists(other):
         return os.path.samefile(one, other)
     return os.path.realpath(one) == os.path.realpath(other)
-
-
-def _is_encounter_or_roster(path: str) -> bool:
-    from buckler.files.disk import read_bytes
-    from buckler.files.workbook import is_workbook
-
-    data = read_bytes(path)
-    if data.startswith((b"<", b"\x89PNG")):
-        return False
-    # Without its zero bytes, UTF-16 spells these words as every other encoding does.
-    found = _ENCOUNTER_OR_ROSTER.search(data.replace(b"\0", b""))
-    return bool(found) or is_workbook(data) or path.lower().endswith(_ENCOUNTER_ENDINGS)
 
 
 def write(path: str, content: bytes | str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.outputs import STDOUT, Force, check_outputs, write
+from buckler.cli.outputs import REPORT, STDOUT, Force, check_outputs, write
 from buckler.cli.terminal import Page, print_json, progress
 from buckler.core.words import printable
 from buckler.errors import BadInput
@@ -47,7 +47,7 @@ def report(
         raise error.under("--against") from None
     if output == STDOUT and json:
         raise BadInput("JSON and HTML can't both be printed. Give -o a file.")
-    check_outputs([output], [file, *(more or ())], force, renews=True)
+    check_outputs([(output, REPORT)], [file, *(more or ())], force)
     with (
         progress("Running experiments", "done") as tell,
         processes(worker_count(workers)) as executor,

@@ -28,7 +28,7 @@ def import_roster(
     """Print the encounter file for a spreadsheet's roster."""
     from buckler.files.disk import read_bytes
 
-    check_outputs([output], [roster, *(more or ())], force)
+    check_outputs([(output, None)], [roster, *(more or ())], force)
     encounter = buckler.read_roster(
         read_bytes(roster),
         system,
@@ -52,7 +52,7 @@ def export_roster(
     """Print an encounter as a CSV roster for a spreadsheet."""
     from buckler.files.encounters import WORKBOOKS
 
-    check_outputs([output], [file, *(more or ())], force)
+    check_outputs([(output, None)], [file, *(more or ())], force)
     if output.lower().endswith(WORKBOOKS):
         raise BadInput("An export is CSV, so end its name in .csv.", file=printable(output))
     roster = buckler.write_roster(options.encounter(file, rule, more))

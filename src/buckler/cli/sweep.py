@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.outputs import STDOUT, Force, check_outputs, write
+from buckler.cli.outputs import CHART, STDOUT, SWEEP_CSV, Force, check_outputs, write
 from buckler.cli.terminal import Page, print_json, progress, remark
 from buckler.core.words import counted, printable, quote
 from buckler.errors import BadInput
@@ -94,7 +94,7 @@ def sweep(
             raise BadInput(f"The name must end in .png or .svg, unlike {quote(plot)}.", "--plot")
     if csv == STDOUT and json:
         raise BadInput("JSON and CSV can't both be printed. Give --csv a file.")
-    check_outputs([plot, csv], [file, *(more or ())], force, renews=True)
+    check_outputs([(plot, CHART), (csv, SWEEP_CSV)], [file, *(more or ())], force)
 
     count = worker_count(workers, len(cells) // _ODDS_A_WORKER if odds else len(cells))
     with progress("Sweeping", "cells") as tell, processes(count) as executor:

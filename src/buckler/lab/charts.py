@@ -59,7 +59,9 @@ def image(chart: Plot, kind: str) -> bytes:
     with _styled(chart.title):
         canvas = _draw(chart, _IMAGE_INCHES, titled=True)
         file = io.BytesIO()
-        canvas.savefig(file, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
+        # By this mark `sweep` knows a chart that it may replace.
+        mark = {"Description": "Buckler chart"} | ({"Date": None} if kind == "svg" else {})
+        canvas.savefig(file, format=kind, dpi=160, metadata=mark)
         return file.getvalue()
 
 
