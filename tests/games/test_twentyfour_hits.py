@@ -67,7 +67,7 @@ def test_t9_a_weapon_can_drain_stamina_and_the_drain_comes_first():
     assert struck(rat, {"armor": "light"}) == {"stamina": 2}
     draining = {"name": "lash", "stamina": 2}
     tired = {"armor": "heavy", "state": {"stamina": -2}}
-    assert struck(draining, tired) == {"stamina": -3, "wounds": {"core": 1}}
+    assert struck(draining, tired) == {"stamina": -3, "integrity": {"armor": 4}}
 
 
 @pytest.mark.parametrize(
@@ -142,10 +142,17 @@ def test_t9_blocks(weapon, defense, faces, expected):
     )
 
 
-def test_t9_nothing_converts_past_the_stamina_floor():
+def test_t4_past_the_floor_wounds_go_on_by_that_house_rule():
     spent = {"shield": True, "armor": "heavy", "state": {"stamina": -2}}
     expected = {"stamina": -3, "wounds": {"core": 2}, "integrity": {"shield": 2}}
-    assert struck(4, spent, "shield") == expected
+    assert struck(4, spent, "shield", rules={"past_floor": "wounds"}) == expected
+
+
+def test_t4_past_the_floor_each_item_takes_wounds_while_it_lasts():
+    spent = {"shield": 2, "armor": "light", "state": {"stamina": -2}}
+    # Of 7 wounds, 1 is free, 1 tires, 2 break the shield, and light armor takes the 1 it converts.
+    expected = {"stamina": -3, "wounds": {"core": 2}, "integrity": {"shield": 0, "armor": 1}}
+    assert struck(7, spent, "shield") == expected
 
 
 @pytest.mark.parametrize(

@@ -77,9 +77,13 @@ class Build:
         return tuple([held for held in usable if held.slot is not None] or usable[:1])
 
     def in_hand(
-        self, preferred: str | None, working: frozenset[Limb], intact: frozenset[int]
+        self,
+        last: str | None,
+        preferred: str | None,
+        working: frozenset[Limb],
+        intact: frozenset[int],
     ) -> InHand | None:
-        """T8: the preferred weapon, else the first that can be used, else a fist."""
+        """T8: the first that can be used, of `last`, `preferred`, the sheet's list and a fist."""
         usable = self.usable(working, intact)
-        chosen = [held for held in usable if held.weapon.name == preferred]
+        chosen = [held for name in (last, preferred) for held in usable if held.weapon.name == name]
         return next(iter(chosen + usable), None)

@@ -46,7 +46,7 @@ BLEEDING = 1
 
 class Status(NamedTuple):
     weapon: str
-    """T8: the one that it prefers, which is in hand if it can be used."""
+    """T8: the one that it prefers to attack with."""
     cover: Cover
     cover_integrity: int
     unaware: bool = False
@@ -54,6 +54,8 @@ class Status(NamedTuple):
     conditions: frozenset[Condition] = frozenset()
     grabbed_by: str | None = None
     used: frozenset[Trait] = frozenset()
+    in_hand: str | None = None
+    """T8: the weapon of its last attack, where that wasn't the one that it would pick itself."""
 
     @property
     def hampered(self) -> bool:

@@ -116,9 +116,9 @@ def _lacks(
     if defense == "dodge":
         return None if wind.can_dodge else f"too tired to pay {build.rules.dodge_cost} stamina"
     if defense in BLOCKS_WITH and defense not in build.slots:
-        return f"has no {defense}"
+        return "none is carried" if defense == "shield" else "there is nothing to block with"
     if not build.marks.main_arm:
-        return "has no arms"
+        return "this body has no arms"
     if defense in BLOCKS_WITH and BLOCKS_WITH[defense] not in footing.intact:
         return f"the {defense} is broken"
     if ranged and defense in ("parry", "object"):
@@ -126,7 +126,7 @@ def _lacks(
     if defense == "parry":
         held = footing.held
         if held is None or held.slot is None:
-            return "has no weapon in hand"
+            return "no weapon is in hand"
         if held.weapon.range == "ranged":
             return f"the {held.weapon.name} in hand is not a melee weapon"
         if not held.arms:

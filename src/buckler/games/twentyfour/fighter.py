@@ -90,8 +90,15 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def in_hand(self, state: State) -> InHand | None:
+        """The weapon that it would parry with."""
         working, intact = self._fitness(state.wounds).working, self._intact(state.gear)
-        return self._in_hand(state.status.weapon, working, intact)
+        return self._in_hand(state.status.in_hand, state.status.weapon, working, intact)
+
+    @by_parts
+    def _favorite(self, state: State) -> InHand | None:
+        """The weapon that it attacks with, unless it is told otherwise."""
+        working, intact = self._fitness(state.wounds).working, self._intact(state.gear)
+        return self._in_hand(None, state.status.weapon, working, intact)
 
     @by_parts
     def health(self, state: State) -> int:
@@ -192,15 +199,15 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def attack(self, state: State, orders: TwentyFourOrders | None = None) -> Attack[Aim, Blow]:
-        held = self.in_hand(state)
+        held = self._favorite(state)
         if orders and orders.weapon:
             working, intact = self.fitness(state).working, self._intact(state.gear)
-            held = self._in_hand(self.weapon_named(orders.weapon), working, intact)
+            held = self._in_hand(None, self.weapon_named(orders.weapon), working, intact)
         return self._attack(self._ready(state, held), orders)
 
     @by_parts
     def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
-        fit, ready = self.fitness(state), self._ready(state, self.in_hand(state))
+        fit, ready = self.fitness(state), self._ready(state, self._favorite(state))
         return self._actions(self._with_each(ready, fit, self._intact(state.gear)), ready)
 
     def _with_each(
@@ -213,7 +220,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def way_in(self, state: State) -> Attack[Aim, Blow]:
-        return self._way_in(self._ready(state, self.in_hand(state)))
+        return self._way_in(self._ready(state, self._favorite(state)))
 
     @by_parts
     def suffer(self, state: State, backlash: int) -> State:
@@ -222,13 +229,19 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
-        status = self._holding(state.status, self.in_hand(state), attack.weapon)
+        status = self._holding(state.status, self._favorite(state), attack.weapon, attack.maneuver)
         return state._replace(limbs=self._commit(state.limbs, attack.commits), status=status)
 
     @staticmethod
-    def _holding(status: Status, held: InHand | None, weapon: str) -> Status:
-        """T8: the weapon that it attacks with stays in hand."""
-        return status if held and held.weapon.name == weapon else status._replace(weapon=weapon)
+    def _holding(
+        status: Status, favorite: InHand | None, weapon: str, maneuver: str | None
+    ) -> Status:
+        """T8: the weapon that it attacks with stays in hand, until its next attack."""
+        if maneuver not in (None, "break_cover"):
+            return status
+        return status._replace(
+            in_hand=None if favorite and favorite.weapon.name == weapon else weapon
+        )
 
     # Defending
 

@@ -114,7 +114,7 @@ def dc(build: Build, name: ManeuverName, tired: int, caught_out: bool) -> Terms:
     if name == "reposition":
         return (("base", rules.base_dc),)
     if name == "break_cover" or caught_out:
-        return (("cover" if name == "break_cover" else "caught out", rules.caught_out_dc),)
+        return (("a still target" if name == "break_cover" else "caught out", rules.caught_out_dc),)
     skills = (
         ("Melee average", average(build.melee)),
         ("Athletics average", average(build.athletics)),

@@ -6,7 +6,7 @@ from buckler.core.fields import keyed
 from buckler.core.memo import recent
 from buckler.core.sheet import UNARMED
 from buckler.core.words import choose, keyword, plain
-from buckler.errors import BadInput
+from buckler.errors import BadInput, under
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
@@ -53,11 +53,11 @@ def read(build: Build, given: TwentyFourState) -> State:
 
 def _read_status(build: Build, given: TwentyFourState) -> Status:
     weapons = [*(weapon.name for weapon in build.sheet.weapons), UNARMED]
-    try:
+    with under("weapon"):
         weapon = choose(given.weapon or build.first_weapon, weapons, "weapon")
-    except BadInput as error:
-        raise error.under("weapon") from None
-    if "grabbed" in given.conditions:
+    with under("in_hand"):
+        in_hand = given.in_hand and choose(given.in_hand, weapons, "weapon")
+    if "grabbed" in given.conditions and not given.grabbed_by:
         raise BadInput("Say who holds it, with grabbed_by.", "conditions")
     if spare := [trait for trait in given.used if trait not in build.traits & ONCE_A_FIGHT]:
         raise BadInput(f"{spare[0]} is no once-a-fight trait of this sheet's.", "used")
@@ -65,7 +65,7 @@ def _read_status(build: Build, given: TwentyFourState) -> Status:
     left = _read_integrity(build, given, cover).get(cover_key(build), INTEGRITY[cover])
     conditions, used = frozenset(given.conditions), frozenset(given.used)
     status = Status(weapon, cover, left, given.unaware, given.helpless, conditions, used=used)
-    return status.held_by(given.grabbed_by)
+    return status._replace(in_hand=in_hand).held_by(given.grabbed_by)
 
 
 def cover_key(build: Build) -> str:
@@ -137,6 +137,7 @@ def write(build: Build, state: State) -> dict[str, Any]:
         "spent": [limb for limb in LIMBS if jobs[limb] == SPENT],
         "held": {limb: jobs[limb] for limb in LIMBS if jobs[limb] not in (SPENT, usual.at(limb))},
         "weapon": status.weapon != build.first_weapon and status.weapon,
+        "in_hand": status.in_hand,
         "cover": status.cover != build.sheet.cover and status.cover,
         "conditions": sorted(status.conditions - {"grabbed"}),
         "grabbed_by": status.grabbed_by,
