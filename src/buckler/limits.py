@@ -5,6 +5,7 @@ FILE_BYTES = 1_000_000
 NESTING = 20
 VALUES = 15_000  # in one YAML document, with its aliases expanded
 COLUMNS = 1_000  # in a roster
+WORKBOOK_FILE_BYTES = 50_000_000  # a workbook's own size, pictures included
 WORKBOOK_BYTES = 500_000_000  # of memory, to unpack one
 WORKBOOK_SECONDS = 10
 

@@ -227,7 +227,7 @@ def _start(position: P, totals: Mapping[int, int]) -> tuple[P, Events]:
 
 
 def _new_round(position: P) -> tuple[P, Events]:
-    position = position.but(round=position.round + 1, acted=frozenset(), delayed=())
+    position = position.but(round=position.round + 1, acted=frozenset(), delayed=(), awaited=())
     first, began = position.up_next(), RoundBegan(position.round)
     if first is None:
         return position, (began,)
@@ -238,7 +238,9 @@ def _new_round(position: P) -> tuple[P, Events]:
 def _begin_turn(position: P, index: int) -> tuple[P, Events]:
     if put_off := next((turn for turn in position.delayed if turn.who == index), None):
         delayed = tuple(turn for turn in position.delayed if turn is not put_off)
-        return position.but(turn=put_off, delayed=delayed), (TurnBegan(index, resumed=True),)
+        awaited = tuple(pair for pair in position.awaited if pair[0] != index)
+        resumed = position.but(turn=put_off, delayed=delayed, awaited=awaited)
+        return resumed, (TurnBegan(index, resumed=True),)
     who = position.combatants[index]
     begun, acted = who.with_state(who.fighter.start_turn(who.state)), position.acted - {index}
     return position.replacing({index: begun}, turn=Turn(index), acted=acted), (TurnBegan(index),)
@@ -291,6 +293,7 @@ def _delay(position: P, after: int | None) -> tuple[P, Events]:
         raise IllegalMove(f"{position.combatants[after].name} has no turn to come in this round.")
     # One who is earlier in the order may be still to come, having been healed or added.
     position = position.moved(turn.who, max(map(position.order.index, (turn.who, after))))
+    position = position.awaiting(turn.who, after)
     return _next_turn(position.but(turn=None, delayed=(*position.delayed, turn)))
 
 

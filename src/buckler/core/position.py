@@ -50,6 +50,8 @@ class Position:
     """Those whose turn in this round is over."""
     delayed: tuple[Turn, ...] = ()
     """Turns that began in this round and were put off."""
+    awaited: tuple[tuple[int, int], ...] = ()
+    """Each who has put off its turn, with the one whose turn it is to follow."""
     pending: Pending | None = None
     last_round: int | None = None
     """F5: an unattended fight stops, unfinished, as this round ends."""
@@ -104,7 +106,29 @@ class Position:
 
     def _to_come(self) -> Iterator[int]:
         begun = self.acted | {self.turn.who} if self.turn else self.acted
-        return filterfalse(begun.__contains__, self.order)
+        in_order = filterfalse(begun.__contains__, self.order)
+        return self._with_delays(list(in_order)) if self.awaited else in_order
+
+    def _with_delays(self, in_order: list[int]) -> Iterator[int]:
+        """A turn that was put off follows the one that it waits for, wherever the two stand."""
+        awaited = {who: after for who, after in self.awaited if who in in_order}
+
+        def followed(who: int) -> Iterator[int]:
+            yield who
+            for other in (other for other, after in awaited.items() if after == who):
+                yield from followed(other)
+
+        due = [who for who, after in awaited.items() if after not in in_order]
+        for who in (*due, *filterfalse(awaited.__contains__, in_order)):
+            yield from followed(who)
+
+    def awaiting(self, who: int, after: int) -> Self:
+        """With `who` to follow `after`. Where `after` was waiting for it, that wait is over."""
+        awaited, last = dict(self.awaited), after
+        while awaited.get(last, who) != who:
+            last = awaited[last]
+        awaited.pop(last, None)
+        return self.but(awaited=(*awaited.items(), (who, after)))
 
     def up_next(self) -> int | None:
         """Who has the next turn in this round, if anyone."""
@@ -168,6 +192,7 @@ class Position:
             turn=next(iter(renumbered(self.turn)), None),
             acted=frozenset(new[old] for old in self.acted if old in new),
             delayed=renumbered(*self.delayed),
+            awaited=tuple((new[a], new[b]) for a, b in self.awaited if a in new and b in new),
             pending=pending,
         )
 

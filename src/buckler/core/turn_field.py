@@ -43,6 +43,9 @@ class TurnField(Model):
     delayed: dict[Name, Made] = Field(
         default_factory=dict, description="Turns that were put off, and the attacks made in each."
     )
+    until_after: dict[Name, Name] = Field(
+        default_factory=dict, description="Whose turn each of those is to follow."
+    )
     listed: Names | None = Field(
         default=None, description="The order for `first` and `weakest`, if not the file's."
     )
@@ -80,6 +83,11 @@ def read_turn(position: P, given: TurnField) -> P:
         acted=frozenset(acted).difference(under_way),
         delayed=delayed,
     )
+    for who, after in given.until_after.items():
+        waits, awaited = places("until_after", (who, after))
+        if waits == awaited or waits not in dict(delayed) or waits in dict(begun.awaited):
+            raise BadInput("Only a delayed turn waits, and for one other.", "until_after", who)
+        begun = begun.awaiting(waits, awaited)
     return machine.settle(begun.keeping(listed))[0]
 
 
@@ -128,6 +136,8 @@ def write_turn(position: Position) -> dict[str, Any]:
         field["acted"] = [names[who] for who in order if who in position.acted]
     if position.delayed:
         field["delayed"] = {names[who]: made for who, made in position.delayed}
+    if position.awaited:
+        field["until_after"] = {names[who]: names[after] for who, after in position.awaited}
     if list(order) != sorted(order):
         field["listed"] = names
     return field

@@ -186,7 +186,7 @@ class Stand:
             places = tuple(now.index(who.name) for who in queue)
             turn = Turn(now.index(striker.name), made)
             acted = frozenset(places[: places.index(turn.who)])
-            now = replace(now, order=places, turn=turn, acted=acted, delayed=())
+            now = replace(now, order=places, turn=turn, acted=acted, delayed=(), awaited=())
         queue = [now.combatants[who] for who in now.order]
         with collector_paused():
             events = [self._assault(striker, attack), *self._rest_of_round(now, striker)]
