@@ -134,7 +134,7 @@ def test_t5_spent_limbs_never_bar_an_attack():
     ("defender", "attacker", "defense", "reason"),
     [
         (SWORD, BOW, "parry", "only against melee"),
-        ({}, SWORD, "parry", "no weapon in hand"),
+        ({}, SWORD, "parry", "no weapon is in hand"),
         ({"weapons": ["bow", "dagger"]}, SWORD, "parry", "not a melee weapon"),
         ({"weapons": [{"name": "bite", "hands": 0}]}, SWORD, "parry", "not held in an arm"),
         (
@@ -146,7 +146,7 @@ def test_t5_spent_limbs_never_bar_an_attack():
         ({"state": {"stamina": -3}}, SWORD, "dodge", "too tired"),
         ({"state": {"wounds": {"legs": 3}}}, SWORD, "dodge", "legs are disabled"),
         ({"state": {"spent": ["legs"]}}, SWORD, "dodge", "legs are spent"),
-        ({}, SWORD, "shield", "has no shield"),
+        ({}, SWORD, "shield", "none is carried"),
         ({"shield": True, "state": {"integrity": {"shield": 0}}}, SWORD, "shield", "broken"),
         (
             {"shield": True, "state": {"spent": ["main_arm"], "wounds": {"off_arm": 2}}},
