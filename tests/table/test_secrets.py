@@ -13,7 +13,7 @@ import pytest
 
 from buckler.errors import BucklerError
 from buckler.table.combatants import spelled_out, state_of
-from buckler.table.names import UNSEEN
+from buckler.table.faces import UNSEEN
 from buckler.table.seat_question import asked_by
 from buckler.table.waiting import declared_option, rolls_by, waiting
 from buckler.web.templating import render
@@ -110,10 +110,10 @@ class World:
             move = random.choice(["next", "next", "next", "declare", "note", "own", "grab"])
             other = random.choice([self.foe, self.stalker])
             if move == "note":
-                do("note", text=f"{self.foe.upper()}’s cloak stirs", public=True)
+                do("note", text="A cloak stirs", public=True)
             elif move == "own" or (move == "grab" and self.echelon):
                 timing = random.choice([{"until": "next_turn_ends"}, {"rounds": 2}])
-                words = {"name": "Ghoul fever", "note": f"From {self.foe}"}
+                words = {"name": "Marsh fever", "note": "From a bite"}
                 who = random.choice(["Mara", self.foe])
                 do("condition", who=who, whose=other, **words, **timing)
             elif move == "grab" and fight.scene["Mara"].who.holder:
@@ -237,7 +237,7 @@ def test_no_reply_to_a_seat_depends_on_what_is_hidden_from_it(table, system):
                 assert first == second, move
                 applied |= {move["do"]} if first is False else set()
     secrets = (*REAL_NAMES, *LURKERS, *STALKERS, "Curse", "Hex")
-    words = set(re.findall(r"\w+", shown.replace("Ghoul fever", "").lower()))
+    words = set(re.findall(r"\w+", shown.lower()))
     assert not words.intersection(map(str.lower, secrets))
     met = ["Someone unseen attacks", f"as {MASK}’s next turn ends", "to be hit"]
     if system == "24-system":
@@ -260,7 +260,7 @@ def test_a_mask_covers_the_log_from_the_start_and_outlasts_its_wearer(fight):
         ("Shadow", "foes"),
         ("shadow 2", "foes"),
         ("Wolf 2", "foes"),
-        ("Raider chief", "Shadow"),
+        ("Raider chief", "raider"),
     ]
     with pytest.raises(BucklerError, match="already called"):
         fight.do("edit", who="Ives", sheet={"name": "Shadow", "side": "party"})

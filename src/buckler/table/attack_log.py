@@ -4,11 +4,11 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from buckler.core import machine
-from buckler.core.exchange import Chosen, Exchange, declared, doing, rating
+from buckler.core.exchange import Chosen, Exchange, declared, rating
 from buckler.core.game import AnyAttack, Option
 from buckler.core.words import plain
-from buckler.table.log import Entry, Kind, Line
-from buckler.table.scene import Scene
+from buckler.table.log import Entry, Kind, Line, Part, Weapon
+from buckler.table.scene import Member, Scene
 
 
 class OpenChoice(NamedTuple):
@@ -46,8 +46,18 @@ def so_far(scene: Scene) -> Entry:
     if now.pending.defense:
         option = declared(defender.who, attack, now.pending.defense)
         lines.append(Line(text=_defense(attack, option), about=both))
-    text = doing(attacker.name, defender.name, attack)
-    return Entry(kind="declared", text=text, told=text, who=both, lines=tuple(lines))
+    return _known(Entry.of(*doing(attacker, defender, attack), told=True, kind="declared"), lines)
+
+
+def doing(attacker: Member, defender: Member, attack: AnyAttack) -> tuple[Part, ...]:
+    if attack.maneuver:
+        return attacker, f" tries to {attack.verb or plain(attack.maneuver)} ", defender
+    return attacker, " attacks ", defender, Weapon(attack.weapon, " with ")
+
+
+def _known(entry: Entry, lines: list[Line]) -> Entry:
+    """The attacker's seat learns how its own roll went, whomever it was against."""
+    return entry.model_copy(update={"lines": tuple(lines), "known_to": entry.who[:1]})
 
 
 def _defense(attack: AnyAttack, option: Option[Any]) -> str:
@@ -57,9 +67,9 @@ def _defense(attack: AnyAttack, option: Option[Any]) -> str:
 
 def entry(scene: Scene, exchange: Exchange) -> Entry:
     """Of an attack that waits on a choice, it tells only as far as the dice."""
-    striker, target, option = exchange.attacker, exchange.defender, exchange.option
-    attacker, defender = both = scene[striker.name].id, scene[target.name].id
-    opening = doing(striker.name, target.name, exchange.attack)
+    striker, target = scene[exchange.attacker.name], scene[exchange.defender.name]
+    attacker, defender = both = striker.id, target.id
+    opening, option = doing(striker, target, exchange.attack), exchange.option
     defense = _defense(exchange.attack, option)
     lines = [
         Line(text=exchange.attack.summary, about=(attacker,)),
@@ -71,22 +81,23 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
         ),
     ]
     if exchange.open_choice:
-        return Entry(kind="rolled", text=opening, told=opening, who=both, lines=tuple(lines))
+        return _known(Entry.of(*opening, told=True, kind="rolled"), lines)
 
     lines += [Line(text=step.text, rule=step.rule, about=both) for step in exchange.steps]
     if costs := _costs(exchange):
-        lines.append(Line(text=f"cost to {target.name}: {costs}", about=(defender,)))
-    ending = "".join(f" {who.name} is out." for who in (target, striker) if who.is_out)
+        lines.append(Line.naming("cost to ", target, f": {costs}"))
+    ending: list[Part] = []
     if exchange.backlash:
-        text = f"cost to {striker.name}: {exchange.backlash} damage"
-        lines.append(Line(text=text, about=(attacker,)))
-        ending = f" {striker.name} is hurt in return.{ending}"
+        lines.append(Line.naming("cost to ", striker, f": {exchange.backlash} damage"))
+        ending += " ", striker, " is hurt in return."
+    for member, who in ((target, exchange.defender), (striker, exchange.attacker)):
+        ending += (" ", member, " is out.") * who.is_out
     kind: Kind = "hit" if exchange.hit else "miss"
     maneuver = exchange.attack.maneuver
     seen = ("success" if exchange.hit else "failure") if maneuver else kind
     results = (seen if maneuver else exchange.outcome), seen
-    text, told = (f"{opening}: {result}.{ending}" for result in results)
-    return Entry(kind=kind, text=text, told=told, who=both, lines=tuple(lines))
+    text, told = ((*opening, f": {result}.", *ending) for result in results)
+    return _known(Entry.of(*text, told=told, kind=kind), lines)
 
 
 def _costs(exchange: Exchange) -> str:

@@ -8,14 +8,14 @@ from typing import Any
 from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
-from buckler.core.sheet import HouseRules, Sheet
+from buckler.core.sheet import OF_THE_TABLE, HouseRules, Sheet
 from buckler.errors import under
 from buckler.table.log import Line
 
 
 def spelled_out(sheet: Sheet) -> dict[str, Any]:
     """A sheet with its defaults filled in, so that a later change of default can't alter it."""
-    kept_apart = {"count", "hidden", "fled", "own_conditions", "state"}
+    kept_apart = {"count", "fled", "state", *OF_THE_TABLE}
     return sheet.model_dump(mode="json", exclude=kept_apart, exclude_none=True)
 
 

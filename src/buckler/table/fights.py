@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from buckler.core import machine
 from buckler.errors import IllegalMove, under
-from buckler.table import public
+from buckler.table import public, secret_names
 from buckler.table.actions import followed_up, read_action
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.actions.from_library import LibraryAction
@@ -70,9 +70,9 @@ class Fights:
         """`remarks` say how it was read, and go in the log for the game master alone."""
         fallen = (who for who in scene.encounter.combatants if who.is_out)
         out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
-        lines = tuple(Line(text=text) for text in (*remarks, *out))
+        lines = tuple(Line(text=text) for text in (*remarks, *out, *_giveaways(scene)))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
-        return self.store.create(_record({"do": "create"}, (entry,), scene), key, watch)
+        return self.store.create(_record({"do": "create"}, (entry,), scene.shown()), key, watch)
 
     def moment(self, fight: int) -> Moment:
         with self.store.reading():
@@ -129,6 +129,10 @@ class Fights:
         self, head: Head, scene: Scene, action: Action, asked: object, applied: Played
     ) -> Receipt:
         after, entries = followed_up(scene, action, applied, self._random)
+        if action.do in STEPS and (question := self._question(head)):
+            # A seat that was asked for its defense is told how the attack ends.
+            known_to = {"known_to": _entries(question)[0].known_to}
+            entries = (entries[0].model_copy(update=known_to), *entries[1:])
         record, place = _record(asked, entries, after), head.place
         with self.store.writing():
             if action.do in STEPS:
@@ -149,9 +153,12 @@ class Fights:
 
     def asked_at(self, head: Head) -> int | None:
         """The revision that left the attack under way waiting as it is."""
+        question = self._question(head)
+        return question.revision if question else None
+
+    def _question(self, head: Head) -> Commit | None:
         with self.store.reading():
-            steps = self.store.timeline(head.id, head.place)
-            return next((step.revision for step in steps if _asks(step)), None)
+            return next(filter(_asks, self.store.timeline(head.id, head.place)), None)
 
     def _stands(self, head: Head, step: Commit) -> bool:
         """Whether what a step did has not been taken back."""
@@ -198,6 +205,12 @@ class Fights:
             self._scenes[key] = scene
             if len(self._scenes) > _KEPT_SCENES:
                 del self._scenes[next(iter(self._scenes))]
+
+
+def _giveaways(scene: Scene) -> Iterator[str]:
+    if scene.masks or scene.hidden:
+        for member, own in secret_names.telling(scene, secret_names.secret_names(scene)):
+            yield f"The players can read {member.name}’s {own.name}, which holds a secret name."
 
 
 def _record(action: object, entries: tuple[Entry, ...], scene: Scene, kept: bool = True) -> Record:

@@ -1,12 +1,81 @@
-"""The log. Each part says whose secrets it holds, so that the players' copy can leave it out."""
+"""The log. Each part says whose secrets it holds, so that the players' copy can leave it out.
 
-from typing import Literal
+What the players may read is kept as words, in which a combatant or a weapon is a reference and
+not a name: `Entry.of(member, " swaps to ", Weapon("axe"), told=True)`. `faces.py` fills them in.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, Self
 
 from pydantic import BaseModel, Field
 
 from buckler.core.chance import Rolled
 
 Kind = Literal["hit", "miss", "declared", "rolled", "round", "turn", "note", "change", "end"]
+
+
+class Named(Protocol):
+    """A member of a scene."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Who:
+    who: int
+
+
+@dataclass(frozen=True)
+class Weapon:
+    weapon: str
+    lead: str = ""
+    """Words such as " with ", which go when a mask leaves the weapon without a name."""
+    of: int = 0
+    """Its bearer's id. By default, that of the first who is named."""
+
+
+@dataclass(frozen=True)
+class Said:
+    """The game master's own words."""
+
+    said: str
+    names: tuple[tuple[int, ...], ...] = ()
+    """For each name in them, the ids of those in view who had it. Masking those withdraws them."""
+
+
+Part = str | Named | Weapon | Said
+Words = tuple[str | Who | Weapon | Said, ...]
+
+
+def words(parts: Sequence[Part]) -> Words:
+    first = next((member.id for member in _members(parts)), 0)
+
+    def word(part: Part) -> str | Who | Weapon | Said:
+        if isinstance(part, Weapon):
+            return replace(part, of=part.of or first)
+        return part if isinstance(part, str | Said) else Who(part.id)
+
+    return tuple(word(part) for part in parts if part)
+
+
+def spelled(parts: Sequence[Part]) -> str:
+    """In the real names, for the game master."""
+
+    def text(part: Part) -> str:
+        if isinstance(part, Weapon):
+            return part.lead + part.weapon
+        return part if isinstance(part, str) else part.said if isinstance(part, Said) else part.name
+
+    return "".join(map(text, parts))
+
+
+def _members(parts: Sequence[Part]) -> Iterator[Named]:
+    return (part for part in parts if not isinstance(part, str | Weapon | Said))
 
 
 class Line(BaseModel, frozen=True):
@@ -19,11 +88,25 @@ class Line(BaseModel, frozen=True):
     rule: str = ""
     dice: tuple[int, ...] = ()
     faces: tuple[int, ...] = ()
+    words: Words = Field(default=(), description="The text in parts, if it names anybody.")
 
     @classmethod
-    def of(cls, roll: Rolled, about: int, typed: bool) -> "Line":
-        text = f"{roll.label}: {roll.reads}{' (real dice)' * typed}"
-        return cls(text=text, about=(about,), dice=roll.dice, faces=roll.faces)
+    def naming(cls, *parts: Part) -> Self:
+        """A line about those whom it names."""
+        about = tuple(member.id for member in _members(parts))
+        return cls(text=spelled(parts), about=about, words=words(parts))
+
+    @classmethod
+    def of(cls, roll: Rolled, about: int, typed: bool, label: Named | None = None) -> Self:
+        """`label` heads it in place of the roll's own."""
+        parts = label or roll.label, f": {roll.reads}{' (real dice)' * typed}"
+        return cls(
+            text=spelled(parts),
+            about=(about,),
+            dice=roll.dice,
+            faces=roll.faces,
+            words=words(parts) if label else (),
+        )
 
 
 class Entry(BaseModel, frozen=True):
@@ -31,6 +114,32 @@ class Entry(BaseModel, frozen=True):
 
     kind: Kind = "change"
     text: str
-    told: str | None = Field(default=None, description="The players' wording, if they get one.")
+    told: str | None = Field(
+        default=None, description="The players' wording, if they get one, in the real names."
+    )
     who: tuple[int, ...] = Field(default=(), description="The ids of those whom it names.")
     lines: tuple[Line, ...] = ()
+    words: Words = Field(default=(), description="The players' wording in parts.")
+    unseen: tuple[int, ...] = Field(default=(), description="Who was hidden as it happened.")
+    known_to: tuple[int, ...] = Field(
+        default=(), description="Whose seats took part, and so read it whoever else is hidden."
+    )
+
+    @classmethod
+    def of(
+        cls,
+        *parts: Part,
+        told: bool | Sequence[Part] = False,
+        kind: Kind = "change",
+        lines: Sequence[Line] = (),
+    ) -> Self:
+        """`told` says whether the players read it too, or gives them other parts."""
+        public = parts * told if isinstance(told, bool) else told
+        return cls(
+            kind=kind,
+            text=spelled(parts),
+            told=spelled(public) or None,
+            who=tuple(dict.fromkeys(member.id for member in _members([*parts, *public]))),
+            lines=tuple(lines),
+            words=words(public),
+        )

@@ -7,13 +7,14 @@ from pathlib import PurePath
 
 from buckler import limits
 from buckler.core import machine
-from buckler.core.encounter import Encounter
+from buckler.core.encounter import USUAL_PARTY, Encounter
 from buckler.core.words import keyword, printable
 from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
 from buckler.table import references
 from buckler.table.combatants import in_state
-from buckler.table.scene import USUAL_PARTY, Member, Scene, numbered
+from buckler.table.identity import identity_from, next_of
+from buckler.table.scene import Member, Scene
 
 UNTITLED = "New fight"
 
@@ -34,13 +35,21 @@ def from_encounter(title: str, encounter: Encounter) -> Scene:
     for who in encounter.combatants:
         scene = scene.joined_by(who)
     scene = scene.at(replace(encounter, combatants=scene.encounter.combatants))
+    scene = replace(scene, typed=encounter.typed, ask=encounter.ask, together=encounter.together)
     return references.followed(replace(scene, members=()), scene)
 
 
 def survivors(scene: Scene) -> list[Member]:
     """Those who go on unless told otherwise: the players' side, or else everyone, still up."""
     standing = [member for member in scene.members if not member.who.is_out]
-    return [member for member in standing if member.who.side in scene.party_sides] or standing
+    return [member for member in standing if member.who.side in _own_sides(scene)] or standing
+
+
+def _own_sides(scene: Scene) -> list[str]:
+    """The players' own. They may have been shown a foe's numbers too, for that fight alone."""
+    if scene.party == USUAL_PARTY or not scene.party_sides:
+        return scene.party_sides
+    return [scene.home_side]
 
 
 def sequel(
@@ -58,11 +67,12 @@ def sequel(
         raise BadInput(f"Survivors of {game.title} can't join a fight in {ahead.game.title}.")
     given = ahead.rules.model_dump(mode="json", exclude_unset=True)
     rules = game.rules.read(old.encounter.rules.written() | given)
-    scene = Scene(title, Encounter(game, rules, ()), party=old.party, together=old.together)
+    party = old.party if old.party == USUAL_PARTY else tuple(_own_sides(old))
+    scene = Scene(title, Encounter(game, rules, ()), party=party, together=old.together)
     for member in carried:
         scene = _carry(scene, old, member)
 
-    ours = old.party_sides or scene.encounter.sides
+    ours = _own_sides(old) or scene.encounter.sides
     home = next((side for side in scene.encounter.sides if side in ours), None)
     heroes = _heroes(ahead, home, example) if home else []
     known = {(keyword(member.name), keyword(member.who.side)): member for member in old.members}
@@ -70,8 +80,9 @@ def sequel(
     newcomers, renames = [], {}
     for who in ahead.combatants:
         side = home if home and who.side in heroes else who.side
-        same = known.get((keyword(who.name), keyword(side)))
-        if same in carried:
+        same = old.with_identity(identity_from(who.sheet.table_id)) if who.sheet.table_id else None
+        same = same or known.get((keyword(who.name), keyword(side)))
+        if same and scene.with_identity(same.identity):
             say(f"{who.name} is listed too, and comes as the last fight left it.")
         elif example and who.side in heroes:
             say(f"The example’s {who.name} makes way for the survivors.")
@@ -81,7 +92,7 @@ def sequel(
         else:
             name = who.name
             if keyword(name) in map(keyword, scene.names_taken()):
-                name = numbered(name, [*taken, *scene.names_taken()])
+                name = next_of(who.sheet.copy_of or who.sheet.name, [*taken, *scene.names_taken()])
                 say(f"{who.name} of {who.side} is called {name}, since a survivor has that name.")
             if side != who.side:
                 say(f"{name} of {who.side} joins the survivors’ side, {side}.")
@@ -93,24 +104,26 @@ def sequel(
     scene = references.followed(scene, scene.at(machine.settle(scene.encounter)[0]))
     if ahead.party_sides is None:
         return scene
-    return replace(scene, party=(*old.party_sides, *(() if home else ahead.party_sides)))
+    return replace(scene, party=(*_own_sides(old), *(() if home else ahead.party_sides)))
 
 
 def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
     """The sides of an encounter that stand for the survivors' own. An example lists it first."""
+    sides = ahead.sides if ahead.party_sides is None else ahead.party_sides
+    alike = [side for side in sides if keyword(side) == keyword(home)]
+    usual = [side for side in sides if keyword(side) in USUAL_PARTY]
     if ahead.party_sides is not None:
-        return ahead.party_sides
-    alike = [side for side in ahead.sides if keyword(side) == keyword(home)]
-    usual = [side for side in ahead.sides if keyword(side) in USUAL_PARTY]
-    return alike or (ahead.sides[:1] if example else usual)
+        return alike or usual or sides
+    return alike or (sides[:1] if example else usual)
 
 
 def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
     support, sheet = old.support, member.stored["sheet"]
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
     rested = in_state(fresh, support.lasting_state(member.who))
-    scene = scene.joined_by(rested, hidden=member.id in old.hidden, overflow=member.overflow)
-    carried, mask = replace(scene.members[-1], former=member.former), old.masks.get(member.id)
+    scene = scene.joined_by(rested, member.id in old.hidden, member.overflow, member.identity)
+    carried = replace(scene.members[-1], former=member.former, copy_of=member.copy_of)
     untimed = tuple(own for own in member.own_conditions if not own.rounds and not own.until)
     carried = replace(carried, own_conditions=untimed, saved=member.saved)
-    return scene.with_members(carried).masking(carried, mask.name if mask else None)
+    scene = scene.with_members(carried).masking(carried, old.masks.get(member.id))
+    return scene.knowing(carried, old.known[member.id][-1]) if member.id in old.known else scene

@@ -6,8 +6,9 @@ from itertools import islice
 from pydantic import BaseModel
 
 from buckler.core.sheet import OwnCondition
-from buckler.table.log import Entry, Kind
-from buckler.table.names import UNSEEN, Names
+from buckler.table import secret_names
+from buckler.table.faces import NO_FACE, Cast, cast_of, told
+from buckler.table.log import Entry, Kind, Line
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Condition, Glance, shown_own
 
@@ -47,80 +48,116 @@ class View(BaseModel):
 
 def hues(scene: Scene, members: Sequence[Member]) -> dict[str, int]:
     """A color's number for each side among these. The players' is 0."""
-    others = dict.fromkeys(s.who.side for s in members if s.who.side not in scene.party_sides)
-    return dict.fromkeys(scene.party_sides, 0) | {side: n % 4 + 1 for n, side in enumerate(others)}
+    return _hues(scene.party_sides, (member.who.side for member in members))
 
 
-def view(scene: Scene, newest_first: Iterable[Entry], held: Collection[int] = ()) -> View:
+def _hues(own: Sequence[str], sides: Iterable[str]) -> dict[str, int]:
+    others = dict.fromkeys(side for side in sides if side not in own)
+    return dict.fromkeys(own, 0) | {side: n % 4 + 1 for n, side in enumerate(others)}
+
+
+def view(
+    scene: Scene,
+    newest_first: Iterable[Entry],
+    held: Collection[int] = (),
+    seated: Collection[int] = (),
+) -> View:
     """Nothing is shown until the fight starts, which leaves time to hide whoever lies in wait.
 
     A seat also knows those whom it has `held`, whatever their side, and even while they are hidden.
+    The `seated` are all whose turns are played from a phone.
     """
-    now, hidden = scene.encounter, scene.hidden.difference(held)
+    now, cast = scene.encounter, cast_of(scene, held)
     if not now.round:
         return View(system=now.game.name, round=0)
-    seen = [member for member in scene.in_order if member.id not in hidden]
+    seen = [member for member in scene.in_order if member.id in cast]
     own = {member.id for member in seen if member.who.side in scene.party_sides}.union(held)
-    hue = hues(scene, [member for member in scene.members if member.id not in hidden])
-    current, names = _seeming_turn(scene, seen), Names(scene, hidden)
+    hue = _hues(scene.party_sides, (cast[m.id].side for m in scene.members if m.id in cast))
+    current = _seeming_turn(scene, seen, seated)
     figures = [
         Figure(
-            name=names.of(member),
-            side=names.told(member.who.side),
-            hue=hue[member.who.side],
+            name=cast[member.id].name,
+            side=cast[member.id].side,
+            hue=hue[cast[member.id].side],
             current=member is current,
             status=member.status,
-            glance=_glance(scene, member, member.id in own, names),
+            glance=_glance(scene, member, cast, member.id in own, member.id in held),
         )
         for member in seen
     ]
-    known = now.winner in {None, *(member.who.side for member in seen if not member.status)}
+    # The details of the log name a combatant's weapons as its sheet does.
+    detailed = own.difference(scene.masks).union(held)
     return View(
         system=now.game.name,
         round=now.round,
-        verdict=names.told(scene.verdict) if known and scene.verdict else None,
+        verdict=_verdict(scene, seen, cast),
         combatants=figures,
-        log=list(islice(_news(scene, newest_first, hidden, own, names), _ENTRIES)),
+        log=list(islice(_news(scene, newest_first, cast, detailed, set(held)), _ENTRIES)),
     )
 
 
-def _glance(scene: Scene, member: Member, own: bool, names: Names) -> Glance:
+def _verdict(scene: Scene, seen: Sequence[Member], cast: Cast) -> str | None:
+    if not scene.verdict or not scene.encounter.winner:
+        return scene.verdict
+    winners = sorted((cast[m.id] for m in seen if not m.status), key=lambda face: face.masked)
+    return f"Victory for {winners[0].side}" if winners else None
+
+
+def _glance(scene: Scene, member: Member, cast: Cast, own: bool, held: bool) -> Glance:
     glance = member.glance if own else Glance(None, (), (), member.glance.tags, member.glance.looks)
+    if cast[member.id].masked and not held:
+        weapons = member.who.fighter.weapon_names
+        gauges = tuple(gauge for gauge in glance.gauges if gauge.label not in weapons)
+        glance = glance._replace(gauges=gauges, tags=member.support.outward(member.who))
     ruled = (
-        each._replace(by=names.of(scene[each.by])) if each.by else each
+        each._replace(by=cast.get(scene[each.by].id, NO_FACE).name) if each.by else each
         for each in member.support.suffered(member.who)
     )
-    open_ = (_own(scene, member, each, names) for each in member.own_conditions if not each.hidden)
-    return glance._replace(tags=tuple(map(names.told, glance.tags)), conditions=(*ruled, *open_))
+    open_ = (_own(scene, member, each, cast) for each in member.own_conditions if not each.hidden)
+    return glance._replace(conditions=(*ruled, *open_))
 
 
-def _own(scene: Scene, bearer: Member, own: OwnCondition, names: Names) -> Condition:
-    whose = names.of(scene[own.whose] if own.whose else bearer)
+def _own(scene: Scene, bearer: Member, own: OwnCondition, cast: Cast) -> Condition:
+    whose = cast.get((scene[own.whose] if own.whose else bearer).id)
     # A hidden one's turn is due within the round, which is all that the players are told.
-    timing = {"until": None, "rounds": own.rounds or 1} if whose == UNSEEN else {"whose": whose}
-    words = {"name": names.told(own.name), "note": names.told(own.note)}
-    return shown_own(own.model_copy(update=timing | words), whose, told=True)
+    timing = {"whose": whose.name} if whose else {"until": None, "rounds": own.rounds or 1}
+    return shown_own(own.model_copy(update=timing), cast[bearer.id].name, told=True)
 
 
-def _seeming_turn(scene: Scene, seen: list[Member]) -> Member | None:
-    """A gap in the turns would give a hidden combatant away, so the mark stays on a neighbor."""
+def _seeming_turn(scene: Scene, seen: list[Member], seated: Collection[int]) -> Member | None:
+    """A gap in the turns would give a hidden combatant away, so the mark is on a neighbor.
+
+    It stays with the last to act. But a seat knows that its turn is over, so from one it moves on.
+    """
     if not scene.current or scene.verdict:
         return None
     if scene.current in seen:
         return scene.current
     acted = [scene.members[n] for n in scene.encounter.acted]
     able = [member for member in seen if not member.status]
-    return next((member for member in reversed(able) if member in acted), next(iter(able), None))
+    last = next((member for member in reversed(able) if member in acted), None)
+    if last and last.id not in seated:
+        return last
+    return next((member for member in able if member not in acted), next(iter(able), None))
 
 
 def _news(
-    scene: Scene, entries: Iterable[Entry], hidden: frozenset[int], own: set[int], names: Names
+    scene: Scene, entries: Iterable[Entry], cast: Cast, detailed: set[int], held: set[int]
 ) -> Iterator[News]:
     for entry in entries:
-        if entry.told and hidden.isdisjoint(entry.who):
-            lines = [
-                Detail(text=names.told(line.text), rule=line.rule, dice=line.dice, faces=line.faces)
-                for line in entry.lines
-                if line.about and own.issuperset(line.about)
-            ]
-            yield News(kind=entry.kind, text=names.told(entry.told, entry.who), lines=tuple(lines))
+        words = entry.words or (entry.told and (entry.told,))
+        if not words or secret_names.withdrawn(scene, words):
+            continue
+        # What the players missed as it happened stays unknown to them once its doer is shown.
+        unseen = {id for id in entry.who if id not in cast or id in entry.unseen} - held
+        if unseen and held.isdisjoint(entry.known_to):
+            continue
+        then = {id: face for id, face in cast.items() if id not in unseen} if unseen else cast
+        own = detailed - unseen
+        lines = (_detail(line, then) for line in entry.lines if line.about and own >= {*line.about})
+        yield News(kind=entry.kind, text=told(words, then), lines=tuple(lines))
+
+
+def _detail(line: Line, cast: Cast) -> Detail:
+    text = told(line.words, cast) if line.words else line.text
+    return Detail(text=text, rule=line.rule, dice=line.dice, faces=line.faces)

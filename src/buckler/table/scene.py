@@ -1,7 +1,7 @@
 """A fight at one moment. An action makes a new scene, and undo brings back an old one."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -10,14 +10,15 @@ from buckler import limits
 from buckler.core import machine
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
+from buckler.core.encounter import USUAL_PARTY as USUAL_PARTY
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import OwnCondition
+from buckler.core.sheet import Mask, OwnCondition
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 from buckler.table.combatants import from_sheet, in_state, spelled_out, state_of
+from buckler.table.identity import identity_from, is_identity, new_identity, number_in
+from buckler.table.public_names import InView, Known, PublicName, introduced
 from buckler.table.support import Glance, TableSupport, merged, shown_own, support_for
-
-USUAL_PARTY = ("party", "players", "heroes", "pcs")
 
 
 def kind_and_number(name: str) -> tuple[str, int | None]:
@@ -32,13 +33,6 @@ def numbered(name: str, taken: Iterable[str]) -> str:
     return f"{kind} {max(least or 1, max(kin, default=0) + 1)}"
 
 
-class Mask(NamedTuple):
-    name: str
-    """What the players call its wearer."""
-    over: tuple[str, ...]
-    """Every real name that the wearer has had, since the log keeps them."""
-
-
 class Link(NamedTuple):
     """Which member of a saved party a combatant is."""
 
@@ -50,7 +44,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """A combatant, with what only the table keeps of it. Its id outlasts a change of name."""
+    """A combatant, with what only the table keeps of it. Its id is its number in this fight."""
 
     id: int
     who: Combatant
@@ -62,6 +56,15 @@ class Member:
     """Each name and side that it had before, by which a seat still knows it."""
     own_conditions: tuple[OwnCondition, ...] = field(default=(), kw_only=True)
     saved: Link | None = None
+    identity: str = field(default_factory=new_identity, kw_only=True)
+    """It lasts through renames, downloads, the library and later fights."""
+    copy_of: str = field(default="", kw_only=True)
+    """Wolf, for a Wolf 2 that the table numbered. A number that a person typed is not one."""
+
+    @property
+    def kind(self) -> str:
+        """Its name, without a number that the table gave it."""
+        return self.copy_of if self.copy_of and number_in(self.name, self.copy_of) else self.name
 
     @property
     def name(self) -> str:
@@ -82,6 +85,7 @@ class Member:
         own = [each.written() for each in self.own_conditions]
         return {
             "id": self.id,
+            "identity": self.identity,
             "sheet": spelled_out(self.who.sheet),
             "state": state_of(self.who),
             "initiative": self.initiative,
@@ -89,6 +93,7 @@ class Member:
             **({"own_conditions": own} if own else {}),
             **({"overflow": self.overflow} if self.overflow else {}),
             **({"former": self.former} if self.former else {}),
+            **({"copy_of": self.kind} if self.kind != self.name else {}),
             **({"saved": self.saved} if self.saved else {}),
         }
 
@@ -144,6 +149,8 @@ class Scene:
     """Whether those of a kind, such as Wolf 1 and Wolf 2, share one roll for initiative."""
     best: "Callable[[Scene, Member], machine.Answer | None] | None" = None
     """While an action is applied: F7's answer for one who plays by it, if that is known."""
+    known: Known = field(default_factory=dict, kw_only=True)
+    """What the players have called those whom they have seen."""
 
     @property
     def support(self) -> TableSupport:
@@ -164,19 +171,73 @@ class Scene:
 
     @property
     def home_side(self) -> str:
-        """The players' side, or else the first."""
-        return next(iter((*self.party_sides, *self.encounter.sides)), USUAL_PARTY[0])
+        """The players' own side among those whose numbers they see, or else the first."""
+        if len(self.party_sides) < 2:
+            return next(iter((*self.party_sides, *self.encounter.sides)), USUAL_PARTY[0])
+
+        def likelihood(side: str) -> tuple[bool, ...]:
+            theirs = [member for member in self.members if member.who.side == side]
+            saved, standing = any(m.saved for m in theirs), any(not m.status for m in theirs)
+            return keyword(side) in USUAL_PARTY, saved, keyword(side) != "foes", standing
+
+        return max(self.party_sides, key=likelihood)
+
+    def goes_by(self, member: Member) -> str:
+        """What the players call it, but for a number."""
+        return self.masks[member.id].name if member.id in self.masks else member.kind
+
+    def public_names(self, held: Collection[int] = ()) -> Known:
+        """`known`, with everyone who is in view; and to a seat, those whom it has `held`."""
+        if self.hidden.isdisjoint(held):
+            return self._public_names
+        return self._introduced(self._public_names, self.hidden.difference(held))
+
+    @cached_property
+    def _public_names(self) -> Known:
+        return self._introduced(self.known, self.hidden)
+
+    def _introduced(self, known: Known, hidden: frozenset[int]) -> Known:
+        in_view = [
+            InView(m.id, self.goes_by(m), m.id in self.masks, m.who.side not in self.party_sides)
+            for m in self.members
+            if m.id not in hidden
+        ]
+        return introduced(known, in_view, self.hidden.union(m.id for m in self.members))
+
+    def shown(self) -> Self:
+        """Once the fight has begun, whoever comes into view keeps the name that it is given."""
+        new = self.encounter.round and self._public_names is not self.known
+        return replace(self, known=self._public_names) if new else self
+
+    def alias(self, member: Member) -> str | None:
+        """What the players call it, if that is a mask or has another number."""
+        if member.id in self.hidden:
+            return self.goes_by(member) if member.id in self.masks else None
+        name = str(self._public_names[member.id][-1])
+        return name if name != member.name or member.id in self.masks else None
 
     @property
     def as_file(self) -> Encounter:
-        """The encounter, with what only the table uses: secrets and own conditions."""
-        whole = {}
-        for n, member in enumerate(self.members):
-            more = {"hidden": member.id in self.hidden, "own_conditions": member.own_conditions}
-            if any(more.values()):
-                whole[n] = replace(member.who, sheet=member.who.sheet.model_copy(update=more))
+        """The encounter, with all that only the table uses."""
+        whole = {n: self._as_filed(member) for n, member in enumerate(self.members)}
         party = None if self.party == USUAL_PARTY else tuple(self.party_sides)
-        return replace(self.encounter.replacing(whole), party_sides=party)
+        file = replace(self.encounter.replacing(whole), party_sides=party)
+        return replace(file, typed=self.typed, ask=self.ask, together=self.together)
+
+    def _as_filed(self, member: Member) -> Combatant:
+        called = self.goes_by(member)
+        kin = sum(keyword(self.goes_by(other)) == keyword(called) for other in self.members)
+        seen = (name for name in self.known.get(member.id, ()) if name.kind == called)
+        more = {
+            "table_id": member.identity,
+            "hidden": member.id in self.hidden,
+            "mask": self.masks.get(member.id),
+            "copy_of": member.kind if member.kind != member.name else None,
+            "public_number": next((name.number for name in seen if name.number or kin > 1), None),
+            "initiative_total": member.initiative,
+            "own_conditions": member.own_conditions,
+        }
+        return replace(member.who, sheet=member.who.sheet.model_copy(update=more))
 
     @property
     def verdict(self) -> str | None:
@@ -186,7 +247,15 @@ class Scene:
         return f"Victory for {self.encounter.winner}" if self.encounter.winner else "Nobody is left"
 
     def __getitem__(self, name: str) -> Member:
+        """By its identity or its name."""
+        if member := self.with_identity(name):
+            return member
+        if is_identity(name) and not self.encounter.called(name):
+            raise BadInput("That combatant is no longer in this fight.")
         return self.members[self.encounter.index(name)]
+
+    def with_identity(self, identity: str) -> Member | None:
+        return next((member for member in self.members if member.identity == identity), None)
 
     def index(self, member: Member) -> int:
         return [each.id for each in self.members].index(member.id)
@@ -210,17 +279,12 @@ class Scene:
         others = self.hidden - {member.id}
         return replace(self, hidden=others | {member.id} if hidden else others)
 
-    def masking(self, member: Member, name: str | None) -> Self:
-        masks = {id: mask for id, mask in self.masks.items() if id != member.id}
-        if name:
-            real = dict.fromkeys([member.name, *(former for former, _ in member.former)])
-            masks[member.id] = Mask(name, tuple(real))
-        return replace(self, masks=masks)
+    def masking(self, member: Member, mask: Mask | str | None) -> Self:
+        others = {id: each for id, each in self.masks.items() if id != member.id}
+        return replace(self, masks=others | ({member.id: Mask.read(mask)} if mask else {}))
 
     def names_taken(self, but: Member | None = None) -> list[str]:
-        others = [member for member in self.members if member is not but]
-        masks = [self.masks[member.id].name for member in others if member.id in self.masks]
-        return [*(member.name for member in others), *masks]
+        return [member.name for member in self.members if member is not but]
 
     def fresh(self, sheet: dict[str, Any]) -> Combatant:
         return from_sheet(self.encounter.game, self.encounter.rules, sheet)
@@ -243,13 +307,35 @@ class Scene:
         who: Combatant,
         hidden: bool = False,
         overflow: Mapping[str, int] | None = None,
+        identity: str | None = None,
         **changes: str,
     ) -> Self:
-        """The scene with one more, listed last and last in the order."""
+        """The scene with one more, listed last and last in the order.
+
+        It is somebody new, unless it or its sheet is given an `identity` that nobody here has.
+        """
         if len(self.members) >= limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")
         fresh = self.named(spelled_out(who.sheet) | {"name": who.name, "side": who.side} | changes)
         new = Member(self.last_id + 1, who, self.support, overflow=overflow or {}).refitted(fresh)
-        new = replace(new, own_conditions=who.sheet.own_conditions)
+        sheet = who.sheet
+        identity = identity or (sheet.table_id and identity_from(sheet.table_id))
+        new = replace(
+            new,
+            own_conditions=sheet.own_conditions,
+            initiative=sheet.initiative_total,
+            identity=identity if identity and not self.with_identity(identity) else new.identity,
+            copy_of=sheet.copy_of or sheet.name,
+        )
         scene = replace(self, encounter=self.encounter.joined_by(new.who), last_id=new.id)
-        return scene.with_members(new).hiding(new, hidden or who.sheet.hidden)
+        scene = scene.with_members(new).hiding(new, hidden or sheet.hidden).masking(new, sheet.mask)
+        if sheet.public_number is None:
+            return scene
+        return scene.knowing(new, PublicName(scene.goes_by(new), sheet.public_number))
+
+    def knowing(self, member: Member, name: PublicName) -> Self:
+        """The players met it before this fight, and keep their name for it if that is free."""
+        taken = (keyword(str(names[-1])) for names in self.known.values())
+        if keyword(str(name)) in taken:
+            return self
+        return replace(self, known={**self.known, member.id: (name,)})

@@ -77,7 +77,7 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
 def _target(viewer: Viewer, acting: Member, name: str, maneuver: str | None) -> Member:
     """One can struggle against a holder without seeing it."""
     who, holder = acting.who, viewer.holder(acting)
-    if holder and keyword(viewer.names.of(holder)) == keyword(name):
+    if holder and keyword(viewer.name(holder)) == keyword(name):
         actions = who.fighter.actions(who.state)
         if any(action.at_holder and action.maneuver == maneuver for action in actions):
             return holder
@@ -87,6 +87,6 @@ def _target(viewer: Viewer, acting: Member, name: str, maneuver: str | None) -> 
 def _meant(viewer: Viewer, name: str) -> Member:
     """The hidden, and the masked by their real names, are refused just as nobody would be."""
     for member in viewer.in_view:
-        if keyword(viewer.names.of(member)) == keyword(name):
+        if keyword(viewer.name(member)) == keyword(name):
             return member
     raise Forbidden("Nobody of that name is in view.")

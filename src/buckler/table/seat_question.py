@@ -1,11 +1,11 @@
-"""What a seat's advice is about: its own choice, in the fight without those whom it can't see."""
+"""What a seat's advice is about: its own choice, in the fight as its player sees it."""
 
 from dataclasses import replace
 
 from buckler.core import machine
 from buckler.errors import IllegalMove
 from buckler.table.advice import Question
-from buckler.table.names import UNSEEN
+from buckler.table.faces import UNSEEN, under_faces
 from buckler.table.scene import Scene
 from buckler.table.seat_view import Viewer
 
@@ -21,11 +21,13 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
     # Without its holder it would be free, and be advised to do what it can't.
     chooser = defender or attacker
     if (holder := viewer.holder(chooser)) and holder.id in viewer.hidden:
-        raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.names.of(chooser)}.")
+        raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.name(chooser)}.")
     scene = viewer.scene
     if viewer.hidden:
         scene = scene.keeping([*map(scene.index, viewer.in_view)])
         scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))
         scene = scene.at(machine.settle(scene.encounter)[0])
-    asked = defender.name if defender else None
-    return scene, Question.at(scene.encounter, attacker.name, asked, None)
+    if viewer.aliases:
+        scene = under_faces(scene, viewer.cast)
+    asked = viewer.name(defender) if defender else None
+    return scene, Question.at(scene.encounter, viewer.name(attacker), asked, None)

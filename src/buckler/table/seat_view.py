@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field
 
 from buckler.core import exchange, machine
 from buckler.core.game import AnyAttack, Option
+from buckler.core.sheet import kind_of
 from buckler.core.words import plain
 from buckler.engine.exact.odds import odds
 from buckler.table import attack_log, public
-from buckler.table.names import Names
+from buckler.table.faces import NO_FACE, Face, cast_of, told
+from buckler.table.log import words
 from buckler.table.scene import Member, Scene
 from buckler.table.seat_store import Seat
 from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
@@ -53,11 +55,13 @@ class Decision(BaseModel):
     do: Literal["defend", "declare", "roll", "choose", "next"]
     who: str
     prompt: str
+    number: int = Field(default=0, description="It is the same for as long as the question is.")
     answers: list[Answer] = []
     unavailable: list[Barred] = []
     rolls: list[Dice] = []
     attacks_left: int = 0
     targets: list[str] = []
+    target: str | None = Field(default=None, description="The first that is not on its own side.")
     orders: dict[str, list[str]] = Field(default={}, description="What it may say of its attack.")
     titles: dict[str, str] = Field(default={}, description="What those orders are called.")
     maneuvers: list[Maneuver] = []
@@ -78,8 +82,19 @@ class Viewer:
     def __init__(self, scene: Scene, seat: Seat) -> None:
         self.scene, self.seat, self.held = scene, seat, seat.held(scene)
         self.hidden = scene.hidden.difference(member.id for member in self.held)
-        self.names = Names(scene, self.hidden)
+        self.cast = cast_of(scene, [member.id for member in self.held])
         self.wait = waiting(scene)
+
+    def face(self, member: Member) -> Face:
+        return self.cast.get(member.id, NO_FACE)
+
+    def name(self, member: Member) -> str:
+        return self.face(member).name
+
+    @property
+    def aliases(self) -> tuple[tuple[int, str], ...]:
+        """Those in view whom it knows by another name than their own."""
+        return tuple((m.id, self.name(m)) for m in self.in_view if self.name(m) != m.name)
 
     @property
     def in_view(self) -> list[Member]:
@@ -101,7 +116,7 @@ class Viewer:
         """Why the one who is `acting` can make no attack, if so."""
         asked, acting = machine.decision(self.scene.encounter), self.acting
         assert acting
-        who, name = acting.who, self.names.of(acting)
+        who, name = acting.who, self.name(acting)
         if not who.takes_turns:
             return f"{name} is {acting.status or 'helpless'}"
         if who.fighter.loses_turn(who.state):
@@ -116,24 +131,25 @@ class Viewer:
 
     def view(self, seen: public.View) -> SeatView:
         """`seen` is the players' view, with what it knows of those whom it holds."""
-        own = [self.names.of(member) for member in self.held]
-        fields = dict(seen)
-        if self.scene.current and self.scene.current.id in self.hidden:
-            fields["combatants"] = _passed_on(seen.combatants, own)
+        own = [self.name(member) for member in self.held]
         return SeatView(
-            **fields,
-            who=own or [self.names.told(name) for name, _ in self.seat.who],
+            **dict(seen),
+            who=own or [name for name, _ in self.seat.who],
             advice=self.seat.advice,
             choice=self._decision(),
-            waiting=self._waiting(),
+            waiting=self._waiting() or self._early(seen, own),
         )
 
+    def _early(self, seen: public.View, own: Sequence[str]) -> str | None:
+        """While a hidden one acts, the turn may seem to be this seat's already."""
+        seeming = next((figure.name for figure in seen.combatants if figure.current), None)
+        if seeming in own and self.seat.attacks and self.scene.current not in self.held:
+            return f"{seeming}’s turn. Waiting for the game master."
+        return None
+
     def _doing(self, wait: Wait) -> str:
-        attacker, defender = self.names.of(wait.attacker), self.names.of(wait.defender)
-        if wait.attacker.id in self.hidden:
-            return f"{attacker.capitalize()} attacks {defender}"
         attack = machine.attack_under_way(self.scene.encounter)
-        return self.names.told(exchange.doing(attacker, defender, attack))
+        return told(words(attack_log.doing(wait.attacker, wait.defender, attack)), self.cast)
 
     def _waiting(self) -> str | None:
         wait = self.wait
@@ -153,19 +169,22 @@ class Viewer:
             return None
         assert self.wait and self.wait.on
         decision = Decision(
-            do=self.wait.do, who=self.names.of(self.wait.on), prompt=self._doing(self.wait)
+            do=self.wait.do, who=self.name(self.wait.on), prompt=self._doing(self.wait)
         )
         asked = machine.decision(self.scene.encounter)
         if isinstance(asked, machine.ChooseDefense):
             decision.answers = self._defenses(self.wait, asked)
             decision.unavailable = [
-                Barred(defense=defense, reason=self.names.told(reason))
-                for defense, reason in asked.menu.unavailable
+                Barred(defense=defense, reason=reason) for defense, reason in asked.menu.unavailable
             ]
         elif choice := attack_log.open_choice(self.scene):
             decision.prompt = choice.choice.prompt
+            # The steps after its cost may name the defender's weapons.
+            shown = (
+                0 if not self.seat.advice else 1 if self.face(self.wait.defender).masked else None
+            )
             decision.answers = [
-                Answer(answer=answer, costs=[*map(self.names.told, effects)] * self.seat.advice)
+                Answer(answer=answer, costs=effects[:shown])
                 for answer, effects in choice.effects.items()
             ]
         else:
@@ -189,7 +208,7 @@ class Viewer:
                 Answer(
                     answer=name,
                     rating=exchange.rating(rated[name]) if name in rated else "",
-                    why=self.names.told("; ".join(filter(None, why))),
+                    why="; ".join(filter(None, why)),
                     costs=[step.text for step in paid],
                     rolls=_dice(option, "defender"),
                     odds=known.get(name),
@@ -198,11 +217,11 @@ class Viewer:
         return answers
 
     def _turn(self, member: Member) -> Decision:
-        name, who = self.names.of(member), member.who
+        name, who = self.name(member), member.who
         others = [other for other in self.in_view if other is not member and not other.status]
         if self.idle or not (others or who.holder):
             return Decision(do="next", who=name, prompt=self.idle or f"{name} sees no target")
-        others.sort(key=lambda other: other.who.side == who.side)
+        foes = [other for other in others if self.face(other).side != self.face(member).side]
         usual, actions = who.fighter.attack(who.state), who.fighter.actions(who.state)
         orders, turn = _orders(usual, actions), self.scene.encounter.turn
         assert turn
@@ -211,7 +230,8 @@ class Viewer:
             who=name,
             prompt=f"{name}’s turn",
             attacks_left=who.sheet.attacks - turn.attacks_made,
-            targets=[self.names.of(other) for other in others],
+            targets=[self.name(other) for other in dict.fromkeys([*foes, *others])],
+            target=self.name(foes[0]) if foes else None,
             orders=orders,
             titles={
                 order: self._worded(f"orders.{order}", "title") or plain(order).capitalize()
@@ -235,7 +255,7 @@ class Viewer:
                     name=name,
                     does=self._worded(f"maneuver.{name}", "hint"),
                     unused=[o for o in orders if differs.get(f"orders.{o}") == {"shown": False}],
-                    target=self.names.of(holder) if holder and action.at_holder else None,
+                    target=self.name(holder) if holder and action.at_holder else None,
                 )
         return list(found.values())
 
@@ -256,6 +276,16 @@ def chances(
     }
 
 
+def as_seen(found: dict[str, Chances], face: Face) -> dict[str, Chances]:
+    """A defense may be named for a weapon, as `active:claws` is."""
+    shown = {}
+    for number, (defense, row) in enumerate(found.items()):
+        if weapon := defense.partition(":")[2]:
+            defense = f"{kind_of(defense)}:{face.weapon(weapon) or f'weapon {number}'}"
+        shown[f"{defense} {number}" if defense in shown else defense] = row
+    return shown
+
+
 def _dice(option: Option[Any], side: str) -> list[Dice]:
     return [Dice(label=roll.label, dice=roll.dice) for roll in rolls_by(option, side)]
 
@@ -267,13 +297,3 @@ def _orders(usual: AnyAttack, actions: Sequence[AnyAttack]) -> dict[str, list[st
         if value not in values.setdefault(order, [""]):
             values[order].append(value)
     return {order: them for order, them in values.items() if len(them) > 1}
-
-
-def _passed_on(figures: list[public.Figure], own: list[str]) -> list[public.Figure]:
-    """A seat knows when the turn isn't its own, so a hidden one's seems to be the next one's."""
-    at = next((n for n, f in enumerate(figures) if f.current and f.name in own), None)
-    if at is None:
-        return figures
-    later = (f for f in (*figures[at:], *figures[:at]) if not f.status and f.name not in own)
-    then = next(later, None)
-    return [f.model_copy(update={"current": f is then}) for f in figures]

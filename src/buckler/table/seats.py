@@ -5,22 +5,22 @@ It rises whenever the seat is shown something new, from one fight to the next an
 """
 
 import json
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from buckler.core.exchange import read_orders
-from buckler.errors import IllegalMove, TooLarge
 from buckler.table import public
 from buckler.table.errors import Forbidden, Stale
+from buckler.table.faces import UNSEEN
 from buckler.table.fights import Fights, Moment
-from buckler.table.names import UNSEEN
 from buckler.table.scene import Member
 from buckler.table.seat_following import Following
 from buckler.table.seat_moves import permitted, read_move
+from buckler.table.seat_refusals import in_faces
 from buckler.table.seat_store import Seat, SeatStore
-from buckler.table.seat_view import Chances, SeatView, Viewer, chances
+from buckler.table.seat_view import Chances, SeatView, Viewer, as_seen, chances
 from buckler.table.store import Head
 from buckler.table.turns import check_size
 from buckler.table.waiting import STEPS
@@ -121,7 +121,7 @@ class Seats:
             others = self.players(self._fights.moment(head.id))["defend"]
             if viewer.scene[action["defender"]].id in others:
                 raise Forbidden("The defense is its player's to choose, so `declare` this attack.")
-        with _as_told(viewer, action):
+        with in_faces(viewer, action):
             return self._fights.act(head.id, head.revision, action, intent).repeat
 
     def informed(self, token: str) -> Shown:
@@ -139,22 +139,10 @@ class Seats:
         attacker, target = scene[move["attacker"]].who, scene[move["defender"]].who
         if scene[target.name].id in viewer.hidden:
             raise Forbidden(f"There are no odds against {UNSEEN}.")
-        with _as_told(viewer, move):
+        with in_faces(viewer, move):
             check_size(scene, attacker, target, read_orders(game, orders))
-            return chances(scene, attacker.name, target.name, orders)
-
-
-@contextmanager
-def _as_told(viewer: Viewer, action: dict[str, Any]) -> Iterator[None]:
-    """The rules' refusals use real names.
-
-    Bad input is left alone. It only quotes what was sent, where a swap would confirm a guess.
-    """
-    try:
-        yield
-    except (IllegalMove, TooLarge) as error:
-        about = [viewer.scene[action["defender"]].id] if "defender" in action else []
-        raise type(error)(viewer.names.told(str(error), about)) from None
+            found = chances(scene, attacker.name, target.name, orders)
+        return as_seen(found, viewer.face(scene[target.name]))
 
 
 def _digest(value: object) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.position import Pending, Turn
-from buckler.core.sheet import OwnCondition
+from buckler.core.sheet import Mask, OwnCondition
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
-from buckler.table.scene import Link, Mask, Member, Scene
+from buckler.table.public_names import PublicName
+from buckler.table.scene import Link, Member, Scene
 from buckler.table.support import support_for
 
 
@@ -37,7 +38,8 @@ def stored(scene: Scene) -> dict[str, Any]:
         "hidden": sorted(scene.hidden),
         "party": scene.party,
         "last_id": scene.last_id,
-        "masks": [[id, *mask] for id, mask in sorted(scene.masks.items())],
+        "masks": [[id, mask.shorthand()] for id, mask in sorted(scene.masks.items())],
+        "known": sorted(scene.known.items()),
         "together": scene.together,
     }
 
@@ -52,7 +54,8 @@ def restored(data: dict[str, Any]) -> Scene:
         who, link = in_state(fresh, each["state"]), each.get("saved")
         member = Member(each["id"], who, support_for(game), *own, link and Link(*link))
         conditions = tuple(map(OwnCondition.read, each.get("own_conditions", ())))
-        members.append(replace(member, own_conditions=conditions))
+        member = replace(member, identity=each.get("identity", member.identity))
+        members.append(replace(member, own_conditions=conditions, copy_of=each.get("copy_of", "")))
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
     # Format 1 has no `acted`: turns went strictly down the order.
@@ -88,6 +91,7 @@ def restored(data: dict[str, Any]) -> Scene:
         tuple(tuple(faces or ()) for faces in typed),
         data["last_id"],
         attack.get("ask", bool(attack)),
-        {id: Mask(name, tuple(over)) for id, name, over in data.get("masks", ())},
+        {id: Mask.read(mask) for id, mask, *_ in data.get("masks", ())},
         data.get("together", False),
+        known={id: tuple(PublicName(*n) for n in names) for id, names in data.get("known", ())},
     )

@@ -16,7 +16,7 @@ from buckler.table.errors import Busy, Forbidden, NotFound, Stale, StoreError
 from buckler.web.templating import page
 
 _STATUS = {Forbidden: 403, NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
-_MOST_PROBLEMS = 20
+_MOST_PROBLEMS = 200
 TOO_LARGE = f"This is too large. The limit for a file is {FILE_BYTES:,} bytes."
 
 

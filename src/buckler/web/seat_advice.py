@@ -7,7 +7,6 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from buckler.core.words import spoken
-from buckler.errors import BucklerError, IllegalMove
 from buckler.table.advice import Advice, basis, score
 from buckler.table.seat_question import asked_by
 from buckler.web.site import TheSite
@@ -37,24 +36,21 @@ async def advise_seat(
 ) -> SeatAdvice:
     """Q5 for the defense or attack that is this seat's to choose, if it is allowed advice."""
     head, viewer, _ = await run_in_threadpool(site.seats.informed, token)
-    key = (head.id, viewer.hidden) if viewer.hidden else head.id
-    try:
-        scene, question = asked_by(viewer)
-        inquiry = await site.studies.answer(key, scene, question)
-    except BucklerError as refusal:
-        raise IllegalMove(viewer.names.told(str(refusal))) from None
+    # With no secret in the fight, the game master's study of it serves.
+    key = (head.id, viewer.hidden, viewer.aliases) if viewer.hidden or viewer.aliases else head.id
+    inquiry = await site.studies.answer(key, *asked_by(viewer))
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
     advice: Advice = inquiry.found
     best, error = advice.ways[0], advice.error
-    if question.defender:
+    if viewer.wait:
         text = f"{spoken(best.name)} {advice.why}"
     else:
         text = f"{best.as_attack()}, for {score(best.score, error)} to win."
     return SeatAdvice(
-        text=viewer.names.told(f"Best ({basis(error)}): {text}"),
+        text=f"Best ({basis(error)}): {text}",
         options=[
             SeatOption(
-                name=way.name if question.defender else viewer.names.of(scene[way.name]),
+                name=way.name,
                 orders=way.orders,
                 score=way.score,
                 shown=score(way.score, error),

@@ -70,11 +70,13 @@ class Summary(BaseModel):
 
 class Standing(BaseModel):
     id: int
+    identity: str = Field(description="It lasts from fight to fight. Actions take it as a name.")
     name: str
     side: str
     initiative: int | None
     hidden: bool
     mask: str | None
+    known_as: str | None = Field(description="The players' name for it, if that is another.")
     fled: bool
     out: bool
     summary: str
@@ -169,7 +171,8 @@ class Fight(BaseModel):
                     name=member.name,
                     side=member.who.side,
                     hidden=member.id in scene.hidden,
-                    mask=scene.masks[member.id].name if member.id in scene.masks else None,
+                    mask=scene.alias(member) if member.id in scene.masks else None,
+                    known_as=scene.alias(member),
                     out=member.who.is_out,
                     summary=member.who.fighter.describe(member.who.state),
                     **member.stored,

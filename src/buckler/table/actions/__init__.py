@@ -9,7 +9,7 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table import references
+from buckler.table import references, secret_names
 from buckler.table.actions import (
     attacks,
     bookkeeping,
@@ -28,7 +28,7 @@ from buckler.table.scene import Scene
 from buckler.table.stored import stored
 from buckler.table.support import support_for
 from buckler.table.turns import Played
-from buckler.table.waiting import STEPS
+from buckler.table.waiting import STEPS, waiting
 
 _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
@@ -76,15 +76,26 @@ def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -
         after, entries = rolled_again(Played(after, entries), random)
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
-    # What the players missed as it happened stays unknown to them once its doer is shown.
-    return Played(
-        after,
-        tuple(
-            entry
-            if after.encounter.round and after.hidden.isdisjoint(entry.who)
-            else entry.model_copy(update={"told": None})
-            for entry in entries
-        ),
+    return Played(after.shown(), tuple(_as_seen(after, entry) for entry in entries))
+
+
+def _as_seen(scene: Scene, entry: Entry) -> Entry:
+    """With a record of what the players could know as it happened."""
+    if not entry.told:
+        return entry
+    if not scene.encounter.round:
+        return entry.model_copy(update={"told": None, "words": ()})
+    unseen, wait = tuple(id for id in entry.who if id in scene.hidden), waiting(scene)
+    asked = (
+        (wait.defender.id,) if unseen and entry.known_to and wait and wait.do == "defend" else ()
+    )
+    return entry.model_copy(
+        update={
+            "told": None if unseen else entry.told,
+            "words": secret_names.bound(scene, entry.words),
+            "unseen": unseen,
+            "known_to": (*entry.known_to, *asked),
+        }
     )
 
 

@@ -10,7 +10,7 @@ from buckler.core.fields import Listed, Model, Name, split
 from buckler.core.game import Steps
 from buckler.errors import BadInput
 from buckler.table.combatants import changes
-from buckler.table.log import Entry, Line
+from buckler.table.log import Entry, Line, Part, spelled
 from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
 
@@ -31,6 +31,8 @@ class Edited(NamedTuple):
     text: str
     told: str | None = None
     steps: Steps = ()
+    does: tuple[Part, ...] = ()
+    """What the players read after its name, if they are told."""
 
 
 class CombatantEdit(SceneAction):
@@ -50,18 +52,19 @@ def changed(played: Played, member: Member, done: Edited) -> Played:
     scene, about = played.scene, (member.id,)
     steps = tuple(Line(text=step.text, rule=step.rule, about=about) for step in done.steps)
     lines = steps or changes(member.id, member.who, done.who)
-    entry = Entry(text=done.text, told=done.told, who=about, lines=lines)
+    entry = Entry.of(done.text, told=done.does and (member, " ", *done.does), lines=lines)
+    entry = entry.model_copy(update={"who": entry.who or about, "told": entry.told or done.told})
     return Played(scene.at(scene.encounter.with_combatants(done.who)), (*played.entries, entry))
 
 
-def seen(who: Combatant, does: str) -> Edited:
+def seen(who: Combatant, *does: Part) -> Edited:
     """An edit that the players are told of."""
-    return Edited(who, f"{who.name} {does}", f"{who.name} {does}")
+    return Edited(who, f"{who.name} {spelled(does)}", does=does)
 
 
-def logged(scene: Scene, text: str, member: Member | None = None, public: bool = False) -> Played:
-    entry = Entry(text=text, told=text if public else None, who=(member.id,) if member else ())
-    return Played(scene, (entry,))
+def logged(scene: Scene, text: str, member: Member | None = None) -> Played:
+    """With an entry that is for the game master alone."""
+    return Played(scene, (Entry(text=text, who=(member.id,) if member else ()),))
 
 
 def without_gaps(value: object) -> list[object]:

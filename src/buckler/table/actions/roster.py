@@ -9,16 +9,18 @@ from pydantic import ConfigDict, Field
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import Name, Switch
+from buckler.core.sheet import Mask as Masked
 from buckler.core.sheet import Sheet
-from buckler.core.words import keyword
+from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
-from buckler.table import renames
+from buckler.table import renames, secret_names
 from buckler.table.actions.base import SceneAction, logged, without_gaps
 from buckler.table.combatants import changes, in_state, spelled_out, state_of
 from buckler.table.dice import Typed
+from buckler.table.identity import next_of, number_in, with_number
 from buckler.table.initiative import placed, roll_initiative, table_roll
 from buckler.table.log import Entry, Line
-from buckler.table.scene import Member, Scene, kind_and_number, numbered
+from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
 
 SheetData = Annotated[
@@ -39,12 +41,17 @@ def described(scene: Scene, sheet: Sheet) -> tuple[Combatant, ...]:
         raise BadInput.of(p._replace(path=p.path[2:]) for p in error.problems) from None
 
 
-def _newcomers_name(scene: Scene, sheet: Sheet) -> str:
-    """Several are numbered, and so is one more of a kind that has numbers."""
-    names = scene.names_taken()
-    kin = any(n and keyword(kind) == keyword(sheet.name) for kind, n in map(kind_and_number, names))
-    kin = kin or bool(sheet.creature and keyword(sheet.name) in map(keyword, names))
-    return numbered(sheet.name, names) if sheet.count > 1 or kin else sheet.name
+def _newcomers(scene: Scene, sheet: Sheet) -> tuple[str, list[str]]:
+    """Their kind and their names. Several are numbered, and so is one more of a numbered kind."""
+    numbered, taken = [m.kind for m in scene.members if m.kind != m.name], scene.names_taken()
+    kinds = [sheet.copy_of or sheet.name, *numbered * (sheet.count > 1)]
+    kind = next((kind for kind in kinds if number_in(sheet.name, kind)), sheet.name)
+    least, copied = number_in(sheet.name, kind), sheet.creature or sheet.copy_of
+    kin = keyword(sheet.name) in map(keyword, [*numbered, *(taken if copied else ())])
+    if sheet.count == 1 and not kin:
+        return kind, [sheet.name]
+    first = max(least, number_in(next_of(kind, taken), kind))
+    return kind, [with_number(kind, first + n) for n in range(sheet.count)]
 
 
 def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str, str]]:
@@ -54,6 +61,9 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
     if others:
         raise BadInput("This is one combatant. Add the others.", "count")
     was = member.name, member.who.side
+    masks = (scene.goes_by(other) for other in scene.members if other.id in scene.masks)
+    if sheet.name != member.name and keyword(sheet.name) in map(keyword, masks):
+        raise BadInput(f"Somebody is already called {quote(sheet.name)}, as a mask.", "name")
     member = member.refitted(scene.named(spelled_out(sheet), but=member), renamed)
     if was != (member.name, member.who.side) and was not in member.former:
         member = replace(member, former=(*member.former, was))
@@ -61,6 +71,8 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
         member = replace(member, who=in_state(member.who, state_of(written)), overflow={})
     if "own_conditions" in sheet.model_fields_set:
         member = replace(member, own_conditions=sheet.own_conditions)
+    if "initiative_total" in sheet.model_fields_set:
+        member = replace(member, initiative=sheet.initiative_total)
     if "fled" in sheet.model_fields_set:
         member = replace(member, who=replace(member.who, fled=sheet.fled))
     return member, renamed
@@ -84,8 +96,8 @@ def welcomed(scene: Scene, known: int, random: Random, typed: tuple[int, ...] = 
             with under("faces"):
                 member, line = roll_initiative(member, faces or table_roll(random), bool(typed))
             scene, lines = placed(scene, member), (line,)
-        told = f"{member.name} joins the fight"
-        entries.append(Entry(text=told + _fallen(member), told=told, who=(member.id,), lines=lines))
+        joins = member, " joins the fight"
+        entries.append(Entry.of(*joins, _fallen(member), told=joins, lines=lines))
     return Played(scene, tuple(entries))
 
 
@@ -102,8 +114,11 @@ class Add(SceneAction):
             raise BadInput("Newcomers roll initiative only in mid-fight, unless `listed`.", "faces")
         known = len(scene.members)
         with under("sheet"):
-            for who in described(scene, read_sheet(scene, self.sheet)):
-                scene = scene.joined_by(who, self.hidden, name=_newcomers_name(scene, who.sheet))
+            sheet = read_sheet(scene, self.sheet)
+            kind, names = _newcomers(scene, sheet)
+            for who, name in zip(described(scene, sheet), names, strict=True):
+                scene = scene.joined_by(who, self.hidden, name=name)
+                scene = scene.with_members(replace(scene.members[-1], copy_of=kind))
         return welcomed(scene, known, random, self.faces)
 
 
@@ -121,7 +136,9 @@ class Edit(SceneAction):
             member, renamed = edited(scene, old, sheet)
         scene, about = scene.with_members(member), (member.id,)
         if mask := scene.masks.get(member.id):
-            scene = scene.masking(member, mask.name)
+            scene = scene.masking(member, _following(mask, renamed))
+        if "mask" in sheet.model_fields_set:
+            scene = scene.masking(member, sheet.mask)
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
         details = [f"{before} is now called {after}" for before, after in renamed.items()]
@@ -129,6 +146,13 @@ class Edit(SceneAction):
         lines += changes(member.id, old.who, member.who)
         text = f"{old.name}’s sheet is changed" + f" to {member.name}" * (member.name != old.name)
         return Played(scene, (Entry(text=text + _fallen(member), who=about, lines=lines),))
+
+
+def _following(mask: Masked, renamed: dict[str, str]) -> Masked:
+    """A renamed weapon keeps its public name. The log still needs it under the old one."""
+    public = {keyword(real): name for real, name in mask.weapons.items()}
+    kept = {new: public[keyword(old)] for old, new in renamed.items() if keyword(old) in public}
+    return mask.model_copy(update={"weapons": mask.weapons | kept})
 
 
 class Hide(SceneAction):
@@ -141,27 +165,44 @@ class Hide(SceneAction):
     def apply(self, scene: Scene, random: Random) -> Played:
         member = scene[self.who]
         does = "is hidden from the players" if self.hidden else "comes into view"
-        scene = scene.hiding(member, self.hidden)
-        return logged(scene, f"{member.name} {does}", member, public=not self.hidden)
+        entry = Entry.of(member, f" {does}", told=not self.hidden)
+        return Played(scene.hiding(member, self.hidden), (entry,))
 
 
 class Mask(SceneAction):
-    """Give a combatant another name for the players, in their log too."""
+    """Give a combatant another name, side and weapons for the players, in their log too."""
 
     do: Literal["mask"]
     who: Name
     as_: Name | None = Field(default=None, alias="as", description="Leave it out to unmask.")
+    side: Name | None = Field(default=None, description="Default: the players' own, or foes.")
+    weapons: dict[Name, Name] = Field(
+        default_factory=dict, description="By their real names. The others go unnamed."
+    )
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        member, name = scene[self.who], self.as_
-        if not name or name == member.name:
+        member = scene[self.who]
+        if not self.as_ or (self.as_ == member.name and not self.side and not self.weapons):
             return logged(scene.masking(member, None), f"{member.name} is unmasked", member)
-        if keyword(name) in map(keyword, taken := scene.names_taken(but=member)):
-            name = numbered(name, taken)
-        return logged(
-            scene.masking(member, name), f"The players see {member.name} as {name}", member
-        )
+        with under("weapons"):
+            weapons = {member.who.fighter.weapon_named(w): name for w, name in self.weapons.items()}
+        mask = Masked.read({"name": self.as_, "side": self.side, "weapons": weapons})
+        masked, lines = _hushed(scene, scene.masking(member, mask))
+        entry = Entry.of("The players see ", member, f" as {masked.alias(member)}", lines=lines)
+        return Played(masked, (entry,))
+
+
+def _hushed(before: Scene, after: Scene) -> tuple[Scene, list[Line]]:
+    """Hide the game master's own conditions whose words would give a new mask away."""
+    names = secret_names.secret_names(after).keys() - secret_names.secret_names(before).keys()
+    lines = []
+    for bearer, own in list(secret_names.telling(after, names)):
+        member, hidden = after[bearer.identity], own.model_copy(update={"hidden": True})
+        kept = tuple(hidden if each is own else each for each in member.own_conditions)
+        after = after.with_members(replace(member, own_conditions=kept))
+        lines.append(Line(text=f"{member.name}’s {own.name} would give it away, and is now hidden"))
+    return after, lines
 
 
 class Remove(SceneAction):
@@ -173,4 +214,4 @@ class Remove(SceneAction):
     def apply(self, scene: Scene, random: Random) -> Played:
         member = scene[self.who]
         scene = scene.keeping([n for n, other in enumerate(scene.members) if other is not member])
-        return logged(scene, f"{member.name} is removed", member, public=True)
+        return Played(scene, (Entry.of(member, " is removed", told=True),))

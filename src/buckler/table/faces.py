@@ -1,0 +1,75 @@
+"""Each combatant as the players know it. Whatever they read of one is built from its face."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from buckler.core.words import keyword
+from buckler.table import references
+from buckler.table.log import Said, Weapon, Who, Words
+from buckler.table.scene import Member, Scene
+
+UNSEEN = "someone unseen"
+
+
+class Face(NamedTuple):
+    name: str
+    side: str = ""
+    weapons: Mapping[str, str] | None = None
+    """What a mask calls them, by their real names' keywords. None shows them as they are."""
+
+    @property
+    def masked(self) -> bool:
+        return self.weapons is not None
+
+    def weapon(self, real: str) -> str | None:
+        return real if self.weapons is None else self.weapons.get(keyword(real))
+
+
+NO_FACE = Face(UNSEEN, weapons={})
+Cast = Mapping[int, Face]
+"""By id, with those who have left. One who isn't in it is unseen."""
+
+
+def masked_side(scene: Scene) -> str:
+    """The side of a masked one who isn't with the players, unless its mask gives another."""
+    return "strangers" if keyword(scene.home_side) == "foes" and scene.party_sides else "foes"
+
+
+def cast_of(scene: Scene, held: Collection[int] = ()) -> Cast:
+    """A seat also knows those whom it has `held`, even while they are hidden."""
+    sides, cast = {member.id: member.who.side for member in scene.members}, {}
+    home, other = scene.home_side if scene.party_sides else None, masked_side(scene)
+    for id, names in scene.public_names(held).items():
+        if id in held or id not in scene.hidden:
+            face = Face(str(names[-1]), sides.get(id, ""))
+            if mask := scene.masks.get(id):
+                weapons = {keyword(real): name for real, name in mask.weapons.items()}
+                face = Face(face.name, mask.side or (home if face.side == home else other), weapons)
+            cast[id] = face
+    return cast
+
+
+def told(words: Words, cast: Cast) -> str:
+    def text(word: str | Who | Weapon | Said) -> str:
+        if isinstance(word, Who):
+            return cast.get(word.who, NO_FACE).name
+        if isinstance(word, Weapon):
+            name = cast.get(word.of, NO_FACE).weapon(word.weapon)
+            return word.lead + name if name else "" if word.lead else "another weapon"
+        return word if isinstance(word, str) else word.said
+
+    first, *rest = map(text, words)
+    return (first.capitalize() if first == UNSEEN else first) + "".join(rest)
+
+
+def under_faces(scene: Scene, cast: Cast) -> Scene:
+    """The fight with everyone named by their face, so that the rules' own words tell no more."""
+    names = {member.name: cast.get(member.id, NO_FACE).name for member in scene.members}
+
+    def faced(member: Member) -> Member:
+        name, who = names[member.name], member.who
+        who = replace(who, name=name, sheet=who.sheet.model_copy(update={"name": name}))
+        return references.renamed(scene, replace(member, who=who), names)
+
+    return scene.with_members(*map(faced, scene.members))

@@ -1,0 +1,94 @@
+"""Finding secret names in the game master's own words, which reach the players just as typed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from buckler.core.sheet import UNARMED, OwnCondition
+from buckler.core.words import keyword, quote
+from buckler.errors import BadInput
+from buckler.table.faces import cast_of, masked_side
+from buckler.table.log import Said, Words
+from buckler.table.scene import Member, Scene
+
+# Chinese and Japanese put no space around a name, so only these letters can go on with one.
+_LETTER = r"[0-9a-z\u00c0-\u052f]"
+_TELLING_WORD = re.compile(r"[^\W\d_]{4,}")
+
+
+def _ways_to_name(name: str) -> list[str]:
+    """Count Orlok may be called just Orlok."""
+    return [name, *(word for word in _TELLING_WORD.findall(name) if word[0].isupper())]
+
+
+def _names(member: Member) -> Iterator[str]:
+    yield from (*_ways_to_name(member.name), member.kind, member.who.side)
+    yield from (weapon for weapon in member.who.fighter.weapon_names if weapon != UNARMED)
+
+
+def found_in(text: str, names: Iterable[str]) -> list[str]:
+    """Those that stand in it as whole words, in the plural too."""
+    plain = keyword(text)
+    return [
+        name
+        for name in names
+        if keyword(name) in plain
+        and re.search(f"(?<!{_LETTER}){re.escape(keyword(name))}(e?s)?(?!{_LETTER})", plain)
+    ]
+
+
+def secret_names(scene: Scene) -> dict[str, Member]:
+    """Each name of a combatant, a side or a weapon that no face shows, and one who has it."""
+    cast, shown = cast_of(scene), [masked_side(scene)]
+    for member in scene.members:
+        if face := cast.get(member.id):
+            weapons = filter(None, map(face.weapon, member.who.fighter.weapon_names))
+            shown += [*_ways_to_name(face.name), scene.goes_by(member), face.side, *weapons]
+    known = set(map(keyword, shown))
+    return {n: m for m in reversed(scene.members) for n in _names(m) if keyword(n) not in known}
+
+
+def check(scene: Scene, **texts: str) -> None:
+    """Refuse words for the players that hold a secret name. Each is given under its field."""
+    secrets = secret_names(scene)
+    for field, text in texts.items():
+        if found := found_in(text, secrets):
+            name = max(found, key=len)
+            raise BadInput(
+                f"The {'note' if field == 'text' else field} says {quote(name)}, which gives away "
+                f"{secrets[name].name}. Reword it, or confirm that the players are to read it.",
+                "anyway",
+            )
+
+
+def telling(scene: Scene, names: Iterable[str]) -> Iterator[tuple[Member, OwnCondition]]:
+    """The game master's own conditions that the players can read, and that hold such a name."""
+    names = list(names)
+    for member in scene.members:
+        for own in member.own_conditions:
+            if not own.hidden and found_in(f"{own.name}. {own.note}", names):
+                yield member, own
+
+
+def bound(scene: Scene, words: Words) -> Words:
+    """With a record of whom the game master's words name, among those who are open to view."""
+    if not any(isinstance(word, Said) for word in words):
+        return words
+    bearers = defaultdict[str, dict[int, None]](dict)
+    for member in scene.members:
+        if member.id not in scene.hidden and member.id not in scene.masks:
+            for name in _names(member):
+                bearers[keyword(name)][member.id] = None
+    bearers.pop(masked_side(scene), None)
+
+    def named(text: str) -> tuple[tuple[int, ...], ...]:
+        return tuple(dict.fromkeys(tuple(bearers[name]) for name in found_in(text, bearers)))
+
+    return tuple(replace(w, names=named(w.said)) if isinstance(w, Said) else w for w in words)
+
+
+def withdrawn(scene: Scene, words: Words) -> bool:
+    """Whether a mask has since made a secret of a name in them."""
+    groups = (ids for word in words if isinstance(word, Said) for ids in word.names)
+    return any(all(id in scene.masks for id in ids) for ids in groups)
