@@ -173,7 +173,7 @@ def test_a_report_is_the_same_on_any_number_of_workers(run, folder):
     assert (folder / "one.html").read_bytes() == (folder / "two.html").read_bytes()
     found = json.loads(out)
     assert all(finding["text"] in " ".join(told.split()) for finding in found["findings"])
-    assert len(found["findings"]) == 5
+    assert len(found["findings"]) == 6
     for side, ties in ((found, "both"), (found["against"], "attacker")):
         encounter = buckler.load("pit.yaml", {"hp_per_tier": 3, "ties": ties})
         wins = side["outcome"]["simulated"]["wins"]

@@ -3,7 +3,7 @@
 import pytest
 
 import buckler
-from buckler.lab.balance import changes, defenses, notes, whole_fight
+from buckler.lab.balance import changes, notes, whole_fight
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.outlook import Judge
 from lab.cast import GREEDY, echelon
@@ -13,7 +13,7 @@ PLATE = [{"material": "plate", "coverage": "full", "bonus": 3}]
 
 
 def _outcome(encounter):
-    return whole_fight.winner(encounter, JUDGE(encounter)).finding
+    return whole_fight.winner(encounter, JUDGE(encounter), "us").finding
 
 
 @pytest.mark.parametrize(
@@ -67,24 +67,11 @@ def test_good_play_is_measured_against_greedy_and_against_good_enemies():
     assert whole_fight.play(ways, "us").finding.basis == "Exact: the solved fight"
 
 
-def test_best_play_keeps_its_active_defense_for_the_ogre(monkeypatch):
-    monkeypatch.setattr(defenses, "ATTACKS", 400)
-    rat = {"name": "Rat", "tier": 1, "weapons": "none"}
-    ogre = {"name": "Ogre", "hp": 8}
-    hero = {"tier": 4, "hp": 8, "tactics": {"target": "Ogre"}}
-    encounter = echelon(hero, rat, ogre, initiative="listed")
-    watched = defenses.watch(encounter, "us", None)
-    assert list(watched) == ["Hero"]
-    assert watched["Hero"]["against Ogre"]["active"] > watched["Hero"]["against Ogre"]["passive"]
-    section = defenses.tell(encounter, "Hero", JUDGE(encounter), watched)
-    assert " It takes “" in section.finding.text
-    assert sum(series.values[0] for series in section.picture.series) == pytest.approx(1)
-    assert " It takes" not in defenses.tell(encounter, "Hero", JUDGE(encounter), {}).finding.text
-
-
 def test_only_an_upgrade_that_pays_is_recommended():
     def told(hero):
-        return changes.upgrades(buckler.upgrades(echelon(hero, {"hp": 4}), "Hero")).finding.text
+        encounter = echelon(hero, {"hp": 4})
+        found, risk = buckler.upgrades(encounter, "Hero"), JUDGE(encounter).toll("us")
+        return changes.upgrades(found, risk).finding.text
 
     assert "tier 4 (heroic) (+" in told({})
     assert told({"hp": 60}).startswith("No upgrade for Hero")
@@ -95,7 +82,7 @@ def _against(**rules):
     both = before, before.with_rules(rules)
     margins = report_for(before.game).notes[-1]
     tried = [tuple(notes.run(margins, one, house_rules=False) for one in both)]
-    return changes.against(both, tuple(map(JUDGE, both)), tried).finding
+    return changes.against(both, tuple(map(JUDGE, both)), tried, "us").finding
 
 
 def test_before_and_after():

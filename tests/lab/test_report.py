@@ -8,22 +8,13 @@ import pytest
 from support import GATE
 
 import buckler
-from buckler import limits
 from buckler.lab import outlook
-from buckler.lab.balance import defenses, notes, study
+from buckler.lab.balance import notes, study
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.report import page
 from lab.cast import HOSTILE, echelon, twentyfour
 
-pytestmark = pytest.mark.filterwarnings("error")
-
-
-@pytest.fixture(autouse=True)
-def few_fights(monkeypatch):
-    monkeypatch.setattr(outlook, "FIGHTS", 200)
-    monkeypatch.setattr(study, "BEST_FIGHTS", 100)
-    monkeypatch.setattr(defenses, "ATTACKS", 50)
-    monkeypatch.setattr(limits, "STUDY_WORK", 100_000)
+pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.usefixtures("few_fights")]
 
 
 class Read(HTMLParser):
@@ -54,8 +45,8 @@ def test_the_page_stands_alone_and_names_stay_text():
     html = buckler.report(encounter, title="<i>x</i>", against={"ties": "attacker"})
     read = Read(html)
     assert _sections(html) == [
-        *("against", "outcome", "cost", "play", "defenses", "upgrades", "notes", "tensions"),
-        "rulings",
+        *("against", "outcome", "cost", "play", "defenses", "upgrades", "ruling_effects"),
+        *("notes", "tensions", "rulings"),
     ]
     assert not {"script", "link", "img", "i"} & set(read.tags) and "http" not in html.replace(
         "http-equiv", ""
@@ -65,8 +56,8 @@ def test_the_page_stands_alone_and_names_stay_text():
     assert len(ids) == len(set(ids))
     assert {link.removeprefix("#") for link in read.values("href", "src")} <= set(ids)
     assert read.tags.count("svg") == read.values("class").count("chart") >= 6
-    assert "open" not in dict(read.attributes) and read.values("class").count("card") == 6
-    assert len(re.findall("<small>(Exact|Sampled): ", html)) == 6
+    assert "open" not in dict(read.attributes) and read.values("class").count("card") == 7
+    assert len(re.findall("<small>(Exact|Sampled): ", html)) == 7
     measured = html[html.index("<details") : html.index('id="rulings"')]
     for caption in re.findall("<figcaption>(.*?)</figcaption>", measured, re.S):
         assert re.search("<em>(Exact|Sampled)", caption)
@@ -76,7 +67,7 @@ def test_the_page_stands_alone_and_names_stay_text():
 def _tensions(encounter):
     parts, fights = report_for(encounter.game), outlook.Judge(200, exact=False)(encounter)
     tried = [notes.run(n, encounter, "Hero", False) for n in parts.notes if n.key == "negation"]
-    found = study.Study(encounter, fights, tried, "Hero", {}, {}, None, None)
+    found = study.Study(encounter, fights, tried, "us", "Hero", {}, {}, None, None, None)
     return " ".join(paragraph for topic in parts.tensions(found) for paragraph in topic.text)
 
 
@@ -102,7 +93,7 @@ WORN = {
 ODD = {
     "one side": (twentyfour({}, {"side": "us"}), None),
     "all out": (echelon({"state": {"hp": 0}}, {"state": {"hp": 0}}), None),
-    "total cover": (twentyfour({"cover": "total"}), None),
+    "total cover": (twentyfour({"cover": "total"}), "Hero"),
     "helpless": (echelon({"state": {"helpless": True}}), "Hero"),
     "three sides, one out": (
         echelon({"state": {"hp": 0}}, {}, {"name": "Third", "side": "others"}),
@@ -126,9 +117,9 @@ def test_odd_encounters(name):
 
 def test_another_game_gets_the_sections_that_suit_any():
     found = study.study(buckler.load(GATE))
-    sections = ["outcome", "cost", "play", "defenses", "upgrades", "rulings"]
+    sections = ["outcome", "cost", "play", "defenses", "upgrades", "ruling_effects", "rulings"]
     assert _sections(page(found, "")) == sections
-    assert len(found.findings) == 5 and "reduction 4" in found.findings[-1].text
+    assert len(found.findings) == 6 and "reduction 4" in found.findings[-2].text
 
 
 def test_the_chosen_defender_leads():

@@ -5,11 +5,11 @@ from PIL import Image
 from support import echelon
 
 import buckler
-from buckler.lab.balance import defenses
+from buckler.lab.balance import watching
 
 
 def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
-    monkeypatch.setattr(defenses, "ATTACKS", 50)
+    monkeypatch.setattr(watching, "ATTACKS", 50)
     with browser.new_page() as page:
         page.set_content(buckler.report(echelon({}, {})))
 

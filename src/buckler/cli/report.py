@@ -24,7 +24,10 @@ def report(
         typer.Option(metavar="NAME=VALUE", help="A house rule to compare with. Repeatable."),
     ] = None,
     defender: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whom to study most. Default: the first.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Whom to study most. Default: the first of the players' side."
+        ),
     ] = None,
     workers: options.Workers = None,
     force: Force = False,
@@ -71,6 +74,8 @@ def report(
     page = Page()
     page.say(f"Findings for {printable(Path(file).stem)} ({encounter.game.title})", "bold")
     plainer = {} if (sys.stdout.encoding or "").lower().startswith("utf") else _PLAIN_SIGNS
+    for line in found.preamble:
+        page.say(line.translate(plainer))
     for section in found.sections:
         if told := section.finding:
             page.heading(section.title)

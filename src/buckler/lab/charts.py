@@ -17,7 +17,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -49,6 +49,8 @@ _STYLE: dict[str, Any] = {
 _PAGE_INCHES, _IMAGE_INCHES = 4.7, 7.2  # narrow enough on a page to be read on a phone
 _LETTER_INCHES = 0.088
 _MOST_TICKS, _MOST_MARKERS = 15, 30
+_LEAST_SPAN = 0.05  # of a chart of differences, so that a tiny one stays short
+_LABEL_ROOM = 0.25  # past the end of the scale, for the longest bar's number
 _SVG = "{http://www.w3.org/2000/svg}"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _settings = threading.Lock()  # matplotlib's are global
@@ -99,7 +101,9 @@ def _draw(chart: Plot, width: float, titled: bool) -> Canvas:
     match chart:
         case Heat():
             _heat(axes, chart, width)
-        case Shares() | Bars():
+        case Shares():
+            _shares(axes, chart, width)
+        case Bars():
             _bars(axes, chart, width)
         case Columns() | Lines():
             _along(axes, _merged(chart), width)
@@ -153,11 +157,7 @@ def _formatter(plot: Plot) -> FuncFormatter:
 
 
 def _legend(axes: Axes, plot: Plot, handles: Sequence[Any], width: float) -> None:
-    shown = [
-        (handle, series)
-        for handle, series in zip(handles, plot.series, strict=True)
-        if series.name and (any(series.values) or not isinstance(plot, Shares))
-    ]
+    shown = [pair for pair in zip(handles, plot.series, strict=True) if pair[1].name]
     if not shown:
         return
     # Labels are set afterwards, because matplotlib hides any that start with an underscore.
@@ -178,47 +178,67 @@ def _legend(axes: Axes, plot: Plot, handles: Sequence[Any], width: float) -> Non
 
 
 def _bars(axes: Axes, plot: Plot, width: float) -> None:
-    stacked = isinstance(plot, Shares)
-    labels = [_fit(str(tick), width * (0.3 if stacked else 0.43)) for tick in plot.axis.ticks]
-    abreast = 1 if stacked else len(plot.series)
+    labels = [_fit(str(tick), width * 0.43) for tick in plot.axis.ticks]
+    abreast = len(plot.series)
     pitch = max(0.06 + 0.21 * abreast, 0.38 if any("\n" in label for label in labels) else 0.3)
     canvas: Any = axes.figure
     canvas.set_figheight(0.75 + pitch * len(labels))
     places, thickness = np.arange(len(labels)), 0.76 / abreast
-    left, handles = np.zeros(len(labels)), []
+    handles = []
     for number, series in enumerate(plot.series):
         color = COLORS[number % len(COLORS)]
-        if stacked:
-            bars = axes.barh(places, series.values, thickness, left, color=color, edgecolor="white")
-            texts = [f"{share:.0%}" if share >= 0.13 else "" for share in series.values]
-            axes.bar_label(bars, texts, label_type="center", color=_ink_on(color), size=9)
-            left += series.values
-        else:
-            spots = places + (number - (abreast - 1) / 2) * thickness
-            colors = [_LOSS if abreast == 1 and value < 0 else color for value in series.values]
-            bars = axes.barh(spots, series.values, thickness, color=colors)
-            axes.axvline(0, color="#6b747c", linewidth=0.8)
-            ends = series.values
-            if series.intervals:
-                lows, ends = map(list, zip(*series.intervals, strict=True))
-                axes.hlines(spots, lows, ends, color=_INK, linewidth=1.2)
-            for spot, end, text in zip(spots, ends, series.texts or (), strict=False):
-                at = (max(0, end), spot)
-                axes.annotate(text, at, (4, 0), textcoords="offset points", va="center", size=9)
+        spots = places + (number - (abreast - 1) / 2) * thickness
+        colors = [_LOSS if abreast == 1 and value < 0 else color for value in series.values]
+        bars = axes.barh(spots, series.values, thickness, color=colors)
+        axes.axvline(0, color="#6b747c", linewidth=0.8)
+        ends = series.values
+        if series.intervals:
+            lows, ends = map(list, zip(*series.intervals, strict=True))
+            axes.hlines(spots, lows, ends, color=_INK, linewidth=1.2)
+        for spot, end, text in zip(spots, ends, series.texts or (), strict=False):
+            at = (max(0, end), spot)
+            axes.annotate(text, at, (4, 0), textcoords="offset points", va="center", size=9)
         handles.append(bars)
     axes.set_yticks(places, labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    low, high = axes.get_xlim()
-    low = low if any(value < 0 for series in plot.series for value in series.values) else 0
-    high = max(high, 0.01)
-    axes.set_xlim((0, 1) if stacked else (low, high + 0.36 * (high - low)))
-    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(*axes.get_xlim())
-    axes.set_xticks([tick for tick in ticks if low <= tick <= min(1, axes.get_xlim()[1])])
+    _bar_scale(axes, plot)
     axes.xaxis.set_major_formatter(_formatter(plot))
     axes.set_xlabel(_fit(plot.measure, width - 0.3 - max(map(_inches, labels))))
     axes.set_ylabel(plot.axis.title)
     _legend(axes, plot, handles, width)
+
+
+def _bar_scale(axes: Axes, plot: Plot) -> None:
+    """Chances always run from 0 to 100%, so that a small risk looks small on any chart."""
+    if plot.unit == "chance":
+        low, high = 0.0, 1.0
+    else:
+        low, high = axes.get_xlim()
+        low = low if any(value < 0 for series in plot.series for value in series.values) else 0
+        high = max(high, _LEAST_SPAN)
+    axes.set_xlim(low, high + _LABEL_ROOM * (high - low))
+    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+    axes.set_xticks([tick for tick in ticks if low <= tick <= min(1, axes.get_xlim()[1])])
+
+
+def _shares(axes: Axes, plot: Plot, width: float) -> None:
+    """A grid in which a share of nothing is as plain to see as any other."""
+    labels = [_fit(series.name, width * 0.3) for series in plot.series]
+    canvas: Any = axes.figure
+    canvas.set_figheight(0.45 + 0.27 * len(labels))
+    axes.set_yticks(range(len(labels)), labels)
+    _ticks_across(axes, plot.axis, width - 0.3 - max(map(_inches, labels)))
+    shades = LinearSegmentedColormap.from_list("", [_BLANK, COLORS[0]]).with_extremes(bad="white")
+    values = np.ma.masked_invalid([series.values for series in plot.series])
+    mesh = _paint(axes, values, cmap=shades, vmin=0, vmax=1)
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    for y, series in enumerate(plot.series):
+        for x, (value, text) in enumerate(zip(series.values, series.texts or (), strict=False)):
+            ink = _LOSS if value == 0 else _ink_on(mesh.to_rgba(np.nan_to_num(value)))
+            axes.text(x, y, text, ha="center", va="center", size=9, color=ink)
 
 
 def _ticks_across(axes: Axes, axis: Axis, room: float) -> None:

@@ -1,5 +1,6 @@
 """Charts and tables as plain data. `charts` draws them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -11,9 +12,31 @@ Unit = Literal["chance", "points", "plain"]
 """Chances and points (differences of chances) are given from 0 to 1, and shown per cent."""
 
 
-def signed(change: float) -> str:
+def chance(value: float, error: float = 0.0) -> str:
+    """A chance with half its 95% interval, or with 0 if it is exact.
+
+    No sample proves 0% or 100%, so one that came out so is given as the far end of its interval.
+    """
+    if not error or 0 < value < 1:
+        return percent(value)
+    tenths = min(math.ceil(2 * error * 1000), 999)
+    return f"<{tenths / 10:.1f}%" if value <= 0 else f">{100 - tenths / 10:.1f}%"
+
+
+def margin(error: float) -> str:
+    """Half an interval in points, to follow its figure. An exact figure has none."""
+    return f" ±{max(error * 100, 0.1):.1f}" * bool(error)
+
+
+def with_margin(value: float, error: float = 0.0) -> str:
+    """A chance and how far off it may be, which a bound such as <0.4% says by itself."""
+    return chance(value, error) + margin(error) * (0 < value < 1)
+
+
+def signed(change: float, error: float = 0.0) -> str:
     """A difference of two chances, in percentage points."""
-    return f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
+    points = f"{change * 100:+.1f}".replace("-", "−") if abs(change) >= 0.0005 else "0.0"
+    return points + margin(error)
 
 
 def lasting(defender: str, rounds: int) -> str:
@@ -81,7 +104,7 @@ def bars(
         least, most = (0, 1) if unit == "chance" else (-1, 1)
         ends = [(max(least, v - error), min(most, v + error)) for v, error in found.values()]
         intervals = ends if any(error for _, error in found.values()) else None
-        texts = [percent(one) if unit == "chance" else signed(one) for one in values]
+        texts = [chance(*one) if unit == "chance" else signed(one[0]) for one in found.values()]
         series.append(Series(name, values, texts, intervals))
     note += "Lines are 95% intervals." * any(one.intervals for one in series)
     axis = Axis("", list(found))
@@ -91,7 +114,7 @@ def bars(
 
 
 class Shares(Plot):
-    """Bars that each stack up to the whole."""
+    """A grid whose rows are series, and whose columns each add up to the whole."""
 
 
 class Columns(Plot):

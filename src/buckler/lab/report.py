@@ -32,7 +32,7 @@ def report(
     """An encounter's balance report, as HTML with no scripts and no links out.
 
     `against` has house rules to set beside those in force. `defender` is the one whose side,
-    defenses and upgrades it is about (default: the first).
+    defenses and upgrades it is about (default: the first of the players' side).
     With no `executor`, the work is done in this process.
     """
     found = study(
@@ -62,6 +62,7 @@ def page(found: Study, title: str) -> str:
             title=printable(title),
             game=found.encounter.game.title,
             sides=_sides(found.encounter),
+            preamble=found.preamble,
             sections=found.sections,
             version=buckler.__version__,
         )

@@ -1,11 +1,11 @@
 """A search for house rules under which every defense is worth having."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from buckler import limits
 from buckler.core.encounter import Encounter
@@ -15,6 +15,7 @@ from buckler.engine.exact.stand import Stand
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
 from buckler.lab.balance.game_report import report_for
+from buckler.lab.balance.rule_steps import steps
 from buckler.lab.outlook import Judge, Outlook, learned
 from buckler.lab.pool import gather, waiting
 
@@ -95,7 +96,11 @@ def tune(
     now = _costs(stand, rounds, bans, {})
     found: dict[Changes, Candidate] = {frozenset(): now}
     most = min(_MOST_SETS, max(_FEWEST_SETS, _OUTCOMES // max(1, stand.outcomes)))
-    sets: list[Changes] = [frozenset([step]) for step in _steps(encounter.rules)]
+    sets: list[Changes] = [
+        frozenset([(name, value)])
+        for name, value in steps(encounter.rules)
+        if name not in HouseRules.model_fields  # the order of turns and the like favor no defense
+    ]
 
     def tell(done: int, _: int | None) -> None:
         if progress:
@@ -113,28 +118,6 @@ def tune(
     whole_fights = {id(c): replace(c, fight=fight) for c, fight in zip(judged, fights, strict=True)}
     winners = tuple(whole_fights[id(one)] for one in shown)
     return Tuning(who.name, who.side, rounds, len(found), whole_fights[id(now)], winners)
-
-
-def _words(annotation: Any) -> list[str]:
-    if isinstance(annotation, str):
-        return [annotation]
-    return [word for part in get_args(annotation) for word in _words(part)]
-
-
-def _steps(rules: HouseRules) -> Iterator[tuple[str, Any]]:
-    """Each small change to one of the game's own house rules. Some may be out of range."""
-    for name, field in type(rules).model_fields.items():
-        value, words = getattr(rules, name), _words(field.annotation)
-        others: list[Any] = words
-        if isinstance(value, bool):
-            others = [not value]
-        elif isinstance(value, int):
-            others = [value - 1, value + 1]
-        elif isinstance(value, tuple):
-            others = [tuple(w for w in words if (w in value) != (w == word)) for word in words]
-        if name not in HouseRules.model_fields:
-            tried = dict.fromkeys([*others, field.default])
-            yield from ((name, other) for other in tried if other != value)
 
 
 def _costs(stand: Stand, rounds: int, bans: Bans, rules: dict[str, Any]) -> Candidate:
@@ -161,10 +144,10 @@ def _promising(found: Mapping[Changes, Candidate], size: int) -> list[Changes]:
         for changes, one in found.items()
     }
     usual = logs[frozenset()]
-    steps = [step for step in logs if len(step) == 1]
+    singles = [step for step in logs if len(step) == 1]
     guesses: dict[Changes, list[float]] = {}
     for changes in (changes for changes in logs if len(changes) == size - 1):
-        for step in (step for step in steps if len(dict(changes | step)) == size):
+        for step in (step for step in singles if len(dict(changes | step)) == size):
             costs = [a + b - c for a, b, c in zip(logs[changes], logs[step], usual, strict=True)]
             # Near the cheapest, but a set that lifts one of two cheap bans is on its way too.
             guesses.setdefault(changes | step, []).append(-sum(math.exp(-cost) for cost in costs))

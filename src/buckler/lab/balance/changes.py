@@ -1,38 +1,39 @@
 """What to change: upgrades, and the same fight under other house rules."""
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import percent
 from buckler.lab.balance.notes import NoteResult
-from buckler.lab.balance.section import Finding, Section, listed, setting
-from buckler.lab.balance.whole_fight import LOPSIDED, endings
-from buckler.lab.figures import TableFigure, bars, signed
+from buckler.lab.balance.section import NOTABLE, Finding, Section, in_words, listed
+from buckler.lab.balance.whole_fight import LOPSIDED, endings, sampled
+from buckler.lab.figures import TableFigure, bars, chance, signed, with_margin
 from buckler.lab.outlook import Estimate, Outlook
 from buckler.lab.upgrades import Upgrades
 
-_NOTABLE = 0.001
 _MOST_BARS = 6
+_NOTABLE_FALL = 0.02
 
 
-def upgrades(found: Upgrades) -> Section:
+def upgrades(found: Upgrades, risk: Estimate) -> Section:
+    """`risk` is the chance that one of the side goes down, which the upgrades were set against."""
     ranked, who = found.upgrades, found.who
-    clear = [one for one in ranked if one.gain > max(one.error, _NOTABLE)]
+    clear = [one for one in ranked if one.gain > max(one.error, NOTABLE)]
     if clear:
         told = listed(f"{one.label} ({signed(one.gain)})" for one in clear[:3])
         text = f"Of {who}'s upgrades, these add most points to the score of {found.side}: {told}."
     else:
         text = f"No upgrade for {who} clearly adds to the score of {found.side}."
     safest = min(ranked, key=lambda one: one.down or 0)
-    if found.score.value >= LOPSIDED and safest.down and safest.down < -0.02:
-        points = f"{signed(safest.down)} points"
-        text += f" The chance of losing someone falls most with {safest.label}: {points}."
+    fall = -(safest.down or 0)
+    # The difference of two such samples is about twice as uncertain as the risk itself.
+    if found.score.value >= LOPSIDED and fall > max(_NOTABLE_FALL, 2 * risk.error):
+        fallen = f"from {chance(*risk)} to {chance(risk.value - fall, risk.error)}"
+        text += f" The chance of losing someone falls most with {safest.label}: {fallen}."
     table = TableFigure(
         title="Every upgrade tried",
         basis=found.basis,
-        note=f"In points. The score is wins plus half of draws, and is now {found.score}.",
-        columns=["upgrade", ">score", ">someone down", "change"],
+        note=f"In points. The score is wins plus half of draws, now {with_margin(*found.score)}.",
+        columns=["upgrade", ">score", ">someone down"],
         rows=[
-            [one.label, one.told, "-" if one.down is None else signed(one.down), one.change]
-            for one in ranked
+            [one.label, one.told, "-" if one.down is None else signed(one.down)] for one in ranked
         ],
     )
     gains = {one.label: Estimate(one.gain, one.error) for one in ranked[:_MOST_BARS]}
@@ -40,7 +41,7 @@ def upgrades(found: Upgrades) -> Section:
     return Section(
         "upgrades",
         "What to change?",
-        [f"{change} was not tried. {why}" for change, why in found.untried.items()],
+        [f"One upgrade could not be tried. {why}" for why in found.untried.values()],
         [table],
         finding=Finding("upgrade", text, found.basis),
         picture=bars(title, {"": gains}, "points of score", "points", found.basis),
@@ -51,20 +52,20 @@ def against(
     encounters: tuple[Encounter, Encounter],
     outlooks: tuple[Outlook, Outlook],
     notes: list[tuple[NoteResult, NoteResult]],
+    side: str,
 ) -> Section:
     rules = zip(*(one.rules.in_force() for one in encounters), strict=True)
     changes = [(old.name, old.value, new.value) for old, new in rules if old.value != new.value]
-    old = listed(setting(name, value) for name, value, _ in changes)
-    new = listed(setting(name, value) for name, _, value in changes)
+    old = listed(f"“{in_words(name, value)}”" for name, value, _ in changes)
+    new = listed(f"“{in_words(name, value)}”" for name, _, value in changes)
     if not changes:
         text = "The rules to compare against are those already in force, so nothing changes."
         return Section("against", "Before and after", finding=Finding("against", text, "Exact"))
     before, after = outlooks
-    shifts = {side: after.win(side).minus(before.win(side)) for side in encounters[0].sides}
-    side = max(shifts, key=lambda side: round(abs(shifts[side].value), 9))
-    clear = abs(shifts[side].value) > max(shifts[side].error, _NOTABLE)
-    size = f"{signed(shifts[side].value)} points" if clear else "no clear change"
-    wins = " to ".join(percent(one.win(side).value) for one in outlooks)
+    shift = after.win(side).minus(before.win(side))
+    clear = abs(shift.value) > max(shift.error, NOTABLE)
+    size = f"{signed(*shift)} points" if clear else "no clear change"
+    wins = " to ".join(chance(*one.win(side)) for one in outlooks)
     lengths = " to ".join(f"{one.sampled.mean_rounds:.1f}" for one in outlooks)
     text = f"Wins for {side} go from {wins} ({size}), and the mean fight from {lengths} rounds."
     turned = [(one, other) for one, other in notes if one.verdict != other.verdict]
@@ -76,10 +77,15 @@ def against(
         basis=before.toll_basis,
         note="The notes' verdicts are exact." * bool(notes),
         columns=["", ">before", ">after"],
-        rows=[[one.name, percent(one.out), percent(other.out)] for one, other in outs]
+        rows=[
+            [one.name, sampled(before.sampled, one.out), sampled(after.sampled, other.out)]
+            for one, other in outs
+        ]
         + [[one.note.claim, one.verdict, other.verdict] for one, other in notes],
     )
-    picture = endings(encounters[0], {"before": before, "after": after})
+    picture = endings(encounters[0], {"before": before, "after": after}, side)
     about = f"Before is {old}, as in the rest of the report. Both use the same dice."
     found = Finding("against", text, picture.basis, "changed" * bool(clear or turned))
-    return Section("against", f"What if {new}?", [about], [table], finding=found, picture=picture)
+    return Section(
+        "against", f"What would {new} change?", [about], [table], finding=found, picture=picture
+    )

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.errors import BadInput, TooLarge
-from buckler.lab.balance.section import Section, Topic, listed, setting
+from buckler.lab.balance.section import Section, Topic, in_words, listed, setting
 from buckler.lab.figures import TableFigure
 
 Verdict = Literal["holds", "fails", "depends", "untested"]
@@ -42,18 +42,37 @@ class NoteResult:
     note: DesignNote
     verdict: Verdict
     trials: list[Trial]
-    tried: list[str]
-    """The house rules that were tried on it."""
-    changed_by: dict[str, Verdict]
+    others: list[tuple[Rules, Verdict]]
+    """The house rules that were tried on it, and its verdict under each."""
+
+    @property
+    def tried(self) -> list[str]:
+        return [_settings(rules) for rules, _ in self.others]
+
+    @property
+    def changed_by(self) -> dict[str, Verdict]:
+        return {_settings(rules): verdict for rules, verdict in self.changes}
+
+    @property
+    def changes(self) -> list[tuple[Rules, Verdict]]:
+        return [other for other in self.others if other[1] not in (self.verdict, "untested")]
 
     def as_json(self) -> dict[str, Any]:
         note = self.note
-        found = {key: value for key, value in vars(self).items() if key != "note"}
+        found = {"verdict": self.verdict, "tried": self.tried, "changed_by": self.changed_by}
         trials = [
             trial._asdict() | {"numbers": dict(zip(note.columns, trial.numbers, strict=True))}
             for trial in self.trials
         ]
         return {"key": note.key, "claim": note.claim, **found, "trials": trials}
+
+
+def _settings(rules: Rules) -> str:
+    return " with ".join(setting(*rule) for rule in rules.items())
+
+
+def _quoted(rules: Rules) -> str:
+    return " with ".join(f"“{in_words(*rule)}”" for rule in rules.items())
 
 
 def _trials(note: DesignNote, encounter: Encounter, first: str | None) -> list[Trial]:
@@ -75,19 +94,17 @@ def run(
 ) -> NoteResult:
     """Run the experiment, then try its house_rules until one changes the verdict."""
     trials = _trials(note, encounter, first)
-    verdict, tried = _verdict(trials), []
-    changed_by: dict[str, Verdict] = {}
+    result = NoteResult(note, _verdict(trials), trials, [])
     for rules in note.house_rules if house_rules and trials else ():
         try:
             other = encounter.with_rules(rules)
         except BadInput:  # someone's state can't exist under those rules
             continue
         if other.rules != encounter.rules:
-            tried.append(" with ".join(setting(*rule) for rule in rules.items()))
-            if (new := _verdict(_trials(note, other, first))) not in (verdict, "untested"):
-                changed_by[tried[-1]] = new
+            result.others.append((rules, _verdict(_trials(note, other, first))))
+            if result.changes:
                 break
-    return NoteResult(note, verdict, trials, tried, changed_by)
+    return result
 
 
 def tell(results: Sequence[NoteResult]) -> Section:
@@ -110,8 +127,9 @@ def tell(results: Sequence[NoteResult]) -> Section:
             rows.append([case, *shown, "yes" if passed else "no"])
             lead = "For" if result.verdict != "depends" else "True for" if passed else "Not for"
             sentences.setdefault(lead, f"{lead} {case}: {note.gist.format(*shown)}.")
-        changes = [f"Under {rules} it {verdict}." for rules, verdict in result.changed_by.items()]
-        unchanged = f"No house rule that was tried changes it: {listed(result.tried, 'or')}."
+        changes = [f"Under {_quoted(rules)} it {verdict}." for rules, verdict in result.changes]
+        tried = listed((_quoted(rules) for rules, _ in result.others), "or")
+        unchanged = f"No house rule that was tried changes it: {tried}."
         table = TableFigure(
             title="The trials",
             basis="Exact: single attacks and stands",

@@ -4,7 +4,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.sheet import SOURCES
 from buckler.core.words import shown
 from buckler.lab.balance.game_report import GameReport
-from buckler.lab.balance.section import Section, Topic
+from buckler.lab.balance.section import Section, Topic, in_words
 from buckler.lab.figures import TableFigure
 
 _UNMODELLED = (
@@ -20,7 +20,7 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
         if rule.value != rule.default:
             source = f"this encounter ({source}: {shown(rule.default)})"
         meaning = f"{rule.meaning} ({rule.rule})" if rule.rule else rule.meaning
-        rows.append([f"{rule.name} = {shown(rule.value)}", source, meaning])
+        rows.append([in_words(rule.name, rule.value), source, meaning])
     house = TableFigure(
         title="House rules",
         basis="",

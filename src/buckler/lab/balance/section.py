@@ -7,6 +7,9 @@ from buckler.core.sheet import kind_of
 from buckler.core.words import plain, shown
 from buckler.lab.figures import Figure
 
+NOTABLE = 0.001
+"""A smaller change in a chance isn't worth telling, even where it is exact."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -51,10 +54,20 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def either(bases: Iterable[str]) -> str:
+    """The basis of several figures at once."""
+    return "; or ".join(dict.fromkeys(bases))
+
+
 def label(defense: str) -> str:
     """`off_arm` is "off arm". What follows a colon is a user's own name, and stays as it is."""
     kind = kind_of(defense)
     return plain(kind) + defense.removeprefix(kind)
+
+
+def in_words(name: str, value: object) -> str:
+    """A house rule as people read it. A file takes this spelling too."""
+    return f"{plain(name)}: {shown(value)}"
 
 
 def setting(name: str, value: object) -> str:

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
+from buckler.core.words import keyword
 from buckler.engine.exact.odds import Odds, odds
 from buckler.engine.exact.stand import Stand
 from buckler.engine.exact.stand_walk import Play
 from buckler.errors import BadInput, TooLarge
 
 MOST_PAIRS = 4
+_USUAL_FOES = ("foes", "enemies", "monsters")
 
 
 class Pair(NamedTuple):
@@ -44,6 +46,29 @@ def defenders(encounter: Encounter, first: str | None = None) -> list[Combatant]
         encounter.combatants, key=lambda who: not who.takes_turns
     )
     return distinct(who for who in everyone if who.standing >= 0 and attackers(encounter, who))
+
+
+def players_side(encounter: Encounter) -> str:
+    """Where no side is known to be the players', it is the first that doesn't look like foes."""
+    fighting = [who for who in encounter.combatants if not (who.is_out or who.fled)]
+
+    def unlikeliness(side: str) -> tuple[bool, ...]:
+        members = [who for who in fighting if who.side == side]
+        return (
+            not members and not encounter.over,
+            side not in encounter.players_sides,
+            keyword(side) in _USUAL_FOES,
+            bool(members) and all(who.sheet.creature for who in members),
+        )
+
+    return min(encounter.sides, key=unlikeliness)
+
+
+def subject(encounter: Encounter, side: str) -> Combatant | None:
+    """Whom of a side to study most: one who is attacked, if any is. None once the fight is over."""
+    fighting = (who for who in encounter.combatants if not (who.is_out or who.fled))
+    ours = (who for who in (*defenders(encounter), *fighting) if who.side == side)
+    return None if encounter.over else next(ours)
 
 
 def arena(encounter: Encounter, defender: Combatant, *enemies: Combatant) -> Encounter:

@@ -10,11 +10,19 @@ from typing import Any
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import in_the_open
 from buckler.errors import BadInput
-from buckler.lab.balance import changes, defenses, notes, rulings, whole_fight
+from buckler.lab.balance import (
+    changes,
+    defenses,
+    notes,
+    ruling_effects,
+    rulings,
+    watching,
+    whole_fight,
+)
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.balance.notes import NoteResult, Rules
-from buckler.lab.balance.section import Finding, Section
-from buckler.lab.balance.setups import attackers, defenders
+from buckler.lab.balance.section import Finding, Section, either
+from buckler.lab.balance.setups import attackers, players_side, subject
 from buckler.lab.balance.whole_fight import AS_WRITTEN, BEST_DEFENSE
 from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
 from buckler.lab.pool import Progress, gather, waiting
@@ -42,12 +50,31 @@ class Measures:
 
 @dataclass(frozen=True)
 class Study(Measures):
+    side: str
+    """The side that the report is about."""
     first: str | None
-    """Whom the report is most about. Nobody, where nobody is attacked."""
+    """Whom of it the report is most about. Nobody, where there is no fight."""
     plays: dict[str, Outlook]
-    watched: defenses.Uses
+    watched: watching.Watched
     upgrades: Upgrades | None
+    effects: ruling_effects.Effects | None
     after: Measures | None
+
+    @property
+    def preamble(self) -> list[str]:
+        """What to know before reading any finding."""
+        if not self.first:
+            return []
+        about = f"This report is about {self.side}"
+        if self.side in self.encounter.players_sides:
+            return [f"{about}, the players' side."]
+        return [f"{about}. For another side, give one of it as --defender."]
+
+    @cached_property
+    def choices(self) -> dict[str, defenses.Choices]:
+        if not self.first:
+            return {}
+        return defenses.choices(self.encounter, self.first, self.plays[BEST_DEFENSE], self.watched)
 
     @cached_property
     def comparison(self) -> Section | None:
@@ -55,21 +82,22 @@ class Study(Measures):
             return None
         both = list(zip(self.notes, self.after.notes, strict=True))
         encounters = self.encounter, self.after.encounter
-        return changes.against(encounters, (self.fights, self.after.fights), both)
+        return changes.against(encounters, (self.fights, self.after.fights), both, self.side)
 
     @cached_property
     def sections(self) -> list[Section]:
         encounter, parts = self.encounter, report_for(self.encounter.game)
-        found = [*filter(None, [self.comparison]), whole_fight.winner(encounter, self.fights)]
+        side, found = self.side, [self.comparison] if self.comparison else []
+        found.append(whole_fight.winner(encounter, self.fights, side))
         if self.first:
-            side = encounter[self.first].side
             found.append(whole_fight.cost(self.fights, side))
             found.append(whole_fight.play(self.plays, side))
-            found.append(
-                defenses.tell(encounter, self.first, self.plays[BEST_DEFENSE], self.watched)
-            )
+            basis = self.plays[BEST_DEFENSE].toll_basis
+            found.append(defenses.tell(self.choices, self.watched, side, basis))
         if self.upgrades and self.upgrades.upgrades:
-            found.append(changes.upgrades(self.upgrades))
+            found.append(changes.upgrades(self.upgrades, self.fights.toll(side)))
+        if self.effects:
+            found.append(ruling_effects.tell(self.effects))
         if self.notes:
             found.append(notes.tell(self.notes))
         if tensions := list(parts.tensions(self)):
@@ -79,19 +107,25 @@ class Study(Measures):
 
     @property
     def findings(self) -> list[Finding]:
-        """At most five. The comparison that was asked for stands apart."""
+        """At most six. The comparison that was asked for stands apart."""
         return [one.finding for one in self.sections if one.finding and one is not self.comparison]
 
     def as_json(self) -> dict[str, Any]:
         compared = self.comparison and self.comparison.finding
         return {
             "system": self.encounter.game.name,
+            "side": self.side,
             "defender": self.first,
             "findings": [finding.as_json() for finding in self.findings],
             **super().as_json(),
             "play": {way: outlook.as_json() for way, outlook in self.plays.items()},
-            "defenses": self.watched,
+            "defenses": {
+                sheet: {when: watching.by_kind(answers) for when, answers in situations.items()}
+                for sheet, situations in self.watched.items()
+            },
+            "choices": {sheet: its.as_json() for sheet, its in self.choices.items()},
             "upgrades": self.upgrades and self.upgrades.as_json(),
+            "rulings": self.effects and self.effects.as_json(),
             "against": self.after
             and compared
             and self.after.as_json() | {"finding": compared.as_json()},
@@ -112,7 +146,8 @@ def study(
     if defender is not None and not attackers(encounter, in_the_open(encounter[defender])):
         raise BadInput(f"Nobody attacks {encounter[defender].name}.", "defender")
     other = encounter.with_rules(against) if against else None
-    who, busy = next(iter(defenders(encounter, defender)), None), waiting(progress)
+    side = encounter[defender].side if defender else players_side(encounter)
+    who, busy = encounter[defender] if defender else subject(encounter, side), waiting(progress)
     first, design = who.name if who else None, report_for(encounter.game).notes
 
     like = learned(encounter, busy)
@@ -120,7 +155,7 @@ def study(
     judge = Judge(like=like, exact=bool(now.solution), toll=True)
     # The slowest jobs go first, so that no worker is left to finish one alone.
     jobs: dict[Any, Callable[[], Any]] = {}
-    ways = whole_fight.ways_to_play(encounter, who.side) if who else {}
+    ways = whole_fight.ways_to_play(encounter, side) if who else {}
     for way, played in reversed(ways.items()):
         if played.written() != encounter.written():
             attacks = any(one.fighter.attacks_best for one in played.combatants)
@@ -132,33 +167,46 @@ def study(
     # Each upgrade takes a solution of its own, so only the quickest fights get them.
     exact = bool(now.solution and now.solution.states <= UPGRADE_STATES)
     weigh = Judge(now.sampled.fights // 2, like=like, exact=exact)
-    tried = dict(enumerate(plan.encounters if plan else ()))
+    tried = dict(enumerate(plan.encounters[1:] if plan else ()))
     jobs |= {number: partial(weigh, one) for number, one in tried.items()}
     if other:
         jobs["after"] = partial(replace(judge, fights=now.sampled.fights, like=None), other)
     for of in filter(None, (encounter, other)):
         for note in design:
             jobs[of is other, note.key] = partial(notes.run, note, of, first, of is encounter)
-    watched: defenses.Uses = {}
+    trial = ruling_effects.Plan(encounter, side, now, like)
+    jobs |= {("look", number): look for number, look in enumerate(trial.looks)}
+    watched: watching.Watched = {}
 
     def watch(alive: Progress) -> None:  # in this process, which has learned the fight already
-        watched.update(defenses.watch(ways[BEST_DEFENSE], who.side, alive) if who else {})
+        watched.update(watching.watch(ways[BEST_DEFENSE], side, alive) if who else {})
 
     done = dict(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
+    # Changes are set against the report's own figures, so none can take more than there is.
+    before = now if exact else replace(now, solution=None)
+    picked = trial.likeliest([done["look", number] for number in range(len(trial.looks))])
+    later = progress and (lambda count, _: progress(len(jobs) + count, len(jobs) + len(picked)))
+    measured = gather(executor, [partial(weigh, one.encounter) for one in picked], later)
 
     plays = {way: done.get(way, now) for way in ways}
     if plays and all(way in done for way in ways):
         plays = {AS_WRITTEN: now} | plays
-    after = None
+    after = upgrades = None
+    if plan:
+        upgraded = [done[number] for number in tried]
+        basis = either(one.basis for one in upgraded or [before])
+        upgrades = replace(plan.ranked([before, *upgraded]), basis=basis)
     if other:
         after = Measures(other, done["after"], [done[True, note.key] for note in design])
     return Study(
         encounter,
         now,
         [done[False, note.key] for note in design],
+        side,
         first,
         plays,
         watched,
-        plan.ranked([done[number] for number in tried]) if plan else None,
+        upgrades,
+        trial.effects(picked, measured, before) if picked else None,
         after,
     )

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import amount, counted, percent, plain
+from buckler.core.words import amount, counted, plain
 from buckler.engine.sampling.simulate import TOLLS, Simulation
-from buckler.lab.balance.section import Finding, Section, listed
-from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars
+from buckler.lab.balance.section import Finding, Section, either, listed
+from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars, chance, with_margin
 from buckler.lab.outlook import Estimate, Outlook
 
 LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
@@ -17,35 +17,44 @@ _MOST_BARS = 10
 _TOLLS = {"down": "goes down", "dead": "dies", "maimed": "loses a limb"}
 
 
-def endings(encounter: Encounter, outlooks: Mapping[str, Outlook]) -> Bars:
-    """The commonest ways that the fight ends, with a series for each outlook."""
+def sampled(simulation: Simulation, share: float) -> str:
+    """A share of its fights, in words."""
+    return chance(*Estimate.of(simulation, share))
+
+
+def endings(encounter: Encounter, outlooks: Mapping[str, Outlook], ours: str) -> Bars:
+    """Wins for `ours`, and the commonest other endings, with a series for each outlook."""
     rates: dict[str, dict[str, Estimate]] = {}
     for name, one in outlooks.items():
         rates[name] = {f"win for {side}": one.win(side) for side in encounter.sides}
         rates[name]["no winner"] = one.no_winner
     totals = {end: sum(found[end].value for found in rates.values()) for end in rates[name]}
-    shown = [end for end, n in Counter(totals).most_common(_MOST_BARS) if n or end != "no winner"]
+    common = [end for end, n in Counter(totals).most_common() if n or end != "no winner"]
+    shown = list(dict.fromkeys([f"win for {ours}", *common]))[:_MOST_BARS]
     return bars(
         "How the fight ends",
         {name: {end: found[end] for end in shown} for name, found in rates.items()},
         "share of fights",
-        basis="; or ".join(dict.fromkeys(one.basis for one in outlooks.values())),
+        basis=either(one.basis for one in outlooks.values()),
     )
 
 
-def winner(encounter: Encounter, outlook: Outlook) -> Section:
+def winner(encounter: Encounter, outlook: Outlook, ours: str) -> Section:
     if encounter.over:
         left = f"only one side, {encounter.winner}, has anyone" if encounter.winner else "nobody is"
         found = Finding("no_fight", f"There is no fight: {left} in it.", "Exact", "no fight")
         return Section("outcome", "Who wins?", finding=found)
     simulation, chances = outlook.sampled, {side: outlook.win(side) for side in encounter.sides}
-    (side, top), (runner_up, second), *_ = sorted(chances.items(), key=lambda one: -one[1].value)
+    rival = max((side for side in chances if side != ours), key=lambda side: chances[side].value)
+    favorite = ours if chances[ours].value >= chances[rival].value else rival
+    top, second, *_ = sorted(chances.values(), reverse=True)
     short, median, long = (simulation.rounds_at(share) for share in (0.05, 0.5, 0.95))
     lead = top.value - second.value
     flag = "one-sided" if top.value >= LOPSIDED else "even" * (lead <= EVEN)
     clear = lead > top.error + second.error + 1e-9
-    text = f"The favorite is {side}, with" if clear else f"There is no clear favorite: {side} wins"
-    text += f" {percent(top.value)} of fights against {percent(second.value)} for {runner_up}. "
+    text = f"The favorite is {favorite}" if clear else "There is no clear favorite"
+    text += ": it" if clear and favorite == ours else f": {ours}"
+    text += f" wins {chance(*chances[ours])} of fights, and {rival} {chance(*chances[rival])}. "
     if not top.value:
         text, flag = "No side won a fight. ", ""
     text += (
@@ -54,7 +63,7 @@ def winner(encounter: Encounter, outlook: Outlook) -> Section:
         else f"At least nine fights in ten take {counted(median, 'round')}."
     )
     if simulation.unfinished >= STALLED * simulation.fights:
-        share, flag = percent(simulation.unfinished / simulation.fights), "stalemate"
+        share, flag = sampled(simulation, simulation.unfinished / simulation.fights), "stalemate"
         text += f" {share} are still going after {counted(encounter.rules.max_rounds, 'round')}."
     basis = outlook.basis + "; its length is sampled" * bool(outlook.solution)
     about = (
@@ -67,7 +76,7 @@ def winner(encounter: Encounter, outlook: Outlook) -> Section:
         [about],
         [_lengths(simulation, outlook.toll_basis)],
         finding=Finding("winner", text, basis, flag),
-        picture=endings(encounter, {"": outlook}),
+        picture=endings(encounter, {"": outlook}, ours),
     )
 
 
@@ -86,12 +95,14 @@ def _lengths(simulation: Simulation, basis: str) -> Columns:
 
 def cost(outlook: Outlook, side: str) -> Section:
     simulation, basis = outlook.sampled, outlook.toll_basis
-    tolls = {kind: outlook.toll(side, kind).value for kind in TOLLS}
+    tolls = {kind: outlook.toll(side, kind) for kind in TOLLS}
     ours = sorted((who for who in simulation.combatants if who.side == side), key=lambda w: -w.out)
-    told = listed(f"{_TOLLS[kind]} in {percent(share)}" for kind, share in tolls.items() if share)
-    text = f"At least one of {side} {told} of fights." if told else f"Nobody of {side} went down."
+    told = listed(f"{_TOLLS[kind]} in {chance(*one)}" for kind, one in tolls.items() if one.value)
+    unscathed = f"Nobody of {side} went down in any fight: the risk is {chance(*tolls['down'])}."
+    text = f"At least one of {side} {told} of fights." if told else unscathed
     if len(ours) > 1 and ours[0].out:
-        text += f" {ours[0].name} is most at risk, and goes down in {percent(ours[0].out)}."
+        risk = sampled(simulation, ours[0].out)
+        text += f" {ours[0].name} is most at risk, and goes down in {risk}."
     risks = {who.name: Estimate.of(simulation, who.out) for who in ours[:_MOST_BARS]}
     kinds = [
         kind for kind in TOLLS if kind == "down" or any(t[kind] for t in simulation.toll.values())
@@ -100,14 +111,17 @@ def cost(outlook: Outlook, side: str) -> Section:
         title="Fights in which at least one of a side…",
         basis=basis,
         columns=["side", *(f">{_TOLLS[kind]}" for kind in kinds)],
-        rows=[[one, *(str(outlook.toll(one, k)) for k in kinds)] for one in simulation.toll],
+        rows=[
+            [one, *(with_margin(*outlook.toll(one, k)) for k in kinds)] for one in simulation.toll
+        ],
     )
     averages = TableFigure(
         title="An average fight",
         basis=basis,
         columns=["combatant", ">down", *(f">{plain(name)}" for name in ours[0].losses)],
         rows=[
-            [w.name, percent(w.out), *map(amount, w.losses.values())] for w in simulation.combatants
+            [who.name, sampled(simulation, who.out), *map(amount, who.losses.values())]
+            for who in simulation.combatants
         ],
     )
     return Section(
@@ -144,9 +158,9 @@ def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
     downs = {way: outlook.toll(side) for way, outlook in outlooks.items()}
     ways = GREEDY_DEFENSE, BEST_DEFENSE, ALL_BEST, ENEMY_BEST
     # Where the winner is all but settled, play shows in the toll.
-    settled = min(chance.value for chance in wins.values()) >= LOPSIDED
+    settled = min(win.value for win in wins.values()) >= LOPSIDED
     chances, event = (downs, "loses someone in") if settled else (wins, "wins")
-    greedy, defenses, both, against = (percent(chances[way].value) for way in ways)
+    greedy, defenses, both, against = (chance(*chances[way]) for way in ways)
     text = (
         f"With greedy defenses, {side} {event} {greedy} of fights; with the best defenses, "
         f"{defenses}; and with the best attacks too, {both}. If its enemies play to win, and it "
@@ -159,7 +173,10 @@ def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
         title=f"Each way for {side} to play",
         basis=basis,
         columns=["play", ">wins", ">someone down", "basis of wins"],
-        rows=[[way, str(wins[way]), str(downs[way]), one.basis] for way, one in outlooks.items()],
+        rows=[
+            [way, with_margin(*wins[way]), with_margin(*downs[way]), one.basis]
+            for way, one in outlooks.items()
+        ],
     )
     about = (
         "Greedy looks at one attack alone. Best play makes each choice for the chance to win the "
