@@ -15,7 +15,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "core.combatant": ("Combatant",),
     "core.encounter": ("Encounter",),
-    "errors": ("BadInput", "BucklerError", "IllegalMove", "TooLarge"),
+    "errors": ("BadInput", "BucklerError", "IllegalMove", "ReadingWarning", "TooLarge"),
     "files.encounters": ("build", "dumps", "load", "loads", "save"),
     "files.examples": ("example", "examples"),
     "files.roster": ("read_roster", "write_roster"),
@@ -84,6 +84,7 @@ if TYPE_CHECKING:
     from buckler.errors import BadInput as BadInput
     from buckler.errors import BucklerError as BucklerError
     from buckler.errors import IllegalMove as IllegalMove
+    from buckler.errors import ReadingWarning as ReadingWarning
     from buckler.errors import TooLarge as TooLarge
     from buckler.files.encounters import build as build
     from buckler.files.encounters import dumps as dumps

@@ -63,6 +63,27 @@ def under(*path: str | int) -> Iterator[None]:
         raise error.under(*path) from None
 
 
+class Problems(list[Problem]):
+    """What is wrong with several parts of an input, to be told in one message."""
+
+    @contextmanager
+    def noting(self, *path: str | int) -> Iterator[None]:
+        """As `under`, but bad input is noted, and the work goes on after the block."""
+        try:
+            yield
+        except BadInput as error:
+            self.extend(error.under(*path).problems)
+
+    def refuse(self) -> None:
+        """Raise them all, if there are any."""
+        if self:
+            raise BadInput.of(self) from None
+
+
+class ReadingWarning(UserWarning):
+    """Something in a file was guessed at or left out."""
+
+
 class IllegalMove(BucklerError):
     """Well-formed input that the rules forbid, such as an attack on total cover."""
 

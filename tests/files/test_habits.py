@@ -141,11 +141,10 @@ def test_a_column_of_ones_own_goes_into_the_notes():
     ("title", "meant"),
     [
         ("sheild", "shield"),
-        ("Weapon", "weapons"),
-        ("Init", "initiative"),
-        ("Melee skill", "melee"),
-        ("Body core", "body.core"),
-        ("dodge cost", "rules.dodge_cost"),
+        ("Mele", "melee"),
+        ("Intiative", "initiative"),
+        ("Stamina (left)", "stamina"),
+        ("tactic.attack", "tactics"),
     ],
 )
 def test_a_near_miss_is_no_column_of_ones_own(title, meant):
@@ -182,8 +181,8 @@ def test_a_header_that_leaves_the_game_in_doubt(text, message):
         ("{name: A, side: x, shield, melee: 2}", "line 3, combatants[1].shield: 'shield' has no"),
         ("{name: A, side: x, weapons: sword, shield}", "put that whole value in quotes"),
         ("{name: A, side: x, weapons: [bow; sword]}", "one weapon or several"),
-        ("name: Guard #3\n  side: x", "line 3, combatants[1].name: To YAML, # starts a comment"),
-        ("name: A\n  side: x\n  notes: room # 4", '"room # 4"'),
+        ("name: A #3 of 4\n  side: x", "line 3, combatants[1].name: To YAML, # starts a comment"),
+        ("{name: Guard #3, side: x}\n- {name: B, side: y}", "A # starts a comment, so put any"),
     ],
 )
 def test_a_slip_in_yaml(sheet, message):

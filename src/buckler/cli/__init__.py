@@ -36,7 +36,7 @@ from buckler.errors import BucklerError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-_MOST_PROBLEMS = 10
+_MOST_PROBLEMS = 200
 _ONE_ANSWER = {"odds", "advise", "fight", "stand", "solve", "simulate"}
 
 

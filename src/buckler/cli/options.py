@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -15,8 +14,7 @@ from buckler.errors import BadInput, under
 def _whole(text: str | int) -> int:
     from buckler.core.fields import as_whole
 
-    grouped = re.fullmatch(r"\d{1,3}([,_]\d{3})+", str(text))
-    number = as_whole(re.sub("[,_]", "", grouped[0]) if grouped else text)
+    number = as_whole(text)
     if number is None:
         raise typer.BadParameter(f"expected a whole number, not {quote(text)}.")
     return number

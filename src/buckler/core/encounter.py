@@ -1,6 +1,6 @@
 """An encounter: a position, to and from the plain data of a file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import groupby
 from typing import Any, Self, get_args
@@ -12,10 +12,10 @@ from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.position import Position
-from buckler.core.sheet import BEST, HouseRules, Sheet, Targeting
+from buckler.core.sheet import BEST, HouseRules, Sheet, SheetState, Targeting
 from buckler.core.turn_field import TurnField, read_attack, read_turn, write_attack, write_turn
 from buckler.core.words import choose, hint, keyword, quote
-from buckler.errors import BadInput, Problem, under
+from buckler.errors import BadInput, Problems, under
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 """What the players' side is called, unless `party_sides` says otherwise."""
@@ -40,28 +40,32 @@ class Encounter(Position):
 
     @classmethod
     def build(
-        cls, game: Game, sheets: Iterable[object], rules: object = None, tactics: object = None
+        cls,
+        game: Game,
+        sheets: Iterable[object],
+        rules: object = None,
+        tactics: object = None,
+        say: Callable[[str], None] | None = None,
     ) -> Self:
         """Check sheets and house rules, given as models or plain data, and set the fight up.
 
-        `tactics` are the defaults for every sheet.
+        `tactics` are the defaults for every sheet. With `say`, which takes remarks, the sheets are
+        as people typed them, and one of the game's conditions may be among their own.
         """
         try:
             house = game.rules.read(_house_rules(game, rules))
         except BadInput as error:
             raise error.under("rules") from None
-        try:
-            kind = type(game.sheet.model_fields["tactics"].default)
+        problems, usual = Problems(), {}
+        kind = type(game.sheet.model_fields["tactics"].default)
+        with problems.noting("tactics"):
             usual = kind.read(tactics or {}).model_dump(exclude_unset=True)
-        except BadInput as error:
-            raise error.under("tactics") from None
         roster = _Roster()
         fighters: dict[str, AnyFighter] = {}
-        problems: list[Problem] = []
         for index, data in enumerate(sheets):
             if max(index, len(roster.combatants)) > limits.COMBATANTS:
                 break
-            try:
+            with problems.noting("combatants", index):
                 sheet = game.sheet.read(data)
                 if usual:
                     own = sheet.tactics.model_dump(exclude_unset=True)
@@ -69,11 +73,9 @@ class Encounter(Position):
                 likeness = sheet.likeness()
                 if likeness not in fighters:
                     fighters[likeness] = game.fighter(sheet, house)
+                sheet = _suffering(sheet, fighters[likeness], say) if say else sheet
                 roster.enlist(sheet, fighters[likeness])
-            except BadInput as error:
-                problems += error.under("combatants", index).problems
-        if problems:
-            raise BadInput.of(problems)
+        problems.refuse()
         return cls(game, house, tuple(roster.combatants))
 
     def with_rules(self, changes: Mapping[str, object]) -> Self:
@@ -130,25 +132,21 @@ class Encounter(Position):
             id(sheet): n
             for n, sheet in enumerate({id(c.sheet): c.sheet for c in self.combatants}.values())
         }
-        names, held = [who.name for who in self.combatants], []
+        names, held, problems = [who.name for who in self.combatants], [], Problems()
         for who in self.combatants:
             where, target = ("combatants", places[id(who.sheet)]), who.sheet.tactics.target
             for name in () if isinstance(target, str) else target:
-                with under(*where, "tactics", "target"):
+                with problems.noting(*where, "tactics", "target"):
                     self.check_target(name)
             for n, own in enumerate(who.sheet.own_conditions):
-                with under(*where, "own_conditions", n, "whose"):
+                with problems.noting(*where, "own_conditions", n, "whose"):
                     choose(own.whose or who.name, names, "combatant")
             if who.holder:
-                try:
-                    held.append(
-                        who.held_by(
-                            choose(who.holder, [n for n in names if n != who.name], "holder")
-                        )
-                    )
-                except BadInput as error:
-                    field = [key for key, value in who.sheet.state if value == who.holder]
-                    raise error.under(*where, "state", *field) from None
+                field = [key for key, value in who.sheet.state if value == who.holder]
+                with problems.noting(*where, "state", *field):
+                    others = [name for name in names if name != who.name]
+                    held.append(who.held_by(choose(who.holder, others, "holder")))
+        Problems(dict.fromkeys(problems)).refuse()  # the copies of a sheet share its problems
         return machine.settle(self.with_combatants(*held))[0]
 
     def check_target(self, name: str) -> None:
@@ -227,6 +225,29 @@ def _names(sheet: Sheet) -> list[str]:
     if sheet.count == 1:
         return [sheet.name]
     return [f"{sheet.name} {number}" for number in range(1, sheet.count + 1)]
+
+
+def _suffering(sheet: Sheet, fighter: AnyFighter, say: Callable[[str], None]) -> Sheet:
+    """The sheet, with those of its own conditions that the game has rules for in its state."""
+    for own in sheet.own_conditions:
+        word, was = keyword(own.name), sheet.state.written()
+        listed = {"conditions": [*dict.fromkeys([*was.get("conditions", ()), word])]}
+        try:
+            state = sheet.state.read(
+                was | ({word: True} if word in SheetState.model_fields else listed)
+            )
+        except BadInput:
+            continue
+        about = f"{sheet.name}’s own condition {quote(own.name)}"
+        try:
+            changes = fighter.read_state(state) != fighter.read_state(sheet.state)
+        except BadInput as error:
+            say(f"{about} is only a label. {error.problems[0].message}")
+            continue
+        if changes:
+            say(f"{about} is one of the game’s, and has its effect.")
+            sheet = sheet.model_copy(update={"state": state})
+    return sheet
 
 
 class _Roster:

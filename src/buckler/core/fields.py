@@ -24,11 +24,15 @@ from pydantic_core import CoreSchema, core_schema
 from buckler import limits
 from buckler.core import dice
 from buckler.core.words import DASHES, INVISIBLE, UNPRINTABLE, choose, keyword, quote
-from buckler.errors import BadInput, Problem
+from buckler.errors import BadInput, Problem, Problems
 
 T = TypeVar("T")
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}([.,](?!\d{3}$)\d{1,20})?([eE][+-]?\d{1,2})?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([,_'’ \xa0\u202f])\d{3})(\2\d{3}){0,9}")
+_POINTED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_MOST_UNKNOWN = 20
+REQUIRED = "This field is required."
 # Spreadsheets save TRUE and FALSE in their user's language.
 _YES = "true yes y on x ✓ ✔ ja oui sí wahr vrai verdadero verdadeiro vero waar sant sand sann tosi"
 _NO = "false no n off nein non falsch faux falso onwaar falskt falsk usann epätosi"
@@ -45,7 +49,10 @@ _AND = re.compile(r"(?i)[;|/&\n]|\+(?! *\d)|\sand\s")
 def as_whole(value: object) -> int | None:
     """`value` as a whole number, if it is one. `2.000` is not: it may mean two thousand."""
     if isinstance(value, str):
-        found = _NUMBER.fullmatch(INVISIBLE.sub("", value).translate(DASHES).strip())
+        text = INVISIBLE.sub("", value).translate(DASHES).strip()
+        if grouped := _GROUPED.fullmatch(text):
+            return int(text.replace(grouped[2], ""))
+        found = _NUMBER.fullmatch(text)
         number = Fraction(found[0].replace(",", ".")) if found else None
         return int(number) if number is not None and number.denominator == 1 else None
     if isinstance(value, float):
@@ -54,9 +61,16 @@ def as_whole(value: object) -> int | None:
     return int(index()) if index and not isinstance(value, bool) else None
 
 
+def thousands_or_decimals(text: str) -> str:
+    small, large = f"{float(text.replace(',', '.')):g}", re.sub("[.,]", "", text)
+    return f"Expected a whole number in digits alone: {quote(text)} can mean {small} or {large}."
+
+
 def whole(value: object, low: int, high: int, what: str = "") -> int:
     number = as_whole(value)
     where = (what,) if what else ()
+    if isinstance(value, str) and _POINTED.fullmatch(value.strip()):
+        raise BadInput(thousands_or_decimals(value.strip()), *where)
     if number is None:
         raise BadInput(
             f"Expected a whole number from {low} to {high:,}, not {quote(value)}.", *where
@@ -210,6 +224,12 @@ Note = Annotated[str, BeforeValidator(lambda value: _text(value, limits.NOTE_LEN
 Count = Annotated[int, between(0)]
 
 
+class UnknownKeys(BadInput):
+    """Some of a mapping's keys are bad. The rest may have faults of their own."""
+
+    rest: Mapping[str, Any] = {}
+
+
 def keyed(
     value: object, known: Mapping[str, object] | tuple[str, ...], what: str
 ) -> dict[str, Any]:
@@ -218,15 +238,47 @@ def keyed(
         example = next(iter(known), "name")
         raise BadInput(f"Expected a mapping such as {{{example}: ...}}, not {quote(value)}.")
     read: dict[str, Any] = {}
+    problems: list[Problem] = []
     for typed, entry in value.items():
         try:
             key = choose(typed, known, what)
         except BadInput as error:
-            raise error.under(quote(typed)[1:-1]) from None
+            group = _group_of(typed, known)
+            message = f"{quote(typed)} belongs under {group}, as {group}.{keyword(str(typed))}."
+            problems.append(Problem(message if group else str(error), (quote(typed)[1:-1],)))
+            if len(problems) >= _MOST_UNKNOWN:
+                break
+            continue
         if key in read:
-            raise BadInput(f"{quote(typed)} is given twice.", key)
-        read[key] = entry
-    return {key: entry for key, entry in read.items() if entry is not None and entry != ""}
+            problems.append(Problem(f"{quote(typed)} is given twice.", (key,)))
+        read.setdefault(key, entry)
+    given = {key: entry for key, entry in read.items() if entry is not None and entry != ""}
+    if problems:
+        unknown = UnknownKeys.of(problems)
+        unknown.rest = given
+        raise unknown
+    return given
+
+
+def _group_of(typed: object, known: Mapping[str, object] | tuple[str, ...]) -> str | None:
+    """The group of fields that has this one, unless it is a field's name but for a plural."""
+    word = keyword(str(typed))
+    if isinstance(known, Mapping) and f"{word}s" not in known:
+        for group, field in known.items():
+            if word in getattr(getattr(field, "annotation", None), "model_fields", ()):
+                return group
+    return None
+
+
+def known_part(
+    value: object, known: Mapping[str, object] | tuple[str, ...], what: str, problems: Problems
+) -> dict[str, Any]:
+    """As `keyed`, but bad keys are noted in `problems` and passed over."""
+    try:
+        return keyed(value, known, what)
+    except UnknownKeys as error:
+        problems += error.problems
+        return dict(error.rest)
 
 
 class Model(BaseModel):
@@ -244,7 +296,15 @@ class Model(BaseModel):
     def _spell(cls, value: object) -> object:
         if isinstance(value, cls):
             return value
-        return keyed(cls.expand(value), cls.model_fields, "field")
+        try:
+            return keyed(cls.expand(value), cls.model_fields, "field")
+        except UnknownKeys as error:
+            others = Problems()
+            with others.noting():
+                cls.read(error.rest)
+            # A field that is missing may well be the one that was misspelt.
+            more = (problem for problem in others if problem.message != REQUIRED)
+            raise BadInput.of([*error.problems, *more]) from None
 
     @classmethod
     def read(cls, value: object) -> Self:
@@ -266,6 +326,6 @@ def _problems(error: ValidationError) -> Iterator[Problem]:
         if isinstance(ours, BadInput):
             yield from ours.under(*fault["loc"]).problems
         elif fault["type"] == "missing":
-            yield Problem("This field is required.", fault["loc"])
+            yield Problem(REQUIRED, fault["loc"])
         else:
             yield Problem(f"{fault['msg']}, not {quote(fault['input'])}.", fault["loc"])

@@ -1,17 +1,19 @@
 """Finding the headers in a spreadsheet, and the combatants' rows under each."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from buckler import limits
 from buckler.core.fields import as_whole, is_blank
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
-from buckler.files.columns import built_in, head
-from buckler.files.disk import Say, as_text
-from buckler.files.spreadsheet import SEPARATORS, Row, read_csv
-from buckler.files.workbook import is_workbook, read_workbook
+from buckler.files.columns import built_in
+from buckler.files.disk import Say
+from buckler.files.spreadsheet import SEPARATORS, UNSAVED, Row, read_csv
+from buckler.files.titles import head, heads
+from buckler.files.workbook import read_workbook
 
 _TITLE_ROWS = 30
 _TOTALS = {
@@ -20,24 +22,30 @@ _TOTALS = {
 }  # fmt: skip
 
 
-class Block(NamedTuple):
+@dataclass
+class Block:
     header: Row
     rows: list[Row]
+    decimal_comma: bool = False
+    """Whether it was saved where a comma in a number may well start its decimals."""
+
+    @cached_property
+    def fields(self) -> list[str]:
+        return heads(self.header.cells[: limits.COLUMNS])
 
     def cell(self, row: Row, field: str) -> str:
-        under = zip(self.header.cells, row.cells, strict=False)
-        return next((cell for title, cell in under if head(title) == field), "")
+        under = zip(self.fields, row.cells, strict=False)
+        return next((cell for title, cell in under if title == field), "")
 
 
 def read_blocks(data: bytes | str, say: Say) -> list[Block]:
-    """Every row that isn't blank is in a block, or is told of."""
+    """Every row that isn't blank is in a block, or is told of. Bytes are a workbook."""
     fields = {field for game in built_in() for field in game.sheet.model_fields}
     tabs: dict[str, Iterable[Row]]
-    if isinstance(data, bytes) and is_workbook(data):
-        tabs = {**read_workbook(data, say)}
-    else:
-        text = as_text(data, say)
-        tabs = {"": read_csv(text, _separator(text, fields))}
+    separator = _separator(data, fields) if isinstance(data, str) else ""
+    tabs = (
+        {"": read_csv(data, separator)} if isinstance(data, str) else {**read_workbook(data, say)}
+    )
     listed = {tab: list(islice(rows, 4 * limits.COMBATANTS)) for tab, rows in tabs.items()}
     if not any(listed.values()):
         raise BadInput("It is empty. A roster starts with a header such as name,side.", line=1)
@@ -60,6 +68,8 @@ def read_blocks(data: bytes | str, say: Say) -> list[Block]:
         raise _too_many(rows[limits.COMBATANTS])
     if sum(len(block.header.cells) for block in blocks) > limits.COLUMNS:
         raise blocks[-1].header.fault(f"This passes the limit of {limits.COLUMNS} columns.")
+    for block in blocks:
+        block.decimal_comma = separator == ";"
     for block in blocks[1:]:
         say(f"{block.header.place} is another header. The rows under it are in the same fight.")
     return blocks
@@ -70,7 +80,7 @@ def _too_many(row: Row) -> BadInput:
 
 
 def _named(row: Row, fields: set[str]) -> set[str]:
-    return {head(cell) for cell in row.cells[: limits.COLUMNS] if cell} & fields
+    return fields.intersection(heads(row.cells[: limits.COLUMNS]))
 
 
 def _rank(row: Row, fields: set[str]) -> int:
@@ -98,6 +108,8 @@ def _blocks(rows: list[Row], first: int, fields: set[str], say: Say) -> Iterator
             while above and sum(map(bool, above[-1].cells)) == 1:
                 titles.append(above.pop())
             blocks.append(Block(row, []))
+        elif _is_banner(row, blocks[-1]):
+            titles.append(row)
         else:
             above.append(row)
     sides = {keyword(block.cell(row, "side")) for block in blocks for row in block.rows} - {""}
@@ -118,9 +130,16 @@ def _blocks(rows: list[Row], first: int, fields: set[str], say: Say) -> Iterator
         yield Block(block.header, kept)
 
 
+def _is_banner(row: Row, block: Block) -> bool:
+    """One cell, merged across two or more of the columns: a heading such as "Second wave"."""
+    alone = [column for column, cell in enumerate(row.cells) if cell]
+    across = (block.fields[left : right + 1] for left, right in row.spans if alone == [left])
+    return any(sum(map(bool, fields)) > 1 for fields in across)
+
+
 def _is_total(row: Row, block: Block) -> bool:
     """Numbers that belong to nobody: under a word such as Total, or in the last row."""
-    words = [cell for cell in row.cells if cell and as_whole(cell) is None]
+    words = [cell for cell in row.cells if cell not in ("", UNSAVED) and as_whole(cell) is None]
     name, side = block.cell(row, "name"), block.cell(row, "side")
     if not words:
         return row is block.rows[-1] and not name and not side

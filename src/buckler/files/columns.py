@@ -1,7 +1,6 @@
 """What a roster's column titles mean, and which game they belong to."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
 from buckler import limits
@@ -9,14 +8,22 @@ from buckler.core.fields import Model
 from buckler.core.game import Game
 from buckler.core.turn_field import TurnField
 from buckler.core.words import choose, keyword, quote
-from buckler.errors import BadInput, FieldPath
+from buckler.errors import BadInput, FieldPath, Problems
+from buckler.files.disk import Say
 from buckler.files.spreadsheet import Row
+from buckler.files.titles import (
+    LONGEST,
+    akin_to,
+    head,
+    heads,
+    initiative_is,
+    is_bonus,
+    slip_for,
+    stands_for,
+)
 from buckler.games import BUILT_IN, find_game
 
 NOTES = ("notes",)
-_TITLE_LENGTH = 200
-# How alike a title and a field must be for a slip. Beside `side`, `size` is no slip.
-_ALIKE, _ALIKE_BESIDE = 0.75, 0.8
 
 
 class Column(NamedTuple):
@@ -24,11 +31,11 @@ class Column(NamedTuple):
     """Where its cells go in a sheet. An untitled column's is empty."""
     label: str | None = None
     """The title of a column of the user's own, whose cells go into the notes."""
+    akin: str | None = None
+    """The field that such a column might yet be meant for."""
 
 
-def head(title: str) -> str:
-    """The field that a title starts with, in its one spelling."""
-    return keyword(title[:_TITLE_LENGTH].partition(".")[0].rstrip(" :*"))
+PASSED_OVER = Column(NOTES, "?")
 
 
 def built_in() -> list[Game]:
@@ -36,14 +43,18 @@ def built_in() -> list[Game]:
 
 
 def games_shown(headers: Sequence[Row]) -> dict[str, str]:
-    """Each game that the headers point to, with a title that only it has."""
+    """Each game that the headers point to, with a title that only it has.
+
+    Of two, one that lacks a required column is passed over: `HP` may be a column of the user's own.
+    """
     shown: dict[str, str] = {}
-    games = built_in()
+    games, present = built_in(), {word for header in headers for word in heads(header.cells)}
     for title in dict.fromkeys(title for header in headers for title in header.cells):
         having = [game for game in games if _has(game, title)]
         if len(having) == 1:
             shown.setdefault(having[0].name, title)
-    return shown
+    able = [name for name in shown if {*required(find_game(name))} <= present | {"name", "side"}]
+    return {name: shown[name] for name in able or shown}
 
 
 def _has(game: Game, title: str) -> bool:
@@ -57,21 +68,33 @@ def required(game: Game) -> list[str]:
     return [name for name, field in game.sheet.model_fields.items() if field.is_required()]
 
 
-def read_header(header: Row, game: Game) -> list[Column]:
+def read_header(
+    header: Row, game: Game, say: Say, problems: Problems, optional: Collection[str] = ()
+) -> list[Column]:
+    """A column whose title is among the `problems` is passed over, so that the rest are checked."""
+    fields, words = _fields(game), heads(header.cells)
+    titles = _spelled(header.cells, words, fields)
+    absent = [name for name in game.sheet.model_fields if name not in map(head, titles)]
+    # A header that has columns of this game alone wasn't meant for another.
+    others = [] if game.name in games_shown([header]) else built_in()
     columns: list[Column] = []
-    for number, title in enumerate(header.cells, 1):
+    for number, (typed, title) in enumerate(zip(header.cells, titles, strict=True), 1):
         try:
             # Left of every title, no stray separator can have pushed a cell out of its place.
             margin = not any(header.cells[:number])
-            column = Column(NOTES, "") if margin else _column(title, header, game)
+            column = Column(NOTES, "") if margin else _column(title, game, absent, others)
             if column.path and column.label is None and column in columns:
                 raise BadInput(f"{quote(title)} is given twice.")
+            if title != typed:
+                say(f"The column {quote(typed)} was read as {quote(title)}.")
         except BadInput as error:
-            raise header.fault(str(error), f"column {number}") from None
+            problems += header.fault(str(error), f"column {number}").problems
+            column = PASSED_OVER
         columns.append(column)
     for name in ["side"] if Column(("creature",)) in columns else required(game):
-        if Column((name,)) not in columns:
-            raise header.fault(f"The column {quote(name)} is required.")
+        misspelt = any(slip_for(word, [name]) for word in words)
+        if Column((name,)) not in columns and name not in optional and not misspelt:
+            problems += header.fault(f"The column {quote(name)} is required.").problems
     return columns
 
 
@@ -80,7 +103,22 @@ def _fields(game: Game) -> dict[str, Any]:
     return fields | {"rules": game.rules, "party_sides": tuple, "together": bool}
 
 
-def _column(title: str, header: Row, game: Game) -> Column:
+def _spelled(typed: Sequence[str], words: Sequence[str], fields: Mapping[str, Any]) -> list[str]:
+    """The titles, with each that plainly stands for a missing column spelled as that column."""
+    titles = [t if head(t) == word else word for t, word in zip(typed, words, strict=True)]
+    if any(map(is_bonus, words)) and "initiative_total" not in map(initiative_is, words):
+        # Beside a column of bonuses, plain initiative is what was rolled.
+        plain = ("initiative", "init")
+        titles = ["initiative_total" if head(title) in plain else title for title in titles]
+    for number, title in enumerate(titles):
+        meant = head(title) not in fields and stands_for(head(title), fields)
+        taken = {keyword(other.rstrip(" :*?")) for other in titles}
+        if meant and not {meant, head(meant)} & taken:
+            titles[number] = meant
+    return titles
+
+
+def _column(title: str, game: Game, absent: list[str], others: Sequence[Game]) -> Column:
     if not title:
         return Column()
     fields, field, rest = _fields(game), head(title), title.partition(".")[2].strip()
@@ -92,38 +130,19 @@ def _column(title: str, header: Row, game: Game) -> Column:
         return Column(_path(title, {"turn": TurnField}))
     if field in fields:
         return Column(_path(title, fields))
-    keep = f"If it is a column of your own, call it {quote('notes.' + title)}."
-    if meant := _meant(field, fields, {*map(head, header.cells), "party_sides"}):
-        raise BadInput(f"Unknown column: {quote(title)}. Did you mean {quote(meant)}? {keep}")
-    for other in built_in():
-        if meant := _meant(field, dict.fromkeys({*required(other)} - {*fields}), set()):
-            whose = f"{quote(meant)} is a column of {other.title}, not of {game.title}."
-            raise BadInput(f"Unknown column: {quote(title)}. {whose} {keep}")
-    return Column(NOTES, title.rstrip(" :")[: limits.NAME_LENGTH])
+    if meant := slip_for(field, fields if rest else absent):
+        raise BadInput(
+            f"Unknown column: {quote(title)}. Did you mean {quote(meant)}? {keep(title)}"
+        )
+    for other in others:
+        if field in required(other):
+            whose = f"{quote(field)} is a column of {other.title}, not of {game.title}."
+            raise BadInput(f"Unknown column: {quote(title)}. {whose} {keep(title)}")
+    return Column(NOTES, title.rstrip(" :")[: limits.NAME_LENGTH], akin_to(field, fields, absent))
 
 
-def _meant(typed: str, fields: Mapping[str, Any], present: set[str]) -> str | None:
-    """The field that a title misspells, shortens, adds a word to or gives without its group."""
-    words = typed.replace("(", "_").split("_")
-    likeness = {name: SequenceMatcher(None, typed, name).ratio() for name in fields}
-    for name in sorted(fields, key=likeness.__getitem__, reverse=True):
-        if name in present:
-            near = likeness[name] >= _ALIKE_BESIDE
-        else:
-            shortened = len(typed) > 2 and name.startswith(typed)
-            near = likeness[name] >= _ALIKE or shortened or name in (words[0], words[0] + "s")
-        if near:
-            return _part(typed, {name: fields[name]}) or name
-    return _part(typed, fields)
-
-
-def _part(typed: str, fields: Mapping[str, Any]) -> str | None:
-    for name, kind in fields.items():
-        parts = kind.model_fields if isinstance(kind, type) and issubclass(kind, Model) else ()
-        for part in parts:
-            if typed in (part, f"{name}_{part}"):
-                return f"{name}.{part}"
-    return None
+def keep(title: str) -> str:
+    return f"If it is a column of your own, call it {quote('notes.' + title)}."
 
 
 def kinds(annotation: Any) -> Iterator[Any]:
@@ -134,8 +153,8 @@ def kinds(annotation: Any) -> Iterator[Any]:
 
 
 def _path(title: str, fields: Mapping[str, Any]) -> FieldPath:
-    first, _, rest = title[:_TITLE_LENGTH].partition(".")
-    name = choose(first.strip(" :*"), fields, "column")
+    first, _, rest = title[:LONGEST].partition(".")
+    name = choose(first.strip(" :*?"), fields, "column")
     inside = list(kinds(fields[name]))
     if not rest:
         return (name,)

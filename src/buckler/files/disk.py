@@ -4,13 +4,16 @@ import os
 import re
 import secrets
 import stat
+import sys
+import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from buckler import limits
 from buckler.core.words import printable, quote
-from buckler.errors import BadInput
+from buckler.errors import BadInput, ReadingWarning
 
 # Near kin of Windows-1252, such as 1250, are left out: on a short file they pass for it.
 _ENCODINGS = (
@@ -22,6 +25,15 @@ Say = Callable[[str], None]
 """Takes a remark on how a file was read."""
 
 
+def warn(remark: str) -> None:
+    """The `Say` of the Python API: a warning, at the line that called Buckler."""
+    callers = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+    outside = (n for n, module in enumerate(callers, 1) if module.partition(".")[0] != "buckler")
+    warnings.warn(remark, ReadingWarning, stacklevel=next(outside, 1))
+
+
 def silent(remark: str) -> None:
     """The `Say` of a caller that has nobody to tell."""
 
@@ -30,18 +42,18 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """A file's bytes, or just enough of them to show that it is past the limit."""
     try:
         with open(path, "rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+            return file.read(limits.WORKBOOK_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"Can't read it: {reason}.", file=printable(str(path))) from None
 
 
-def check_size(data: bytes | str) -> None:
-    if len(data) > limits.FILE_BYTES:
-        raise BadInput(f"The file is past the limit of {limits.FILE_BYTES:,} bytes.")
+def check_size(data: bytes | str, most: int = limits.FILE_BYTES) -> None:
+    if len(data) > most:
+        raise BadInput(f"The file is past the limit of {most:,} bytes.")
 
 
-def as_text(data: bytes | str, say: Say = silent) -> str:
+def as_text(data: bytes | str, say: Say) -> str:
     """Text from a file. Outside Unicode its encoding is a guess, which `say` is told."""
     check_size(data)
     if isinstance(data, str):

@@ -1,17 +1,18 @@
 """Encounter files."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 from buckler.core.encounter import Encounter
-from buckler.core.fields import keyed, switch
+from buckler.core.fields import REQUIRED, known_part, switch
+from buckler.core.game import Game
 from buckler.core.words import hint, keyword, printable, quote
-from buckler.errors import BadInput, Problem, under
+from buckler.errors import BadInput, Problem, Problems
 from buckler.files import yaml_text
-from buckler.files.disk import Say, as_text, read_bytes, silent, write_whole
+from buckler.files.disk import Say, as_text, read_bytes, warn, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
@@ -20,39 +21,105 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 Rules = Mapping[str, object] | None
 
 
-def build(data: object, rules: Rules = None, *, part: bool = False) -> Encounter:
+def build(
+    data: object,
+    rules: Rules = None,
+    *,
+    say: Say = warn,
+    part: bool = False,
+    at_table: bool = False,
+) -> Encounter:
     """An encounter from plain data shaped like a file. `rules` override its house rules.
 
-    A `part` may name combatants that `Encounter.with_others` has yet to bring.
+    A `part` may name combatants that `Encounter.with_others` has yet to bring. An attack that
+    waits is kept only `at_table`.
     """
     if data is None:
         raise BadInput("It is empty. `buckler examples duel` prints one to start from.")
-    given = keyed(data, _FIELDS, "field")
-    if "system" not in given:
-        raise BadInput(f"This field is required. Choose from: {', '.join(game_names())}.", "system")
-    try:
+    problems = Problems()
+    given = known_part(data, _FIELDS, "field", problems)
+    game, sheets = None, given.get("combatants")
+    with problems.noting("system"):
+        if "system" not in given:
+            raise BadInput(f"{REQUIRED} Choose from: {', '.join(game_names())}.")
         game = find_game(given["system"])
-    except BadInput as error:
-        raise error.under("system") from None
-    sheets = given.get("combatants")
-    if isinstance(sheets, Mapping):
-        sheets = [sheets]
+    sheets = [sheets] if isinstance(sheets, Mapping) else sheets
     if not isinstance(sheets, list | tuple) or not sheets:
-        raise BadInput("List at least one combatant here.", "combatants")
-    house: dict[str, Any] = {}
-    for source, path in ((given.get("rules"), ("rules",)), (rules, ("--rule",))):
-        try:
-            house |= keyed({} if source is None else source, game.rules.model_fields, "house rule")
-            game.rules.read(house)
-        except BadInput as error:
-            raise error.under(*path) from None
-    encounter = Encounter.build(game, sheets, house, given.get("tactics"))
-    encounter = encounter if part else encounter.with_names_checked()
-    with under("together"):
+        problems.append(Problem("List at least one combatant here.", ("combatants",)))
+        sheets = []
+    if game is None:
+        raise BadInput.of(problems)
+    house = _house_rules(game, given.get("rules"), rules, problems)
+    encounter, kept = _readable(game, sheets, house, given.get("tactics"), say, problems)
+    later = Problems()
+    with later.noting():
+        encounter = encounter if part else encounter.with_names_checked()
+    with later.noting("together"):
         encounter = replace(encounter, together=switch(given.get("together", False)))
     if "turn" in given:
-        encounter = encounter.with_turn(given["turn"])
-    return encounter.with_party_sides(given["party_sides"]) if "party_sides" in given else encounter
+        with later.noting():
+            encounter = encounter.with_turn(given["turn"])
+    if "party_sides" in given:
+        with later.noting():
+            encounter = encounter.with_party_sides(given["party_sides"])
+    problems += _besides(later, sheets, kept)
+    problems.refuse()
+    if encounter.pending and not at_table:
+        say("An attack waits in it, which only the table can take up. It was left out.")
+        return replace(encounter, pending=None, typed=(), ask=False)
+    return encounter
+
+
+def _house_rules(game: Game, own: object, over: Rules, problems: Problems) -> dict[str, Any]:
+    """Those that can be read, so that the sheets can still be checked."""
+    house: dict[str, Any] = {}
+    for source, where in ((own, "rules"), (over, "--rule")):
+        found = Problems()
+        with found.noting():
+            fields = game.rules.model_fields
+            house |= known_part({} if source is None else source, fields, "house rule", found)
+            game.rules.read(house)
+        wrong = {problem.path[:1] for problem in found}
+        house = {k: v for k, v in house.items() if wrong.isdisjoint([(k,), ()])}
+        problems += BadInput.of(found).under(where).problems
+    return house
+
+
+def _readable(
+    game: Game,
+    sheets: Sequence[object],
+    rules: object,
+    tactics: object,
+    say: Say,
+    problems: Problems,
+) -> tuple[Encounter, list[int]]:
+    """The encounter of those sheets that have no problem, and their places among `sheets`."""
+    try:
+        return Encounter.build(game, sheets, rules, tactics, say), list(range(len(sheets)))
+    except BadInput as error:
+        problems += error.problems
+        wrong = {p.path[1] for p in error.problems if p.path[:1] == ("combatants",)}
+    kept = [n for n in range(len(sheets)) if n not in wrong]
+    with suppress(BadInput):
+        return Encounter.build(game, [sheets[n] for n in kept], rules, tactics), kept
+    raise BadInput.of(problems)
+
+
+def _besides(problems: Problems, sheets: Sequence[object], kept: list[int]) -> Iterator[Problem]:
+    """The problems of the `kept` sheets' encounter, but for those of having left the others out."""
+    missing = [
+        keyword(str(value))
+        for n, sheet in enumerate(sheets)
+        if n not in kept and isinstance(sheet, Mapping)
+        for key, value in sheet.items()
+        if keyword(str(key)) in ("name", "creature", "side")
+    ]
+    for problem in problems:
+        if not any(f"'{word}" in keyword(problem.message).partition("'.")[0] for word in missing):
+            match problem.path:
+                case ("combatants", int(place), *rest):
+                    problem = problem._replace(path=("combatants", kept[place], *rest))
+            yield problem
 
 
 def loads(
@@ -60,15 +127,20 @@ def loads(
     rules: Rules = None,
     *,
     name: str | None = None,
-    say: Say = silent,
+    say: Say = warn,
     part: bool = False,
+    at_table: bool = False,
 ) -> Encounter:
     """An encounter from YAML or JSON. Errors give the line, and `name` as the file."""
     lines: yaml_text.Lines = {}
+    problems, say = Problems(), naming(name, say)
     with located(name, lines):
-        data, found = yaml_text.parse(as_text(text, naming(name, say)))
-        lines |= found
-        return build(data, rules, part=part)
+        with problems.noting():
+            data, found = yaml_text.parse(as_text(text, say), say, problems)
+            lines |= found
+            encounter = build(data, rules, say=say, part=part, at_table=at_table)
+        problems.refuse()
+        return encounter
 
 
 def is_roster(name: str) -> bool:
@@ -76,17 +148,24 @@ def is_roster(name: str) -> bool:
 
 
 def load(
-    source: str | os.PathLike[str], rules: Rules = None, *, say: Say = silent, part: bool = False
+    source: str | os.PathLike[str],
+    rules: Rules = None,
+    *,
+    say: Say = warn,
+    part: bool = False,
+    at_table: bool = False,
 ) -> Encounter:
     """An encounter from a path, or from the name of a bundled example."""
     name = os.fspath(source)
     if os.path.isdir(name) or not os.path.exists(name):
         if keyword(name) in map(keyword, examples()):
-            return loads(example(name), rules, name=name, part=part)
+            return loads(example(name), rules, name=name, say=say, part=part)
         if not os.path.isdir(name):
             raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
     try:
-        return loads(read_bytes(name), rules, name=printable(name), say=say, part=part)
+        return loads(
+            read_bytes(name), rules, name=printable(name), say=say, part=part, at_table=at_table
+        )
     except BadInput as error:
         if not is_roster(name):
             raise

@@ -6,24 +6,28 @@ the like, so that an export loses nothing.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Any
 
 from buckler.core.encounter import Encounter
-from buckler.core.fields import as_whole, is_blank, split
+from buckler.core.fields import REQUIRED, as_whole, split
 from buckler.core.game import Game
 from buckler.core.words import quote
-from buckler.errors import BadInput, FieldPath, Problem
-from buckler.files import yaml_text
+from buckler.errors import BadInput, FieldPath, Problem, Problems
 from buckler.files.blocks import Block, read_blocks
-from buckler.files.columns import NOTES, Column, games_shown, kinds, read_header
-from buckler.files.disk import Say, silent
-from buckler.files.encounters import Rules, build, located, naming
-from buckler.files.spreadsheet import ERROR_VALUE, Row, unguarded, write_csv
+from buckler.files.columns import PASSED_OVER, games_shown, keep, kinds, read_header, required
+from buckler.files.disk import Say, as_text, warn
+from buckler.files.encounters import Rules, build, loads, located, naming
+from buckler.files.rows import read_row, spread
+from buckler.files.spreadsheet import Row, write_csv
+from buckler.files.workbook import is_workbook
 from buckler.games import PLAIN_ROSTER, find_game
 
-_WITH_MAPPINGS = ("weapons", "armor")
+_LIKELY_ROLLED = 10
+_ENCOUNTER = re.compile(
+    r"""(?im)(^[ \t]*+|[{,]\s*+)["']?combatants["']?[ \t]*+:\s*+(#.*+\s*+)*+(-\s|[\[{&]|\w++:\s)"""
+)
 _OF_THE_FIGHT = ("party_sides", "together", "rules", "turn")
 _INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
 _EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
@@ -35,83 +39,133 @@ def read_roster(
     rules: Rules = None,
     *,
     name: str | None = None,
-    say: Say = silent,
+    say: Say = warn,
     part: bool = False,
+    at_table: bool = False,
+    side: str | None = None,
 ) -> Encounter:
     """An encounter from a roster's content: CSV, .xlsx or .ods.
 
-    Without a `system`, the header shows the game. Errors give the line, and `name` as the file.
-    `say` is given each remark on how it was read.
+    Without a `system`, the header shows the game. `side` is for a list that has no such column.
+    Errors give the line, and `name` as the file. `say` is given each remark on how it was read.
     """
     game = find_game(system) if system else None
-    say = naming(name, say)
+    told = naming(name, say)
     exported = data[: len(_EXPORTED)] == _EXPORTED
+    if isinstance(data, str) or not is_workbook(data):
+        with located(name, {}):
+            data = as_text(data, told)
+        if _ENCOUNTER.search(data):  # saved as .txt, say
+            return loads(data, rules, name=name, say=say, part=part, at_table=at_table)
     with located(name, {}):
-        blocks = read_blocks(data, say)
+        blocks, guess = read_blocks(data, told), None
         shown = {game.name: ""} if game else games_shown([block.header for block in blocks])
         if len(shown) > 1:
             clues = (f"{quote(title)} is {find_game(g).title}'s" for g, title in shown.items())
             raise blocks[0].header.fault(
                 f"The columns are of two games: {' and '.join(clues)}. Say which game it is."
             )
-        if shown:
-            return _encounter(blocks, game or find_game(*shown), rules, exported, say, part)
-        usual, remark = PLAIN_ROSTER
-        say(remark)
-        try:
-            return _encounter(blocks, find_game(usual), rules, exported, say, part)
-        except BadInput as error:
-            raise BadInput.of([*error.problems, Problem(remark)]) from None
+        if not shown:
+            usual, guess = PLAIN_ROSTER
+            game = find_game(usual)
+            told(guess)
+        reader = _Reader(game or find_game(*shown), told, side)
+        file, faults = reader.read(blocks, exported), Problems()
+        with faults.noting():
+            encounter = build(file, rules, say=told, part=part, at_table=at_table)
+        problems = reader.with_places(faults)
+        if problems:
+            raise BadInput.of([*problems, *([Problem(guess)] if guess else [])])
+        return encounter
 
 
-def _encounter(
-    blocks: list[Block], game: Game, rules: Rules, exported: bool, say: Say, part: bool
-) -> Encounter:
-    sheets: list[dict[str, Any]] = []
-    whole: dict[str, dict[str, Any]] = {}
-    rows: dict[FieldPath, Row] = {}
-    kept: dict[str, None] = {}
-    party: dict[str, Any] = {}
-    for block in blocks:
-        columns = read_header(block.header, game)
-        for row in block.rows:
-            rows["combatants", len(sheets)] = row
-            sheet = _sheet(row, columns)
-            for group in ("rules", "turn"):
-                for key, value in sheet.pop(group, {}).items():
-                    if whole.setdefault(group, {}).setdefault(key, value) != value:
-                        raise row.fault("An earlier row has another value.", group, key)
-                    rows.setdefault((group, key), row)
-            if "together" in sheet:
-                party["together"] = sheet.pop("together")
-            if "party_sides" in sheet:
-                party.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
-                rows.setdefault(("party_sides",), row)
-            sheets.append(sheet)
-            for number, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
-                if cell and column.label is not None:
-                    kept[quote(column.label) if column.label else str(number)] = None
-    for field in _switches_or_numbers(game):
-        _settle_ones(field, sheets, rows, exported)
-    for title in kept:
-        say(f"The column {title} is no field of a sheet, so it was kept in the notes.")
-    try:
-        return build(
-            {"system": game.name, "combatants": sheets, **whole, **party}, rules, part=part
-        )
-    except BadInput as error:
-        raise BadInput.of(_in_rows(problem, rows) for problem in error.problems) from None
+class _Reader:
+    """Turns blocks of rows into the plain data of a file, and notes every problem on the way."""
 
+    def __init__(self, game: Game, say: Say, side: str | None) -> None:
+        self._game, self._say, self._side = game, say, side
+        self._problems = Problems()
+        self._sheets: list[dict[str, Any]] = []
+        self._whole: dict[str, Any] = {}
+        self._rows: dict[FieldPath, Row] = {}
+        self._unread: set[FieldPath] = set()
+        """The fields that were passed over, for a problem that has been noted."""
 
-def _in_rows(problem: Problem, rows: dict[FieldPath, Row]) -> Problem:
-    """Name a row by its line, and a field by its column."""
-    if (row := rows.get(problem.path[:2])) is None:
-        return problem
-    path = problem.path[2:] if problem.path[0] == "combatants" else problem.path
-    message = problem.message
-    if len(path) == 1 and message == "This field is required.":
-        message += f" If the row {row.shown} is no combatant, delete it."
-    return row.fault(message, *path).problems[0]
+    def read(self, blocks: list[Block], exported: bool) -> dict[str, Any]:
+        own: dict[str, str | None] = {}
+        for block in blocks:
+            optional = ["side"] if self._side else []
+            columns = read_header(block.header, self._game, self._say, self._problems, optional)
+            given = {column.path[0] for column in columns if column.path}
+            usual = {} if "side" in given or not self._side else {"side": self._side}
+            if usual:
+                self._say(f"It has no column of sides, so its rows are on {quote(self._side)}.")
+            for row in block.rows:
+                place = ("combatants", len(self._sheets))
+                self._unread |= {(*place, f) for f in required(self._game) if f not in given}
+                self._rows[place] = row = spread(row, columns)
+                sheet, unread = read_row(
+                    row, columns, block.decimal_comma, self._say, self._problems
+                )
+                self._unread |= {(*place, field) for field in unread}
+                self._sheets.append(usual | self._without_the_fights(sheet, row))
+                for number, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
+                    if cell and column.label is not None and column != PASSED_OVER:
+                        own[quote(column.label) if column.label else str(number)] = column.akin
+        for field in _switches_or_numbers(self._game):
+            with self._problems.noting():
+                _settle_ones(field, self._sheets, self._rows, exported)
+        for title, akin in own.items():
+            advice = f" If it is {quote(akin)}, call it that." if akin else ""
+            self._say(
+                f"The column {title} is no field of a sheet, so it was kept in the notes.{advice}"
+            )
+        bonus = max(as_whole(sheet.get("initiative")) or 0 for sheet in self._sheets)
+        totals = any("initiative_total" in sheet for sheet in self._sheets)
+        if bonus >= _LIKELY_ROLLED and not exported and not totals:
+            self._say(
+                f"Initiative, up to {bonus}, was read as a bonus to the roll. "
+                "If it is what was rolled, call the column 'initiative total'."
+            )
+        return {"system": self._game.name, "combatants": self._sheets, **self._whole}
+
+    def _without_the_fights(self, sheet: dict[str, Any], row: Row) -> dict[str, Any]:
+        """Take out the fields that ride on a row, but are the whole fight's."""
+        for group in ("rules", "turn"):
+            for key, value in sheet.pop(group, {}).items():
+                if self._whole.setdefault(group, {}).setdefault(key, value) != value:
+                    fault = row.fault("An earlier row has another value.", group, key)
+                    self._problems += fault.problems
+                self._rows.setdefault((group, key), row)
+        if "together" in sheet:
+            self._whole["together"] = sheet.pop("together")
+            self._rows.setdefault(("together",), row)
+        if "party_sides" in sheet:
+            self._whole.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
+            self._rows.setdefault(("party_sides",), row)
+        return sheet
+
+    def with_places(self, faults: list[Problem]) -> list[Problem]:
+        """Its own problems and those of the data that it gave, in the order of the rows."""
+        faults = [p for p in faults if p.message != REQUIRED or p.path not in self._unread]
+        problems = [*self._problems, *map(self._in_rows, faults)]
+        problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
+        wrong = Counter(path[2] for path in {p.path[:3] for p in faults} if len(path) == 3)
+        for field, rows in wrong.items():
+            unreadable = rows > 1 and rows == sum(field in sheet for sheet in self._sheets)
+            if unreadable and field not in required(self._game):
+                problems.append(Problem(f"No cell under {quote(field)} fits. {keep(str(field))}"))
+        return problems
+
+    def _in_rows(self, problem: Problem) -> Problem:
+        """Name a row by its line, and a field by its column."""
+        if (row := self._rows.get(problem.path[:2])) is None:
+            return problem
+        path = problem.path[2:] if problem.path[0] == "combatants" else problem.path
+        message = problem.message
+        if len(path) == 1 and message == REQUIRED:
+            message += f" If the row {row.shown} is no combatant, delete it."
+        return row.fault(message, *path).problems[0]
 
 
 def _switches_or_numbers(game: Game) -> list[str]:
@@ -133,52 +187,6 @@ def _settle_ones(
     for sheet in sheets:
         if spelled := _INTEGRITY.fullmatch(str(sheet.get(field))):
             sheet[field] = spelled[1]
-
-
-def _sheet(row: Row, columns: list[Column]) -> dict[str, Any]:
-    sheet: dict[Any, Any] = {}
-    notes: list[str] = []
-    cells = zip_longest(columns[: len(row.cells)], row.cells)
-    for number, (column, typed) in enumerate(cells, 1):
-        (path, label), cell = column or Column(), unguarded(typed)
-        if not cell or (is_blank(typed) and path not in (NOTES, ("name",), ("turn", "who"))):
-            continue
-        if path == NOTES:
-            notes.insert(0 if label is None else len(notes), f"{label}: {cell}" if label else cell)
-            continue
-        if not path:
-            advice = "Give the column a title or, if a cell has a separator in it, quote that."
-            raise row.fault(f"{quote(cell)} is under no header. {advice}", f"column {number}")
-        if ERROR_VALUE.fullmatch(cell):
-            raise row.fault(f"{quote(cell)} is a formula's error.", f"column {number}")
-        holder = sheet
-        for part in path[:-1]:
-            holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder
-        mixed = isinstance(holder, dict) and len({type(key) for key in (*holder, path[-1])}) > 1
-        if not isinstance(holder, dict) or path[-1] in holder or mixed:
-            raise row.fault("This is given in two ways in one row.", str(path[0]))
-        holder[path[-1]] = _entries(cell, path, row)
-    return {**_listed(sheet), "notes": "\n".join(notes)}
-
-
-def _entries(cell: str, path: FieldPath, row: Row) -> Any:
-    """A cell of weapons or armor may spell entries as a file does: `sword, {name: bite}`."""
-    if len(path) > 1 or path[0] not in _WITH_MAPPINGS or not (cell[0] == "[" or ":" in cell):
-        return cell
-    try:
-        entries = yaml_text.parse(cell if cell[0] == "[" else f"[{cell}]")[0]
-    except BadInput as error:
-        raise row.fault(error.problems[0].message, *path) from None
-    return entries[0] if len(entries) == 1 and isinstance(entries[0], dict) else entries
-
-
-def _listed(value: Any) -> Any:
-    """Numbered parts as the lists that they are."""
-    if not isinstance(value, dict):
-        return value
-    if value and all(isinstance(key, int) for key in value):
-        return [_listed(value[key]) for key in sorted(value)]
-    return {key: _listed(entry) for key, entry in value.items()}
 
 
 def write_roster(encounter: Encounter) -> bytes:

@@ -10,7 +10,9 @@ from buckler.core.words import INVISIBLE, quote
 from buckler.errors import BadInput
 
 SEPARATORS = ",;\t|"
-ERROR_VALUE = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL)!)|Err:5\d\d")
+UNSAVED = "#UNSAVED!"
+"""What stands in a workbook's cell for a formula that has no saved value."""
+ERROR_VALUE = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)|Err:5\d\d")
 # Text that already has guards gets one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r＝＋－＠]")
 
@@ -19,6 +21,8 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     tab: str = ""
+    spans: Sequence[Sequence[int]] = ()
+    """The first and last column of each cell that is merged across several."""
 
     @property
     def place(self) -> str:

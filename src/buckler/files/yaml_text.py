@@ -17,7 +17,8 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from buckler import limits
 from buckler.core.words import keyword, printable, quote
-from buckler.errors import BadInput, FieldPath
+from buckler.errors import BadInput, FieldPath, Problem, Problems
+from buckler.files.disk import Say, silent
 
 Lines = dict[FieldPath, int]
 """The line of each value, by its path. Keys in a path are in `keyword` spelling."""
@@ -26,20 +27,34 @@ _NOTHING = ("", "~", "null")
 _NOTHING_OR_A_NAME = ("Null", "NULL")
 _MERGE = "<<"
 _NAMES = (("name",), ("side",))
-_TEXTS = {"name", "side", "notes", "weapon", "weapons", "defense"}
-_NUMBERED = re.compile(r"[ \t]*(#(\d|[A-Z]\b| \d+[ \t]*\r?$)[^\r\n]*)", re.MULTILINE)
+_NOTES = {"notes", "note"}
+_OWN_NAMES = {"name", "mask"}
+_NAMING = {
+    *_OWN_NAMES, "side", "weapon", "weapons", "defense", "target", "turn", "who", "whose",
+    "grabbed_by",
+}  # fmt: skip
+# What follows a # that may be text, as far as the line's end or a comment that is plainly one.
+_AFTER_HASH = re.compile(r"[ \t]*+(#(?:[^\s#]| \d++[ \t]*+\r?$)(?:(?! #[\s#])[^\r\n])*)", re.M)
+_LABEL = re.compile(r"(?i)# ?(\d+[a-z]?|[a-z]\d*|x{0,3}(ix|iv|v?i{0,3}))")
 # Text that every version of YAML reads as text, inside brackets or out.
 _BARE = re.compile(
     r"(?!(?i:y|n|yes|no|on|off|true|false|null|e\d+)$)([^\W\d_]|\d+d\d|\d+-[a-z])[^?:]*"
 )
 
 
-def parse(text: str) -> tuple[Any, Lines]:
-    """The one document in `text`, and where each of its parts is."""
+def parse(text: str, say: Say = silent, problems: Problems | None = None) -> tuple[Any, Lines]:
+    """The one document in `text`, and where each of its parts is.
+
+    Faults that leave the rest readable are noted in `problems`, if it is given.
+    """
     # Text copied from a web page has no-break spaces, which YAML would take for letters.
     text = text.replace("\xa0", " ")
     try:
-        return _Builder(YAML(typ="safe", pure=True).parse(text), text).document()
+        noted = Problems() if problems is None else problems
+        found = _Builder(YAML(typ="safe", pure=True).parse(text), text, say, noted).document()
+        if problems is None:
+            noted.refuse()
+        return found
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = printable(str(error.problem or error.context))
@@ -47,6 +62,8 @@ def parse(text: str) -> tuple[Any, Lines]:
             problem = "a tab is used to indent. Use spaces"
         elif error.context_mark and error.context_mark.line != mark.line:
             problem += f", {error.context} from line {error.context_mark.line + 1}"
+            if " #" in text[error.context_mark.index : mark.index]:
+                problem += ". A # starts a comment, so put any text that has one in quotes"
         else:
             problem += (
                 ". Check the indentation and brackets, and quote any text with [ { : # * in it"
@@ -63,8 +80,8 @@ def parse(text: str) -> tuple[Any, Lines]:
 
 
 class _Builder:
-    def __init__(self, stream: Iterator[Any], text: str) -> None:
-        self._text = text
+    def __init__(self, stream: Iterator[Any], text: str, say: Say, problems: Problems) -> None:
+        self._text, self._say, self._problems = text, say, problems
         self._stream = stream
         self._lines: Lines = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -114,17 +131,32 @@ class _Builder:
         text: str = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
         if event.style:
             return text
-        cut = _NUMBERED.match(self._text, event.end_mark.index)
-        if cut and _TEXTS.intersection([part for part in path if isinstance(part, str)][-1:]):
-            whole = quote(f'"{text} {cut[1].strip()}"' if text else f'"{cut[1].strip()}"')
-            raise BadInput(
-                f"To YAML, # starts a comment. Write {whole} to keep it as text, "
-                "or ## for a comment.",
-                *path,
-                line=event.end_mark.line + 1,
-            )
+        text = self._uncut(text, event, path)
         nothing = text in _NOTHING or (text in _NOTHING_OR_A_NAME and path[-1:] not in _NAMES)
         return None if nothing else text
+
+    def _uncut(self, text: str, event: Any, path: FieldPath) -> str:
+        """To YAML a # starts a comment, but whoever types `Guard #2` or `#boss` means text."""
+        field = next((part for part in reversed(path) if isinstance(part, str)), "")
+        cut = field in _NOTES | _NAMING and _AFTER_HASH.match(self._text, event.end_mark.index)
+        if not cut:
+            return text
+        end, line = cut[1].strip(), event.end_mark.line + 1
+        whole = f"{text} {end}".strip()
+        if field in _NOTES or _LABEL.fullmatch(end):
+            self._say(f"Line {line} was read as {quote(whole)}. For a comment, write ## instead.")
+            return whole
+        quoted = quote(f'"{whole}"')
+        if end[1].isdigit():
+            advice = f"Write {quoted} to keep it as text, or ## for a comment."
+            self._problems.append(
+                Problem(f"To YAML, # starts a comment. {advice}", path, line=line)
+            )
+        elif field in _OWN_NAMES:
+            self._say(
+                f"Line {line}: {quote(end)} was taken for a comment. To keep it, write {quoted}."
+            )
+        return text
 
     def _count(self, values: int, depth: int, line: int) -> None:
         self._values += values
@@ -164,12 +196,12 @@ class _Builder:
             # To YAML the dice {d8, d8, d6} are a mapping without values.
             return "{" + ", ".join(dice) + "}"
         for key, inner, line in keys_alone:
-            raise BadInput(
+            message = (
                 f"{quote(key)} has no value. Give it one after a colon, as in 'shield: true'. "
-                "If it belongs to the value before it, put that whole value in quotes.",
-                *inner,
-                line=line,
+                "If it belongs to the value before it, put that whole value in quotes."
             )
+            self._problems.append(Problem(message, inner, line=line))
+        entries = [entry for entry in entries if (entry[0].value, *entry[2:]) not in keys_alone]
 
         mapping: dict[str, Any] = {}
         first: Lines = {}
@@ -177,7 +209,8 @@ class _Builder:
         for key, value, inner, line in entries:
             if inner in first:
                 message = f"{quote(key.value)} is given twice, first on line {first[inner]}."
-                raise BadInput(message, *inner, line=line)
+                self._problems.append(Problem(message, inner, line=line))
+                continue
             first[inner] = line
             if key.value == _MERGE and not key.style:
                 sources = value

@@ -77,7 +77,7 @@ async def import_file(
     data, called = await file.read(), file.filename or "upload"
 
     def add() -> list[Version]:
-        encounter = read_file(data, called, system or None)
+        encounter = read_file(data, called, system or None, say=lambda _: None)
         added = site.fights.library.add(encounter, name or new_fight.title_for(called), party)
         return list(map(Version.of, added))
 

@@ -1,5 +1,6 @@
 """An Echelon combatant as it is written in a file."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -29,7 +30,7 @@ from buckler.core.fields import (
     whole,
 )
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
-from buckler.core.words import choose, keyword, quote
+from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.echelon.bestiary import BESTIARY
 
@@ -70,6 +71,24 @@ PoolText = Annotated[str, BeforeValidator(_pool, json_schema_input_type=str | li
 Damage = Annotated[int, between(0, limits.HIT_POINTS)]
 
 
+# E4: the text's own words for its materials, its coverages and its examples of mixed armor.
+_MATERIALS = {
+    "boiled_leather": "leather",
+    "chainmail": "chain",
+    "chain_mail": "chain",
+    "light_scale": "scale",
+    "steel_plate": "plate",
+    "reinforced_chainmail": "reinforced_chain",
+}
+_COVERAGES = {"patchwork": "piecemeal", "minimal": "piecemeal"}
+_OUTFITS = {
+    "half_plate": "2d12+1d10",
+    "breastplate": "3d10",
+    "steel_breastplate": "3d10",
+    "heavy_barding": "2d10+1d8",
+}
+
+
 def _shoots(name: object) -> bool:
     return isinstance(name, str) and keyword(name).replace("_", "") in RANGED_WEAPONS
 
@@ -97,14 +116,45 @@ class Weapon(Model):
         return dump(self) | ({"range": self.range} if _shoots(self.name) else {})
 
 
+def _also(words: Mapping[str, str]) -> BeforeValidator:
+    return BeforeValidator(lambda word: words.get(keyword(str(word)), word))
+
+
 class Suit(Model):
-    material: Annotated[Material, Keyword]
-    coverage: Annotated[Coverage, Keyword]
+    material: Annotated[Material, Keyword, _also(_MATERIALS)]
+    coverage: Annotated[Coverage, Keyword, _also(_COVERAGES)]
     bonus: Annotated[int, between(0, limits.DICE - 3)] = 0
 
 
 def _layer(value: object) -> Suit | str:
-    return Suit.read(value) if isinstance(value, Mapping | Suit) else _pool(value)
+    if isinstance(value, Mapping):
+        given = {keyword(str(key)): keyword(str(entry)) for key, entry in value.items()}
+        if outfit := _OUTFITS.get(given.get("material", "")):
+            if given.keys() - {"material", "coverage"} or given.get("coverage") in (
+                "piecemeal",
+                *_COVERAGES,
+            ):
+                raise BadInput(f"The text makes this {outfit}. For anything else, give its dice.")
+            return outfit
+    if isinstance(value, Mapping | Suit):
+        return Suit.read(value)
+    if isinstance(value, str) and not re.search(r"\d", value):
+        return _OUTFITS.get(keyword(value)) or _suit_called(value)
+    return _pool(value)
+
+
+def _suit_called(text: str) -> Suit:
+    """As in "full chainmail". Where no coverage is named, it is standard."""
+    words = re.sub(r"[()]", " ", keyword(text).replace("_", " ")).split()
+    words = [word for word in words if word not in ("armor", "suit", "of", "coverage")]
+    coverage = next((word for word in words if word in (*get_args(Coverage), *_COVERAGES)), None)
+    material = "_".join(word for word in words if word != coverage)
+    if material not in (*get_args(Material), *_MATERIALS):
+        raise BadInput(
+            f"Expected dice such as 2d12, or a material with any coverage, not {quote(text)}. "
+            + hint(material, get_args(Material))
+        )
+    return Suit.read({"material": material, "coverage": coverage or "standard"})
 
 
 Layer = Annotated[

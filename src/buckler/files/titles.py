@@ -1,0 +1,102 @@
+"""What a column's title means, where it isn't spelled as a field is.
+
+It may plainly stand for a field, be a slip for one, or be a word of the user's own.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from buckler.core.fields import Model
+from buckler.core.sheet import SheetState
+from buckler.core.words import keyword
+
+LONGEST = 200
+_FOR_NAME = {"character", "monster", "npc", "adversary", "combatant", "enemy", "foe"}
+_SAYS_NOTHING_MORE = {"skill", "rank", "dice", "type", "max", "maximum", "optional", "required"}
+_BONUS, _ROLLED = {"bonus", "mod", "modifier"}, {"roll", "rolled", "total", "result"}
+# These are within a letter or so of a field, and lists of creatures do use them.
+_REAL_WORDS = {
+    "attack", "bode", "coven", "county", "court", "creator", "estate", "fame", "feature", "flee",
+    "game", "hide", "hover", "lover", "mark", "mass", "mount", "nodes", "range", "ranger", "ride",
+    "roles", "rule", "runes", "same", "site", "size", "stage", "stat", "states", "stats", "tame",
+    "task", "tide", "timer", "trails", "trials", "votes", "wide",
+}  # fmt: skip
+
+
+def head(title: str) -> str:
+    """The field that a title starts with, in its one spelling."""
+    return keyword(title[:LONGEST].partition(".")[0].rstrip(" :*?"))
+
+
+def heads(titles: Sequence[str]) -> list[str]:
+    """Each title's `head`. Failing a column of names, one such as "Adversary Name" is that."""
+    found = list(map(head, titles))
+    if "name" in found or "creature" in found or sum(map(bool, found)) < 2:
+        return found
+    named = [word for word in found if re.fullmatch(r"[\w']+_names?|names|name_\(.*", word)]
+    own = [word for word in named if not word.startswith("player")]
+    if chosen := own or [word for word in found if word in _FOR_NAME] or named:
+        found[found.index(chosen[0])] = "name"
+    return found
+
+
+def _words(typed: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", typed)
+
+
+def initiative_is(typed: str) -> str | None:
+    """Whether a title such as "Init mod" is the field `initiative` or `initiative_total`."""
+    words = set(_words(typed))
+    rest = words - {"init", "initiative"}
+    if rest == words or not (rest <= _BONUS or rest <= _ROLLED):
+        return None
+    return "initiative" if rest <= _BONUS else "initiative_total"
+
+
+def is_bonus(typed: str) -> bool:
+    return initiative_is(typed) == "initiative" and not _BONUS.isdisjoint(_words(typed))
+
+
+def _parts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, kind in fields.items():
+        if isinstance(kind, type) and issubclass(kind, Model):
+            yield from ((name, part) for part in kind.model_fields)
+
+
+def stands_for(typed: str, fields: Mapping[str, Any]) -> str | None:
+    """The column that a title can only mean: "Weapon", "Melee skill", "Body core"."""
+    if typed in _REAL_WORDS:
+        return None
+    if entry := re.fullmatch(r"weapons?_?([1-9][0-9]?)", typed):
+        return f"weapons.{entry[1]}" if "weapons" in fields else None
+    # A number may tell two columns apart, unless it is in brackets, as in "Melee (0-6)".
+    if not re.search(r"\d", typed.partition("(")[0]):
+        bare = "_".join(word for word in _words(typed) if word not in _SAYS_NOTHING_MORE)
+        for name in (bare, f"{bare}s", bare.removesuffix("s")):
+            if name in fields and name not in ("rules", "state", "tactics", "body", "attacks"):
+                return name
+    for group, part in _parts(fields):
+        plain = "_" in part or part in (*SheetState.model_fields, "conditions")
+        if typed == f"{group}_{part}" or (plain and part in (typed, f"{typed}s")):
+            return f"{group}.{part}"
+    return initiative_is(typed)
+
+
+def slip_for(typed: str, names: Collection[str]) -> str | None:
+    """The name that a title misspells, or follows with a remark that may change its meaning."""
+    for name in names if len(typed) > 3 and typed not in _REAL_WORDS else ():
+        changes = SequenceMatcher(None, typed, name).get_opcodes()
+        wrong = sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
+        jumbled = typed[0] == name[0] and sorted(typed) == sorted(name)
+        if jumbled or wrong <= 1 + (len(name) > 7) or typed.startswith((f"{name}_(", f"{name}(")):
+            return name
+    return None
+
+
+def akin_to(typed: str, fields: Mapping[str, Any], absent: Collection[str]) -> str | None:
+    """The column that a title of the user's own might yet be meant for."""
+    named = (name for name in absent if name in _words(typed) or name in (f"{typed}s", f"{typed}d"))
+    parts = (f"{group}.{part}" for group, part in _parts(fields) if part == typed)
+    return next(named, None) or next(parts, None)
