@@ -43,7 +43,9 @@ def test_a_real_word_is_a_column_of_ones_own():
     (sheet,), remarks = read(f"name,side,melee,{own}\nImp,foes,1,{cells}", None)
     notes = [f"{title}: {cell}" for title, cell in zip(own.split(","), cells[::2], strict=True)]
     assert sheet == {"name": "Imp", "side": "foes", "notes": "\n".join(notes), "melee": 1}
-    assert "'Range' is no field of a sheet, so it was kept in the notes. If it is 'ranged'" in remarks
+    assert (
+        "'Range' is no field of a sheet, so it was kept in the notes. If it is 'ranged'" in remarks
+    )
 
 
 @pytest.mark.parametrize(

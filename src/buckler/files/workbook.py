@@ -49,9 +49,7 @@ def read_workbook(data: bytes, say: Say) -> dict[str, list[Row]]:
     for tab in found["hidden"]:
         say(f"The tab {quote(tab)} is hidden, and was left out.")
     if found["binary"]:
-        say(
-            "Hidden rows, if it has any, were read too. To leave them out, save it as .xlsx or .ods."
-        )
+        say("Any hidden rows were read too. To leave them out, save it as .xlsx or .ods.")
     return {tab: _visible(tab, rows, say) for tab, rows in found["tabs"].items()}
 
 
