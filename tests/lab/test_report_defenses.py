@@ -1,7 +1,5 @@
 """What the report says of each defense: chosen, forced, or never worth taking."""
 
-import math
-
 import pytest
 
 from buckler.lab.balance import defenses, watching
@@ -54,8 +52,8 @@ def test_a_defense_that_best_play_leaves_is_in_the_sentence_the_chart_and_the_ta
 def test_the_worse_of_two_weapons_is_never_worth_defending_with():
     weapons = [{"name": "twig", "dice": "1d4"}, {"name": "sword"}]
     _, section = _studied(echelon({"weapons": weapons, "tactics": {"weapon": "sword"}}))
-    assert "“active:twig”" in section.finding.text.partition("Never worth taking:")[2]
-    assert "sword" not in section.finding.text
+    assert "“active twig”" in section.finding.text.partition("Never worth taking:")[2]
+    assert "sword" not in section.finding.text and _column(section)["active twig"] == "never"
 
 
 def test_a_forced_defense_is_no_choice():
@@ -66,6 +64,6 @@ def test_a_forced_defense_is_no_choice():
     assert "there is no choice: “passive” is forced" in section.finding.text
 
     its, section = _studied(echelon({"active_defenses": 0}))
-    assert (its.forced, its.defenses) == (1, {}) and math.isnan(its.chosen("active"))
+    assert (its.forced, its.defenses) == (1, {})
     assert section.finding.text.startswith("Hero never has a choice of defense")
     assert _column(section) == {"passive, forced": "always"}

@@ -132,8 +132,11 @@ def test_only_our_own_rulings_are_tried():
     assert not tried(twentyfour()) & {"initiative", "base_dc", "shield_free_wounds"}
 
 
-def test_the_page_has_no_program_words():
-    frail = {"body": {"core": 1}} | GREEDY
-    found = study.study(twentyfour(frail, frail), against={"dodge_cost": 0})
+FRAIL = {"body": {"core": 1}} | GREEDY
+
+
+@pytest.mark.parametrize("encounter", [twentyfour(FRAIL, FRAIL), echelon({"hp": 2}, {"hp": 2})])
+def test_the_page_has_no_program_words(encounter):
+    found = study.study(encounter, against={"initiative": "each_round"})
     text = Read(re.sub("<style>.*?</style>", "", page(found, ""), flags=re.S)).text
-    assert "“dodge cost: 0”" in text and not re.findall(r"\w+[_=]\w+", text)
+    assert "“initiative: each round”" in text and not re.findall(r"\w+[_=:]\w+", text)

@@ -51,9 +51,7 @@ class Choices:
         return label(defense if alike > 1 else kind_of(defense))
 
     def chosen(self, kind: str) -> float:
-        """NaN for a kind of defense that it could never choose."""
-        shares = [use.chosen for name, use in self.defenses.items() if kind_of(name) == kind]
-        return sum(shares) if shares else math.nan
+        return sum(use.chosen for name, use in self.defenses.items() if kind_of(name) == kind)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -168,15 +166,16 @@ def _verdict(found: Mapping[str, Choices]) -> str:
     if seldom:
         return f" Hardly ever worth taking: {seldom}."
     any_choice = any(its.defenses for its in found.values())
-    return " Every defense is sometimes worth taking." * any_choice
+    return " Every defense on offer is sometimes worth taking." * any_choice
 
 
-def _chart(shown: Mapping[str, Choices], kinds: list[str], basis: str) -> Shares:
-    fallback = next(iter(shown.values())).fallback
-    rows = {f"{label(fallback)}, forced": [its.forced for its in shown.values()]}
-    for kind in kinds:
-        name = label(kind) + ", chosen" * (kind == fallback)
-        rows[name] = [its.chosen(kind) for its in shown.values()]
+def _chart(shown: Mapping[str, Choices], basis: str) -> Shares:
+    fallback = label(next(iter(shown.values())).fallback)
+    rows = {f"{fallback}, forced": [its.forced for its in shown.values()]}
+    for column, its in enumerate(shown.values()):
+        for defense, use in its.defenses.items():
+            name = its.name(defense) + ", chosen" * (defense == its.fallback)
+            rows.setdefault(name, [math.nan] * len(shown))[column] = use.chosen
     blanks = any(map(math.isnan, (share for row in rows.values() for share in row)))
     return Shares(
         title="The share of attacks that each defense meets, in best play",
@@ -246,5 +245,5 @@ def tell(found: Mapping[str, Choices], watched: Watched, side: str, basis: str) 
         [about],
         [*tables],
         finding=Finding("defenses", text, basis),
-        picture=_chart(shown, kinds, basis),
+        picture=_chart(shown, basis),
     )

@@ -8,7 +8,7 @@ doesn't inflate their figures.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -70,8 +70,9 @@ class Effect:
     @classmethod
     def of(cls, alternative: Alternative, found: Outlook, now: Outlook, side: str) -> "Effect":
         down = found.toll(side).minus(now.toll(side)) if found.simulation else None
-        win = found.win(side)
-        return cls(alternative, win, win.minus(now.win(side)), down, found.basis)
+        # Like is set against like: a sample against the sample on the same dice.
+        win, before = found.win(side), now if found.solution else replace(now, solution=None)
+        return cls(alternative, win, win.minus(before.win(side)), down, found.basis)
 
     def as_json(self) -> dict[str, Any]:
         ruling, value, _ = self.alternative
@@ -124,6 +125,10 @@ class Plan:
         return Effects(self._side, now.win(self._side), found, rest)
 
 
+def _said(value: object) -> str:
+    return plain(shown(value))
+
+
 def _clear(change: Estimate) -> bool:
     return abs(change.value) > max(change.error, NOTABLE)
 
@@ -135,7 +140,7 @@ def _finding(found: Effects) -> str:
         ruling = top.alternative.ruling
         text = (
             f"Of our rulings, “{plain(ruling.name)}” moves the verdict most: with "
-            f"“{shown(top.alternative.value)}” in place of our “{shown(ruling.value)}”, {side} "
+            f"“{_said(top.alternative.value)}” in place of our “{_said(ruling.value)}”, {side} "
             f"wins {chance(*top.win)} of fights ({signed(*top.shift)} points)."
         )
         if len(clear) > 1:
@@ -153,7 +158,7 @@ def _finding(found: Effects) -> str:
 def _passed_over(rest: list[Alternative]) -> list[str]:
     values: dict[str, list[str]] = {}
     for one in rest:
-        values.setdefault(plain(one.ruling.name), []).append(f"“{shown(one.value)}”")
+        values.setdefault(plain(one.ruling.name), []).append(f"“{_said(one.value)}”")
     told = "; ".join(f"{name} {listed(others, 'or')}" for name, others in values.items())
     text = f"These seemed to matter less in the quick look, and have no figure: {told}."
     return [text] if rest else []
@@ -175,7 +180,7 @@ def tell(found: Effects) -> Section:
         rows=[
             [
                 str(one.alternative),
-                shown(one.alternative.ruling.value),
+                _said(one.alternative.ruling.value),
                 with_margin(*one.win),
                 signed(*one.shift),
                 signed(*one.down) if one.down else "-",

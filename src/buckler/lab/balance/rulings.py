@@ -2,7 +2,7 @@
 
 from buckler.core.encounter import Encounter
 from buckler.core.sheet import SOURCES
-from buckler.core.words import shown
+from buckler.core.words import plain, shown
 from buckler.lab.balance.game_report import GameReport
 from buckler.lab.balance.section import Section, Topic, in_words
 from buckler.lab.figures import TableFigure
@@ -18,7 +18,7 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
     for rule in encounter.rules.in_force():
         source = SOURCES[rule.source]
         if rule.value != rule.default:
-            source = f"this encounter ({source}: {shown(rule.default)})"
+            source = f"this encounter ({source}: {plain(shown(rule.default))})"
         meaning = f"{rule.meaning} ({rule.rule})" if rule.rule else rule.meaning
         rows.append([in_words(rule.name, rule.value), source, meaning])
     house = TableFigure(

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from buckler.core.sheet import kind_of
-from buckler.core.words import plain, shown
+from buckler.core.words import plain, shown, spoken
 from buckler.lab.figures import Figure
 
 NOTABLE = 0.001
@@ -60,14 +59,13 @@ def either(bases: Iterable[str]) -> str:
 
 
 def label(defense: str) -> str:
-    """`off_arm` is "off arm". What follows a colon is a user's own name, and stays as it is."""
-    kind = kind_of(defense)
-    return plain(kind) + defense.removeprefix(kind)
+    """A defense as prose. In quotes or on a chart, "none" is plainer than "no defense"."""
+    return defense if defense == "none" else spoken(defense)
 
 
 def in_words(name: str, value: object) -> str:
     """A house rule as people read it. A file takes this spelling too."""
-    return f"{plain(name)}: {shown(value)}"
+    return plain(f"{name}: {shown(value)}")
 
 
 def setting(name: str, value: object) -> str:

@@ -182,8 +182,6 @@ def study(
         watched.update(watching.watch(ways[BEST_DEFENSE], side, alive) if who else {})
 
     done = dict(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
-    # Changes are set against the report's own figures, so none can take more than there is.
-    before = now if exact else replace(now, solution=None)
     picked = trial.likeliest([done["look", number] for number in range(len(trial.looks))])
     later = progress and (lambda count, _: progress(len(jobs) + count, len(jobs) + len(picked)))
     measured = gather(executor, [partial(weigh, one.encounter) for one in picked], later)
@@ -193,6 +191,8 @@ def study(
         plays = {AS_WRITTEN: now} | plays
     after = upgrades = None
     if plan:
+        # They are set against the report's own figures, so none can take more than there is.
+        before = now if exact else replace(now, solution=None)
         upgraded = [done[number] for number in tried]
         basis = either(one.basis for one in upgraded or [before])
         upgrades = replace(plan.ranked([before, *upgraded]), basis=basis)
@@ -207,6 +207,6 @@ def study(
         plays,
         watched,
         upgrades,
-        trial.effects(picked, measured, before) if picked else None,
+        trial.effects(picked, measured, now) if picked else None,
         after,
     )

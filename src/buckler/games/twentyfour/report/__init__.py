@@ -36,7 +36,10 @@ class TwentyFourReport(GameReport):
                 f"one free wound on a shield, can cancel an ordinary one-wound hit. {here}"
             )
             yield Topic("Other defenses negate damage too", [text])
-        text = "It turns wounds into lost stamina, so more can be worse. See what upgrades add."
+        text = (
+            "It turns wounds into lost stamina, so now and then more of it lowers the chance to "
+            "win a little. See what upgrades add."
+        )
         yield Topic("Armor tires its wearer", [text])
         text = "They take pressure to save attention, which only the author's Guard rules use."
         yield Topic("Wild attacks buy nothing", [text])
