@@ -1,5 +1,6 @@
 """The names that the server answers to."""
 
+import re
 import socket
 from ipaddress import ip_address
 from typing import NamedTuple, Self
@@ -7,6 +8,12 @@ from typing import NamedTuple, Self
 import ifaddr
 
 LOOPBACK = "127.0.0.1"
+# What containers, virtual machines and VPNs call their adapters, on Linux, macOS and Windows.
+_VIRTUAL = re.compile(
+    r"^(br-|bridge|cni|docker|lx[cd]br|podman|tap|u?tun|veth|virbr|wg|zt)"
+    r"|hamachi|hyper-v|tailscale|vbox|virtual|vmnet|vmware|vpn|wireguard|zerotier",
+    re.IGNORECASE,
+)
 
 
 class Addresses(NamedTuple):
@@ -18,15 +25,16 @@ class Addresses(NamedTuple):
     def find(cls, port: int, lan: bool) -> Self:
         if not lan:
             return cls(port)
-        own = {
-            ip.ip
+        virtual = {
+            ip.ip: bool(_VIRTUAL.search(adapter.nice_name))
             for adapter in ifaddr.get_adapters()
             for ip in adapter.ips
             if isinstance(ip.ip, str)
             and not (ip_address(ip.ip).is_loopback or ip_address(ip.ip).is_link_local)
         }
         # Home routers hand out 192.168, and containers and VPNs mostly take the other ranges.
-        return cls(port, tuple(sorted(own, key=lambda ip: (not ip.startswith("192.168."), ip))))
+        ranked = sorted(virtual, key=lambda ip: (virtual[ip], not ip.startswith("192.168."), ip))
+        return cls(port, tuple(ranked))
 
     @property
     def hosts(self) -> list[str]:

@@ -13,6 +13,7 @@ from buckler.web.app import create_app
 from buckler.web.site import Site
 
 USUAL_PORT = 8024
+_EVERYWHERE = "0.0.0.0"
 _TICKS_A_SECOND = 10
 _MESSAGE_BYTES = 1_024  # pages only listen
 
@@ -22,14 +23,25 @@ def listen(port: int | None, lan: bool) -> socket.socket:
     if port is None:
         with suppress(BadInput):
             return listen(USUAL_PORT, lan)
+    ours, other = (_EVERYWHERE, LOOPBACK) if lan else (LOOPBACK, _EVERYWHERE)
     try:
-        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port or 0))
+        if port:
+            _check_free(other, port)
+        listener = socket.create_server((ours, port or 0))
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else error
         raise BadInput(f"Can't listen on port {port}: {reason}.", "--port") from None
     # asyncio sets this only on sockets that it made, and without it an answer can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _check_free(address: str, port: int) -> None:
+    """On macOS and Windows, a table with --lan and one without could both take the same port."""
+    with socket.socket() as probe:
+        if os.name == "posix":  # as `create_server` does, so that a restart needn't wait
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((address, port))
 
 
 class Server(uvicorn.Server):
