@@ -63,5 +63,11 @@ class Remote:
         assert answer.status_code == 200, answer.text
         return answer.json()
 
+    def seat(self, *who: str, **allowed) -> str:
+        """The link of a new seat."""
+        made = self.served.gm.post(f"{self.path}/players", json={"who": who, **allowed})
+        assert made.status_code == 201, made.text
+        return self.served.base + made.json()["link"]
+
     def who(self, name: str) -> dict:
         return next(who for who in self.get()["combatants"] if who["name"] == name)
