@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from table.browsing import Desk
+from table.browsing import OUT_OF_SIGHT, Desk
 from table.serving import Remote
 
 
@@ -163,27 +163,29 @@ def test_a_called_shot_is_offered_only_at_a_part_that_is_there(served, visit):
         desk.click("Back")
 
 
-# Those that the topmost element at both corners doesn't belong to: off the screen, or covered.
-OUT_OF_SIGHT = """(all, scroll) => all.filter((part) => {
-    if (scroll) part.scrollIntoView({block: "center", inline: "nearest"});
-    const {left, right, top, bottom} = part.getBoundingClientRect();
-    const corners = [[left + 9, top + 2], [right - 9, bottom - 2]];
-    return !corners.every(([x, y]) => part.contains(document.elementFromPoint(x, y)));
-}).map((part) => part.textContent || part.name)"""
-PARTS = ".card, .barred li, .advice p, [data-face], .throw button"
+PARTS = ".card, .barred li, .advice p, .offers button, [data-face], .throw button"
 
 
 def test_seven_defenses_fit_a_small_laptop_with_their_advice_and_what_lasts_longest(served, visit):
     fight = begun(served, "ambush", "Raider")
     fight.do("pick_up", who="Mara")
     desk = Desk(visit, fight, advised=True, viewport={"width": 1366, "height": 680})
-    desk.press("1scl2p1")
+    desk.press("1scvol2p1")
     expect(desk.page.locator(".wins")).to_have_count(7)
     desk.page.get_by_label("What lasts longest").select_option("1")
     expect(desk.page.locator(".card")).to_have_count(7)
     expect(desk.page.locator("[data-verdict]")).to_contain_text("still fighting")
     assert desk.page.locator(PARTS).evaluate_all(OUT_OF_SIGHT, False) == []
     assert desk.page.evaluate("document.documentElement.scrollHeight") == 680
+    # With less room still, it is the defenses that scroll.
+    desk.page.set_viewport_size({"width": 1366, "height": 560})
+    others = PARTS.removeprefix(".card, ")
+    assert desk.page.locator(others).evaluate_all(OUT_OF_SIGHT, False) == []
+    assert desk.page.locator(".card").evaluate_all(OUT_OF_SIGHT, True) == []
+    desk.page.set_viewport_size({"width": 1366, "height": 680})
+    desk.page.locator("#offer-shove").click()
+    desk.settle()
+    assert desk.page.locator(PARTS).evaluate_all(OUT_OF_SIGHT, False) == []
 
 
 @pytest.mark.parametrize(("width", "height"), [(375, 600), (844, 340), (667, 320)])

@@ -42,7 +42,7 @@ def test_another_port_is_sent_nothing_that_opens_the_table(served, visit):
     expect(visit(page.url).locator("main")).to_contain_text("needs the game master's link")
 
 
-def test_the_report_opens_and_other_answers_stay_text(served, visit):
+def test_the_report_opens_in_the_tables_theme_and_other_answers_stay_text(served, visit):
     fight = served.create(example="duel", title="<b>Duel</b>")
     desk = Desk(visit, fight)
     report = "<!doctype html><style>h1 { color: rgb(1, 2, 3) }</style><h1>Report</h1>"
@@ -53,10 +53,12 @@ def test_the_report_opens_and_other_answers_stay_text(served, visit):
         return route.continue_()
 
     desk.page.context.route("**/report", answer)
+    desk.click("Switch between light and dark")
     desk.press("f")
     with desk.page.context.expect_page() as opened:
         desk.page.get_by_role("link", name="Balance report").click()
     expect(opened.value.get_by_text("Report", exact=True)).to_have_css("color", "rgb(1, 2, 3)")
+    expect(opened.value.locator("html")).to_have_attribute("data-theme", "dark")
     data = visit(served.base + fight.path, beside=desk.page)
     expect(data.locator("pre")).to_contain_text('"<b>Duel</b>"')
 

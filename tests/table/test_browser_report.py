@@ -20,3 +20,7 @@ def test_the_report_and_its_charts_follow_dark_mode(browser, monkeypatch):
         assert paper("header") == paper("svg") == 255
         page.emulate_media(color_scheme="dark")
         assert paper("header") < 40 and paper("svg") < 40
+        for chosen, system in (("light", "dark"), ("dark", "light")):
+            page.emulate_media(color_scheme=system)
+            page.evaluate("theme => document.documentElement.dataset.theme = theme", chosen)
+            assert [paper(part) < 40 for part in ("header", "svg")] == [chosen == "dark"] * 2

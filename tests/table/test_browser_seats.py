@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from table.browsing import Desk
+from table.browsing import Desk, Phone
 from table.seated import HABITS, TWENTYFOUR
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 HEROES = ("Mara", "Ives", "Tam")
 SHEETS = {
     "24-system": (
@@ -18,23 +17,6 @@ SHEETS = {
         {"tier": 2, "hp": 10, "attacks": 3, "weapons": ["club"]},
     ),
 }
-
-
-class Phone:
-    def __init__(self, visit, link):
-        self.page = visit(link, **PHONE)
-        self.move = self.page.locator("#move")
-
-    def asked(self, step):
-        self.page.wait_for_selector(f"body:not([data-busy]) #move.{step}")
-
-    def press(self, button):
-        """By the keyboard, which has no pause against stray taps."""
-        button.press("Enter")
-        self.page.wait_for_selector("body:not([data-busy])")
-
-    def button(self, name):
-        return self.move.get_by_role("button", name=name)
 
 
 def seated(visit, desk, name):

@@ -4,7 +4,7 @@ import { edited } from "./edits.js";
 import { clearOutdatedProblems } from "./forms.js";
 import { morph, parse } from "./morph.js";
 import { ask } from "./server.js";
-import { discard } from "./typed_dice.js";
+import { discard, keepingSameDice } from "./typed_dice.js";
 
 export const board = document.getElementById("board");
 export const fightPath = `/fights/${board.dataset.fight}`;
@@ -58,10 +58,12 @@ async function draw(asked) {
   });
   const page = parse(html);
   const [form, fresh, seen] = [attackForm(), page.querySelector("[data-aiming]"), revision()];
-  // Under the same id the form stays in the page, and so keeps what was entered.
-  if (switching && form && fresh) form.id = fresh.id;
+  const update = () => morph(board, page.getElementById("board"));
+  if (switching && form && fresh) {
+    form.id = fresh.id; // so that it stays in the page, with what was entered
+    keepingSameDice(form, update);
+  } else update();
   switching = false;
-  morph(board, page.getElementById("board"));
   document.title = page.title;
   if (revision() !== seen) clearOutdatedProblems();
   if (!board.hasAttribute("data-aimed")) aim = declaredAim();

@@ -61,7 +61,9 @@ export function clearOutdatedProblems() {
   }
 }
 
-const listed = (faults) => faults.map((fault) => `${fault.label}: ${fault.message}`).join("\n");
+// A fault's path is the program's own name for a field, which only a file's author has seen.
+const worded = ({ label, message }) => (label ? `${label}: ${message}` : message);
+const listed = (faults) => faults.map(worded).join("\n");
 const placed = (faults) => faults.length && faults.every((fault) => fault.label);
 
 // A fault goes when its field is changed, and any other complaint when anything in its form is.
@@ -104,14 +106,16 @@ export function showRefusal(source, refusal) {
   const box =
     form?.querySelector("[data-problems]") ??
     source.closest("dialog")?.querySelector("[data-problems]");
-  const inSight = box?.isConnected && !box.closest("dialog:not([open]), [hidden]");
-  if (!inSight) return toast(refusal.message, "problem");
   const faults = (refusal.problems ?? []).map((problem) => {
     const field = form && !problem.file ? fieldAt(form, problem.path) : null;
     return { ...problem, field, label: field && nameOf(field) };
   });
+  const ofFields = faults.length && !faults.some(({ file }) => file);
+  const text = ofFields ? listed(faults) : refusal.message;
+  const inSight = box?.isConnected && !box.closest("dialog:not([open]), [hidden]");
+  if (!inSight) return toast(text, "problem");
   complaints.set(box, { faults, source: form ?? source.closest("dialog") });
-  box.textContent = placed(faults) ? listed(faults) : refusal.message;
+  box.textContent = text;
   box.scrollIntoView({ block: "nearest" });
   const fields = faults.map((fault) => fault.field).filter(Boolean);
   for (const field of fields) {

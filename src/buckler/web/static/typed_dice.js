@@ -1,6 +1,6 @@
 // Typed dice belong to one roll. They are used for it, or the person is told.
 
-import { edited, forget } from "./edits.js";
+import { edited, forget, touch } from "./edits.js";
 import { toast } from "./notices.js";
 
 const rolls = (form) => edited(form).filter(([, value]) => Array.isArray(value));
@@ -25,6 +25,21 @@ export function mindingDice(area, change) {
   change();
   const gone = forms.filter((form) => !form.isConnected && !onItsWay.has(form));
   tellUnused(facesIn(gone.flatMap(rolls)));
+}
+
+// For a `change` of one kind of roll into another. Faces go with it only if the dice are the same.
+export function keepingSameDice(form, change) {
+  const typed = [...form.querySelectorAll("[data-face]")].filter(({ value }) => value);
+  const dice = typed.map(({ placeholder }) => placeholder);
+  const faces = facesIn(rolls(form));
+  change();
+  if (!form.isConnected) return;
+  if (typed.every((box, at) => box.isConnected && box.placeholder === dice[at])) return;
+  for (const box of [...typed, ...form.querySelectorAll("[data-face]")]) {
+    box.value = "";
+    touch(box);
+  }
+  tellUnused(faces);
 }
 
 // For the `request` that sends what `source` holds. Dice whose boxes have gone are not in it.

@@ -1,0 +1,39 @@
+"""Leaving a form that is open over the table."""
+
+import pytest
+from playwright.sync_api import expect
+
+from table.browsing import Desk
+from table.seated import TWENTYFOUR
+
+
+@pytest.fixture
+def desk(served, visit):
+    return Desk(visit, served.create(encounter=TWENTYFOUR))
+
+
+def test_no_way_out_of_a_form_discards_typing_unasked(desk):
+    asked = []
+    desk.page.on("dialog", lambda question: (asked.append(question.message), question.dismiss()))
+    desk.open("Raider")
+    desk.click("Close")
+    assert asked == []
+    desk.open("Raider")
+    desk.fill(The_players_see_it_as="A stranger")
+    for way_out in ("Close", "Edit the sheet"):
+        desk.click(way_out)
+    desk.page.keyboard.press("Escape")
+    assert asked == ["Discard what you have typed?"] * 3
+    desk.fill(Amount="1")
+    desk.click("Harm")
+    assert desk.fight.who("Raider")["state"] == {"wounds": {"core": 1}}
+    expect(desk.field("The players see it as")).to_have_value("A stranger")
+
+
+def test_enter_does_not_reopen_a_form_just_closed(desk):
+    for close in (lambda: desk.click("Close"), lambda: desk.page.keyboard.press("Escape")):
+        desk.click("House rules")
+        close()
+        desk.press("\n")
+        expect(desk.dialog).to_be_hidden()
+    assert desk.fight.get()["revision"] == 0
