@@ -31,7 +31,7 @@ def test_zero_on_a_d10_is_ten_and_the_log_keeps_the_dice(fight):
         ({"faces": [[4]]}, "give 2 faces, not 1"),
         ({"faces": [["x", 1]]}, "A face is a whole number"),
         ({"faces": [[1, 1], [2]]}, "This takes 1 roll"),
-        ({"defense": "object"}, "has no object"),
+        ({"defense": "object"}, "nothing to block with"),
         ({"defense": "prary"}, "Did you mean 'parry'"),
         ({"orders": {"cover": "total"}}, "total cover"),
         ({"choices": {"arm": "legs"}}, "Unknown choice"),

@@ -28,6 +28,17 @@ def texts(entries):
     return [entry.text for entry in entries]
 
 
+def turns_with(fight, name, condition="slow"):
+    """Play on until it ends, and count the turns that its bearer has with it."""
+    turns = 0
+    for _ in range(40):
+        if condition not in shown(fight, name):
+            return turns
+        turns += fight.turn == name
+        fight.do("next")
+    return None
+
+
 def sequel(fight):
     scene = new_fight.sequel("Next", fight.scene, new_fight.survivors(fight.scene), None)
     return Playing.at(fight.table, fight.table.create(scene))
@@ -77,7 +88,7 @@ def test_prone_frees_the_legs_which_stay_free_when_it_is_ended(table):
         ({"do": "condition", "name": "grabbed"}, "by: Say who holds it"),
         ({"do": "condition", "name": "grabbed", "by": "Mara"}, "by: Unknown holder"),
         ({"do": "condition", "name": "prone", "by": "Wolf"}, "no holder"),
-        ({"do": "condition", "name": "blind", "rounds": 2}, "another name"),
+        ({"do": "condition", "name": "blind", "hidden": True}, "another name"),
         ({"do": "condition", "name": "stunned"}, "immune"),
         ({"do": "condition", "name": "x", "rounds": 2, "until": "next turn ends"}, "not both"),
         ({"do": "condition", "name": "x", "rounds": 2, "whose": "Bear"}, "whose: Unknown"),
@@ -166,7 +177,7 @@ def turns_until_it_ends(fight, name="Boar"):
 @pytest.mark.parametrize(
     ("how", "turns"),
     [
-        ({"rounds": 2}, 6),
+        ({"rounds": 2}, 5),
         ({"rounds": 1, "whose": "Mara"}, 2),
         ({"until": "next_turn_starts"}, 1),
         ({"until": "next_turn_ends"}, 2),
@@ -182,25 +193,25 @@ def test_own_conditions_count_down(table, how, turns):
     assert turns_until_it_ends(fight) == turns
 
 
-@pytest.mark.parametrize(("gone", "turns"), [("flee", 3), ("remove", 1)])
-def test_the_round_ends_it_if_that_turn_never_comes(table, gone, turns):
+@pytest.mark.parametrize("gone", ["flee", "remove"])
+def test_its_bearers_turn_ends_it_if_the_turn_that_it_waits_for_never_comes(table, gone):
     fight = den(table)
     fight.do("next")
     fight.do("condition", who="Boar", name="slow", until="next_turn_starts", whose="Wolf")
     fight.do(gone, who="Wolf")
     buckler.loads(buckler.dumps(fight.scene.as_file))
-    assert turns_until_it_ends(fight) == turns
+    assert turns_until_it_ends(fight) == 1
 
 
 def test_a_delay_does_not_count_and_new_initiative_does_not_disturb(table):
     fight = den(table)
     fight.do("condition", who="Boar", name="slow", rounds=1)
     fight.do("delay")
-    assert turns_until_it_ends(fight) == 4
+    assert turns_until_it_ends(fight) == 3
     fight = den(
         table, wolf={"own_conditions": {"name": "slow", "rounds": 2}}, initiative="each_round"
     )
-    assert turns_until_it_ends(fight, "Wolf") == 6
+    assert turns_with(fight, "Wolf") == 2
 
 
 @pytest.mark.parametrize("source", ["dragon", "ambush", str(GATE)])

@@ -93,21 +93,21 @@ def test_a_renamed_weapon_is_the_same_weapon_and_another_is_new(fight):
     sword = fight.scene["Mara"].who.sheet.weapons[0]
     edit(fight, "Mara", tactics={"weapon": "sword"})
     fight.do("set", who="Mara", state={"integrity": {"sword": 0}})
-    edit(fight, "Mara", weapons=["bow", {"name": "Heirloom"}])
+    edit(fight, "Mara", weapons=["bow", {"name": "Heirloom", "was": "sword"}])
     sheet = fight.scene["Mara"].who.sheet
     assert sheet.weapons[1] == sword.model_copy(update={"name": "Heirloom"})
     assert sheet.tactics.weapon == "Heirloom"
     assert fight.state("Mara") == {"integrity": {"Heirloom": 0}}
-    edit(fight, "Mara", weapons=["bow", "sword"])
+    edit(fight, "Mara", weapons=["bow", {"name": "sword", "was": "heirloom"}])
     assert fight.state("Mara") == {"integrity": {"sword": 0}}
-    edit(fight, "Mara", weapons=["bow", "axe"])
+    edit(fight, "Mara", weapons=["bow", {"name": "axe", "was": "sword"}])
     assert (fight.state("Mara"), fight.scene["Mara"].who.sheet.tactics.weapon) == ({}, None)
 
 
 def test_the_weapon_in_hand_and_changed_cover_follow_an_edited_sheet(fight):
     edit(fight, "Mara", weapons=["bow", "sword"])
     fight.do("set", who="Mara", state={"weapon": "sword", "cover": "obstacle"})
-    edit(fight, "Mara", weapons=["bow", {"name": "Heirloom"}])
+    edit(fight, "Mara", weapons=["bow", {"name": "Heirloom", "was": "sword"}])
     assert fight.state("Mara") == {"weapon": "Heirloom", "cover": "obstacle"}
     edit(fight, "Mara", weapons=["bow"], cover="structure")
     assert fight.state("Mara") == {}
@@ -116,7 +116,7 @@ def test_the_weapon_in_hand_and_changed_cover_follow_an_edited_sheet(fight):
 def test_tactics_follow_a_renamed_weapon(table):
     fight = Playing(table, "duel")
     edit(fight, "Knight", tactics={"weapon": "sword", "defense": ["active:sword", "passive"]})
-    edit(fight, "Knight", weapons=[{"name": "Dawn", "dice": "5d10"}])
+    edit(fight, "Knight", weapons=[{"name": "Dawn", "dice": "5d10", "was": "sword"}])
     tactics = fight.scene["Knight"].who.sheet.tactics
     assert (tactics.weapon, tactics.defense) == ("Dawn", ("active:Dawn", "passive"))
 

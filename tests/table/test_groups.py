@@ -1,6 +1,7 @@
 """What keeps a big fight quick, and initiative that is rolled each round."""
 
 import pytest
+from support import HABITS
 
 from buckler.errors import BadInput
 from table.playing import Playing
@@ -59,3 +60,64 @@ def test_initiative_can_be_rolled_each_round(table):
     fight.do("flee", who="Mara")
     assert (fight.scene.encounter.round, fight.turn) == (3, fight.order[0])
     assert fight.scene["Mara"].initiative is None
+
+
+def horde(table, initiative):
+    sheets = [{"name": "Mara", "side": "party"}, {"name": "Rat", "side": "foes", "count": 4}]
+    file = {"system": "24-system", "tactics": HABITS, "combatants": sheets}
+    return Playing(table, file, start=False, initiative=initiative)
+
+
+def rats(fight):
+    return [member.initiative for member in fight.scene.members[1:]]
+
+
+def test_reinforcements_share_the_roll_of_their_kind(table):
+    fight = horde(table, "rolled")
+    fight.do("start", together=True, faces={"Rat": [12, 12], "Mara": [1, 1]})
+    fight.do("add", sheet={"name": "Rat", "side": "foes", "count": 2, "initiative": -1})
+    assert rats(fight) == [24] * 4 + [23] * 2
+    fight.do("add", sheet={"name": "Rat", "side": "foes"}, faces=[2, 2])
+    assert rats(fight)[-1] == 4
+
+
+def test_a_typed_total_is_its_whole_kinds(table):
+    fight = horde(table, "rolled")
+    fight.do("initiative", who="Rat 2", total=40)
+    fight.do("start", together=True)
+    assert rats(fight) == [40] * 4
+    fight.do("initiative", who="Rat 3", total=-5)
+    assert (rats(fight), fight.order[0]) == ([-5] * 4, "Mara")
+
+
+def test_a_kind_can_roll_together_after_a_switch_to_each_round(table):
+    fight = horde(table, "listed")
+    fight.do("start")
+    fight.do("rules", rules={"initiative": "each_round"}, together=True)
+    for _ in range(5):
+        fight.do("next")
+    assert len(set(rats(fight))) == 1
+    for _ in range(4):
+        fight.do("next")
+    fight.do("next", together=False, faces={"Rat 1": [12, 12], "Rat": [1, 1]})
+    assert rats(fight) == [24, 2, 2, 2]
+
+
+def test_initiative_dice_are_used_by_a_turn_played_by_tactics_or_else_refused(table):
+    fight = horde(table, "each_round")
+    fight.do("flee", who="Rat 4")
+    with pytest.raises(BadInput, match="Rat 4 has fled"):
+        fight.do("start", faces={"Rat 4": [3, 3]})
+    fight.do("start", faces={"Rat": [9, 9], "Mara": [1, 1]})
+    with pytest.raises(BadInput, match="only as a round ends"):
+        fight.do("auto", faces={"Mara": [12, 11]})
+    for _ in range(3):
+        fight.do("next")
+    fight.do("auto", faces={fight.scene["Mara"].identity: [12, 11]})
+    assert fight.scene["Mara"].initiative == 23
+
+
+def test_undo_names_all_of_a_group(table):
+    fight = Playing(table, TWENTYFOUR)
+    fight.do("harm", who=WOLVES, amount=1)
+    assert fight.do("undo")[0].text == "Undone: Wolf 1 is harmed by 1; Wolf 2 is harmed by 1"

@@ -7,6 +7,7 @@ from support import by_habit
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
+from buckler.table.fights import Fights
 from table.playing import Playing
 
 ROLLS = {"Mara": [3, 3], "Raider": [12, 12], "wolf 1": "3 3", "Wolf 2": [1, 1]}
@@ -251,3 +252,45 @@ def test_whatever_is_done_everybody_has_one_turn_a_round_and_every_page_is_drawn
         assert fight.scene.verdict or fight.turn
         fight.pages(random.choice(fight.order or [None]))
     assert fight.scene.encounter.round > 5
+
+
+def coming(fight, count):
+    """Whose turns these are, with the fight read back from the store and a file at each."""
+    names = []
+    for _ in range(count):
+        fight.table = Fights(fight.table.store)
+        now, file = fight.scene.encounter, buckler.loads(buckler.dumps(fight.scene.as_file))
+        in_both = [[each.combatants[n].name for n in each.waiting()] for each in (now, file)]
+        assert in_both[0] == in_both[1]
+        names.append(fight.turn)
+        fight.do("next")
+    return names
+
+
+def test_a_delayed_turn_follows_one_who_is_earlier_in_the_order(table):
+    fight = Playing(table, "ambush")
+    fight.do("give_turn", who="Wolf 2")
+    assert fight.do("delay", after="Raider")[0].text == "Wolf 2 delays until after Raider"
+    assert coming(fight, 4) == ["Raider", "Wolf 2", "Wolf 1", "Mara"]
+    assert fight.order == ["Mara", "Raider", "Wolf 1", "Wolf 2"]
+
+
+def test_a_delayed_turn_follows_one_who_is_given_the_turn(table):
+    fight = Playing(table, "ambush")
+    fight.do("delay", after="Wolf 2")
+    fight.do("give_turn", who="Wolf 2")
+    assert coming(fight, 3) == ["Wolf 2", "Mara", "Wolf 1"]
+
+
+def test_a_delayed_turn_follows_one_who_delays_too(table):
+    fight = Playing(table, "ambush")
+    fight.do("delay", after="Raider")
+    fight.do("delay", after="Wolf 1")
+    assert coming(fight, 4) == ["Wolf 1", "Raider", "Mara", "Wolf 2"]
+
+
+def test_two_who_wait_for_one_go_on_in_the_order_that_they_delayed(table):
+    fight = Playing(table, "ambush")
+    fight.do("delay", after="Wolf 1")
+    fight.do("delay", after="Wolf 1")
+    assert coming(fight, 4) == ["Wolf 1", "Mara", "Raider", "Wolf 2"]

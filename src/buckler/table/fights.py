@@ -25,6 +25,7 @@ from buckler.table.turns import Played
 from buckler.table.waiting import STEPS
 
 _KEPT_SCENES = 32
+_FOR_GROUPS = ("harm", "heal", "condition", "end_condition", "initiative", "add", "bring")
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
 
 
@@ -234,4 +235,7 @@ def _asks(step: Commit) -> bool:
 
 
 def _label(step: Commit) -> str:
-    return str(step.entries[0]["text"])
+    """What a step did: its first entry or, where it did the same to a group, all of theirs."""
+    many = step.action["do"] in _FOR_GROUPS
+    told = takewhile(lambda entry: "kind" not in entry, step.entries[1:] if many else ())
+    return "; ".join(entry["text"] for entry in (step.entries[0], *told))

@@ -13,6 +13,7 @@ from buckler.errors import BadInput
 from buckler.files.disk import Say, silent
 from buckler.table import references
 from buckler.table.combatants import in_state
+from buckler.table.conditions import untimed
 from buckler.table.identity import identity_from, next_of
 from buckler.table.scene import Member, Scene
 
@@ -118,12 +119,11 @@ def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
 
 
 def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
-    support, sheet = old.support, member.stored["sheet"]
+    member, support, sheet = untimed(member), old.support, member.stored["sheet"]
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
     rested = in_state(fresh, support.lasting_state(member.who))
     scene = scene.joined_by(rested, member.id in old.hidden, member.overflow, member.identity)
     carried = replace(scene.members[-1], former=member.former, copy_of=member.copy_of)
-    untimed = tuple(own for own in member.own_conditions if not own.rounds and not own.until)
-    carried = replace(carried, own_conditions=untimed, saved=member.saved)
+    carried = replace(carried, own_conditions=member.own_conditions, saved=member.saved)
     scene = scene.with_members(carried).masking(carried, old.masks.get(member.id))
     return scene.knowing(carried, old.known[member.id][-1]) if member.id in old.known else scene

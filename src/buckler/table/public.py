@@ -10,7 +10,7 @@ from buckler.table import secret_names
 from buckler.table.faces import NO_FACE, Cast, cast_of, told
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.scene import Member, Scene
-from buckler.table.support import Condition, Glance, shown_own
+from buckler.table.support import Condition, Glance, listed, shown_own
 
 _ENTRIES = 30
 
@@ -114,7 +114,7 @@ def _glance(scene: Scene, member: Member, cast: Cast, own: bool, held: bool) -> 
         for each in member.support.suffered(member.who)
     )
     open_ = (_own(scene, member, each, cast) for each in member.own_conditions if not each.hidden)
-    return glance._replace(conditions=(*ruled, *open_))
+    return glance._replace(conditions=listed(ruled, open_))
 
 
 def _own(scene: Scene, bearer: Member, own: OwnCondition, cast: Cast) -> Condition:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from buckler.core.sheet import OwnCondition
 from buckler.core.words import choose, keyword
 from buckler.errors import IllegalMove, under
+from buckler.table.conditions import in_step
 from buckler.table.scene import Member, Scene
 
 
@@ -26,7 +27,7 @@ def followed(before: Scene, after: Scene) -> Scene:
             timed = tuple(_timed(after, own, as_given not in known) for as_given, own in pairs)
             new = new if timed == new.own_conditions else replace(new, own_conditions=timed)
         changed += [new] * (new is not member)
-    return after.with_members(*changed) if changed else after
+    return in_step(before, after.with_members(*changed) if changed else after)
 
 
 def check_targets(before: Scene, after: Scene) -> None:
@@ -66,10 +67,7 @@ def _holder(scene: Scene, member: Member) -> str:
 
 def _timed(scene: Scene, own: OwnCondition, is_new: bool) -> OwnCondition:
     names = [member.name for member in scene.members]
-    if not own.whose or own.whose in names:
+    if not own.whose or not is_new:
         return own
-    if is_new:
-        with under("whose"):
-            return own.model_copy(update={"whose": choose(own.whose, names, "combatant")})
-    # It counted the turns of one who has been removed, so the rounds' ends take their place.
-    return own.model_copy(update={"whose": None, "until": None, "rounds": own.rounds or 1})
+    with under("whose"):
+        return own.model_copy(update={"whose": choose(own.whose, names, "combatant")})

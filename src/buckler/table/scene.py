@@ -18,7 +18,7 @@ from buckler.errors import BadInput
 from buckler.table.combatants import from_sheet, in_state, spelled_out, state_of
 from buckler.table.identity import identity_from, is_identity, new_identity, number_in
 from buckler.table.public_names import InView, Known, PublicName, introduced
-from buckler.table.support import Glance, TableSupport, merged, shown_own, support_for
+from buckler.table.support import Glance, TableSupport, listed, merged, shown_own, support_for
 
 
 def kind_and_number(name: str) -> tuple[str, int | None]:
@@ -60,6 +60,8 @@ class Member:
     """It lasts through renames, downloads, the library and later fights."""
     copy_of: str = field(default="", kw_only=True)
     """Wolf, for a Wolf 2 that the table numbered. A number that a person typed is not one."""
+    weapon_ids: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """By name, the identities of the weapons that edits have added or renamed."""
 
     @property
     def kind(self) -> str:
@@ -77,7 +79,7 @@ class Member:
     @cached_property
     def glance(self) -> Glance:
         own = (shown_own(each, self.name) for each in self.own_conditions)
-        conditions = (*self.support.suffered(self.who), *own)
+        conditions = listed(self.support.suffered(self.who), own)
         return self.support.glance(self.who)._replace(conditions=conditions)
 
     @cached_property
@@ -94,6 +96,7 @@ class Member:
             **({"overflow": self.overflow} if self.overflow else {}),
             **({"former": self.former} if self.former else {}),
             **({"copy_of": self.kind} if self.kind != self.name else {}),
+            **({"weapon_ids": self.weapon_ids} if self.weapon_ids else {}),
             **({"saved": self.saved} if self.saved else {}),
         }
 
@@ -105,22 +108,12 @@ class Member:
             lost[track.key] = max(track.lost, lost.get(track.key, 0) * (track.lost == track.room))
         return lost
 
-    def refitted(
-        self,
-        fresh: Combatant,
-        renamed: Mapping[str, str] | None = None,
-        damage: Mapping[str, int] | None = None,
-    ) -> Self:
-        """With the sheet of `fresh`, and its own `damage` or another. `renamed` is of weapons."""
+    def refitted(self, fresh: Combatant, damage: Mapping[str, int] | None = None) -> Self:
+        """With the sheet of `fresh`, and its own `damage` or another."""
         support, tracks = self.support, self.support.tracks(self.who)
         lost = self.damage if damage is None else dict(damage)
         counted = {track.path[0] for track in tracks}
         state = {name: value for name, value in state_of(self.who).items() if name not in counted}
-        for before, after in (renamed or {}).items():
-            old, new = (f"{support.wear}.{keyword(name)}" for name in (before, after))
-            lost[new] = lost.pop(old, 0)
-            if state.get("weapon") == before:
-                state["weapon"] = after
         for track in support.tracks(fresh):
             state = merged(state, track.written(taken := lost.pop(track.key, 0)))
             lost[track.key] = taken * (taken > track.room)

@@ -34,6 +34,7 @@ def stored(scene: Scene) -> dict[str, Any]:
         "attacks_made": now.turn.attacks_made if now.turn else 0,
         "acted": sorted(ids[n] for n in now.acted),
         "delayed": [[ids[n], made] for n, made in now.delayed],
+        "awaited": [[ids[n], ids[after]] for n, after in now.awaited],
         "pending": pending,
         "hidden": sorted(scene.hidden),
         "party": scene.party,
@@ -55,6 +56,7 @@ def restored(data: dict[str, Any]) -> Scene:
         member = Member(each["id"], who, support_for(game), *own, link and Link(*link))
         conditions = tuple(map(OwnCondition.read, each.get("own_conditions", ())))
         member = replace(member, identity=each.get("identity", member.identity))
+        member = replace(member, weapon_ids=each.get("weapon_ids", {}))
         members.append(replace(member, own_conditions=conditions, copy_of=each.get("copy_of", "")))
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
@@ -69,6 +71,7 @@ def restored(data: dict[str, Any]) -> Scene:
         turn=turn and Turn(index[turn], data["attacks_made"]),
         acted=frozenset(index[n] for n in acted),
         delayed=tuple(Turn(index[n], made) for n, made in data.get("delayed", ())),
+        awaited=tuple((index[n], index[after]) for n, after in data.get("awaited", ())),
     )
     if attack := data["pending"] or {}:
         pending = Pending(

@@ -1,6 +1,6 @@
 """What a game gives the table. The defaults serve a game that gives nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
@@ -9,14 +9,19 @@ from typing import Any, ClassVar, NamedTuple
 from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, Game, Steps
 from buckler.core.sheet import OwnCondition
-from buckler.core.words import counted, keyword, plain
-from buckler.errors import BadInput
+from buckler.core.words import counted, keyword, plain, shown
+from buckler.errors import BadInput, IllegalMove
 from buckler.table.combatants import in_state, state_of
 
 Written = dict[str, Any]
 """A sheet's `state` field, as plain data."""
 Wording = Mapping[str, Mapping[str, Any]]
 """By a field's dotted name, what to change of its `web.forms.Field`."""
+
+HELPLESS = "helpless"
+CAUGHT_OUT = (HELPLESS, "unaware")
+"""F4: switches of a state, which the table gives and ends as it does conditions."""
+FOR_GOOD = "when the game master says"
 
 
 class Gauge(NamedTuple):
@@ -110,6 +115,8 @@ class TableSupport:
     """The one of them that has a holder."""
     wear: ClassVar[str] = ""
     """The field of a state that has a track for each weapon."""
+    held: ClassVar[tuple[str, ...]] = ()
+    """The fields of a state that name a weapon."""
 
     def health(self, who: Combatant) -> list[Track]:
         """The field of its state that leaves it no health when it is 0, if there is one."""
@@ -155,6 +162,30 @@ class TableSupport:
     def without_condition(self, who: Combatant, name: str) -> Combatant:
         raise NotImplementedError
 
+    def condition_names(self, who: Combatant) -> tuple[str, ...]:
+        switches = (name for name in CAUGHT_OUT if name in type(who.sheet.state).model_fields)
+        return (*self.conditions, *switches)
+
+    def ailments(self, who: Combatant) -> list[str]:
+        """Those of its `condition_names` that it has."""
+        switches = (name for name in CAUGHT_OUT if state_of(who).get(name))
+        return [*(each.name for each in self.suffered(who)), *switches]
+
+    def suffers(self, who: Combatant, name: str) -> bool:
+        return keyword(name) in self.ailments(who)
+
+    def afflicted(self, who: Combatant, name: str, holder: str | None = None) -> Combatant:
+        if (name := keyword(name)) in CAUGHT_OUT:
+            return self.patched(who, {name: True})
+        if name == self.holding and not (holder := holder or who.holder):
+            raise IllegalMove(f"Nobody holds {who.name}.")
+        return self.with_condition(who, name, holder)
+
+    def relieved(self, who: Combatant, name: str) -> Combatant:
+        if (name := keyword(name)) in CAUGHT_OUT:
+            return self.patched(who, {name: False})
+        return self.without_condition(who, name)
+
     def lasting_state(self, who: Combatant) -> Written:
         """What it takes of its state to another fight."""
         lasting = self.lasting_fields(who)
@@ -186,9 +217,17 @@ class TableSupport:
         """The state that `old` takes to a new sheet, less what that has no part for."""
         return state
 
+    def in_hand(self, who: Combatant) -> str:
+        """The weapon that one who is in the fight is seen to hold."""
+        return who.fighter.attack(who.state).weapon
+
     def renamed(self, old: Any, new: Any) -> Any:
-        """A sheet's new weapon as the old one under another name, or None if it isn't that."""
+        """A weapon under a new name, with what the old name gave it; or None if it is another."""
         return new
+
+    def why_not(self, attacker: Combatant, orders: Any) -> dict[str, str]:
+        """For each of these orders that it can't obey, the reason in a few words."""
+        return {}
 
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         """The defaults and options of the orders for an attack between these two."""
@@ -230,11 +269,35 @@ def shown_own(own: OwnCondition, bearer: str, told: bool = False) -> Condition:
         turn = plain(own.until).replace("this turn", "turn")
         ends = f"as {own.whose or bearer}’s {turn}"
     elif own.rounds:
-        point = f"{own.whose}’s turn starts" if own.whose else "the round ends"
+        point = f"{own.whose}’s turn starts" if own.whose else f"{bearer}’s turn ends"
         ends = f"in {counted(own.rounds, 'round')}" + f", as {point}" * (not told)
     else:
-        ends = "when the game master says"
+        ends = FOR_GOOD
     return Condition(own.name, own.note, ends, hidden=own.hidden)
+
+
+def listed(ruled: Iterable[Condition], own: Iterable[Condition]) -> tuple[Condition, ...]:
+    """The game's conditions and then the others. One of the game's shows its own time and note."""
+    found, others = {each.name: each for each in ruled}, []
+    for each in own:
+        if rule := None if each.hidden else found.get(keyword(each.name)):
+            does = "; ".join(filter(None, (rule.does, each.does)))
+            ends = rule.ends if each.ends == FOR_GOOD else each.ends
+            found[rule.name] = rule._replace(does=does, ends=ends)
+        else:
+            others.append(each)
+    return (*found.values(), *others)
+
+
+def label(field: str) -> str:
+    """A field's name as people say it."""
+    words = {"dc": "DC", "hp": "hit points", "max": "most", "crit": "critical"}
+    return " ".join(words.get(word, word) for word in field.split("_"))
+
+
+def said(value: object) -> str:
+    """A house rule's value as people say it."""
+    return ("yes" if value else "no") if isinstance(value, bool) else plain(shown(value))
 
 
 def looks(left: int, full: int) -> str:

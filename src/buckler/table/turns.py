@@ -29,14 +29,38 @@ class Played(NamedTuple):
             attacker, defender, orders, *_ = now.pending
             check_turn(self.scene, self.scene.members[attacker])
             check_size(self.scene, now.combatants[attacker], now.combatants[defender], orders)
+        if woken := self._woken(events):
+            now, events = machine.apply(woken, answer)
         return self._after(now, events)
 
     def settled(self) -> "Played":
-        return self._after(*machine.settle(self.scene.encounter))
+        before = self.scene.encounter
+        now, events = machine.settle(before)
+        if woken := self._woken(events):
+            now, events = machine.settle(woken)
+        if before.turn and before.current and before.current.fled:
+            events = (machine.TurnEnded(before.turn.who), *events)  # conditions count this turn too
+        return self._after(now, events)
+
+    def _woken(self, events: machine.Events) -> Encounter | None:
+        """The position to go on from instead, if these events end somebody's helplessness.
+
+        It must be able to act before the next turn is picked, or it would lose its place.
+        """
+        before = self.scene.encounter
+        by_turn, by_round = (
+            conditions.woken(self.scene, [event for event in events if isinstance(event, kind)])
+            for kind in (machine.TurnEnded, machine.RoundBegan)
+        )
+        if not by_turn and not by_round:
+            return None
+        return before.replacing(
+            by_round | by_turn, acted=before.acted | (by_round.keys() - by_turn)
+        )
 
     def _after(self, now: Encounter, events: machine.Events) -> "Played":
         """What ends with a turn or a round is told before the next one's heading."""
-        scene = self.scene.at(now)
+        scene = conditions.kept_up(self.scene, self.scene.at(now))
         opening = [event for event in events if isinstance(event, machine.TurnBegan)]
         closing = [event for event in events if not isinstance(event, machine.TurnBegan)]
         begins = {scene.members[event.who].id for event in opening}
@@ -52,7 +76,7 @@ class Played(NamedTuple):
             *(entry for entry in news if not begins.isdisjoint(entry.who)),
             *ended_later,
         )
-        return Played(scene, (*self.entries, *entries))
+        return Played(conditions.in_step(self.scene, scene), (*self.entries, *entries))
 
     def habit(self, random: Random) -> machine.Answer:
         """What tactics answer to the decision at hand."""
@@ -83,11 +107,9 @@ def _entries(before: Scene, scene: Scene, events: machine.Events) -> Iterator[En
     for event in events:
         match event:
             case machine.RoundBegan(number):
-                yield Entry(kind="round", text=f"Round {number}", told=f"Round {number}")
+                yield Entry.of(f"Round {number}", told=True, kind="round")
             case machine.TurnBegan(index, resumed):
-                member = scene.members[index]
-                text = f"{member.name}’s turn{' goes on' * resumed}"
-                yield Entry(kind="turn", text=text, who=(member.id,))
+                yield Entry.of(scene.members[index], f"’s turn{' goes on' * resumed}", kind="turn")
             case machine.TurnEnded(index):
                 yield from conditions.toll_of_the_turn(before.members[index])
             case Exchange():
@@ -105,6 +127,14 @@ def unseen(scene: Scene, attacker: Member) -> list[int]:
 def check_turn(scene: Scene, member: Member) -> None:
     if member is scene.current and member.who.fighter.loses_turn(member.who.state):
         raise IllegalMove(f"{member.name} loses this turn. End its condition to let it act.")
+
+
+def check_orders(attacker: Member, orders: Orders) -> None:
+    """Refuse orders that the rules would replace with others, as a broken weapon's are."""
+    for order, reason in attacker.support.why_not(attacker.who, orders).items():
+        value = getattr(orders, order)
+        does = f"use the {value}" if order == "weapon" else f"make a {value} attack"
+        raise IllegalMove(f"{attacker.name} can't {does}: {reason}.")
 
 
 def check_size(scene: Scene, attacker: Combatant, defender: Combatant, orders: Orders) -> None:

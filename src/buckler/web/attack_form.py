@@ -14,9 +14,10 @@ from buckler.errors import BucklerError
 from buckler.table.fights import Logged
 from buckler.table.scene import Member, Scene
 from buckler.table.support import Wording
-from buckler.table.turns import check_size, check_turn, unseen
+from buckler.table.turns import check_orders, check_size, check_turn, unseen
 from buckler.table.waiting import Wait, declared_option, rolls_by, waiting
 from buckler.web import forms, maneuver_form
+from buckler.web.maneuver_form import offers
 
 _ORDER = "orders."
 
@@ -65,7 +66,8 @@ class AttackForm:
 
 
 def _moment(scene: Scene, log: Sequence[Logged], attacker: str | None) -> str:
-    member = next((each for each in scene.members if each.name == attacker), scene.current)
+    named = (each for each in scene.members if attacker in (each.identity, each.name))
+    member = next(named, scene.current)
     entries = ((item.place, entry) for item in log for entry in reversed(item.entries))
     attacks = (
         place
@@ -81,8 +83,8 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
         return _under_way(scene, wait, log, aim)
     now, named = scene.encounter, {aim[role] for role in ("attacker", "defender") if aim.get(role)}
     moved_on = aim.get("moment") not in (None, _moment(scene, log, aim.get("attacker")))
-    if moved_on or not named <= {member.name for member in scene.members}:
-        aim = {}  # the fight has moved on, or one of them has been removed or renamed
+    if moved_on or not named <= {word for m in scene.members for word in (m.identity, m.name)}:
+        aim = {}  # the fight has moved on, or one of them is gone
     moment = _moment(scene, log, aim.get("attacker"))
     if not now.round:
         return AttackForm(scene.current, moment)
@@ -125,6 +127,24 @@ def _under_way(
     return form
 
 
+def _as_possible(
+    scene: Scene, attacker: Member, weapon: str | None, box: forms.Field
+) -> forms.Field:
+    """The box for one of the attacker's orders, as it can obey them with the weapon picked."""
+    who, support, game = attacker.who, scene.support, scene.encounter.game
+    if box.name not in support.own_orders or not box.shown:
+        return box
+    barred = {}
+    for word in (option if isinstance(option, str) else option[0] for option in box.options):
+        orders = read_orders(game, {"weapon": weapon, box.name: word})
+        if reason := support.why_not(who, orders).get(box.name):
+            barred[word] = reason
+    if box.default in barred:
+        made = who.fighter.attack(who.state, read_orders(game, {"weapon": weapon}))
+        box = box._replace(default=dict(made.orders).get(box.name))
+    return box._replace(barred=barred)
+
+
 def _weigh(
     scene: Scene, form: AttackForm, attacker: Member, defender: Member, defense: str | None
 ) -> None:
@@ -138,13 +158,17 @@ def _weigh(
     wordings = [support.wording, usual, support.orders(striker, target)]
     if form.maneuver:
         wordings.append(support.maneuver_orders(form.maneuver))
-    form.offers = [] if form.declared else list(maneuver_form.offers(scene, attacker, defender))
-    orders = form.orders | ({"maneuver": form.maneuver} if form.maneuver else {})
-    form.defender, form.fields = (
-        defender,
-        [*forms.fields(now.game.orders, "orders", *wordings).values()],
+    form.offers = [] if form.declared else [*offers(scene, attacker, defender, form.orders)]
+    orders = (
+        maneuver_form.taken(scene, form.maneuver, form.orders) if form.maneuver else form.orders
     )
-    check_size(scene, striker, target, read_orders(now.game, orders))
+    fields = forms.fields(now.game.orders, "orders", *wordings).values()
+    form.defender, form.fields = defender, [*fields]
+    given = read_orders(now.game, orders)
+    if not form.declared:
+        form.fields = [_as_possible(scene, attacker, given.weapon, field) for field in fields]
+        check_orders(attacker, given)
+    check_size(scene, striker, target, given)
     found = form.odds = odds(now, striker.name, target.name, **orders)
     form.picked = defense in [option.defense for option in found.options]
     if defense is None or not form.picked:

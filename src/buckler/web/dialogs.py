@@ -10,12 +10,13 @@ from markupsafe import Markup
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword
 from buckler.errors import BadInput
-from buckler.table import new_fight
+from buckler.table import new_fight, weapons
 from buckler.table.actions.roster import described, edited, read_sheet
 from buckler.table.errors import NotFound
 from buckler.table.fights import Moment
+from buckler.table.identity import next_of
 from buckler.table.initiative import has_initiative
-from buckler.table.scene import Member, numbered
+from buckler.table.scene import Member
 from buckler.table.store import new_token
 from buckler.web import forms
 from buckler.web.pages import example_games, facing
@@ -48,14 +49,17 @@ def combatant(now: Now, number: int) -> HTMLResponse:
     return _dialog("combatant", now, member=member, fields=fields, has_initiative=rolls)
 
 
-def _sheet(now: Moment, **values: object) -> HTMLResponse:
-    return _dialog("sheet", now, fields=_fields(now, "sheet"), common=Sheet.model_fields, **values)
+def _sheet(now: Moment, fields: dict[str, forms.Field], **values: object) -> HTMLResponse:
+    return _dialog("sheet", now, fields=fields, common=Sheet.model_fields, **values)
 
 
 @router.get("/edit/{number}")
 def edit(now: Now, number: int) -> HTMLResponse:
     member = _member(now, number)
-    return _sheet(now, member=member, sheet=member.who.sheet.written())
+    fields = _fields(now, "sheet")
+    if "weapons" in fields:
+        fields["weapons"] = fields["weapons"]._replace(identities=weapons.identities(member))
+    return _sheet(now, fields, member=member, sheet=member.who.sheet.written())
 
 
 @router.get("/add")
@@ -64,12 +68,14 @@ def add(now: Now, like: int | None = None, creature: str | None = None) -> HTMLR
     sheet: dict[str, Any] = {"side": members[-1].who.side if members else "party"}
     if creature:
         sheet = read_sheet(now.scene, {"creature": creature, "side": _foes(now)}).written()
-        if keyword(sheet["name"]) in map(keyword, taken := now.scene.names_taken()):
-            sheet["name"] = numbered(sheet["name"], taken)
+        sheet["copy_of"] = sheet["name"]
     if like is not None:
-        model = _member(now, like).who
-        sheet = model.sheet.written() | {"name": numbered(model.name, (m.name for m in members))}
-    return _sheet(now, member=None, sheet=sheet, hidden=like in now.scene.hidden)
+        model = _member(now, like)
+        sheet = model.who.sheet.written() | {"copy_of": model.kind}
+    if any(keyword(each.kind) == keyword(sheet.get("copy_of", "")) for each in members):
+        sheet["name"] = next_of(sheet["copy_of"], now.scene.names_taken())
+    fields, hidden = _fields(now, "sheet"), like in now.scene.hidden
+    return _sheet(now, fields, member=None, sheet=sheet, hidden=hidden)
 
 
 @router.get("/bestiary")
@@ -89,8 +95,9 @@ def preview(now: Now, sheet: dict[str, Any], who: str | None = None) -> HTMLResp
     """How a half-written sheet reads so far: a newcomer's, or the one that `who` would get."""
     scene = now.scene
     try:
+        sheet, claims = weapons.without_claims(sheet)
         read = read_sheet(scene, {"name": "?", "side": "?"} | sheet)
-        shown = edited(scene, scene[who], read)[0].who if who else described(scene, read)[0]
+        shown = edited(scene, scene[who], read, claims)[0].who if who else described(scene, read)[0]
     except BadInput as error:
         return _dialog("preview", now, who=None, problems=error.problems)
     return _dialog("preview", now, who=shown)

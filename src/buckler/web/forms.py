@@ -1,12 +1,12 @@
 """A game's models as the fields of a form. templates/forms.html draws them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from buckler.core.fields import Model
-from buckler.core.words import plain, shown
-from buckler.table.support import Wording
+from buckler.core.words import shown
+from buckler.table.support import Wording, label
 
 Schema = dict[str, Any]
 _WORDING: Wording = {
@@ -41,6 +41,10 @@ class Field(NamedTuple):
     """What a list holds."""
     key: str | None = None
     shown: bool = True
+    barred: Mapping[str, str] = {}
+    """The options that can't be picked, each with the reason."""
+    identities: Mapping[str, str] | None = None
+    """For a list of things that keep their identity through an edit: theirs, by name."""
 
 
 def fields(model: type[Model], name: str, *wordings: Wording) -> dict[str, Field]:
@@ -60,7 +64,7 @@ def fields(model: type[Model], name: str, *wordings: Wording) -> dict[str, Field
         name, default = path.rpartition(".")[2], node.get("default")
         found = Field(
             name,
-            plain(name).capitalize(),
+            capitalized(label(name)),
             frozenset(kind.get("type", "string") for kind in taken),
             required,
             default,
@@ -80,6 +84,11 @@ def fields(model: type[Model], name: str, *wordings: Wording) -> dict[str, Field
         return found
 
     return field(name, schema).parts
+
+
+def capitalized(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves a DC alone."""
+    return words[:1].upper() + words[1:]
 
 
 @cache

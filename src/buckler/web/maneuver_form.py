@@ -1,10 +1,10 @@
 """The maneuvers that the attack's form offers in its place, each with its exact chance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from buckler.engine.exact.odds import Odds, odds
-from buckler.errors import IllegalMove
+from buckler.errors import BadInput, IllegalMove
 from buckler.table.scene import Member, Scene
 
 
@@ -16,12 +16,21 @@ class Offer(NamedTuple):
     refusal: str = ""
 
 
-def offers(scene: Scene, actor: Member, target: Member) -> Iterator[Offer]:
+def taken(scene: Scene, maneuver: str, orders: Mapping[str, str]) -> dict[str, str]:
+    """The orders for a maneuver: those given for the attack that it has a box for."""
+    differs = scene.support.maneuver_orders(maneuver)
+    kept = {k: v for k, v in orders.items() if differs.get(f"orders.{k}", {}).get("shown", True)}
+    return kept | {"maneuver": maneuver}
+
+
+def offers(
+    scene: Scene, actor: Member, target: Member, orders: Mapping[str, str]
+) -> Iterator[Offer]:
     for name in scene.encounter.game.maneuvers:
         key = scene.support.wording.get(f"maneuver.{name}", {}).get("key")
         try:
-            found = odds(scene.encounter, actor.name, target.name, maneuver=name)
-        except IllegalMove as error:
+            found = odds(scene.encounter, actor.name, target.name, **taken(scene, name, orders))
+        except (BadInput, IllegalMove) as error:
             yield Offer(name, target, key, None, str(error))
         else:
             yield Offer(name, target, key, found)
@@ -29,7 +38,7 @@ def offers(scene: Scene, actor: Member, target: Member) -> Iterator[Offer]:
 
 def at_holder(scene: Scene, actor: Member) -> list[Offer]:
     """Those that have only one possible target, and so needn't wait for one to be picked."""
-    found = offers(scene, actor, scene[actor.who.holder]) if actor.who.holder else ()
+    found = offers(scene, actor, scene[actor.who.holder], {}) if actor.who.holder else ()
     return [offer for offer in found if offer.odds and offer.odds.attack.at_holder]
 
 

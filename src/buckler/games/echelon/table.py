@@ -6,7 +6,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.dice import Pool
 from buckler.core.game import AnyAttack
 from buckler.games.echelon.fighter import EchelonFighter
-from buckler.games.echelon.sheet import TIERS
+from buckler.games.echelon.sheet import TIERS, EchelonOrders
 from buckler.table.support import TableSupport, Track, Wording
 
 
@@ -41,6 +41,13 @@ class EchelonTable(TableSupport):
         full = cast(EchelonFighter, who.fighter).uses
         uses = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
         return self.health(who) + [uses] * bool(full)
+
+    def why_not(self, attacker: Combatant, orders: EchelonOrders) -> dict[str, str]:
+        made = attacker.fighter.attack(attacker.state, orders)
+        distance = dict(made.orders)["distance"]
+        if orders.distance in (None, distance):
+            return {}
+        return {"distance": f"{made.weapon} is {distance} only"}
 
     def own_part(self, aim: Any) -> Any:
         return aim

@@ -6,15 +6,15 @@ from buckler.core.combatant import Combatant
 from buckler.core.game import Steps
 from buckler.core.words import choose, plain
 from buckler.errors import IllegalMove, under
-from buckler.games.twentyfour import body, catalogue, limbs
+from buckler.games.twentyfour import attack, body, catalogue, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Place, Tracks
 from buckler.games.twentyfour.conditions import CONDITIONS, Status
 from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
 from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN, barred
-from buckler.games.twentyfour.sheet import Weapon
-from buckler.games.twentyfour.state import ONCE_A_FIGHT, cover_key, tiredness
+from buckler.games.twentyfour.sheet import TwentyFourOrders, Weapon
+from buckler.games.twentyfour.state import ONCE_A_FIGHT, cover_key, intact, tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
 from buckler.table.combatants import in_state, state_of
 from buckler.table.support import (
@@ -73,8 +73,13 @@ class TwentyFourTable(TableSupport):
     holding = "grabbed"
     terrain = ("cover", "concealment", "object")
     wear = "integrity"
+    held = ("weapon", "in_hand")
     wording: ClassVar[Wording] = {
         **{f"sheet.{skill}": {"hint": "0 to 6"} for skill in ("melee", "ranged", "athletics")},
+        **{
+            f"sheet.{item}": {"title": f"{item.capitalize()}: yes, or its integrity", "hint": "no"}
+            for item in ("shield", "object")
+        },
         "sheet.hold_cover": {"title": "Holds cover with the legs"},
         "sheet.body": {"title": "Body: the wounds that stop each part, or 0 for no such part"},
         "sheet.weapons.#.name": {"hint": "sword, bow, or your own"},
@@ -91,7 +96,7 @@ class TwentyFourTable(TableSupport):
         "sheet.tactics.defense": {"hint": "best, greedy, or parry, shield"},
         **{
             f"sheet.state.{field}": {"shown": False}
-            for field in ("spent", "held", "weapon", "cover", "conditions", "grabbed_by", "used")
+            for field in ("spent", "held", *held, "cover", "conditions", "grabbed_by", "used")
         },
         "orders.maneuver": {"shown": False},
         **{f"maneuver.{name}": {"key": key, "hint": does} for name, key, does in _MANEUVERS},
@@ -214,8 +219,9 @@ class TwentyFourTable(TableSupport):
             state["used"] = sorted(was.used & build.traits)
             if cover == was.cover and was.cover_integrity:
                 state = merged(state, {"integrity": {cover_key(build): was.cover_integrity}})
-            if state.get("weapon") not in fresh.fighter.weapon_names:
-                state.pop("weapon", None)
+            for field in self.held:
+                if state.get(field) not in fresh.fighter.weapon_names:
+                    state.pop(field, None)
             if not build.marks.main_arm:
                 state["spent"] = [limb for limb in state.get("spent", ()) if limb == "legs"]
         working = body.fitness(build.marks, Tracks(**state.get("wounds", {}))).working
@@ -229,12 +235,30 @@ class TwentyFourTable(TableSupport):
         }
 
     def renamed(self, old: Any, new: Any) -> Any:
-        if new.name not in catalogue.WEAPONS:
-            given = {field: getattr(new, field) for field in new.model_fields_set}
-            new = Weapon.read(catalogue.WEAPONS.get(old.name, {}) | given)
-        elif old.name in catalogue.WEAPONS:
-            return None
-        return new if (new.hands, new.range) == (old.hands, old.range) else None
+        """A sword that is given the name axe is replaced by the catalogue's axe."""
+        if new.name in catalogue.WEAPONS:
+            return None if old.name in catalogue.WEAPONS else new
+        given = {field: getattr(new, field) for field in new.model_fields_set}
+        return Weapon.read(catalogue.WEAPONS.get(old.name, {}) | given)
+
+    def in_hand(self, who: Combatant) -> str:
+        held = cast(TwentyFourFighter, who.fighter).in_hand(who.state)
+        return held.weapon.name if held else ""
+
+    def why_not(self, attacker: Combatant, orders: TwentyFourOrders) -> dict[str, str]:
+        build, state, reasons = build_of(attacker), attacker.state, {}
+        fit, used = body.fitness(build.marks, state.wounds), attacker.fighter.attack(state, orders)
+        named = attacker.fighter.weapon_named(orders.weapon)
+        if named not in (None, used.weapon) and orders.maneuver in (None, "break_cover"):
+            broken = named in build.slots and not state.gear[build.slots[named]]
+            arm = "off arm" if "main_arm" in fit.working else "main arm"
+            disabled = f"the {arm} is disabled" if build.marks.main_arm else "it takes an arm"
+            reasons["weapon"] = "it is broken" if broken else disabled
+        if orders.style == "full":
+            held = build.in_hand(None, used.weapon, fit.working, intact(state.gear))
+            if reason := attack.readiness(held, fit, 0, 0, state.status.conditions).no_full_attack:
+                reasons["style"] = f"it {reason}"
+        return reasons
 
     def own_part(self, aim: Any) -> Any:
         return aim._replace(pressure=0)

@@ -1,5 +1,6 @@
 """Everything that can be done to a fight. The page and the bots send the same actions."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 from random import Random
@@ -68,9 +69,17 @@ def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -
         references.check_targets(scene, after)
     if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
         raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
-    if entries[0].kind == "change" and action.do != "save" and stored(after) == stored(scene):
-        whose = "".join(f" for {each.name}" for each in scene.members if each.id in entries[0].who)
-        entries = (Entry(text=f"Nothing changes{whose}", who=entries[0].who),)
+    if entries[0].kind == "change" and action.do != "save" and _same(after, scene):
+        named = {id for entry in entries for id in entry.who}
+        whose = ", ".join(each.name for each in scene.members if each.id in named)
+        lines = tuple(line for entry in entries for line in entry.lines)
+        entries = (
+            Entry(
+                text="Nothing changes" + f" for {whose}" * bool(whose),
+                who=entries[0].who,
+                lines=lines,
+            ),
+        )
     after, entries = Played(after, entries).settled()
     if _stalled(after):
         after, entries = rolled_again(Played(after, entries), random)
@@ -97,6 +106,11 @@ def _as_seen(scene: Scene, entry: Entry) -> Entry:
             "known_to": (*entry.known_to, *asked),
         }
     )
+
+
+def _same(one: Scene, other: Scene) -> bool:
+    """Compared as JSON, since to Python a shield of `True` equals one of integrity 1."""
+    return json.dumps(stored(one), sort_keys=True) == json.dumps(stored(other), sort_keys=True)
 
 
 def _stalled(scene: Scene) -> bool:

@@ -13,10 +13,11 @@ from buckler.core.words import counted
 from buckler.errors import BadInput, IllegalMove, under
 from buckler.table import attack_log
 from buckler.table.actions.base import Group, SceneAction, logged, members_of
+from buckler.table.actions.turns import MayBeginRound
 from buckler.table.dice import Typed, throw
 from buckler.table.initiative import end_turn
 from buckler.table.scene import Scene
-from buckler.table.turns import Played
+from buckler.table.turns import Played, check_orders
 from buckler.table.waiting import declared_option, waiting
 
 Faces = Annotated[
@@ -40,11 +41,16 @@ class _Declaration(SceneAction):
     def declared(self, scene: Scene) -> Scene:
         now = scene.encounter
         with under("orders"):
-            orders = read_orders(now.game, self.orders).written()
-        attacker = now.index(self.attacker) if self.attacker else None
+            orders = read_orders(now.game, self.orders)
+        attacker = scene.index(scene[self.attacker]) if self.attacker else None
         choices = keyed(self.choices, scene.support.choices or self.choices, "choice")
-        declared = machine.Declare(now.index(self.defender), orders, attacker, choices)
-        return replace(Played(scene).then(declared).scene, ask=self.ask)
+        defender = scene.index(scene[self.defender])
+        scene = Played(scene).then(machine.Declare(defender, orders.written(), attacker, choices))[
+            0
+        ]
+        if wait := waiting(scene):
+            check_orders(wait.attacker, orders)
+        return replace(scene, ask=self.ask)
 
 
 class Attack(_Declaration):
@@ -114,7 +120,7 @@ class Choose(SceneAction):
         return _told(Played(scene).then(answer(self.answer)))
 
 
-class Auto(SceneAction):
+class Auto(MayBeginRound):
     """Play the rest of this turn by tactics, the defenders' too, and begin the next."""
 
     do: Literal["auto"]
@@ -130,6 +136,7 @@ class Auto(SceneAction):
             raise IllegalMove(
                 "An attack is waiting on a choice or a roll. Finish it first, or undo."
             )
+        scene = self.grouped(scene)
         played, turn = Played(scene), scene.encounter.turn
         asked = {member.id for member in members_of(scene, self.wait_for or ())}
         while turn and not isinstance(answer := played.habit(random), machine.EndTurn):
@@ -143,7 +150,7 @@ class Auto(SceneAction):
                 return before if before.entries else _told(Played(replace(played.scene, ask=True)))
         if turn and scene.current and not played.entries and not turn.attacks_made:
             played = logged(scene, f"{scene.current.name} makes no attack", scene.current)
-        return played if played.scene.verdict else end_turn(played, random)
+        return played if played.scene.verdict else end_turn(played, random, self.faces)
 
 
 def _awaits(scene: Scene, step: str) -> bool:

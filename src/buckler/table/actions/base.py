@@ -29,7 +29,6 @@ class SceneAction(Action):
 class Edited(NamedTuple):
     who: Combatant
     text: str
-    told: str | None = None
     steps: Steps = ()
     does: tuple[Part, ...] = ()
     """What the players read after its name, if they are told."""
@@ -53,7 +52,7 @@ def changed(played: Played, member: Member, done: Edited) -> Played:
     steps = tuple(Line(text=step.text, rule=step.rule, about=about) for step in done.steps)
     lines = steps or changes(member.id, member.who, done.who)
     entry = Entry.of(done.text, told=done.does and (member, " ", *done.does), lines=lines)
-    entry = entry.model_copy(update={"who": entry.who or about, "told": entry.told or done.told})
+    entry = entry.model_copy(update={"who": entry.who or about})
     return Played(scene.at(scene.encounter.with_combatants(done.who)), (*played.entries, entry))
 
 

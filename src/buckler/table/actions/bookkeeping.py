@@ -8,11 +8,13 @@ from pydantic import Field
 
 from buckler import limits
 from buckler.core.fields import Listed, Name, Note, Switch, keyed
-from buckler.core.words import choose, plain, shown
+from buckler.core.words import choose
 from buckler.errors import BadInput, under
+from buckler.table import secret_names
 from buckler.table.actions.base import Action, SceneAction, logged, without_gaps
-from buckler.table.log import Entry, Line
+from buckler.table.log import Entry, Line, Said
 from buckler.table.scene import Scene
+from buckler.table.support import label, said
 from buckler.table.turns import Played
 
 
@@ -22,12 +24,14 @@ class AddNote(SceneAction):
     do: Literal["note"]
     text: Note
     public: Switch = Field(default=False, description="Whether the players see it.")
+    anyway: Switch = Field(default=False, description="Even if it holds a secret name.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if not self.text:
             raise BadInput("A note can't be empty.", "text")
-        told = self.text if self.public else None
-        return Played(scene, (Entry(kind="note", text=self.text, told=told),))
+        if self.public and not self.anyway:
+            secret_names.check(scene, text=self.text)
+        return Played(scene, (Entry.of(Said(self.text), told=self.public, kind="note"),))
 
 
 class SetRules(SceneAction):
@@ -35,6 +39,7 @@ class SetRules(SceneAction):
 
     do: Literal["rules"]
     rules: dict[str, Any]
+    together: Switch | None = Field(default=None, description="As for `start`.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         was = scene.encounter.rules
@@ -45,10 +50,14 @@ class SetRules(SceneAction):
         scene = scene.at(replace(scene.encounter, rules=rules))
         members = (each.refitted(scene.fresh(each.stored["sheet"])) for each in scene.members)
         lines = tuple(
-            Line(text=f"{plain(new.name)}: {shown(old.value)} to {shown(new.value)}", rule=new.rule)
+            Line(text=f"{label(new.name)}: {said(old.value)} to {said(new.value)}", rule=new.rule)
             for old, new in zip(was.in_force(), rules.in_force(), strict=True)
             if old.value != new.value
         )
+        if self.together not in (None, scene.together):
+            scene = replace(scene, together=not scene.together)
+            rolls = "all of a kind share one roll" if scene.together else "each rolls for itself"
+            lines += (Line(text=f"initiative: {rolls}"),)
         return Played(scene.with_members(*members), (Entry(text="House rules set", lines=lines),))
 
 

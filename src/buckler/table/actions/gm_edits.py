@@ -19,8 +19,9 @@ from buckler.table.actions.base import (
     members_of,
     seen,
 )
+from buckler.table.log import Weapon
 from buckler.table.scene import Scene
-from buckler.table.turns import Played
+from buckler.table.turns import Played, check_orders
 
 
 class _Health(SceneAction):
@@ -45,8 +46,9 @@ class _Health(SceneAction):
             for old, new in zip(*map(scene.support.tracks, (who, after)), strict=True)
             if (points := abs(new.value - old.value))
         ]
-        told, out = f"{who.name} is {self.verb}", ", and is out" * (after.is_out and not who.is_out)
-        return Edited(after, f"{told} by {' and '.join(changes)}{out}", told + out, steps)
+        does, out = f"is {self.verb}", ", and is out" * (after.is_out and not who.is_out)
+        text = f"{who.name} {does} by {' and '.join(changes)}{out}"
+        return Edited(after, text, steps=steps, does=(does + out,))
 
 
 class Harm(_Health):
@@ -78,22 +80,23 @@ class Set(CombatantEdit):
 
 
 class Wield(CombatantEdit):
-    """Swap to another of its weapons."""
+    """Swap to another of its weapons, which it prefers from then on."""
 
     do: Literal["wield"]
     weapon: Name
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
-        weapon = who.fighter.weapon_named(self.weapon)
+        weapon, support = who.fighter.weapon_named(self.weapon) or "", scene.support
+        check_orders(scene[self.who], scene.encounter.game.orders(weapon=weapon))
         if "weapon" in type(who.sheet.state).model_fields:
-            after = scene.support.patched(who, {"weapon": weapon})
+            after = support.patched(who, dict.fromkeys(support.held) | {"weapon": weapon})
         else:
             after = scene.revised(who, tactics=who.sheet.tactics.written() | {"weapon": weapon})
         if after.fighter.attack(after.state).weapon != weapon:
-            raise IllegalMove(f"{who.name} can't use the {weapon}: it is broken, or can't be held.")
-        if not who.is_out and who.fighter.attack(who.state).weapon == weapon:
+            raise IllegalMove(f"{who.name} can't use the {weapon}.")
+        if not who.is_out and support.in_hand(who) == weapon:
             return Edited(after, f"{who.name} keeps {weapon} in hand")
-        return seen(after, f"swaps to {weapon}")
+        return seen(after, "swaps to ", Weapon(weapon))
 
 
 class Flee(CombatantEdit):

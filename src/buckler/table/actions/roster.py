@@ -13,12 +13,12 @@ from buckler.core.sheet import Mask as Masked
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
-from buckler.table import renames, secret_names
+from buckler.table import secret_names, weapons
 from buckler.table.actions.base import SceneAction, logged, without_gaps
 from buckler.table.combatants import changes, in_state, spelled_out, state_of
 from buckler.table.dice import Typed
 from buckler.table.identity import next_of, number_in, with_number
-from buckler.table.initiative import placed, roll_initiative, table_roll
+from buckler.table.initiative import newcomers_rolls, placed
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene
 from buckler.table.turns import Played
@@ -54,9 +54,11 @@ def _newcomers(scene: Scene, sheet: Sheet) -> tuple[str, list[str]]:
     return kind, [with_number(kind, first + n) for n in range(sheet.count)]
 
 
-def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str, str]]:
-    """The member with this sheet, and the new names of its renamed weapons."""
-    sheet, renamed = renames.follow(scene.support, member.who.sheet, sheet)
+def edited(
+    scene: Scene, member: Member, sheet: Sheet, claims: weapons.Claims
+) -> tuple[Member, weapons.Changes]:
+    """The member with this sheet, and what has become of its weapons."""
+    sheet, arms = weapons.follow(member, sheet, claims)
     written, *others = described(scene, sheet)
     if others:
         raise BadInput("This is one combatant. Add the others.", "count")
@@ -64,7 +66,7 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
     masks = (scene.goes_by(other) for other in scene.members if other.id in scene.masks)
     if sheet.name != member.name and keyword(sheet.name) in map(keyword, masks):
         raise BadInput(f"Somebody is already called {quote(sheet.name)}, as a mask.", "name")
-    member = member.refitted(scene.named(spelled_out(sheet), but=member), renamed)
+    member = weapons.rearmed(member, scene.named(spelled_out(sheet), but=member), arms, claims)
     if was != (member.name, member.who.side) and was not in member.former:
         member = replace(member, former=(*member.former, was))
     if "state" in sheet.model_fields_set:
@@ -75,7 +77,7 @@ def edited(scene: Scene, member: Member, sheet: Sheet) -> tuple[Member, dict[str
         member = replace(member, initiative=sheet.initiative_total)
     if "fled" in sheet.model_fields_set:
         member = replace(member, who=replace(member.who, fled=sheet.fled))
-    return member, renamed
+    return member, arms
 
 
 def _fallen(member: Member) -> str:
@@ -88,13 +90,12 @@ def _newcomers_roll(scene: Scene) -> bool:
 
 def welcomed(scene: Scene, known: int, random: Random, typed: tuple[int, ...] = ()) -> Played:
     """Log those listed after the first `known` and, in mid-fight, give them their places."""
-    rolls, entries = _newcomers_roll(scene), []
-    faces = typed or (table_roll(random) if rolls and scene.together else ())
-    for member in scene.members[known:]:
+    rolls = newcomers_rolls(scene, known, random, typed) if _newcomers_roll(scene) else []
+    entries = []
+    for n, member in enumerate(scene.members[known:]):
         lines: tuple[Line, ...] = ()
         if rolls:
-            with under("faces"):
-                member, line = roll_initiative(member, faces or table_roll(random), bool(typed))
+            member, line = rolls[n]
             scene, lines = placed(scene, member), (line,)
         joins = member, " joins the fight"
         entries.append(Entry.of(*joins, _fallen(member), told=joins, lines=lines))
@@ -111,7 +112,10 @@ class Add(SceneAction):
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if self.faces and not _newcomers_roll(scene):
-            raise BadInput("Newcomers roll initiative only in mid-fight, unless `listed`.", "faces")
+            raise BadInput(
+                "Newcomers roll initiative only in mid-fight, and not while turns go as listed.",
+                "faces",
+            )
         known = len(scene.members)
         with under("sheet"):
             sheet = read_sheet(scene, self.sheet)
@@ -132,17 +136,17 @@ class Edit(SceneAction):
     def apply(self, scene: Scene, random: Random) -> Played:
         old = scene[self.who]
         with under("sheet"):
-            sheet = read_sheet(scene, self.sheet)
-            member, renamed = edited(scene, old, sheet)
+            written, claims = weapons.without_claims(self.sheet)
+            sheet = read_sheet(scene, written)
+            member, arms = edited(scene, old, sheet, claims)
         scene, about = scene.with_members(member), (member.id,)
         if mask := scene.masks.get(member.id):
-            scene = scene.masking(member, _following(mask, renamed))
+            scene = scene.masking(member, _following(mask, arms.renamed))
         if "mask" in sheet.model_fields_set:
             scene = scene.masking(member, sheet.mask)
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
-        details = [f"{before} is now called {after}" for before, after in renamed.items()]
-        lines = tuple(Line(text=text, about=about) for text in details)
+        lines = tuple(Line(text=text, about=about) for text in arms.told())
         lines += changes(member.id, old.who, member.who)
         text = f"{old.name}’s sheet is changed" + f" to {member.name}" * (member.name != old.name)
         return Played(scene, (Entry(text=text + _fallen(member), who=about, lines=lines),))
@@ -186,8 +190,8 @@ class Mask(SceneAction):
         if not self.as_ or (self.as_ == member.name and not self.side and not self.weapons):
             return logged(scene.masking(member, None), f"{member.name} is unmasked", member)
         with under("weapons"):
-            weapons = {member.who.fighter.weapon_named(w): name for w, name in self.weapons.items()}
-        mask = Masked.read({"name": self.as_, "side": self.side, "weapons": weapons})
+            arms = {member.who.fighter.weapon_named(w): name for w, name in self.weapons.items()}
+        mask = Masked.read({"name": self.as_, "side": self.side, "weapons": arms})
         masked, lines = _hushed(scene, scene.masking(member, mask))
         entry = Entry.of("The players see ", member, f" as {masked.alias(member)}", lines=lines)
         return Played(masked, (entry,))

@@ -12,50 +12,55 @@ from buckler.core.fields import Name, Switch, between
 from buckler.errors import BadInput, IllegalMove
 from buckler.table.actions.base import Group, SceneAction, logged, members_of
 from buckler.table.dice import Typed
-from buckler.table.initiative import end_turn, has_initiative, placed, roll_order
+from buckler.table.initiative import end_turn, group_of, has_initiative, placed, roll_order, sharing
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
 from buckler.table.turns import Played
 
 
-class Start(SceneAction):
-    """Settle the turn order and begin round 1."""
+class MayBeginRound(SceneAction):
+    """An action that rolls initiative, if it begins a round for which that is due."""
 
-    do: Literal["start"]
     faces: dict[str, Typed] = Field(
         default_factory=dict, description="Initiative from real dice, by name or for a kind."
     )
     together: Switch | None = Field(default=None, description="One roll for all of a kind.")
 
+    def grouped(self, scene: Scene) -> Scene:
+        return scene if self.together is None else replace(scene, together=self.together)
+
+
+class Start(MayBeginRound):
+    """Settle the turn order and begin round 1."""
+
+    do: Literal["start"]
+
     def apply(self, scene: Scene, random: Random) -> Played:
         if scene.encounter.round:
             raise IllegalMove("The fight has already started.")
-        scene = scene if self.together is None else replace(scene, together=self.together)
-        begins = Entry(text="The fight begins", told="The fight begins")
-        return roll_order(scene, begins, random, self.faces)
+        begins = Entry.of("The fight begins", told=True)
+        return roll_order(self.grouped(scene), begins, random, self.faces)
 
 
-class Next(SceneAction):
+class Next(MayBeginRound):
     """End this turn and begin the next."""
 
     do: Literal["next"]
-    faces: dict[str, Typed] = Field(
-        default_factory=dict, description="As for `start`, where a new round's initiative is due."
-    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        return end_turn(Played(scene), random, self.faces)
+        return end_turn(Played(self.grouped(scene)), random, self.faces)
 
 
 class Delay(SceneAction):
-    """Put off the rest of this turn, and take a place in the order just after another's."""
+    """Put off the rest of this turn until after another's."""
 
     do: Literal["delay"]
     after: Name | None = Field(default=None, description="Default: whoever is next.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        after, who = scene.encounter.index(self.after) if self.after else None, scene.current
-        return logged(scene, f"{who and who.name} delays", who).then(machine.Delay(after))
+        who, after = scene.current, scene[self.after] if self.after else None
+        text = f"{who and who.name} delays" + (f" until after {after.name}" if after else "")
+        return logged(scene, text, who).then(machine.Delay(scene.index(after) if after else None))
 
 
 class GiveTurn(SceneAction):
@@ -65,7 +70,7 @@ class GiveTurn(SceneAction):
     who: Name
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        return Played(scene).then(machine.EndTurn(scene.encounter.index(self.who)))
+        return Played(scene).then(machine.EndTurn(scene.index(scene[self.who])))
 
 
 class Move(SceneAction):
@@ -93,12 +98,18 @@ class Initiative(SceneAction):
     total: Annotated[int, between(-2 * limits.NUMBER, 2 * limits.NUMBER)]
 
     def apply(self, scene: Scene, random: Random) -> Played:
+        named = {m.id: replace(m, initiative=self.total) for m in members_of(scene, self.who)}
+        groups = {group_of(scene, member): member for member in reversed(named.values())}
+        # Before the start, the rest of a kind get theirs when initiative is rolled.
+        kin = (
+            sharing(member, groups[group])
+            for member in (scene.in_order if scene.encounter.round else ())
+            if member.id not in named and (group := group_of(scene, member)) in groups
+        )
         entries: list[Entry] = []
-        for member in members_of(scene, self.who):
-            if not has_initiative(scene, member):
+        for member in (*named.values(), *kin):
+            if member.id in named and not has_initiative(scene, scene[member.identity]):
                 raise BadInput(f"{member.name} rolls no initiative. Move it instead.")
-            member = replace(member, initiative=self.total)
             scene = placed(scene, member) if scene.encounter.round else scene.with_members(member)
-            text = f"{member.name}’s initiative is set to {self.total}"
-            entries.append(Entry(text=text, who=(member.id,)))
+            entries.append(Entry.of(member, f"’s initiative is set to {member.initiative}"))
         return Played(scene, tuple(entries))

@@ -24,7 +24,8 @@ function stepThroughOrder(step) {
 
 function use(control) {
   if (control.matches("select")) {
-    control.selectedIndex = (control.selectedIndex + 1) % control.length;
+    const open = [...control.options].filter((option) => !option.disabled);
+    (open.find((option) => option.index > control.selectedIndex) ?? open[0]).selected = true;
     control.dispatchEvent(new Event("input", { bubbles: true }));
     speak(`${nameOf(control)}: ${control.selectedOptions[0].text}`);
   } else if (control.matches(TYPING)) {

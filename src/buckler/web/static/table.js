@@ -14,6 +14,7 @@ import { intend } from "./intents.js";
 import { onLibraryChange } from "./library.js";
 import { openFight } from "./new_fight.js";
 import { speak, toast } from "./notices.js";
+import { withOthers } from "./others.js";
 import { enqueue, isBusy } from "./queue.js";
 import { addSeat } from "./seats.js";
 import { ask, follow, isStalled, Refusal, STALE, TRY_AGAIN_MS } from "./server.js";
@@ -93,7 +94,7 @@ addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   const { act, open, aim } = button.dataset;
-  if (act) send(button, JSON.parse(act));
+  if (act) send(button, withOthers(button, JSON.parse(act)));
   else if (open && mayLeave(button)) enqueue(() => openDialog(open));
   else if (aim !== undefined && mayLeave(button)) takeAim(button, aim);
   else if (button.matches("[data-close]")) dismiss();
@@ -117,7 +118,7 @@ addEventListener("submit", (event) => {
   for (const order in action.orders) {
     if (!changed.has(`orders.${order}`)) delete action.orders[order];
   }
-  send(form, action);
+  send(form, withOthers(form, action));
 });
 
 // Changing the attack asks the server for its odds again.
