@@ -85,7 +85,7 @@ def shown(value: object) -> str:
         return ", ".join(f"{key} {shown(entry)}" for key, entry in value.items())
     if isinstance(value, list):
         return ", ".join(map(str, value)) or "none"
-    return str(value)
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -69,6 +69,8 @@ class Fights:
         remarks: Sequence[str] = (),
     ) -> int:
         """`remarks` say how it was read, and go in the log for the game master alone."""
+        remarks = list(remarks)
+        scene = self.library.linked(scene, remarks.append)
         fallen = (who for who in scene.encounter.combatants if who.is_out)
         out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
         lines = tuple(Line(text=text) for text in (*remarks, *out, *_giveaways(scene)))
@@ -184,9 +186,12 @@ class Fights:
         arrival, crossed = (self.store.at_place(head.id, p) for p in (place, place + back))
         if not arrival or not crossed:
             raise IllegalMove(f"There is nothing to {'undo' if back else 'redo'}.")
-        entry = Entry(text=f"{'Undone' if back else 'Redone'}: {_label(crossed)}")
         after = self._scene(head.id, arrival)
         with self.store.writing():
+            saves = crossed.action["do"] == "save"
+            left = self.library.travelled(head.id, crossed.revision, back) if saves else []
+            text = f"{'Undone' if back else 'Redone'}: {_label(crossed)}"
+            entry = Entry(text=text, lines=tuple(Line(text=each) for each in left))
             self.store.append(head, place, _record(asked, (entry,), after, kept=False))
             self.library.follow(head.id, scene, after)
         self.changed(head.id)

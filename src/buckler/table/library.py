@@ -15,18 +15,25 @@ from buckler.core import fields as typed
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, under
+from buckler.files.disk import Say, warn
 from buckler.games import find_game
-from buckler.table import new_fight
 from buckler.table.combatants import spelled_out
+from buckler.table.drafts import alike, called, creature, shifted
 from buckler.table.errors import NotFound, Stale
-from buckler.table.saved import Character, Kind, Saved
-from buckler.table.scene import Member, Scene, kind_and_number, numbered
+from buckler.table.identity import next_of
+from buckler.table.importing import Import
+from buckler.table.saved import Character, Saved
+from buckler.table.scene import Link, Member, Scene
 from buckler.table.store import Store, usual_folder
 from buckler.table.support import support_for
 
 _VERSIONS = "SELECT id, revision, data FROM library"
 _LATEST = "SELECT id, max(revision), data FROM library"
 _PLAYED = "Changed in "
+
+
+def _of(field: str) -> str:
+    return f"json_extract(data, '$.{field}')"
 
 
 @lru_cache(maxsize=1_024)
@@ -81,15 +88,17 @@ class Library:
             raise BadInput(f"More than one game has {quote(name)}. Give the system too.")
         return first
 
-    def versions(self, id: int) -> list[Saved]:
-        """Newest first."""
-        rows = self._store.rows(f"{_VERSIONS} WHERE id = ? ORDER BY revision DESC", id)
-        return [_read(*row) for row in rows]
+    def versions(self, id: int, most: int = -1, before: int = limits.SEED) -> list[Saved]:
+        """Newest first: all of them, or the `most` that come `before` a revision."""
+        query = f"{_VERSIONS} WHERE id = ? AND revision < ? ORDER BY revision DESC LIMIT ?"
+        return [_read(*row) for row in self._store.rows(query, id, before, most)]
 
     def _names(self, system: str, but: int = 0) -> list[str]:
-        return [saved.name for saved in self.all(system) if saved.id != but]
+        query = f"SELECT {_of('name')} FROM ({_LATEST} GROUP BY id) WHERE id != ?"
+        query += f" AND {_of('system')} = ? AND NOT {_of('deleted')}"
+        return [name for (name,) in self._store.rows(query, but, system)]
 
-    def put(self, saved: Saved) -> Saved:
+    def put(self, saved: Saved, step: int | None = None) -> Saved:
         """Commit what follows the version that `saved` was made from. With id 0, it is new."""
         with self._store.writing():
             before = self.get(saved.id) if saved.id else None
@@ -102,6 +111,7 @@ class Library:
             id = saved.id or self._store.rows("SELECT coalesce(max(id), 0) + 1 FROM library")[0][0]
             data = {field.name: getattr(saved, field.name) for field in fields(saved)[2:]}
             data["characters"] = [{"number": n, **c._asdict()} for n, c in saved.characters.items()]
+            data["step"] = step
             data["at"] = datetime.now(UTC).isoformat(timespec="seconds")
             row = id, saved.revision + 1, json.dumps(data)
             self._store.write("INSERT INTO library VALUES (?, ?, ?)", row)
@@ -110,7 +120,7 @@ class Library:
     def rename(self, saved: Saved, name: str) -> Saved:
         with under("name"):
             name = typed.name(name)
-        return self.put(replace(_called(saved, name), why=f"Renamed from {saved.name}"))
+        return self.put(replace(called(saved, name), why=f"Renamed from {saved.name}"))
 
     def rest(
         self, saved: Saved, restore: Collection[str] | None = None, who: Sequence[str] | None = None
@@ -132,48 +142,84 @@ class Library:
 
     def revert(self, saved: Saved, to: int | None = None) -> Saved:
         """Bring back the version whose revision is `to`, or else the one before this."""
-        earlier = (old for old in self.versions(saved.id) if old.revision < saved.revision)
+        earlier = self.versions(saved.id, 1, min(saved.revision, (to or saved.revision) + 1))
         old = next((old for old in earlier if to in (None, old.revision)), None)
         if not old:
             raise BadInput(f"{saved.name} has no such earlier version.", "to")
-        why = f"Back as it was at {old.at[:16].replace('T', ' ')} UTC"
-        old = _called(old, self._free(old.name, old.system, old.id))
+        why = f"Back to version {old.revision}"
+        old = called(old, self.free_name(old.name, old.system, old.id))
         return self.put(
             replace(old, revision=saved.revision, last_number=saved.last_number, why=why)
         )
 
-    def _free(self, name: str, system: str, but: int = 0) -> str:
+    def free_name(self, name: str, system: str, but: int = 0) -> str:
+        """The name, or the name with a number if it is taken."""
         taken = self._names(system, but)
-        if keyword(name) not in map(keyword, taken):
-            return name
-        return numbered(name[: limits.NAME_LENGTH - 6], taken)
+        return next_of(name, taken) if keyword(name) in map(keyword, taken) else name
 
-    def add(self, encounter: Encounter, name: str, party: str | None = None) -> list[Saved]:
+    def add(
+        self,
+        encounter: Encounter,
+        name: str,
+        party: str | None = None,
+        *,
+        copy: bool = False,
+        say: Say = warn,
+    ) -> list[Saved]:
         """Import the side `party` as a party of this name, and each other kind as a creature.
 
-        By default that side is the players', if there is one. A name that is taken gets a number,
-        and what is here already is not added twice.
+        By default that side is the players', if there is one. What the library has already gets
+        a new version, unless a `copy` is wanted. `say` is told what was guessed or left out.
         """
         with under("name"):
             name = typed.name(name)
-        scene = new_fight.from_encounter(name, encounter)
-        with under("party"):
-            sides = [choose(party, encounter.sides, "side")] if party else scene.party_sides
-        scene = replace(scene, party=tuple(sides))
-        ours = [member for member in scene.members if member.who.side in sides]
-        drafts = [with_members(blank(scene, name, "party", ours[0]), ours)[0]] if ours else []
-        for member in scene.members:
-            if member not in ours:
-                drafts.append(creature(scene, member, kind_and_number(member.name)[0]))
-        added: dict[int, Saved] = {}
         with self._store.writing():
-            known = {_likeness(saved): saved for saved in self.all(encounter.game.name)}
-            for draft in drafts:
-                if (likeness := _likeness(draft)) not in known:
-                    name = self._free(draft.name, draft.system)
-                    known[likeness] = self.put(_called(replace(draft, why="Imported"), name))
-                added[known[likeness].id] = known[likeness]
-        return list(added.values())
+            return Import(self, say, copy).of(encounter, name, party)
+
+    def save(self, draft: Saved, fight: int) -> Saved:
+        """Commit a version that a fight's next step makes, and that its undo takes back."""
+        return self.put(replace(draft, fight=fight), self._store.head(fight).revision + 1)
+
+    def travelled(self, fight: int, step: int, back: bool) -> list[str]:
+        """Undo or redo the `save` at this revision of a fight. It gives what it couldn't change."""
+        query = f"{_VERSIONS} WHERE {_of('fight')} = ? AND {_of('step')} = ?"
+        made = next((_read(*row) for row in self._store.rows(query, fight, step)), None)
+        if not made:
+            return ["The library is as it was. To change it, go back to a version there."]
+        latest, before = self.get(made.id), self.versions(made.id, 1, before=made.revision)
+        why = f"{'Undone' if back else 'Redone'}: {made.why}"
+        if not before:
+            if back and not alike(latest, made):
+                return [f"{latest.name} stays in the library, since it has changed there."]
+            if latest.deleted != back:
+                name = latest.name if back else self.free_name(latest.name, made.system, made.id)
+                self.put(replace(called(latest, name), deleted=back, why=why))
+            return []
+        new, changed = shifted(latest, *((made, *before) if back else (*before, made)))
+        if not new.characters:
+            return [f"{latest.name} stays as it is in the library, since it has changed there."]
+        if not latest.deleted:
+            self.put(replace(new, why=why))
+        return [f"{name} stays as it is in the library, having changed there." for name in changed]
+
+    def linked(self, scene: Scene, say: Say) -> Scene:
+        """A new fight, where each who is a saved party's member is known for that again."""
+        loose = [member for member in scene.members if not member.saved]
+        query = f"{_LATEST} GROUP BY id HAVING {_of('kind')} = 'party' AND {_of('system')} = ?"
+        latest = (_read(*row) for row in self._store.rows(query, scene.encounter.game.name))
+        parties = [saved for saved in latest if not saved.deleted]
+        # One who was saved in two parties is of the one that has more of those here.
+        parties.sort(key=lambda s: (sum(bool(s.number_of(m)) for m in loose), s.at, s.id))
+        for saved in reversed(parties):
+            numbers = {member: n for member in loose if (n := saved.number_of(member))}
+            for member, number in numbers.items():
+                loose.remove(member)
+                link = Link(saved.id, number, saved.revision)
+                scene = scene.with_members(replace(member, saved=link))
+            if numbers:
+                names = ", ".join(member.name for member in numbers)
+                say(f"Of the saved party {saved.name}, whose wounds carry: {names}.")
+        return scene
 
     def follow(self, fight: int, before: Scene, after: Scene) -> None:
         """Pass on what one step of a fight did to those who were just as the library has them.
@@ -192,7 +238,7 @@ class Library:
             saved = self.get(party)
             names = {keyword(each.name): n for n, each in saved.characters.items()}
             moved = {
-                n: new
+                n: new._replace(identity=saved.characters[n].identity or new.identity)
                 for n, (old, new) in steps.items()
                 if saved.characters.get(n) == old and names.get(keyword(new.name), n) == n
             }
@@ -239,50 +285,12 @@ class Library:
         known = {keyword(saved.name): saved for saved in self.all(scene.encounter.game.name)}
         found: dict[str, tuple[Member, bool]] = {}
         for member in scene.members:
-            kind = kind_and_number(member.name)[0]
+            kind = member.kind
             if member.who.side not in scene.party_sides and not member.saved:
                 old = known.get(keyword(kind))
-                if not old or _likeness(old) != _likeness(creature(scene, member, kind)):
+                if not old or not alike(old, creature(scene, member, kind)):
                     found.setdefault(kind, (member, bool(old)))
         return found
-
-
-def blank(scene: Scene, name: str, kind: Kind, first: Member) -> Saved:
-    now = scene.encounter
-    side, rules = first.who.side, now.rules.written()
-    return Saved(0, 0, name, kind, now.game.name, side, rules, {}, seen=side in scene.party_sides)
-
-
-def creature(scene: Scene, member: Member, name: str) -> Saved:
-    characters = {1: Character.unhurt(member)}
-    return _called(replace(blank(scene, name, "creature", member), characters=characters), name)
-
-
-def with_members(saved: Saved, members: Sequence[Member]) -> tuple[Saved, list[int]]:
-    """The party with these too, each in place of itself or its namesake; and their numbers."""
-    characters, last, numbers = dict(saved.characters), saved.last_number, list[int]()
-    names = {keyword(each.name): n for n, each in characters.items()}
-    for member in members:
-        own = member.saved.number if member.saved and member.saved.party == saved.id else 0
-        number = own if own in characters else names.get(keyword(member.name))
-        if not number or number in numbers:
-            number = last = last + 1
-        characters[number] = Character.of(member)
-        numbers.append(number)
-    return replace(saved, characters=characters, last_number=last), numbers
-
-
-def _called(saved: Saved, name: str) -> Saved:
-    """A creature goes by the name of its entry."""
-    if saved.kind == "party":
-        return replace(saved, name=name)
-    named = {n: c._replace(sheet=c.sheet | {"name": name}) for n, c in saved.characters.items()}
-    return replace(saved, name=name, characters=named)
-
-
-def _likeness(saved: Saved) -> str:
-    kind = kind_and_number(saved.name)[0] if saved.kind == "creature" else ""
-    return json.dumps([saved.kind, *_called(saved, kind).characters.values()], sort_keys=True)
 
 
 def _check_members(saved: Saved) -> None:

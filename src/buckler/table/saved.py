@@ -1,17 +1,19 @@
 """A party or a creature as the library keeps it: what outlasts a fight, and nothing else."""
 
+import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
+from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules
-from buckler.core.words import choose, keyword
+from buckler.core.words import choose, keyword, plain, shown
 from buckler.errors import under
 from buckler.games import find_game
-from buckler.table.combatants import from_sheet, in_state
+from buckler.table.combatants import difference, from_sheet, in_state
 from buckler.table.scene import Member
 from buckler.table.support import support_for
 
@@ -27,6 +29,16 @@ class Character(NamedTuple):
     """What each track has lost."""
     state: dict[str, Any]
     """Whatever else lasts in its game."""
+    identity: str = ""
+    """A party's member has one, and a creature has none."""
+    copy_of: str = ""
+
+    def __eq__(self, other: object) -> bool:
+        """Whether they are alike, whoever they are. In JSON, a shield of 1 isn't `true`."""
+        return isinstance(other, Character) and _as_json(self[:3]) == _as_json(other[:3])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     @classmethod
     def of(cls, member: Member) -> Self:
@@ -41,6 +53,8 @@ class Character(NamedTuple):
             {k: v for k, v in sheet.items() if k not in (*support.terrain, "side")},
             {key: n for key, n in damage.items() if _field(key) in lasting},
             {k: v for k, v in state.items() if k in lasting - tracked},
+            member.identity,
+            member.kind if member.kind != member.name else "",
         )
 
     @classmethod
@@ -52,10 +66,19 @@ class Character(NamedTuple):
     def name(self) -> str:
         return str(self.sheet["name"])
 
+    @property
+    def is_hurt(self) -> bool:
+        return bool(self.damage or self.state)
+
     def member(self, game: Game, rules: HouseRules, side: str) -> Member:
         fresh = from_sheet(game, rules, self.sheet | {"side": side})
         rested = Member(0, in_state(fresh, self.state), support_for(game))
+        rested = replace(rested, identity=self.identity or rested.identity, copy_of=self.copy_of)
         return rested.refitted(fresh, damage=self.damage)
+
+
+def _as_json(data: object) -> str:
+    return json.dumps(data, sort_keys=True)
 
 
 def _field(track: str) -> str:
@@ -84,6 +107,8 @@ class Saved:
     """The fight that last changed it, or that it was saved from."""
     at: str = ""
     deleted: bool = False
+    step: int | None = None
+    """That fight's revision, if a `save` in it made this version."""
 
     @property
     def game(self) -> Game:
@@ -98,14 +123,51 @@ class Saved:
     @property
     def encounter(self) -> Encounter:
         """Its members as they stand, to `save` or to give to `Encounter.with_others`."""
-        everyone = tuple(member.who for member in self.members.values())
+        everyone = tuple(map(self._as_filed, self.characters))
         party = (self.side,) if self.kind == "party" else None
         return Encounter(self.game, self.game.rules.read(self.rules), everyone, party_sides=party)
 
+    def _as_filed(self, number: int) -> Combatant:
+        each, who = self.characters[number], self.members[number].who
+        known = {"table_id": each.identity or None, "copy_of": each.copy_of or None}
+        return replace(who, sheet=who.sheet.model_copy(update=known))
+
     def numbers(self, names: Sequence[str]) -> list[int]:
+        """Of the members that have these identities or names."""
         known = {each.name: n for n, each in self.characters.items()}
         with under("who"):
-            return list(dict.fromkeys(known[choose(name, known, "member")] for name in names))
+            found = (self._identities.get(n) or known[choose(n, known, "member")] for n in names)
+            return list(dict.fromkeys(found))
+
+    @cached_property
+    def _identities(self) -> dict[str, int]:
+        return {each.identity: n for n, each in self.characters.items()}
+
+    def number_of(self, member: Member) -> int | None:
+        """Which of its members a combatant is, if any."""
+        link = member.saved
+        linked = link and link.party == self.id and link.number in self.characters
+        return link.number if link and linked else self._identities.get(member.identity)
+
+    def differences(self, before: "Saved") -> list[str]:
+        """How its members differ from those of an earlier version, for people."""
+        told = [f"{c.name} left" for n, c in before.characters.items() if n not in self.characters]
+        for number, new in self.characters.items():
+            if (old := before.characters.get(number)) is None:
+                told.append(f"{new.name} joined")
+            elif old != new:
+                fields = dict.fromkeys([*old.sheet, *new.sheet])
+                changed = [
+                    f"other {plain(f)}"
+                    if isinstance(value, list | dict)
+                    else f"{plain(f)} {shown(value)}"
+                    for f in fields
+                    if _as_json(value := new.sheet.get(f, "none"))
+                    != _as_json(old.sheet.get(f, "none"))
+                ]
+                changed.append(difference(before.members[number].who, self.members[number].who))
+                told.append(f"{new.name}: {'; '.join(filter(None, changed)) or 'changed'}")
+        return told
 
     def names(self, members: Sequence[Member]) -> list[str]:
         """What it calls these members of its, who are in some fight."""
@@ -145,9 +207,11 @@ class Saved:
         living = [n for n in self.characters if n not in self.dead]
         characters = dict(self.characters)
         for number in living if who is None else self.numbers(who):
-            sheet, damage, state = characters[number]
+            each = characters[number]
             left = {key for key, word in self._harms(number).items() if word not in words}
-            damage, state = ({k: part[k] for k in part if k in left} for part in (damage, state))
-            characters[number] = Character(sheet, damage, state)
+            damage, state = (
+                {k: part[k] for k in part if k in left} for part in (each.damage, each.state)
+            )
+            characters[number] = each._replace(damage=damage, state=state)
         why = f"Rested: {', '.join(map(self.called, words))}"
         return replace(self, characters=characters, why=why)

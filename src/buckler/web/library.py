@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter, Path, Response, UploadFile
+from fastapi import APIRouter, Form, Path, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
@@ -18,7 +19,6 @@ from buckler.games import game_names
 from buckler.table import new_fight
 from buckler.table.actions.from_library import Names
 from buckler.table.saved import Saved
-from buckler.table.store import new_token
 from buckler.web import api
 from buckler.web.pages import facing
 from buckler.web.shapes import Asked, Number
@@ -28,6 +28,7 @@ from buckler.web.templating import page
 routes = APIRouter(prefix="/library", tags=["library"])
 router = APIRouter(include_in_schema=False)
 SavedId = Annotated[int, Path(ge=1, le=limits.SEED)]
+_KEY = "Sent again with the same key, it changes nothing and gets the first answer."
 
 
 class Version(BaseModel):
@@ -41,6 +42,9 @@ class Version(BaseModel):
     at: str
     combatants: list[dict[str, Any]] = Field(description="As in an encounter file.")
     restorable: list[str] = Field(description="What a rest has to restore.")
+    remarks: list[str] = Field(
+        default=[], description="On the first entry of an import: what it guessed or left out."
+    )
 
     @classmethod
     def of(cls, saved: Saved) -> Self:
@@ -57,6 +61,7 @@ class Change(Asked):
     restore: Names | None = Field(default=None, description="Default: all but `lost_limbs`.")
     name: Name | None = None
     to: Number | None = Field(default=None, description="Default: the version before.")
+    key: Name | None = Field(default=None, description=_KEY)
 
 
 @routes.get("")
@@ -72,14 +77,25 @@ async def import_file(
     system: api.Field = None,
     name: api.Field = None,
     party: api.Field = None,
+    copy: Annotated[bool, Form(description="Update nothing: number a name that is taken.")] = False,
+    key: Annotated[str | None, Form(description=_KEY, max_length=limits.NAME_LENGTH)] = None,
 ) -> list[Version]:
     """Add the players' side of an encounter or roster as a party, and the rest as creatures."""
     data, called = await file.read(), file.filename or "upload"
 
     def add() -> list[Version]:
-        encounter = read_file(data, called, system or None, say=lambda _: None)
-        added = site.fights.library.add(encounter, name or new_fight.title_for(called), party)
-        return list(map(Version.of, added))
+        remarks: list[str] = []
+        side, title = party or "foes", name or new_fight.title_for(called)
+        encounter = read_file(data, called, system or None, say=remarks.append, side=side)
+
+        def change() -> list[dict[str, Any]]:
+            added = site.fights.library.add(encounter, title, party, copy=copy, say=remarks.append)
+            first, *others = (vars(Version.of(saved)) for saved in added)
+            return [first | {"remarks": remarks}, *others]
+
+        return [
+            Version(**each) for each in site.fights.store.once(key and f"import: {key}", change)
+        ]
 
     return await run_in_threadpool(add)
 
@@ -120,7 +136,19 @@ def change(site: TheSite, saved: SavedId, given: Change) -> Version:
         "delete": lambda: library.delete(seen),
         "revert": lambda: library.revert(seen, given.to),
     }
-    return Version.of(changes[given.do]())
+    key = given.key and f"library {saved}: {given.key}"
+    return Version(**site.fights.store.once(key, lambda: vars(Version.of(changes[given.do]()))))
+
+
+@router.get("/library/{saved}/versions")
+def versions_part(
+    site: TheSite, saved: SavedId, most: Annotated[int, Query(ge=1, le=limits.SEED)] = 10
+) -> HTMLResponse:
+    library = site.fights.library
+    latest, found = library.get(saved), library.versions(saved, most + 1)
+    differences = [*(new.differences(old) for new, old in pairwise(found)), []]
+    versions = list(zip(found, differences, strict=True))[:most]
+    return page("versions.html", saved=latest, versions=versions, most=most, earlier=found[most:])
 
 
 @router.get("/fights/{fight}/dialogs/library")
@@ -132,5 +160,4 @@ def library_dialog(site: TheSite, now: Now) -> HTMLResponse:
         library=library,
         systems=[scene.encounter.game.name],
         unsaved=library.unsaved(scene),
-        key=new_token(),
     )

@@ -13,15 +13,16 @@ from buckler.core.fields import Keyword, Listed, Name, Switch, between
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
 from buckler.files.disk import Say
-from buckler.table import library as kept
+from buckler.table import drafts
 from buckler.table.actions.base import Action, logged, without_gaps
 from buckler.table.actions.roster import Add, welcomed
 from buckler.table.combatants import difference, in_state, state_of
+from buckler.table.identity import new_identity, next_of
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.new_fight import from_encounter
 from buckler.table.saved import LOST_LIMBS, Character, Kind, Saved
-from buckler.table.scene import USUAL_PARTY, Link, Member, Scene, numbered
+from buckler.table.scene import USUAL_PARTY, Link, Member, Scene
 from buckler.table.turns import Played
 
 Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
@@ -29,6 +30,17 @@ Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
 
 class LibraryAction(Action):
     """It is committed together with whatever it does to the library."""
+
+    name: Name
+    id: Annotated[int, between(1, limits.SEED)] | None = Field(
+        default=None, description="In the library. It holds, if the name has changed since."
+    )
+
+    def _by_id(self, scene: Scene, library: Library) -> Saved | None:
+        saved = library.get(self.id) if self.id else None
+        if saved and (saved.deleted or saved.system != scene.encounter.game.name):
+            raise BadInput(f"{saved.name} is deleted, or of another game.", "id")
+        return saved
 
     @abstractmethod
     def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played: ...
@@ -38,7 +50,6 @@ class Save(LibraryAction):
     """Save a party, whose wounds then carry from fight to fight, or a creature to make more of."""
 
     do: Literal["save"]
-    name: Name
     kind: Annotated[Kind, Keyword] = "party"
     who: Names | None = Field(default=None, description="Default: the players' side.")
     over: Switch = Field(default=False, description="Into or over what has that name already.")
@@ -51,18 +62,19 @@ class Save(LibraryAction):
         if not members or (self.kind == "creature" and len(members) > 1):
             raise BadInput("Name the members of a party, or one creature.", "who")
         known = library.all(scene.encounter.game.name)
-        old = next((each for each in known if keyword(each.name) == keyword(self.name)), None)
+        namesakes = (each for each in known if keyword(each.name) == keyword(self.name))
+        old = self._by_id(scene, library) or next(namesakes, None)
         if old and not (self.over and old.kind == self.kind):
             raise BadInput(f"The library already has {quote(old.name)}, a {old.kind}.", "name")
         numbers: list[int] = []
         if self.kind == "party":
-            party = old or kept.blank(scene, self.name, "party", members[0])
-            draft, numbers = kept.with_members(party, members)
+            party = old or drafts.blank(scene, self.name, "party", members[0])
+            draft, numbers = drafts.with_members(party, members)
         else:
-            draft = kept.creature(scene, members[0], self.name)
+            draft = drafts.creature(scene, members[0], old.name if old else self.name)
             draft = replace(draft, id=old.id, revision=old.revision) if old else draft
         rules, why = scene.encounter.rules.written(), f"Saved from {scene.title}"
-        saved = library.put(replace(draft, rules=rules, why=why, fight=fight))
+        saved = library.save(replace(draft, rules=rules, why=why), fight)
         links = (Link(saved.id, number, saved.revision) for number in numbers)
         linked = (replace(member, saved=link) for member, link in zip(members, links, strict=False))
         text = f"Saved in the library as {saved.name}: {', '.join(m.name for m in members)}"
@@ -73,32 +85,30 @@ class Bring(LibraryAction):
     """Add a saved party or creature. Those of a party who are here become as they are saved."""
 
     do: Literal["bring"]
-    name: Name
     who: Names | None = Field(default=None, description="Default: all of a party who aren't out.")
     side: Name | None = None
     count: Annotated[int, between(1, limits.COMBATANTS)] = 1
     instead: Switch = Field(default=False, description="In place of the others on a party's side.")
     trial: Switch = Field(default=False, description="A copy of a party, whose wounds don't carry.")
+    hidden: Switch = Field(default=False, description="From the players.")
 
     def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played:
         with under("name"):
-            saved = library.find(self.name, scene.encounter.game.name)
+            saved = self._by_id(scene, library) or library.find(
+                self.name, scene.encounter.game.name
+            )
         if saved.kind == "party":
             return self.party(scene, random, saved)
         foes = [side for side in scene.encounter.sides if side not in scene.party_sides]
         usual = saved.side if saved.side in foes or not scene.party_sides or not foes else foes[-1]
         (creature,) = saved.characters.values()
-        name, taken = creature.name, scene.names_taken()
-        name = numbered(name, taken) if keyword(name) in map(keyword, taken) else name
-        if self.count > 1:
-            name = creature.name
-        sheet = creature.sheet | {"name": name, "side": self.side or usual, "count": self.count}
-        return Add(do="add", sheet=sheet).apply(scene, random)
+        more = {"copy_of": creature.name, "side": self.side or usual, "count": self.count}
+        return Add(do="add", sheet=creature.sheet | more, hidden=self.hidden).apply(scene, random)
 
     def party(self, scene: Scene, random: Random, saved: Saved) -> Played:
         if self.count > 1:
             raise BadInput("A party comes just once.", "count")
-        here = {m.saved.number: m for m in scene.members if m.saved and m.saved.party == saved.id}
+        here = {n: member for member in scene.members if (n := saved.number_of(member))}
         sides = [*(member.who.side for member in here.values()), *scene.party_sides]
         if self.instead and scene.members:
             sides.append(scene.home_side)
@@ -126,8 +136,10 @@ class Bring(LibraryAction):
                 scene = scene.with_members(replace(new, saved=link))
             else:
                 new = character.member(game, rules, side)
-                scene = scene.joined_by(new.who, overflow=new.overflow)
-                scene = scene.with_members(replace(scene.members[-1], saved=link))
+                identity = new_identity() if self.trial else new.identity
+                scene = scene.joined_by(new.who, self.hidden, new.overflow, identity)
+                joined = replace(scene.members[-1], saved=link, copy_of=new.copy_of)
+                scene = scene.with_members(joined)
         if saved.seen and scene.party == USUAL_PARTY and not scene.party_sides:
             scene = replace(scene, party=(side,))
         scene, entries = welcomed(scene, known, random)
@@ -150,7 +162,7 @@ class Bring(LibraryAction):
         names = [saved.characters[number].name for number in numbers]
         for other in [member for member in scene.members if member not in mine]:
             clashes = keyword(other.name) in map(keyword, names)
-            ours = other.saved and other.saved.party == saved.id
+            ours = saved.number_of(other)
             beside = keyword(other.who.side) == keyword(side)
             if beside and ((self.instead and not ours) or (clashes and not other.saved)):
                 scene = scene.keeping([n for n, m in enumerate(scene.members) if m.id != other.id])
@@ -158,9 +170,10 @@ class Bring(LibraryAction):
             elif clashes and other.saved:
                 raise BadInput(f"Another saved {other.name} is here. Rename or remove it.", "name")
             elif clashes:
-                name = numbered(other.name, [*names, *scene.names_taken()])
+                name = next_of(other.kind, [*names, *scene.names_taken()])
                 sheet = other.stored["sheet"] | {"name": name}
-                scene = scene.with_members(other.refitted(scene.fresh(sheet)))
+                renamed = replace(other.refitted(scene.fresh(sheet)), copy_of=other.kind)
+                scene = scene.with_members(renamed)
                 told.append(f"{other.name} of {other.who.side} is now called {name}.")
         return scene
 
@@ -173,8 +186,7 @@ def _as_saved(scene: Scene, old: Member, character: Character) -> Member:
     damage = {key: n for key, n in old.damage.items() if key not in was.damage} | character.damage
     new = old.refitted(scene.fresh(character.sheet | own), damage=damage)
     state = {k: v for k, v in state_of(new.who).items() if k not in was.state} | character.state
-    former = old.former + ((old.name, old.who.side),) * (new.name != old.name)
-    return replace(new, who=in_state(new.who, state), former=former)
+    return replace(new, who=in_state(new.who, state))
 
 
 def with_party(title: str, saved: Saved, ahead: Encounter | None, say: Say, example: bool) -> Scene:

@@ -1,59 +1,114 @@
 // The library's own changes, on the first page and over a fight.
 
-import { clearProblems, read, showRefusal } from "./forms.js";
+import { read, showRefusal } from "./forms.js";
+import { intend } from "./intents.js";
+import { parse } from "./morph.js";
 import { openFight, readChosen } from "./new_fight.js";
-import { enqueue } from "./queue.js";
-import { ask, download, toast } from "./server.js";
+import { toast } from "./notices.js";
+import { ask, download, STALE } from "./server.js";
 
-const STALE = 409;
-let redraw;
+let drawPage;
 
 // `draw` is given the id of what has changed, if that is known.
-export const onLibraryChange = (draw) => (redraw = draw);
+export const onLibraryChange = (draw) => (drawPage = draw);
 
-function send(source, request) {
-  enqueue(async () => {
-    clearProblems(document);
+async function redraw(id) {
+  await drawPage(id);
+  const shown = document.querySelectorAll("details[open] > [data-versions]");
+  await Promise.all([...shown].map((place) => drawVersions(place)));
+}
+
+// A library may have thousands of versions, so an entry's are fetched when it is opened.
+async function drawVersions(place, most = place.dataset.most) {
+  const query = new URLSearchParams(most && { most });
+  const html = await ask(`/library/${place.dataset.versions}/versions?${query}`);
+  place.replaceWith(parse(html).body.firstElementChild);
+}
+
+function change(source, fields) {
+  const { id, ...chosen } = JSON.parse(source.dataset.change);
+  // With nothing ticked, a rest must not fall back on the defaults.
+  const json = { ...chosen, ...(chosen.do === "rest" && { who: [], restore: [] }), ...fields };
+  const unticked = [...source.querySelectorAll(":not(:checked)[type=checkbox]")];
+  intend(source, [id, json], async (key) => {
     try {
-      const [id, told] = await request();
+      const saved = await ask(`/api/library/${id}/changes`, { json: { ...json, key } });
       await redraw(id);
-      toast(told);
+      toast(`${saved.name}: ${saved.why}`);
     } catch (refusal) {
       if (refusal.status === STALE) await redraw();
-      showRefusal(source, refusal);
+      throw refusal;
+    } finally {
+      // The form is drawn afresh, and one more press must not rest those who were left out.
+      for (const box of document.querySelectorAll(`#saved-${id} [type=checkbox]`)) {
+        if (unticked.some(({ value }) => value === box.value)) box.checked = false;
+      }
     }
   });
 }
 
-function change(source, fields) {
-  const { id, ...json } = JSON.parse(source.dataset.change);
-  // With nothing ticked, a rest must not fall back on the defaults.
-  const ticked = json.do === "rest" && { who: [], restore: [] };
-  send(source, async () => {
-    const saved = await ask(`/api/library/${id}/changes`, { json: { ...json, ...ticked, ...fields } });
-    return [id, `${saved.name}: ${saved.why}`];
+function importFile(form) {
+  const body = new FormData(form);
+  const file = body.get("file");
+  intend(form, ["import", file.name, file.size, [...body.values()]], async (key) => {
+    showRemarks([]);
+    body.set("file", await readChosen(form.elements.file));
+    body.set("key", key);
+    const added = await ask("/api/library", { method: "POST", body });
+    form.reset();
+    await redraw();
+    showRemarks(added.flatMap(({ remarks }) => remarks));
+    toast(`In the library: ${added.map(({ name }) => name).join(", ")}`);
   });
 }
 
-function importFile(form) {
-  send(form, async () => {
-    const body = new FormData(form);
-    body.set("file", await readChosen(form.elements.file));
-    const added = await ask("/api/library", { method: "POST", body });
-    form.reset();
-    return [null, `In the library: ${added.map(({ name }) => name).join(", ")}`];
-  });
+function showRemarks(remarks) {
+  const list = document.querySelector("[data-remarks]");
+  if (!list) return;
+  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
+  list.replaceChildren(...remarks.map(item));
+  list.hidden = !remarks.length;
+  if (remarks.length) list.scrollIntoView({ block: "nearest" });
 }
+
+// The sheet of a creature that is picked from the bestiary starts with what has been entered.
+function carryOver(button) {
+  const { sheet = {}, hidden } = read(document.getElementById("from-bestiary"));
+  const creature = button.closest("[data-creature]").dataset.creature;
+  const given = Object.entries({ creature, side: sheet.side, count: sheet.count, hidden });
+  button.dataset.open = `add?${new URLSearchParams(given.filter(([, value]) => value))}`;
+}
+
+addEventListener(
+  "click",
+  ({ target }) => {
+    const button = target.closest("[data-creature] button");
+    if (button) carryOver(button);
+  },
+  { capture: true },
+);
 
 addEventListener("click", (event) => {
   const source = event.target.closest("button, a[download]");
+  const refused = (refusal) => showRefusal(source, refusal);
   if (source?.dataset.change) change(source);
   else if (source?.dataset.new) openFight(source, JSON.parse(source.dataset.new));
-  else if (source?.matches("a")) {
+  else if (source?.dataset.earlier) {
+    drawVersions(source.closest("[data-versions]"), source.dataset.earlier).catch(refused);
+  } else if (source?.matches("a")) {
     event.preventDefault();
-    download(source.href).catch((refusal) => showRefusal(source, refusal));
+    download(source.href).catch(refused);
   }
 });
+
+addEventListener(
+  "toggle",
+  ({ target }) => {
+    const place = target.open && target.querySelector(":scope > [data-versions]");
+    if (place) drawVersions(place).catch((refusal) => showRefusal(target, refusal));
+  },
+  { capture: true },
+);
 
 addEventListener(
   "submit",
