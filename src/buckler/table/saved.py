@@ -14,6 +14,7 @@ from buckler.core.words import choose, keyword, plain, shown
 from buckler.errors import under
 from buckler.games import find_game
 from buckler.table.combatants import difference, from_sheet, in_state
+from buckler.table.conditions import untimed
 from buckler.table.scene import Member
 from buckler.table.support import support_for
 
@@ -42,6 +43,7 @@ class Character(NamedTuple):
 
     @classmethod
     def of(cls, member: Member) -> Self:
+        member = untimed(member)
         support, sheet = member.support, member.stored["sheet"]
         state = support.lasting_state(member.who)
         lasting = support.lasting_fields(member.who) - {"weapon"}

@@ -63,19 +63,29 @@ def edit(now: Now, number: int) -> HTMLResponse:
 
 
 @router.get("/add")
-def add(now: Now, like: int | None = None, creature: str | None = None) -> HTMLResponse:
+def add(
+    now: Now,
+    like: int | None = None,
+    creature: str | None = None,
+    side: str | None = None,
+    count: str = "",
+    hidden: bool = False,
+) -> HTMLResponse:
+    """`side`, `count` and `hidden` are what was entered before a `creature` was picked."""
     members = now.scene.members
     sheet: dict[str, Any] = {"side": members[-1].who.side if members else "party"}
     if creature:
         sheet = read_sheet(now.scene, {"creature": creature, "side": _foes(now)}).written()
-        sheet["copy_of"] = sheet["name"]
+        sheet |= {"copy_of": sheet["name"], "side": side or sheet["side"], "count": count}
     if like is not None:
         model = _member(now, like)
-        sheet = model.who.sheet.written() | {"copy_of": model.kind}
+        sheet, hidden = (
+            model.who.sheet.written() | {"copy_of": model.kind},
+            like in now.scene.hidden,
+        )
     if any(keyword(each.kind) == keyword(sheet.get("copy_of", "")) for each in members):
         sheet["name"] = next_of(sheet["copy_of"], now.scene.names_taken())
-    fields, hidden = _fields(now, "sheet"), like in now.scene.hidden
-    return _sheet(now, fields, member=None, sheet=sheet, hidden=hidden)
+    return _sheet(now, _fields(now, "sheet"), member=None, sheet=sheet, hidden=hidden)
 
 
 @router.get("/bestiary")
