@@ -71,7 +71,7 @@ def test_a_seat_is_shown_its_defenses_their_costs_and_why_the_others_are_barred(
     assert "the dodge costs 1 stamina" in answers["dodge"].costs
     assert (answers["none"].rating, answers["none"].odds) == ("DC 13", None)
     assert [(each.defense, each.reason) for each in asked.unavailable] == [
-        ("object", "has no object")
+        ("object", "there is nothing to block with")
     ]
     mara.allow(advice=True)
     informed = mara.view.choice.answers[0]
@@ -279,7 +279,7 @@ def test_new_links_and_deleting_the_last_fight_end_a_seat(table, fight, mara):
     table.store.renew_tokens()
     with pytest.raises(NotFound):
         mara.seats.shown(mara.token)
-    (renewed,) = mara.seats.store.at(fight.now.head.watch)
+    (renewed,) = mara.seats.at(fight.now)
     assert mara.seats.shown(renewed.token).view.who == ["Mara"]
     table.store.delete(fight.id)
     assert mara.seats.store.find(renewed.token) is None

@@ -1,9 +1,9 @@
-"""No reply to a seat depends on what is hidden from it.
+"""No reply to a seat or a watcher depends on what is hidden from them.
 
-Two fights have the same events in view, and different secrets: the foes' real names and numbers,
-the game master's notes and hidden conditions, and who lies in wait. All that a seat reads, and
-every reply to what it sends, must be the same in both. Odds and advice give away the numbers of a
-foe in view, so where they are on, those numbers alone are the same.
+Two fights have the same events in view, and different secrets: a masked foe's real name, side,
+weapons and numbers, the game master's notes and hidden conditions, and who lies in wait. All that
+two seats and a watcher read, and every reply to what a seat sends, must be the same in both. Odds
+and advice give away how the foes in view fight, so where they are on, only their names differ.
 """
 
 import re
@@ -24,26 +24,29 @@ REAL_NAMES = ("Vlad", "Strahd", "Orlok", "Carmilla")
 LURKERS = ("Lurker", "Sniper", "Ghoul")
 MASK = "Hooded figure"
 STALKERS = ("Wraith", "Spider", "Kraken")
+SIDES = ("vampires", "cult", "foes")
+WEAPONS = ("fangs", "talons", "soulreaver")
+RAT = {"name": "Rat", "side": "vermin", "tactics": HABITS}
 
 
-def twentyfour_foe(random):
+def twentyfour_foe(random, weapon):
     return {
         "melee": random.randint(0, 3),
         "athletics": random.randint(0, 3),
         "stamina": random.randint(4, 9),
         "attacks": random.randint(1, 3),
         "body": {"head": 90, "core": random.randint(80, 99), "arms": 90, "legs": 90},
-        "weapons": [{"name": "blade", "pressure": random.randint(0, 2)}],
+        "weapons": [{"name": weapon, "pressure": random.randint(0, 2)}],
     }
 
 
-def echelon_foe(random):
+def echelon_foe(random, weapon):
     return {
         "tier": random.randint(2, 6),
         "hp": random.randint(800, 999),
         "active_defenses": random.randint(1, 3),
         "armor": [f"{random.randint(1, 3)}d8"],
-        "weapons": [{"name": "blade", "dice": f"{random.randint(1, 4)}d10"}],
+        "weapons": [{"name": weapon, "dice": f"{random.randint(1, 4)}d10"}],
     }
 
 
@@ -53,39 +56,50 @@ class World:
     def __init__(self, table, system, secrets, advice):
         self.secrets, self.echelon, self.advice = secrets, system == "echelon", advice
         self.foe, self.lurkers = secrets.choice(REAL_NAMES), []
+        self.rats, self.weapon = 0, secrets.choice(WEAPONS)
         self.stalker = secrets.choice(STALKERS)
         """Both fights have this hidden one, whose grip the players feel."""
         hero = (ECHELON if self.echelon else TWENTYFOUR)["combatants"][0]
         hardy = {"hp": 500} if self.echelon else {"body": {"head": 90, "core": 90}, "stamina": 9}
-        sheets = [hero | hardy, hero | hardy | {"name": "Ives"}, self.sheet(self.foe, "foes")]
-        sheets.append(self.sheet(self.stalker, "foes") | {"hidden": True})
+        sheets = [hero | hardy, hero | hardy | {"name": "Ives"}, self.sheet(self.foe)]
+        sheets.append(self.sheet(self.stalker) | {"hidden": True})
         encounter = {"system": system, "tactics": HABITS, "combatants": sheets}
         self.fight = Playing(table, encounter, start=False)
-        self.seat = Seated(self.fight, "Mara")
+        self.seat, self.other = Seated(self.fight, "Mara"), Seated(self.fight, "Ives")
         self.seat.allow(advice=advice)
         self.fight.do("mask", who=self.foe, **{"as": MASK})
         self.fight.do("start")
 
-    def sheet(self, name, side):
+    def sheet(self, name):
         random = Random(0) if self.advice and name == self.foe else self.secrets
-        numbers = (echelon_foe if self.echelon else twentyfour_foe)(random)
-        notes = str(self.secrets.random())
-        return numbers | {"name": name, "side": side, "notes": notes, "tactics": HABITS}
+        weapon = self.weapon if name == self.foe else self.secrets.choice(WEAPONS)
+        numbers = (echelon_foe if self.echelon else twentyfour_foe)(random, weapon)
+        own = {"name": name, "side": random.choice(SIDES), "notes": str(self.secrets.random())}
+        return numbers | own | {"tactics": HABITS}
+
+    def add_rats(self, count, hidden):
+        rats = RAT | {"count": count, "copy_of": "Rat"} | ({"tier": 1} if self.echelon else {})
+        self.fight.do("add", sheet=rats, hidden=hidden)
+
+    @property
+    def on_hidden_turn(self):
+        return self.fight.scene.current.id in self.fight.scene.hidden
 
     def scheme(self):
         """The game master does some things that no player sees."""
         random, do = self.secrets, self.fight.do
         for _ in range(random.randint(0, 2)):
-            kind, free = random.randrange(8), [n for n in LURKERS if n not in self.lurkers]
+            kind, free = random.randrange(9), [n for n in LURKERS if n not in self.lurkers]
             idle = not self.fight.scene.encounter.pending
             if kind == 0 and free:
                 self.lurkers.append(name := random.choice(free))
-                do("add", sheet=self.sheet(name, random.choice(["foes", "cult"])), hidden=True)
+                do("add", sheet=self.sheet(name), hidden=True)
             elif kind == 1 and self.lurkers:
                 do("harm", who=self.lurkers, amount=1)
             elif kind == 2 and idle:
                 self.foe, was = random.choice(REAL_NAMES), self.foe
-                do("edit", who=was, sheet=self.sheet(self.foe, "foes"))
+                self.weapon = random.choice(WEAPONS)
+                do("edit", who=was, sheet=self.sheet(self.foe))
             elif kind == 3:
                 do("title", title=f"Plot {random.random()}")
                 do("undo")
@@ -96,9 +110,11 @@ class World:
                 do("condition", who=who, whose=whose, hidden=True, **curse)
             elif kind == 5 and idle:
                 self.stalker, was = random.choice(STALKERS), self.stalker
-                do("edit", who=was, sheet=self.sheet(self.stalker, "foes"))
+                do("edit", who=was, sheet=self.sheet(self.stalker))
             elif kind == 6 and self.lurkers and not self.echelon:
                 do("condition", who=self.lurkers, name="blind")
+            elif kind == 7 and len(self.fight.scene.members) < 12:
+                self.add_rats(random.randint(1, 2), hidden=True)
             else:
                 do("note", text=f"{self.foe} plots {random.random()}")
 
@@ -107,10 +123,13 @@ class World:
         fight, do = self.fight, self.fight.do
         wait, turn = waiting(fight.scene), fight.turn
         if not wait:
-            move = random.choice(["next", "next", "next", "declare", "note", "own", "grab"])
+            move = random.choice(["next", "next", "next", "declare", "note", "own", "grab", "rat"])
             other = random.choice([self.foe, self.stalker])
             if move == "note":
                 do("note", text="A cloak stirs", public=True)
+            elif move == "rat" and self.rats < 3 and not self.advice:
+                self.rats += 1
+                self.add_rats(1, hidden=False)
             elif move == "own" or (move == "grab" and self.echelon):
                 timing = random.choice([{"until": "next_turn_ends"}, {"rounds": 2}])
                 words = {"name": "Marsh fever", "note": "From a bite"}
@@ -124,7 +143,7 @@ class World:
                 do("declare", attacker=other, defender=random.choice(["Mara", "Mara", "Ives"]))
             elif turn != "Mara" or random.random() < 0.3:
                 do("next")
-                while fight.turn in (self.stalker, *self.lurkers):
+                while self.on_hidden_turn:
                     do("next")
         elif wait.on.name == "Mara" and random.random() < 0.7:
             return
@@ -150,8 +169,10 @@ class World:
             return type(error), str(error)
 
     def read(self):
-        view = self.seat.view
-        return view.model_dump_json(), render("play.html", view=view)
+        views = self.seat.view, self.other.view, self.fight.seen
+        pages = zip(("play.html", "play.html", "watch.html"), views, strict=True)
+        drawn = "".join(render(page, view=view) for page, view in pages)
+        return "".join(view.model_dump_json() for view in views), drawn
 
     def advised(self, target, orders):
         """Its odds, and all that its advice would be worked out from."""
@@ -168,12 +189,12 @@ class World:
         unnoted = [scene.revised(who, notes="") for who in now.combatants]
         sheets = [(spelled_out(who.sheet), state_of(who)) for who in unnoted]
         studied = sheets, now.order, now.turn, sorted(now.acted), now.round, question
-        return found, str(studied).replace(self.foe, MASK).split(",")
+        return found, str(studied).replace(self.weapon, "weapon").split(",")
 
 
 def some_move(random, world):
     """Legal or not. None leaves the table to roll, since the dice would then part the fights."""
-    guess = random.choice([*REAL_NAMES, *LURKERS, *STALKERS])
+    guess = random.choice([*REAL_NAMES, *LURKERS, *STALKERS, *WEAPONS])
     name = random.choice([MASK, MASK, UNSEEN, "Mara", "Nobody", guess, guess])
     asked, guard = world.seat.view.choice, "passive" if world.echelon else "dodge"
     # How well a shove goes depends on the foe's numbers, even with the best of dice.
@@ -197,7 +218,7 @@ def some_move(random, world):
             *legal.values(),
             {"do": "declare", "defender": name},
             {"do": "declare", "defender": MASK, "attacker": name},
-            {"do": "declare", "defender": name, "orders": {"weapon": "blade"}},
+            {"do": "declare", "defender": name, "orders": {"weapon": "fangs"}},
             {"do": "declare", "defender": name, "orders": {"maneuver": "break_free"}},
             {"do": "declare", "defender": name, "orders": {"maneuver": "reposition"}},
             {"do": "declare", "defender": MASK, "orders": {"weapon": guess}},
@@ -236,10 +257,10 @@ def test_no_reply_to_a_seat_depends_on_what_is_hidden_from_it(table, system):
                 first, second = (world.reply(behind, move) for world in worlds)
                 assert first == second, move
                 applied |= {move["do"]} if first is False else set()
-    secrets = (*REAL_NAMES, *LURKERS, *STALKERS, "Curse", "Hex")
+    secrets = (*REAL_NAMES, *LURKERS, *STALKERS, *SIDES[:2], *WEAPONS, "Curse", "Hex")
     words = set(re.findall(r"\w+", shown.lower()))
     assert not words.intersection(map(str.lower, secrets))
-    met = ["Someone unseen attacks", f"as {MASK}’s next turn ends", "to be hit"]
+    met = ["Someone unseen attacks", f"as {MASK}’s next turn ends", "to be hit", "Rat 2 joins"]
     if system == "24-system":
         met += [f"grabbed by {MASK}", f"grabbed by {UNSEEN}", f"Against {UNSEEN}", "Mara tries"]
     assert [part for part in met if part not in shown] == []

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
-from threading import Event
+from threading import Barrier, Event
 
 import pytest
 
@@ -20,6 +20,7 @@ from buckler.table.fights import Fights
 from buckler.table.store import FILE_NAME, Store
 from buckler.table.stored import restored, stored
 from table.playing import Playing
+from table.seated import Seated
 
 HARM = {"do": "harm", "who": "Troll", "amount": 5}
 
@@ -141,6 +142,37 @@ def test_a_full_disk_gives_an_error_and_keeps_the_last_good_state(table, reopene
             fight.do("note", text="x" * 2_000)
     assert fight.now == good
     assert reopened.moment(fight.id).head == good.head
+
+
+def test_a_seat_reads_the_fight_while_the_store_takes_nothing(table):
+    fight = Playing(table, "ambush")
+    mara = Seated(fight, "Mara")
+    revisions = [mara.view.revision]
+    for _ in range(2):
+        fight.do("harm", who="Mara", amount=1)
+        table.store._db.execute("PRAGMA query_only = ON")
+        revisions.append(mara.view.revision)
+        table.store._db.execute("PRAGMA query_only = OFF")
+    assert revisions == [0, 1, 2]
+    assert mara.do("next") is False
+
+
+def test_many_that_open_a_new_folder_together_all_get_the_one_store(tmp_path):
+    def token(folder, together):
+        together.wait()
+        with closing(Store(folder)) as opened:
+            return opened.token
+
+    with ThreadPoolExecutor(4) as pool:
+        for folder in map(tmp_path.joinpath, "abcdef"):
+            assert len(set(pool.map(token, [folder] * 4, [Barrier(4)] * 4))) == 1
+
+
+def test_no_other_store_can_commit_until_a_commit_and_its_checkpoint_are_over(table, reopened):
+    reopened.store._turns.execute("PRAGMA busy_timeout = 0")
+    with table.store._alone(), pytest.raises(StoreError, match="locked"):
+        reopened.store.renew_tokens()
+    reopened.store.renew_tokens()
 
 
 def test_a_slow_action_holds_up_no_other_fight(table, monkeypatch):

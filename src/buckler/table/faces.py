@@ -31,22 +31,17 @@ Cast = Mapping[int, Face]
 """By id, with those who have left. One who isn't in it is unseen."""
 
 
-def masked_side(scene: Scene) -> str:
-    """The side of a masked one who isn't with the players, unless its mask gives another."""
-    return "strangers" if keyword(scene.home_side) == "foes" and scene.party_sides else "foes"
-
-
 def cast_of(scene: Scene, held: Collection[int] = ()) -> Cast:
     """A seat also knows those whom it has `held`, even while they are hidden."""
-    sides, cast = {member.id: member.who.side for member in scene.members}, {}
-    home, other = scene.home_side if scene.party_sides else None, masked_side(scene)
+    members, cast = {member.id: member for member in scene.members}, {}
     for id, names in scene.public_names(held).items():
         if id in held or id not in scene.hidden:
-            face = Face(str(names[-1]), sides.get(id, ""))
+            member = members.get(id)
+            side, weapons = member.who.side if member else "", None
             if mask := scene.masks.get(id):
+                side = mask.side or scene.masked_side(member)
                 weapons = {keyword(real): name for real, name in mask.weapons.items()}
-                face = Face(face.name, mask.side or (home if face.side == home else other), weapons)
-            cast[id] = face
+            cast[id] = Face(str(names[-1]), side, weapons)
     return cast
 
 

@@ -19,6 +19,7 @@ from buckler.table.errors import Stale
 from buckler.table.library import Library
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Scene
+from buckler.table.seat_store import SeatStore
 from buckler.table.store import Commit, Head, Record, Store
 from buckler.table.stored import restored, stored
 from buckler.table.turns import Played
@@ -27,6 +28,8 @@ from buckler.table.waiting import STEPS
 _KEPT_SCENES = 32
 _FOR_GROUPS = ("harm", "heal", "condition", "end_condition", "initiative", "add", "bring")
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
+Asked = dict[str, Any]
+"""An action as it was sent, with its key."""
 
 
 class Moment(NamedTuple):
@@ -48,12 +51,14 @@ class Receipt(NamedTuple):
 class Logged(NamedTuple):
     place: int
     entries: list[Entry]
+    key: str | None
 
 
 class Fights:
     def __init__(self, store: Store, random: Random | None = None) -> None:
         self.store = store
         self.library = Library(store)
+        self.seats = SeatStore(store)
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
         self._scenes: dict[Hashable, Scene] = {}
@@ -75,7 +80,9 @@ class Fights:
         out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
         lines = tuple(Line(text=text) for text in (*remarks, *out, *_giveaways(scene)))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
-        return self.store.create(_record({"do": "create"}, (entry,), scene.shown()), key, watch)
+        return self.store.create(
+            _record({"do": "create"}, (entry,), None, scene.shown()), key, watch
+        )
 
     def moment(self, fight: int) -> Moment:
         with self.store.reading():
@@ -90,13 +97,18 @@ class Fights:
         last = head.place if before is None else min(head.place, before - 1)
         with self.store.reading():
             steps = islice(self.store.timeline(head.id, last), most)
-            return [Logged(step.place or 0, _entries(step)) for step in steps]
+            return [Logged(s.place or 0, _entries(s), s.action.get("key")) for s in steps]
 
     def watch(self, token: str) -> public.View:
         """All that the players' link shows."""
         with self.store.reading():
             head, scene, *_ = self.moment(self.store.watched(token))
-            return public.view(scene, self.newest_first(head))
+            return public.view(scene, self.newest_first(head), seated=self.seated(head, scene))
+
+    def seated(self, head: Head, scene: Scene) -> set[int]:
+        """The ids of those whose turns in this fight are played from a phone."""
+        seats = (seat for seat in self.seats.at(head) if seat.fight == head.id and seat.attacks)
+        return {member.id for seat in seats for member in seat.held(scene)}
 
     def newest_first(self, head: Head) -> Iterator[Entry]:
         """Read it inside `store.reading`."""
@@ -106,17 +118,20 @@ class Fights:
     def act(self, fight: int, revision: int, sent: object, key: str | None = None) -> Receipt:
         """Apply an action that was chosen at `revision`. It is on disk when this returns.
 
-        `key` tells a request that is sent again from another that only looks the same.
+        With a `key` it is known again at any revision, and told from one that looks the same.
         """
         with self._acting[fight]:
             head, scene, *_ = self.moment(fight)
             with under("action"):
                 action = read_action(scene.encounter.game, sent)
             asked = action.written() | ({"key": key} if key else {})
-            if revision != head.revision:
+            if key:
+                _, earlier = self.store.keyed(key, fight) or (fight, None)
+            else:
                 earlier = self.store.step(fight, revision + 1)
-                if earlier and earlier.action == asked and self._stands(head, earlier):
-                    return Receipt(_entries(earlier), repeat=True)
+            if earlier and earlier.action == asked and self._stands(head, earlier):
+                return Receipt(_entries(earlier), repeat=True)
+            if revision != head.revision:
                 raise Stale
             if isinstance(action, LibraryAction):
                 with self.store.writing():
@@ -129,14 +144,14 @@ class Fights:
             return self._travel(head, scene, asked, back=action.do == "undo")
 
     def _commit(
-        self, head: Head, scene: Scene, action: Action, asked: object, applied: Played
+        self, head: Head, scene: Scene, action: Action, asked: Asked, applied: Played
     ) -> Receipt:
         after, entries = followed_up(scene, action, applied, self._random)
         if action.do in STEPS and (question := self._question(head)):
             # A seat that was asked for its defense is told how the attack ends.
             known_to = {"known_to": _entries(question)[0].known_to}
             entries = (entries[0].model_copy(update=known_to), *entries[1:])
-        record, place = _record(asked, entries, after), head.place
+        record, place = _record(asked, entries, scene, after), head.place
         with self.store.writing():
             if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
@@ -149,10 +164,11 @@ class Fights:
         self.changed(head.id)
         return Receipt(list(entries), repeat=False)
 
-    def applied(self, head: Head, key: str) -> bool:
-        """Whether an action with this key was applied, and has not been taken back."""
-        step = self.store.keyed(head.id, key)
-        return step is not None and self._stands(head, step)
+    def applied(self, key: str) -> bool:
+        """Whether an action with this key was applied in any fight, and is not taken back."""
+        with self.store.reading():
+            found = self.store.keyed(key)
+            return found is not None and self._stands(self.store.head(found[0]), found[1])
 
     def asked_at(self, head: Head) -> int | None:
         """The revision that left the attack under way waiting as it is."""
@@ -181,7 +197,7 @@ class Fights:
             scenes = [self.store.scene(head.id, step.revision) for step in steps]
         return [scene | {"pending": None} for scene in reversed(scenes)]
 
-    def _travel(self, head: Head, scene: Scene, asked: object, back: bool) -> Receipt:
+    def _travel(self, head: Head, scene: Scene, asked: Asked, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)
         arrival, crossed = (self.store.at_place(head.id, p) for p in (place, place + back))
         if not arrival or not crossed:
@@ -192,7 +208,9 @@ class Fights:
             left = self.library.travelled(head.id, crossed.revision, back) if saves else []
             text = f"{'Undone' if back else 'Redone'}: {_label(crossed)}"
             entry = Entry(text=text, lines=tuple(Line(text=each) for each in left))
-            self.store.append(head, place, _record(asked, (entry,), after, kept=False))
+            record = _record(asked, (entry,), scene, after)._replace(scene=None)
+            played = _is_played(_entries(crossed), scene, after)
+            self.store.append(head, place, record._replace(played=played))
             self.library.follow(head.id, scene, after)
         self.changed(head.id)
         return Receipt([entry], repeat=False)
@@ -219,7 +237,7 @@ def _giveaways(scene: Scene) -> Iterator[str]:
             yield f"The players can read {member.name}’s {own.name}, which holds a secret name."
 
 
-def _record(action: object, entries: tuple[Entry, ...], scene: Scene, kept: bool = True) -> Record:
+def _record(action: Asked, entries: Sequence[Entry], before: Scene | None, scene: Scene) -> Record:
     summary: dict[str, Any] = {
         "title": scene.title,
         "system": scene.encounter.game.name,
@@ -228,7 +246,34 @@ def _record(action: object, entries: tuple[Entry, ...], scene: Scene, kept: bool
         "verdict": scene.verdict,
     }
     written = [entry.model_dump(exclude_defaults=True) for entry in entries]
-    return Record(action, written, stored(scene) if kept else None, summary)
+    members = _members(scene)
+    return Record(
+        action,
+        written,
+        stored(scene),
+        summary,
+        action.get("key"),
+        None if before and _members(before) == members else members,
+        action["do"] == "show" or _is_played(entries, before, scene),
+    )
+
+
+def _members(scene: Scene) -> dict[str, bool]:
+    own = scene.own_sides
+    return {m.identity: bool(m.saved) or m.who.side in own for m in scene.members}
+
+
+def _is_played(entries: Sequence[Entry], before: Scene | None, after: Scene) -> bool | None:
+    """As for `Record.played`. Secret steps move nobody, nor does tidying up a finished fight."""
+    if not after.encounter.round:
+        return False
+    if before and before.verdict and after.verdict:
+        return None
+    return (
+        not before
+        or any(entry.words or entry.told or entry.kind == "turn" for entry in entries)
+        or None
+    )
 
 
 def _entries(step: Commit) -> list[Entry]:

@@ -43,14 +43,7 @@ def from_encounter(title: str, encounter: Encounter) -> Scene:
 def survivors(scene: Scene) -> list[Member]:
     """Those who go on unless told otherwise: the players' side, or else everyone, still up."""
     standing = [member for member in scene.members if not member.who.is_out]
-    return [member for member in standing if member.who.side in _own_sides(scene)] or standing
-
-
-def _own_sides(scene: Scene) -> list[str]:
-    """The players' own. They may have been shown a foe's numbers too, for that fight alone."""
-    if scene.party == USUAL_PARTY or not scene.party_sides:
-        return scene.party_sides
-    return [scene.home_side]
+    return [member for member in standing if member.who.side in scene.own_sides] or standing
 
 
 def sequel(
@@ -68,12 +61,12 @@ def sequel(
         raise BadInput(f"Survivors of {game.title} can't join a fight in {ahead.game.title}.")
     given = ahead.rules.model_dump(mode="json", exclude_unset=True)
     rules = game.rules.read(old.encounter.rules.written() | given)
-    party = old.party if old.party == USUAL_PARTY else tuple(_own_sides(old))
+    party = old.party if old.party == USUAL_PARTY else tuple(old.own_sides)
     scene = Scene(title, Encounter(game, rules, ()), party=party, together=old.together)
     for member in carried:
         scene = _carry(scene, old, member)
 
-    ours = _own_sides(old) or scene.encounter.sides
+    ours = old.own_sides or scene.encounter.sides
     home = next((side for side in scene.encounter.sides if side in ours), None)
     heroes = _heroes(ahead, home, example) if home else []
     known = {(keyword(member.name), keyword(member.who.side)): member for member in old.members}
@@ -105,7 +98,7 @@ def sequel(
     scene = references.followed(scene, scene.at(machine.settle(scene.encounter)[0]))
     if ahead.party_sides is None:
         return scene
-    return replace(scene, party=(*_own_sides(old), *(() if home else ahead.party_sides)))
+    return replace(scene, party=(*old.own_sides, *(() if home else ahead.party_sides)))
 
 
 def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:
@@ -123,7 +116,7 @@ def _carry(scene: Scene, old: Scene, member: Member) -> Scene:
     fresh = old.fresh({k: v for k, v in sheet.items() if k not in support.terrain})
     rested = in_state(fresh, support.lasting_state(member.who))
     scene = scene.joined_by(rested, member.id in old.hidden, member.overflow, member.identity)
-    carried = replace(scene.members[-1], former=member.former, copy_of=member.copy_of)
+    carried = replace(scene.members[-1], copy_of=member.copy_of)
     carried = replace(carried, own_conditions=member.own_conditions, saved=member.saved)
     scene = scene.with_members(carried).masking(carried, old.masks.get(member.id))
     return scene.knowing(carried, old.known[member.id][-1]) if member.id in old.known else scene

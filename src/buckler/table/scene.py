@@ -1,7 +1,6 @@
 """A fight at one moment. An action makes a new scene, and undo brings back an old one."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -19,18 +18,6 @@ from buckler.table.combatants import from_sheet, in_state, spelled_out, state_of
 from buckler.table.identity import identity_from, is_identity, new_identity, number_in
 from buckler.table.public_names import InView, Known, PublicName, introduced
 from buckler.table.support import Glance, TableSupport, listed, merged, shown_own, support_for
-
-
-def kind_and_number(name: str) -> tuple[str, int | None]:
-    found = re.fullmatch(r"(.+) ([0-9]+)", name)
-    return (found[1], int(found[2])) if found else (name, None)
-
-
-def numbered(name: str, taken: Iterable[str]) -> str:
-    """The next of a kind: `Wolf 3` after `Wolf 2`, and `Wolf 2` after a plain `Wolf`."""
-    kind, least = kind_and_number(name)
-    kin = [n or 1 for other, n in map(kind_and_number, taken) if keyword(other) == keyword(kind)]
-    return f"{kind} {max(least or 1, max(kin, default=0) + 1)}"
 
 
 class Link(NamedTuple):
@@ -52,8 +39,6 @@ class Member:
     initiative: int | None = None
     overflow: Mapping[str, int] = field(default_factory=dict)
     """The damage taken on tracks that a changed sheet or rule has left too short to show it."""
-    former: tuple[tuple[str, str], ...] = ()
-    """Each name and side that it had before, by which a seat still knows it."""
     own_conditions: tuple[OwnCondition, ...] = field(default=(), kw_only=True)
     saved: Link | None = None
     identity: str = field(default_factory=new_identity, kw_only=True)
@@ -94,7 +79,6 @@ class Member:
             "fled": self.who.fled,
             **({"own_conditions": own} if own else {}),
             **({"overflow": self.overflow} if self.overflow else {}),
-            **({"former": self.former} if self.former else {}),
             **({"copy_of": self.kind} if self.kind != self.name else {}),
             **({"weapon_ids": self.weapon_ids} if self.weapon_ids else {}),
             **({"saved": self.saved} if self.saved else {}),
@@ -174,6 +158,19 @@ class Scene:
             return keyword(side) in USUAL_PARTY, saved, keyword(side) != "foes", standing
 
         return max(self.party_sides, key=likelihood)
+
+    @property
+    def own_sides(self) -> list[str]:
+        """The players' own. They may be shown a foe's numbers too, for this fight alone."""
+        if self.party == USUAL_PARTY or not self.party_sides:
+            return self.party_sides
+        return [self.home_side]
+
+    def masked_side(self, member: Member | None = None) -> str:
+        """The side that a mask shows by default. It is one for all who aren't the players' own."""
+        if member and member.who.side in self.own_sides:
+            return member.who.side
+        return "strangers" if "foes" in map(keyword, self.own_sides) else "foes"
 
     def goes_by(self, member: Member) -> str:
         """What the players call it, but for a number."""

@@ -2,44 +2,63 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from buckler.core.words import keyword
 from buckler.table.errors import NotFound
 from buckler.table.scene import Member, Scene
-from buckler.table.store import Store, new_token
+from buckler.table.store import Head, Store, new_token
 
-_SEATS = "SELECT id, token, watch, who, attacks, advice, revision, digest FROM players"
+_HELD = "SELECT json_extract(value, '$[0]') FROM json_each(players.who)"
+_SEATS = f"""SELECT id, token, watch, who, attacks, advice, (
+    SELECT id FROM fights
+    WHERE watch = players.watch OR id IN (SELECT fight FROM members WHERE identity IN ({_HELD}))
+    ORDER BY played DESC, id DESC
+), revision, digest, question, asked FROM players"""
+
+
+class Held(NamedTuple):
+    """One of a seat's combatants. The names are for a fight that it isn't in."""
+
+    identity: str
+    name: str
+    public_name: str
+
+    @classmethod
+    def of(cls, scene: Scene, member: Member) -> "Held":
+        return cls(
+            member.identity, member.name, str(scene.public_names([member.id])[member.id][-1])
+        )
+
+
+class Sight(NamedTuple):
+    """What a seat was last shown."""
+
+    revision: int
+    digest: str
+    """Of its whole view at that revision."""
+    question: str
+    """Likewise of what it is asked."""
+    asked: int
+    """The revision at which it was first asked that."""
 
 
 class Seat(NamedTuple):
     id: int
     token: str
     watch: str
-    """It follows whichever fight this players' link shows."""
-    who: tuple[tuple[str, str], ...]
-    """Names, each with its side, so that an enemy's namesake is nobody's to play."""
+    """The players' link of the fight where it was given."""
+    who: tuple[Held, ...]
     attacks: bool
     advice: bool
-    revision: int
-    digest: str
-    """Of what it was shown at that revision."""
+    fight: int | None
+    """The last played of those that have that link or one of its combatants."""
+    sight: Sight
 
     def held(self, scene: Scene) -> list[Member]:
-        found = (known_as(scene, name, side) for name, side in self.who)
-        return list(dict.fromkeys(member for member in found if member))
+        return [member for each in self.who if (member := scene.with_identity(each.identity))]
 
     def may(self, do: str) -> bool:
         return self.attacks or do == "defend"
-
-
-def known_as(scene: Scene, name: str, side: str) -> Member | None:
-    if exact := [m for m in scene.members if m.name == name and m.who.side == side]:
-        return exact[0]
-    wanted = keyword(name), keyword(side)
-    now = [(m.name, m.who.side, m) for m in scene.members]
-    before = [(*was, m) for m in scene.members for was in m.former]
-    return next((m for n, s, m in (*now, *before) if (keyword(n), keyword(s)) == wanted), None)
 
 
 class SeatStore:
@@ -47,18 +66,12 @@ class SeatStore:
         self._store = store
 
     def _select(self, where: str, *values: object) -> list[Seat]:
-        return [
-            Seat(id, token, watch, tuple(map(tuple, json.loads(who))), bool(a), bool(b), *shown)
-            for id, token, watch, who, a, b, *shown in self._store.rows(
-                f"{_SEATS} WHERE {where} ORDER BY id", *values
-            )
-        ]
+        return list(map(_seat, self._store.rows(f"{_SEATS} WHERE {where} ORDER BY id", *values)))
 
-    def at(self, watch: str) -> list[Seat]:
-        return self._select("watch = ?", watch)
-
-    def all(self) -> list[Seat]:
-        return self._select("TRUE")
+    def at(self, head: Head) -> list[Seat]:
+        """Those that come to this fight when it is played."""
+        here = f"SELECT 1 FROM members WHERE fight = ? AND identity IN ({_HELD})"
+        return self._select(f"watch = ? OR EXISTS ({here})", head.watch, head.id)
 
     def find(self, token: str) -> Seat | None:
         return next(iter(self._select("token = ?", token)), None) if token.isascii() else None
@@ -68,40 +81,33 @@ class SeatStore:
             return seat
         raise NotFound("This link leads to no seat. Ask the game master for yours.")
 
-    def numbered(self, watch: str, id: int) -> Seat:
-        for seat in self._select("watch = ? AND id = ?", watch, id):
-            return seat
+    def numbered(self, head: Head, id: int) -> Seat:
+        for seat in self.at(head):
+            if seat.id == id:
+                return seat
         raise NotFound(f"This fight has no seat number {id}.")
 
-    def add(self, watch: str, members: Sequence[Member], attacks: bool, advice: bool) -> Seat:
-        token, who = new_token(), json.dumps([(m.name, m.who.side) for m in members])
+    def add(self, watch: str, who: Sequence[Held], attacks: bool, advice: bool) -> Seat:
+        token = new_token()
         insert = "INSERT INTO players (token, watch, who, attacks, advice) VALUES (?, ?, ?, ?, ?)"
-        self._store.write(insert, [token, watch, who, attacks, advice])
+        self._store.write(insert, [token, watch, json.dumps(who), attacks, advice])
         return self.with_token(token)
 
-    def allow(self, seat: Seat, attacks: bool | None, advice: bool | None) -> Seat:
+    def allow(self, seat: Seat, attacks: bool | None, advice: bool | None) -> None:
         """None leaves a setting as it is."""
         settings = "attacks = coalesce(?, attacks), advice = coalesce(?, advice)"
         self._store.write(f"UPDATE players SET {settings} WHERE id = ?", [attacks, advice, seat.id])
-        return self.numbered(seat.watch, seat.id)
-
-    def moved(self, seat: Seat) -> None:
-        update = "UPDATE players SET watch = ?, who = ? WHERE id = ?"
-        self._store.write(update, [seat.watch, json.dumps(seat.who), seat.id])
-
-    def last_changed(self) -> int | None:
-        """Of all the fights."""
-        latest = self._store.rows("SELECT id FROM fights ORDER BY changed DESC LIMIT 1")
-        return next((fight for (fight,) in latest), None)
-
-    def fights(self, seat: Seat) -> list[int]:
-        """Those that share its players' link, the last changed first."""
-        shared = "SELECT id FROM fights WHERE watch = ? ORDER BY changed DESC"
-        return [fight for (fight,) in self._store.rows(shared, seat.watch)]
 
     def shown(self, seats: Sequence[Seat]) -> None:
-        rows = ([seat.revision, seat.digest, seat.id] for seat in seats)
-        self._store.write("UPDATE players SET revision = ?, digest = ? WHERE id = ?", *rows)
+        columns = "revision = ?, digest = ?, question = ?, asked = ?, who = ?"
+        rows = ([*seat.sight, json.dumps(seat.who), seat.id] for seat in seats)
+        self._store.write(f"UPDATE players SET {columns} WHERE id = ?", *rows)
 
     def end(self, seat: Seat) -> None:
         self._store.write("DELETE FROM players WHERE id = ?", [seat.id])
+
+
+def _seat(row: Sequence[Any]) -> Seat:
+    id, token, watch, who, attacks, advice, fight, *sight = row
+    held = tuple(Held(*each) for each in json.loads(who))
+    return Seat(id, token, watch, held, bool(attacks), bool(advice), fight, Sight(*sight))

@@ -134,7 +134,7 @@ class Viewer:
         own = [self.name(member) for member in self.held]
         return SeatView(
             **dict(seen),
-            who=own or [name for name, _ in self.seat.who],
+            who=own or [each.public_name for each in self.seat.who],
             advice=self.seat.advice,
             choice=self._decision(),
             waiting=self._waiting() or self._early(seen, own),

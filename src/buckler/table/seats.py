@@ -5,27 +5,25 @@ It rises whenever the seat is shown something new, from one fight to the next an
 """
 
 import json
-from collections.abc import Hashable
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from buckler.core.exchange import read_orders
 from buckler.table import public
-from buckler.table.errors import Forbidden, Stale
+from buckler.table.errors import Forbidden, NotFound, Stale, StoreError
 from buckler.table.faces import UNSEEN
 from buckler.table.fights import Fights, Moment
 from buckler.table.scene import Member
-from buckler.table.seat_following import Following
 from buckler.table.seat_moves import permitted, read_move
 from buckler.table.seat_refusals import in_faces
-from buckler.table.seat_store import Seat, SeatStore
+from buckler.table.seat_store import Held, Seat, Sight
 from buckler.table.seat_view import Chances, SeatView, Viewer, as_seen, chances
 from buckler.table.store import Head
 from buckler.table.turns import check_size
 from buckler.table.waiting import STEPS
 
-_KEPT_PARTIES = 8
+_KEPT_FIGHTS = 8
 
 
 class Shown(NamedTuple):
@@ -36,14 +34,14 @@ class Shown(NamedTuple):
 
 class Seats:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self.store = fights, SeatStore(fights.store)
-        self._following = Following(fights, self.store)
-        self._shown: dict[str, tuple[Hashable, dict[int, Shown]]] = {}
+        self._fights, self.store = fights, fights.seats
+        self._shown: dict[int, tuple[object, dict[int, Shown]]] = {}
+        self._unsaved: dict[int, Sight] = {}
+        """What seats were shown while the store took nothing, as on a full disk."""
 
     def at(self, now: Moment) -> list[Seat]:
-        """The seats of this fight, and of those that share its players' link."""
-        self._following.catch_up()
-        return self.store.at(now.head.watch)
+        """The seats that come to this fight when it is played."""
+        return self.store.at(now.head)
 
     def seat(self, now: Moment, members: list[Member], attacks: bool, advice: bool) -> Seat:
         """A new seat, or the very same one if it was asked for before."""
@@ -52,65 +50,71 @@ class Seats:
                 same = len(seat.who) == len(members) and set(seat.held(now.scene)) == set(members)
                 if same and (seat.attacks, seat.advice) == (attacks, advice):
                     return seat
-            return self.store.add(now.head.watch, members, attacks, advice)
+            who = [Held.of(now.scene, member) for member in members]
+            return self.store.add(now.head.watch, who, attacks, advice)
+
+    def _playing(self, head: Head) -> list[Seat]:
+        return [seat for seat in self.store.at(head) if seat.fight == head.id]
 
     def players(self, now: Moment) -> dict[str, set[int]]:
         """For each step of an attack, the ids of those in this fight whose phones can take it."""
-        seats = self.at(now)
-        if seats and self._fights.store.watched(now.head.watch) != now.head.id:
-            seats = []
-        held = [(seat, member.id) for seat in seats for member in seat.held(now.scene)]
+        held = [(s, member.id) for s in self._playing(now.head) for member in s.held(now.scene)]
         return {do: {id for seat, id in held if seat.may(do)} for do in STEPS}
 
     def shown(self, token: str) -> Shown:
         store = self._fights.store
         with store.reading():
-            self._following.catch_up()
             seat = self.store.with_token(token)
-            head, seats = store.head(store.watched(seat.watch)), self.store.at(seat.watch)
-            grounds, shown = self._shown.get(seat.watch, (None, {}))
-            if grounds != (head, tuple(seats)):
+            if seat.fight is None:
+                raise NotFound("This seat is in no fight just now. Ask the game master.")
+            head = store.head(seat.fight)
+            grounds, shown = self._shown.get(head.id, (None, {}))
+            if grounds != (head, seats := self._playing(head)):
                 shown = self._show(self._fights.moment(head.id), seats)
-                if len(self._shown) >= _KEPT_PARTIES:
+                if len(self._shown) >= _KEPT_FIGHTS:
                     self._shown.clear()
-                self._shown[seat.watch] = (head, tuple(self.store.at(seat.watch))), shown
+                self._shown[head.id] = (head, self._playing(head)), shown
             return shown[seat.id]
 
     def _show(self, now: Moment, seats: list[Seat]) -> dict[int, Shown]:
-        """All at once, since most of them see the same, and one commit serves them all."""
+        """All at once, since one commit serves them all."""
         head, scene, *_ = now
-        open_ = {m.id for m in scene.members if m.who.side in scene.party_sides} - scene.hidden
-        views: dict[frozenset[int], tuple[public.View, str]] = {}
-        shown, changed = {}, []
+        seated, shown, changed = self._fights.seated(head, scene), {}, []
         for seat in seats:
             viewer = Viewer(scene, seat)
-            own = frozenset(member.id for member in viewer.held) - open_
-            if own not in views:
-                seen = public.view(scene, self._fights.newest_first(head), own)
-                views[own] = seen, seen.model_dump_json()
-            view = viewer.view(views[own][0])
-            private = view.model_dump_json(exclude=set(public.View.model_fields))
+            held = [member.id for member in viewer.held]
+            view = viewer.view(public.view(scene, self._fights.newest_first(head), held, seated))
             # An attack that looks like the last one is still another, which no late answer fits.
-            question = viewer.is_asked and self._fights.asked_at(head)
-            digest = _digest([head.id, question, views[own][1], private])
-            if digest != seat.digest:
-                seat = seat._replace(revision=seat.revision + 1, digest=digest)
-                changed.append(seat)
-            view.revision = seat.revision
+            question = _digest([head.id, viewer.is_asked and self._fights.asked_at(head)])
+            sight = _next(self._unsaved.get(seat.id, seat.sight), question, view)
+            view.revision = sight.revision
+            if view.choice:
+                view.choice.number = sight.asked
             shown[seat.id] = Shown(head, viewer, view)
-        if changed:
-            self.store.shown(changed)
+            names = {m.identity: Held(m.identity, m.name, viewer.name(m)) for m in viewer.held}
+            who = tuple(names.get(each.identity, each) for each in seat.who)
+            if (sight, who) != (seat.sight, seat.who):
+                changed.append(seat._replace(sight=sight, who=who))
+        self._save(changed)
         return shown
+
+    def _save(self, seats: list[Seat]) -> None:
+        self._unsaved |= {seat.id: seat.sight for seat in seats}
+        with suppress(StoreError):
+            if seats:
+                self.store.shown(seats)
+            for seat in seats:
+                del self._unsaved[seat.id]
 
     def act(self, token: str, revision: int, sent: object, key: str | None = None) -> bool:
         """Apply a move that was chosen at the seat's `revision`. True if it was applied before."""
         while True:
             head, viewer, view = self.shown(token)
             move = read_move(viewer.scene.encounter.game, sent)
-            intent = f"seat {viewer.seat.id}: {_digest([revision, key, move])}"
+            intent = f"seat {viewer.seat.id}: {_digest([key or revision, move])}"
+            if self._fights.applied(intent):
+                return True
             if revision != view.revision:
-                if self._fights.applied(head, intent):
-                    return True
                 raise Stale
             # The fight may move on at any time, perhaps by a step that is none of this seat's.
             with suppress(Stale):
@@ -143,6 +147,14 @@ class Seats:
             check_size(scene, attacker, target, read_orders(game, orders))
             found = chances(scene, attacker.name, target.name, orders)
         return as_seen(found, viewer.face(scene[target.name]))
+
+
+def _next(last: Sight, question: str, view: SeatView) -> Sight:
+    digest = _digest([question, view.model_dump_json()])
+    if digest == last.digest:
+        return last
+    revision = last.revision + 1
+    return Sight(revision, digest, question, last.asked if question == last.question else revision)
 
 
 def _digest(value: object) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from buckler.core.sheet import UNARMED, OwnCondition
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
-from buckler.table.faces import cast_of, masked_side
+from buckler.table.faces import cast_of
 from buckler.table.log import Said, Words
 from buckler.table.scene import Member, Scene
 
@@ -40,7 +40,7 @@ def found_in(text: str, names: Iterable[str]) -> list[str]:
 
 def secret_names(scene: Scene) -> dict[str, Member]:
     """Each name of a combatant, a side or a weapon that no face shows, and one who has it."""
-    cast, shown = cast_of(scene), [masked_side(scene)]
+    cast, shown = cast_of(scene), [scene.masked_side()]
     for member in scene.members:
         if face := cast.get(member.id):
             weapons = filter(None, map(face.weapon, member.who.fighter.weapon_names))
@@ -80,7 +80,7 @@ def bound(scene: Scene, words: Words) -> Words:
         if member.id not in scene.hidden and member.id not in scene.masks:
             for name in _names(member):
                 bearers[keyword(name)][member.id] = None
-    bearers.pop(masked_side(scene), None)
+    bearers.pop(scene.masked_side(), None)
 
     def named(text: str) -> tuple[tuple[int, ...], ...]:
         return tuple(dict.fromkeys(tuple(bearers[name]) for name in found_in(text, bearers)))

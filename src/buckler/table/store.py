@@ -1,80 +1,30 @@
-"""The SQLite file that keeps every fight. docs/storage.md describes it."""
+"""Every fight's steps, and the players' links that follow them. docs/storage.md describes it."""
 
 import json
-import secrets
-import sqlite3
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import RLock
 from typing import Any, NamedTuple
 
 from platformdirs import user_data_path
 
-from buckler.core.words import printable
-from buckler.table.errors import NotFound, Stale, StoreError
+from buckler.table.database import FILE_NAME, Database, new_token
+from buckler.table.errors import NotFound, Stale
+from buckler.table.schema import VERSION, packed, unpacked
 
-FILE_NAME = "table.sqlite3"
-VERSION = 2
-APPLICATION_ID = int.from_bytes(b"Bklr")
+__all__ = ["FILE_NAME", "VERSION", "Commit", "Head", "Record", "Store", "new_token", "usual_folder"]
 
-_PRAGMAS = (
-    "journal_mode = WAL",  # so that no reader holds up an action
-    "wal_autocheckpoint = 1",  # so that the main file is up to date whenever readers allow
-    "synchronous = FULL",
-    "fullfsync = ON",  # without which macOS syncs only as far as the drive's cache
-    "foreign_keys = ON",
-)
-_SCHEMA = (
-    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    """CREATE TABLE fights (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        key TEXT UNIQUE,
-        watch TEXT NOT NULL,
-        revision INTEGER NOT NULL,
-        place INTEGER NOT NULL,
-        summary TEXT NOT NULL,
-        changed TEXT NOT NULL
-    )""",
-    """CREATE TABLE steps (
-        fight INTEGER NOT NULL REFERENCES fights ON DELETE CASCADE,
-        revision INTEGER NOT NULL,
-        place INTEGER,
-        at TEXT NOT NULL,
-        action TEXT NOT NULL,
-        entries TEXT NOT NULL,
-        scene BLOB,
-        PRIMARY KEY (fight, revision),
-        UNIQUE (fight, place)
-    )""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-)
-_PLAYERS = """CREATE TABLE IF NOT EXISTS players (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    token TEXT NOT NULL UNIQUE,
-    watch TEXT NOT NULL,
-    who TEXT NOT NULL,
-    attacks INTEGER NOT NULL,
-    advice INTEGER NOT NULL,
-    revision INTEGER NOT NULL DEFAULT -1,
-    digest TEXT NOT NULL DEFAULT ''
-)"""
-_LIBRARY = """CREATE TABLE IF NOT EXISTS library (
-    id INTEGER NOT NULL,
-    revision INTEGER NOT NULL,
-    data TEXT NOT NULL,
-    PRIMARY KEY (id, revision)
-)"""
-_CHANCES = """CREATE TABLE IF NOT EXISTS chances (
-    fight INTEGER NOT NULL,
-    revision INTEGER NOT NULL,
-    rounds REAL NOT NULL,
-    scores TEXT NOT NULL,
-    error REAL NOT NULL,
-    PRIMARY KEY (fight, revision),
-    FOREIGN KEY (fight, revision) REFERENCES steps ON DELETE CASCADE
+_STEPS = "SELECT revision, place, action, entries FROM steps WHERE fight = ?"
+# A link shows its own fights, and any that one of their party has come to since.
+_WATCHED = """SELECT id FROM fights WHERE watch = ?1 OR id IN (
+    SELECT later.fight FROM members AS own JOIN members AS later USING (identity)
+    WHERE own.watch = ?1 AND own.party AND later.party AND later.arrival > own.arrival
+) ORDER BY played DESC, id DESC"""
+_ENDED_SEATS = """DELETE FROM players WHERE watch NOT IN (SELECT watch FROM fights) AND NOT EXISTS (
+    SELECT 1 FROM (SELECT json_extract(value, '$[0]') AS held FROM json_each(players.who))
+    WHERE held IN (SELECT identity FROM members JOIN fights ON id = fight)
+    OR EXISTS (SELECT 1 FROM library WHERE instr(data, held))
 )"""
 
 
@@ -110,107 +60,27 @@ class Record(NamedTuple):
     entries: object
     scene: object | None
     summary: object
+    key: str | None = None
+    members: Mapping[str, bool] | None = None
+    """If they have changed: each one's identity, and whether it is of the players' party."""
+    played: bool | None = None
+    """True brings the players to this fight. False says that it has not started."""
 
 
-class Store:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder.absolute() / FILE_NAME
-        self._lock = RLock()
-        with self._guarded("Can't open the store"):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)
-            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-            try:
-                self._prepare()
-            except BaseException:
-                self._db.close()
-                raise
-
-    def _prepare(self) -> None:
-        db = self._db
-        application, version, tables = db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        where = printable(str(self.path))
-        if version > VERSION:
-            raise StoreError(
-                f"{where} is in format {version}, and this Buckler reads up to {VERSION}. "
-                "It was left untouched: upgrade Buckler, or give another folder with --data."
-            )
-        if tables and application != APPLICATION_ID:
-            raise StoreError(f"{where} is not Buckler's store. It was left untouched.")
-        for pragma in _PRAGMAS:
-            db.execute(f"PRAGMA {pragma}")
-        if not tables:
-            with self.writing():
-                for statement in _SCHEMA:
-                    db.execute(statement)
-                db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
-        db.execute(_PLAYERS)
-        db.execute(_LIBRARY)
-        db.execute(_CHANCES)
-        if version < VERSION:
-            # Format 2 only adds to a scene, so `stored.py` reads older scenes as they are.
-            db.execute(f"PRAGMA user_version = {VERSION}")
-
+class Store(Database):
     @property
     def token(self) -> str:
         """The game master's, read afresh since another process may renew it."""
         return str(self._row("SELECT value FROM settings WHERE name = 'token'")[0])
-
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
-
-    @contextmanager
-    def _guarded(self, failure: str) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except (sqlite3.Error, OSError, zlib.error) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise StoreError(f"{failure}: {reason} ({printable(str(self.path))}).") from error
-
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Whatever is read inside this belongs together."""
-        with self._guarded("Can't read the store"):
-            yield
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Whatever is written inside this is committed together."""
-        with self._guarded("That could not be saved, so nothing has changed"):
-            if self._db.in_transaction:
-                yield
-                return
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                yield
-
-    def _row(self, query: str, *values: object) -> Any:
-        with self.reading():
-            return self._db.execute(query, values).fetchone()
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        with self.reading():
-            return self._db.execute(query, values).fetchall()
-
-    def write(self, statement: str, *rows: Sequence[object]) -> None:
-        """Run a statement for each row of values, and commit them together."""
-        with self.writing():
-            self._db.executemany(statement, rows)
 
     def renew_tokens(self) -> None:
         """End every link that was ever handed out."""
         token = new_token()
         with self.writing():
             self._db.execute("UPDATE settings SET value = ? WHERE name = 'token'", [token])
-            for (watch,) in self._db.execute("SELECT DISTINCT watch FROM fights").fetchall():
+            for (watch,) in self.rows("SELECT watch FROM fights UNION SELECT watch FROM members"):
                 renewed = [new_token(), watch]
-                for table in ("fights", "players"):
+                for table in ("fights", "players", "members"):
                     self._db.execute(f"UPDATE {table} SET watch = ? WHERE watch = ?", renewed)
             for (seat,) in self._db.execute("SELECT id FROM players").fetchall():
                 self._db.execute("UPDATE players SET token = ? WHERE id = ?", [new_token(), seat])
@@ -221,13 +91,9 @@ class Store:
         raise NotFound(f"There is no fight number {fight}.")
 
     def watched(self, watch: str) -> int:
-        """Of the fights that share a players' link, the one last played; or else the newest."""
-        query = "SELECT id, summary FROM fights WHERE watch = ? ORDER BY changed DESC"
-        with self.reading():
-            rows = self._db.execute(query, [watch]).fetchall()
-        if rows:
-            begun = (fight for fight, summary in rows if json.loads(summary)["round"])
-            return int(next(begun, max(rows)[0]))
+        """Of the fights that a players' link follows, the one last played; or else the newest."""
+        if row := self._row(_WATCHED, watch):
+            return int(row[0])
         raise NotFound("This link leads to no fight. Ask the game master for the players' link.")
 
     def summaries(self) -> list[dict[str, Any]]:
@@ -239,10 +105,14 @@ class Store:
         row = self._row(f"{_STEPS} AND revision = ?", fight, revision)
         return _step(row) if row else None
 
-    def keyed(self, fight: int, key: str) -> Commit | None:
-        query = f"{_STEPS} AND json_extract(action, '$.key') = ? ORDER BY revision DESC"
-        row = self._row(query, fight, key)
-        return _step(row) if row else None
+    def keyed(self, key: str, fight: int | None = None) -> tuple[int, Commit] | None:
+        """The latest step that was sent with this key, and its fight."""
+        query = (
+            "SELECT revision, place, action, entries, fight FROM steps "
+            "WHERE key = ? AND fight = coalesce(?, fight) ORDER BY rowid DESC"
+        )
+        row = self._row(query, key, fight)
+        return (row[-1], _step(row)) if row else None
 
     def since(self, fight: int, revision: int) -> list[Commit]:
         """Every step after this one, whether or not it stands."""
@@ -263,7 +133,7 @@ class Store:
     def scene(self, fight: int, revision: int) -> Any:
         with self.reading():
             query = "SELECT scene FROM steps WHERE fight = ? AND revision = ?"
-            return json.loads(zlib.decompress(self._row(query, fight, revision)[0]))
+            return unpacked(self._row(query, fight, revision)[0])
 
     def create(self, record: Record, key: str | None, watch: str | None) -> int:
         """A new fight, or the one that was already made with this key."""
@@ -271,7 +141,8 @@ class Store:
             if made := self._row("SELECT id FROM fights WHERE key = ?", key):
                 return int(made[0])
             fight = self._db.execute(
-                "INSERT INTO fights VALUES (NULL, ?, ?, -1, 0, '', '')", [key, watch or new_token()]
+                "INSERT INTO fights VALUES (NULL, ?, ?, -1, 0, '', '', NULL)",
+                [key, watch or new_token()],
             ).lastrowid
             assert fight
             self._append(fight, 0, 0, record)
@@ -292,7 +163,7 @@ class Store:
             where = "WHERE fight = ? AND place = ?"
             self._db.execute(f"UPDATE steps SET place = NULL {where}", [head.id, first])
             for place, scene in enumerate(later, first):
-                moved = [place, _packed(scene), head.id, place + 1]
+                moved = [place, packed(scene), head.id, place + 1]
                 self._db.execute(f"UPDATE steps SET place = ?, scene = ? {where}", moved)
             self._append(head.id, head.revision + 1, head.place, record)
 
@@ -307,32 +178,41 @@ class Store:
             raise Stale
         scene = None
         if record.scene is not None:
-            scene = _packed(record.scene)
+            scene = packed(record.scene)
             db.execute(
                 "UPDATE steps SET place = NULL WHERE fight = ? AND place >= ?", [fight, place]
             )
         action, entries = json.dumps(record.action), json.dumps(record.entries)
         db.execute(
-            "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [fight, revision, place if scene else None, now, action, entries, scene],
+            "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [fight, revision, place if scene else None, now, action, entries, scene, record.key],
+        )
+        if record.played is not None:
+            latest = "(SELECT coalesce(max(played), 0) + 1 FROM fights)"
+            played = f"UPDATE fights SET played = CASE WHEN ? THEN {latest} END WHERE id = ?"
+            db.execute(played, [record.played, fight])
+        if record.members is not None:
+            self._list(self.head(fight), record.members)
+
+    def _list(self, head: Head, members: Mapping[str, bool]) -> None:
+        self._db.execute(
+            "DELETE FROM members "
+            "WHERE fight = ? AND identity NOT IN (SELECT key FROM json_each(?))",
+            [head.id, json.dumps(members)],
+        )
+        self._db.executemany(
+            "INSERT INTO members VALUES (NULL, ?, ?, ?, ?) "
+            "ON CONFLICT (fight, identity) DO UPDATE SET party = excluded.party",
+            [(head.id, head.watch, *member) for member in members.items()],
         )
 
     def delete(self, fight: int) -> None:
+        """Its party stays listed, so that the players' link goes on following them."""
         with self.writing():
             self._db.execute("DELETE FROM fights WHERE id = ?", [self.head(fight).id])
-            self._db.execute("DELETE FROM players WHERE watch NOT IN (SELECT watch FROM fights)")
-
-
-_STEPS = "SELECT revision, place, action, entries FROM steps WHERE fight = ?"
-
-
-def _packed(scene: object) -> bytes:
-    return zlib.compress(json.dumps(scene).encode())
+            self._db.execute("DELETE FROM members WHERE fight = ? AND NOT party", [fight])
+            self._db.execute(_ENDED_SEATS)
 
 
 def _step(row: Any) -> Commit:
     return Commit(row[0], row[1], json.loads(row[2]), json.loads(row[3]))
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(18)

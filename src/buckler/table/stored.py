@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from buckler.core.encounter import Encounter
+from buckler.core.game import Game
 from buckler.core.position import Pending, Turn
-from buckler.core.sheet import Mask, OwnCondition
+from buckler.core.sheet import HouseRules, Mask, OwnCondition
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
 from buckler.table.public_names import PublicName
@@ -45,23 +46,28 @@ def stored(scene: Scene) -> dict[str, Any]:
     }
 
 
+def _member(game: Game, rules: HouseRules, data: dict[str, Any]) -> Member:
+    fresh = replace(from_sheet(game, rules, data["sheet"]), fled=data["fled"])
+    return Member(
+        data["id"],
+        in_state(fresh, data["state"]),
+        support_for(game),
+        data["initiative"],
+        data.get("overflow", {}),
+        saved=Link(*data["saved"]) if "saved" in data else None,
+        own_conditions=tuple(map(OwnCondition.read, data.get("own_conditions", ()))),
+        identity=data["identity"],
+        copy_of=data.get("copy_of", ""),
+        weapon_ids=data.get("weapon_ids", {}),
+    )
+
+
 def restored(data: dict[str, Any]) -> Scene:
     game = find_game(data["system"])
-    rules, members = game.rules.read(data["rules"]), []
-    for each in data["seats"]:
-        fresh = replace(from_sheet(game, rules, each["sheet"]), fled=each["fled"])
-        former = tuple((name, side) for name, side in each.get("former", ()))
-        own = each["initiative"], each.get("overflow", {}), former
-        who, link = in_state(fresh, each["state"]), each.get("saved")
-        member = Member(each["id"], who, support_for(game), *own, link and Link(*link))
-        conditions = tuple(map(OwnCondition.read, each.get("own_conditions", ())))
-        member = replace(member, identity=each.get("identity", member.identity))
-        member = replace(member, weapon_ids=each.get("weapon_ids", {}))
-        members.append(replace(member, own_conditions=conditions, copy_of=each.get("copy_of", "")))
+    rules = game.rules.read(data["rules"])
+    members = [_member(game, rules, each) for each in data["seats"]]
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
-    # Format 1 has no `acted`: turns went strictly down the order.
-    acted = data.get("acted", order[: order.index(turn)] if turn else ())
     now = Encounter(
         game,
         rules,
@@ -69,8 +75,8 @@ def restored(data: dict[str, Any]) -> Scene:
         round=data["round"],
         order=tuple(index[n] for n in order) if data["round"] else (),
         turn=turn and Turn(index[turn], data["attacks_made"]),
-        acted=frozenset(index[n] for n in acted),
-        delayed=tuple(Turn(index[n], made) for n, made in data.get("delayed", ())),
+        acted=frozenset(index[n] for n in data["acted"]),
+        delayed=tuple(Turn(index[n], made) for n, made in data["delayed"]),
         awaited=tuple((index[n], index[after]) for n, after in data.get("awaited", ())),
     )
     if attack := data["pending"] or {}:
@@ -83,18 +89,16 @@ def restored(data: dict[str, Any]) -> Scene:
             tuple(attack["choices"].items()),
         )
         now = replace(now, pending=pending)
-    # Format 1 only marks which of the faces were typed, and its attacks wait only if asked to.
-    typed = (attack["faces"][n] if t is True else t for n, t in enumerate(attack.get("typed", ())))
     return Scene(
         data["title"],
         now,
         tuple(members),
         frozenset(data["hidden"]),
         tuple(data["party"]),
-        tuple(tuple(faces or ()) for faces in typed),
+        tuple(map(tuple, attack.get("typed", ()))),
         data["last_id"],
-        attack.get("ask", bool(attack)),
-        {id: Mask.read(mask) for id, mask, *_ in data.get("masks", ())},
-        data.get("together", False),
-        known={id: tuple(PublicName(*n) for n in names) for id, names in data.get("known", ())},
+        attack.get("ask", False),
+        {id: Mask.read(mask) for id, mask in data["masks"]},
+        data["together"],
+        known={id: tuple(PublicName(*n) for n in names) for id, names in data["known"]},
     )

@@ -1,8 +1,8 @@
 """The JSON API for fights. The page uses it too."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
@@ -23,6 +23,7 @@ from buckler.web.shapes import (
     Acknowledgement,
     Carried,
     Fight,
+    Key,
     LogItem,
     NewFight,
     Submission,
@@ -32,6 +33,15 @@ from buckler.web.site import FightId, Now, Site, TheSite
 
 router = APIRouter(tags=["fights"])
 Field = Annotated[str | None, Form()]
+KeyInQuery = Annotated[Key, Query()]
+T = TypeVar("T")
+
+
+async def once(site: Site, what: str, key: str | None, change: Callable[[], T]) -> T:
+    """Make a change that is on no fight's timeline, unless it was already made with this key."""
+    answer = await run_in_threadpool(site.fights.store.once, key and f"{what}: {key}", change)
+    site.live.announce()
+    return answer
 
 
 @router.get("/examples")
@@ -60,11 +70,13 @@ def _source(new: NewFight) -> Source:
         raise BadInput("Give survivors or a party, not both.")
     if new.example:
         return Source(buckler.loads(buckler.example(new.example)), new_fight.title_for(new.example))
-    if isinstance(new.encounter, str):
-        remarks: list[str] = []
-        return Source(buckler.loads(new.encounter, say=remarks.append), remarks=remarks)
     if new.encounter is not None:
-        return Source(buckler.build(new.encounter))
+        remarks: list[str] = []
+        if isinstance(new.encounter, str):
+            encounter = buckler.loads(new.encounter, say=remarks.append, at_table=True)
+        else:
+            encounter = buckler.build(new.encounter, say=remarks.append, at_table=True)
+        return Source(encounter, remarks=remarks)
     return Source(Encounter.build(find_game(new.system), []) if new.system else None)
 
 
@@ -131,10 +143,9 @@ def read_fight(now: Now) -> Fight:
 
 
 @router.delete("/fights/{fight}", status_code=204)
-async def delete_fight(site: TheSite, fight: FightId) -> None:
+async def delete_fight(site: TheSite, fight: FightId, key: KeyInQuery = None) -> None:
     """Delete a fight and its log, for good."""
-    await run_in_threadpool(site.fights.store.delete, fight)
-    site.live.announce()
+    await once(site, f"delete fight {fight}", key, lambda: site.fights.store.delete(fight))
 
 
 @router.post("/fights/{fight}/actions")

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import segno
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
 
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword
@@ -17,7 +15,6 @@ from buckler.table.fights import Moment
 from buckler.table.identity import next_of
 from buckler.table.initiative import has_initiative
 from buckler.table.scene import Member
-from buckler.table.store import new_token
 from buckler.web import forms
 from buckler.web.pages import example_games, facing
 from buckler.web.seats import list_seats
@@ -124,10 +121,9 @@ def keys(now: Now) -> HTMLResponse:
     return _dialog("keys", now, orders=orders)
 
 
-def _shared(site: Site, path: str) -> tuple[list[str], Markup]:
-    """A link at each of this computer's addresses, and the likeliest one's QR code."""
-    links = [base + path for base in site.addresses.shared]
-    return links, Markup(segno.make_qr(links[0], error="m").svg_inline(omitsize=True, light="#fff"))
+def _links(site: Site, path: str) -> list[str]:
+    """A link at each of this computer's addresses."""
+    return [base + path for base in site.addresses.shared]
 
 
 def _sharing(name: str, site: Site, now: Moment, **values: object) -> HTMLResponse:
@@ -137,17 +133,16 @@ def _sharing(name: str, site: Site, now: Moment, **values: object) -> HTMLRespon
 
 @router.get("/players")
 def players(site: TheSite, now: Now) -> HTMLResponse:
-    links, code = _shared(site, f"/watch/{now.head.watch}")
-    return _sharing("players", site, now, links=links, code=code)
+    return _sharing("players", site, now, links=_links(site, f"/watch/{now.head.watch}"))
 
 
 @router.get("/seats")
 def seats(site: TheSite, now: Now) -> HTMLResponse:
     listed, scene = list_seats(site, now), now.scene
-    seated = {name for seat in listed for name in seat.who}
-    free = [member for member in scene.members if member.name not in seated]
+    seated = {identity for seat in listed for identity in seat.identities}
+    free = [member for member in scene.members if member.identity not in seated]
     free.sort(key=lambda member: member.who.side not in scene.party_sides)
-    shown = [(seat, *_shared(site, seat.link)) for seat in listed]
+    shown = [(seat, _links(site, seat.link)) for seat in listed]
     return _sharing("seats", site, now, seats=shown, free=free)
 
 
@@ -156,7 +151,7 @@ def carry(now: Now) -> HTMLResponse:
     game = now.scene.encounter.game.name
     examples = [name for name, (system, _) in example_games().items() if system == game]
     survivors = new_fight.survivors(now.scene)
-    return _dialog("carry", now, survivors=survivors, examples=examples, key=new_token())
+    return _dialog("carry", now, survivors=survivors, examples=examples)
 
 
 @router.get("/{name}")

@@ -15,12 +15,13 @@ from buckler.errors import under
 from buckler.table.actions.base import Group, members_of
 from buckler.table.errors import Busy, Forbidden, NotFound
 from buckler.table.fights import Moment
-from buckler.table.seat_store import Seat, known_as
+from buckler.table.seat_store import Seat
 from buckler.table.seat_view import Chances, SeatView
 from buckler.table.seats import Shown
+from buckler.web.api import KeyInQuery, once
 from buckler.web.live import hang_up, relay
 from buckler.web.players import admitted
-from buckler.web.shapes import Asked, Submission
+from buckler.web.shapes import Asked, Key, Submission
 from buckler.web.site import Now, TheSite
 from buckler.web.templating import page, render
 
@@ -32,6 +33,7 @@ NOT_ITS_OWN = "A seat's link does nothing but its own moves."
 class Allowed(Asked):
     attacks: Switch | None = Field(default=None, description="False keeps it to defending.")
     advice: Switch | None = Field(default=None, description="Odds give away a foe's numbers.")
+    key: Key = None
 
 
 class NewSeat(Allowed):
@@ -42,9 +44,11 @@ class Player(BaseModel):
     id: int
     link: str
     who: list[str] = Field(description="Those of its combatants who are in this fight.")
+    identities: list[str] = Field(description="Of all its combatants.")
     absent: list[str]
     attacks: bool
     advice: bool
+    elsewhere: bool = Field(description="Whether it shows another fight just now.")
 
 
 class Moved(BaseModel):
@@ -53,22 +57,20 @@ class Moved(BaseModel):
 
 
 def player(seat: Seat, now: Moment) -> Player:
-    absent = [name for name, side in seat.who if not known_as(now.scene, name, side)]
+    absent = [each.name for each in seat.who if not now.scene.with_identity(each.identity)]
     return Player(
         id=seat.id,
         link=f"/play/{seat.token}",
         who=[member.name for member in seat.held(now.scene)],
+        identities=[each.identity for each in seat.who],
         absent=absent,
         attacks=seat.attacks,
         advice=seat.advice,
+        elsewhere=seat.fight != now.head.id,
     )
 
 
-def _numbered(site: TheSite, now: Now, seat: Annotated[int, Path(ge=1, le=limits.SEED)]) -> Seat:
-    return site.seats.store.numbered(now.head.watch, seat)
-
-
-Numbered = Annotated[Seat, Depends(_numbered)]
+SeatId = Annotated[int, Path(ge=1, le=limits.SEED)]
 
 
 @handing_out.get("")
@@ -79,26 +81,33 @@ def list_seats(site: TheSite, now: Now) -> list[Player]:
 @handing_out.post("", status_code=201)
 async def add_seat(site: TheSite, now: Now, new: NewSeat) -> Player:
     """A seat for these combatants, here and in the fights that they are carried to."""
-    with under("who"):
-        members = members_of(now.scene, new.who)
-    allowed = new.attacks is not False, bool(new.advice)
-    seat = await run_in_threadpool(site.seats.seat, now, members, *allowed)
-    site.live.announce()
-    return player(seat, now)
+
+    def add() -> int:
+        with under("who"):
+            members = members_of(now.scene, new.who)
+        return site.seats.seat(now, members, new.attacks is not False, bool(new.advice)).id
+
+    seat = await once(site, f"new seat in {now.head.id}", new.key, add)
+    return player(await run_in_threadpool(site.seats.store.numbered, now.head, seat), now)
 
 
 @handing_out.patch("/{seat}")
-async def allow_seat(site: TheSite, now: Now, found: Numbered, allowed: Allowed) -> Player:
-    seat = await run_in_threadpool(site.seats.store.allow, found, allowed.attacks, allowed.advice)
-    site.live.announce()
-    return player(seat, now)
+async def allow_seat(site: TheSite, now: Now, seat: SeatId, allowed: Allowed) -> Player:
+    seats, wanted = site.seats.store, (allowed.attacks, allowed.advice)
+    await once(
+        site,
+        f"seat {seat}",
+        allowed.key,
+        lambda: seats.allow(seats.numbered(now.head, seat), *wanted),
+    )
+    return player(await run_in_threadpool(seats.numbered, now.head, seat), now)
 
 
 @handing_out.delete("/{seat}", status_code=204)
-async def end_seat(site: TheSite, found: Numbered) -> None:
+async def end_seat(site: TheSite, now: Now, seat: SeatId, key: KeyInQuery = None) -> None:
     """Its link stops working, for good."""
-    await run_in_threadpool(site.seats.store.end, found)
-    site.live.announce()
+    seats = site.seats.store
+    await once(site, f"end seat {seat}", key, lambda: seats.end(seats.numbered(now.head, seat)))
 
 
 def _shown(site: TheSite, token: str) -> Shown:

@@ -20,6 +20,9 @@ from buckler.table.scene import Scene
 from buckler.table.waiting import waiting
 
 Number = Annotated[int, between(0, limits.SEED)]
+Key = Annotated[
+    Name | None, Field(description="New for each intent, and the same when that is sent again.")
+]
 # For the schema alone. An action is read by its fight's own game.
 _ACTIONS = reduce(or_, (kind for name in BUILT_IN for kind in actions_of(find_game(name)).values()))
 
@@ -32,9 +35,7 @@ class Asked(Model):
 class Submission(Asked):
     revision: Number = Field(description="The revision of the fight that the action was chosen at.")
     action: Annotated[Any, PlainValidator(lambda sent: sent, json_schema_input_type=_ACTIONS)]
-    key: Name | None = Field(
-        default=None, description="New for each intent, and the same when that is sent again."
-    )
+    key: Key = None
 
 
 class Carried(Asked):
@@ -190,4 +191,5 @@ class Acknowledgement(BaseModel):
 
 class LogItem(BaseModel):
     place: int
+    key: str | None = Field(description="The one that its action was sent with.")
     entries: list[Entry]

@@ -35,7 +35,7 @@ _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Declare, attacks.Defend, attacks.Roll, attacks.Choose, attacks.Auto),
     maneuvers.Maneuver,
-    *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Remove),
+    *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Show, roster.Remove),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(conditions.SetCondition, conditions.EndCondition),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),

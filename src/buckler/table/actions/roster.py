@@ -12,7 +12,7 @@ from buckler.core.fields import Name, Switch
 from buckler.core.sheet import Mask as Masked
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword, quote
-from buckler.errors import BadInput, under
+from buckler.errors import BadInput, IllegalMove, under
 from buckler.table import secret_names, weapons
 from buckler.table.actions.base import SceneAction, logged, without_gaps
 from buckler.table.combatants import changes, in_state, spelled_out, state_of
@@ -62,13 +62,10 @@ def edited(
     written, *others = described(scene, sheet)
     if others:
         raise BadInput("This is one combatant. Add the others.", "count")
-    was = member.name, member.who.side
     masks = (scene.goes_by(other) for other in scene.members if other.id in scene.masks)
     if sheet.name != member.name and keyword(sheet.name) in map(keyword, masks):
         raise BadInput(f"Somebody is already called {quote(sheet.name)}, as a mask.", "name")
     member = weapons.rearmed(member, scene.named(spelled_out(sheet), but=member), arms, claims)
-    if was != (member.name, member.who.side) and was not in member.former:
-        member = replace(member, former=(*member.former, was))
     if "state" in sheet.model_fields_set:
         member = replace(member, who=in_state(member.who, state_of(written)), overflow={})
     if "own_conditions" in sheet.model_fields_set:
@@ -207,6 +204,17 @@ def _hushed(before: Scene, after: Scene) -> tuple[Scene, list[Line]]:
         after = after.with_members(replace(member, own_conditions=kept))
         lines.append(Line(text=f"{member.name}’s {own.name} would give it away, and is now hidden"))
     return after, lines
+
+
+class Show(SceneAction):
+    """Bring the players' link and the seats back to this fight."""
+
+    do: Literal["show"]
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        if not scene.encounter.round:
+            raise IllegalMove("The players come to this fight as it starts.")
+        return Played(scene, (Entry(kind="note", text="The players are back on this fight"),))
 
 
 class Remove(SceneAction):

@@ -3,18 +3,14 @@
 import { fightPath, redraw } from "./board.js";
 import { redrawDialog } from "./dialog.js";
 import { forget } from "./edits.js";
-import { clearProblems, read, showRefusal } from "./forms.js";
-import { enqueue } from "./queue.js";
+import { read } from "./forms.js";
+import { intend } from "./intents.js";
 import { ask } from "./server.js";
 
 function sendSeat(source, json, method = "POST", seat = "") {
-  enqueue(async () => {
-    clearProblems(document);
-    try {
-      await ask(`/api${fightPath}/players${seat && `/${seat}`}`, { method, json });
-    } catch (refusal) {
-      return showRefusal(source, refusal);
-    }
+  intend(source, [method, seat, json], async (key) => {
+    const path = `/api${fightPath}/players${seat && `/${seat}`}`;
+    await ask(path, { method, json: json && { ...json, key } });
     if (source.matches("form")) forget(source);
     await redraw();
     await redrawDialog();

@@ -1,5 +1,6 @@
 import { morph, parse } from "./morph.js";
-import { follow, speak } from "./server.js";
+import { speak } from "./notices.js";
+import { follow } from "./server.js";
 
 const board = document.getElementById("board");
 const said = () => [...board.querySelectorAll(".entry:first-child > p, [data-speak]")];
