@@ -67,6 +67,12 @@ def test_a_renamed_weapons_old_name_is_free_for_a_new_one(table):
     assert len(set(weapons.identities(fight.scene["Mara"]).values())) == 2
 
 
+def test_an_echelon_bow_still_shoots_under_a_name_of_its_own(table):
+    fight = armed(table, "bow", system="echelon")
+    edit(fight, "Mara", weapons=[{"name": "Windsong", "was": "bow"}])
+    assert fight.scene["Mara"].who.sheet.weapons[0].range == "ranged"
+
+
 @pytest.mark.parametrize(("was", "message"), [("swrod", "Did you mean"), ("sword", "Only one")])
 def test_a_weapon_cannot_have_been_one_that_is_unknown_or_taken(table, was, message):
     arms = [{"name": "A", "was": "sword"}, {"name": "B", "was": was}]

@@ -106,7 +106,7 @@ def preview(now: Now, sheet: dict[str, Any], who: str | None = None) -> HTMLResp
         read = read_sheet(scene, {"name": "?", "side": "?"} | sheet)
         shown = edited(scene, scene[who], read, claims)[0].who if who else described(scene, read)[0]
     except BadInput as error:
-        return _dialog("preview", now, who=None, problems=error.problems)
+        return _dialog("preview", now, who=None, problems=[*map(forms.worded, error.problems)])
     return _dialog("preview", now, who=shown)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from buckler.core.fields import Model
 from buckler.core.words import shown
+from buckler.errors import Problem
 from buckler.table.support import Wording, label
 
 Schema = dict[str, Any]
@@ -64,7 +65,7 @@ def fields(model: type[Model], name: str, *wordings: Wording) -> dict[str, Field
         name, default = path.rpartition(".")[2], node.get("default")
         found = Field(
             name,
-            capitalized(label(name)),
+            _capitalized(label(name)),
             frozenset(kind.get("type", "string") for kind in taken),
             required,
             default,
@@ -86,7 +87,14 @@ def fields(model: type[Model], name: str, *wordings: Wording) -> dict[str, Field
     return field(name, schema).parts
 
 
-def capitalized(words: str) -> str:
+def worded(problem: Problem) -> str:
+    """With its place in words: "Weapons 2, hands" for `weapons[2].hands`."""
+    steps = (f" {at + 1}" if isinstance(at, int) else f", {label(at)}" for at in problem.path)
+    where = _capitalized("".join(steps).lstrip(", "))
+    return f"{where}: {problem.message}" if where else problem.message
+
+
+def _capitalized(words: str) -> str:
     """Unlike `str.capitalize`, it leaves a DC alone."""
     return words[:1].upper() + words[1:]
 

@@ -6,7 +6,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.dice import Pool
 from buckler.core.game import AnyAttack
 from buckler.games.echelon.fighter import EchelonFighter
-from buckler.games.echelon.sheet import TIERS, EchelonOrders
+from buckler.games.echelon.sheet import TIERS, EchelonOrders, Weapon
 from buckler.table.support import TableSupport, Track, Wording
 
 
@@ -41,6 +41,11 @@ class EchelonTable(TableSupport):
         full = cast(EchelonFighter, who.fighter).uses
         uses = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
         return self.health(who) + [uses] * bool(full)
+
+    def renamed(self, old: Weapon, new: Weapon) -> Weapon:
+        """A bow that is given a name of its own still shoots."""
+        stated = "range" in new.model_fields_set or old.range != Weapon.read(old.name).range
+        return new if stated else new.model_copy(update={"range": old.range})
 
     def why_not(self, attacker: Combatant, orders: EchelonOrders) -> dict[str, str]:
         made = attacker.fighter.attack(attacker.state, orders)

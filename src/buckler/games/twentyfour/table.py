@@ -106,6 +106,7 @@ class TwentyFourTable(TableSupport):
         "orders.pressure": {"key": "p"},
         "orders.cover": {"key": "v"},
         "orders.concealment": {"key": "o"},
+        "facts.traits": {"keywords": True},
         "facts.dc_melee": {"title": "DC against melee"},
         "facts.dc_ranged": {"title": "DC against ranged"},
     }

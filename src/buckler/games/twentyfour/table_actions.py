@@ -7,7 +7,7 @@ from pydantic import Field
 from buckler.core.combatant import Combatant
 from buckler.core.fields import Keyword, Switch
 from buckler.core.words import plain
-from buckler.errors import IllegalMove
+from buckler.errors import BadInput, IllegalMove
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import Limb
 from buckler.games.twentyfour.build import Build
@@ -30,7 +30,10 @@ def _working(who: Combatant) -> frozenset[Limb]:
 def _with_job(who: Combatant, limb: Limb, job: str) -> Combatant:
     """Read back from its written state, so that the game refuses what can't be."""
     jobs = who.state.limbs._replace(**{limb: job})
-    return in_state(who, state_of(who.with_state(who.state._replace(limbs=jobs))))
+    try:
+        return in_state(who, state_of(who.with_state(who.state._replace(limbs=jobs))))
+    except BadInput as error:
+        raise IllegalMove(error.problems[0].message) from None  # nobody typed the field at fault
 
 
 def _behind(scene: Scene, who: Combatant, cover: str, hold: bool = False) -> Combatant:
