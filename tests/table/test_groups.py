@@ -113,6 +113,9 @@ def test_initiative_dice_are_used_by_a_turn_played_by_tactics_or_else_refused(ta
         fight.do("auto", faces={"Mara": [12, 11]})
     for _ in range(3):
         fight.do("next")
+    waits = fight.do("auto", faces={"Mara": [12, 11]}, wait_for=fight.order)
+    assert "were not used" in waits[-1].text
+    fight.do("undo")
     fight.do("auto", faces={fight.scene["Mara"].identity: [12, 11]})
     assert fight.scene["Mara"].initiative == 23
 

@@ -13,7 +13,9 @@ from buckler.table.actions import followed_up, read_action
 from buckler.web import dialogs
 from table.playing import Playing
 
-PROGRAM_WORD = re.compile(r"\w+_\w+|\b[a-z]+\.[a-z]+\b|\w+=\w+|`\w+`|\b(?:True|False|None)\b(?!\s*<)")
+PROGRAM_WORD = re.compile(
+    r"\w+_\w+|\b[a-z]+\.[a-z]+\b|\w+=\w+|`\w+`|\b(?:True|False|None)\b(?!\s*<)"
+)
 MARA = {"name": "Mara", "side": "party", "weapons": ["sword", "bow"], "traits": ["guarded_swing"]}
 STATES = [
     {},
@@ -35,7 +37,9 @@ def on_page(page):
 
 def duel(table, mara):
     ogre = {"name": "Ogre", "side": "foes", "cover": "obstacle", "tactics": {"called": "main_arm"}}
-    return Playing(table, {"system": "24-system", "tactics": HABITS, "combatants": [MARA | mara, ogre]})
+    return Playing(
+        table, {"system": "24-system", "tactics": HABITS, "combatants": [MARA | mara, ogre]}
+    )
 
 
 def said_by(scene, sent):
@@ -54,7 +58,8 @@ def test_a_combatants_forms_and_all_that_its_buttons_say(table, mara):
     pages = fight.pages("Mara")
     preview = dialogs.preview(fight.now, fight.scene["Mara"].who.sheet.written(), "Mara")
     assert [word for page in (*pages, preview.body.decode()) for word in on_page(page)] == []
-    buttons = [json.loads(html.unescape(act)) for act in re.findall('data-act="([^"]*)"', pages[2])]
+    enabled = re.findall('data-act="([^"]*)"(?! disabled)', pages[2])
+    buttons = [json.loads(html.unescape(act)) for act in enabled]
     forms = [{"do": "take_cover", "who": "Mara"}, {"do": "harm", "who": "Mara", "amount": 9}]
     limbs = [{"do": "limb", "who": "Mara", "limb": "off_arm", "to": "spent"}]
     for action in (*buttons, *forms, *limbs):

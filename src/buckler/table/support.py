@@ -115,7 +115,7 @@ class TableSupport:
     """The one of them that has a holder."""
     wear: ClassVar[str] = ""
     """The field of a state that has a track for each weapon."""
-    held: ClassVar[tuple[str, ...]] = ()
+    held: ClassVar[tuple[str, ...]] = ("weapon",)
     """The fields of a state that name a weapon."""
 
     def health(self, who: Combatant) -> list[Track]:

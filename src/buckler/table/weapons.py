@@ -139,16 +139,17 @@ def rearmed(member: Member, fresh: Combatant, changes: Changes, claims: Claims) 
 
     damage = before | {wear(name): 0 for name in (*changes.kept, *said_new)}
     damage |= {wear(new): before.get(wear(old), 0) for old, new in changes.kept.items()}
-    after = member.refitted(fresh, damage=damage)
 
     state = state_of(member.who)
-    held = {
-        field: changes.kept[was]
-        for field in support.held
-        if (was := state.get(field)) in changes.kept
-    }
+    held = {field: state[field] for field in support.held if state.get(field) in changes.renamed}
+    if held:
+        member = replace(member, who=support.patched(member.who, dict.fromkeys(held)))
+    after = member.refitted(fresh, damage=damage)
+    if held:
+        renamed = {field: changes.renamed[name] for field, name in held.items()}
+        after = replace(after, who=support.patched(after.who, renamed))
+
     ids = {new: had[old] for old, new in changes.kept.items()}
     ids |= {name: new_identity() for name in changes.new}
-    after = replace(after, who=support.patched(after.who, held) if held else after.who)
     usual = identities(replace(after, weapon_ids={}))
     return replace(after, weapon_ids={name: id for name, id in ids.items() if id != usual[name]})

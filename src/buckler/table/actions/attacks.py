@@ -16,6 +16,7 @@ from buckler.table.actions.base import Group, SceneAction, logged, members_of
 from buckler.table.actions.turns import MayBeginRound
 from buckler.table.dice import Typed, throw
 from buckler.table.initiative import end_turn
+from buckler.table.log import Entry
 from buckler.table.scene import Scene
 from buckler.table.turns import Played, check_orders
 from buckler.table.waiting import declared_option, waiting
@@ -130,13 +131,18 @@ class Auto(MayBeginRound):
     )
 
     def apply(self, scene: Scene, random: Random) -> Played:
+        after, entries = self._played(self.grouped(scene), random)
+        if any(self.faces.values()) and after.encounter.round == scene.encounter.round:
+            entries += (Entry.of("The dice for initiative were not used, as no round began"),)
+        return Played(after, entries)
+
+    def _played(self, scene: Scene, random: Random) -> Played:
         if scene.verdict:
             raise IllegalMove("The fight is over.")
         if scene.encounter.pending:
             raise IllegalMove(
                 "An attack is waiting on a choice or a roll. Finish it first, or undo."
             )
-        scene = self.grouped(scene)
         played, turn = Played(scene), scene.encounter.turn
         asked = {member.id for member in members_of(scene, self.wait_for or ())}
         while turn and not isinstance(answer := played.habit(random), machine.EndTurn):
