@@ -52,7 +52,7 @@ def test_the_guides_commands_print_the_link(line, tmp_path):
 
 def test_the_guide_lists_the_limits():
     listed = dict(re.findall(r"^- `([A-Z_]+)` ([\d,.]+)", GUIDE, re.MULTILINE))
-    own = vars(limits).keys() - {"FILE_BYTES"}
+    own = vars(limits).keys() - {"FILE_BYTES", "WORKBOOK_FILE_BYTES"}
     assert listed == {name: f"{getattr(limits, name):,}" for name in own if name.isupper()}
 
 

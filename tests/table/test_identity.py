@@ -100,6 +100,35 @@ def test_a_download_comes_back_with_its_faces_totals_waiting_attack_and_seats(se
     assert state(fight, after["watch"])["combatants"] == seen["combatants"]
     assert state(fight, phone)["choice"]["prompt"] == "Monk attacks Mara with a staff"
     assert [each["elsewhere"] for each in copy.get("/players")] == [False]
+    dodge = {
+        "revision": state(fight, phone)["revision"],
+        "action": {"do": "defend", "defense": "dodge"},
+    }
+    assert served.gm.post(f"{phone}/actions", json=dodge).status_code == 200
+    copy.do("roll", faces=[[1, 1]])
+    assert copy.who("Mara")["state"]["stamina"] == 2
+    undone = copy.do("undo")["fight"]
+    assert (undone["waiting"], undone["undo"], copy.who("Mara")["state"]) == (None, None, {})
+
+
+@pytest.mark.parametrize(
+    ("defense", "typed"), [(None, [[1, 1]]), ("none", [[], []]), ("none", [[99, 1]])]
+)
+def test_a_waiting_attack_is_refused_with_dice_that_do_not_fit_it(served, defense, typed):
+    attack = {"attacker": "Raider", "defender": "Mara", "defense": defense, "typed": typed}
+    file = LISTED | {"turn": {"who": "Raider", "attack": attack}}
+    refused = served.gm.post("/api/fights", json={"encounter": file}).json()
+    assert refused["problems"][0]["path"][:3] == ["turn", "attack", "typed"]
+
+
+def test_the_foes_of_a_download_roll_afresh_in_the_next_fight(served):
+    old = served.create(encounter=TWENTYFOUR)
+    old.do("start")
+    old.do("edit", who="Mara", sheet={"name": "Marah", "side": "party"})
+    file = served.gm.get(f"{old.path}/encounter.yaml").text.replace("Marah", "Mara")
+    later = served.create(encounter=file, survivors={"fight": old.id}).get()["combatants"]
+    assert [who["initiative"] for who in later] == [None] * 5
+    assert later[0]["name"] == "Marah"
 
 
 def test_a_downloaded_party_is_still_the_saved_one(served, fight):

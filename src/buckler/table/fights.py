@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
 from random import Random, SystemRandom
@@ -10,8 +11,8 @@ from typing import Any, NamedTuple
 
 from buckler.core import machine
 from buckler.errors import IllegalMove, under
-from buckler.table import public, secret_names
-from buckler.table.actions import followed_up, read_action
+from buckler.table import attack_log, public, secret_names
+from buckler.table.actions import as_seen, followed_up, read_action
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.actions.from_library import LibraryAction
 from buckler.table.best_play import by_best
@@ -80,9 +81,15 @@ class Fights:
         out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
         lines = tuple(Line(text=text) for text in (*remarks, *out, *_giveaways(scene)))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
-        return self.store.create(
-            _record({"do": "create"}, (entry,), None, scene.shown()), key, watch
-        )
+        calm = replace(scene, encounter=replace(scene.encounter, pending=None), typed=(), ask=False)
+        record = _record({"do": "create"}, (entry,), None, calm.shown())
+        with self.store.writing():
+            head = self.store.head(self.store.create(record, key, watch))
+            if scene.encounter.pending and not head.revision:
+                # An attack that waits is a step of its own, for its answer to replace.
+                asks = as_seen(scene, attack_log.so_far(scene))
+                self.store.append(head, 1, _record({"do": "declare"}, (asks,), calm, scene.shown()))
+        return head.id
 
     def moment(self, fight: int) -> Moment:
         with self.store.reading():

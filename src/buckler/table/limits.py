@@ -1,8 +1,9 @@
 """The table's own limits. docs/table.md lists them, and a test keeps it in step."""
 
-from buckler.limits import FILE_BYTES
+from buckler.limits import FILE_BYTES, WORKBOOK_FILE_BYTES
 
 REQUEST_BYTES = FILE_BYTES + 100_000  # the largest file, and the form around it
+UPLOAD_BYTES = WORKBOOK_FILE_BYTES + 100_000  # likewise, on the routes that take a workbook
 VIEWERS = 200  # live players' pages at once
 LOG_ACTIONS = 1_000  # in one page of the log
 ATTACK_COMBINATIONS = 100_000  # of readings, over all the defenses to one attack

@@ -7,9 +7,10 @@ from pathlib import PurePath
 
 from buckler import limits
 from buckler.core import machine
+from buckler.core.combatant import Combatant
 from buckler.core.encounter import USUAL_PARTY, Encounter
-from buckler.core.words import keyword, printable
-from buckler.errors import BadInput
+from buckler.core.words import counted, keyword, printable
+from buckler.errors import BadInput, under
 from buckler.files.disk import Say, silent
 from buckler.table import references
 from buckler.table.combatants import in_state
@@ -37,7 +38,23 @@ def from_encounter(title: str, encounter: Encounter) -> Scene:
         scene = scene.joined_by(who)
     scene = scene.at(replace(encounter, combatants=scene.encounter.combatants))
     scene = replace(scene, typed=encounter.typed, ask=encounter.ask, together=encounter.together)
+    with under("turn", "attack", "typed"):
+        _check_typed(scene)
     return references.followed(replace(scene, members=()), scene)
+
+
+def _check_typed(scene: Scene) -> None:
+    """Real dice that don't fit their attack would leave it impossible to roll."""
+    asked = machine.decision(scene.encounter) if scene.typed else None
+    if isinstance(asked, machine.ChooseDefense):
+        raise BadInput("Dice come after the defense.")
+    if isinstance(asked, machine.RollDice):
+        rolls = asked.option.chance.rolls
+        if len(rolls) != len(scene.typed):
+            raise BadInput(f"Give {counted(len(rolls), 'list')} of faces, empty if still to roll.")
+        for roll, faces in zip(rolls, scene.typed, strict=True):
+            if faces:
+                roll.fell(faces)
 
 
 def survivors(scene: Scene) -> list[Member]:
@@ -90,7 +107,7 @@ def sequel(
                 say(f"{who.name} of {who.side} is called {name}, since a survivor has that name.")
             if side != who.side:
                 say(f"{name} of {who.side} joins the survivors’ side, {side}.")
-            scene = scene.joined_by(who, name=name, side=side)
+            scene = scene.joined_by(_afresh(who) if ahead.round else who, name=name, side=side)
             newcomers.append(scene.members[-1])
             renames[who.name] = name
     scene = scene.with_members(*(references.renamed(scene, each, renames) for each in newcomers))
@@ -99,6 +116,12 @@ def sequel(
     if ahead.party_sides is None:
         return scene
     return replace(scene, party=(*old.own_sides, *(() if home else ahead.party_sides)))
+
+
+def _afresh(who: Combatant) -> Combatant:
+    """Without what it was given in the fight that its file was taken from."""
+    unset = {"initiative_total": None, "public_number": None}
+    return replace(who, sheet=who.sheet.model_copy(update=unset))
 
 
 def _heroes(ahead: Encounter, home: str, example: bool) -> Sequence[str]:

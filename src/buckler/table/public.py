@@ -96,6 +96,17 @@ def view(
     )
 
 
+def differs_for(scene: Scene, held: Collection[int], entries: Iterable[Entry]) -> bool:
+    """Whether a seat may see more than any watcher does, given the entries that those read."""
+    open_ = {m.id for m in scene.members if m.who.side in scene.party_sides} - scene.hidden
+    own = set(held)
+    return not own <= open_.difference(scene.masks) or any(
+        (entry.unseen or not scene.hidden.isdisjoint(entry.who))
+        and not own.isdisjoint((*entry.known_to, *entry.unseen))
+        for entry in entries
+    )
+
+
 def _verdict(scene: Scene, seen: Sequence[Member], cast: Cast) -> str | None:
     if not scene.verdict or not scene.encounter.winner:
         return scene.verdict
@@ -145,7 +156,8 @@ def _news(
     scene: Scene, entries: Iterable[Entry], cast: Cast, detailed: set[int], held: set[int]
 ) -> Iterator[News]:
     for entry in entries:
-        words = entry.words or (entry.told and (entry.told,))
+        # Plain text goes out only if it names nobody.
+        words = entry.words or ((entry.told,) if entry.told and not entry.who else ())
         if not words or secret_names.withdrawn(scene, words):
             continue
         # What the players missed as it happened stays unknown to them once its doer is shown.

@@ -5,6 +5,7 @@ It rises whenever the seat is shown something new, from one fight to the next an
 """
 
 import json
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from buckler.table import public
 from buckler.table.errors import Forbidden, NotFound, Stale, StoreError
 from buckler.table.faces import UNSEEN
 from buckler.table.fights import Fights, Moment
+from buckler.table.log import Entry
 from buckler.table.scene import Member
 from buckler.table.seat_moves import permitted, read_move
 from buckler.table.seat_refusals import in_faces
@@ -77,16 +79,24 @@ class Seats:
             return shown[seat.id]
 
     def _show(self, now: Moment, seats: list[Seat]) -> dict[int, Shown]:
-        """All at once, since one commit serves them all."""
+        """All at once, since most of them see the same, and one commit serves them all."""
         head, scene, *_ = now
         seated, shown, changed = self._fights.seated(head, scene), {}, []
+        read: list[Entry] = []
+        common = public.view(scene, _noted(self._fights.newest_first(head), read), seated=seated)
+        common_text = common.model_dump_json()
         for seat in seats:
             viewer = Viewer(scene, seat)
             held = [member.id for member in viewer.held]
-            view = viewer.view(public.view(scene, self._fights.newest_first(head), held, seated))
+            seen, text = common, common_text
+            if public.differs_for(scene, held, read):
+                seen = public.view(scene, self._fights.newest_first(head), held, seated)
+                text = seen.model_dump_json()
+            view = viewer.view(seen)
+            text += view.model_dump_json(exclude=set(public.View.model_fields))
             # An attack that looks like the last one is still another, which no late answer fits.
             question = _digest([head.id, viewer.is_asked and self._fights.asked_at(head)])
-            sight = _next(self._unsaved.get(seat.id, seat.sight), question, view)
+            sight = _next(self._unsaved.get(seat.id, seat.sight), question, text)
             view.revision = sight.revision
             if view.choice:
                 view.choice.number = sight.asked
@@ -149,8 +159,14 @@ class Seats:
         return as_seen(found, viewer.face(scene[target.name]))
 
 
-def _next(last: Sight, question: str, view: SeatView) -> Sight:
-    digest = _digest([question, view.model_dump_json()])
+def _noted(entries: Iterable[Entry], read: list[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        read.append(entry)
+        yield entry
+
+
+def _next(last: Sight, question: str, view: str) -> Sight:
+    digest = _digest([question, view])
     if digest == last.digest:
         return last
     revision = last.revision + 1

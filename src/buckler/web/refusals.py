@@ -11,13 +11,16 @@ from starlette.requests import HTTPConnection
 
 from buckler.core.words import printable
 from buckler.errors import BadInput, BucklerError, Problem
-from buckler.limits import FILE_BYTES
+from buckler.limits import FILE_BYTES, WORKBOOK_FILE_BYTES
 from buckler.table.errors import Busy, Forbidden, NotFound, Stale, StoreError
 from buckler.web.templating import page
 
 _STATUS = {Forbidden: 403, NotFound: 404, Stale: 409, Busy: 429, StoreError: 507}
 _MOST_PROBLEMS = 200
-TOO_LARGE = f"This is too large. The limit for a file is {FILE_BYTES:,} bytes."
+TOO_LARGE = (
+    f"This is too large. The limit for a file is {FILE_BYTES:,} bytes, "
+    f"and for a workbook {WORKBOOK_FILE_BYTES:,}."
+)
 
 
 class Fault(BaseModel):

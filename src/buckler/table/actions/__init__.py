@@ -85,10 +85,10 @@ def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -
         after, entries = rolled_again(Played(after, entries), random)
     if after.verdict and after.verdict != scene.verdict:
         entries += (Entry(kind="end", text=after.verdict),)
-    return Played(after.shown(), tuple(_as_seen(after, entry) for entry in entries))
+    return Played(after.shown(), tuple(as_seen(after, entry) for entry in entries))
 
 
-def _as_seen(scene: Scene, entry: Entry) -> Entry:
+def as_seen(scene: Scene, entry: Entry) -> Entry:
     """With a record of what the players could know as it happened."""
     if not entry.told:
         return entry
