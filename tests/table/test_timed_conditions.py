@@ -138,6 +138,7 @@ def test_one_who_is_helpless_for_two_rounds_misses_two_turns_and_keeps_its_place
 def test_one_who_wakes_as_a_turn_ends_has_the_next(table):
     fight = den(table)
     fight.do("condition", who="Wolf", name="helpless", until="this_turn_ends", whose="Mara")
+    assert not fight.scene["Wolf"].who.takes_turns
     assert texts(fight.do("next")) == ["helpless ends for Wolf", "Wolf’s turn"]
 
 

@@ -109,7 +109,8 @@ def _stacked(scene: Scene, member: Member, own: OwnCondition) -> tuple[Member, l
     if len(others) >= limits.LIST_LENGTH:
         raise BadInput(f"This passes the limit of {limits.LIST_LENGTH} conditions.", "name")
     lines = [Line(text=ends(own))] * (length(own) < inf or bool(outlasted))
-    return replace(member, own_conditions=(*others, own)), lines
+    # Moving it past a secret one would count as a change, and tell the players of it.
+    return member if outlasted == [own] else replace(member, own_conditions=(*others, own)), lines
 
 
 class EndCondition(SceneAction):
