@@ -1,6 +1,8 @@
 """Short ways to set a fight up."""
 
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import buckler
@@ -45,3 +47,11 @@ def state(combatant):
 
 def after(encounter, exchange):
     return encounter.with_combatants(exchange.attacker, exchange.defender)
+
+
+def with_picture(workbook):
+    """A saved workbook, made larger than any text file may be."""
+    stream = io.BytesIO((CASES / "rosters" / workbook).read_bytes())
+    with zipfile.ZipFile(stream, "a") as archive:
+        archive.writestr("xl/media/image1.png", bytes(2_000_000))
+    return stream.getvalue()

@@ -109,6 +109,18 @@ def test_an_encounter_saved_as_text(form, run, tmp_path):
     assert run("import", file, "--json").json == duel.written()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nname,side,armor,shield,weapons\nA,x,light.,yes.,sword.\n```\n",
+        f"```yaml\n{HEAD}- {{name: A, side: x, armor: light, shield: yes, weapons: sword}}\n```",
+    ],
+)
+def test_text_copied_from_a_message(text):
+    sheet = {"name": "A", "side": "x", "armor": "light", "shield": True, "weapons": ["sword"]}
+    assert read(text) == ([sheet], "")
+
+
 @pytest.mark.parametrize("typed", ["1,000", "1 000", "1\u202f000", "1'000"])
 def test_a_thousand_with_its_separator(typed):
     assert twentyfour({}, max_rounds=typed).rules.max_rounds == 1000

@@ -3,7 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from support import CASES
+from support import CASES, with_picture
 
 import buckler
 from buckler.files.reading import read_file
@@ -71,6 +71,64 @@ def test_a_fault_names_its_tab_and_row(cell, message):
     book = workbook(Foes=[HEADER, [], ["A", "x", cell]])
     with pytest.raises(buckler.BadInput, match=f"^f.xlsx, tab 'Foes', line 3, .*{message}"):
         buckler.read_roster(saved(book), name="f.xlsx")
+
+
+@pytest.mark.parametrize("file", ["layout.xlsx", "layout.ods", "layout.xls"])
+def test_merged_cells_formulas_and_hidden_rows_as_libreoffice_saves_them(run, file):
+    path = CASES / "rosters" / file
+    ran, foe = (
+        run("import", path, "--json"),
+        {"side": "foes", "hidden": True, "melee": 2, "ranged": 2},
+    )
+    mara, orc, troll, *spare = ran.json["combatants"]
+    assert mara == {
+        "name": "Mara",
+        "side": "party",
+        "notes": "Holds the door",
+        "melee": 3,
+        "ranged": 1,
+    }
+    assert (orc, troll) == (foe | {"name": "Orc"}, foe | {"name": "Troll", "count": 2})
+    if file.endswith(".xls"):
+        assert "Any hidden rows were read too" in ran.err
+    else:
+        assert not spare and "is hidden, and was left out: 'Spare" in ran.err
+    joined = run("check", "cover", "--with", path, "--json")
+    assert "Troll 2" in [who["name"] for who in joined.json["combatants"]]
+    assert "taken for totals" in joined.err
+
+
+@pytest.mark.parametrize(
+    ("file", "part", "old", "new"),
+    [
+        ("layout.xlsx", "xl/worksheets/sheet1.xml", b"1+2</f><v>3</v>", b"1+2</f><v/>"),
+        (
+            "layout.ods",
+            "content.xml",
+            b' office:value-type="float" office:value="3" calcext:value-type="float">'
+            b"<text:p>3</text:p>",
+            b">",
+        ),
+    ],
+)
+def test_a_formula_with_no_saved_value_is_no_default(file, part, old, new):
+    with pytest.raises(
+        buckler.BadInput, match=r"^tab 'Fight', line 3, column 4: This formula has no"
+    ):
+        buckler.read_roster(edited(file, part, old, new), say=print)
+
+
+def test_a_heading_merged_across_is_no_combatant():
+    book = workbook(Foes=[HEADER, ["A", "x", 1], ["Second wave"], ["B", "x", "=1+1"]])
+    book["Foes"].merge_cells("A3:C3")
+    book["Foes"].row_dimensions[4].hidden = True
+    assert [who.name for who in buckler.read_roster(saved(book), say=print).combatants] == ["A"]
+
+
+def test_a_workbook_with_a_picture(run, tmp_path):
+    path = tmp_path / "portraits.xlsx"
+    path.write_bytes(with_picture("roster.xlsx"))
+    assert run("import", path).out == run("import", CASES / "roster.csv").out != ""
 
 
 def test_a_damaged_workbook():

@@ -86,7 +86,7 @@ def whole(value: object, low: int, high: int, what: str = "") -> int:
 
 def as_switch(value: object) -> bool | None:
     if isinstance(value, str):
-        return _SWITCHES.get(keyword(value))
+        return _SWITCHES.get(keyword(value.rstrip(".")))
     return value if isinstance(value, bool) else None
 
 

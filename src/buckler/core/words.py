@@ -57,7 +57,7 @@ def hint(word: str, choices: Iterable[str]) -> str:
     near = max(known, key=likeness)  # the first, where several are as near
     guess = f"Did you mean {quote(known[near])}? " if likeness(near) >= 0.5 else ""
     names = list(known.values())
-    return f"{guess}Choose from: {', '.join(names[:24])}{', ...' if len(names) > 24 else '.'}"
+    return f"{guess}Choose from: {', '.join(names[:36])}{', ...' if len(names) > 36 else '.'}"
 
 
 def choose(word: object, choices: Iterable[str], what: str) -> str:
@@ -66,10 +66,10 @@ def choose(word: object, choices: Iterable[str], what: str) -> str:
     if isinstance(word, str):
         if word in known:
             return word
-        wanted = keyword(word)
-        for choice in known:
-            if keyword(choice) == wanted:
-                return choice
+        for wanted in keyword(word), keyword(word.rstrip(".")):
+            for choice in known:
+                if keyword(choice) == wanted:
+                    return choice
     typed = word if isinstance(word, str) else ""
     raise BadInput(f"Unknown {what}: {quote(word)}. {hint(typed, known)}")
 

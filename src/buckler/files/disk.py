@@ -54,8 +54,19 @@ def check_size(data: bytes | str, most: int = limits.FILE_BYTES) -> None:
 
 
 def as_text(data: bytes | str, say: Say) -> str:
-    """Text from a file. Outside Unicode its encoding is a guess, which `say` is told."""
+    """Text from a file, without a Markdown fence that was copied along with it."""
     check_size(data)
+    text = _decoded(data, say)
+    lines = text.splitlines(keepends=True)
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if not filled or not all(lines[n].startswith("```") for n in (filled[0], filled[-1])):
+        return text
+    lines[filled[0]] = lines[filled[-1]] = "\n"
+    return "".join(lines)
+
+
+def _decoded(data: bytes | str, say: Say) -> str:
+    """Outside Unicode the encoding is a guess, which `say` is told."""
     if isinstance(data, str):
         return data.removeprefix("\ufeff")
     with suppress(UnicodeError):

@@ -66,7 +66,7 @@ def _carried(value: object) -> bool | int:
 
 
 def _catalogued(typed: object) -> str | None:
-    found = keyword(typed).replace("_", "") if isinstance(typed, str) else None
+    found = keyword(typed).replace("_", "").rstrip(".") if isinstance(typed, str) else None
     return found if found in catalogue.WEAPONS else None
 
 
