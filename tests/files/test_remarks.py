@@ -38,7 +38,7 @@ def test_python_is_warned_at_its_own_line(tmp_path):
 
 
 def test_a_real_word_is_a_column_of_ones_own():
-    own = "size,Con,armor class,HP,XP,Speed,Attack,Range,Mount,Type,Tier 2,Danger,Stats,Defense"
+    own = "size,Con,armor class,HP,XP,Speed,Attack,Range,Mount,Type,Tier 2,Danger,Stats,Creature type"
     cells = ",".join("abcdefghijklmn")
     (sheet,), remarks = read(f"name,side,melee,{own}\nImp,foes,1,{cells}", None)
     notes = [f"{title}: {cell}" for title, cell in zip(own.split(","), cells[::2], strict=True)]
@@ -53,6 +53,7 @@ def test_a_real_word_is_a_column_of_ones_own():
     [
         ("Weapon", "axe", {"weapons": ["axe"]}),
         ("Weapon 2", "axe", {"weapons": ["axe"]}),
+        ("Qty", "2", {"count": 2}),
         ("Init", "2", {"initiative": 2}),
         ("Initiative roll", "21", {"initiative_total": 21}),
         ("Melee skill", "3", {"melee": 3}),

@@ -211,7 +211,7 @@ def test_creatures_come_unhurt_in_any_number(table):
 def test_the_library_goes_out_and_comes_back_as_files(source, table, tmp_path):
     encounter = buckler.load(source)
     hero, side = encounter.combatants[0].name, encounter.sides[0]
-    party, *creatures = table.library.add(encounter, "Company", side)
+    party, *creatures = table.library.add(encounter, "Company", side, say=print)
     assert len(creatures) == len(
         {who.sheet.name for who in encounter.combatants if who.side != side}
     )
@@ -223,7 +223,7 @@ def test_the_library_goes_out_and_comes_back_as_files(source, table, tmp_path):
     assert (
         state_of(with_files(creatures[0].encounter, [str(file)])[hero]) == fight.state(hero) != {}
     )
-    assert table.library.add(buckler.load(file), "Again") == [company(table)]
+    assert table.library.add(buckler.load(file), "Again", say=print) == [company(table)]
     with buckler.Library.open(tmp_path / "elsewhere") as other:
         assert other.add(buckler.load(file), "Band")[0].characters == company(table).characters
 

@@ -77,12 +77,24 @@ def test_the_players_side_by_another_name(table, side):
 
 def test_what_belongs_to_one_fight_is_told_of(table):
     text = "name,side,hidden,state.stamina,cover\nA,party,,,obstacle\nB,foes,yes,1,"
-    remarks = imported(table, text)[1].splitlines()
-    assert [remark.split()[0] + remark[-3:] for remark in remarks] == [
-        "Hiding B.",
-        "A B.",
-        "Cover A.",
-    ]
+    hiding, wounds, cover = imported(table, text)[1].splitlines()
+    assert "hiding" in hiding and "wounds" in wounds and "cover" in cover
+    assert [remark[-2] for remark in (hiding, wounds, cover)] == ["B", "B", "A"]
+
+
+def test_the_masked_come_back_masked(table):
+    def masks(scene):
+        return {m.name: scene.masks[m.id].name for m in scene.members if m.id in scene.masks}
+
+    imported(table, "name,side,mask\nMara,party,Stranger\nBram,party,\nGhoul,foes,Figure")
+    imported(table, PARTY + "Ghoul,foes,3")
+    fight = joined(table)
+    fight.do("bring", name="Ghoul")
+    assert masks(fight.scene) == {"Mara": "Stranger", "Ghoul": "Figure"}
+    fight.do("mask", who="Bram", **{"as": "Monk"})
+    fight.do("mask", who="Mara")
+    assert masks(joined(table).scene) == {"Bram": "Monk"}
+    assert "mask: Monk" in buckler.dumps(table.library.find("Company").encounter)
 
 
 def test_a_download_finds_its_party_under_any_name(table):

@@ -110,12 +110,18 @@ def _spelled(typed: Sequence[str], words: Sequence[str], fields: Mapping[str, An
         # Beside a column of bonuses, plain initiative is what was rolled.
         plain = ("initiative", "init")
         titles = ["initiative_total" if head(title) in plain else title for title in titles]
+    taken = {keyword(title.rstrip(" :*?")) for title in titles}
     for number, title in enumerate(titles):
         meant = head(title) not in fields and stands_for(head(title), fields)
-        taken = {keyword(other.rstrip(" :*?")) for other in titles}
-        if meant and not {meant, head(meant)} & taken:
+        # Neither a field and its parts, nor one field twice, can be given.
+        if meant and not any(_overlap(meant, other) for other in taken):
             titles[number] = meant
+            taken.add(meant)
     return titles
+
+
+def _overlap(one: str, other: str) -> bool:
+    return f"{one}.".startswith(f"{other}.") or other.startswith(f"{one}.")
 
 
 def _column(title: str, game: Game, absent: list[str], others: Sequence[Game]) -> Column:

@@ -50,6 +50,8 @@ def build(
     if game is None:
         raise BadInput.of(problems)
     house = _house_rules(game, given.get("rules"), rules, problems)
+    if not sheets:
+        problems.refuse()
     encounter, kept = _readable(game, sheets, house, given.get("tactics"), say, problems)
     later = Problems()
     with later.noting():

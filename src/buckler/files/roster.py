@@ -153,7 +153,9 @@ class _Reader:
         wrong = Counter(path[2] for path in {p.path[:3] for p in faults} if len(path) == 3)
         for field, rows in wrong.items():
             unreadable = rows > 1 and rows == sum(field in sheet for sheet in self._sheets)
-            if unreadable and field not in required(self._game):
+            if field == "creature":
+                problems.append(Problem("For creatures of your own, call that column 'name'."))
+            elif unreadable and field not in required(self._game):
                 problems.append(Problem(f"No cell under {quote(field)} fits. {keep(str(field))}"))
         return problems
 

@@ -14,7 +14,11 @@ from buckler.core.words import keyword
 
 LONGEST = 200
 _FOR_NAME = {"character", "monster", "npc", "adversary", "combatant", "enemy", "foe"}
-_SAYS_NOTHING_MORE = {"skill", "rank", "dice", "type", "max", "maximum", "optional", "required"}
+_SAYS_NOTHING_MORE = {"skill", "rank", "dice", "max", "maximum", "optional", "required"}
+_SYNONYMS = {
+    "team": "side", "faction": "side", "qty": "count", "quantity": "count", "how_many": "count",
+    "hit_points": "hp", "armor_type": "armor", "armor_worn": "armor",
+}  # fmt: skip
 _BONUS, _ROLLED = {"bonus", "mod", "modifier"}, {"roll", "rolled", "total", "result"}
 # These are within a letter or so of a field, and lists of creatures do use them.
 _REAL_WORDS = {
@@ -69,6 +73,8 @@ def stands_for(typed: str, fields: Mapping[str, Any]) -> str | None:
     """The column that a title can only mean: "Weapon", "Melee skill", "Body core"."""
     if typed in _REAL_WORDS:
         return None
+    if _SYNONYMS.get(typed) in fields:
+        return _SYNONYMS[typed]
     if entry := re.fullmatch(r"weapons?_?([1-9][0-9]?)", typed):
         return f"weapons.{entry[1]}" if "weapons" in fields else None
     # A number may tell two columns apart, unless it is in brackets, as in "Melee (0-6)".

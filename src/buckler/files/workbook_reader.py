@@ -135,14 +135,15 @@ def _rows(book: CalamineWorkbook, tab: str, layout: Layout) -> Iterator[dict[str
         merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(tab, load_merged_cells=False), layout.merged
+    values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows: dict[int, list[str | None]] = {
         number: [_text(cell) for cell in row]
-        for number, row in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        for number, row in enumerate(values)
         if row.count("") < len(row)
     }
     for number, column in layout.unsaved:
         _put(rows.setdefault(number, []), column, None)
-    spans = defaultdict(list)
+    spans: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for (top, left), (bottom, right) in merged:
         # A merged cell speaks for each of its rows, and hides whatever they held.
         value = next(iter(rows.get(top, [])[left : left + 1]), "")

@@ -15,7 +15,7 @@ def blank(scene: Scene, name: str, kind: Kind, first: Member) -> Saved:
 
 
 def creature(scene: Scene, member: Member, name: str) -> Saved:
-    characters = {1: Character.unhurt(member)}
+    characters = {1: Character.unhurt(member).masked_as(member, scene)}
     return called(replace(blank(scene, name, "creature", member), characters=characters), name)
 
 
@@ -29,7 +29,10 @@ def called(saved: Saved, name: str) -> Saved:
 
 def alike(one: Saved, other: Saved) -> bool:
     """Whether they differ in nothing but what the library calls them."""
-    ours, theirs = ([*called(saved, "").characters.values()] for saved in (one, other))
+    ours, theirs = (
+        [(each, each.mask) for each in called(saved, "").characters.values()]
+        for saved in (one, other)
+    )
     return one.kind == other.kind and ours == theirs
 
 
@@ -40,13 +43,13 @@ def numbers_in(saved: Saved, members: Sequence[Member]) -> list[int | None]:
     return [n or names.get(keyword(m.name)) for n, m in zip(own, members, strict=True)]
 
 
-def with_members(saved: Saved, members: Sequence[Member]) -> tuple[Saved, list[int]]:
+def with_members(saved: Saved, scene: Scene, members: Sequence[Member]) -> tuple[Saved, list[int]]:
     """The party with these too, each in place of itself or its namesake; and their numbers."""
     characters, last, numbers = dict(saved.characters), saved.last_number, list[int]()
     for member, number in zip(members, numbers_in(saved, members), strict=True):
         if not number or number in numbers:
             number = last = last + 1
-        characters[number] = Character.of(member)
+        characters[number] = Character.of(member).masked_as(member, scene)
         numbers.append(number)
     return replace(saved, characters=characters, last_number=last), numbers
 

@@ -58,7 +58,9 @@ class Import:
     ) -> Saved:
         if self._copy:
             ours = [replace(member, identity=new_identity()) for member in ours]
-        draft = drafts.with_members(drafts.blank(scene, scene.title, "party", ours[0]), ours)[0]
+        draft = drafts.with_members(
+            drafts.blank(scene, scene.title, "party", ours[0]), scene, ours
+        )[0]
         old = None if self._copy else _same_party(draft, ours, known)
         if not old:
             return self._new(draft)
@@ -71,14 +73,15 @@ class Import:
         ]
         if absent := [each.name for n, each in old.characters.items() if n not in numbers]:
             self._say(f"Not in the file, and still in {old.name}: {', '.join(absent)}.")
-        return self._update(old, replace(drafts.with_members(old, members)[0], rules=draft.rules))
+        new = drafts.with_members(old, scene, members)[0]
+        return self._update(old, replace(new, rules=draft.rules))
 
     def _updated(self, new: Member, old: Member, downloaded: bool) -> Member:
         """It is who it was. A list of sheets that tells of no wounds heals none."""
         if downloaded or Character.of(new).is_hurt or not Character.of(old).is_hurt:
             return replace(new, identity=old.identity)
         self._say(f"{new.name} keeps the wounds and wear that the library has.")
-        return old.refitted(new.who)
+        return replace(old.refitted(new.who), id=new.id)
 
     def _creature(self, draft: Saved, known: list[Saved]) -> Saved:
         creatures = [saved for saved in known if saved.kind == "creature"]
@@ -97,32 +100,36 @@ class Import:
         return self._library.put(replace(drafts.called(draft, name), why="Imported"))
 
     def _update(self, old: Saved, new: Saved) -> Saved:
-        if new.characters == old.characters and (old.kind == "creature" or new.rules == old.rules):
+        # A file that has no mask for someone gives away no secret.
+        masks = {n: each.mask for n, each in old.characters.items()}
+        masked = {n: c._replace(mask=c.mask or masks.get(n)) for n, c in new.characters.items()}
+        new = replace(new, characters=masked)
+        if drafts.alike(new, old) and (old.kind == "creature" or new.rules == old.rules):
             self._say(f"{old.name} is in the library already, just as in the file.")
             return old
         self._say(f"{old.name} was in the library, and is updated. Its earlier version is kept.")
         return self._library.put(replace(new, why="Imported again"))
 
     def _say_left_out(self, scene: Scene, creatures: Sequence[Member]) -> None:
-        def on_the_ground(member: Member) -> bool:
-            kept = Character.of(member).member(scene.encounter.game, scene.encounter.rules, "any")
-            here = member.stored
-            ground = (here["sheet"].get(f) != kept.stored["sheet"].get(f) for f in terrain)
-            return here["state"] != kept.stored["state"] or any(ground)
+        def loses_some(member: Member) -> bool:
+            kept = Character.of(member).member(now.game, now.rules, member.who.side)
+            return any(member.stored[part] != kept.stored[part] for part in ("sheet", "state"))
 
-        everyone, terrain = scene.members, scene.support.terrain
+        everyone, now = scene.members, scene.encounter
+        if now.round:
+            self._say("The library doesn’t keep a fight’s turn, so that was left out.")
         for what, members in {
-            "Hiding and masks": [m for m in everyone if m.id in {*scene.hidden, *scene.masks}],
-            "Own conditions": [m for m in everyone if m.own_conditions],
-            "Rolled initiative and turns": [m for m in everyone if m.initiative is not None],
-            "A creature’s wounds and state": [m for m in creatures if m.stored["state"]],
-            "Cover and passing states": [
-                m for m in everyone if m not in creatures and on_the_ground(m)
+            "hiding": [m for m in everyone if m.id in scene.hidden],
+            "own conditions": [m for m in everyone if m.own_conditions],
+            "rolled initiative": [m for m in everyone if m.initiative is not None],
+            "a creature’s wounds and state": [m for m in creatures if m.stored["state"]],
+            "cover and passing states": [
+                m for m in everyone if m not in creatures and loses_some(m)
             ],
         }.items():
             if members:
                 names = ", ".join(dict.fromkeys(member.kind for member in members))
-                self._say(f"{what} belong to one fight, and were left out for {names}.")
+                self._say(f"The library doesn’t keep {what}, so that was left out for {names}.")
 
 
 def _same_party(draft: Saved, ours: list[Member], known: list[Saved]) -> Saved | None:

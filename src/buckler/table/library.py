@@ -230,9 +230,10 @@ class Library:
         changes: dict[int, dict[int, tuple[Character, Character]]] = {}
         for member in after.members:
             old = was.get(member.saved) if member.saved else None
-            if member.saved and old and old is not member:
-                step = Character.of(old), Character.of(member)
-                if step[0] != step[1]:
+            remasked = before.masks.get(member.id) != after.masks.get(member.id)
+            if member.saved and old and (old is not member or remasked):
+                step = Character.of(old), Character.of(member).masked_as(member, after)
+                if step[0] != step[1] or remasked:
                     changes.setdefault(member.saved.party, {})[member.saved.number] = step
         for party, steps in changes.items():
             saved = self.get(party)

@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple, Self
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
-from buckler.core.sheet import HouseRules
+from buckler.core.sheet import HouseRules, Mask
 from buckler.core.words import choose, keyword, plain, shown
 from buckler.errors import under
 from buckler.games import find_game
 from buckler.table.combatants import difference, from_sheet, in_state
 from buckler.table.conditions import untimed
-from buckler.table.scene import Member
+from buckler.table.scene import Member, Scene
 from buckler.table.support import support_for
 
 Kind = Literal["party", "creature"]
@@ -33,6 +33,8 @@ class Character(NamedTuple):
     identity: str = ""
     """A party's member has one, and a creature has none."""
     copy_of: str = ""
+    mask: str | dict[str, Any] | None = None
+    """As a file writes it."""
 
     def __eq__(self, other: object) -> bool:
         """Whether they are alike, whoever they are. In JSON, a shield of 1 isn't `true`."""
@@ -67,6 +69,10 @@ class Character(NamedTuple):
     @property
     def name(self) -> str:
         return str(self.sheet["name"])
+
+    def masked_as(self, member: Member, scene: Scene) -> Self:
+        mask = scene.masks.get(member.id)
+        return self._replace(mask=mask.shorthand() if mask else None)
 
     @property
     def is_hurt(self) -> bool:
@@ -132,7 +138,8 @@ class Saved:
     def _as_filed(self, number: int) -> Combatant:
         each, who = self.characters[number], self.members[number].who
         known = {"table_id": each.identity or None, "copy_of": each.copy_of or None}
-        return replace(who, sheet=who.sheet.model_copy(update=known))
+        mask = {"mask": Mask.read(each.mask) if each.mask else None}
+        return replace(who, sheet=who.sheet.model_copy(update=known | mask))
 
     def numbers(self, names: Sequence[str]) -> list[int]:
         """Of the members that have these identities or names."""
@@ -169,6 +176,8 @@ class Saved:
                 ]
                 changed.append(difference(before.members[number].who, self.members[number].who))
                 told.append(f"{new.name}: {'; '.join(filter(None, changed)) or 'changed'}")
+            elif old.mask != new.mask:
+                told.append(f"{new.name}: {'masked' if new.mask else 'unmasked'}")
         return told
 
     def names(self, members: Sequence[Member]) -> list[str]:

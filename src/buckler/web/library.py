@@ -82,22 +82,18 @@ async def import_file(
 ) -> list[Version]:
     """Add the players' side of an encounter or roster as a party, and the rest as creatures."""
     data, called = await file.read(), file.filename or "upload"
+    remarks: list[str] = []
+    title, side = name or new_fight.title_for(called), party or "foes"
+    encounter = await run_in_threadpool(
+        read_file, data, called, system or None, say=remarks.append, side=side
+    )
 
-    def add() -> list[Version]:
-        remarks: list[str] = []
-        side, title = party or "foes", name or new_fight.title_for(called)
-        encounter = read_file(data, called, system or None, say=remarks.append, side=side)
+    def add() -> list[dict[str, Any]]:
+        added = site.fights.library.add(encounter, title, party, copy=copy, say=remarks.append)
+        first, *others = (vars(Version.of(saved)) for saved in added)
+        return [first | {"remarks": remarks}, *others]
 
-        def change() -> list[dict[str, Any]]:
-            added = site.fights.library.add(encounter, title, party, copy=copy, say=remarks.append)
-            first, *others = (vars(Version.of(saved)) for saved in added)
-            return [first | {"remarks": remarks}, *others]
-
-        return [
-            Version(**each) for each in site.fights.store.once(key and f"import: {key}", change)
-        ]
-
-    return await run_in_threadpool(add)
+    return [Version(**each) for each in await api.once(site, "import", key, add)]
 
 
 @routes.get("/creatures.yaml", response_class=Response)
@@ -125,19 +121,22 @@ def download_saved(site: TheSite, saved: SavedId) -> Response:
 
 
 @routes.post("/{saved}/changes")
-def change(site: TheSite, saved: SavedId, given: Change) -> Version:
+async def change(site: TheSite, saved: SavedId, given: Change) -> Version:
     """Make a new version. It is 409 if `revision` is not the latest."""
     library = site.fights.library
-    seen = replace(library.get(saved), revision=given.revision)
-    changes: dict[str, Callable[[], Saved]] = {
-        "rest": lambda: library.rest(seen, given.restore, given.who),
-        "rename": lambda: library.rename(seen, given.name or ""),
-        "dismiss": lambda: library.dismiss(seen, given.who or ()),
-        "delete": lambda: library.delete(seen),
-        "revert": lambda: library.revert(seen, given.to),
-    }
-    key = given.key and f"library {saved}: {given.key}"
-    return Version(**site.fights.store.once(key, lambda: vars(Version.of(changes[given.do]()))))
+
+    def make() -> dict[str, Any]:
+        seen = replace(library.get(saved), revision=given.revision)
+        changes: dict[str, Callable[[], Saved]] = {
+            "rest": lambda: library.rest(seen, given.restore, given.who),
+            "rename": lambda: library.rename(seen, given.name or ""),
+            "dismiss": lambda: library.dismiss(seen, given.who or ()),
+            "delete": lambda: library.delete(seen),
+            "revert": lambda: library.revert(seen, given.to),
+        }
+        return vars(Version.of(changes[given.do]()))
+
+    return Version(**await api.once(site, f"library {saved}", given.key, make))
 
 
 @router.get("/library/{saved}/versions")

@@ -10,6 +10,7 @@ from pydantic import Field
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fields import Keyword, Listed, Name, Switch, between
+from buckler.core.sheet import Mask
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
 from buckler.files.disk import Say
@@ -69,7 +70,7 @@ class Save(LibraryAction):
         numbers: list[int] = []
         if self.kind == "party":
             party = old or drafts.blank(scene, self.name, "party", members[0])
-            draft, numbers = drafts.with_members(party, members)
+            draft, numbers = drafts.with_members(party, scene, members)
         else:
             draft = drafts.creature(scene, members[0], old.name if old else self.name)
             draft = replace(draft, id=old.id, revision=old.revision) if old else draft
@@ -102,7 +103,12 @@ class Bring(LibraryAction):
         foes = [side for side in scene.encounter.sides if side not in scene.party_sides]
         usual = saved.side if saved.side in foes or not scene.party_sides or not foes else foes[-1]
         (creature,) = saved.characters.values()
-        more = {"copy_of": creature.name, "side": self.side or usual, "count": self.count}
+        more: dict[str, object] = {
+            "copy_of": creature.name,
+            "side": self.side or usual,
+            "count": self.count,
+        }
+        more |= {"mask": creature.mask}
         return Add(do="add", sheet=creature.sheet | more, hidden=self.hidden).apply(scene, random)
 
     def party(self, scene: Scene, random: Random, saved: Saved) -> Played:
@@ -133,13 +139,14 @@ class Bring(LibraryAction):
             if old := here.get(number):
                 new = old if Character.of(old) == character else _as_saved(scene, old, character)
                 told += [f"{new.name}: {text}." for text in [difference(old.who, new.who)] if text]
-                scene = scene.with_members(replace(new, saved=link))
+                joined = replace(new, saved=link)
             else:
                 new = character.member(game, rules, side)
                 identity = new_identity() if self.trial else new.identity
                 scene = scene.joined_by(new.who, self.hidden, new.overflow, identity)
                 joined = replace(scene.members[-1], saved=link, copy_of=new.copy_of)
-                scene = scene.with_members(joined)
+            scene = scene.with_members(joined)
+            scene = scene.masking(joined, Mask.read(character.mask)) if character.mask else scene
         if saved.seen and scene.party == USUAL_PARTY and not scene.party_sides:
             scene = replace(scene, party=(side,))
         scene, entries = welcomed(scene, known, random)
