@@ -51,7 +51,9 @@ def test_odds_json(run):
     found = run("odds", "ambush", "raider", "MARA", "--json").json
     parry = found["options"][1]
     assert (parry["defense"], parry["dc"], parry["hit"]) == ("parry", 15, "11/20")
-    assert found["unavailable"] == [{"defense": "object", "reason": "has no object"}]
+    assert found["unavailable"] == [
+        {"defense": "object", "reason": "there is nothing to block with"}
+    ]
     assert (found["weapon"], found["greedy"]) == ("greataxe", "shield")
     assert (
         run("odds", "duel", "Troll", "Knight", "--json").json["options"][0]["pool"]
@@ -173,3 +175,8 @@ def test_version_and_schema(run):
 
 def test_every_public_name_imports():
     assert all(getattr(buckler, name) for name in buckler.__all__)
+
+
+def test_check_speaks_in_plain_words(run):
+    sheets = run("check", "cover").out.partition("Rules in force")[0]
+    assert "13 for off arm" in sheets and "_" not in sheets

@@ -8,9 +8,18 @@ from buckler.files.reading import read_file
 from buckler.table import new_fight
 from buckler.table.combatants import state_of
 from table.playing import Playing
+from table.serving import Served
 
 PARTY = "name,side,melee\nMara,party,2\nBram,party,1\n"
 FOE = {"system": "24-system", "combatants": [{"name": "Orc", "side": "foes"}]}
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """A server whose library no other module's tests will find filled."""
+    server = Served(tmp_path_factory.mktemp("library"))
+    yield server
+    server.stop()
 
 
 def imported(table, text, name="Company", **how):

@@ -2,7 +2,7 @@ import buckler
 from buckler.cli import options
 from buckler.cli.rules import show_rules
 from buckler.cli.terminal import Page, print_json
-from buckler.core.words import counted, plain, shown
+from buckler.core.words import counted, plain, shown, spoken
 
 
 def check(
@@ -24,9 +24,22 @@ def check(
         page.heading(f"{facts.pop('name')} ({facts.pop('side')})")
         rows = []
         for name, value in facts.items():
+            value = _in_words(name, value)
             lines = value if isinstance(value, list) else shown(value).splitlines()
             label = plain(name).replace("dc ", "DC, ")
             rows += [("" if index else label, line) for index, line in enumerate(lines)]
         page.table(["", ""], rows)
     page.heading("Rules in force")
     show_rules(page, encounter.rules.in_force(), meanings=False)
+
+
+def _in_words(name: str, fact: object) -> object:
+    if not isinstance(fact, dict):
+        return fact
+    if name.startswith("dc"):
+        return ", ".join(f"{dc} for {spoken(defense)}" for defense, dc in fact.items())
+    # Names of weapons and of enemies keep their own spelling.
+    return {
+        plain(key): value if key in ("weapon", "target") else plain(shown(value))
+        for key, value in fact.items()
+    }
