@@ -38,7 +38,9 @@ def test_python_is_warned_at_its_own_line(tmp_path):
 
 
 def test_a_real_word_is_a_column_of_ones_own():
-    own = "size,Con,armor class,HP,XP,Speed,Attack,Range,Mount,Type,Tier 2,Danger,Stats,Creature type"
+    own = (
+        "size,Con,armor class,HP,XP,Speed,Attack,Range,Mount,Type,Tier 2,Danger,Stats,Creature type"
+    )
     cells = ",".join("abcdefghijklmn")
     (sheet,), remarks = read(f"name,side,melee,{own}\nImp,foes,1,{cells}", None)
     notes = [f"{title}: {cell}" for title, cell in zip(own.split(","), cells[::2], strict=True)]
@@ -229,3 +231,17 @@ def test_a_waiting_attack_is_kept_for_the_table_alone(write, steps):
     assert read_file(data, "fight.txt").pending == now.pending
     with pytest.warns(buckler.ReadingWarning, match="An attack waits in it"):
         assert buckler.read_roster(data).pending is None
+
+
+@pytest.mark.parametrize("write", [buckler.dumps, buckler.write_roster])
+def test_masks_and_a_rolled_attack_come_back_from_either_kind_of_file(write):
+    mask = {"name": "Figure", "side": "strangers", "weapons": {"axe": "blade"}}
+    attack = {"attacker": "A", "defender": "B", "defense": "parry", "faces": [[12, 12]]}
+    sheets = [
+        {"name": "A", "side": "x", "mask": mask, "weapons": ["axe"], "initiative_total": -2},
+        {"name": "B", "side": "y", "mask": "Monk", "weapons": ["sword"], "melee": 6},
+    ]
+    turn = {"who": "A", "round": 1, "attack": attack | {"typed": [[12, 12], []], "ask": True}}
+    file = {"system": "24-system", "together": True, "turn": turn, "combatants": sheets}
+    data = write(buckler.build(file, at_table=True))
+    assert read_file(data, "fight.txt").written(attack=True) == file

@@ -1,7 +1,7 @@
 """Files into the library, and back out of it; and taking a save back."""
 
 import pytest
-from support import with_picture
+from support import CASES, with_picture
 
 import buckler
 from buckler.files.reading import read_file
@@ -73,7 +73,7 @@ def test_importing_again_updates_and_heals_nobody(table):
 
 def test_a_copy_or_another_party_gets_a_number(table):
     imported(table, PARTY + "Orc,foes,1")
-    copies, _ = imported(table, PARTY + "Orc,foes,2", copy=True)
+    copies, _ = imported(table, PARTY + "Orc,foes,2", keep_both=True)
     strangers, _ = imported(table, "name,side\nZed,party")
     assert [saved.name for saved in copies + strangers] == ["Company 2", "Orc 2", "Company 3"]
 
@@ -192,7 +192,14 @@ def test_a_workbook_with_a_picture_is_uploaded_and_imported(served, file):
     sent = {"file": (file, with_picture(file))}
     fight = served.gm.post("/api/uploads", files=sent).json()
     log = served.gm.get(f"/api/fights/{fight['id']}/log").text
-    added = served.gm.post("/api/library", files=sent, data={"copy": "on"}).json()
+    added = served.gm.post("/api/library", files=sent, data={"keep_both": "on"}).json()
     assert [who["name"] for who in fight["combatants"]] == ["Mara", "Orc", "Troll 1", "Troll 2"]
     assert [saved["kind"] for saved in added] == ["party", "creature", "creature"]
     assert "is hidden, and was left out" in log and "is hidden" in added[0]["remarks"][0]
+
+
+def test_a_table_is_served_from_a_workbook(own_server):
+    gm = own_server(str(CASES / "rosters" / "layout.ods")).gm
+    hidden = [who["name"] for who in gm.get("/api/fights/1").json()["combatants"] if who["hidden"]]
+    assert hidden == ["Orc", "Troll 1", "Troll 2"]
+    assert "is hidden, and was left out" in gm.get("/api/fights/1/log").text

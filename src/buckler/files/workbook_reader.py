@@ -60,6 +60,8 @@ def _excel_layouts(archive: ZipFile) -> Iterator[tuple[str, Layout]]:
     links = _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
     parts = {link.get("Id"): posixpath.join("/xl", link.attrib["Target"]) for link in links}
     for tab in map(_attributes, _elements(archive, "xl/workbook.xml", "sheet")):
+        if tab.get("id") not in parts:  # a macro's module has no cells
+            continue
         layout, line = Layout(), 0
         for row in _elements(archive, posixpath.normpath(parts[tab["id"]])[1:], "row"):
             line, column = int(row.get("r", line + 1)), -1

@@ -23,10 +23,10 @@ _OTHER_PARTIES = (
 
 
 class Import:
-    """With `copy`, nothing is updated: a name that is taken gets a number."""
+    """With `keep_both`, nothing is updated: a name that is taken gets a number."""
 
-    def __init__(self, library: "Library", say: Say, copy: bool) -> None:
-        self._library, self._say, self._copy = library, say, copy
+    def __init__(self, library: "Library", say: Say, keep_both: bool) -> None:
+        self._library, self._say, self._keep_both = library, say, keep_both
 
     def of(self, encounter: Encounter, name: str, party: str | None) -> list[Saved]:
         sides = self._players_sides(encounter, party)
@@ -56,12 +56,12 @@ class Import:
     def _party(
         self, scene: Scene, ours: list[Member], downloaded: set[str], known: list[Saved]
     ) -> Saved:
-        if self._copy:
+        if self._keep_both:
             ours = [replace(member, identity=new_identity()) for member in ours]
         draft = drafts.with_members(
             drafts.blank(scene, scene.title, "party", ours[0]), scene, ours
         )[0]
-        old = None if self._copy else _same_party(draft, ours, known)
+        old = None if self._keep_both else _same_party(draft, ours, known)
         if not old:
             return self._new(draft)
         numbers = drafts.numbers_in(old, ours)
@@ -86,7 +86,7 @@ class Import:
     def _creature(self, draft: Saved, known: list[Saved]) -> Saved:
         creatures = [saved for saved in known if saved.kind == "creature"]
         holder = next((s for s in known if keyword(s.name) == keyword(draft.name)), None)
-        if holder and holder.kind == "creature" and not self._copy:
+        if holder and holder.kind == "creature" and not self._keep_both:
             characters = drafts.called(draft, holder.name).characters
             return self._update(holder, replace(holder, characters=characters, rules=draft.rules))
         kin = (s for s in creatures if holder and (s is holder or number_in(s.name, draft.name)))

@@ -163,18 +163,18 @@ class Library:
         name: str,
         party: str | None = None,
         *,
-        copy: bool = False,
+        keep_both: bool = False,
         say: Say = warn,
     ) -> list[Saved]:
         """Import the side `party` as a party of this name, and each other kind as a creature.
 
         By default that side is the players', if there is one. What the library has already gets
-        a new version, unless a `copy` is wanted. `say` is told what was guessed or left out.
+        a new version, unless told to `keep_both`. `say` is told what was guessed or left out.
         """
         with under("name"):
             name = typed.name(name)
         with self._store.writing():
-            return Import(self, say, copy).of(encounter, name, party)
+            return Import(self, say, keep_both).of(encounter, name, party)
 
     def save(self, draft: Saved, fight: int) -> Saved:
         """Commit a version that a fight's next step makes, and that its undo takes back."""

@@ -77,7 +77,9 @@ async def import_file(
     system: api.Field = None,
     name: api.Field = None,
     party: api.Field = None,
-    copy: Annotated[bool, Form(description="Update nothing: number a name that is taken.")] = False,
+    keep_both: Annotated[
+        bool, Form(description="Update nothing: number a name that is taken.")
+    ] = False,
     key: Annotated[str | None, Form(description=_KEY, max_length=limits.NAME_LENGTH)] = None,
 ) -> list[Version]:
     """Add the players' side of an encounter or roster as a party, and the rest as creatures."""
@@ -89,7 +91,9 @@ async def import_file(
     )
 
     def add() -> list[dict[str, Any]]:
-        added = site.fights.library.add(encounter, title, party, copy=copy, say=remarks.append)
+        added = site.fights.library.add(
+            encounter, title, party, keep_both=keep_both, say=remarks.append
+        )
         first, *others = (vars(Version.of(saved)) for saved in added)
         return [first | {"remarks": remarks}, *others]
 
