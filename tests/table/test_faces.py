@@ -92,6 +92,15 @@ def test_a_public_note_with_a_secret_name_waits_for_the_game_masters_word(crypt,
     assert crypt.seen.log[0].text == text
 
 
+def test_a_sheet_brings_no_condition_that_undoes_its_mask(table, crypt):
+    orlok = WOLF | {"name": "Orlok", "mask": "Monk", "own_conditions": ["Orlok’s thirst", "Tall"]}
+    crypt.do("add", sheet=orlok)
+    assert [each.name for each in crypt.seen.combatants[-1].glance.conditions] == ["Tall"]
+    assert "holds a secret name" in str(playing(table, ANA, orlok, start=False).log)
+    with pytest.raises(BadInput, match="needs a name"):
+        crypt.do("mask", who="Orlok", side="pilgrims")
+
+
 def test_a_name_that_the_players_can_see_anyway_is_no_secret(crypt):
     crypt.do("hide", who="Ghoul 2")
     crypt.do("note", text="The Ghoul bares its ghoul claws at the culture of Ana", public=True)

@@ -239,8 +239,9 @@ class Fights:
 
 
 def _giveaways(scene: Scene) -> Iterator[str]:
-    if scene.masks or scene.hidden:
-        for member, own in secret_names.telling(scene, secret_names.secret_names(scene)):
+    names = secret_names.secret_names(scene)
+    for member in scene.members:
+        for own in secret_names.telling(member, names):
             yield f"The players can read {member.name}’s {own.name}, which holds a secret name."
 
 

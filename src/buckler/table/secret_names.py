@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from buckler.core.sheet import UNARMED, OwnCondition
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 from buckler.table.faces import cast_of
-from buckler.table.log import Said, Words
+from buckler.table.log import Line, Said, Words
 from buckler.table.scene import Member, Scene
 
 # Chinese and Japanese put no space around a name, so only these letters can go on with one.
@@ -62,13 +62,28 @@ def check(scene: Scene, **texts: str) -> None:
             )
 
 
-def telling(scene: Scene, names: Iterable[str]) -> Iterator[tuple[Member, OwnCondition]]:
-    """The game master's own conditions that the players can read, and that hold such a name."""
-    names = list(names)
-    for member in scene.members:
-        for own in member.own_conditions:
-            if not own.hidden and found_in(f"{own.name}. {own.note}", names):
-                yield member, own
+def telling(member: Member, names: Collection[str]) -> list[OwnCondition]:
+    """Those of its own conditions that the players can read, and that hold one of these names."""
+    readable = (own for own in member.own_conditions if not own.hidden)
+    return [own for own in readable if found_in(f"{own.name}. {own.note}", names)]
+
+
+def hushed(
+    scene: Scene, bearers: Iterable[Member], names: Collection[str]
+) -> tuple[Scene, tuple[Line, ...]]:
+    """With their conditions hidden where those would give a mask away, and a line for each."""
+    lines = []
+    for member in bearers:
+        if told := telling(member, names):
+            kept = (
+                c.model_copy(update={"hidden": c in told or c.hidden})
+                for c in member.own_conditions
+            )
+            scene = scene.with_members(replace(member, own_conditions=tuple(kept)))
+            lines += [
+                f"{member.name}’s {c.name} would give it away, and is now hidden" for c in told
+            ]
+    return scene, tuple(Line(text=text) for text in lines)
 
 
 def bound(scene: Scene, words: Words) -> Words:

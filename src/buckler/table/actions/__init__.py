@@ -19,6 +19,7 @@ from buckler.table.actions import (
     gm_edits,
     maneuvers,
     roster,
+    secrets,
     turns,
     vary,
 )
@@ -35,7 +36,8 @@ _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Declare, attacks.Defend, attacks.Roll, attacks.Choose, attacks.Auto),
     maneuvers.Maneuver,
-    *(roster.Add, roster.Edit, roster.Hide, roster.Mask, roster.Show, roster.Remove),
+    *(roster.Add, roster.Edit, roster.Remove),
+    *(secrets.Hide, secrets.Mask, secrets.Show),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
     *(conditions.SetCondition, conditions.EndCondition),
     *(bookkeeping.AddNote, bookkeeping.SetRules, bookkeeping.SetParty, bookkeeping.Retitle),

@@ -1,10 +1,11 @@
-"""Who is in the fight: adding, editing, hiding and removing."""
+"""Who is in the fight: adding, editing and removing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
@@ -12,9 +13,9 @@ from buckler.core.fields import Name, Switch
 from buckler.core.sheet import Mask as Masked
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword, quote
-from buckler.errors import BadInput, IllegalMove, under
+from buckler.errors import BadInput, under
 from buckler.table import secret_names, weapons
-from buckler.table.actions.base import SceneAction, logged, without_gaps
+from buckler.table.actions.base import SceneAction, without_gaps
 from buckler.table.combatants import changes, in_state, spelled_out, state_of
 from buckler.table.dice import Typed
 from buckler.table.identity import next_of, number_in, with_number
@@ -120,7 +121,15 @@ class Add(SceneAction):
             for who, name in zip(described(scene, sheet), names, strict=True):
                 scene = scene.joined_by(who, self.hidden, name=name)
                 scene = scene.with_members(replace(scene.members[-1], copy_of=kind))
-        return welcomed(scene, known, random, self.faces)
+        scene, lines = _masks_kept(scene, scene.members[known:])
+        scene, (first, *rest) = welcomed(scene, known, random, self.faces)
+        return Played(scene, (first.model_copy(update={"lines": (*first.lines, *lines)}), *rest))
+
+
+def _masks_kept(scene: Scene, members: Sequence[Member]) -> tuple[Scene, tuple[Line, ...]]:
+    """A sheet may bring a mask, together with conditions whose words would undo it."""
+    masked = [member for member in members if member.id in scene.masks and member.own_conditions]
+    return secret_names.hushed(scene, masked, secret_names.secret_names(scene) if masked else ())
 
 
 class Edit(SceneAction):
@@ -144,6 +153,9 @@ class Edit(SceneAction):
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
         lines = tuple(Line(text=text, about=about) for text in arms.told())
+        if sheet.model_fields_set & {"mask", "own_conditions"}:
+            scene, hushed = _masks_kept(scene, [member])
+            lines += hushed
         lines += changes(member.id, old.who, member.who)
         text = f"{old.name}’s sheet is changed" + f" to {member.name}" * (member.name != old.name)
         return Played(scene, (Entry(text=text + _fallen(member), who=about, lines=lines),))
@@ -154,67 +166,6 @@ def _following(mask: Masked, renamed: dict[str, str]) -> Masked:
     public = {keyword(real): name for real, name in mask.weapons.items()}
     kept = {new: public[keyword(old)] for old, new in renamed.items() if keyword(old) in public}
     return mask.model_copy(update={"weapons": mask.weapons | kept})
-
-
-class Hide(SceneAction):
-    """Hide a combatant from the players, in their log too, or show it again."""
-
-    do: Literal["hide"]
-    who: Name
-    hidden: Switch = True
-
-    def apply(self, scene: Scene, random: Random) -> Played:
-        member = scene[self.who]
-        does = "is hidden from the players" if self.hidden else "comes into view"
-        entry = Entry.of(member, f" {does}", told=not self.hidden)
-        return Played(scene.hiding(member, self.hidden), (entry,))
-
-
-class Mask(SceneAction):
-    """Give a combatant another name, side and weapons for the players, in their log too."""
-
-    do: Literal["mask"]
-    who: Name
-    as_: Name | None = Field(default=None, alias="as", description="Leave it out to unmask.")
-    side: Name | None = Field(default=None, description="Default: the players' own, or foes.")
-    weapons: dict[Name, Name] = Field(
-        default_factory=dict, description="By their real names. The others go unnamed."
-    )
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    def apply(self, scene: Scene, random: Random) -> Played:
-        member = scene[self.who]
-        if not self.as_ or (self.as_ == member.name and not self.side and not self.weapons):
-            return logged(scene.masking(member, None), f"{member.name} is unmasked", member)
-        with under("weapons"):
-            arms = {member.who.fighter.weapon_named(w): name for w, name in self.weapons.items()}
-        mask = Masked.read({"name": self.as_, "side": self.side, "weapons": arms})
-        masked, lines = _hushed(scene, scene.masking(member, mask))
-        entry = Entry.of("The players see ", member, f" as {masked.alias(member)}", lines=lines)
-        return Played(masked, (entry,))
-
-
-def _hushed(before: Scene, after: Scene) -> tuple[Scene, list[Line]]:
-    """Hide the game master's own conditions whose words would give a new mask away."""
-    names = secret_names.secret_names(after).keys() - secret_names.secret_names(before).keys()
-    lines = []
-    for bearer, own in list(secret_names.telling(after, names)):
-        member, hidden = after[bearer.identity], own.model_copy(update={"hidden": True})
-        kept = tuple(hidden if each is own else each for each in member.own_conditions)
-        after = after.with_members(replace(member, own_conditions=kept))
-        lines.append(Line(text=f"{member.name}’s {own.name} would give it away, and is now hidden"))
-    return after, lines
-
-
-class Show(SceneAction):
-    """Bring the players' link and the seats back to this fight."""
-
-    do: Literal["show"]
-
-    def apply(self, scene: Scene, random: Random) -> Played:
-        if not scene.encounter.round:
-            raise IllegalMove("The players come to this fight as it starts.")
-        return Played(scene, (Entry(kind="note", text="The players are back on this fight"),))
 
 
 class Remove(SceneAction):
