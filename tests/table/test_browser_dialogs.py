@@ -1,8 +1,12 @@
-"""Leaving a form that is open over the table."""
+"""The forms that open over the table."""
 
 import pytest
 from playwright.sync_api import expect
 
+import buckler
+from buckler.table.new_fight import from_encounter
+from buckler.web.pages import facing
+from buckler.web.templating import render
 from table.browsing import Desk
 from table.seated import TWENTYFOUR
 
@@ -37,3 +41,18 @@ def test_enter_does_not_reopen_a_form_just_closed(desk):
         desk.press("\n")
         expect(desk.dialog).to_be_hidden()
     assert desk.fight.get()["revision"] == 0
+
+
+def test_a_qr_code_is_offered_at_each_of_the_computers_addresses(desk, table):
+    links = ["http://192.168.56.1:8024/watch/a", "http://10.0.0.7:8024/watch/a"]
+    now = table.moment(table.create(from_encounter("Ford", buckler.build(TWENTYFOUR))))
+    drawn = render("dialogs/players.html", **facing(now), links=links, lan=True, elsewhere=False)
+    desk.page.route("**/dialogs/players", lambda route: route.fulfill(body=drawn))
+    desk.click("Players")
+    code = desk.dialog.get_by_role("img", name="QR code")
+    first = code.inner_html()
+    desk.dialog.get_by_label("try another").select_option(label="10.0.0.7:8024")
+    desk.click("Close")
+    desk.click("Players")
+    expect(desk.dialog.get_by_role("link")).to_have_text(links[1])
+    assert code.inner_html() != first

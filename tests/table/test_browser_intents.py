@@ -16,6 +16,15 @@ HANG_ONCE = """() => {
         return new Promise((_, reject) => options.signal?.addEventListener("abort", reject));
     };
 }"""
+# A route can't pass a file on, so this loses the answer inside the page.
+LOSE_ONE_ANSWER = """() => {
+    const real = fetch;
+    window.fetch = async (...request) => {
+        window.fetch = real;
+        await real(...request);
+        throw new TypeError("Failed to fetch");
+    };
+}"""
 NUMBERS = ("attacks", "initiative")
 
 
@@ -162,3 +171,43 @@ def test_an_error_names_no_field_by_its_path(fight, visit):
     desk.page.route("**/actions", lambda route: route.fulfill(status=422, json=refusal))
     desk.press("n")
     assert complaints(desk.page) == ["It has no legs."]
+
+
+@pytest.fixture
+def hurt_party(served):
+    fight = served.create(encounter=LISTED)
+    fight.do("harm", who=["Mara", "Ives"], amount=1)
+    name = f"Party {fight.id}"
+    fight.do("save", name=name, who=["Mara", "Ives"])
+    return next(saved for saved in served.gm.get("/api/library").json() if saved["name"] == name)
+
+
+@pytest.mark.parametrize("mishap", ["a lost answer", "a double click"])
+def test_a_rest_happens_once_and_only_to_those_ticked(served, visit, hurt_party, mishap):
+    page = visit(served.links["url"])
+    party, line = page.locator(f"#saved-{hurt_party['id']}"), Line(page)
+    party.get_by_role("checkbox", name="Ives").uncheck()
+    rest = party.get_by_role("button", name="Rest", exact=True)
+    with line.losing("answers" if mishap == "a lost answer" else None):
+        if line.loses:
+            rest.click()
+            line.failed()
+            rest.click()
+        else:
+            rest.dblclick(delay=200)
+    now, *_ = served.gm.get(f"/api/library/{hurt_party['id']}").json()
+    assert now["revision"] == hurt_party["revision"] + 1
+    assert [bool(who.get("state")) for who in now["combatants"]] == [False, True]
+    assert complaints(page) == [f"{now['name']}: {now['why']}"]
+
+
+def test_an_import_whose_answer_is_lost_is_made_once(served, visit):
+    page = visit(served.links["url"])
+    rows = b"Name,Side,Melee\r\nLost lamb,flock,2\r\n"
+    file = {"name": "flock.csv", "mimeType": "text/csv", "buffer": rows}
+    page.locator("[type=file]").set_input_files(file)
+    page.evaluate(LOSE_ONE_ANSWER)
+    page.get_by_role("button", name="Import into the library").click()
+    expect(page.locator("#toast")).to_contain_text("In the library")
+    (lamb,) = (s for s in served.gm.get("/api/library").json() if "Lost lamb" in str(s))
+    assert len(served.gm.get(f"/api/library/{lamb['id']}").json()) == 1

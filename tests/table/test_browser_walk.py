@@ -1,5 +1,6 @@
-"""A seeded walk through two tabs. After each step the cards, the log and the API must agree.
+"""A seeded walk through two tabs and two phones, with lost messages and double clicks.
 
+After each step the pages, the log and the API must agree, and what was meant has happened once.
 Every die is typed, so a seed always takes the same walk. WALKS=20 takes more of them.
 """
 
@@ -7,12 +8,14 @@ import os
 from random import Random
 
 import pytest
+from playwright.sync_api import expect
 
-from table.browsing import Desk
+from table.browsing import Desk, Line, Phone, complaints
 from table.serving import Remote
 
 STEPS = 40
 EXAMPLES = ("cover", "bridge", "ambush", "pack", "door")
+SHARED = ("orders.unaware", "orders.leverage")
 READ = """() => {
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
     const text = (selector) => document.querySelector(selector)?.textContent.trim();
@@ -20,6 +23,8 @@ READ = """() => {
     return {
         log: all(".log .entry > p", (p) => p.textContent),
         turn: text(".combatant[aria-current] .name"),
+        form: form?.id,
+        step: form?.dataset.do,
         fields: form && Object.fromEntries(new FormData(form)),
         cards: all("[data-defense]", (card) => [
             card.dataset.defense,
@@ -34,12 +39,23 @@ READ = """() => {
 }"""
 
 
+def click(control, random):
+    (control.dblclick if random.random() < 0.3 else control.click)()
+
+
+def thrown(fight):
+    entries = fight.get("/log")[0]["entries"]
+    return [str(face) for entry in entries for line in entry["lines"] for face in line["faces"]]
+
+
 class Tab(Desk):
     """It remembers what the person has chosen and typed in the attack's form."""
 
     def __init__(self, visit, fight, random, **options):
         super().__init__(visit, fight, **options)
         self.random, self.orders, self.typed = random, {}, []
+        self.line, self.form = Line(self.page), None
+        self.page.on("dialog", lambda question: question.accept())  # to discard a refused form
         self.page.route("**/look-ahead?*", lambda route: route.fulfill(status=422, body="Off"))
 
     def any(self, selector):
@@ -54,16 +70,18 @@ class Tab(Desk):
                 self.page.locator("#center").focus()
                 self.page.keyboard.press(key)
             else:
-                control.locator("xpath=ancestor-or-self::*[self::label or self::button]").click()
+                whole = control.locator("xpath=ancestor-or-self::*[self::label or self::button]")
+                click(whole, self.random)
             self.settle()
 
     def change_an_order(self):
-        field = self.any(".orders [name]")
-        if not (options := field.locator("option").count()):
+        if not (field := self.any(".orders [name]")):
+            return
+        if not (options := field.locator("option:enabled").all()):
             field.fill(self.random.choice(["", "1", "2"]))
         elif self.random.random() < 0.5 or not field.get_attribute("data-key"):
             field.focus()
-            field.select_option(index=self.random.randrange(options))
+            field.select_option(self.random.choice(options).get_attribute("value"))
         else:
             self.page.locator("#center").focus()
             self.page.keyboard.press(field.get_attribute("data-key"))
@@ -79,12 +97,17 @@ class Tab(Desk):
 
     def roll(self):
         self.type_dice()
-        if not (shown := self.page.evaluate(READ))["dice"]:
+        shown = self.page.evaluate(READ)
+        if not shown["dice"] and shown["step"] != "defend":
             return
-        if self.random.random() < 0.5:
+        if shown["dice"] and self.random.random() < 0.5:
             self.press("\n")
         else:
-            self.use(".throw button")
+            self.use(".throw button:not([data-do])")
+        if shown["step"] == "roll":
+            assert thrown(self.fight)[: len(self.typed)] == self.typed
+        if shown["step"] in ("defend", "roll"):
+            return
         lines = self.fight.get("/log")[0]["entries"][0]["lines"]
         assert [str(face) for line in lines for face in line["faces"]] == self.typed
         if shown.get("maneuver"):
@@ -107,10 +130,19 @@ class Tab(Desk):
             self.click("Close")
 
     def switch(self):
-        """Between an attack and its maneuvers, each of which has a form of its own."""
+        """Between an attack and its maneuvers, which keeps the dice or says that it hasn't."""
         if self.any(".offers button"):
             self.use(".offers button")
-            self.orders, self.typed = {}, []
+            shown = self.page.evaluate(READ)
+            if shown["faces"] != self.typed:
+                self.lose_dice()
+            self.form = shown.get("form")
+            self.orders = {name: value for name, value in self.orders.items() if name in SHARED}
+
+    def lose_dice(self):
+        if self.typed and not self.line.keys:
+            assert "were not used" in self.page.locator("#toast").inner_text()
+        self.typed = []
 
     def step(self):
         self.page.bring_to_front()
@@ -118,6 +150,7 @@ class Tab(Desk):
         if self.page.locator(".attack").count():
             moves += [self.change_an_order] * 3 + [self.type_dice, self.roll, self.roll]
             moves += [lambda: self.use("[name=defense]"), self.switch]
+            moves += [lambda: self.use("[data-do=declare]")] * 3
         else:
             moves += [lambda: self.use(".target, button.card")] * 6 + [lambda: self.use("#next")]
         self.random.choice(moves)()
@@ -129,8 +162,17 @@ class Tab(Desk):
         log = self.fight.get("/log", most=25)
         assert shown["log"] == [entry["text"] for item in log for entry in item["entries"][::-1]]
         assert shown["turn"] == self.fight.get()["turn"]
+        if shown.get("form") != self.form:
+            self.lose_dice()
+            self.form, self.orders = shown.get("form"), {}
         if not (fields := shown["fields"]):
-            self.orders, self.typed = {}, []
+            return
+        if shown["step"] in ("defend", "roll"):
+            now = self.fight.get()
+            assert shown["step"] == now["waiting"]["do"]
+            answers = now["choice"]["answers"] if now["choice"] else []
+            assert [name for name, *_ in shown["cards"]] == list(answers)
+            assert shown["faces"] in (self.typed, [] if shown["step"] == "defend" else None)
             return
         assert self.orders.items() <= fields.items()
         asked = {name.removeprefix("orders."): value for name, value in fields.items() if value}
@@ -154,21 +196,81 @@ class Tab(Desk):
             )
 
 
+class Player(Phone):
+    """It remembers the dice that it has typed, and for which question."""
+
+    def __init__(self, visit, fight, random, who):
+        self.fight, self.random, self.link = fight, random, fight.seat(who)
+        super().__init__(visit, self.link)
+        self.line, self.typed, self.question = Line(self.page), [], None
+
+    def view(self):
+        return self.fight.served.gm.get(f"{self.link}/state").json()
+
+    def step(self):
+        self.page.bring_to_front()
+        asked = self.view()["choice"]
+        form = self.move.locator("form").first if asked["do"] in ("defend", "roll") else self.move
+        if self.typed or not form.locator("[data-face]").count():
+            buttons = form.locator("button").filter(visible=True).all()
+            button = buttons[-1] if self.random.random() < 0.7 else self.random.choice(buttons)
+            self.page.wait_for_timeout(450)  # any sooner, and it is taken for a stray tap
+            click(button, self.random)
+            self.page.wait_for_selector("body:not([data-busy])")
+            if self.typed and asked["do"] == "roll":
+                assert thrown(self.fight)[: len(self.typed)] == self.typed
+            return
+        for folded in form.locator("summary").all():
+            folded.press("Enter")
+        for box in form.locator("[data-face]").all():
+            sides = int(box.get_attribute("placeholder").removeprefix("d"))
+            self.typed.append(str(self.random.randint(1, sides)))
+            box.fill(self.typed[-1])
+
+    def check(self):
+        view = self.view()
+        self.page.wait_for_selector(f"#board[data-revision='{view['revision']}']")
+        asked = view["choice"]
+        if asked:
+            expect(self.page.locator("#move-title")).to_have_text(asked["prompt"])
+        assert bool(self.move.locator("button").count()) == bool(asked)
+        question = asked and (asked["do"], asked["number"])
+        if question != self.question:
+            if self.typed and not self.line.keys:
+                assert "were not used" in self.page.locator("#toast").inner_text()
+            self.question, self.typed = question, []
+        assert [face for face in self.faces() if face] == self.typed
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "1"))))
-def test_the_cards_the_log_and_the_api_agree_at_every_step(own_server, visit, seed):
+def test_the_pages_the_log_and_the_api_agree_at_every_step(own_server, visit, seed):
     server = own_server(EXAMPLES[seed % len(EXAMPLES)], "--rule", "initiative=listed")
     fight, random = Remote(server, server.links["fight"]), Random(seed)
-    fight.do("start")
+    first, *_, last = fight.do("start")["fight"]["combatants"]
     for _ in range(STEPS // 10):
         fight.do("note", text="So that undo stays inside the fight")
     tabs = [Tab(visit, fight, random)]
     tabs.append(Tab(visit, fight, random, beside=tabs[0].page))
+    phones = [Player(visit, fight, random, who["name"]) for who in (first, last)]
+    pages, movers, lost = [*tabs, *phones], set(), 0
     for step in range(STEPS):
         if step == STEPS // 2:
             server.kill()
             server.start()
-        random.choices(tabs, weights=(2, 1))[0].step()
-        for tab in tabs:
-            tab.check()
-    kinds = {entry["kind"] for item in fight.get("/log") for entry in item["entries"]}
-    assert kinds & {"hit", "miss", "rolled"}
+        weights = [2, 1, *(3 * bool(phone.view()["choice"]) for phone in phones)]
+        (mover,), before = random.choices(pages, weights), fight.get()["revision"]
+        loses = random.choice([None, "answers", "requests"])
+        mover.line.loses, mover.line.only_once = loses, True
+        mover.step()
+        for page in pages:
+            page.check()
+        said = [text for text in complaints(mover.page) if "were not used" not in text]
+        assert not any("elsewhere" in text or "answering" in text for text in said)
+        applied = fight.get()["revision"] - before
+        assert applied <= len(mover.line.keys) <= 1
+        assert applied == len(mover.line.keys) or said
+        if applied:
+            movers.add(type(mover))
+            lost += bool(loses)
+        mover.line.keys.clear()
+    assert lost and movers == {Tab, Player}

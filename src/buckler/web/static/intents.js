@@ -32,6 +32,11 @@ export function intend(source, meaning, job) {
   });
 }
 
+// Leaving the page would drop what has not got through.
+addEventListener("beforeunload", (event) => {
+  if (isSending() && isStalled()) event.preventDefault();
+});
+
 function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();

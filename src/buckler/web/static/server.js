@@ -7,7 +7,7 @@ export { speak, toast } from "./notices.js";
 export const [NOT_FOUND, STALE] = [404, 409];
 export const TRY_AGAIN_MS = 1500;
 const FIRST_PAUSE_MS = 300;
-const PATIENCE_MS = { first: 8_000, most: 64_000, afterNews: 2_000 };
+const PATIENCE_MS = { first: 8_000, upload: 32_000, most: 64_000, afterNews: 2_000 };
 const NOT_PASSED_ON = [502, 503, 504]; // what a proxy says when the table doesn't answer it
 const UNREACHABLE = "The table’s server isn’t answering.";
 
@@ -66,9 +66,10 @@ async function request(url, { json, ...options } = {}) {
     options.headers["Content-Type"] = "application/json";
     options = { method: "POST", body: JSON.stringify(json), ...options };
   }
+  const first = options.body instanceof FormData ? PATIENCE_MS.upload : PATIENCE_MS.first;
   try {
     for (let tries = 0; ; tries++) {
-      const patience = Math.min(PATIENCE_MS.first * 2 ** tries, PATIENCE_MS.most);
+      const patience = Math.min(first * 2 ** tries, PATIENCE_MS.most);
       const answer = await attempt(url, options, patience);
       if (answer) return accepted(answer, tries > 0 && options.method === "DELETE");
       failing.add(options);

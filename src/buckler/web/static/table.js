@@ -38,7 +38,9 @@ function send(source, action) {
     }
     const json = { revision: seen, key, action };
     const request = () => ask(`/api${fightPath}/actions`, { json });
-    const answer = await usingDice(source, request).catch(catchUpIfStale);
+    // Play by tactics may stop short of the new round that the dice are for.
+    const used = ({ fight }) => action.do !== "auto" || fight.round > +source.dataset.round;
+    const answer = await usingDice(source, request, used).catch(catchUpIfStale);
     // What has been typed in another of the dialog's forms keeps it open.
     const closes = source.closest("[data-closes]") && (action.do === "remove" || !hasTyping(source));
     if (closes) closeDialog();
@@ -94,7 +96,9 @@ addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   const { act, open, aim } = button.dataset;
-  if (act) send(button, withOthers(button, JSON.parse(act)));
+  if (act && button.hasAttribute("form")) {
+    send(button.form, { ...read(button.form), ...JSON.parse(act) });
+  } else if (act) send(button, withOthers(button, JSON.parse(act)));
   else if (open && mayLeave(button)) enqueue(() => openDialog(open));
   else if (aim !== undefined && mayLeave(button)) takeAim(button, aim);
   else if (button.matches("[data-close]")) dismiss();

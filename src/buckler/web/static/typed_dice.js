@@ -43,12 +43,13 @@ export function keepingSameDice(form, change) {
 }
 
 // For the `request` that sends what `source` holds. Dice whose boxes have gone are not in it.
-export async function usingDice(source, request) {
+export async function usingDice(source, request, used = () => true) {
   if (!source.matches("form")) return request();
   const boxless = rolls(source).filter(([id]) => !source.elements.namedItem(id));
   onItsWay.add(source);
   try {
     const answer = await request();
+    if (!used(answer)) return answer;
     tellUnused(facesIn(boxless));
     forget(source);
     return answer;
