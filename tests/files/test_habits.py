@@ -7,6 +7,8 @@ from support import CASES, echelon, twentyfour
 import buckler
 from buckler.core.fields import joined, split
 
+pytestmark = pytest.mark.filterwarnings("ignore::buckler.errors.ReadingWarning")
+
 
 def kept(name):
     return (CASES / "rosters" / name).read_bytes()

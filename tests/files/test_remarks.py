@@ -245,3 +245,8 @@ def test_masks_and_a_rolled_attack_come_back_from_either_kind_of_file(write):
     file = {"system": "24-system", "together": True, "turn": turn, "combatants": sheets}
     data = write(buckler.build(file, at_table=True))
     assert read_file(data, "fight.txt").written(attack=True) == file
+
+
+def test_a_period_after_the_system():
+    text = "system: Echelon.\ncombatants: [{name: A, side: x, tier: Expert.}]"
+    assert buckler.loads(text)["A"].sheet.tier == 3

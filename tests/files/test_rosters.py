@@ -10,6 +10,8 @@ from support import CASES, cases, twentyfour
 import buckler
 from buckler.files.schema import schema
 
+pytestmark = pytest.mark.filterwarnings("ignore::buckler.errors.ReadingWarning")
+
 ROSTER = (CASES / "roster.csv").read_text("utf-8").replace("Mara", "Zoë")
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
 

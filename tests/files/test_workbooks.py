@@ -8,6 +8,8 @@ from support import CASES, with_picture
 import buckler
 from buckler.files.reading import read_file
 
+pytestmark = pytest.mark.filterwarnings("ignore::buckler.errors.ReadingWarning")
+
 HEADER = ["name", "side", "melee"]
 
 
@@ -129,6 +131,13 @@ def test_a_workbook_with_a_picture(run, tmp_path):
     path = tmp_path / "portraits.xlsx"
     path.write_bytes(with_picture("roster.xlsx"))
     assert run("import", path).out == run("import", CASES / "roster.csv").out != ""
+
+
+def test_a_pictures_caption_is_no_part_of_its_cell():
+    picture = b"<draw:frame><draw:image><text:p/></draw:image><svg:desc>Portrait</svg:desc>"
+    cell = b"<text:p>party</text:p>"
+    data = edited("layout.ods", "content.xml", cell, picture + b"</draw:frame>" + cell)
+    assert buckler.read_roster(data, say=print).sides == ("party", "foes")
 
 
 def test_a_damaged_workbook():

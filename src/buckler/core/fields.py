@@ -84,9 +84,14 @@ def whole(value: object, low: int, high: int, what: str = "") -> int:
     return number
 
 
+def without_period(value: T) -> T | str:
+    """A keyword that ended a sentence, or that a phone put a period after."""
+    return value.rstrip(".") if isinstance(value, str) else value
+
+
 def as_switch(value: object) -> bool | None:
     if isinstance(value, str):
-        return _SWITCHES.get(keyword(value.rstrip(".")))
+        return _SWITCHES.get(keyword(without_period(value)))
     return value if isinstance(value, bool) else None
 
 
@@ -188,7 +193,7 @@ class Keyword:
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_before_validator_function(
-            lambda value: choose(value, get_args(source), "word"), handler(source)
+            lambda value: choose(without_period(value), get_args(source), "word"), handler(source)
         )
 
 

@@ -66,10 +66,10 @@ def choose(word: object, choices: Iterable[str], what: str) -> str:
     if isinstance(word, str):
         if word in known:
             return word
-        for wanted in keyword(word), keyword(word.rstrip(".")):
-            for choice in known:
-                if keyword(choice) == wanted:
-                    return choice
+        wanted = keyword(word)
+        for choice in known:
+            if keyword(choice) == wanted:
+                return choice
     typed = word if isinstance(word, str) else ""
     raise BadInput(f"Unknown {what}: {quote(word)}. {hint(typed, known)}")
 

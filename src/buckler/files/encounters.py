@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from buckler.core.encounter import Encounter
-from buckler.core.fields import REQUIRED, known_part, switch
+from buckler.core.fields import REQUIRED, known_part, switch, without_period
 from buckler.core.game import Game
 from buckler.core.words import hint, keyword, printable, quote
 from buckler.errors import BadInput, Problem, Problems
@@ -42,7 +42,7 @@ def build(
     with problems.noting("system"):
         if "system" not in given:
             raise BadInput(f"{REQUIRED} Choose from: {', '.join(game_names())}.")
-        game = find_game(given["system"])
+        game = find_game(without_period(given["system"]))
     sheets = [sheets] if isinstance(sheets, Mapping) else sheets
     if not isinstance(sheets, list | tuple) or not sheets:
         problems.append(Problem("List at least one combatant here.", ("combatants",)))

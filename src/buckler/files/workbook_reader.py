@@ -28,6 +28,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+_DRAWN = ":xmlns:drawing:"
 Cell = tuple[int, int]
 """A row and a column, from 0."""
 
@@ -35,7 +36,8 @@ Cell = tuple[int, int]
 @dataclass
 class Layout:
     hidden: list[range] = field(default_factory=list)
-    unsaved: list[Cell] = field(default_factory=list)
+    values: dict[Cell, str | None] = field(default_factory=dict)
+    """In place of calamine's. None is a formula that has no saved value."""
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)
 
 
@@ -72,7 +74,7 @@ def _excel_layouts(archive: ZipFile) -> Iterator[tuple[str, Layout]]:
                 inside = {_local(part.tag): part.text for part in cell}
                 empty_text = "v" in inside and cell.get("t") == "str"
                 if "f" in inside and not (inside.get("v") or empty_text or "is" in inside):
-                    layout.unsaved.append((line - 1, column))
+                    layout.values[line - 1, column] = None
         yield tab["name"], layout
 
 
@@ -100,9 +102,17 @@ def _open_document_layouts(archive: ZipFile) -> Iterator[tuple[str, Layout]]:
             if down * across > 1:
                 layout.merged.append(((top, left), (top + down - 1, left + across - 1)))
             if "formula" in cell and "value-type" not in cell and child.find("{*}p") is None:
-                layout.unsaved.append((top, left))
+                layout.values[top, left] = None
+            elif cell.get("value-type") == "string" and any(_DRAWN in part.tag for part in child):
+                # Calamine would add the caption of a picture that is anchored to the cell.
+                layout.values[top, left] = "\n".join(map(_written, child.findall("{*}p")))
             left += int(cell.get("number-columns-repeated", 1))
         top = lines.stop
+
+
+def _written(text: Element) -> str:
+    blank = " " if _local(text.tag) in ("s", "tab", "line-break") else ""
+    return (text.text or blank) + "".join(_written(part) + (part.tail or "") for part in text)
 
 
 def _layouts(data: bytes) -> dict[str, Layout] | None:
@@ -143,8 +153,8 @@ def _rows(book: CalamineWorkbook, tab: str, layout: Layout) -> Iterator[dict[str
         for number, row in enumerate(values)
         if row.count("") < len(row)
     }
-    for number, column in layout.unsaved:
-        _put(rows.setdefault(number, []), column, None)
+    for (number, column), value in layout.values.items():
+        _put(rows.setdefault(number, []), column, value)
     spans: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for (top, left), (bottom, right) in merged:
         # A merged cell speaks for each of its rows, and hides whatever they held.

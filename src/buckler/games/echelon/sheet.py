@@ -28,6 +28,7 @@ from buckler.core.fields import (
     unless_none,
     weapon_list,
     whole,
+    without_period,
 )
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
 from buckler.core.words import choose, hint, keyword, quote
@@ -48,7 +49,7 @@ RANGED_WEAPONS = ("bow", "longbow", "shortbow", "crossbow", "sling")
 def _tier(value: object) -> int:
     """E1: a tier by its number or its name."""
     if isinstance(value, str) and as_whole(value) is None:
-        return TIERS.index(choose(value, TIERS, "tier")) + 1
+        return TIERS.index(choose(without_period(value), TIERS, "tier")) + 1
     return whole(value, 1, len(TIERS))
 
 

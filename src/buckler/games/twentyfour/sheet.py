@@ -22,6 +22,7 @@ from buckler.core.fields import (
     unless_none,
     weapon_list,
     whole,
+    without_period,
 )
 from buckler.core.memo import recent
 from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
@@ -66,7 +67,7 @@ def _carried(value: object) -> bool | int:
 
 
 def _catalogued(typed: object) -> str | None:
-    found = keyword(typed).replace("_", "").rstrip(".") if isinstance(typed, str) else None
+    found = keyword(without_period(typed)).replace("_", "") if isinstance(typed, str) else None
     return found if found in catalogue.WEAPONS else None
 
 
@@ -136,6 +137,7 @@ class Armor(Model):
 def _armor(value: object) -> Armor | str:
     if isinstance(value, Mapping | Armor):
         return Armor.read(value)
+    value = without_period(value)
     return "none" if as_switch(value) is False else choose(value, catalogue.ARMOR, "armor")
 
 
