@@ -83,6 +83,20 @@ def test_with_no_foe_in_view_an_ally_is_attacked_only_by_choice(fight, visit):
     assert fight.get()["waiting"]["defender"] == "Ives"
 
 
+def test_a_player_reads_the_result_of_their_own_roll_at_someone_hidden(fight, visit):
+    phone = Phone(visit, fight.seat("Mara"))
+    fight.do("hide", who="Raider")
+    fight.do("declare", defender="Raider")
+    fight.do("defend", defense="none")
+    phone.asked("roll")
+    phone.move.locator("[data-face]").first.fill("1 2")
+    phone.press(phone.button("Use these dice"))
+    expect(phone.page.get_by_label("The latest")).to_contain_text("miss")
+    assert (
+        "Raider" not in phone.move.inner_text() + phone.page.get_by_label("The latest").inner_text()
+    )
+
+
 def test_a_silent_iphone_is_called_by_a_tone_that_it_will_play(fight, visit):
     phone = Phone(visit, fight.seat("Ives"))
     phone.page.add_init_script(IPHONE)

@@ -121,6 +121,7 @@ def test_a_game_master_and_three_phones_play_a_fight(own_server, visit, system):
     desk.catch_up()
     desk.click("Seats")
     desk.dialog.locator("summary", has_text="Tam").click()
+    desk.page.once("dialog", lambda question: question.accept())
     desk.click("End this seat", desk.dialog.locator("details[open]"))
     expect(phones["Tam"].page.get_by_role("status")).to_contain_text("has ended this seat")
 

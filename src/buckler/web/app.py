@@ -3,11 +3,9 @@
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
-from buckler.table import limits
 from buckler.web import (
     advice,
     api,
@@ -21,7 +19,7 @@ from buckler.web import (
     seat_advice,
     seats,
 )
-from buckler.web.guard import Guard
+from buckler.web.guard import Guard, counting
 from buckler.web.site import Site
 
 # `Guard` checks the token. This only puts it in the schema.
@@ -46,8 +44,7 @@ def create_app(site: Site) -> FastAPI:
     for part in (pages, advice, prep, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[("buckler.web", "static")]))
-    # The guard refuses a stated length, in better words. This counts a body that states none.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
+    app.add_middleware(counting)
     app.add_middleware(Guard, site=site)
     app.add_middleware(
         TrustedHostMiddleware, allowed_hosts=site.addresses.hosts, www_redirect=False

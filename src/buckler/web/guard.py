@@ -8,6 +8,7 @@ from secrets import compare_digest
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,6 +23,7 @@ from buckler.web.site import Site
 from buckler.web.templating import page
 
 _READS = ("GET", "HEAD")
+_TAKE_WORKBOOKS = ("/api/uploads", "/api/library")
 _NO_TOKEN = "This needs the game master's link, which `buckler serve` prints."
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src {styles}; img-src {images}; "
@@ -92,9 +94,22 @@ def _unfit(asker: HTTPConnection, reads: bool) -> Response | None:
     if not reads and asker.headers.get("origin", own) != own:
         return refusal(asker, 403, "Changes must come from the table's own page.")
     length = asker.headers.get("content-length", "")
-    if length.isdecimal() and int(length) > limits.REQUEST_BYTES:
+    if length.isdecimal() and int(length) > _most_bytes(asker.scope):
         return refusal(asker, 413, TOO_LARGE)
     return None
+
+
+def _most_bytes(scope: Scope) -> int:
+    return limits.UPLOAD_BYTES if scope.get("path") in _TAKE_WORKBOOKS else limits.REQUEST_BYTES
+
+
+def counting(app: ASGIApp) -> ASGIApp:
+    """`Guard` refuses a stated length, in better words. This counts a body that states none."""
+
+    async def counted(scope: Scope, receive: Receive, send: Send) -> None:
+        await RequestBodyLimitMiddleware(app, _most_bytes(scope))(scope, receive, send)
+
+    return counted
 
 
 def _same(given: str, token: str) -> bool:

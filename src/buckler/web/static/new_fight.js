@@ -6,8 +6,8 @@ import { ask, Refusal } from "./server.js";
 let leaving = false;
 addEventListener("pageshow", () => (leaving = false));
 
-// Far more than the server takes, so a larger file needn't be read to be refused.
-const MOST_BYTES = 20_000_000;
+// More than the server takes, so a larger file needn't be read to be refused.
+const MOST_BYTES = 60_000_000;
 
 // Of a file saved again since it was chosen, Chromium sends nothing and Firefox its old length.
 export async function readChosen(field) {

@@ -2,8 +2,6 @@
 
 import { banner } from "./notices.js";
 
-export { speak, toast } from "./notices.js";
-
 export const [NOT_FOUND, STALE] = [404, 409];
 export const TRY_AGAIN_MS = 1500;
 const FIRST_PAUSE_MS = 300;
