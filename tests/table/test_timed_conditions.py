@@ -107,7 +107,8 @@ def test_being_caught_out_is_given_and_ended_as_a_condition(table, name):
 
 
 def test_an_own_condition_on_a_sheet_that_has_the_games_name_is_the_games(table):
-    fight = den(table, {"own_conditions": ["Prone", "cursed"]}, start=False)
+    with pytest.warns(UserWarning, match="(?i)prone"):
+        fight = den(table, {"own_conditions": ["Prone", "cursed"]}, start=False)
     assert fight.state("Mara") == {"conditions": ["prone"]}
     assert shown(fight, "Mara") == ["prone", "cursed"]
     fight.do("harm", who="Wolf", amount=1)
