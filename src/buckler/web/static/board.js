@@ -10,6 +10,7 @@ export const board = document.getElementById("board");
 export const fightPath = `/fights/${board.dataset.fight}`;
 export const revision = () => +board.dataset.revision;
 
+const ROLES = ["attacker", "defender"];
 const whoseTurn = () => board.querySelector(".combatant[aria-current]");
 const attackForm = () => board.querySelector("[data-aiming]");
 const declaredAim = () => attackForm()?.dataset.aiming ?? "";
@@ -42,14 +43,16 @@ export async function redraw(newAim) {
 
 // Between an attack and a maneuver against the same defender, the orders and dice stay.
 export function switchAim(newAim) {
-  const pair = (text) => ["attacker", "defender"].map((role) => new URLSearchParams(text).get(role));
+  const pair = (text) => ROLES.map((role) => new URLSearchParams(text).get(role));
   if (JSON.stringify(pair(aim)) !== JSON.stringify(pair(newAim))) return redraw(newAim);
   [aim, switching] = [newAim, true];
   return redraw();
 }
 
 // Odds that the server has not confirmed are hidden.
-addEventListener("stalled", () => query() === drawnFor || board.toggleAttribute("data-stale", true));
+addEventListener("stalled", () => {
+  if (query() !== drawnFor) board.toggleAttribute("data-stale", true);
+});
 
 async function draw(asked) {
   const html = await ask(`${fightPath}?${asked}`).catch((refusal) => {

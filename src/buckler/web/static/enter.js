@@ -17,7 +17,8 @@
     document.write("<pre></pre>");
     document.querySelector("pre").textContent = text;
   };
-  request.onerror = () => showText("The table’s server isn’t answering. Reload once it is back.");
+  request.onerror = () =>
+    showText("The table’s server isn’t answering. Reload to try again.");
   request.onload = () => {
     if (request.getResponseHeader("Content-Type")?.startsWith("text/html")) {
       document.write(request.responseText);

@@ -42,7 +42,8 @@ function send(source, action) {
     const used = ({ fight }) => action.do !== "auto" || fight.round > +source.dataset.round;
     const answer = await usingDice(source, request, used).catch(catchUpIfStale);
     // What has been typed in another of the dialog's forms keeps it open.
-    const closes = source.closest("[data-closes]") && (action.do === "remove" || !hasTyping(source));
+    const staysOpen = hasTyping(source) && action.do !== "remove";
+    const closes = source.closest("[data-closes]") && !staysOpen;
     if (closes) closeDialog();
     await redraw(ENDS_THE_AIM.includes(action.do) ? "" : undefined);
     await redrawDialog();

@@ -2,7 +2,8 @@
 
 export function localTimes(area) {
   for (const time of area.querySelectorAll("time[datetime]")) {
-    const format = { dateStyle: "medium", timeStyle: "seconds" in time.dataset ? "medium" : "short" };
+    const timeStyle = "seconds" in time.dataset ? "medium" : "short";
+    const format = { dateStyle: "medium", timeStyle };
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, format);
   }
   return area;

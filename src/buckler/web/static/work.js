@@ -16,7 +16,8 @@ export function work(path, fields, onMessage) {
     if (message.done) stop();
     onMessage(message);
   };
-  socket.onclose = () => onMessage({ done: true, lost: true, error: "The server stopped answering." });
+  socket.onclose = () =>
+    onMessage({ done: true, lost: true, error: "The server stopped answering." });
   return stop;
 }
 
