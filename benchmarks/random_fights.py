@@ -92,3 +92,54 @@ def score(simulation, side="party"):
     return (
         simulation.wins[side] + (simulation.draws + simulation.unfinished) / 2
     ) / simulation.fights
+
+
+def ranked_fight(seed):
+    """The data of a file with two to eight a side, mostly in ranks of alike soldiers.
+
+    The party plays best. Nine in ten are drawn again until neither side is sure to win by greedy.
+    """
+    random, system = Random(f"ranks {seed}"), list(LISTS)[seed % 2]
+    lopsided = random.random() < 0.1
+    while True:
+        size, tough = random.randint(2, 8), random.random() < 0.25
+        party = _ranks(random, system, "party", size, tough)
+        if random.random() < 0.25:
+            foes = [s | {"name": s["name"].replace("party", "foes"), "side": "foes"} for s in party]
+        else:
+            foes = _ranks(
+                random, system, "foes", min(8, max(2, size + random.randint(-2, 2))), tough
+            )
+        habits = {"target": random.choice(["focus", "focus", "focus", "first", "random"])}
+        if system == "24-system" and random.random() < 0.3:
+            habits |= {"attack": "full", "called": random.choice(["head", "core"])}
+        data = {
+            "system": system,
+            "rules": {"initiative": random.choice(["rolled", "rolled", "rolled", "listed"])},
+            "tactics": {"defense": "greedy"},
+            "combatants": party + [sheet | {"tactics": habits} for sheet in foes],
+        }
+        if lopsided or 0.03 < score(buckler.simulate(buckler.build(data), 300, 0)) < 0.97:
+            break
+    foes_defense = random.choice(["greedy", "best"])
+    attack = {"attack": "best"} if size <= 4 and random.random() < 0.3 else {}
+    data = with_tactics(data, "foes", defense=foes_defense).written()
+    return with_tactics(data, defense="best", **attack).written()
+
+
+def _ranks(random, system, side, size, tough):
+    """`tough` ones make a long fight."""
+    sheets = []
+    while size:
+        count = random.choice([size, size, random.randint(1, size), 1])
+        if system == "echelon":
+            sheet = _echelon(random, False) | ({"hp": random.randint(30, 60)} if tough else {})
+        else:
+            sheet = _twentyfour(random, False)
+            if tough and "body" not in sheet:
+                sheet |= {"armor": "heavy", "shield": True, "weapons": ["sword"]}
+        sheets.append(
+            sheet | {"name": f"{side} {'abcdefgh'[len(sheets)]}", "side": side, "count": count}
+        )
+        size -= count
+    return sheets

@@ -60,6 +60,6 @@ def test_best_raises_a_sides_score_and_is_in_the_replay(run):
 
 def test_advice_for_people(run):
     defending = run("advise", "foes.yaml", "Imp 1", "Bo", "--with", "party.csv").out
-    assert "(exact)" in defending and defending.count("best") == 1
+    assert "(exact)" in defending and defending.count(" best\n") == 1
     attacking = run("advise", "foes.yaml", "Al", "--with", "party.csv", "--json").json
     assert [option["target"] for option in attacking["options"]] == ["Imp 1", "Imp 2"]

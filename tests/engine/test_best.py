@@ -1,5 +1,7 @@
 """F7 and Q5, where they are exact and where they are learned."""
 
+from dataclasses import replace
+
 import pytest
 from support import CASES, GATE, by_habit, echelon, twentyfour
 
@@ -8,7 +10,7 @@ from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
 from buckler import limits
 from buckler.engine import best, scores
 from buckler.engine.estimates.learn_kernel import WEIGHT_SIZE
-from buckler.engine.estimates.study import Study
+from buckler.engine.estimates.policy import learn
 from buckler.engine.exact import solve_graph
 
 BEST = {"defense": "best", "attack": "best"}
@@ -102,10 +104,9 @@ def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
 @pytest.mark.parametrize("weight", [-30.0, 30.0, float("nan")])
 def test_a_wild_estimate_still_makes_legal_choices(weight):
     ambush = buckler.load("ambush", {"initiative": "listed"}).playing_best("all")
-    study = Study(ambush)
-    study.learn([ambush], 10_000)
-    study.weights.array[: (len(study.weights.addresses) + 1) * WEIGHT_SIZE] = weight
-    play = best.BestPlay(ambush, way=study.weights)
+    wild = replace(learn(ambush, None, effort=0.001), fallbacks={})
+    wild.weights.array[: (len(wild.weights.addresses) + 1) * WEIGHT_SIZE] = weight
+    play = best.BestPlay(ambush, way=wild)
     now, _ = buckler.apply(ambush, buckler.Start())
     attack = play.answer(now, buckler.decision(now))
     assert buckler.apply(now, attack)[0].pending

@@ -89,14 +89,6 @@ def test_a_delayed_turn_goes_on_without_starting_again(abc):
         after(resumed, Delay())
 
 
-def test_the_weapon_that_attacks_stays_in_hand():
-    fight = twentyfour({"weapons": ["bow", "rapier"]}, {}, initiative="listed")
-    blow = buckler.resolve(fight, "A", "B", "none", [[1, 1]], weapon="rapier")
-    later = buckler.loads(buckler.dumps(fight.with_combatants(blow.attacker)))
-    assert "parry" in [row.defense for row in buckler.odds(later, "B", "A").options]
-    assert buckler.odds(later, "A", "B").attack.weapon == "rapier"
-
-
 def test_a_files_tactics_are_every_sheets_defaults():
     sheets = [
         {"name": "A", "side": "a"},

@@ -140,7 +140,7 @@ def test_starting_a_store_afresh_changes_nothing(monkeypatch):
     monkeypatch.setattr(runs, "Cast", lambda position: casts.append(position) or cast(position))
     usual = buckler.simulate(by_habit("bridge"), 200, 1, threads=1)
     assert len(casts) == 1
-    monkeypatch.setattr(runs, "FULL", 0)
+    monkeypatch.setattr(limits, "STUDY_BYTES", 0)
     assert buckler.simulate(by_habit("bridge"), 200, 1, threads=1) == usual and len(casts) > 5
 
 

@@ -118,7 +118,7 @@ def test_a_plugin_with_three_sides_gets_an_estimate_that_sharpens(served):
 def test_automatic_play_is_best_once_studied_and_says_so_where_it_is_not(served, table):
     unstudied = Playing(table, GAUNTLET).do("auto")[0]
     assert unstudied.lines[1].text.startswith("defense: active")
-    assert unstudied.lines[-1].text.startswith("Knight defended greedily, as best play was not")
+    assert unstudied.lines[-1].text.startswith("Knight defended greedily, as nothing better")
 
     fight = begun(served)
     fight.get("/advice", attacker="Imp", defender="Knight")

@@ -90,4 +90,4 @@ def test_a_rest_while_setting_up_applies_there_and_a_deletion_is_taken_back(serv
     file["buffer"] = download.value.path().read_bytes().replace(b"Ann", b"Bea")
     desk.page.locator("[type=file]").set_input_files(file)
     desk.click("Import into the library")
-    expect(desk.page.get_by_role("article", name="Again")).to_contain_text("Bea")
+    expect(desk.page.get_by_role("article", name="Sleepers")).to_contain_text("Bea")

@@ -3,12 +3,14 @@
 import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 
 import pytest
 
 import buckler
 from buckler.errors import BadInput, IllegalMove, TooLarge
+from buckler.lab.outlook import Estimate, by_habit
 from buckler.table.actions import vary
 from buckler.web.streams import Streams
 from buckler.web.templating import render
@@ -49,12 +51,52 @@ def test_those_who_are_out_already_are_no_loss_and_foes_by_habit_never_attack_be
 def test_the_24_system_has_deaths_and_lost_limbs():
     found = next(buckler.forecasts(buckler.load("ambush"), "party")).habit
     assert 0 < found.dead.value < found.down.value and found.maimed.value > 0
-    assert found.difficulty.word == "desperate" and list(found.at_risk) == ["Mara"]
+    assert list(found.at_risk) == ["Mara"]
+
+
+def test_a_first_look_by_simpler_play_has_no_range_and_no_word():
+    found = next(buckler.forecasts(buckler.load("skirmish"), "party"))
+    assert found.habit.difficulty is None and found.as_json()["habit"]["win"]["error"] is None
+    page = render("forecast.html", found=found.as_json())
+    assert "±" not in page and "Too early to say" in page and "greedy defense" in page
+
+
+def test_a_first_look_by_the_sheets_own_habits_has_a_word_once_its_range_supports_one():
+    def first(**hero):
+        fight = tiny(HERO | hero, RAT) | {"tactics": {"defense": "greedy"}}
+        return next(buckler.forecasts(buckler.build(fight), "party")).habit
+
+    assert first(tier=8, hp=99).difficulty.word == "easy"
+    even = replace(first(), win=Estimate(0.49, 0.03))
+    assert even.difficulty is None and replace(even, rough=False).difficulty.word == "desperate"
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_the_forecast_is_of_the_fight_with_its_initiative_as_set(together):
+    sheets = HERO | {"initiative_total": 14}, RAT | {"count": 2, "tier": 3}
+    fight = buckler.build({"system": "echelon", "together": together, "combatants": sheets})
+    exact = buckler.forecast(fight, "party").habit.win
+
+    def started(rolls):
+        totals = dict(enumerate([14, *rolls]))
+        return buckler.solve(buckler.apply(fight, buckler.Start(totals))[0], "tactics").win["party"]
+
+    # A rat goes first on 15 or more, and two alike ones may swap places.
+    first = sum(a + b > 14 for a in range(1, 13) for b in range(1, 13)) / 144
+    both, one, neither = started([20, 19]), started([20, 2]), started([3, 2])
+    mixed = 0 if together else first * (1 - first)
+    expected = (first - mixed) * both + 2 * mixed * one + (1 - first - mixed) * neither
+    assert exact == (pytest.approx(expected, abs=1e-9), 0)
+    for fights in (20_000, 200_000):  # the longer run walks a map of the fight
+        habits = by_habit(fight)
+        rate = buckler.simulate(habits, fights, 1).rates["party"]
+        assert rate.rate == pytest.approx(buckler.solve(habits, "tactics").win["party"], abs=0.01)
+    assert "Ann 14 [set]" in buckler.fight(fight, 1).log()[0]
 
 
 def test_a_sampled_chance_is_never_shown_as_certain():
-    found = next(buckler.forecasts(buckler.build(tiny(HERO | {"tier": 8, "hp": 99}, RAT)), "party"))
-    assert found.habit.win.value == 1
+    found = buckler.forecast(buckler.build(tiny(HERO | {"tier": 8, "hp": 99}, RAT)), "party")
+    found = replace(found, habit=replace(found.habit, win=Estimate(1.0, 0.001)))
     assert "<b>&gt;99.9%</b>" in render("forecast.html", found=found.as_json())
 
 
@@ -68,8 +110,11 @@ def test_varying_keeps_a_kind_together_and_is_one_step(table):
     fight.do("undo")
     assert fight.order == before
     fight.do("vary", who="Archer", value=1)
+    was = [m.who.sheet.melee for m in fight.scene.members]
     fight.do("vary", who="foes", field="melee", value=5)
-    assert [m.who.sheet.melee for m in fight.scene.members] == [2, 3, 0, 3, 5, 5, 5, 5]
+    step = 5 - max(was[4:])
+    moved = [*was[:4], *(melee + step for melee in was[4:])]
+    assert step and [m.who.sheet.melee for m in fight.scene.members] == moved
     assert {dial.who for dial in vary.dials(fight.scene)} == {"Captain", "Raider", "Archer", "foes"}
     for wrong in ({"who": "Mara"}, {"value": 0}, {"field": "melee", "value": 9}, {"field": "side"}):
         with pytest.raises(BadInput):

@@ -5,7 +5,8 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, bar, print_json, progress
-from buckler.core.words import counted, percent, plain
+from buckler.core.words import counted, percent, plain, printable
+from buckler.engine.assumptions import with_advice
 
 _MOST_SHOWN = 12
 
@@ -67,3 +68,4 @@ def _show(page: Page, answer: "buckler.FightAdvice") -> None:
     )
     if len(shown) < len(rows):
         page.say(f"--json has {counted(len(rows) - len(shown), 'other choice')} too.", indent=2)
+    page.say(printable(with_advice(answer.play)))

@@ -1,6 +1,8 @@
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
+from buckler.core.words import printable
+from buckler.engine.assumptions import with_advice
 
 
 def fight(
@@ -20,6 +22,7 @@ def fight(
         return
     page = Page()
     page.say(f"Seed {told.seed}")
+    page.say(printable(with_advice(told.play)))
     for line in told.log():
         indent = len(line) - len(line.lstrip())
         if indent:

@@ -6,6 +6,7 @@ import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, bar, print_json, progress
 from buckler.core.words import printable
+from buckler.engine.assumptions import with_advice
 
 
 def fit(
@@ -44,3 +45,4 @@ def fit(
     )
     if len(tried) < len(found.rows):
         page.say("The other values lie further off, so they were passed over.")
+    page.say(printable(with_advice(found.play)))

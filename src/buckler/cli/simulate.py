@@ -4,7 +4,7 @@ from typing import Annotated
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, bar, print_json, progress
-from buckler.core.words import amount, counted, percent, plain
+from buckler.core.words import amount, counted, percent, plain, printable
 
 _MOST_BARS = 12
 
@@ -62,10 +62,11 @@ def _show_endings(page: Page, answer: "buckler.Simulation") -> None:
         interval = f"{percent(low, 2)} to {percent(high, 2)}"
         rows.append((ending, f"{count:,}", percent(rate, 2), interval, bar(rate)))
     page.table(["ending", ">fights", ">rate", ">95% interval", ""], rows)
+    page.say(printable(answer.assumes), indent=2)
     if not answer.exact_play:
         page.say(
-            "Too large to solve: those who play best go by an estimate, "
-            "and may do a little worse than is possible.",
+            "It is too large to solve, so best play was learned, and may be a little worse than is "
+            "possible. The intervals allow for how much one study differs from another.",
             indent=2,
         )
 

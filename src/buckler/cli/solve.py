@@ -1,7 +1,8 @@
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
-from buckler.core.words import counted, percent
+from buckler.core.words import counted, percent, printable
+from buckler.engine.assumptions import with_advice
 
 
 def solve(
@@ -40,3 +41,4 @@ def solve(
         page.say(f"{which} takes {answer.rounds:.2f} rounds on average.")
     size = f"{counted(answer.states, 'state')} in {counted(answer.turn_orders, 'turn order')}"
     page.say(f"A score is the chance to win plus half the chance of a draw. Solved over {size}.")
+    page.say(printable(f"There is no limit on rounds. {with_advice(answer.play)}"))

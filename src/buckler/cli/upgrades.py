@@ -5,6 +5,8 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress, remark
+from buckler.core.words import printable
+from buckler.engine.assumptions import with_advice
 
 
 def upgrades(
@@ -40,3 +42,4 @@ def upgrades(
         down = "-" if one.down is None else signed(one.down)
         rows.append([one.label, one.told, *[down] * sampled, one.change])
     page.table(["upgrade", ">gain", *[">someone down"] * sampled, "change"], rows)
+    page.say(printable(with_advice(found.play)))

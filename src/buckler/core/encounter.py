@@ -29,8 +29,6 @@ class Encounter(Position):
     """The real dice that a table was given for each roll of the attack under way."""
     ask: bool = False
     """Whether the table stops that attack at an open choice."""
-    together: bool = False
-    """Whether, at the table, those of a kind share one roll for initiative."""
 
     @property
     def players_sides(self) -> list[str]:

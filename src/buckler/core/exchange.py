@@ -11,7 +11,7 @@ from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Steps
 from buckler.core.memo import recent
 from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
-from buckler.core.words import choose, counted, plain, quote
+from buckler.core.words import choose, counted, plain, quote, spoken
 from buckler.errors import BadInput, IllegalMove
 
 
@@ -129,7 +129,7 @@ def declared(defender: Combatant, attack: AnyAttack, defense: str) -> Option[Any
             return option
     for name, reason in menu.unavailable:
         if wanted in (name, kind_of(name)):
-            raise IllegalMove(f"{defender.name} can't use {name}: {reason}.")
+            raise IllegalMove(f"{defender.name} can't use {spoken(name)}: {reason}.")
     raise BadInput(f"{quote(defense)} is a tactic. Name the defense itself.")
 
 

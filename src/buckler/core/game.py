@@ -125,6 +125,9 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     backlash_name: ClassVar[str | None] = None
     """The JSON key of the health that an attacker loses, in games where it can."""
 
+    usual_attacks = "plain attacks"
+    """What it makes by habit, in words for the line that says what a verdict assumes."""
+
     def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
         self.weapon_names = tuple(weapons)
         self.defense_names = tuple(defenses)
@@ -254,6 +257,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return state
 
     # Defending
+
+    def misses_the_point(self, blow: Blow) -> bool:
+        """Whether a blow is meant for something that it doesn't have. Advice leaves those out."""
+        return False
 
     @abstractmethod
     def menu(self, state: State, aim: Aim) -> Menu[Result]: ...

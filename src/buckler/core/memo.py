@@ -2,19 +2,36 @@
 
 import functools
 from collections.abc import Callable, Hashable
+from threading import Lock
 from typing import Any, ParamSpec, TypeVar, cast
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 # Weak, so that each cache goes with the last fighter that uses it.
 _IN_USE: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_ALL: WeakSet[Any] = WeakSet()
+_lock = Lock()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
-    """Remember every answer. Keep the result on an object, so that the cache goes with it."""
-    return cast("Callable[P, T]", functools.cache(function))
+    """Remember its answers. Keep the result on an object, so that the cache goes with it."""
+    cache = functools.cache(function)
+    with _lock:
+        _ALL.add(cache)
+    return cast("Callable[P, T]", cache)
+
+
+def trim(most: int) -> None:
+    """Empty the largest caches, until they hold at most so many answers between them."""
+    with _lock:
+        caches = sorted(_ALL, key=lambda cache: cache.cache_info().currsize)
+    held = 0
+    for cache in caches:
+        held += cache.cache_info().currsize
+        if held > most:
+            cache.cache_clear()
 
 
 def cached_with(function: Callable[..., T], *first: Hashable) -> Callable[..., T]:

@@ -53,6 +53,8 @@ class Position:
     awaited: tuple[tuple[int, int], ...] = ()
     """Each who has put off its turn, with the one whose turn it is to follow."""
     pending: Pending | None = None
+    together: bool = False
+    """F1: whether those of a kind share one roll for initiative."""
     last_round: int | None = None
     """F5: an unattended fight stops, unfinished, as this round ends."""
 

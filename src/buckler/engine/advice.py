@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from buckler.core import machine
+from buckler.core import fight_rules, machine
+from buckler.core.combatant import Combatant
 from buckler.core.exchange import aimed, in_the_open, read_orders
+from buckler.core.game import AnyAttack
 from buckler.core.position import Position
+from buckler.engine import assumptions
 from buckler.engine.estimates.choice_kernel import CARE, DOUBT
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import settle_seed
@@ -35,6 +38,8 @@ class FightAdvice:
     options: tuple[ScoredOption, ...]
     error: float
     """How far off a score may be. 0 is exact."""
+    play: assumptions.Play
+    """How each side is taken to play from here on."""
 
     @property
     def exact(self) -> bool:
@@ -52,6 +57,7 @@ class FightAdvice:
             "exact": self.exact,
             "error": self.error,
             "options": [{**o.choice, "score": o.score, "best": o.best} for o in self.options],
+            **assumptions.as_json(self.play),
         }
 
 
@@ -60,6 +66,7 @@ class Standing(NamedTuple):
 
     scores: dict[str, float]
     error: float
+    play: assumptions.Play
 
 
 class Adviser:
@@ -77,12 +84,12 @@ class Adviser:
     ) -> Standing:
         now = replace(encounter, pending=None)
         if now.over:
-            return Standing(
-                {s: 0.5 if now.winner is None else float(s == now.winner) for s in now.sides}, 0
-            )
+            ended = {s: 0.5 if now.winner is None else float(s == now.winner) for s in now.sides}
+            return Standing(ended, 0, {})
         found = self.scorer.score([now], quick, progress)
         scores = dict(zip(now.present().sides, found.scores[0].tolist(), strict=True))
-        return Standing(dict.fromkeys(now.sides, 0.0) | scores, found.error)
+        play = assumptions.play_of(now, found.fallbacks)
+        return Standing(dict.fromkeys(now.sides, 0.0) | scores, found.error, play)
 
     def advise(
         self,
@@ -123,7 +130,8 @@ class Adviser:
             for n, (choice, answer) in enumerate(options)
         )
         named = defender and now.combatants[chooser].name
-        return FightAdvice(now.combatants[index].name, named, side, tuple(scored), found.error)
+        name, play = now.combatants[index].name, assumptions.play_of(now, found.fallbacks)
+        return FightAdvice(name, named, side, tuple(scored), found.error, play)
 
 
 def advise(
@@ -168,6 +176,8 @@ def _attacks(position: Position, index: int, given: Mapping[str, object]) -> Opt
     for target, enemy in enumerate(position.combatants):
         for action in actions if enemy.side != who.side else ():
             orders = dict(action.orders) | dict(given)
+            if enemy.fighter.misses_the_point(action.blow):
+                continue
             try:
                 attack = aimed(who, enemy, read_orders(position.game, orders))
             except BucklerError as error:
@@ -191,7 +201,13 @@ def _best(found: Scores, side: int, positions: list[Position], defends: bool) ->
     """F7: the greatest score or, where the scores can't tell, what does most for its side."""
     scores = found.scores[:, side]
     close = [n for n, score in enumerate(scores) if score >= scores.max() - (found.error or _TIE)]
-    if found.margins is not None:
+    if found.margins is not None and found.fallbacks is not None:
+        fallback = found.fallbacks.get(positions[0].present().sides[side], habits.Fallback())
+        if defends and fallback.defense:
+            attacker, defender, attack = _under_way(positions[0])
+            usual = habits.defend(attacker, defender, attack, habit=fallback.defense).defense
+            declared = [position.pending and position.pending.defense for position in positions]
+            close = [n for n in close if declared[n] == usual] or close
         worth = scores + CARE * found.margins[:, side]
         attacks = {n: machine.attack_under_way(positions[n]) for n in close}
         close = [n for n in close if attacks[n].promising] or close
@@ -200,12 +216,32 @@ def _best(found: Scores, side: int, positions: list[Position], defends: bool) ->
     return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
 
 
-def _harm(position: Position) -> tuple[Fraction, ...]:
-    """Greedy's regret, for the defense that is declared or else the defender's habit."""
+def _under_way(position: Position) -> tuple[Combatant, Combatant, AnyAttack]:
     assert position.pending
     attacker, defender = (position.combatants[who] for who in position.pending[:2])
-    attack, asked = machine.attack_under_way(position), machine.decision(position)
+    return attacker, defender, machine.attack_under_way(position)
+
+
+def _harm(position: Position) -> tuple[float | Fraction, ...]:
+    """What the defender can expect to lose of its worth in the margin, and then greedy's regret.
+
+    That is under the defense that is declared, or else its habit's.
+    """
+    (attacker, defender, attack), asked = _under_way(position), machine.decision(position)
     rolls = isinstance(asked, machine.RollDice) and asked.option
     option, health = rolls or habits.defend(attacker, defender, attack), attacker.standing
     outcomes = greedy.outcomes(defender.fighter, defender.state, attack, option, health)
-    return greedy.regret(defender.fighter, option, outcomes)
+    full, chance = max(1, defender.fighter.health(defender.state)), option.chance
+    left = sum(
+        weight / chance.total * _worth(defender.with_state(state), full)
+        for weight, state in zip(chance.weights, outcomes.states, strict=True)
+    )
+    harm = round(_worth(defender, full) - left, 12)
+    # Greedy weighs what an attacker suffers in return, which this one-sided loss would overrule.
+    first = () if defender.fighter.backlash_name else (harm,)
+    return *first, *greedy.regret(defender.fighter, option, outcomes)
+
+
+def _worth(who: Combatant, full_health: int) -> float:
+    dead, missing = who.fighter.toll(who.state)
+    return fight_rules.worth(who.standing, full_health, dead, missing.bit_count())

@@ -1,74 +1,76 @@
 """F7 in whole fights: exact where the fight is small, and otherwise by a learned estimate."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from buckler import limits
 from buckler.core import machine
 from buckler.core.position import Position
-from buckler.engine.estimates.network import Weights
+from buckler.engine import assumptions
+from buckler.engine.estimates import policy
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
 from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.policies import habits
+from buckler.engine.policies.habits import Fallback
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
 _KEPT = 3
-_learned: dict[Position, Weights] = {}
-
-
-def usual_work(position: Position) -> int:
-    """What a study of this fight is given. Weighing attacks takes more than weighing defenses."""
-    attacks = any(who.fighter.attacks_best for who in position.combatants)
-    size = len(position.combatants)
-    return int(
-        limits.STUDY_WORK * max(1.0, size / 10) ** 0.8 * (min(6, size - 1) if attacks else 1)
-    )
+_learned: dict[Position, Policy] = {}
 
 
 def work_out(
     position: Position,
-    like: Weights | None = None,
+    like: Policy | None = None,
     progress: Progress | None = None,
     effort: float = 1.0,
-) -> Route | Weights:
+) -> Route | Policy:
     """How best play goes in a fight without the fled. It depends on the fight alone, not on a seed.
 
     `like` is what was learned of a like fight, to start from with a third of the work. An
-    `effort` below 1 is that share of the work, for a rough answer.
+    `effort` below 1 is that share of the work, for a rough answer, and 0 plays by `like` as it is.
     """
     if position in _learned and not like:
         return _learned[position]
+    if like and not effort:
+        return replace(like, doubt=policy.rough_doubt(position))
     if len(position.sides) == 2:
         with suppress(TooLarge):
             return Route(position, int(limits.PLAY_STATES * effort))
-    study = Study(position, like and like.copy())
-    work = int(usual_work(position) * effort) // (3 if like else 1)
-    study.learn([position], work, pace=0.5 if like else 1.0, progress=progress)
+    found = policy.learn(position, like, effort, progress)
     if not like and effort == 1:
-        _learned[position] = study.weights
+        _learned[position] = found
         for older in list(_learned)[:-_KEPT]:
             _learned.pop(older, None)
-    return study.weights
+    return found
 
 
 class BestPlay:
     """The answers of those whose tactic is `best`, just as the simulator gives them."""
 
     def __init__(
-        self, position: Position, progress: Progress | None = None, way: Weights | None = None
+        self, position: Position, progress: Progress | None = None, way: Policy | None = None
     ) -> None:
         """`way` is what has been learned already, to play by at once."""
         present = position.present()
         found = way or work_out(present, progress=progress)
-        self._way = found if isinstance(found, Route) else Study(present, found, learning=False)
+        self._way = found if isinstance(found, Route) else found.player(present)
+        self._fallbacks = None if isinstance(found, Route) else found.fallbacks
+        self.play = assumptions.play_of(present, self._fallbacks)
+
+    def _chooses_attacks(self, position: Position, who: int) -> bool:
+        attacker = position.combatants[who]
+        fallback = (self._fallbacks or {}).get(attacker.side, Fallback())
+        return attacker.fighter.attacks_best and not fallback.attack
 
     def answer(self, position: Position, asked: machine.Decision) -> machine.Answer | None:
         """None where the choice is a habit's."""
         everyone = position.combatants
         match asked:
-            case machine.ChooseAction(int(who), left) if (
-                left and everyone[who].fighter.attacks_best
+            case machine.ChooseAction(int(who), left) if left and self._chooses_attacks(
+                position, who
             ):
                 if habits.targets(position, who):
                     actions = everyone[who].fighter.actions(everyone[who].state)
@@ -78,7 +80,7 @@ class BestPlay:
             case machine.ChooseDefense(who, menu=menu) if everyone[who].fighter.defends_best:
                 return machine.Defend(menu.options[self._choice(position)].defense)
             case machine.ChooseEffect(choice, preview) if choice.by == "attacker":
-                if preview.attacker.fighter.attacks_best:
+                if self._chooses_attacks(position, position.index(preview.attacker.name)):
                     return machine.Pick(choice.answers[self._choice(position)])
         return None
 

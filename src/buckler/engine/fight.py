@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from buckler import limits
-from buckler.core import machine
-from buckler.core.combatant import Combatant
+from buckler.core import initiative, machine
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import counted
+from buckler.engine import assumptions
 from buckler.engine.collector import collector_paused
 from buckler.engine.policies import habits
 from buckler.engine.rng import Rng, settle_seed
@@ -28,7 +28,7 @@ class Initiative(NamedTuple):
     total: int
 
     def __str__(self) -> str:
-        return f"{self.name} {self.total} [{' '.join(map(str, self.faces))}]"
+        return f"{self.name} {self.total} [{' '.join(map(str, self.faces)) or 'set'}]"
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Fight:
     end: Encounter
     rerolls: Mapping[int, tuple[Initiative, ...]]
     """Under `initiative: each_round`, each later round's rolls by its number."""
+    play: assumptions.Play
 
     def verdict(self) -> str:
         length = counted(self.rounds, "round")
@@ -77,6 +78,7 @@ class Fight:
             "finished": self.finished,
             "seed": self.seed,
             "log": self.log(),
+            **assumptions.as_json(self.play),
         }
 
 
@@ -95,7 +97,7 @@ def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
     attacks = 0
     while not isinstance(asked := machine.decision(position), machine.Over):
         if isinstance(asked, machine.RollInitiative):
-            rolled = {n: _initiative(position.combatants[n], rng) for n in asked.who}
+            rolled = _initiative(position, asked.who, rng)
             answer: machine.Answer = machine.Start({n: roll.total for n, roll in rolled.items()})
             ranked = turn_order([roll.total for roll in rolled.values()])
             rolls[position.round + 1] = tuple(rolled[asked.who[place]] for place in ranked)
@@ -126,6 +128,7 @@ def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
         asked.finished,
         replace(encounter, combatants=position.combatants),
         rolls,
+        best.play if best else assumptions.play_of(encounter),
     )
 
 
@@ -137,6 +140,12 @@ def _best_play(encounter: Encounter, studying: Progress | None) -> "BestPlay | N
     return BestPlay(encounter, studying)
 
 
-def _initiative(who: Combatant, rng: Rng) -> Initiative:
-    faces = rng.roll(INITIATIVE)
-    return Initiative(who.name, faces[0], INITIATIVE.read(faces) + who.sheet.initiative)
+def _initiative(position: Encounter, rollers: tuple[int, ...], rng: Rng) -> dict[int, Initiative]:
+    faces = {who: rng.roll(INITIATIVE) for who in rollers}
+    totals = initiative.totals(position, {who: INITIATIVE.read(faces[who]) for who in rollers})
+    found, made_of = {}, initiative.sources(position, not position.round)
+    for who, total in totals.items():
+        roller = made_of[who].roller
+        shown = () if roller is None else faces[roller][0]
+        found[who] = Initiative(position.combatants[who].name, shown, total)
+    return found

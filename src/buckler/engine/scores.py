@@ -8,10 +8,11 @@ import numpy as np
 
 from buckler import limits
 from buckler.core.position import Position
-from buckler.engine.best import usual_work
 from buckler.engine.collector import collector_paused
+from buckler.engine.estimates import policy
 from buckler.engine.estimates.network import Weights
-from buckler.engine.estimates.study import Study
+from buckler.engine.estimates.policy import Policy
+from buckler.engine.estimates.study import Fallbacks, Study
 from buckler.engine.exact.duel import Floats, is_duel
 from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph, keeps_order
@@ -23,8 +24,9 @@ from buckler.errors import TooLarge
 _QUICK_STATES = 60_000
 _HOPELESS = 1e10  # the product of the states that each combatant has shown in a small try
 _FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 3_000_000, 700_000, 700_000
-# What an estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
-_ROUGH_ERROR, _STUDIED_ERROR = 0.08, 0.03
+_FEWEST_CHECKS, _MOST_CHECKS = 16, 4_000
+# What a studied estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
+_STUDIED_ERROR = 0.03
 _LEAST_ERROR = 0.005
 
 
@@ -35,6 +37,8 @@ class Scores(NamedTuple):
     """The same for estimates of the margin at the end. Exact scores have none."""
     error: float
     """How far off a score may be. 0 is exact."""
+    fallbacks: Fallbacks | None = None
+    """The habits that were played in place of learned play. Exact scores have none."""
 
 
 def _cast_of(position: Position) -> Hashable:
@@ -54,10 +58,8 @@ class Scorer:
         self._too_large: dict[tuple[Hashable, bool], int] = {}
         self._study: tuple[Hashable, Study] | None = None
         self._studied = False
-
-    @property
-    def weights(self) -> Weights | None:
-        return self._study[1].weights if self._study else None
+        self.policy: Policy | None = None
+        """What its latest estimates played by. It goes on learning in those very weights."""
 
     def score(
         self, positions: Sequence[Position], quick: bool = False, progress: Progress | None = None
@@ -110,20 +112,7 @@ class Scorer:
     def _estimate(
         self, positions: list[Position], quick: bool, progress: Progress | None
     ) -> Scores:
-        first, key = positions[0], _cast_of(positions[0])
-        new = not self._study or self._study[0] != key
-        if not self._study or new:
-            # What was learned of other sheets is still a better start than nothing.
-            self._study, self._studied = (key, Study(first, self.weights)), False
-        study, seed = self._study[1], self._seed
-        if quick:
-            work, pace = (_FIRST_WORK, 1.0) if new else (_TOP_UP_WORK, 0.1)
-        else:
-            work, pace = (
-                (usual_work(first) // 4, 0.3) if self._studied else (usual_work(first), 1.0)
-            )
-        study.learn(positions, work, seed=seed, pace=pace, progress=progress)
-        self._studied |= not quick
+        first, (study, learned) = positions[0], self._learn(positions, quick, progress)
         # Fights played out from the likeliest position show how far off the estimate is there.
         guessed = study.weigh(positions) if first.pending else None
         chosen = 0
@@ -132,13 +121,41 @@ class Scorer:
             chosen = int(
                 guessed.scores[:, first.sides.index(first.combatants[chooser].side)].argmax()
             )
-        played = study.check(positions[chosen], _CHECK_WORK * (1 if quick else 7), seed + 1)
+        start, seed, work = [positions[chosen]], self._seed + 3, _CHECK_WORK * (1 if quick else 7)
+        played = np.vstack(
+            [
+                study.check(start, range(_FEWEST_CHECKS), seed).scores,
+                study.check(start, range(_FEWEST_CHECKS, _MOST_CHECKS), seed, work).scores,
+            ]
+        )
         found = played.mean(axis=0).clip(1e-6, 1 - 1e-6)
         scores, margins = (found[None], 0 * found[None]) if guessed is None else guessed
         odds = scores.clip(1e-9, 1 - 1e-9) / (1 - scores.clip(1e-9, 1 - 1e-9))
         odds *= found / (1 - found) / odds[chosen]
         scores = odds / (1 + odds)
-        doubt = 2 * float(np.sqrt(scores * (1 - scores)).max())
         chance = 2 * float(played.std(axis=0).max()) / math.sqrt(len(played))
-        error = _LEAST_ERROR + chance + doubt * (_STUDIED_ERROR if self._studied else _ROUGH_ERROR)
-        return Scores(scores, margins, error)
+        doubt = max(_STUDIED_ERROR, learned.doubt)
+        # The doubt is for even odds. It is less near 0 and 1, as a sample's noise is.
+        nearest_even = min(0.5, float(np.minimum(scores, 1 - scores).max()) + chance + doubt**2)
+        error = _LEAST_ERROR + chance + doubt * 2 * math.sqrt(nearest_even * (1 - nearest_even))
+        return Scores(scores, margins, min(1.0, error), learned.fallbacks)
+
+    def _learn(
+        self, positions: list[Position], quick: bool, progress: Progress | None
+    ) -> tuple[Study, Policy]:
+        first, key = positions[0], _cast_of(positions[0])
+        if self._study and self._study[0] == key and self.policy and quick:
+            policy.top_up(self._study[1], positions, _TOP_UP_WORK, self._seed)
+            return self._study[1], self.policy
+        if not self._study or self._study[0] != key:
+            # What was learned of other sheets is still a better start than nothing.
+            weights = self._study[1].weights if self._study else Weights(self._seed)
+            self._study, self._studied, self.policy = (key, Study(first, weights)), False, None
+        study, anew = self._study[1], not self._studied
+        work = _FIRST_WORK if quick else policy.usual_work(first) // (1 if anew else 4)
+        try:
+            self.policy = policy.train(study, positions, work, self._seed, progress, anew=anew)
+        finally:  # `progress` may have stopped it in the middle of a trial
+            study.fallbacks, study.progress = self.policy.fallbacks if self.policy else {}, None
+        self._studied |= not quick
+        return study, self.policy

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from buckler import limits
 from buckler.core.encounter import Encounter
-from buckler.core.words import choose, percent, quote
+from buckler.core.words import choose, quote
+from buckler.engine import assumptions
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
-from buckler.lab.outlook import Estimate, Judge, Outlook, learned, solved
-from buckler.lab.vary import Vary, grid, on_one_line
+from buckler.lab import figures
+from buckler.lab.outlook import Estimate, Judge, Outlook, by_habit, learned, solved
+from buckler.lab.vary import Vary, change_in_words, grid
 
 NEAR = 0.1
 """A chance is near the one wanted within this much."""
@@ -39,6 +41,9 @@ class Fit:
     chance: Estimate
     encounter: Encounter
     """With that value."""
+    setting: str
+    """That value in words."""
+    play: assumptions.Play
 
     @property
     def near(self) -> bool:
@@ -46,8 +51,8 @@ class Fit:
 
     def verdict(self) -> str:
         event = f"{self.side} wins" if self.measure == "win" else f"one of {self.side} goes down in"
-        setting, wanted = f"{self.path}={on_one_line(self.value)}", f"{self.target * 100:g}%"
-        told = f"{event} {percent(self.chance.value)} of fights"
+        setting, wanted = self.setting, f"{self.target * 100:g}%"
+        told = f"{event} {figures.chance(*self.chance)} of fights"
         if self.near:
             return f"With {setting}, {told}. That is the nearest to {wanted}."
         chances = [row.chance.value for row in self.rows if row.chance]
@@ -65,6 +70,7 @@ class Fit:
             **told(self.chance),
             "near": self.near,
             "verdict": self.verdict(),
+            **assumptions.as_json(self.play),
             "rows": [{self.path: row.value, **told(row.chance)} for row in self.rows],
         }
 
@@ -96,10 +102,11 @@ def fit(
     options = [cells.checked(cell) for cell in range(len(cells))]
     if any(side not in option.sides for option in options):
         raise BadInput(f"With some of these values, nobody is on {quote(side)}.", "vary")
-    return fit_among(path, values, options, side, aim, judge, progress)
+    return fit_among(encounter, path, values, options, side, aim, judge, progress)
 
 
 def fit_among(
+    encounter: Encounter,
     path: str,
     values: Sequence[Any],
     options: Sequence[Encounter],
@@ -111,6 +118,7 @@ def fit_among(
     """`fit`, given the encounter that each value makes."""
     measure, target = aim
     found: dict[int, tuple[Estimate, str]] = {}
+    plays: dict[int, assumptions.Play] = {}
 
     def tell(*_: object) -> None:
         if progress:
@@ -132,10 +140,10 @@ def fit_among(
     low, high, cell, stride = 0, len(options) - 1, start, 1
     while True:
         solution = solved(options[cell], tell) if measure == "win" else None
+        outlook = Outlook(solution, None) if solution else judge(options[cell], tell)
         if not (solution or judge.like):
             judge = replace(judge, like=learned(options[cell], tell))
-        outlook = Outlook(solution, None) if solution else judge(options[cell], tell)
-        found[cell] = chance_of(outlook), outlook.basis
+        found[cell], plays[cell] = (chance_of(outlook), outlook.basis), outlook.play
         tell()
         if trend:
             # Strides double until the target is passed, and then the gap is halved.
@@ -149,8 +157,9 @@ def fit_among(
             break
     nearest = min(sorted(found), key=lambda cell: abs(found[cell][0].value - target))
     rows = tuple(FitRow(value, *found.get(n, (None, ""))) for n, value in enumerate(values))
-    chance = found[nearest][0]
-    return Fit(path, side, measure, target, rows, values[nearest], chance, options[nearest])
+    chance, value = found[nearest][0], values[nearest]
+    setting, play = change_in_words(encounter, path, value), plays[nearest]
+    return Fit(path, side, measure, target, rows, value, chance, options[nearest], setting, play)
 
 
 def wanted(win: float | None, down: float | None) -> tuple[str, float]:
@@ -163,14 +172,6 @@ def wanted(win: float | None, down: float | None) -> tuple[str, float]:
     if not isinstance(target, int | float) or not 0 <= target <= 1:
         raise BadInput(f"Give a chance such as 0.8 or 80%, not {quote(target)}.", measure)
     return measure, float(target)
-
-
-def by_habit(encounter: Encounter) -> Encounter:
-    sheets = encounter.sheets()
-    for sheet in sheets:
-        habits = {key: one for key, one in sheet.get("tactics", {}).items() if one != "best"}
-        sheet["tactics"] = {"defense": "greedy"} | habits
-    return encounter.with_sheets(sheets, encounter.rules)
 
 
 def _trend(chances: Sequence[Estimate]) -> int:

@@ -1,5 +1,6 @@
 """How deadly a fight is for one side, against foes who attack by habit and foes who play to win."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,15 +8,16 @@ from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose
+from buckler.engine import assumptions
 from buckler.engine.transitions.store import Progress
 from buckler.errors import IllegalMove
-from buckler.lab.fit import by_habit
-from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, solved, usual_fights
+from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, by_habit, solved, usual_fights
 
 _ROUGH_FIGHTS = 0.02  # of the usual number
 _BRIEF = ", after a brief study. A full one may find far deadlier foes"
 _CROWD = 12
 _MOST_AT_RISK = 3
+_FIGURES = ("win", "down", "dead", "maimed", "rounds")
 
 
 class Difficulty(NamedTuple):
@@ -47,24 +49,55 @@ class Prospect:
     attacks: float
     basis: str
     rough: bool
-    """Whether simpler play stood in for best play, which the errors don't allow for."""
+    """Whether it is a first look. Where simpler play stood in for best play, nothing can be said of
+    how far off its figures are, and their errors are infinite.
+    """
+    assumes: str
+    """How each side attacked and defended."""
 
     @property
-    def difficulty(self) -> Difficulty:
-        if self.win.value >= 0.9:
-            return EASY if self.down.value < 0.1 else COSTLY
-        return HARD if self.win.value >= 0.5 else DESPERATE
+    def difficulty(self) -> Difficulty | None:
+        """None for a rough prospect whose ranges leave more than one word open."""
+        words = {
+            _difficulty(
+                self.win.value + win * self.win.error, self.down.value + down * self.down.error
+            )
+            for win in (-1, 1)
+            for down in (-1, 1)
+        }
+        if self.rough and len(words) > 1:
+            return None
+        return _difficulty(self.win.value, self.down.value)
+
+    def without_ranges(self) -> "Prospect":
+        figures: dict[str, Any] = {name: getattr(self, name) for name in _FIGURES}
+        return replace(
+            self,
+            at_risk={name: one._replace(error=math.inf) for name, one in self.at_risk.items()},
+            **{name: one and one._replace(error=math.inf) for name, one in figures.items()},
+        )
 
     def as_json(self) -> dict[str, Any]:
-        figures = {
-            name: getattr(self, name) for name in ("win", "down", "dead", "maimed", "rounds")
-        }
+        def told(figure: Estimate | None) -> dict[str, float | None] | None:
+            if figure is None:
+                return None
+            return {
+                "value": figure.value,
+                "error": None if math.isinf(figure.error) else figure.error,
+            }
+
         return vars(self) | {
-            **{name: figure and figure._asdict() for name, figure in figures.items()},
-            "at_risk": {name: chance._asdict() for name, chance in self.at_risk.items()},
+            **{name: told(getattr(self, name)) for name in _FIGURES},
+            "at_risk": {name: told(chance) for name, chance in self.at_risk.items()},
             "usual_rounds": list(self.usual_rounds),
-            "difficulty": self.difficulty._asdict(),
+            "difficulty": self.difficulty and self.difficulty._asdict(),
         }
+
+
+def _difficulty(win: float, down: float) -> Difficulty:
+    if win >= 0.9:
+        return EASY if down < 0.1 else COSTLY
+    return HARD if win >= 0.5 else DESPERATE
 
 
 @dataclass(frozen=True)
@@ -106,8 +139,10 @@ def forecasts(
     def roughly(fight: Encounter, how: str, share: float, effort: float = 1) -> Prospect:
         fights = int(max(FIGHTS, usual_fights(fight, False)) * share)
         outlook = replace(judge, fights=fights, effort=effort)(fight, progress)
-        basis = f"Rough: {fights:,} simulated fights{how}"
-        return replace(_prospect(fight, side, outlook), basis=basis, rough=True)
+        simpler = bool(how) and not (fight.anyone_plays_best and outlook.sampled.exact_play)
+        basis = f"Rough: {fights:,} simulated fights{how * simpler}"
+        found = replace(_prospect(fight, side, outlook), basis=basis, rough=True)
+        return found.without_ranges() if simpler else found
 
     greedy = ", with greedy play in place of best" * habit.anyone_plays_best
     found = Forecast(side, roughly(by_habit(habit), greedy, _ROUGH_FIGHTS), None)
@@ -166,4 +201,5 @@ def _prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
         sum(sum(who.defenses.values()) for who in played.combatants),
         f"Solved where exact. {basis}" if outlook.solution else basis,
         rough=False,
+        assumes=assumptions.told(outlook.play),
     )

@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
-from buckler.core.words import percent
-from buckler.engine import best
-from buckler.engine.estimates.network import Weights
+from buckler.engine import assumptions, best
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.solve import Solution, solve
 from buckler.engine.rng import settle_seed
-from buckler.engine.sampling.simulate import Simulation, simulate
+from buckler.engine.sampling.simulate import Rate, Simulation, simulate
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
+from buckler.lab.figures import with_margin
 
 SEED = 1
 SOLVE_STATES = 400_000
 FIGHTS = 10_000
 _FEW = 10  # combatants: a larger fight is played fewer times
+_TAIL_FIGHTS, _TAIL_SHARE = 20_000, 0.9
 _SOLVED = "Exact: the solved fight"
 
 
@@ -31,19 +32,24 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, simulation: Simulation, share: float) -> "Estimate":
-        return cls(share, simulation.rate(round(share * simulation.fights)).margin)
+        """Of anything but an ending."""
+        return cls.around(simulation.toll_rate(round(share * simulation.fights)))
+
+    @classmethod
+    def around(cls, rate: Rate) -> "Estimate":
+        return cls(rate.rate, rate.margin)
 
     def minus(self, other: "Estimate") -> "Estimate":
         """The error is that of separate dice, and common dice can only be expected to lower it."""
         return Estimate(self.value - other.value, math.hypot(self.error, other.error))
 
     def __str__(self) -> str:
-        return percent(self.value) + f" ±{max(self.error * 100, 0.1):.1f}" * bool(self.error)
+        return with_margin(*self)
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """It has one or both."""
+    """A fight's solution, or a simulation of it, or both."""
 
     solution: Solution | None
     simulation: Simulation | None
@@ -63,8 +69,17 @@ class Outlook:
         estimated = ", best play estimated" * (not self.sampled.exact_play)
         return f"Sampled: {self.sampled.fights:,} simulated fights{estimated}"
 
+    @property
+    def assumes(self) -> str:
+        return assumptions.with_advice(self.play)
+
+    @property
+    def play(self) -> assumptions.Play:
+        """How each side attacked and defended, for `win` and `score`."""
+        return self.solution.play if self.solution else self.sampled.play
+
     def _share(self, count: int) -> Estimate:
-        return Estimate.of(self.sampled, count / self.sampled.fights)
+        return Estimate.around(self.sampled.rate(count))
 
     @property
     def no_winner(self) -> Estimate:
@@ -87,7 +102,7 @@ class Outlook:
         return Estimate((found.wins[side] + halves) / found.fights, error)
 
     def toll(self, side: str, kind: str = "down") -> Estimate:
-        return self._share(self.sampled.toll[side][kind])
+        return Estimate.around(self.sampled.toll_rate(self.sampled.toll[side][kind]))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -96,11 +111,11 @@ class Outlook:
         }
 
 
-def learned(encounter: Encounter, progress: Progress | None = None) -> Weights | None:
+def learned(encounter: Encounter, progress: Progress | None = None) -> Policy | None:
     """What like fights can start from, where best play has to be estimated."""
     present = encounter.present()
     way = best.work_out(present, None, progress) if present.anyone_plays_best else None
-    return way if isinstance(way, Weights) else None
+    return way if isinstance(way, Policy) else None
 
 
 def solved(encounter: Encounter, progress: Progress | None = None) -> Solution | None:
@@ -124,7 +139,30 @@ def solved(encounter: Encounter, progress: Progress | None = None) -> Solution |
         found = solve(encounter, "tactics", progress=give_up)
     except TooLarge:
         return None
-    return found if 2 * (found.rounds or 0) <= encounter.rules.max_rounds else None
+    return found if _ends_in_time(encounter, found) else None
+
+
+def _ends_in_time(encounter: Encounter, solution: Solution) -> bool:
+    """Whether many quick fights all end well short of `max_rounds`.
+
+    Habits stand in for best play in those, so their lengths are scaled to the solution's mean.
+    """
+    if encounter.over or solution.rounds is None:
+        return True
+    if solution.endless or solution.rounds > encounter.rules.max_rounds:
+        return False
+    tried = simulate(by_habit(encounter), _TAIL_FIGHTS, SEED, threads=1)
+    longest = max(tried.lengths) * max(1.0, solution.rounds / tried.mean_rounds)
+    return not tried.unfinished and longest <= _TAIL_SHARE * encounter.rules.max_rounds
+
+
+def by_habit(encounter: Encounter) -> Encounter:
+    """With greedy defenses and the usual attacks in place of `best`."""
+    sheets = encounter.sheets()
+    for sheet in sheets:
+        habits = {key: one for key, one in sheet.get("tactics", {}).items() if one != "best"}
+        sheet["tactics"] = {"defense": "greedy"} | habits
+    return encounter.with_sheets(sheets, encounter.rules)
 
 
 def usual_fights(encounter: Encounter, estimated: bool) -> int:
@@ -145,7 +183,7 @@ class Judge:
     fights: int | None = None
     """None is the usual number for each."""
     seed: int = SEED
-    like: Weights | None = None
+    like: Policy | None = None
     exact: bool = True
     """Whether to try solving."""
     toll: bool = False

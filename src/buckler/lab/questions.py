@@ -12,12 +12,12 @@ from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import joined, keyed, split, whole
 from buckler.core.sheet import BEST, GREEDY, kind_of
 from buckler.core.words import choose, keyword, plain
-from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.odds import odds
 from buckler.engine.exact.solve import solve
 from buckler.engine.exact.stand import Stand, stand
 from buckler.engine.rng import settle_seed
-from buckler.engine.sampling.simulate import TOLLS, Rate, simulate
+from buckler.engine.sampling.simulate import TOLL_DOUBT, TOLLS, Rate, simulate
 from buckler.errors import BadInput
 from buckler.lab.figures import EXACT, lasting
 
@@ -220,7 +220,7 @@ class AskSimulate(SweepQuestion):
     fights: int | None = None
     precision: float | None = None
     threads: int | None = None
-    like: Weights | None = None
+    like: Policy | None = None
     options = ("fights", "seed", "precision", "threads")
     series = "side"
 
@@ -238,14 +238,15 @@ class AskSimulate(SweepQuestion):
         ).as_json()
 
     def readings(self, row: Row) -> Iterator[Reading]:
+        doubt = row["learning_error"]
         for side, rate in row["rates"].items():
             yield Reading("win", side, rate["rate"], interval=(rate["low"], rate["high"]))
         for measure in TOLLS:
             for side, toll in row["toll"].items():
-                share, low, high = Rate.of(toll[measure], row["fights"])
+                share, low, high = Rate.of(toll[measure], row["fights"], TOLL_DOUBT * doubt)
                 yield Reading(measure, side, share, interval=(low, high))
         for measure, key in (("draw", "draws"), ("unfinished", "unfinished")):
-            share, low, high = Rate.of(row[key], row["fights"])
+            share, low, high = Rate.of(row[key], row["fights"], doubt)
             yield Reading(measure, "", share, interval=(low, high))
         mean, margin = row["mean_rounds"], row["rounds_margin"]
         yield Reading("rounds", "", mean, chance=False, interval=(mean - margin, mean + margin))

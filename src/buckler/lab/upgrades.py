@@ -8,6 +8,7 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose
+from buckler.engine import assumptions
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 from buckler.lab.balance.game_report import report_for
@@ -31,7 +32,7 @@ class Upgrade:
 
     @property
     def told(self) -> str:
-        return signed(self.gain) + f" ±{max(self.error * 100, 0.1):.1f}" * bool(self.error)
+        return signed(self.gain, self.error)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Upgrades:
     """The greatest gain first."""
     untried: dict[str, str]
     """Each change that the rest of the sheet rules out, and why."""
+    play: assumptions.Play
 
     @property
     def exact(self) -> bool:
@@ -53,7 +55,7 @@ class Upgrades:
     def as_json(self) -> dict[str, Any]:
         upgrades = [asdict(one) | {"exact": not one.error} for one in self.upgrades]
         found = {"score": self.score.value, "error": self.score.error, "exact": self.exact}
-        return vars(self) | found | {"upgrades": upgrades}
+        return vars(self) | found | {"upgrades": upgrades} | assumptions.as_json(self.play)
 
 
 def upgrades(
@@ -77,8 +79,9 @@ def upgrades(
     else:
         like = learned(encounter, waiting(progress))
         each = judge.fights or usual_fights(encounter, like is not None)
-        judge, outlooks = replace(judge, fights=each, like=like, exact=False), []
-    tried = plan.encounters[len(outlooks) :]
+        judge = replace(judge, fights=each, exact=False)
+        judge, outlooks = replace(judge, like=like), [judge(encounter, waiting(progress))]
+    tried = plan.encounters[1:]
     outlooks += gather(executor, [partial(judge, one) for one in tried], progress)
     return plan.ranked(outlooks)
 
@@ -116,4 +119,6 @@ class Plan:
             found.append(Upgrade(change, label, *other.score(side).minus(now.score(side)), down))
         found.sort(key=lambda one: (-round(one.gain, 12), one.down or 0))
         basis = "; or ".join(dict.fromkeys(outlook.basis for outlook in outlooks))
-        return Upgrades(self._name, side, now.score(side), basis, tuple(found), self._untried)
+        return Upgrades(
+            self._name, side, now.score(side), basis, tuple(found), self._untried, now.play
+        )

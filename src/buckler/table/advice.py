@@ -10,6 +10,7 @@ from buckler.core.sheet import Orders
 from buckler.core.words import percent, plain
 
 _TIE = 1e-9
+_NO_RANGE = 0.5  # an error so large says nothing
 
 
 class Question(NamedTuple):
@@ -41,6 +42,10 @@ class Standing(NamedTuple):
     scores: dict[str, float]
     error: float
     """How far off a score may be. 0 is exact."""
+    assumes: str = ""
+    """How each side is taken to play. A point that was stored doesn't say."""
+    habit_kept: bool = False
+    """Whether a full study ended in a plain habit, for a side whose tactic is `best`."""
 
 
 class Way(NamedTuple):
@@ -101,6 +106,8 @@ def too_close(best: Way, other: Way, error: float) -> bool:
 
 
 def basis(error: float) -> str:
+    if error >= _NO_RANGE:
+        return "a first guess"
     return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
 
 

@@ -21,8 +21,8 @@ def by_best(
         if found is None:
             defends = isinstance(machine.decision(now.encounter), machine.ChooseDefense)
             habit = "defended greedily" if defends else "attacked by habit"
-            text = f"{chooser.name} {habit}, as best play was not worked out yet"
-            lacking[Line(text=text, about=(chooser.id,))] = None
+            text = f"{chooser.name} {habit}, as nothing better has been worked out"
+            lacking[Line(text=text)] = None
         return found
 
     after, (first, *rest) = play(replace(scene, best=answer))

@@ -9,9 +9,10 @@ from multiprocessing.connection import Connection
 import buckler
 from buckler.core import machine
 from buckler.core.encounter import Encounter
+from buckler.engine import assumptions
 from buckler.engine.advice import Adviser
 from buckler.engine.best import BestPlay
-from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.odds import odds
 from buckler.engine.transitions.store import Progress
@@ -41,8 +42,8 @@ class _Fight:
     studied: Hashable = None
     """The cast that the adviser has done its full work on."""
     solved: bool = False
-    learned: tuple[Hashable, Weights] | None = None
-    """The latest cast and weights, unless the fight is solved."""
+    learned: tuple[Hashable, Policy] | None = None
+    """The latest cast and policy, unless the fight is solved."""
     play: BestPlay | None = None
 
 
@@ -140,13 +141,16 @@ class Student:
     @staticmethod
     def _note(fight: _Fight, job: _Job, adviser: Adviser, error: float, full: bool) -> None:
         """Keep what automatic play goes by. A quick answer adds too little to be worth a copy."""
-        weights = adviser.scorer.weights
+        policy = adviser.scorer.policy
         if adviser is fight.adviser:
             fight.solved, fight.studied = not error, job.cast if full else fight.studied
         if not error:
             fight.learned = fight.play = None
-        elif weights and (full or not fight.learned or fight.learned[0] != job.cast):
-            fight.learned, fight.play = (job.cast, weights.copy()), None
+        elif policy and (full or not fight.learned or fight.learned[0] != job.cast):
+            fight.learned, fight.play = (
+                (job.cast, replace(policy, weights=policy.weights.copy())),
+                None,
+            )
 
 
 def _ask(
@@ -158,7 +162,9 @@ def _ask(
 ) -> Advice | Standing:
     now, (attacker, defender, given) = replace(scene.encounter, pending=None), question
     if attacker is None:
-        return Standing(*adviser.standing(now, quick=not full, progress=progress))
+        scores, error, play = adviser.standing(now, quick=not full, progress=progress)
+        kept = full and any(side.habit_kept for side in play.values())
+        return Standing(scores, error, assumptions.told(play), kept)
     orders = dict(given)
     if defender is not None:
         check_size(scene, now[attacker], now[defender], now.game.orders.read(orders))

@@ -6,6 +6,7 @@ from typing import Any
 
 import buckler
 from buckler.core.encounter import Encounter
+from buckler.engine import assumptions
 from buckler.errors import BadInput
 from buckler.table.actions import vary
 from buckler.table.scene import Scene
@@ -46,12 +47,11 @@ def fit(data: dict[str, Any], given: dict[str, Any], tell: Tell) -> None:
                 changed = vary.varied(scene, dial, value).as_file
                 options[value] = against(changed, side, given["foes"] == "best")
         path, fights = f"{dial.who}.{dial.field}", list(options.values())
-        return fit_among(
-            path, list(options), fights, side, aim, Judge(), lambda n, _: tell({"tried": n})
-        )
+        given_all = scene.as_file, path, list(options), fights, side, aim, Judge()
+        return fit_among(*given_all, lambda n, _: tell({"tried": n}))
 
     found, step = among({*dial.values, dial.now}), dial.values.step
     if step > 1:
         found = among(range(found.value - step, found.value + step + 1))
     action = {"do": "vary", "who": dial.who, "field": dial.field, "value": found.value}
-    tell(found.as_json() | {"action": action})
+    tell(found.as_json() | {"action": action, "assumes": assumptions.told(found.play)})

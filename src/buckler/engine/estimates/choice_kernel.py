@@ -15,11 +15,11 @@ from buckler.engine.estimates.value_kernel import (
     share_of,
 )
 from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import outlined
+from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Floats, Ints, doubles
 from buckler.engine.kernels.vectors import Vector
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import habit_of, memo, outcome_of, row_of
+from buckler.engine.transitions.lookups import memo, outcome_of, row_of
 
 CARE = 0.03
 """What the margin counts for beside the score: about what an estimate's error is."""
@@ -69,6 +69,15 @@ def choose_effect(heap: Ints, weights: Floats, fight: Ints, rest: Vector, choice
     return best
 
 
+@helper
+def chosen_outcome(heap: Ints, weights: Floats, fight: Ints, rest: Vector, outcome: int) -> int:
+    """A result's outcome, once an attacker who plays best has made any choice that it leaves."""
+    choices = heap[outcome + at.CHOICES]
+    if not choices or not turns.role(heap, fight[turns.ATTACKER])[turns.ATTACKS_BEST]:
+        return outcome
+    return choices + 1 + at.OUTCOME_SIZE * choose_effect(heap, weights, fight, rest, choices)
+
+
 @outlined
 def expect(
     heap: Ints, weights: Floats, fight: Ints, rest: Vector, cell: int, place: int, side: int
@@ -79,11 +88,7 @@ def expect(
     last = -1
     for result in range(heap[row + at.RESULT_TOTAL]):
         outcome = outcome_of(row, result)
-        choices = heap[outcome + at.CHOICES]
-        if choices:
-            outcome = (
-                choices + 1 + at.OUTCOME_SIZE * choose_effect(heap, weights, fight, rest, choices)
-            )
+        outcome = chosen_outcome(heap, weights, fight, rest, outcome)
         reached = heap[outcome + at.AFTER] | heap[outcome + at.BACKLASH] << 32
         if reached != last:
             (score, margin), last = _outcome(heap, weights, fight, rest, outcome, side), reached
@@ -108,17 +113,17 @@ def choose_defense(
         if heap[SIDES] == 2:
             return best, 1 - kept[0], -kept[1]
     elif best < 0:
-        best = habit_of(heap, cell, turns.standings(heap, fight)[fight[turns.ATTACKER]])
+        best = turns.habitual_defense(heap, fight, cell)
     score, margin = expect(heap, weights, fight, rest, cell, best, side)
     return best, score, margin
 
 
 @outlined
-def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tuple[int, int]:
-    """The attacker's target, and its action's place. A `whim` from 0 to 1 picks one blindly."""
+def choose_attack(heap: Ints, weights: Floats, fight: Ints, at_random: float) -> tuple[int, int]:
+    """The attacker's target, and its action's place. `at_random`, from 0 to 1, picks blindly."""
     attacker, state = fight[turns.ATTACKER], fight[turns.STATES + fight[turns.ATTACKER]]
     see_who_is_coming(heap, fight, fight[turns.MADE] + 1)
-    others = hidden_layer(heap, weights, fight, True) - share_of(heap, weights, attacker)
+    others = hidden_layer(heap, weights, fight) - share_of(heap, weights, attacker)
     actions, side = memo(heap, state, at.ACTIONS, 0), turns.role(heap, attacker)[turns.SIDE]
     found, most, best = False, 0.0, (0, 0)
     for place in range(heap[actions]):
@@ -133,8 +138,8 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, whim: float) -> tupl
             cell = turns.cell_if_legal(heap, fight, target, action)
             if not cell:
                 continue
-            if whim >= 0:
-                worth = whim = whim * 9_973.0 % 1
+            if at_random >= 0:
+                worth = at_random = at_random * 9_973.0 % 1
             else:
                 fight[turns.TARGET], rest = target, hidden - share_of(heap, weights, target)
                 _, score, margin = choose_defense(heap, weights, fight, rest, cell, side)

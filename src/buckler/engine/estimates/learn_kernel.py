@@ -15,6 +15,8 @@ from buckler.engine.estimates.value_kernel import (
     THREAT,
     VERSION,
     activated,
+    own_activated,
+    summed_parts,
     value_of,
 )
 from buckler.engine.kernels import turns
@@ -24,19 +26,23 @@ from buckler.engine.kernels.vectors import WIDTH, Vector, load, root, singles, s
 from buckler.engine.transitions import layout as at
 
 # More entries in the store's header: the address of the steps and the size of each; how many have
-# been learned from since the weights changed; and the address of a list of the features to change.
-STEPS, STEP_SIZE, UNAPPLIED, TO_CHANGE = range(THREAT + 1, THREAT + 5)
+# been learned from since the weights changed; and the address of a list of the features to change;
+# and that of each combatant's changes that are still OWED to the features of its state.
+STEPS, STEP_SIZE, UNAPPLIED, TO_CHANGE, OWED = range(THREAT + 1, THREAT + 6)
 MOST_STEPS = 512
 MOST_CHANGES = 200_000
-# A step: its hidden layer; whether the next attack was FOLLOWED, not made on a whim; two floats for
-# each pair of outputs, at first its estimates and then their errors; everyone's states and threats.
-FOLLOWED, ERRORS = WIDTH, WIDTH + 1
+# A step: its hidden layer; what was done THEN; two floats for each pair of outputs, at first its
+# estimates and then their errors; everyone's states and threats.
+THEN, ERRORS = WIDTH, WIDTH + 1
+# After a random attack, nobody knows what the policy's own would have been worth, so the step is
+# left out. After a random defense that is known, and only the later errors are left out.
+RANDOM_ATTACK, RANDOM_DEFENSE, BY_POLICY = range(3)
 
 # A weight is followed by the change asked of it, the recent size of such changes, and a mark.
 ASKED, SIZE, MARKED, WEIGHT_SIZE = WIDTH, 2 * WIDTH, 3 * WIDTH, 3 * WIDTH + 16
 
-TRACE = 0.5  # λ
-BATCH = 512  # steps between changes to the weights
+TRACE = 0.2  # λ
+BATCH = 128  # steps between changes to the weights
 MEMORY = 0.99
 STEADY = 0.01  # keeps a weight that is seldom asked to change from jumping
 
@@ -67,11 +73,10 @@ def _ask(heap: Ints, feature: int, change: Vector) -> None:
 
 
 @outlined
-def learn(heap: Ints, weights: Floats, count: int) -> None:
+def learn(heap: Ints, weights: Floats, count: int, rate: float) -> None:
     """Go back through some steps, asking each feature to lessen their errors.
 
-    A state lasts for many steps. Its features get the running total of all that is asked from its
-    first step on, less the same from the step after its last.
+    A state lasts for many steps, so what is asked of its features is added up first.
     """
     floats, pairs, size = singles(heap), output_pairs(heap), heap[turns.SIZE]
     running = nothing = load(weights, 0)
@@ -80,9 +85,9 @@ def learn(heap: Ints, weights: Floats, count: int) -> None:
         hidden, change, states = load(floats, step), nothing, step + ERRORS + 2 * pairs
         for output in range(2 * pairs):
             entry, feature = step + ERRORS + output, heap[heap[OUTPUTS] + output]
-            if back:
+            if back and heap[step + THEN] == BY_POLICY:
                 floats[entry] += TRACE * floats[entry + heap[STEP_SIZE]]
-            floats[entry] *= heap[step + FOLLOWED]
+            floats[entry] *= heap[step + THEN] != RANDOM_ATTACK
             error = floats[entry]
             change = change + value_of(heap, weights, feature) * error
             _ask(heap, feature, activated(heap, hidden, hidden) * error)
@@ -91,22 +96,23 @@ def learn(heap: Ints, weights: Floats, count: int) -> None:
         for who in range(size):
             now = heap[states + who]
             before = heap[states + who - heap[STEP_SIZE]] if back + 1 < count else 0
-            _ask(heap, heap[states + size + who], change)
+            threat, owed = heap[states + size + who], heap[OWED] + who * WIDTH
+            layer = summed_parts(heap, weights, now, who) + value_of(heap, weights, threat)
+            its_change = own_activated(heap, layer, change)
+            _ask(heap, threat, its_change)
+            its_change = its_change + load(floats, owed)
             for place in range(at.FEATURE_COUNT * (now != before)):
-                new, old = (
-                    heap[now + at.FEATURES + place],
-                    heap[before + at.FEATURES + place] if before else 0,
-                )
-                if new != old and new:
-                    _ask(heap, new, running)
-                if new != old and old:
-                    _ask(heap, old, nothing - running)
+                if heap[now + at.FEATURES + place]:
+                    _ask(heap, heap[now + at.FEATURES + place], its_change)
+            store(floats, owed, its_change if now == before else nothing)
     _ask(heap, heap[BIAS], running)
     heap[UNAPPLIED] += count
+    if heap[UNAPPLIED] >= BATCH:
+        _apply_changes(heap, weights, rate)
 
 
 @outlined
-def apply_changes(heap: Ints, weights: Floats, rate: float) -> None:
+def _apply_changes(heap: Ints, weights: Floats, rate: float) -> None:
     """RMSProp: each weight moves by `rate`, times its change over the size of its recent ones."""
     floats, listed, nothing = singles(heap), onward(heap, heap[TO_CHANGE]), load(weights, 0)
     for entry in range(1, listed[0] + 1):

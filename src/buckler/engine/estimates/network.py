@@ -19,21 +19,24 @@ from buckler.engine.kernels.vectors import WIDTH
 from buckler.engine.transitions.topics import Features, Owner
 
 Terms = Sequence[tuple[Hashable, float]]
-_MOST_WEIGHTS = 250_000
+_MOST_WEIGHTS = 100_000
 _EXACT_UP_TO = 6  # larger numbers lie between steps that grow by half
-_LINEAR_UNITS = 4
+_LINEAR_UNITS = 4, 8  # in the hidden layer, and in a combatant's own
+_LEAK = 0.1
 _LINE = 16  # entries in a cache line
-_SPREAD = 0.02
+# Only the biases and the outputs start at random. Noise in a weight that is seldom used would stay.
+_SPREAD, _OWN_SPREAD = 0.3, 0.5
+_OWN_BIAS = "own bias"
 
 
 class Weights:
     """They are kept by name, so that a like encounter can start from them."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int = 0) -> None:
         spare = np.zeros(_MOST_WEIGHTS * WEIGHT_SIZE + _LINE, np.float32)
         self.array = spare[-spare.ctypes.data // 4 % _LINE :][: _MOST_WEIGHTS * WEIGHT_SIZE]
         self.addresses: dict[Hashable, int] = {}
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(seed)
 
     def new(self, name: Hashable, spread: float) -> int:
         """A weight's address. Address 0 is always zeros, and stands in once there is no room."""
@@ -41,7 +44,8 @@ class Weights:
         if address == len(self.array):
             return 0
         self.addresses[name] = address
-        self.array[address : address + WIDTH] = self._random.uniform(-spread, spread, WIDTH)
+        if spread:
+            self.array[address : address + WIDTH] = self._random.uniform(-spread, spread, WIDTH)
         return address
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,6 +85,12 @@ def _terms(value: Any, usual: Any, path: tuple[int, ...]) -> Iterator[tuple[Hash
         yield (path, value), 1.0
 
 
+def _kind(position: Position, who: Combatant) -> str:
+    """One name for all of a side who have alike sheets. They share their weights."""
+    alike = (o for o in position.combatants if o.side == who.side and o.fighter is who.fighter)
+    return next(alike).sheet.name
+
+
 class _Writer:
     """Writes features in one store's heap."""
 
@@ -88,15 +98,17 @@ class _Writer:
         heap, self._weights, self._learning = cast.store.heap, weights, learning
         self._heap, self._floats = flat(heap), flat(heap.view(np.float32))
         self._first_line = -heap.ctypes.data // 4
-        self._everyone = [who.name for who in cast.position.combatants]
+        self._kinds = [_kind(cast.position, who) for who in cast.position.combatants]
 
     def aligned(self, length: int) -> int:
         address = allocate(self._heap, length + _LINE)
         return address + int(self._first_line - address) % _LINE
 
-    def feature(self, terms: Terms, spread: float = _SPREAD) -> int:
+    def feature(self, terms: Terms, random: Sequence[tuple[Hashable, float]] = ()) -> int:
+        """`random` names more weights, each with the spread of its random start."""
         weights, entries = self._weights, []
-        for name, factor in terms:
+        given = [(name, factor, 0.0) for name, factor in terms]
+        for name, factor, spread in given + [(name, 1.0, spread) for name, spread in random]:
             address = weights.addresses.get(name) or (self._learning and weights.new(name, spread))
             if address and factor:
                 entries.append((address, factor))
@@ -115,15 +127,17 @@ class _Writer:
             return 0
         terms = list(_terms(part, usual[place], (place,)))
         terms += [((place, part), 1.0)] * isinstance(part, tuple)
-        return self.feature([((name, term), factor) for name in names for term, factor in terms])
+        named = [((name, term), factor) for name in names for term, factor in terms]
+        return self.feature(
+            named, [((name, _OWN_BIAS), _OWN_SPREAD) for name in names if not place]
+        )
 
     def of_threat(self, names: list[Hashable], spent: Hashable, coming: int) -> int:
-        threats: list[Hashable] = []
+        aimed, coming = divmod(coming, 1 << 2 * FEW)
+        threats: list[Hashable] = [("aimed", aimed)] * bool(aimed)
         for when, enemies in enumerate(divmod(coming, 1 << FEW)):
-            if len(self._everyone) <= FEW:
-                threats += [
-                    (when, name) for n, name in enumerate(self._everyone) if enemies >> n & 1
-                ]
+            if len(self._kinds) <= FEW:
+                threats += [(when, kind) for n, kind in enumerate(self._kinds) if enemies >> n & 1]
                 enemies = enemies.bit_count()
             threats.append((when, enemies))
         crossed = [
@@ -142,21 +156,27 @@ class Network(Cast):
         heap, write = self.store.heap, self.store.programs.write
         self.pairs = len(sides) if len(sides) > 2 else 1
         outputs = [
-            [((side, name), 1.0)] for side in sides[: self.pairs] for name in ("score", "margin")
+            writer.feature((), [((side, name), _SPREAD)])
+            for side in sides[: self.pairs]
+            for name in ("score", "margin")
         ]
-        leaks = writer.aligned(WIDTH)
-        heap[leaks : leaks + _LINEAR_UNITS].view(np.float32)[:] = 1
+        leaks = writer.aligned(2 * WIDTH)
+        slopes = [
+            1.0 if unit < linear else _LEAK for linear in _LINEAR_UNITS for unit in range(WIDTH)
+        ]
+        heap[leaks : leaks + 2 * WIDTH].view(np.float32)[:] = slopes
         step_size = -(-(learn_kernel.ERRORS + 2 * self.pairs + 2 * self.size) // _LINE) * _LINE
         header = {
             value_kernel.VERSION: 1,
-            value_kernel.BIAS: writer.feature([("bias", 1.0)], 0.3),
+            value_kernel.BIAS: writer.feature((), [("bias", _SPREAD)]),
             value_kernel.LEAKS: leaks,
             value_kernel.SIDES: len(sides),
-            value_kernel.OUTPUTS: write([writer.feature(terms, 0.3) for terms in outputs]),
+            value_kernel.OUTPUTS: write(outputs),
             value_kernel.SUMMED: writer.aligned(self.size),
             value_kernel.SUMS: writer.aligned(self.size * WIDTH),
             value_kernel.COMING: writer.aligned(3 * self.size),
-            value_kernel.THREAT: writer.aligned(self.size),
+            value_kernel.THREAT: writer.aligned(3 * self.size),
+            learn_kernel.OWED: writer.aligned(self.size * WIDTH),
             learn_kernel.STEPS: writer.aligned(step_size * (learn_kernel.MOST_STEPS + 1)),
             learn_kernel.STEP_SIZE: step_size,
             learn_kernel.TO_CHANGE: writer.aligned(1 + learn_kernel.MOST_CHANGES),
@@ -164,15 +184,13 @@ class Network(Cast):
         heap[list(header)] = list(header.values())
 
     def alike(self, who: Combatant) -> Hashable:
-        return who.name if self.size <= FEW else (who.fighter, who.side)
+        return who.fighter, who.side
 
     def _names(self, who: Combatant) -> list[Hashable]:
-        """Whose weights it adds up: its side's, its sheet's and its own, where those differ."""
+        """Whose weights it adds up: its kind's and, where it has others beside it, its side's."""
         side = [other for other in self.position.combatants if other.side == who.side]
-        sheet = [other.name for other in side if other.fighter is who.fighter]
-        names: list[Hashable] = [("sheet", sheet[0])]
-        names += [("side", who.side)] * (len(side) > len(sheet))
-        return names + [("own", who.name)] * (len(sheet) > 1 and self.size <= FEW)
+        mixed = any(other.fighter is not who.fighter for other in side)
+        return [("kind", _kind(self.position, who)), *[("side", who.side)] * mixed]
 
     def features(self, who: Combatant) -> Features:
         fighter, state, names = who.fighter, self.examples[who.fighter], self._names(who)

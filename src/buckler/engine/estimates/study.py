@@ -1,6 +1,10 @@
-"""Learning a fight's value, and asking it. Effort is counted in work, so a study is repeatable."""
+"""A network's store, and the fights that are played in it: to learn from, to weigh or to count.
 
-from collections.abc import Sequence
+Effort is counted in work, which is about one for each position valued. So a study never depends
+on how fast the machine is.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,109 +16,135 @@ from buckler.engine.estimates import value_kernel
 from buckler.engine.estimates.network import Network, Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.kernels.compiled import compiled
-from buckler.engine.sampling.runs import FULL, Run
+from buckler.engine.kernels.heap import HeapFull
+from buckler.engine.policies.habits import Fallback
+from buckler.engine.sampling.runs import Run, too_many_states
 from buckler.engine.transitions.store import Progress
 
-RATE = 0.04
-WHIM = 0.4
+Fallbacks = Mapping[str, Fallback]
+"""By side. A side that has none plays by the estimate."""
+
 _STAGES = 40
-_FEWEST_CHECKS, _MOST_CHECKS = 16, 4_000
+_MOST_AT_ONCE = 40_000  # work between one look at the store's memory and the next
+_STATE_WORK = 200  # asking the rules about a new state takes about as long as this much work
 
 
 class Estimates(NamedTuple):
-    """A row for each position, and a column for each side."""
+    """A row for each position or fight, and a column for each side."""
 
     scores: Floats
     margins: Floats
+
+
+class Schedule(NamedTuple):
+    """The learning rate and the share of random choices, each from its first value to its last."""
+
+    rate: tuple[float, float]
+    exploration: tuple[float, float]
 
 
 class Study:
     """It belongs to one thread. Its positions are those of one encounter, without the fled."""
 
     def __init__(
-        self, position: Position, weights: Weights | None = None, *, learning: bool = True
+        self,
+        position: Position,
+        weights: Weights | None = None,
+        fallbacks: Fallbacks | None = None,
+        *,
+        learning: bool = True,
     ) -> None:
         self._position, self._learning = position, learning
-        self.weights = weights or Weights()
+        self.weights, self.fallbacks = weights or Weights(), fallbacks or {}
         self.cast = Network(position, self.weights, learning)
+        self._overflowed = False
         self.fights = 0
         """How many it has learned from."""
-
-    def _prepared(self, starts: Sequence[Position], seed: int = 0) -> Run:
-        if self.cast.store.fullness > FULL:
-            del self.cast
-            self.cast = Network(self._position, self.weights, self._learning)
-        run = Run(starts[0], seed)
-        run.start(self.cast, starts)
-        return run
+        self.work = 0
+        """How much it has done, of every kind."""
+        self.progress: Progress | None = None
+        """Is told of that work as it is done."""
 
     def _play(
         self,
         run: Run,
-        first: int,
-        last: int,
-        mode: int,
-        scores: Floats | None = None,
-        settings: tuple[float, ...] = (0, 0, np.inf),
-    ) -> int:
-        scores = np.zeros((1, 2 * self.cast.pairs)) if scores is None else scores
-        arrays = self.cast.store.heap, self.weights.array, run.counts, run.fights
-        return compiled(kernel.play)(*arrays, first, last, mode, np.array(settings, float), scores)
-
-    def learn(
-        self,
         starts: Sequence[Position],
-        work: int,
-        *,
-        seed: int = 0,
-        pace: float = 1.0,
-        progress: Progress | None = None,
-    ) -> None:
-        """Play fights from these starts in turn, for about so much work. A lower `pace` keeps more
-        of what was learned before.
-        """
+        numbers: range,
+        mode: int,
+        results: Floats | None = None,
+        settings: tuple[float, float, float] = (0, 0, _MOST_AT_ONCE),
+    ) -> int:
+        """One call of the kernel. A store that is full starts afresh first."""
+        if self.cast.store.is_full:
+            run.cast = None
+            del self.cast
+            self.cast, self._overflowed = (
+                Network(self._position, self.weights, self._learning),
+                True,
+            )
+        if run.cast is not self.cast:
+            run.start(self.cast, starts)
+        self.cast.fall_back(self.fallbacks)
+        results = np.zeros((1, 2 * self.cast.pairs)) if results is None else results
+        arrays = self.cast.store.heap, self.weights.array, run.counts, run.fights
+        first, last, given = numbers.start, numbers.stop, np.array(settings, float)
+        states = self.cast.store.state_count
+        try:
+            found = compiled(kernel.play)(*arrays, first, last, mode, given, results)
+        except HeapFull:
+            raise too_many_states() from None
+        self.work += int(self.cast.store.heap[value_kernel.WORK])
+        # Where states are too many to remember, the time goes on the rules, so that is counted too.
+        self.work += self._overflowed * _STATE_WORK * (self.cast.store.state_count - states)
+        if self.progress:
+            self.progress(self.work, None)
+        return found
+
+    def learn(self, starts: Sequence[Position], work: int, schedule: Schedule, seed: int) -> None:
+        """Play fights from these starts in turn, for about so much work."""
         # Setting a fight up isn't counted as work, so very short ones need a bound of their own.
         most = max(_STAGES, limits.STUDY_FIGHTS * min(work, limits.STUDY_WORK) // limits.STUDY_WORK)
-        done, run, last = 0, self._prepared(starts, seed), self.fights + most
-        while (share := max(done / work, 1 - (last - self.fights) / most)) < 1:
-            if self.cast.store.fullness > FULL:
-                run = self._prepared(starts, seed)
-            settings = (
-                pace * RATE * (1 - 0.97 * share),
-                WHIM * (1 - 0.85 * share),
-                min(work / _STAGES, 1e6),
-            )
-            stop = min(last, self.fights + most // _STAGES)
-            self.fights = self._play(run, self.fights, stop, kernel.LEARN, None, settings)
-            done += int(self.cast.store.heap[value_kernel.WORK])
-            if progress:
-                progress(int(100 * share), 100)
-        if progress:
-            progress(100, 100)
+        run, before, first = Run(starts[0], seed), self.work, self.fights
+        while (share := max((self.work - before) / work, (self.fights - first) / most)) < 1:
+            rate, exploration = (start + share * (end - start) for start, end in schedule)
+            settings = rate, exploration, min(work / _STAGES, _MOST_AT_ONCE)
+            numbers = range(self.fights, self.fights + most // _STAGES)
+            self.fights = self._play(run, starts, numbers, kernel.LEARN, None, settings)
 
-    def _by_side(self, scores: Floats, whole: float) -> Floats:
-        return scores if self.cast.pairs > 1 else np.hstack([scores, whole - scores])
+    def _results(
+        self, starts: Sequence[Position], numbers: range, mode: int, seed: int, work: float
+    ) -> Estimates:
+        run, found = Run(starts[0], seed), np.zeros((numbers.stop, 2 * self.cast.pairs))
+        number, enough = numbers.start, self.work + work
+        while number < numbers.stop and self.work < enough:
+            settings = 0, 0, min(enough - self.work, _MOST_AT_ONCE)
+            number = self._play(run, starts, range(number, numbers.stop), mode, found, settings)
+        scores, margins = found[numbers.start : number, ::2], found[numbers.start : number, 1::2]
+        if self.cast.pairs > 1:
+            return Estimates(scores, margins)
+        return Estimates(np.hstack([scores, 1 - scores]), np.hstack([margins, -margins]))
 
     def weigh(self, positions: Sequence[Position]) -> Estimates:
         """One look ahead from each position, at which an attack is under way."""
-        found, pairs = np.zeros((len(positions), 2 * self.cast.pairs)), self.cast.pairs
-        self._play(self._prepared(positions), 0, len(positions), kernel.WEIGH, found)
-        return Estimates(self._by_side(found[:, :pairs], 1), self._by_side(found[:, pairs:], 0))
+        return self._results(positions, range(len(positions)), kernel.WEIGH, 0, np.inf)
 
-    def check(self, start: Position, work: int, seed: int = 0) -> Floats:
-        """Each side's score in fights played out from here, with most of their luck taken out."""
-        run, found = self._prepared([start], seed), np.zeros((_MOST_CHECKS, 2 * self.cast.pairs))
-        played = self._play(run, 0, _FEWEST_CHECKS, kernel.CHECK, found)
-        played = self._play(run, played, _MOST_CHECKS, kernel.CHECK, found, (0, 0, work))
-        return self._by_side(found[:played, : self.cast.pairs], 1)
+    def endings(
+        self, starts: Sequence[Position], numbers: range, seed: int, work: float = np.inf
+    ) -> Estimates:
+        """How the fights with these numbers end, or as many of them as take so much work."""
+        return self._results(starts, numbers, kernel.COUNT, seed, work)
+
+    def check(
+        self, starts: Sequence[Position], numbers: range, seed: int, work: float = np.inf
+    ) -> Estimates:
+        """`endings`, with most of the luck taken out. It is slower, and far less noisy."""
+        return self._results(starts, numbers, kernel.CHECK, seed, work)
 
     def choice(self, position: Position) -> int:
         """The option that best play takes, as the solver numbers them."""
-        return self._play(self._prepared([position]), 0, 1, kernel.DECIDE)
+        return self._play(Run(position, 0), [position], range(1), kernel.DECIDE)
 
     def play(self, run: Run, first: int, last: int) -> None:
         """For the simulator."""
-        if self.cast.store.fullness > FULL or run.cast is not self.cast:
-            self._prepared([run.position])
-            run.start(self.cast)
-        self._play(run, first, last, kernel.COUNT)
+        while first < last:
+            first = self._play(run, [run.position], range(first, last), kernel.COUNT)

@@ -2,11 +2,13 @@
 
 A *weight* is a vector. A *feature* is a sum of weights, each times a factor. There is one for each
 part of a state, and one for each combatant's *threat*: the enemies who come before its next turn,
-together with what it has spent until then. The features of a position add up to its hidden layer,
-from which a pair of *outputs* gives a side's score and its margin. With two sides one pair does.
+together with what it has spent until then, and whether their habits are aimed at it. A combatant's
+features add up to a layer of its own, with leaky rectified units. Those layers add up to the
+hidden layer, from which a pair of *outputs* gives a side's score and its margin. With two sides one
+pair does.
 """
 
-from buckler.core.fight_rules import OUT
+from buckler.core.fight_rules import OUT, targets
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.heap import allocate, find, insert
@@ -24,15 +26,17 @@ from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.lookups import field, memo
 
 # The estimate's entries in the store's header. VERSION counts the changes to the weights, and WORK
-# the positions valued. BIAS is a feature. LEAKS is the slope of each hidden unit below 0. The rest
-# are the addresses of lists: the features that are OUTPUTS; and for each combatant, the state whose
-# features were last SUMMED, their sum, the enemies COMING, and the feature of that THREAT.
+# the positions valued. BIAS is a feature. LEAKS has the slopes below 0 of the hidden units, and
+# then of a combatant's own. The rest are the addresses of lists: the features that are OUTPUTS; and
+# for each combatant, the state whose features were last SUMMED, their sum, the enemies COMING, and
+# the feature of that THREAT. After the threats comes what each of them was looked up by.
 VERSION, WORK, BIAS, LEAKS, SIDES, OUTPUTS, SUMMED, SUMS, COMING, THREAT = range(
     turns.ROLES + 1, turns.ROLES + 11
 )
 FEW = 12
 """Up to so many combatants, COMING has a bit for each; in a crowd, it is a count. Where something
-returns as a round ends, the bits from FEW on are for the enemies who come before that."""
+returns as a round ends, the bits from FEW on are for the enemies who come before that. From twice
+FEW on is how many share the aim of an enemy's habit with it, itself included, up to three."""
 
 # A feature: the VERSION that its VALUE is from, whether it is CHANGING, and the list of its TERMS,
 # each a weight's address and its factor. Its CHANGE is what learning has asked of it since.
@@ -84,15 +88,33 @@ def _threat(heap: Ints, state: int, who: int) -> int:
 
 
 @helper
+def summed_parts(heap: Ints, weights: Floats, state: int, who: int) -> Vector:
+    """The sum of a state's features, which is kept until that combatant's state changes."""
+    if heap[heap[SUMMED] + who] != state:
+        store(singles(heap), heap[SUMS] + who * WIDTH, _parts(heap, weights, state))
+        heap[heap[SUMMED] + who] = state
+    return load(singles(heap), heap[SUMS] + who * WIDTH)
+
+
+@helper
+def own_activated(heap: Ints, layer: Vector, vector: Vector) -> Vector:
+    """`vector` times the slope of each unit of a combatant's own layer."""
+    return where_positive(layer, vector, vector * load(singles(heap), heap[LEAKS] + WIDTH))
+
+
+@helper
 def features_of(heap: Ints, weights: Floats, state: int, who: int) -> Vector:
-    return _parts(heap, weights, state) + value_of(heap, weights, _threat(heap, state, who))
+    """What a combatant in this state would add to the hidden layer."""
+    layer = _parts(heap, weights, state) + value_of(heap, weights, _threat(heap, state, who))
+    return own_activated(heap, layer, layer)
 
 
 @helper
 def share_of(heap: Ints, weights: Floats, who: int) -> Vector:
     """What one combatant added to the latest hidden layer."""
     threat = value_of(heap, weights, heap[heap[THREAT] + who])
-    return load(singles(heap), heap[SUMS] + who * WIDTH) + threat
+    layer = load(singles(heap), heap[SUMS] + who * WIDTH) + threat
+    return own_activated(heap, layer, layer)
 
 
 @helper
@@ -127,20 +149,27 @@ def see_who_is_coming(heap: Ints, fight: Ints, made: int) -> None:
             everyone, count, allies[side] = everyone | mark, count + 1, allies[side] + mark
     for who in range(size):
         coming[who] = (max(0, coming[who]) | allies[size + who]) * (standing[who] != OUT)
+    found, habits = turns.candidates(heap, fight), 0
+    for who in range(size):
+        its = turns.role(heap, who)
+        if its[turns.HABIT] == habits:
+            habits += 1
+            count = targets(size, onward(heap, its[turns.RANKS]), standing, False, found)
+            for place in range(count):
+                coming[found[place]] |= min(count, 3) << 2 * FEW
 
 
 @helper
-def hidden_layer(heap: Ints, weights: Floats, fight: Ints, anew: bool) -> Vector:
-    """Unless `anew`, those who are coming are as they were when this was last called."""
+def hidden_layer(heap: Ints, weights: Floats, fight: Ints) -> Vector:
     summed = value_of(heap, weights, heap[BIAS])
     for who in range(heap[turns.SIZE]):
         state = fight[turns.STATES + who]
-        changed = heap[heap[SUMMED] + who] != state
-        if changed:
-            store(singles(heap), heap[SUMS] + who * WIDTH, _parts(heap, weights, state))
-            heap[heap[SUMMED] + who] = state
-        if changed or anew:
+        summed_parts(heap, weights, state, who)
+        spent, coming = heap[state + at.SPENT], heap[heap[COMING] + who]
+        known = onward(heap, heap[THREAT] + heap[turns.SIZE] + 2 * who)
+        if known[0] != spent or known[1] != coming:
             heap[heap[THREAT] + who] = _threat(heap, state, who)
+            known[0], known[1] = spent, coming
         summed = summed + share_of(heap, weights, who)
     heap[WORK] += 8 + heap[turns.SIZE] // 2
     return summed

@@ -4,19 +4,22 @@ It maps the positions of each turn order, and values their loops from the end. V
 an endless fight is a draw. Loops too slow to converge are solved by elimination.
 """
 
+import sys
 from collections import defaultdict
 from dataclasses import asdict, dataclass
-from itertools import permutations
-from math import factorial
+from itertools import permutations, product
+from math import factorial, prod
 from typing import Any
 
 import numpy as np
 
 from buckler import limits
+from buckler.core import initiative
 from buckler.core.encounter import Encounter
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.position import Position
 from buckler.core.words import choose, counted
+from buckler.engine import assumptions
 from buckler.engine.collector import collector_paused
 from buckler.engine.exact.duel import is_duel, too_large
 from buckler.engine.exact.solve_graph import Graph
@@ -39,6 +42,7 @@ class Solution:
     """The expected length of the fights that end, or None if none does."""
     states: int
     turn_orders: int
+    play: assumptions.Play
 
     @property
     def score(self) -> dict[str, float]:
@@ -50,7 +54,12 @@ class Solution:
         return dict(zip(self.win, reversed(self.win.values()), strict=True))
 
     def as_json(self) -> dict[str, Any]:
-        return {"score": self.score, "loss": self.loss, **asdict(self)}
+        return {
+            "score": self.score,
+            "loss": self.loss,
+            **asdict(self),
+            **assumptions.as_json(self.play),
+        }
 
 
 def _doubtful(chance: float, certain: bool) -> float:
@@ -65,15 +74,19 @@ def turn_orders(encounter: Position) -> dict[tuple[int, ...], float]:
         return {tuple(actors): 1.0}
     if factorial(len(actors)) > limits.SOLVE_ORDERS:
         raise too_large(f"{limits.SOLVE_ORDERS} turn orders (`initiative: listed` has just one)")
-    roll, chances = INITIATIVE, {}
+    sources, chances = initiative.sources(encounter, opening=True), {}
+    rollers = [roller for who in actors if (roller := sources[who].roller) is not None]
+    if len(set(rollers)) < len(rollers):
+        return _orders_by_groups(actors, sources, sorted(set(rollers)))
     for order in permutations(actors):
         # The weight of each score for the latest in the order, with all before it ranked ahead.
-        weights, ahead = {10 * limits.NUMBER: 1}, -1
+        weights, ahead = {sys.maxsize: 1}, -1
         for who in order:
+            roller, bonus = sources[who]
             wins_ties = turn_order([0, 0])[0] == (ahead > who)
             scores: dict[int, int] = defaultdict(int)
-            for result, weight in roll.items():
-                score = result + everyone[who].sheet.initiative
+            for result, weight in [(0, 1)] if roller is None else INITIATIVE.items():
+                score = result + bonus
                 scores[score] = weight * sum(
                     w
                     for other, w in weights.items()
@@ -81,8 +94,23 @@ def turn_orders(encounter: Position) -> dict[tuple[int, ...], float]:
                 )
             weights, ahead = scores, who
         if total := sum(weights.values()):
-            chances[order] = total / roll.total ** len(order)
+            chances[order] = total / INITIATIVE.total ** len(rollers)
     return chances
+
+
+def _orders_by_groups(
+    actors: list[int], sources: list[initiative.Source], rollers: list[int]
+) -> dict[tuple[int, ...], float]:
+    """Where some share a roll their totals aren't independent, so each set of rolls is tried."""
+    if len(INITIATIVE.results) ** len(rollers) > limits.COMBINATIONS:
+        raise too_large(f"{limits.COMBINATIONS:,} ways for its groups to roll initiative")
+    chances: dict[tuple[int, ...], float] = defaultdict(float)
+    for fell in product(INITIATIVE.items(), repeat=len(rollers)):
+        rolls = {None: 0} | {who: result for who, (result, _) in zip(rollers, fell, strict=True)}
+        ranked = turn_order([rolls[sources[who].roller] + sources[who].bonus for who in actors])
+        chance = prod(weight / INITIATIVE.total for _, weight in fell)
+        chances[tuple(actors[place] for place in ranked)] += chance
+    return dict(chances)
 
 
 def solve(
@@ -99,7 +127,7 @@ def solve(
         )
     if present.over:
         win = {side: float(side == present.winner) for side in sides}
-        return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0)
+        return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0, {})
 
     present = present.fighting()
     orders, value, states = turn_orders(present), np.zeros(4), 0
@@ -135,4 +163,5 @@ def solve(
     win = {side: win[side] for side in sides}
     rounds = max(present.round, 1) + length / ends if ends else None
     draw = _doubtful(draw, not (first or second))
-    return Solution(defense, win, draw, endless, rounds, states, len(orders))
+    play = assumptions.play_of(present, all_defend_best=defense == "best")
+    return Solution(defense, win, draw, endless, rounds, states, len(orders), play)

@@ -1,15 +1,16 @@
 """An encounter's combatants and positions, written for the kernels."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from buckler.core import machine
+from buckler.core import initiative, machine
 from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.kernels import turns
 from buckler.engine.policies import habits
+from buckler.engine.policies.habits import GREEDY_HABIT, Fallback
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Store
 from buckler.engine.transitions.topics import Features, Owner
@@ -28,8 +29,10 @@ class Cast:
         self.examples = {who.fighter: who.state for who in everyone}
         """The state that each fighter's losses are counted from."""
         self._owners: dict[Hashable, int] = {}
+        self._fallbacks: dict[str, Fallback] = {}
         roles: list[int] = []
         numbers: dict[tuple[int, bool], int] = {}
+        opening, later = (initiative.sources(position, first) for first in (True, False))
         for index, who in enumerate(everyone):
             ranks = habits.ranks(position, index)
             habit = programs.shared(*ranks), habits.has_way_in(who)
@@ -39,15 +42,33 @@ class Cast:
                 *habit,
                 who.fighter.attacks_best,
                 who.fighter.defends_best or all_defend_best,
-                who.sheet.initiative,
                 programs.value(who.name),
                 max(1, who.fighter.health(who.state)),
                 who.fighter.toll(who.state).missing,
                 numbers.setdefault(habit, len(numbers)),
                 max(ranks[2::2], default=0) < 0,
+                0,
+                who.fighter.defends_best,
             )
+            for roller, bonus in (opening[index], later[index]):
+                roles += -1 if roller is None else roller, bonus
         header = self.size, fighter.defines("end_round"), fighter.defines("end_turn"), len(numbers)
         store.heap[turns.SIZE : turns.ROLES + 1] = *header, programs.write(roles)
+
+    def fall_back(self, fallbacks: Mapping[str, Fallback]) -> None:
+        """Have these sides play habits where their sheets say `best`, and the others play best."""
+        if fallbacks == self._fallbacks:
+            return
+        heap, self._fallbacks = self.store.heap, dict(fallbacks)
+        roles = heap[heap[turns.ROLES] :][: self.size * turns.ROLE_SIZE].reshape(self.size, -1)
+        for role, who in zip(roles, self.position.combatants, strict=True):
+            fighter, (habit, usual_attack) = who.fighter, fallbacks.get(who.side, Fallback())
+            role[turns.ATTACKS_BEST] = fighter.attacks_best and not usual_attack
+            role[turns.DEFENDS_BEST] = fighter.defends_best and not habit
+            role[turns.PRIORITY] = 0
+            if fighter.defends_best and habit and habit != GREEDY_HABIT:
+                ranks = [habits.preference(habit, name) for name in fighter.defense_names]
+                role[turns.PRIORITY] = self.store.programs.shared(*ranks)
 
     def alike(self, who: Combatant) -> Hashable:
         """Equal for those who share their states."""

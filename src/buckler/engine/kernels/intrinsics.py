@@ -179,12 +179,12 @@ def _vector_model(manager: Any, kind: Any) -> Any:
     return numba.core.datamodel.models.PrimitiveModel(manager, kind, _FLOATS)
 
 
-def _llvm(builder: Any, name: str, gives: Any, *args: Any, **options: Any) -> Any:
+def _llvm(builder: Any, name: str, gives: Any, *args: Any) -> Any:
     kind = ir.FunctionType(gives, [each.type for each in args])
     function = cgutils.get_or_insert_function(
         builder.module, kind, f"llvm.{name}.v{vectors.WIDTH}f32"
     )
-    return builder.call(function, args, **options)
+    return builder.call(function, args)
 
 
 @define(vectors.load, lambda *_: Vector(), Pointer, types.Integer)
@@ -202,9 +202,11 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @define(vectors.total, lambda _: types.float64, Vector)
 def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    zero = ir.FloatType()(0)
-    summed = _llvm(builder, "vector.reduce.fadd", zero.type, zero, args[0], fastmath=["reassoc"])
-    return builder.fpext(summed, ir.DoubleType())
+    summed, index = args[0], ir.IntType(32)
+    while (half := summed.type.count // 2) > 0:
+        places = (ir.VectorType(index, half)(list(range(n, n + half))) for n in (0, half))
+        summed = builder.fadd(*(builder.shuffle_vector(summed, summed, each) for each in places))
+    return builder.fpext(builder.extract_element(summed, index(0)), ir.DoubleType())
 
 
 @define(vectors.root, lambda _: Vector(), Vector)

@@ -8,7 +8,7 @@ from buckler.core.fight_rules import OUT, rank, takes_turns, targets, worth
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.pointers import Ints, fixed, onward
 from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, field, memo
+from buckler.engine.transitions.lookups import cell_of, field, habit_of, memo
 
 # The fight's entries in the store's header. RESTS and ENDS say whether the game does anything as a
 # round or a turn ends. ROLES is the address of a *role* for each combatant, which have so many
@@ -16,8 +16,13 @@ from buckler.engine.transitions.lookups import cell_of, field, memo
 SIZE, RESTS, ENDS, HABITS, ROLES = range(at.CAST, at.CAST + 5)
 # RANKS is the address of what `fight_rules.targets` takes. HEALTH and MISSING are as it began.
 # Those who rank targets alike have the same HABIT, which is STEADY if it ignores their health.
-SIDE, ATTACKS, RANKS, HAS_WAY_IN, ATTACKS_BEST, DEFENDS_BEST, INITIATIVE, NAME = range(8)
-HEALTH, MISSING, HABIT, STEADY, ROLE_SIZE = range(8, 13)
+SIDE, ATTACKS, RANKS, HAS_WAY_IN, ATTACKS_BEST, DEFENDS_BEST, NAME = range(7)
+HEALTH, MISSING, HABIT, STEADY = range(7, 11)
+# One whose sheet leaves it FREE_TO_DEFEND may be given a PRIORITY list in place of best play: the
+# address of a rank for each of its defenses.
+PRIORITY, FREE_TO_DEFEND = 11, 12
+# Its `initiative.Source`, with -1 for no roller: for the OPENING round, and for LATER ones.
+OPENING, LATER, ROLE_SIZE = 13, 15, 17
 
 # ORDER is the address of the turns: a round of them, ROUND_END, then perhaps the rest of a round
 # that is under way, and ROUND_END again. A turn is who takes it plus, for one that was put off,
@@ -131,6 +136,19 @@ def cell_if_legal(heap: Ints, fight: Ints, target: int, action: int) -> int:
         return 0
     cell = cell_of(heap, fight[STATES + target], heap[action + at.ACTION_STRIKE])
     return cell if heap[cell + at.OPTION_COUNT] else 0
+
+
+@helper
+def habitual_defense(heap: Ints, fight: Ints, cell: int) -> int:
+    """The place of the option that the target's habit takes against the attack under way."""
+    priority, best, least = role(heap, fight[TARGET])[PRIORITY], 0, 0
+    if not priority:
+        return habit_of(heap, cell, standings(heap, fight)[fight[ATTACKER]])
+    for place in range(heap[cell + at.OPTION_COUNT]):
+        its_rank = heap[priority + heap[heap[cell + at.OPTIONS + 2 * place] + at.DEFENSE]]
+        if not place or its_rank < least:
+            best, least = place, its_rank
+    return best
 
 
 @outlined

@@ -25,7 +25,10 @@ def store(entries: Floats, at: int, vector: Vector) -> None:
 
 
 def total(vector: Vector) -> float:
-    return float(vector.sum())
+    """Halves are added until one number is left, so that every processor rounds alike."""
+    while len(vector) > 1:
+        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
+    return float(vector[0])
 
 
 def root(vector: Vector) -> Vector:

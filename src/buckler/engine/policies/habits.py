@@ -2,16 +2,29 @@
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from buckler.core import fight_rules, machine
+from buckler.core import fight_rules, initiative, machine
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import NAMED, OUT
 from buckler.core.game import AnyAttack, Menu, Option
 from buckler.core.position import Position
-from buckler.core.sheet import kind_of
+from buckler.core.sheet import GREEDY, kind_of
 from buckler.engine.policies import greedy
+
+Habit = tuple[str, ...]
+"""A habit of defense, as a sheet's tactics give it: a priority list, or `greedy` alone."""
+GREEDY_HABIT: Habit = (GREEDY,)
+
+
+class Fallback(NamedTuple):
+    """The plain habits that a side plays where its sheets say `best`."""
+
+    defense: Habit | None = None
+    """None leaves its defenses to best play."""
+    attack: bool = False
+    """Whether it makes its usual attack, on the targets of `focus`."""
 
 
 class Dice(Protocol):
@@ -33,13 +46,21 @@ def first_legal(priority: Sequence[str], defenses: Sequence[str]) -> int:
 
 
 def defend(
-    attacker: Combatant, defender: Combatant, attack: AnyAttack, menu: Menu[Any] | None = None
+    attacker: Combatant,
+    defender: Combatant,
+    attack: AnyAttack,
+    menu: Menu[Any] | None = None,
+    habit: Habit | None = None,
 ) -> Option[Any]:
-    """The option that the defender's habit takes. Giving its `menu` saves finding it again."""
+    """The option that a habit takes, by default the defender's own.
+
+    Giving its `menu` saves finding it again.
+    """
     fighter, state = defender.fighter, defender.state
     options = (menu or fighter.menu(state, attack.aim)).options
-    if fighter.priority is not None:
-        return options[first_legal(fighter.priority, [option.defense for option in options])]
+    priority = habit or fighter.priority
+    if priority is not None and priority != GREEDY_HABIT:
+        return options[first_legal(priority, [option.defense for option in options])]
     health = attacker.fighter.health(attacker.state)
     return options[greedy.pick(fighter, state, attack, options, health)]
 
@@ -92,7 +113,7 @@ def answer(
     match asked:
         case machine.RollInitiative(rollers, chance):
             rolled = {who: chance.read(dice.roll(chance)) for who in rollers}
-            return machine.Start({n: r + everyone[n].sheet.initiative for n, r in rolled.items()})
+            return machine.Start(initiative.totals(position, rolled))
         case machine.ChooseAction(int(who), left) if left:
             if found := targets(position, who, unseen):
                 target, attacker = found[dice.pick(len(found))], everyone[who]

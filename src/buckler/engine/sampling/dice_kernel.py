@@ -54,9 +54,15 @@ def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
 
 
 @helper
-def roll_initiative(heap: Ints, rng: Word, offer: int, scores: Ints, order: Ints) -> Word:
+def roll_initiative(
+    heap: Ints, rng: Word, offer: int, source: int, scores: Ints, order: Ints
+) -> Word:
+    """`source` is the entry of a role that says what its total is made of."""
     for who in range(heap[turns.SIZE]):
         rng, result = roll(heap, rng, offer)
-        scores[who] = _LOWEST_INITIATIVE + result + turns.role(heap, who)[turns.INITIATIVE]
+        order[who] = _LOWEST_INITIATIVE + result  # kept here until the totals are known
+    for who in range(heap[turns.SIZE]):
+        roller, bonus = turns.role(heap, who)[source], turns.role(heap, who)[source + 1]
+        scores[who] = bonus + (order[roller] if roller >= 0 else 0)
     rank(heap[turns.SIZE], scores, order)
     return rng

@@ -10,13 +10,20 @@ from buckler.core.position import Position
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
+from buckler.engine.kernels.heap import HeapFull
 from buckler.engine.sampling import habit_kernel
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Numbers
+from buckler.errors import TooLarge
 
-FULL = 0.6
-"""A store past this share of its room starts afresh, which bounds memory."""
+
+def too_many_states() -> TooLarge:
+    """For a store that fills in the middle of a fight, where it can't start afresh."""
+    return TooLarge(
+        f"The states of one such fight pass the limit of {limits.STUDY_BYTES:,} bytes to remember. "
+        "Lower max_rounds, or have fewer combatants."
+    )
 
 
 class Run:
@@ -61,7 +68,7 @@ class Run:
 
 
 def play_by_habit(run: Run, first: int, last: int) -> None:
-    if not run.cast or run.cast.store.fullness > FULL:
+    if not run.cast or run.cast.store.is_full:
         run.cast = None
         run.start(Cast(run.position))
         run.shortcuts = np.zeros(habit_kernel.SHORTCUT_SIZE << habit_kernel.SHORTCUT_BITS, np.int32)
@@ -69,4 +76,7 @@ def play_by_habit(run: Run, first: int, last: int) -> None:
     heap, start = run.cast.store.heap, run.fights[0]
     width = habit_kernel.NOTES + len(start) + heap[turns.HABITS] * run.cast.size
     rows = np.zeros((kernel.AT_ONCE, width + width % 2), np.int32)
-    compiled(habit_kernel.play)(heap, run.counts, run.shortcuts, start, rows, first, last)
+    try:
+        compiled(habit_kernel.play)(heap, run.counts, run.shortcuts, start, rows, first, last)
+    except HeapFull:
+        raise too_many_states() from None

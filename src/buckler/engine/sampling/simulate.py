@@ -7,8 +7,7 @@ for the solver, and its map is walked.
 
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -18,10 +17,9 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
-from buckler.engine import best
+from buckler.engine import assumptions, best
 from buckler.engine.collector import collector_paused
-from buckler.engine.estimates.network import Weights
-from buckler.engine.kernels.heap import HeapFull
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.rng import fight_seed, settle_seed
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.walk import Route
@@ -34,6 +32,7 @@ DEFAULT_FIGHTS = 100_000
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _FIRST_LOOK = 2_000
 _WORTH_A_ROUTE = 100_000
+TOLL_DOUBT = 2.0
 TOLLS = ("down", "dead", "maimed")
 _UNFINISHED, _DRAW, _FIRST_SIDE = range(3)
 
@@ -46,11 +45,16 @@ class Rate(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, count: int, fights: int) -> "Rate":
-        centre = (count + _Z**2 / 2) / (fights + _Z**2)
-        half = _Z * math.sqrt(count * (fights - count) / fights + _Z**2 / 4) / (fights + _Z**2)
+    def of(cls, count: int, fights: int, doubt: float = 0.0) -> "Rate":
+        """`doubt` is what learning adds: half its own 95% interval, at even odds.
+
+        It is counted as the noise of a smaller sample, so that it too shrinks toward 0 and 1.
+        """
+        rate, worth = count / fights, 1 / (1 / fights + (2 * doubt / _Z) ** 2)
+        centre = (rate * worth + _Z**2 / 2) / (worth + _Z**2)
+        half = _Z * math.sqrt(rate * (1 - rate) * worth + _Z**2 / 4) / (worth + _Z**2)
         low, high = 0.0 if count == 0 else centre - half, 1.0 if count == fights else centre + half
-        return cls(count / fights, low, high)
+        return cls(rate, low, high)
 
     @property
     def margin(self) -> float:
@@ -98,9 +102,23 @@ class Simulation:
     """For each side, the fights in which one of it ends `down`, `dead` or newly `maimed`."""
     exact_play: bool
     """False where those who play `best` go by an estimate, and so may play a little worse."""
+    play: assumptions.Play
+    """How each side attacked and defended."""
+    learning_error: float = 0.0
+    """How far another study of best play might move an even chance. Every interval includes it."""
+
+    @property
+    def assumes(self) -> str:
+        """`play` in a line, with how to ask for better."""
+        return assumptions.with_advice(self.play)
 
     def rate(self, count: int) -> Rate:
-        return Rate.of(count, self.fights)
+        """Of an ending."""
+        return Rate.of(count, self.fights, self.learning_error)
+
+    def toll_rate(self, count: int) -> Rate:
+        """Of anything else. Best play cares less about that, so it varies more between studies."""
+        return Rate.of(count, self.fights, TOLL_DOUBT * self.learning_error)
 
     @property
     def rates(self) -> dict[str, Rate]:
@@ -116,7 +134,8 @@ class Simulation:
         """Half the 95% interval of `mean_rounds`."""
         mean = self.mean_rounds
         squares = sum(count * (rounds - mean) ** 2 for rounds, count in self.lengths.items())
-        return _Z * math.sqrt(squares) / self.fights
+        learning = 2 * TOLL_DOUBT * self.learning_error
+        return math.sqrt(squares / self.fights * (_Z**2 / self.fights + learning**2))
 
     def rounds_at(self, share: float) -> int:
         """The length that this share of the fights don't exceed."""
@@ -128,6 +147,7 @@ class Simulation:
             "lengths": {str(rounds): count for rounds, count in self.lengths.items()},
             "combatants": [asdict(who) for who in self.combatants],
             "rates": rates,
+            **assumptions.as_json(self.play),
             "mean_rounds": self.mean_rounds,
             "rounds_margin": self.rounds_margin,
         }
@@ -146,16 +166,16 @@ def simulate(
     *,
     precision: float | None = None,
     threads: int | None = None,
-    like: Weights | None = None,
+    like: Policy | None = None,
     effort: float = 1.0,
     progress: Progress | None = None,
     studying: Progress | None = None,
 ) -> Simulation:
     """Play many fights. A seed gives the same result on any number of threads.
 
-    With `precision`, play until each side's 95% interval is within that much either way (0.005 is
-    half a percentage point); `fights` is then the most to play. `like` and `effort` are as for
-    `best.work_out`, and `studying` is told how far that has come.
+    With `precision`, play until the dice leave each side's chance within that much either way
+    (0.005 is half a percentage point); `fights` is then the most to play. `like` and `effort` are
+    as for `best.work_out`, and `studying` is told how far that has come.
     """
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
@@ -176,7 +196,7 @@ def simulate(
     present = encounter.present()
     if present.over:
         return _walkover(encounter, seed, most if precision is None else min(most, _FIRST_LOOK))
-    with collector_paused(), _within_memory():
+    with collector_paused():
         expected = most if precision is None else int(precision**-2)
         way = _way(present, expected, like, studying, effort)
         workers = Workers(present, seed, most_threads, way)
@@ -190,7 +210,7 @@ def simulate(
             growth = min(10, 1.02 * (widest / precision) ** 2)
             workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
         workers.finish()
-        return _report(encounter, seed, workers, not isinstance(way, Weights))
+        return _report(encounter, seed, workers, way if isinstance(way, Policy) else None)
 
 
 def _quantile(counts: dict[int, int], share: float) -> int:
@@ -199,24 +219,14 @@ def _quantile(counts: dict[int, int], share: float) -> int:
 
 
 def _way(
-    position: Encounter, fights: int, like: Weights | None, studying: Progress | None, effort: float
-) -> Route | Weights | None:
+    position: Encounter, fights: int, like: Policy | None, studying: Progress | None, effort: float
+) -> Route | Policy | None:
     if position.anyone_plays_best:
         return best.work_out(position, like, studying, effort)
     if fights >= _WORTH_A_ROUTE and len(position.sides) == 2:
         with suppress(TooLarge):
             return Route(position, min(limits.PLAY_STATES, fights // 4))
     return None
-
-
-@contextmanager
-def _within_memory() -> Iterator[None]:
-    try:
-        yield
-    except HeapFull:
-        raise TooLarge(
-            "One fight of these has too many states to remember. Lower max_rounds."
-        ) from None
 
 
 def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
@@ -236,6 +246,7 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
         None,
         {side: _toll_so_far(encounter, side, fights) for side in encounter.sides},
         True,
+        {},
     )
 
 
@@ -250,7 +261,9 @@ def _summary(who: Combatant) -> list[float]:
     return [who.is_out, 0, 0, *lost, *(broken for _, broken in who.fighter.breakage(who.state))]
 
 
-def _report(encounter: Encounter, seed: int, workers: Workers, exact_play: bool) -> Simulation:
+def _report(
+    encounter: Encounter, seed: int, workers: Workers, learned: Policy | None
+) -> Simulation:
     endings, examples = workers.count(kernel.ENDINGS), workers.count(kernel.EXAMPLES)
     present, before = encounter.present(), max(encounter.round - 1, 0)
     counts, sides = endings.sum(axis=1).tolist(), present.sides
@@ -287,7 +300,9 @@ def _report(encounter: Encounter, seed: int, workers: Workers, exact_play: bool)
             side: dict(zip(TOLLS, tolls.get(side, (0, 0, 0)), strict=True))
             for side in encounter.sides
         },
-        exact_play,
+        learned is None,
+        assumptions.play_of(present, learned.fallbacks if learned else None),
+        learned.doubt if learned else 0.0,
     )
 
 

@@ -41,7 +41,8 @@ def reorder(heap: Ints, run: Ints, fight: Ints, rng: Word, occasion: int) -> Wor
     if run[occasion]:
         fight[turns.ORDER] = run[NEW_ORDER]
         scores, order = turns.candidates(heap, fight), onward(heap, run[NEW_ORDER])
-        rng = roll_initiative(heap, rng, run[occasion], scores, order)
+        source = turns.OPENING if occasion == INITIATIVE else turns.LATER
+        rng = roll_initiative(heap, rng, run[occasion], source, scores, order)
     return rng
 
 

@@ -22,7 +22,8 @@ NUMBER, RNG, STOP, ROUNDS, ROLLED_AT, FIGHT_SIZE = range(6)
 def _begin(heap: Ints, run: Ints, starts: Ints, order: Ints, fight: Ints, number: int) -> None:
     rng, size, code = seeded(run[runs.SEED], number), heap[turns.SIZE], 0
     if run[runs.INITIATIVE]:
-        rng = roll_initiative(heap, rng, run[runs.INITIATIVE], onward(order, size), order)
+        offer, totals = run[runs.INITIATIVE], onward(order, size)
+        rng = roll_initiative(heap, rng, offer, turns.OPENING, totals, order)
         for place in range(size):
             digit = starts[order[place]]
             code = code if digit < 0 else code * starts[size] + digit

@@ -8,8 +8,7 @@ from threading import Lock
 import numpy as np
 
 from buckler.core.position import Position
-from buckler.engine.estimates.network import Weights
-from buckler.engine.estimates.study import Study
+from buckler.engine.estimates.policy import Policy
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.walk import Route
@@ -22,10 +21,10 @@ _PATIENCE_SECONDS = 0.6  # each thread fills a store of its own, which less work
 
 
 class Workers:
-    """They walk a route, or play by some weights or, given neither, by habit."""
+    """They walk a route, or play by a learned policy or, given neither, by habit."""
 
     def __init__(
-        self, position: Position, seed: int, threads: int, way: Route | Weights | None
+        self, position: Position, seed: int, threads: int, way: Route | Policy | None
     ) -> None:
         self._position, self._seed, self._threads, self._way = position, seed, threads, way
         self._workers = [self._worker()]
@@ -37,7 +36,7 @@ class Workers:
         if isinstance(way, Route):
             way.prepare(run)
             return run, way.play
-        return run, Study(self._position, way, learning=False).play if way else play_by_habit
+        return run, way.player(self._position).play if way else play_by_habit
 
     def count(self, count: int) -> Numbers:
         """One of the kernel's counts, over all the workers."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
+from buckler.core import memo
 from buckler.engine.kernels.heap import allocate
 from buckler.engine.kernels.pointers import Array, Ints, flat
 from buckler.engine.transitions import layout as at
@@ -11,6 +12,8 @@ from buckler.engine.transitions.tracing import Call, Path, Place, Plan, Symbol, 
 
 Getter = Callable[[Any], Any]
 _LARGEST_WHOLE = 2**29
+_OBJECT_BYTES = 600
+_CACHED_ANSWERS, _CALLS_BETWEEN_TRIMS = 120_000, 10_000
 
 
 class Programs:
@@ -21,6 +24,12 @@ class Programs:
         self._records: dict[tuple[int, ...], int] = {}
         self._functions: list[tuple[Callable[..., Any], list[Getter | None]]] = []
         self._numbers: dict[object, int] = {}
+        self._calls = 0
+
+    @property
+    def bytes_held(self) -> int:
+        """About how much memory its Python objects take."""
+        return _OBJECT_BYTES * (len(self._objects) + len(self._records))
 
     def value(self, thing: Any) -> int:
         kind = type(thing)
@@ -100,6 +109,10 @@ class Programs:
     def make_call(self, record: int, length: int) -> None:
         """Write a call's results after its function's number and arguments."""
         heap, objects = self._heap, self._objects
+        self._calls += 1
+        if not self._calls % _CALLS_BETWEEN_TRIMS:
+            # The heap has each answer from now on, so a game's own caches needn't keep them all.
+            memo.trim(_CACHED_ANSWERS)
         number, *given = heap[record : record + length].tolist()
         function, getters = self._functions[number]
         result = function(*[value >> 1 if value & 1 else objects[value >> 1] for value in given])

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from buckler import limits
 from buckler.engine.kernels.compiled import address_of, compiled
-from buckler.engine.kernels.heap import TOP, new_heap
+from buckler.engine.kernels.heap import FILLED, new_heap
 from buckler.engine.kernels.pointers import flat, longs
 from buckler.engine.transitions import filling, lookups
 from buckler.engine.transitions import layout as at
@@ -21,6 +22,7 @@ Progress = Callable[[int, int | None], None]
 """Told the work done and, where it is known, the whole. It may raise to stop the work."""
 
 _ROOM = 64_000_000
+_STATE_BYTES, _RECORD_BYTES, _OUTCOME_BYTES = 320, 70, 12
 
 
 class Store:
@@ -55,9 +57,19 @@ class Store:
         return self.heap[: self.heap[at.STATES_TOP]].reshape(-1, at.STATE_SIZE)
 
     @property
-    def fullness(self) -> float:
-        used = int(self.heap[TOP]) - at.STATES_END
-        return max(self.state_count / at.MOST_STATES, used / _ROOM)
+    def is_full(self) -> bool:
+        """Whether whoever plays fights in it should start afresh, to keep memory bounded.
+
+        Its size is reckoned from what it has been asked, which is the same in every run. The bytes
+        that it really holds also depend on what a game's caches happened to keep.
+        """
+        records = sum(int(self.heap[table + FILLED]) for table in (at.CELLS, at.ROWS, at.MEMOS))
+        size = (
+            self.state_count * _STATE_BYTES
+            + records * _RECORD_BYTES
+            + self.outcomes * _OUTCOME_BYTES
+        )
+        return max(size, 2 * self.programs.bytes_held) > limits.STUDY_BYTES
 
     def owner(self, owner: Owner) -> int:
         """The address of a new owner."""

@@ -19,6 +19,7 @@ from buckler.games.twentyfour.sheet import (
     ManeuverName,
     Property,
     TwentyFourOrders,
+    TwentyFourSheet,
 )
 from buckler.games.twentyfour.skills import with_leverage
 from buckler.games.twentyfour.sums import Terms, itemised, present, total
@@ -116,6 +117,12 @@ def own_pressure(
         ("head wounds", ready.head_wounds),
         conditions.pressure(ready.conditions, ranged),
     )
+
+
+def usual_in_words(sheet: TwentyFourSheet) -> str:
+    style, called = sheet.tactics.attack, sheet.tactics.called
+    kind = style if style in ("full", "wild") else "plain"
+    return f"{kind}, uncalled attacks" if called == "none" else f"{kind} {plain(called)} shots"
 
 
 def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim, Blow]:

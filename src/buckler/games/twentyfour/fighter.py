@@ -43,6 +43,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
         self.sheet = sheet
+        self.usual_attacks = attack.usual_in_words(sheet)
         self.build = build = Build(sheet, rules, self.preferred)
         self._fitness = cached_with(body.fitness, build.marks)
         self._vitals = cached_with(body.vitals, build.marks)
@@ -244,6 +245,9 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         )
 
     # Defending
+
+    def misses_the_point(self, blow: Blow) -> bool:
+        return blow.place is not None and not self.build.marks.at(blow.place)
 
     @by_parts
     def _footing(self, state: State) -> Footing:

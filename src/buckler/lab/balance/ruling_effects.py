@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 from buckler.core.encounter import Encounter
 from buckler.core.sheet import RuleInForce
 from buckler.core.words import plain, shown
-from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.policy import Policy
 from buckler.errors import BadInput
 from buckler.lab.balance.rule_steps import steps
 from buckler.lab.balance.section import NOTABLE, Finding, Section, either, in_words, listed
 from buckler.lab.balance.whole_fight import LOPSIDED
 from buckler.lab.figures import TableFigure, bars, chance, signed, with_margin
-from buckler.lab.fit import by_habit
-from buckler.lab.outlook import SEED, Estimate, Judge, Outlook
+from buckler.lab.outlook import SEED, Estimate, Judge, Outlook, by_habit
 
 MEASURED = 4
 _LOOK_SHARE, _FEWEST_FIGHTS = 0.1, 100  # the share is of the report's own fights
@@ -99,11 +98,11 @@ class Effects:
 class Plan:
     """The quick `looks` to take: at the encounter as it is, and then at each alternative."""
 
-    def __init__(self, encounter: Encounter, side: str, now: Outlook, like: Weights | None) -> None:
+    def __init__(self, encounter: Encounter, side: str, now: Outlook, like: Policy | None) -> None:
         self._side, unfinished = side, bool(now.sampled.unfinished)
         self._others = [] if encounter.over else list(alternatives(encounter, unfinished))
         fights = max(_FEWEST_FIGHTS, int(now.sampled.fights * _LOOK_SHARE))
-        look = Judge(fights, SEED + 1, like, exact=False, effort=1e-3)
+        look = Judge(fights, SEED + 1, like, exact=False, effort=0)
         seen = [encounter, *(one.encounter for one in self._others)] if self._others else []
         # Where nothing was learned that a look could play by, greedy stands in for best play.
         self.looks = [partial(look, one if like else by_habit(one)) for one in seen]

@@ -1,0 +1,81 @@
+"""Whether best play beats every plain habit, and whether its intervals hold, on random fights.
+
+Each fight is simulated as a user would. Its interval is then held against the mean of two more
+studies, from other seeds and, where the rules ignore it, in another order within each side. Last,
+the party plays each plain habit against the very same foes. The best of those is picked on one set
+of dice and measured on another, so that a lucky one can't win.
+"""
+
+import math
+import sys
+from random import Random
+from statistics import mean, median
+
+import buckler
+from benchmarks.random_fights import LISTS, ranked_fight, score
+from benchmarks.timing import line
+from buckler.engine import best
+from buckler.engine.estimates import policy
+from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.study import Study
+from buckler.engine.policies.habits import Fallback
+
+FIGHTS, SCOUTING, OTHERS = 4_000, 400, 2
+NOISE = 3
+"""Standard errors. Chance alone passes that once in 740 fights."""
+
+
+def main(first=5_000, count=200):
+    rows = [_trial(seed) for seed in range(first, first + count)]
+    held, widths, gains, beaten = zip(*rows, strict=True)
+    line(f"{count} fights, intervals that hold the others' mean", f"{sum(held)}")
+    line("  half an interval", f"median {median(widths):.1f} points, at most {max(widths):.1f}")
+    spread = f"mean {mean(gains):.1f} points, from {min(gains):.1f} to {max(gains):.1f}"
+    line("  best play less the best habit", f"{spread}; below it beyond noise in {sum(beaten)}")
+
+
+def _trial(seed):
+    data = ranked_fight(seed)
+    fight = buckler.build(data)
+    played = buckler.simulate(fight, FIGHTS, 1, threads=1)
+    rate, others = played.rates["party"], mean(_other(data, n) for n in range(1, OTHERS + 1))
+    habit, theirs = _best_habit(fight)
+    ours = score(played)
+    error = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs)) / FIGHTS)
+    held, beaten = rate.low <= others <= rate.high, ours < theirs - NOISE * error
+    print(
+        f"  fight {seed}: wins {rate.rate:.1%} ±{rate.margin:.1%}, others {others:.1%}; "
+        f"scores {ours:.1%}, and {theirs:.1%} by {','.join(habit)}"
+        + " OUTSIDE" * (not held)
+        + " BEATEN" * beaten,
+        file=sys.stderr,
+        flush=True,
+    )
+    return held, 100 * rate.margin, 100 * (ours - theirs), beaten
+
+
+def _other(data, number):
+    """The party's wins after another study."""
+    sheets = list(data["combatants"])
+    by_place = any(sheet.get("tactics", {}).get("target") == "first" for sheet in sheets)
+    if not by_place and data.get("rules", {}).get("initiative") != "listed":
+        Random(number).shuffle(sheets)
+        sheets.sort(key=lambda sheet: sheet["side"] != "party")  # as F1 gives ties to the first
+    fight, seed = buckler.build(data | {"combatants": sheets}), 100 * number
+    learned = policy.train(Study(fight, Weights(seed)), [fight], policy.usual_work(fight), seed)
+    return buckler.simulate(fight, FIGHTS, seed, like=learned, effort=0).rates["party"].rate
+
+
+def _best_habit(fight):
+    learned = best.work_out(fight)
+    if not isinstance(learned, policy.Policy):  # it was solved, and the foes need a study
+        learned = policy.learn(fight, None, 1.0)
+    player = learned.player(fight)
+
+    def scored(habit, fights, seed):
+        player.fallbacks = {**learned.fallbacks, "party": Fallback(habit, attack=True)}
+        return float(player.endings([fight], range(fights), seed).scores[:, 0].mean())
+
+    habits = [("greedy",), *map(tuple, LISTS[fight.game.name])]
+    habit = max(habits, key=lambda each: scored(each, SCOUTING, 2))
+    return habit, scored(habit, FIGHTS, 3)

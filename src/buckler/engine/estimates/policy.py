@@ -1,0 +1,186 @@
+"""How best play is learned, for a fight that is too large to solve.
+
+A network that starts from nothing plays so badly that an underdog never wins, and so it learns
+nothing. Here it first learns what positions are worth under the best plain habits. Then it chooses
+by those values and goes on learning, which is policy iteration. Last, it must beat the habits in
+trials, or they are played in its place.
+"""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from threading import Event
+
+import numpy as np
+
+from buckler import limits
+from buckler.core.position import Position
+from buckler.engine.estimates import trials
+from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates.study import Estimates, Fallbacks, Schedule, Study
+from buckler.engine.exact.duel import Floats
+from buckler.engine.transitions.store import Progress
+
+_OF_HABITS = Schedule(rate=(0.04, 0.012), exploration=(0.3, 0.3))
+_IMPROVING = Schedule(rate=(0.02, 0.0006), exploration=(0.5, 0.15))
+_TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
+# The race of habits, the trials and the comparing of two studies get these shares of the work, on
+# top of it.
+_RACE, _TRIALS, _COMPARING = 0.04, 0.2, 0.15
+_LEAST_RACE, _MOST_COMPARED = 600_000, 10_000
+# A full study nearly always gains, so noise shouldn't undo it. A brief one has to show its gain.
+_PROOF, _BRIEF_PROOF = -0.5, 1.0
+
+_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 3.0, 2.0
+_SPREAD_FIGHTS, _LOPSIDED = 100, 0.05
+_ROUGH_DOUBT = 0.12
+SEED = 0
+"""Of every study of a whole fight, so that how it is played depends on the fight alone."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What a study came to."""
+
+    weights: Weights
+    fallbacks: Fallbacks
+    """For each side where a plain habit did as well or better, and is played instead."""
+    doubt: float
+    """How far its chances may lie from the mean of other studies', 19 times in 20, at even odds."""
+
+    def player(self, position: Position) -> Study:
+        """To play by it, on one thread."""
+        return Study(position, self.weights, self.fallbacks, learning=False)
+
+
+def usual_work(position: Position) -> int:
+    """What a study of this fight is given. Weighing attacks takes more than weighing defenses."""
+    return _work_on_defenses(position) * _attack_factor(position)
+
+
+def _work_on_defenses(position: Position) -> int:
+    return int(limits.STUDY_WORK * max(1.0, len(position.combatants) / 10) ** 0.8)
+
+
+def _chooses_attacks(position: Position) -> bool:
+    return any(who.fighter.attacks_best for who in position.combatants)
+
+
+def _attack_factor(position: Position) -> int:
+    return min(6, len(position.combatants) - 1) if _chooses_attacks(position) else 1
+
+
+def rough_doubt(position: Position) -> float:
+    """After a brief study. Better attacks can turn any fight around, so those have no bound."""
+    return 1.0 if _chooses_attacks(position) else _ROUGH_DOUBT
+
+
+def learn(
+    position: Position, like: Policy | None, effort: float, progress: Progress | None = None
+) -> Policy:
+    """A study of one fight, from nothing or from what was learned of a like one."""
+    work = int(usual_work(position) * effort)
+    if like:
+        study = Study(position, like.weights.copy())
+        found = train(study, [position], work // 3, SEED, progress, anew=False)
+        return replace(found, doubt=max(found.doubt, like.doubt))
+    if effort < 1:
+        return train(Study(position, Weights(SEED)), [position], work, SEED, progress)
+    return _learn_twice(position, work, progress)
+
+
+class _Stopped(Exception):
+    """The other study has failed or been interrupted."""
+
+
+def _learn_twice(position: Position, work: int, progress: Progress | None) -> Policy:
+    """Two studies from different seeds, side by side. The gap between them is part of the doubt."""
+    stop = Event()
+
+    def unless_stopped(*_: object) -> None:
+        if stop.is_set():
+            raise _Stopped
+
+    def one(seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
+        study = Study(position, Weights(seed))
+        found = train(study, [position], work, seed, tell)
+        return found, study.check([position], range(_MOST_COMPARED), SEED + 3, _COMPARING * work)
+
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(one, SEED + 4, unless_stopped)
+        try:
+            (first, firsts), (second, seconds) = one(SEED, progress), other.result()
+        finally:
+            stop.set()
+    fights = min(len(firsts.scores), len(seconds.scores))
+    gaps = seconds.scores[:fights] - firsts.scores[:fights]
+    # Only what the dice of the comparison can't well account for is put down to the learning.
+    unexplained = (gaps.mean(axis=0) ** 2 - 3 * gaps.var(axis=0) / fights).clip(0)
+    spread = float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
+    choosers = [position.sides.index(side) for side in trials.greedy_everywhere(position)]
+    # Where several sides learn, one's gain may be only another's failure, so the first is kept.
+    kept = first
+    if len(choosers) == 1:
+        merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
+        kept = second if merits[1] > merits[0] else first
+    return replace(kept, doubt=math.hypot(kept.doubt, _GAP_ALLOWANCE * spread))
+
+
+def train(
+    study: Study,
+    starts: Sequence[Position],
+    work: int,
+    seed: int,
+    progress: Progress | None = None,
+    *,
+    anew: bool = True,
+) -> Policy:
+    """Learn for so much work. Unless `anew`, the weights already play a like fight well."""
+    began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS)
+    if progress:
+        study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
+    on_defenses = work // _attack_factor(starts[0])
+    habits = trials.best_habits(study, starts, max(_LEAST_RACE, int(_RACE * on_defenses)), seed + 1)
+    on_habits = on_defenses // 3 if anew else 0
+    if on_habits:
+        study.fallbacks = habits
+        study.learn(starts, on_habits, _OF_HABITS, seed)
+    study.fallbacks = {}
+    study.learn(starts, work - on_habits, _IMPROVING, seed)
+    tried = trials.Trials(study, starts, seed + 2)
+    brief = anew and work < usual_work(starts[0]) / 2
+    kept = tried.better(habits, _TRIALS * work, _BRIEF_PROOF if brief else _PROOF)
+    scores = tried.played(kept, _SPREAD_FIGHTS, _TRIALS * work / 10).scores
+    study.fallbacks, study.progress = kept, None
+    if progress:
+        progress(100, 100)
+    doubt = _doubt(starts[0], scores, study.fights - fights)
+    return Policy(study.weights, kept, max(doubt, rough_doubt(starts[0]) * brief))
+
+
+def top_up(study: Study, starts: Sequence[Position], work: int, seed: int) -> None:
+    """Learn a little of some new positions. The habits that were kept stay so."""
+    kept, study.fallbacks = study.fallbacks, {}
+    study.learn(starts, work, _TOPPING_UP, seed)
+    study.fallbacks = kept
+
+
+def _steepness(scores: Floats) -> Floats:
+    """How much each side's chance moves with the same change in play, beside an even chance."""
+    chance = scores.mean(axis=0).clip(_LOPSIDED, 1 - _LOPSIDED)
+    return np.asarray(np.sqrt(4 * chance * (1 - chance)))
+
+
+def _doubt(position: Position, scores: Floats, fights: int) -> float:
+    """`scores` are of fights with their luck taken out, and `fights` were learned from.
+
+    What noise is left in those scores is the noise that learning had to average away. So studies
+    differ by about its standard error, and a little more that no amount of fights removes.
+    `python -m benchmarks trust` checks the allowances against studies from other seeds.
+    """
+    noise = float((scores.std(axis=0) / _steepness(scores)).max())
+    least = _LEAST_WITH_ATTACKS if _chooses_attacks(position) else _LEAST_DOUBT
+    # Where both sides learn, the result turns on which of them learned better.
+    learners = min(2, len(trials.greedy_everywhere(position)))
+    return math.hypot(least, _NOISE_ALLOWANCE * learners * noise / math.sqrt(fights))

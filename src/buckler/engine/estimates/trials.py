@@ -1,0 +1,129 @@
+"""Ways to play, tried against one another on common dice.
+
+First the plain habits of defense are raced by successive halving: all play a few fights, the worse
+half drop out, and the rest play twice as many. Learning starts from the winner. Afterwards the
+learned play meets that habit, side by side and fight for fight, and the better is kept.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from buckler.core.position import Position
+from buckler.core.sheet import kind_of
+from buckler.engine.estimates.choice_kernel import CARE
+from buckler.engine.estimates.study import Estimates, Fallbacks, Study
+from buckler.engine.exact.duel import Floats
+from buckler.engine.policies.habits import GREEDY_HABIT, Fallback, Habit
+
+_LONGEST_LIST = 3
+_HEATS = 100  # a race is about this many times its first heat
+_FEWEST, _MOST = 8, 4_000  # fights in a first heat
+_FEWEST_TRIED = 32
+_CLEAR = 3.0  # standard errors, past which more fights would change no decision
+
+
+def merit(found: Estimates, side: int) -> Floats:
+    """F7: the score, and the margin where scores can't tell."""
+    return found.scores[:, side] + CARE * found.margins[:, side]
+
+
+def greedy_everywhere(position: Position) -> dict[str, Fallback]:
+    """For each side that has a `best` to come, the habits that stand in for it."""
+    found = {}
+    for side in position.sides:
+        able = [who.fighter for who in position.combatants if who.side == side and who.takes_turns]
+        attacks, defends = any(f.attacks_best for f in able), any(f.defends_best for f in able)
+        if attacks or defends:
+            found[side] = Fallback(GREEDY_HABIT if defends else None, attacks)
+    return found
+
+
+def best_habits(
+    study: Study, starts: Sequence[Position], work: int, seed: int
+) -> dict[str, Fallback]:
+    """The same with each side's best habit of defense, against the best found so far."""
+    found = greedy_everywhere(starts[0])
+    racing = [side for side, fallback in found.items() if fallback.defense]
+    for side in racing:
+        found[side] = _race(study, starts, found, side, work / len(racing), seed)
+    return found
+
+
+def _race(
+    study: Study, starts: Sequence[Position], others: Fallbacks, side: str, work: float, seed: int
+) -> Fallback:
+    column = starts[0].sides.index(side)
+    totals: dict[Habit, float] = {}
+    played: dict[Habit, int] = {}
+
+    def mean(habit: Habit, fights: int, most: float = math.inf) -> float:
+        """Over so many fights. Those that it has played already are remembered."""
+        study.fallbacks = {**others, side: others[side]._replace(defense=habit)}
+        found = study.endings(starts, range(played.get(habit, 0), fights), seed, most)
+        played[habit] = played.get(habit, 0) + len(found.scores)
+        totals[habit] = totals.get(habit, 0.0) + float(merit(found, column).sum())
+        return float(totals[habit] / played[habit])
+
+    mean(GREEDY_HABIT, _MOST, work / _HEATS)
+    fights = played[GREEDY_HABIT]
+    if fights < _FEWEST:  # so few would only pick at random
+        return others[side]
+    names = (w.fighter.defense_names for w in starts[0].combatants if w.side == side)
+    no_choice, *kinds = dict.fromkeys(kind_of(name) for each in names for name in each)
+    # A defense that is never legal plays just as the no-choice one does.
+    without = mean((no_choice,), fights)
+    kinds = [kind for kind in kinds if mean((kind,), fights) != without]
+    kinds = sorted(kinds, key=lambda kind: -mean((kind,), fights))[:_LONGEST_LIST]
+    lists = [each for length in range(len(kinds)) for each in permutations(kinds, length + 1)]
+    left = [GREEDY_HABIT, (no_choice,), *lists]
+    while len(left) > 1:
+        left.sort(key=lambda habit: -mean(habit, fights))
+        left, fights = left[: (len(left) + 1) // 2], 2 * fights
+    return others[side]._replace(defense=left[0])
+
+
+class Trials:
+    """Luck-corrected fights by several ways to play, all on the same dice."""
+
+    def __init__(self, study: Study, starts: Sequence[Position], seed: int) -> None:
+        self._study, self._starts, self._seed = study, starts, seed
+        self._played: dict[frozenset[tuple[str, Fallback]], Estimates] = {}
+
+    def played(self, fallbacks: Fallbacks, fights: int, work: float = math.inf) -> Estimates:
+        """The first so many, or as many more as take so much work."""
+        key, none = frozenset(fallbacks.items()), np.zeros((0, len(self._starts[0].sides)))
+        known, self._study.fallbacks = self._played.get(key, (none, none)), fallbacks
+        more = self._study.check(self._starts, range(len(known[0]), fights), self._seed, work)
+        found = self._played[key] = Estimates(*map(np.vstack, zip(known, more, strict=True)))
+        return Estimates(found.scores[:fights], found.margins[:fights])
+
+    def better(self, habits: Fallbacks, work: float, proof: float) -> dict[str, Fallback]:
+        """The habits that are to stand in for learned play.
+
+        Learned play is kept where it gains more than `proof` standard errors.
+        """
+        rivals = []
+        for side, habit in habits.items():
+            rivals += [(side, habit._replace(attack=False))] * bool(habit.defense and habit.attack)
+            rivals.append((side, habit))
+        kept: dict[str, Fallback] = {}
+        for side, rival in rivals:
+            if not self._gains(kept, kept | {side: rival}, side, work / len(rivals), proof):
+                kept[side] = rival
+        return kept
+
+    def _gains(
+        self, one: Fallbacks, other: Fallbacks, side: str, work: float, proof: float
+    ) -> bool:
+        column, began = self._starts[0].sides.index(side), self._study.work
+        fights = max(2, len(self.played(one, _FEWEST_TRIED, work / 2).scores))
+        while True:
+            ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))
+            gain, error = (ours - theirs).mean(), (ours - theirs).std(ddof=1) / math.sqrt(fights)
+            more = min(fights, int(fights * (work / (self._study.work - began + fights) - 1)))
+            if abs(gain) >= _CLEAR * error or more < fights / 4:
+                return bool(gain > proof * error)
+            fights += more
