@@ -1,5 +1,7 @@
 """What the report says of each defense: chosen, forced, or never worth taking."""
 
+from dataclasses import replace
+
 import pytest
 
 from buckler.lab.balance import defenses, watching
@@ -14,8 +16,9 @@ def few_attacks(monkeypatch):
 
 def _studied(encounter):
     watched = watching.watch(encounter, "us", None)
-    found = defenses.choices(encounter, "Hero", Judge(2_000, toll=True)(encounter), watched)
-    return found["Hero"], defenses.tell(found, watched, "us", "Sampled")
+    outlook = Judge(2_000, toll=True)(encounter)
+    found = defenses.choices(encounter, "Hero", outlook, watched)
+    return found["Hero"], defenses.tell(found, watched, "us", outlook)
 
 
 def _column(section):
@@ -54,6 +57,16 @@ def test_the_worse_of_two_weapons_is_never_worth_defending_with():
     _, section = _studied(echelon({"weapons": weapons, "tactics": {"weapon": "sword"}}))
     assert "“active twig”" in section.finding.text.partition("Never worth taking:")[2]
     assert "sword" not in section.finding.text and _column(section)["active twig"] == "never"
+
+
+def test_a_habit_that_stood_in_for_best_play_is_not_taken_for_proof():
+    encounter = echelon({"hp": 2}, {"hp": 2})
+    watched, outlook = watching.watch(encounter, "us", None), Judge(200, toll=True)(encounter)
+    found = defenses.choices(encounter, "Hero", outlook, watched)
+    play = {"us": outlook.play["us"]._replace(defense="greedy defense", habit_kept=True)}
+    kept = replace(outlook, simulation=replace(outlook.sampled, play=play))
+    told = [defenses.tell(found, watched, "us", one).finding.text for one in (outlook, kept)]
+    assert ["best play found is greedy defense" in text for text in told] == [False, True]
 
 
 def test_a_forced_defense_is_no_choice():

@@ -48,6 +48,13 @@ def test_every_finding_is_about_the_players_though_a_foe_is_listed_first():
     assert "about party, the players' side" in Read(page(found, "")).text
 
 
+def test_the_verdict_says_what_it_assumes():
+    found = study.study(echelon({"hp": 2} | GREEDY, {"hp": 2}).playing_best("them"))
+    line = found.as_json()["assumes"]
+    assert "greedy defense" in line and "best attacks" in line and "--best us" in line
+    assert line in Read(page(found, "")).text
+
+
 def test_a_sample_never_proves_nothing_or_everything():
     assert [chance(0), chance(1), chance(0.5, 0.1)] == ["0%", "100%", "50.0%"]
     assert [chance(0, 0.0019), chance(1, 0.0019)] == ["<0.4%", ">99.6%"]

@@ -224,14 +224,16 @@ def _when_table(watched: Watched, kinds: list[str]) -> TableFigure:
     )
 
 
-def tell(found: Mapping[str, Choices], watched: Watched, side: str, basis: str) -> Section:
-    title = "Which defenses, and when?"
+def tell(found: Mapping[str, Choices], watched: Watched, side: str, outlook: Outlook) -> Section:
+    title, basis = "Which defenses, and when?", outlook.toll_basis
     if not found:
         nobody = Finding("defenses", f"Nobody of {side} was attacked.", _WATCHED)
         return Section("defenses", title, finding=nobody)
     shown = dict(list(found.items())[:_MOST_SHEETS])
     name, its = next(iter(found.items()))
     text = _habits(name, its) + _when(watched[name], its.fallback) + _verdict(found)
+    if (play := outlook.sampled.play.get(side)) and play.habit_kept:
+        text += f" The best play found is {play.defense}, so what it leaves may yet have a use."
     kinds = list(dict.fromkeys(kind_of(one) for each in shown.values() for one in each.defenses))
     about = (
         "A defense is never worth taking if it was on offer and best play chose it in no fight, "

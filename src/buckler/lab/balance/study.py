@@ -65,10 +65,10 @@ class Study(Measures):
         """What to know before reading any finding."""
         if not self.first:
             return []
-        about = f"This report is about {self.side}"
-        if self.side in self.encounter.players_sides:
-            return [f"{about}, the players' side."]
-        return [f"{about}. For another side, give one of it as --defender."]
+        known = self.side in self.encounter.players_sides
+        other = ". For another side, name one of it with --defender."
+        whose = ", the players' side." if known else other
+        return [f"This report is about {self.side}{whose}", self.fights.assumes]
 
     @cached_property
     def choices(self) -> dict[str, defenses.Choices]:
@@ -92,8 +92,7 @@ class Study(Measures):
         if self.first:
             found.append(whole_fight.cost(self.fights, side))
             found.append(whole_fight.play(self.plays, side))
-            basis = self.plays[BEST_DEFENSE].toll_basis
-            found.append(defenses.tell(self.choices, self.watched, side, basis))
+            found.append(defenses.tell(self.choices, self.watched, side, self.plays[BEST_DEFENSE]))
         if self.upgrades and self.upgrades.upgrades:
             found.append(changes.upgrades(self.upgrades, self.fights.toll(side)))
         if self.effects:
@@ -116,6 +115,7 @@ class Study(Measures):
             "system": self.encounter.game.name,
             "side": self.side,
             "defender": self.first,
+            "assumes": self.fights.assumes,
             "findings": [finding.as_json() for finding in self.findings],
             **super().as_json(),
             "play": {way: outlook.as_json() for way, outlook in self.plays.items()},
@@ -154,13 +154,16 @@ def study(
     now = Judge(usual_fights(encounter, like is not None), toll=True)(encounter, busy)
     judge = Judge(like=like, exact=bool(now.solution), toll=True)
     # The slowest jobs go first, so that no worker is left to finish one alone.
-    jobs: dict[Any, Callable[[], Any]] = {}
+    jobs: dict[Any, Callable[..., Any]] = {}
     ways = whole_fight.ways_to_play(encounter, side) if who else {}
     for way, played in reversed(ways.items()):
         if played.written() != encounter.written():
             attacks = any(one.fighter.attacks_best for one in played.combatants)
             fights = min(usual_fights(played, estimated=True), BEST_FIGHTS if attacks else math.inf)
-            jobs[way] = partial(replace(judge, fights=int(fights)), played)
+            start = None if way == BEST_DEFENSE else like
+            jobs[way] = partial(replace(judge, fights=int(fights), like=start), played)
+    # The defenses are counted and watched in this process, so that both go by one study.
+    defending = jobs.pop(BEST_DEFENSE, None)
     plan = None
     if who and not encounter.over:
         plan = Plan(encounter, who.sheet.name if defender is None else who.name, trades=False)
@@ -177,11 +180,14 @@ def study(
     trial = ruling_effects.Plan(encounter, side, now, like)
     jobs |= {("look", number): look for number, look in enumerate(trial.looks)}
     watched: watching.Watched = {}
+    done: dict[Any, Any] = {}
 
-    def watch(alive: Progress) -> None:  # in this process, which has learned the fight already
+    def watch(alive: Progress) -> None:
+        if defending:
+            done[BEST_DEFENSE] = defending(alive)
         watched.update(watching.watch(ways[BEST_DEFENSE], side, alive) if who else {})
 
-    done = dict(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
+    done.update(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
     picked = trial.likeliest([done["look", number] for number in range(len(trial.looks))])
     later = progress and (lambda count, _: progress(len(jobs) + count, len(jobs) + len(picked)))
     measured = gather(executor, [partial(weigh, one.encounter) for one in picked], later)

@@ -166,6 +166,9 @@ def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
         f"{defenses}; and with the best attacks too, {both}. If its enemies play to win, and it "
         f"plays as written, that is {against}."
     )
+    plays = ((way, outlooks[way].play.get(side)) for way in (BEST_DEFENSE, ALL_BEST))
+    if kept := listed(f"“{way}”" for way, its in plays if its and its.habit_kept):
+        text += f" For {kept} a plain habit was kept, as learned play did no better."
     bases = [one.toll_basis if settled else one.basis for one in outlooks.values()]
     estimated = ", best play estimated" * any("estimated" in basis for basis in bases)
     basis = bases[0] if len(set(bases)) == 1 else f"Sampled: simulated fights{estimated}"
