@@ -70,7 +70,10 @@ def test_as_people_type_it(clean, typed):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_as_editors_save_it(encoding):
-    assert buckler.loads(CLEAN.encode(encoding)).written() == buckler.loads(CLEAN).written()
+    remarks = []
+    read = buckler.loads(CLEAN.encode(encoding), say=remarks.append)
+    assert read.written() == buckler.loads(CLEAN).written()
+    assert len(remarks) == (encoding == "cp1252")
 
 
 def test_utf_8_that_a_guesser_would_rank_below_mojibake():

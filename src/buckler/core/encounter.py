@@ -19,6 +19,18 @@ from buckler.errors import BadInput, Problems, under
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 """What the players' side is called, unless `party_sides` says otherwise."""
+_PLAINLY_PARTY = (*USUAL_PARTY, "pc", "player", "player_characters")
+_PERHAPS_PARTY = ("adventurers", "adventurer", "adventuring_party", "characters", "hero")
+
+
+def is_plainly_party(side: str) -> bool:
+    """Whether a side's name can only mean the players, as "The Party" and "PC" do."""
+    return keyword(side).removeprefix("the_") in _PLAINLY_PARTY
+
+
+def may_be_party(side: str) -> bool:
+    """Whether a side's name suits the players, though "Adventurers" may also be their rivals."""
+    return is_plainly_party(side) or keyword(side).removeprefix("the_") in _PERHAPS_PARTY
 
 
 @dataclass(frozen=True)
@@ -64,7 +76,7 @@ class Encounter(Position):
             if max(index, len(roster.combatants)) > limits.COMBATANTS:
                 break
             with problems.noting("combatants", index):
-                sheet = game.sheet.read(data)
+                sheet = roster.read(game, data)
                 if usual:
                     own = sheet.tactics.model_dump(exclude_unset=True)
                     sheet = sheet.model_copy(update={"tactics": kind.read(usual | own)})
@@ -254,19 +266,36 @@ class _Roster:
         self._names: set[str] = set()
         self._sides: dict[str, str] = {}
 
-    def enlist(self, sheet: Sheet, fighter: AnyFighter) -> None:
+    def read(self, game: Game, data: object) -> Sheet:
+        """A sheet that can't be read still takes its name, so that a namesake is told of too."""
         try:
-            state = fighter.read_state(sheet.state)
+            return game.sheet.read(data)
         except BadInput as error:
-            raise error.under("state") from None
-        # "Party." and "party" are one side, not two that fight each other.
-        bare = sheet.side.rstrip(".,;:!")
-        usual = keyword(bare) in USUAL_PARTY
-        side = self._sides.setdefault(keyword(bare), bare if usual else sheet.side)
-        for name in _names(sheet):
+            problems = Problems(error.problems)
+            given = {keyword(str(k)): v for k, v in data.items()} if isinstance(data, dict) else {}
+            if isinstance(name := given.get("name"), str) and name and not given.get("count"):
+                with problems.noting():
+                    self._take([name])
+            raise BadInput.of(problems) from None
+
+    def _take(self, names: list[str]) -> None:
+        for name in names:
             if keyword(name) in self._names:
                 raise BadInput(f"Two combatants are called {quote(name)}.", "name")
             self._names.add(keyword(name))
+
+    def enlist(self, sheet: Sheet, fighter: AnyFighter) -> None:
+        problems = Problems()
+        with problems.noting("state"):
+            state = fighter.read_state(sheet.state)
+        with problems.noting():
+            self._take(_names(sheet))
+        problems.refuse()
+        # "Party." and "party" are one side, as is a word that an editor put in curly quotes.
+        bare = sheet.side.rstrip(".,;:!").strip("“”„‘’")
+        usual = keyword(bare) in USUAL_PARTY
+        side = self._sides.setdefault(keyword(bare), bare if usual else sheet.side)
+        for name in _names(sheet):
             self.combatants.append(Combatant(name, side, sheet, fighter, state, sheet.fled))
         if len(self.combatants) > limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")

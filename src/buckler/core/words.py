@@ -15,6 +15,7 @@ UNPRINTABLE = re.compile(
 # Marks that come unseen with pasted or right-to-left text. They never make two words differ.
 INVISIBLE = re.compile("[\xad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]")
 DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d", "-"))
+NONE = "There are none."
 
 
 def keyword(text: str) -> str:
@@ -47,7 +48,7 @@ def hint(word: str, choices: Iterable[str]) -> str:
     """The nearest valid word, and the others where they are few."""
     known = {keyword(choice): choice for choice in choices}
     if not known:
-        return "There are none."
+        return NONE
     matcher = difflib.SequenceMatcher(b=keyword(word[:100]))
 
     def likeness(choice: str) -> float:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from buckler import limits
-from buckler.core.fields import as_whole, is_blank
+from buckler.core.fields import as_switch, as_whole, is_blank
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 from buckler.files.columns import built_in
 from buckler.files.disk import Say
-from buckler.files.spreadsheet import SEPARATORS, UNSAVED, Row, read_csv
+from buckler.files.spreadsheet import ERROR_VALUE, SEPARATORS, UNSAVED, Row, read_csv
 from buckler.files.titles import head, heads
 from buckler.files.workbook import read_workbook
 
@@ -38,9 +38,20 @@ class Block:
         return next((cell for title, cell in under if title == field), "")
 
 
+def _all_fields() -> set[str]:
+    return {field for game in built_in() for field in game.sheet.model_fields}
+
+
+def has_header(text: str) -> bool:
+    """Whether one of its first rows has a column of names and another field's."""
+    fields = _all_fields()
+    titles = (_named(row, fields) for mark in SEPARATORS for row in _first_rows(text, mark))
+    return any(len(named) > 1 and named & {"name", "creature"} for named in titles)
+
+
 def read_blocks(data: bytes | str, say: Say) -> list[Block]:
     """Every row that isn't blank is in a block, or is told of. Bytes are a workbook."""
-    fields = {field for game in built_in() for field in game.sheet.model_fields}
+    fields = _all_fields()
     tabs: dict[str, Iterable[Row]]
     separator = _separator(data, fields) if isinstance(data, str) else ""
     tabs = (
@@ -89,10 +100,13 @@ def _rank(row: Row, fields: set[str]) -> int:
     return len(fields) if {"name", "side"} <= named else len(named)
 
 
+def _first_rows(text: str, separator: str) -> Iterator[Row]:
+    return islice(read_csv(text[:100_000], separator, strict=False), _TITLE_ROWS)
+
+
 def _separator(text: str, fields: set[str]) -> str:
     def best(separator: str) -> int:
-        rows = islice(read_csv(text[:100_000], separator, strict=False), _TITLE_ROWS)
-        return max((_rank(row, fields) for row in rows), default=0)
+        return max((_rank(row, fields) for row in _first_rows(text, separator)), default=0)
 
     return max(SEPARATORS, key=best)
 
@@ -119,15 +133,25 @@ def _blocks(rows: list[Row], first: int, fields: set[str], say: Say) -> Iterator
         if not row.cells[0].lower().startswith("sep="):
             say(f"{row.place} was taken for a title, and left out: {row.shown}.")
     for block in blocks:
-        kept = []
-        for row in block.rows:
-            if _is_total(row, block):
-                say(f"{row.place} was taken for totals, and left out: {row.shown}.")
-            elif all(map(is_blank, row.cells)):
-                say(f"{row.place} has only dashes, and was left out.")
-            else:
-                kept.append(row)
-        yield Block(block.header, kept)
+        yield Block(block.header, _combatants(block, say))
+
+
+def _combatants(block: Block, say: Say) -> list[Row]:
+    kept = []
+    for row in block.rows:
+        if _is_total(row, block):
+            say(f"{row.place} was taken for totals, and left out: {row.shown}.")
+        elif all(is_blank(cell.strip(":")) for cell in row.cells):  # Markdown aligns with colons.
+            say(f"{row.place} has only dashes, and was left out.")
+        else:
+            kept.append(row)
+    # A sheet is often made ready for more rows than it has, with formulas or unticked boxes.
+    spare = list(takewhile(lambda row: _is_nobodys(row, block), reversed(kept)))
+    if len(spare) == 1:
+        say(f"{spare[0].place} was taken for totals, and left out: {spare[0].shown}.")
+    elif spare:
+        say(f"{spare[-1].place} and the rows under it name nobody, and were left out.")
+    return kept[: len(kept) - len(spare)]
 
 
 def _is_banner(row: Row, block: Block) -> bool:
@@ -138,10 +162,19 @@ def _is_banner(row: Row, block: Block) -> bool:
 
 
 def _is_total(row: Row, block: Block) -> bool:
-    """Numbers that belong to nobody: under a word such as Total, or in the last row."""
+    """Numbers after a word such as Total."""
     words = [cell for cell in row.cells if cell not in ("", UNSAVED) and as_whole(cell) is None]
     name, side = block.cell(row, "name"), block.cell(row, "side")
-    if not words:
-        return row is block.rows[-1] and not name and not side
-    labelled = not _TOTALS.isdisjoint(head(words[0]).split("_"))
+    labelled = bool(words) and not _TOTALS.isdisjoint(head(words[0]).split("_"))
     return labelled and not (name and side in words)
+
+
+def _is_nobodys(row: Row, block: Block) -> bool:
+    """It has no name, no side and no words."""
+    return not (block.cell(row, "name") or block.cell(row, "side")) and all(
+        cell in ("", UNSAVED)
+        or as_whole(cell) is not None
+        or as_switch(cell) is False
+        or ERROR_VALUE.fullmatch(cell)
+        for cell in row.cells
+    )

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
 from buckler import limits
-from buckler.core.fields import Model
+from buckler.core.fields import Model, as_switch, as_whole, is_blank
 from buckler.core.game import Game
 from buckler.core.turn_field import TurnField
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, FieldPath, Problems
 from buckler.files.disk import Say
-from buckler.files.spreadsheet import Row
+from buckler.files.spreadsheet import ERROR_VALUE, UNSAVED, Row
 from buckler.files.titles import (
     LONGEST,
     akin_to,
@@ -18,6 +18,7 @@ from buckler.files.titles import (
     heads,
     initiative_is,
     is_bonus,
+    is_reworded,
     slip_for,
     stands_for,
 )
@@ -69,16 +70,31 @@ def required(game: Game) -> list[str]:
 
 
 def read_header(
-    header: Row, game: Game, say: Say, problems: Problems, optional: Collection[str] = ()
+    header: Row,
+    rows: Sequence[Row],
+    game: Game,
+    say: Say,
+    problems: Problems,
+    optional: Collection[str] = (),
 ) -> list[Column]:
     """A column whose title is among the `problems` is passed over, so that the rest are checked."""
     fields, words = _fields(game), heads(header.cells)
     titles = _spelled(header.cells, words, fields)
-    absent = [name for name in game.sheet.model_fields if name not in map(head, titles)]
+    own = [
+        n
+        for n, (typed, title) in enumerate(zip(header.cells, titles, strict=True))
+        if _is_own(typed, title, [row.cells[n] for row in rows if n < len(row.cells)], fields)
+    ]
+    taken = [head(title) for n, title in enumerate(titles) if n not in own]
+    absent = [name for name in game.sheet.model_fields if name not in taken]
     # A header that has columns of this game alone wasn't meant for another.
     others = [] if game.name in games_shown([header]) else built_in()
     columns: list[Column] = []
     for number, (typed, title) in enumerate(zip(header.cells, titles, strict=True), 1):
+        if number - 1 in own:
+            say(f"The cells under {quote(typed)} don't fit the field {quote(head(title))}.")
+            columns.append(Column(NOTES, typed[: limits.NAME_LENGTH]))
+            continue
         try:
             # Left of every title, no stray separator can have pushed a cell out of its place.
             margin = not any(header.cells[:number])
@@ -118,6 +134,19 @@ def _spelled(typed: Sequence[str], words: Sequence[str], fields: Mapping[str, An
             titles[number] = meant
             taken.add(meant)
     return titles
+
+
+def _is_own(typed: str, title: str, cells: Sequence[str], fields: Mapping[str, Any]) -> bool:
+    """Whether a column's cells show that it isn't the field that its title suggests."""
+    cells = [c for c in cells if not (is_blank(c) or c == UNSAVED or ERROR_VALUE.fullmatch(c))]
+    if keyword(title) == "mask":  # A mask is a name, and not a yes or a no.
+        return bool(cells) and all(as_switch(cell) is not None for cell in cells)
+    if keyword(title) == "together":
+        return any(as_switch(cell) is None and as_whole(cell) not in (0, 1) for cell in cells)
+    # A "Qty" of 1d4 and "Hit points" of 7 (2d6) are for the game master to read.
+    held = {*kinds(fields.get(title))}
+    numbers = is_reworded(head(typed)) and int in held and str not in held
+    return numbers and any(as_whole(cell) is None for cell in cells)
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
-from buckler.core.encounter import Encounter
+from buckler.core.encounter import Encounter, is_plainly_party
 from buckler.core.fields import REQUIRED, known_part, switch, without_period
 from buckler.core.game import Game
-from buckler.core.words import hint, keyword, printable, quote
+from buckler.core.words import NONE, hint, keyword, printable, quote
 from buckler.errors import BadInput, Problem, Problems
 from buckler.files import yaml_text
 from buckler.files.disk import Say, as_text, read_bytes, warn, write_whole
@@ -66,10 +67,28 @@ def build(
             encounter = encounter.with_party_sides(given["party_sides"])
     problems += _besides(later, sheets, kept)
     problems.refuse()
+    _say_alike(encounter.sides, say)
+    if at_table and not part:
+        encounter = _with_players(encounter, say)
     if encounter.pending and not at_table:
         say("An attack waits in it, which only the table can take up. It was left out.")
         return replace(encounter, pending=None, typed=(), ask=False)
     return encounter
+
+
+def _say_alike(sides: Sequence[str], say: Say) -> None:
+    for one, other in permutations(sides, 2):
+        if f"{keyword(one)}s" == keyword(other):
+            say(f"{quote(one)} and {quote(other)} are two sides, which fight each other.")
+
+
+def _with_players(encounter: Encounter, say: Say) -> Encounter:
+    """The table needs the players' side, though the file may spell it in its own way."""
+    theirs = [side for side in encounter.sides if is_plainly_party(side)]
+    if encounter.party_sides is not None or encounter.players_sides or not theirs:
+        return encounter
+    say(f"The side {quote(theirs[0])} was taken for the players’.")
+    return encounter.with_party_sides(theirs[:1])
 
 
 def _house_rules(game: Game, own: object, over: Rules, problems: Problems) -> dict[str, Any]:
@@ -121,7 +140,12 @@ def _besides(problems: Problems, sheets: Sequence[object], kept: list[int]) -> I
             match problem.path:
                 case ("combatants", int(place), *rest):
                     problem = problem._replace(path=("combatants", kept[place], *rest))
-            yield problem
+            # With every sheet left out, a hint has nobody to offer, though the file has some.
+            yield (
+                problem
+                if kept
+                else problem._replace(message=problem.message.removesuffix(f" {NONE}"))
+            )
 
 
 def loads(
@@ -204,4 +228,7 @@ def located(file: str | None, lines: yaml_text.Lines) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput.of(map(locate, error.problems)) from None
+        placed = list(map(locate, error.problems))
+        if lines:
+            placed.sort(key=lambda problem: problem.line or 0)
+        raise BadInput.of(placed) from None

@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from buckler.core.encounter import Encounter
+from buckler.core.encounter import Encounter, may_be_party
 from buckler.core.fields import REQUIRED, as_whole, split
 from buckler.core.game import Game
-from buckler.core.words import quote
+from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, FieldPath, Problem, Problems
-from buckler.files.blocks import Block, read_blocks
+from buckler.files.blocks import Block, has_header, read_blocks
 from buckler.files.columns import PASSED_OVER, games_shown, keep, kinds, read_header, required
 from buckler.files.disk import Say, as_text, warn
 from buckler.files.encounters import Rules, build, loads, located, naming
@@ -25,9 +25,8 @@ from buckler.files.workbook import is_workbook
 from buckler.games import PLAIN_ROSTER, find_game
 
 _LIKELY_ROLLED = 10
-_ENCOUNTER = re.compile(
-    r"""(?im)(^[ \t]*+|[{,]\s*+)["']?combatants["']?[ \t]*+:\s*+(#.*+\s*+)*+(-\s|[\[{&]|\w++:\s)"""
-)
+_FEW = 3
+_KEY_OF_AN_ENCOUNTER = re.compile(r"""(?im)(^|[{,])[ \t]*+["']?(system|combatants)["']?[ \t]*+:""")
 _OF_THE_FIGHT = ("party_sides", "together", "rules", "turn")
 _INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
 _EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
@@ -55,7 +54,7 @@ def read_roster(
     if isinstance(data, str) or not is_workbook(data):
         with located(name, {}):
             data = as_text(data, told)
-        if _ENCOUNTER.search(data):  # saved as .txt, say
+        if _KEY_OF_AN_ENCOUNTER.search(data) and not has_header(data):  # saved as .txt, say
             return loads(data, rules, name=name, say=say, part=part, at_table=at_table)
     with located(name, {}):
         blocks, guess = read_blocks(data, told), None
@@ -93,13 +92,16 @@ class _Reader:
 
     def read(self, blocks: list[Block], exported: bool) -> dict[str, Any]:
         own: dict[str, str | None] = {}
-        for block in blocks:
-            optional = ["side"] if self._side else []
-            columns = read_header(block.header, self._game, self._say, self._problems, optional)
+        for block, side in zip(blocks, self._usual_sides(blocks), strict=True):
+            optional = ["side"] if side else []
+            columns = read_header(
+                block.header, block.rows, self._game, self._say, self._problems, optional
+            )
             given = {column.path[0] for column in columns if column.path}
-            usual = {} if "side" in given or not self._side else {"side": self._side}
+            usual = {} if "side" in given or not side else {"side": side}
             if usual:
-                self._say(f"It has no column of sides, so its rows are on {quote(self._side)}.")
+                what = f"The tab {quote(block.header.tab)}" if block.header.tab else "It"
+                self._say(f"{what} has no column of sides, so its rows are on {quote(side)}.")
             for row in block.rows:
                 place = ("combatants", len(self._sheets))
                 self._unread |= {(*place, f) for f in required(self._game) if f not in given}
@@ -115,19 +117,42 @@ class _Reader:
         for field in _switches_or_numbers(self._game):
             with self._problems.noting():
                 _settle_ones(field, self._sheets, self._rows, exported)
+        self._say_kept(own)
+        if not exported:
+            self._say_if_rolled()
+        return {"system": self._game.name, "combatants": self._sheets, **self._whole}
+
+    def _usual_sides(self, blocks: list[Block]) -> list[str | None]:
+        """Each block's side, if it has no such column. A tab's name may tell it."""
+        tabs, side = [block.header.tab for block in blocks], self._side
+        if side and any(keyword(tab) == keyword(side) for tab in tabs):
+            return [*tabs]
+        if side and not may_be_party(side):
+            return [tab if may_be_party(tab) else side for tab in tabs]
+        return [side] * len(blocks)
+
+    def _say_kept(self, own: dict[str, str | None]) -> None:
+        """Tell of the user's own columns. Each comes with the field that it may be meant for."""
+        plain = [title for title, akin in own.items() if not akin]
+        if len(plain) > _FEW:
+            self._say(
+                f"These columns are no fields, and were kept in the notes: {', '.join(plain)}."
+            )
+            own = {title: akin for title, akin in own.items() if akin}
         for title, akin in own.items():
             advice = f" If it is {quote(akin)}, call it that." if akin else ""
             self._say(
                 f"The column {title} is no field of a sheet, so it was kept in the notes.{advice}"
             )
+
+    def _say_if_rolled(self) -> None:
         bonus = max(as_whole(sheet.get("initiative")) or 0 for sheet in self._sheets)
         totals = any("initiative_total" in sheet for sheet in self._sheets)
-        if bonus >= _LIKELY_ROLLED and not exported and not totals:
+        if bonus >= _LIKELY_ROLLED and not totals:
             self._say(
                 f"Initiative, up to {bonus}, was read as a bonus to the roll. "
                 "If it is what was rolled, call the column 'initiative total'."
             )
-        return {"system": self._game.name, "combatants": self._sheets, **self._whole}
 
     def _without_the_fights(self, sheet: dict[str, Any], row: Row) -> dict[str, Any]:
         """Take out the fields that ride on a row, but are the whole fight's."""

@@ -20,17 +20,20 @@ _SYNONYMS = {
     "hit_points": "hp", "armor_type": "armor", "armor_worn": "armor",
 }  # fmt: skip
 _BONUS, _ROLLED = {"bonus", "mod", "modifier"}, {"roll", "rolled", "total", "result"}
-# These are within a letter or so of a field, and lists of creatures do use them.
+_MAY_BE_COUNT = {"#", "no", "number", "num", "amount", "number_appearing"}
+# These are much like a field, and lists of creatures do use them.
 _REAL_WORDS = {
     "attack", "bode", "coven", "county", "court", "creator", "estate", "fame", "feature", "flee",
-    "game", "hide", "hover", "lover", "mark", "mass", "mount", "nodes", "range", "ranger", "ride",
-    "roles", "rule", "runes", "same", "site", "size", "stage", "stat", "states", "stats", "tame",
-    "task", "tide", "timer", "trails", "trials", "votes", "wide",
+    "game", "hide", "hover", "in_hand", "lover", "mark", "masks", "mass", "mast", "mount", "musk",
+    "nodes", "range", "ranger", "ride", "roles", "rule", "runes", "same", "site", "size", "stage",
+    "stat", "states", "stats", "tame", "task", "tide", "timer", "trails", "trials", "votes", "wide",
 }  # fmt: skip
 
 
 def head(title: str) -> str:
     """The field that a title starts with, in its one spelling."""
+    if initiative_is(unabridged := keyword(title[:LONGEST].replace(".", " "))) and "." in title:
+        return unabridged  # The periods of "Init. mod." start no part of a field.
     return keyword(title[:LONGEST].partition(".")[0].rstrip(" :*?"))
 
 
@@ -90,6 +93,11 @@ def stands_for(typed: str, fields: Mapping[str, Any]) -> str | None:
     return initiative_is(typed)
 
 
+def is_reworded(typed: str) -> bool:
+    """Whether a title stands for its field only by a guess at other words, as "Qty" does."""
+    return typed in _SYNONYMS or typed.startswith("max")
+
+
 def slip_for(typed: str, names: Collection[str]) -> str | None:
     """The name that a title misspells, or follows with a remark that may change its meaning."""
     for name in names if len(typed) > 3 and typed not in _REAL_WORDS else ():
@@ -103,6 +111,12 @@ def slip_for(typed: str, names: Collection[str]) -> str | None:
 
 def akin_to(typed: str, fields: Mapping[str, Any], absent: Collection[str]) -> str | None:
     """The column that a title of the user's own might yet be meant for."""
+    if typed in _MAY_BE_COUNT and "count" in absent:
+        return "count"
+    if typed.startswith("current_") and ("state", left := typed.partition("_")[2]) in _parts(
+        fields
+    ):
+        return f"state.{left}"
     named = (name for name in absent if name in _words(typed) or name in (f"{typed}s", f"{typed}d"))
-    parts = (f"{group}.{part}" for group, part in _parts(fields) if part == typed)
+    parts = (f"{group}.{name}" for group, name in _parts(fields) if name == typed)
     return next(named, None) or next(parts, None)

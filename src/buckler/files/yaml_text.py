@@ -28,10 +28,9 @@ _NOTHING_OR_A_NAME = ("Null", "NULL")
 _MERGE = "<<"
 _NAMES = (("name",), ("side",))
 _NOTES = {"notes", "note"}
-_OWN_NAMES = {"name", "mask"}
+_OWN_NAMES = {"name", "side", "mask", "own_conditions"}
 _NAMING = {
-    *_OWN_NAMES, "side", "weapon", "weapons", "defense", "target", "turn", "who", "whose",
-    "grabbed_by",
+    *_OWN_NAMES, "weapon", "weapons", "defense", "target", "turn", "who", "whose", "grabbed_by",
 }  # fmt: skip
 # What follows a # that may be text, as far as the line's end or a comment that is plainly one.
 _AFTER_HASH = re.compile(r"[ \t]*+(#(?:[^\s#]| \d++[ \t]*+\r?$)(?:(?! #[\s#])[^\r\n])*)", re.M)
@@ -87,6 +86,7 @@ class _Builder:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = 0
         self._deepest = 0
+        self._after_key = 0
 
     def document(self) -> tuple[Any, Lines]:
         documents: list[Any] = []
@@ -138,16 +138,22 @@ class _Builder:
     def _uncut(self, text: str, event: Any, path: FieldPath) -> str:
         """To YAML a # starts a comment, but whoever types `Guard #2` or `#boss` means text."""
         field = next((part for part in reversed(path) if isinstance(part, str)), "")
-        cut = field in _NOTES | _NAMING and _AFTER_HASH.match(self._text, event.end_mark.index)
+        start, line = event.end_mark.index, event.end_mark.line + 1
+        if not text and field in _NOTES:
+            # The parser puts an empty value where the next token is, which is past the comment.
+            start, line = self._text.find(":", self._after_key) + 1, self._lines[path]
+        cut = field in _NOTES | _NAMING and _AFTER_HASH.match(self._text, start)
         if not cut:
             return text
-        end, line = cut[1].strip(), event.end_mark.line + 1
+        end = cut[1].strip()
         whole = f"{text} {end}".strip()
         if field in _NOTES or _LABEL.fullmatch(end):
             self._say(f"Line {line} was read as {quote(whole)}. For a comment, write ## instead.")
             return whole
         quoted = quote(f'"{whole}"')
-        if end[1].isdigit():
+        if end.endswith(("}", "]")):  # It took a bracket along, and the parser will say so.
+            return text
+        if end[1].isdigit() and field != "own_conditions":
             advice = f"Write {quoted} to keep it as text, or ## for a comment."
             self._problems.append(
                 Problem(f"To YAML, # starts a comment. {advice}", path, line=line)
@@ -186,7 +192,7 @@ class _Builder:
                 advice = "If it is text, put it in quotes."
                 raise BadInput(f"A key must be a plain word. {advice}", *path, line=line)
             inner = (*path, keyword(printable(event.value[: limits.NAME_LENGTH])))
-            self._lines[inner] = line
+            self._lines[inner], self._after_key = line, event.end_mark.index
             value = next(self._stream)
             if braces and ":" not in self._text[event.end_mark.index : value.start_mark.index]:
                 keys_alone.append((event.value, inner, line))

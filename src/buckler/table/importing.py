@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from buckler.core.encounter import USUAL_PARTY, Encounter
+from buckler.core.encounter import Encounter, may_be_party
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import under
 from buckler.files.disk import Say
@@ -15,11 +15,6 @@ from buckler.table.scene import Member, Scene
 
 if TYPE_CHECKING:
     from buckler.table.library import Library
-
-_OTHER_PARTIES = (
-    "adventurers", "adventurer", "adventuring_party", "characters", "player_characters", "player",
-    "pc", "hero",
-)  # fmt: skip
 
 
 class Import:
@@ -47,7 +42,7 @@ class Import:
         if encounter.players_sides or encounter.party_sides is not None:
             return encounter.players_sides
         for side in encounter.sides:
-            if keyword(side).removeprefix("the_") in (*USUAL_PARTY, *_OTHER_PARTIES):
+            if may_be_party(side):
                 self._say(f"The side {quote(side)} was taken for the players’.")
                 return [side]
         self._say("No side is called party, so all are creatures. For a party, give its side.")

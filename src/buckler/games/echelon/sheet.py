@@ -140,16 +140,20 @@ def _layer(value: object) -> Suit | str:
     if isinstance(value, Mapping | Suit):
         return Suit.read(value)
     if isinstance(value, str) and not re.search(r"\d", value):
-        return _OUTFITS.get(keyword(value)) or _suit_called(value)
+        return _layer_called(value)
     return _pool(value)
 
 
-def _suit_called(text: str) -> Suit:
+def _layer_called(text: str) -> Suit | str:
     """As in "full chainmail". Where no coverage is named, it is standard."""
-    words = re.sub(r"[()]", " ", keyword(text).replace("_", " ")).split()
-    words = [word for word in words if word not in ("armor", "suit", "of", "coverage")]
+    words = re.sub(r"[()]", " ", keyword(without_period(text)).replace("_", " ")).split()
+    words = [word for word in words if word not in ("armor", "mail", "suit", "of", "coverage")]
+    if outfit := _OUTFITS.get("_".join(words)):
+        return outfit
     coverage = next((word for word in words if word in (*get_args(Coverage), *_COVERAGES)), None)
     material = "_".join(word for word in words if word != coverage)
+    if coverage and not material:
+        raise BadInput(f"{quote(text)} is a coverage. Add a material, as in '{coverage} leather'.")
     if material not in (*get_args(Material), *_MATERIALS):
         raise BadInput(
             f"Expected dice such as 2d12, or a material with any coverage, not {quote(text)}. "

@@ -138,6 +138,11 @@ def _armor(value: object) -> Armor | str:
     if isinstance(value, Mapping | Armor):
         return Armor.read(value)
     value = without_period(value)
+    if (
+        isinstance(value, str)
+        and (grade := keyword(value).removesuffix("_armor")) in catalogue.ARMOR
+    ):
+        return grade
     return "none" if as_switch(value) is False else choose(value, catalogue.ARMOR, "armor")
 
 
