@@ -55,6 +55,7 @@ def test_the_input_is_never_replaced(run, command, link):
         (CASES / "rosters" / "roster.ods").read_bytes(),
         b"creature,side,count\nwolf,pack,3\n",
         '"body.core","name","side"\r\n3,"A","x"\r\n'.encode("utf-8-sig"),
+        '"No.","Name","Side","success"\r\n1,"A","x",3\r\n'.encode("utf-8-sig"),
         b"<!doctype html><title>My campaign</title>",
         b'<?xml version="1.0"?><svg><title>A map</title></svg>',
         b"\x89PNG\r\n a portrait",

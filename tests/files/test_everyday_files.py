@@ -144,6 +144,13 @@ def test_the_library_takes_a_tab_for_the_party(tab, party, tmp_path):
         ]
 
 
+@pytest.mark.parametrize("name", ["beasts.yaml", "beasts.txt"])
+def test_an_encounter_file_of_monsters_needs_no_sides_for_the_library(name):
+    with pytest.warns(buckler.ReadingWarning, match="It gives no sides"):
+        found = read_file(f"{HEAD}- name: Newt\n- creature: wolf".encode(), name, side="foes")
+    assert [who.side for who in found.combatants] == ["foes", "foes"]
+
+
 def test_a_namesake_is_told_with_the_other_problems_in_the_order_of_the_file():
     text = HEAD + "- {name: A, side: x, melee: 9}\n- {name: A, side: x, state: {stamina: 9}}\n"
     assert [(p.line, p.field) for p in problems(text + "rules: {base_dc: high}")] == [

@@ -27,10 +27,11 @@ class Result(NamedTuple):
 
 REPORT = Result("a balance report", rb"(?s)\A\s*<!doctype html>.{0,2000}: balance report</title>")
 CHART = Result("a chart of Buckler's", rb"(?s)\A(\x89PNG|<\?xml).{0,2000}Buckler chart")
-# A varied path comes first and a measure later, quoted as no spreadsheet would save them.
+# A varied path comes first and a measure later, and no title is a roster's.
 SWEEP_CSV = Result(
     "a sweep's CSV",
-    rb'\A\xef\xbb\xbf"([^".]|"")*+\.[^\r\n]*,"((hit|survive|score|win)\.|success")[^\r\n]*\r\n',
+    rb'\A\xef\xbb\xbf(?![^\r\n]*"(?i:name|side|creature)")'
+    rb'"([^".]|"")*+\.[^"][^\r\n]*,"((hit|survive|score|win)\.|success")[^\r\n]*\r\n',
 )
 
 

@@ -29,11 +29,12 @@ def build(
     say: Say = warn,
     part: bool = False,
     at_table: bool = False,
+    side: str | None = None,
 ) -> Encounter:
     """An encounter from plain data shaped like a file. `rules` override its house rules.
 
     A `part` may name combatants that `Encounter.with_others` has yet to bring. An attack that
-    waits is kept only `at_table`.
+    waits is kept only `at_table`. `side` is for a list in which nobody has one.
     """
     if data is None:
         raise BadInput("It is empty. `buckler examples duel` prints one to start from.")
@@ -48,6 +49,8 @@ def build(
     if not isinstance(sheets, list | tuple) or not sheets:
         problems.append(Problem("List at least one combatant here.", ("combatants",)))
         sheets = []
+    if side:
+        sheets = _on_a_side(sheets, side, say)
     if game is None:
         raise BadInput.of(problems)
     house = _house_rules(game, given.get("rules"), rules, problems)
@@ -74,6 +77,13 @@ def build(
         say("An attack waits in it, which only the table can take up. It was left out.")
         return replace(encounter, pending=None, typed=(), ask=False)
     return encounter
+
+
+def _on_a_side(sheets: Sequence[Any], side: str, say: Say) -> Sequence[Any]:
+    if not all(isinstance(s, Mapping) and "side" not in map(keyword, map(str, s)) for s in sheets):
+        return sheets
+    say(f"It gives no sides, so its combatants are on {quote(side)}.")
+    return [{**sheet, "side": side} for sheet in sheets]
 
 
 def _say_alike(sides: Sequence[str], say: Say) -> None:
@@ -156,6 +166,7 @@ def loads(
     say: Say = warn,
     part: bool = False,
     at_table: bool = False,
+    side: str | None = None,
 ) -> Encounter:
     """An encounter from YAML or JSON. Errors give the line, and `name` as the file."""
     lines: yaml_text.Lines = {}
@@ -164,7 +175,7 @@ def loads(
         with problems.noting():
             data, found = yaml_text.parse(as_text(text, say), say, problems)
             lines |= found
-            encounter = build(data, rules, say=say, part=part, at_table=at_table)
+            encounter = build(data, rules, say=say, part=part, at_table=at_table, side=side)
         problems.refuse()
         return encounter
 

@@ -23,13 +23,13 @@ def read_file(
 ) -> Encounter:
     """An encounter file or a roster that was uploaded to the table.
 
-    `system` is a roster's game, where its header doesn't show it, and `side` its side where it has
-    no such column. `say` is given each remark on how the file was read.
+    `system` is a roster's game, where its header doesn't show it, and `side` is for a list that
+    gives none. `say` is given each remark on how the file was read.
     """
     name = printable(name)
     if is_roster(name) or is_workbook(data):
         return read_roster(data, system, rules, name=name, say=say, at_table=True, side=side)
-    return loads(data, rules, name=name, say=say, at_table=True)
+    return loads(data, rules, name=name, say=say, at_table=True, side=side)
 
 
 def read_part(

@@ -55,7 +55,7 @@ def read_roster(
         with located(name, {}):
             data = as_text(data, told)
         if _KEY_OF_AN_ENCOUNTER.search(data) and not has_header(data):  # saved as .txt, say
-            return loads(data, rules, name=name, say=say, part=part, at_table=at_table)
+            return loads(data, rules, name=name, say=say, part=part, at_table=at_table, side=side)
     with located(name, {}):
         blocks, guess = read_blocks(data, told), None
         shown = {game.name: ""} if game else games_shown([block.header for block in blocks])
