@@ -61,7 +61,7 @@ def test_the_input_is_never_replaced(run, command, link):
         b"\x89PNG\r\n a portrait",
         b"Session notes",
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_any_other_kind_of_file_is_kept(run, command, content):
     OUT.write_bytes(content)
