@@ -92,6 +92,29 @@ def test_a_public_note_with_a_secret_name_waits_for_the_game_masters_word(crypt,
     assert crypt.seen.log[0].text == text
 
 
+@pytest.mark.parametrize(
+    ("name", "side", "telling", "harmless"),
+    [
+        ("Wolf", "foes", "Wolves howl", "A foe howls"),
+        ("Harpy", "foes", "Harpies circle", "A harp plays"),
+        ("Lizardman", "foes", "Tracks of lizardmen", "Tracks of men"),
+        ("Orc Chief", "foes", "The orc grins", "An orchard"),
+        ("The dire wolf", "foes", "A wolf howls", "The road is dire"),
+        ("Zoë", "foes", "Zoe waves", "A zone"),
+        ("Ares", "vampires", "A vampire!", "You are cold"),
+    ],
+)
+def test_a_secret_name_is_known_however_it_is_written(table, name, side, telling, harmless):
+    fight = playing(table, ANA, {"name": name, "side": side})
+    for text in (telling, harmless):
+        fight.do("note", text=text, public=True)
+    fight.do("mask", who=name, **{"as": "Shape"})
+    assert [news.text for news in fight.seen.log if news.kind == "note"] == [harmless]
+    with pytest.raises(BadInput, match="gives away"):
+        fight.do("note", text=telling, public=True)
+    fight.do("note", text=harmless, public=True)
+
+
 def test_a_sheet_brings_no_condition_that_undoes_its_mask(table, crypt):
     orlok = WOLF | {"name": "Orlok", "mask": "Monk", "own_conditions": ["Orlok’s thirst", "Tall"]}
     crypt.do("add", sheet=orlok)

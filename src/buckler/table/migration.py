@@ -15,9 +15,9 @@ from buckler.core.words import keyword
 from buckler.errors import BadInput
 from buckler.games import find_game
 from buckler.table.identity import new_identity
+from buckler.table.mentions import found_in
 from buckler.table.migration_log import in_words
 from buckler.table.schema import TABLES, packed, unpacked
-from buckler.table.secret_names import found_in
 
 Data = dict[str, Any]
 _NEW_COLUMNS = (

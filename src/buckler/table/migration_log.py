@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from buckler.core.words import keyword
-from buckler.table.secret_names import found_in
+from buckler.table.mentions import found_in
 
 Data = dict[str, Any]
 _ATTACKS = ("hit", "miss", "declared", "rolled")

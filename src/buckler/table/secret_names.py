@@ -1,6 +1,5 @@
 """Finding secret names in the game master's own words, which reach the players just as typed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -10,41 +9,23 @@ from buckler.core.words import keyword, quote
 from buckler.errors import BadInput
 from buckler.table.faces import cast_of
 from buckler.table.log import Line, Said, Words
+from buckler.table.mentions import found_in, with_short_forms, with_singulars
 from buckler.table.scene import Member, Scene
-
-# Chinese and Japanese put no space around a name, so only these letters can go on with one.
-_LETTER = r"[0-9a-z\u00c0-\u052f]"
-_TELLING_WORD = re.compile(r"[^\W\d_]{4,}")
-
-
-def _ways_to_name(name: str) -> list[str]:
-    """Count Orlok may be called just Orlok."""
-    return [name, *(word for word in _TELLING_WORD.findall(name) if word[0].isupper())]
 
 
 def _names(member: Member) -> Iterator[str]:
-    yield from (*_ways_to_name(member.name), member.kind, member.who.side)
+    yield from (*with_short_forms(member.name), member.kind, *with_singulars(member.who.side))
     yield from (weapon for weapon in member.who.fighter.weapon_names if weapon != UNARMED)
-
-
-def found_in(text: str, names: Iterable[str]) -> list[str]:
-    """Those that stand in it as whole words, in the plural too."""
-    plain = keyword(text)
-    return [
-        name
-        for name in names
-        if keyword(name) in plain
-        and re.search(f"(?<!{_LETTER}){re.escape(keyword(name))}(e?s)?(?!{_LETTER})", plain)
-    ]
 
 
 def secret_names(scene: Scene) -> dict[str, Member]:
     """Each name of a combatant, a side or a weapon that no face shows, and one who has it."""
-    cast, shown = cast_of(scene), [scene.masked_side()]
+    cast, shown = cast_of(scene), with_singulars(scene.masked_side())
     for member in scene.members:
         if face := cast.get(member.id):
             weapons = filter(None, map(face.weapon, member.who.fighter.weapon_names))
-            shown += [*_ways_to_name(face.name), scene.goes_by(member), face.side, *weapons]
+            shown += [*with_short_forms(face.name), scene.goes_by(member)]
+            shown += [*with_singulars(face.side), *weapons]
     known = set(map(keyword, shown))
     return {n: m for m in reversed(scene.members) for n in _names(m) if keyword(n) not in known}
 
@@ -95,7 +76,8 @@ def bound(scene: Scene, words: Words) -> Words:
         if member.id not in scene.hidden and member.id not in scene.masks:
             for name in _names(member):
                 bearers[keyword(name)][member.id] = None
-    bearers.pop(scene.masked_side(), None)
+    for name in with_singulars(scene.masked_side()):
+        bearers.pop(name, None)
 
     def named(text: str) -> tuple[tuple[int, ...], ...]:
         return tuple(dict.fromkeys(tuple(bearers[name]) for name in found_in(text, bearers)))
