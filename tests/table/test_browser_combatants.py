@@ -23,6 +23,7 @@ def test_a_removed_weapon_leaves_nothing_to_a_new_one_and_a_renamed_one_keeps_al
     fight = fight_of(served, "maul", "sword", state={"integrity": {"maul": 0, "sword": 1}})
     desk = editing(visit, fight, "Mara")
     desk.fill(Weapon="Heirloom")
+    desk.dialog.get_by_label("The same weapon").last.check()
     desk.dialog.get_by_role("button", name="Remove this row").first.click()
     desk.click("Add a weapon")
     desk.press("knife")
@@ -32,6 +33,25 @@ def test_a_removed_weapon_leaves_nothing_to_a_new_one_and_a_renamed_one_keeps_al
     mara = fight.who("Mara")
     assert mara["sheet"]["weapons"] == [{"name": "Heirloom", "parry": True}, {"name": "knife"}]
     assert mara["state"] == {"integrity": {"Heirloom": 1}}
+
+
+def test_typing_over_a_weapons_name_asks_whether_it_is_the_same_weapon(served, visit):
+    fight = fight_of(served, "axe", "maul", state={"integrity": {"maul": 0}})
+    desk = editing(visit, fight, "Mara")
+    new = desk.dialog.get_by_role("radio", name="A new weapon")
+    desk.fill(Weapon="dagger")
+    expect(new).to_have_count(0)
+    desk.fill(Weapon="knife")
+    desk.click("Save")
+    assert fight.get()["revision"] == 0
+    new.check()
+    desk.dialog.get_by_role("button", name="Remove this row").first.click()
+    fight.do("note", text="From another tab")
+    desk.catch_up()
+    expect(desk.dialog.locator(".preview")).to_contain_text("knife: 1 hand, 1 wound")
+    save_twice(desk)
+    mara = fight.who("Mara")
+    assert (mara["sheet"]["weapons"], mara["state"]) == ([{"name": "knife"}], {})
 
 
 def test_a_change_to_a_weapon_follows_its_renaming_in_another_tab(served, visit):

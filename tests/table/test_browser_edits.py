@@ -123,6 +123,7 @@ def test_the_weapon_in_hand_is_renamed_though_a_defense_names_it_with_a_comma(se
     fight = served.create(encounter={"system": "echelon", "combatants": sheet | {"tier": 3}})
     desk = editing(visit, fight, "X")
     desk.fill(Weapon="axe, new")
+    desk.dialog.get_by_label("The same weapon").check()
     expect(desk.dialog.locator(".preview dl")).to_contain_text("axe, new")
     desk.click("Save")
     saved = fight.who("X")["sheet"]["tactics"]

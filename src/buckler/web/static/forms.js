@@ -23,7 +23,7 @@ function numberRows(form) {
 function sent(field) {
   if (field.matches(".faces")) return facesOf(field).filter(Boolean).join(" ");
   if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
-  return ["checkbox", "radio"].includes(field.type) && !field.checked ? "" : field.value.trim();
+  return field.type === "checkbox" && !field.checked ? "" : field.value.trim();
 }
 
 export function read(form) {
@@ -32,6 +32,7 @@ export function read(form) {
   for (const field of form.elements) {
     const name = field.name || field.dataset.ifBlank;
     if (!name || field.matches(":disabled, [data-unsent], [data-face]")) continue;
+    if (field.type === "radio" && !field.checked) continue;
     // A group that applies is sent even when empty, so that the server asks for what it lacks.
     const value = field.dataset.ifBlank ? Object.create(null) : sent(field);
     if (value === "" && !field.matches("[data-gap]")) continue;
@@ -126,10 +127,20 @@ export function showRefusal(source, refusal) {
   fields[0]?.select?.();
 }
 
-// Show the fields that apply only while another is blank.
+// Another spelling is no new name, and one from the catalogue simply replaces another.
+function isRenamed({ value, defaultValue, list }) {
+  const names = [value, defaultValue].map((name) => name.trim().toLowerCase());
+  const isListed = (name) => [...list.options].some((option) => option.value === name);
+  return Boolean(names[0]) && names[0] !== names[1] && !names.every(isListed);
+}
+
+// Show the fields that apply only while another is blank, or while a row's name is typed over.
 export function reveal(area) {
   for (const group of area.querySelectorAll("[data-if-blank]")) {
     group.hidden = group.disabled = group.form.elements[group.dataset.ifBlank].value !== "";
+  }
+  for (const group of area.querySelectorAll("[data-if-renamed]")) {
+    group.hidden = group.disabled = !isRenamed(group.closest(".row").querySelector("[list]"));
   }
 }
 

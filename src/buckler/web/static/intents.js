@@ -16,7 +16,7 @@ export function intend(source, meaning, job) {
   const meant = JSON.stringify(meaning);
   if (underWay.has(meant)) return;
   if (isSending() && isStalled()) {
-    return toast("That was not done, since the last thing is still being sent.", "unused");
+    return toast("That was not done, since the thing before it had not got through.", "unused");
   }
   underWay.add(meant);
   enqueue(async () => {
