@@ -28,6 +28,11 @@ def test_a_mask_is_given_and_a_note_that_would_undo_it_waits_for_a_tick(served, 
     expect(desk.dialog).to_contain_text("says 'Raider', which gives away Raider")
     expect(watcher.locator("main")).not_to_contain_text("raider", ignore_case=True)
     anyway.check()
+    desk.fill(Note="The raider laughs at the axe")
+    desk.click("Add the note")
+    expect(anyway).not_to_be_checked()
+    expect(watcher.locator("main")).not_to_contain_text("raider", ignore_case=True)
+    anyway.check()
     desk.click("Add the note")
     expect(watcher.locator("main")).to_contain_text("The raider laughs")
 

@@ -47,7 +47,7 @@ def test_a_mask_leaves_no_name_side_or_weapon_even_where_numbers_are_shown(table
     crypt.do("note", text="Rain falls", public=True)
     mask(crypt, "Ghoul 1")
     (entry,) = mask(crypt, "Ghoul 2")
-    assert "Ghoul fever would give it away" in entry.lines[0].text
+    assert "Ghoul fever would give a secret away" in entry.lines[0].text
     crypt.do("declare", attacker="Ghoul 2", defender="Ana")
     assert ana.view.choice.prompt == "Shape 2 attacks Ana"
     assert "ghoul" not in (crypt.seen.model_dump_json() + ana.view.model_dump_json()).lower()
@@ -122,6 +122,17 @@ def test_a_sheet_brings_no_condition_that_undoes_its_mask(table, crypt):
     assert "holds a secret name" in str(playing(table, ANA, orlok, start=False).log)
     with pytest.raises(BadInput, match="needs a name"):
         crypt.do("mask", who="Orlok", side="pilgrims")
+
+
+def test_a_sheet_brings_no_condition_that_names_somebody_hidden(table):
+    fight = playing(table, ANA, WOLF | {"hidden": True})
+    fight.do("condition", who="Ana", name="Wolf bane", anyway=True)
+    fight.do("edit", who="Ana", sheet=ANA | {"own_conditions": ["Wolf bane"]})
+    fight.do("add", sheet=ANA | {"name": "Bo", "own_conditions": ["Wolf fear"]})
+    fight.do("add", sheet=ANA | {"name": "Cy"})
+    fight.do("edit", who="Cy", sheet=ANA | {"name": "Cy", "own_conditions": ["Wolf bite", "Tall"]})
+    shown = [[each.name for each in who.glance.conditions] for who in fight.seen.combatants]
+    assert shown == [["Wolf bane"], [], ["Tall"]]
 
 
 def test_a_name_that_the_players_can_see_anyway_is_no_secret(crypt):

@@ -52,7 +52,7 @@ def telling(member: Member, names: Collection[str]) -> list[OwnCondition]:
 def hushed(
     scene: Scene, bearers: Iterable[Member], names: Collection[str]
 ) -> tuple[Scene, tuple[Line, ...]]:
-    """With their conditions hidden where those would give a mask away, and a line for each."""
+    """With their conditions hidden where those would give a secret away, and a line for each."""
     lines = []
     for member in bearers:
         if told := telling(member, names):
@@ -62,7 +62,8 @@ def hushed(
             )
             scene = scene.with_members(replace(member, own_conditions=tuple(kept)))
             lines += [
-                f"{member.name}’s {c.name} would give it away, and is now hidden" for c in told
+                f"{member.name}’s {c.name} would give a secret away, and is now hidden"
+                for c in told
             ]
     return scene, tuple(Line(text=text) for text in lines)
 

@@ -121,15 +121,19 @@ class Add(SceneAction):
             for who, name in zip(described(scene, sheet), names, strict=True):
                 scene = scene.joined_by(who, self.hidden, name=name)
                 scene = scene.with_members(replace(scene.members[-1], copy_of=kind))
-        scene, lines = _masks_kept(scene, scene.members[known:])
+        scene, lines = _secrets_kept(scene, scene.members[known:])
         scene, (first, *rest) = welcomed(scene, known, random, self.faces)
         return Played(scene, (first.model_copy(update={"lines": (*first.lines, *lines)}), *rest))
 
 
-def _masks_kept(scene: Scene, members: Sequence[Member]) -> tuple[Scene, tuple[Line, ...]]:
-    """A sheet may bring a mask, together with conditions whose words would undo it."""
-    masked = [member for member in members if member.id in scene.masks and member.own_conditions]
-    return secret_names.hushed(scene, masked, secret_names.secret_names(scene) if masked else ())
+def _secrets_kept(scene: Scene, members: Sequence[Member]) -> tuple[Scene, tuple[Line, ...]]:
+    """A sheet may bring conditions whose words would give away its own mask, or somebody else."""
+    read = [
+        member
+        for member in members
+        if member.own_conditions and (member.id in scene.masks or member.id not in scene.hidden)
+    ]
+    return secret_names.hushed(scene, read, secret_names.secret_names(scene) if read else ())
 
 
 class Edit(SceneAction):
@@ -153,8 +157,8 @@ class Edit(SceneAction):
         if "hidden" in sheet.model_fields_set:
             scene = scene.hiding(member, sheet.hidden)
         lines = tuple(Line(text=text, about=about) for text in arms.told())
-        if sheet.model_fields_set & {"mask", "own_conditions"}:
-            scene, hushed = _masks_kept(scene, [member])
+        if "mask" in sheet.model_fields_set or member.own_conditions != old.own_conditions:
+            scene, hushed = _secrets_kept(scene, [member])
             lines += hushed
         lines += changes(member.id, old.who, member.who)
         text = f"{old.name}’s sheet is changed" + f" to {member.name}" * (member.name != old.name)

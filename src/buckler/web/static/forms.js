@@ -182,13 +182,24 @@ function spread(first) {
   }
 }
 
+// Leave to show a secret name was given for the words as they stood.
+function askAgain(changed) {
+  const leave = changed.form.elements.anyway;
+  if (!leave?.checked || leave === changed || changed.type !== "text") return;
+  leave.checked = false;
+  touch(leave);
+}
+
 // This comes before any listener that reads the form.
 addEventListener(
   "input",
   ({ target }) => {
     if (target.matches("[data-face]")) spread(target);
     else touch(target);
-    if (target.form) reveal(target.form);
+    if (target.form) {
+      reveal(target.form);
+      askAgain(target);
+    }
     mend(target);
   },
   { capture: true },
