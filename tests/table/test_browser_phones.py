@@ -120,3 +120,16 @@ def test_a_double_tap_that_the_browser_does_not_count_applies_once(fight, visit)
         desk.page.locator("#next").evaluate(tap, at)
         desk.settle()
         assert fight.get()["turn"] == turn
+
+
+def test_no_other_foe_stands_in_for_a_target_that_has_gone(fight, visit):
+    phone = Phone(visit, fight.seat("Mara"))
+    target = phone.move.get_by_label("Target")
+    target.select_option("Wolf 2")
+    fight.do("mask", who="Wolf 2", **{"as": "Hound"})
+    expect(target).to_contain_text("Hound")
+    phone.press(phone.button("Attack"))
+    assert fight.get()["waiting"] is None
+    target.select_option("Hound")
+    phone.press(phone.button("Attack"))
+    assert fight.get()["waiting"]["defender"] == "Wolf 2"

@@ -58,7 +58,9 @@ export function restore(area) {
     for (const field of form.querySelectorAll(FIELDS)) {
       const key = keyOf(field);
       const choices = field.options ?? (field.type === "radio" && radios(field));
-      if (choices && ![...choices].some(({ value }) => value === edits.get(key))) edits.delete(key);
+      const gone = choices && ![...choices].some(({ value }) => value === edits.get(key));
+      // A required choice, such as a target, is left empty, so that no other stands in unnoticed.
+      if (gone && !field.required) edits.delete(key);
       show(field, edits.get(key));
     }
   }
