@@ -2,7 +2,7 @@
 
 Studying the fight afresh under every other value of every ruling would take longer than the rest
 of the report. So each value gets a quick look, with no new study, and only those that seem to
-matter most are measured in full. The look has dice of its own, so that its luck in picking them
+matter most get a study of their own. The look has dice of its own, so that its luck in picking them
 doesn't inflate their figures.
 """
 
@@ -168,8 +168,8 @@ def tell(found: Effects) -> Section:
     about = (
         "Where the authors are silent, a house rule's value is our own ruling. Each one that this "
         "encounter leaves as we set it was given a quick look at its nearest other values. Those "
-        "that seemed to matter most were then measured like the fight itself, on the same dice. "
-        "Each change applies to every side."
+        "that seemed to matter most were then studied and played out, on the same dice as the "
+        "verdict. Each change applies to every side."
     )
     table = TableFigure(
         title=f"How {found.side} fares with one ruling changed",

@@ -30,6 +30,7 @@ from buckler.lab.upgrades import Plan, Upgrades
 
 BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow
 UPGRADE_STATES = 1_000_000
+_RULING_EFFORT = 0.6
 
 
 @dataclass(frozen=True)
@@ -190,7 +191,9 @@ def study(
     done.update(zip(jobs, gather(executor, list(jobs.values()), progress, watch), strict=True))
     picked = trial.likeliest([done["look", number] for number in range(len(trial.looks))])
     later = progress and (lambda count, _: progress(len(jobs) + count, len(jobs) + len(picked)))
-    measured = gather(executor, [partial(weigh, one.encounter) for one in picked], later)
+    # Where play is learned, more work would narrow these errors little, and take long.
+    gauge = replace(weigh, fights=now.sampled.fights // 4, effort=_RULING_EFFORT) if like else weigh
+    measured = gather(executor, [partial(gauge, one.encounter) for one in picked], later)
 
     plays = {way: done.get(way, now) for way in ways}
     if plays and all(way in done for way in ways):

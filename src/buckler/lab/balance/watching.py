@@ -18,7 +18,7 @@ from buckler.errors import TooLarge
 from buckler.lab.outlook import SEED
 from buckler.lab.pool import Progress
 
-ATTACKS = 4_000
+ATTACKS = 3_000
 """How many are watched, on all sides together."""
 _MOST_FIGHTS = 1_000
 ANY_ATTACK = "any attack"
