@@ -3,7 +3,7 @@ import os
 import platform
 import sys
 
-PARTS = ("engines", "released", "best", "play", "scale", "lab", "table", "seats", "advice")
+PARTS = ("engines", "released", "best", "play", "trust", "scale", "lab", "table", "seats", "advice")
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

@@ -1,20 +1,23 @@
 """How well learned best play wins, and how true its estimates are, on fights it wasn't tuned on."""
 
 import sys
+from itertools import permutations
+from pathlib import Path
 from unittest.mock import patch
 
 import buckler
-from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
+from benchmarks.random_fights import random_fight, score, with_tactics
 from benchmarks.timing import by_habit, line
 from buckler import limits
 from buckler.engine import scores
 
 FIGHTS = 50_000
+CASES = Path(__file__).parent.parent / "tests" / "cases" / "figures"
 
 
 def main(first=1_000):
     _examples()
-    _against_habits(range(first, first + 30))
+    _hard_cases()
     _against_exact(range(first, first + 30))
     _estimates(range(first, first + 30))
 
@@ -31,21 +34,34 @@ def _examples():
         ("skirmish", "party", {"defense": "best", "attack": "best"}),
         ("ambush", "party", {"defense": "best", "attack": "best"}),
     ):
-        data = buckler.loads(by_habit(name))
-        rate = _play(with_tactics(data.written(), side, **tactics)).rates["party"].rate
-        line(f"{name}, {side}: {tactics}", f"the party wins {rate:.1%}")
+        data = buckler.loads(by_habit(name), {"past_floor": "wounds"})
+        wins = _wins(_play(with_tactics(data.written(), side, **tactics)))
+        line(f"{name}, {side}: {tactics}", f"the party wins {wins}")
+    line("simulate skirmish", f"the party wins {_wins(_play(buckler.load('skirmish'), 100_000))}")
 
 
-def _against_habits(seeds):
-    gains = []
-    for seed in seeds:
-        data = random_fight(seed)
-        habits = ["greedy", *LISTS[data["system"]]]
-        rival = max(habits, key=lambda h: score(_play(with_tactics(data, defense=h), 10_000)))
-        theirs, ours = (score(_play(with_tactics(data, defense=d))) for d in (rival, "best"))
-        gains.append(100 * (ours - theirs))
-        print(f"  fight {seed}: {ours:.1%} against {theirs:.1%} by {rival}", file=sys.stderr)
-    line(f"{len(gains)} random fights, best defense less the best habit", _spread(gains))
+def _hard_cases():
+    for name, count in (("underdogs", 3), ("underdogs", 4), ("mirror", 6)):
+        data = buckler.load(CASES / f"{name}.yaml", {"past_floor": "wounds"}).written()
+        data["combatants"] = [sheet | {"count": count} for sheet in data["combatants"]]
+        greedy, best = (_play(with_tactics(data, defense=d)) for d in ("greedy", "best"))
+        line(f"{name}, {count} a side", f"{_wins(best)}, or {_wins(greedy)} by greedy")
+    data = buckler.load(CASES / "dragon-order.yaml").playing_best("heroes").written()
+    *heroes, dragon = data["combatants"]
+    for order in permutations(heroes):
+        listed = data | {"combatants": [*order, dragon]}
+        best, greedy = (
+            _play(with_tactics(listed, "dragon", defense=d)) for d in ("best", "greedy")
+        )
+        told = f"{_wins(best, 'heroes')}, or {_wins(greedy, 'heroes')} if the dragon is greedy"
+        line(", ".join(sheet["name"] for sheet in order), told)
+    with patch.multiple(limits, SOLVE_STATES=3_000_000, SOLVE_MOVES=60_000_000):
+        exact = buckler.solve(buckler.build(data), "tactics")
+    line("  solved, with the limits raised", f"{exact.win['heroes']:.1%}")
+
+
+def _wins(simulation, side="party"):
+    return f"{simulation.rates[side].rate:.1%} ±{100 * simulation.rates[side].margin:.1f}"
 
 
 def _against_exact(seeds):

@@ -3,7 +3,8 @@
 Each fight is simulated as a user would. Its interval is then held against the mean of two more
 studies, from other seeds and, where the rules ignore it, in another order within each side. Last,
 the party plays each plain habit against the very same foes. The best of those is picked on one set
-of dice and measured on another, so that a lucky one can't win.
+of dice and measured on another, so that a lucky one can't win. It is measured beside best play on
+common dice, with the luck of the rolls taken out.
 """
 
 import math
@@ -12,7 +13,7 @@ from random import Random
 from statistics import mean, median
 
 import buckler
-from benchmarks.random_fights import LISTS, ranked_fight, score
+from benchmarks.random_fights import LISTS, ranked_fight
 from benchmarks.timing import line
 from buckler.engine import best
 from buckler.engine.estimates import policy
@@ -20,7 +21,7 @@ from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.study import Study
 from buckler.engine.policies.habits import Fallback
 
-FIGHTS, SCOUTING, OTHERS = 4_000, 400, 2
+FIGHTS, SCOUTING, COMPARED, OTHERS = 4_000, 400, 1_000, 2
 NOISE = 3
 """Standard errors. Chance alone passes that once in 740 fights."""
 
@@ -39,19 +40,17 @@ def _trial(seed):
     fight = buckler.build(data)
     played = buckler.simulate(fight, FIGHTS, 1, threads=1)
     rate, others = played.rates["party"], mean(_other(data, n) for n in range(1, OTHERS + 1))
-    habit, theirs = _best_habit(fight)
-    ours = score(played)
-    error = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs)) / FIGHTS)
-    held, beaten = rate.low <= others <= rate.high, ours < theirs - NOISE * error
+    habit, gain, error = _against_habits(fight)
+    held, beaten = rate.low <= others <= rate.high, gain < -NOISE * error
     print(
         f"  fight {seed}: wins {rate.rate:.1%} ±{rate.margin:.1%}, others {others:.1%}; "
-        f"scores {ours:.1%}, and {theirs:.1%} by {','.join(habit)}"
+        f"{100 * gain:+.2f} ±{200 * error:.2f} points over {','.join(habit)}"
         + " OUTSIDE" * (not held)
         + " BEATEN" * beaten,
         file=sys.stderr,
         flush=True,
     )
-    return held, 100 * rate.margin, 100 * (ours - theirs), beaten
+    return held, 100 * rate.margin, 100 * gain, beaten
 
 
 def _other(data, number):
@@ -66,16 +65,19 @@ def _other(data, number):
     return buckler.simulate(fight, FIGHTS, seed, like=learned, effort=0).rates["party"].rate
 
 
-def _best_habit(fight):
+def _against_habits(fight):
+    """The best habit, what best play gains over it, and the standard error of that."""
     learned = best.work_out(fight)
     if not isinstance(learned, policy.Policy):  # it was solved, and the foes need a study
         learned = policy.learn(fight, None, 1.0)
     player = learned.player(fight)
 
-    def scored(habit, fights, seed):
-        player.fallbacks = {**learned.fallbacks, "party": Fallback(habit, attack=True)}
-        return float(player.endings([fight], range(fights), seed).scores[:, 0].mean())
+    def scores(play, habit, fights, seed):
+        fallback = {"party": Fallback(habit, attack=True)} if habit else {}
+        player.fallbacks = {**learned.fallbacks, **fallback}
+        return play([fight], range(fights), seed).scores[:, 0]
 
     habits = [("greedy",), *map(tuple, LISTS[fight.game.name])]
-    habit = max(habits, key=lambda each: scored(each, SCOUTING, 2))
-    return habit, scored(habit, FIGHTS, 3)
+    habit = max(habits, key=lambda each: scores(player.endings, each, SCOUTING, 20).mean())
+    gains = scores(player.check, None, COMPARED, 30) - scores(player.check, habit, COMPARED, 30)
+    return habit, float(gains.mean()), float(gains.std()) / math.sqrt(COMPARED)

@@ -36,10 +36,11 @@ def test_a_duel_past_a_limit_is_refused(limit, monkeypatch):
         buckler.solve(twentyfour({"weapons": "sword"}, {"weapons": "axe"}))
 
 
-@pytest.mark.parametrize("seed", range(0, 40, 3))
+@pytest.mark.parametrize("seed", range(1, 28, 2))  # odd seeds are of the 24-System
 def test_a_duels_merged_states_give_what_the_whole_graph_does(seed, monkeypatch):
     data = random_fight(seed, small=True)
     duel = buckler.build(data | {"combatants": [data["combatants"][n] for n in (0, -1)]})
+    assert solve_graph.is_duel(duel)
     merged = [buckler.solve(duel, defense) for defense in ("best", "tactics")]
     monkeypatch.setattr(solve_graph, "is_duel", lambda position: False)
     for defense, found in zip(("best", "tactics"), merged, strict=True):
@@ -57,15 +58,18 @@ def test_exact_play_wins_as_the_solver_says_and_no_habit_wins_more(seed):
 
 
 @pytest.mark.parametrize(
-    ("seed", "tactics"), [(0, BEST), (1, {"defense": "best"}), (3, BEST), (4, {"defense": "best"})]
+    ("seed", "tactics"),
+    [(16, BEST), (19, {"defense": "best"}), (3, BEST), (4, {"defense": "best"})],
 )
 def test_learned_play_comes_within_a_point_of_exact(seed, tactics, learning):
-    encounter = with_tactics(random_fight(seed, small=True), **tactics)
-    played = buckler.simulate(encounter, 100_000, 1)
-    assert not played.exact_play
-    assert score(played) == pytest.approx(
-        buckler.solve(encounter, "tactics").score["party"], abs=0.01
+    data = random_fight(seed, small=True)
+    encounter = with_tactics(data, **tactics)
+    greedy, exact = (
+        buckler.solve(e, "tactics").score["party"] for e in (buckler.build(data), encounter)
     )
+    played = buckler.simulate(encounter, 100_000, 1)
+    assert not played.exact_play and greedy < exact - 0.04
+    assert score(played) == pytest.approx(exact, abs=0.01)
 
 
 @pytest.mark.parametrize("quick", [True, False])
@@ -99,6 +103,7 @@ def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
         buckler.simulate(with_tactics(wolves, defense=d), 5_000, 1) for d in ("greedy", "best")
     )
     assert careful.toll["party"]["down"] < 0.8 * greedy.toll["party"]["down"]
+    assert careful.toll["party"]["maimed"] < 0.8 * greedy.toll["party"]["maimed"]
 
 
 @pytest.mark.parametrize("weight", [-30.0, 30.0, float("nan")])

@@ -23,7 +23,9 @@ from buckler.errors import TooLarge
 
 _QUICK_STATES = 60_000
 _HOPELESS = 1e10  # the product of the states that each combatant has shown in a small try
-_FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 3_000_000, 700_000, 700_000
+_FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 2_000_000, 700_000, 700_000
+# Of a whole fight's study. Advice needs less, as fights played out then correct its estimate.
+_FIRST_SHARE, _LATER_SHARE = 0.6, 0.2
 _FEWEST_CHECKS, _MOST_CHECKS = 16, 4_000
 # What a studied estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
 _STUDIED_ERROR = 0.03
@@ -152,7 +154,8 @@ class Scorer:
             weights = self._study[1].weights if self._study else Weights(self._seed)
             self._study, self._studied, self.policy = (key, Study(first, weights)), False, None
         study, anew = self._study[1], not self._studied
-        work = _FIRST_WORK if quick else policy.usual_work(first) // (1 if anew else 4)
+        share = _FIRST_SHARE if anew else _LATER_SHARE
+        work = _FIRST_WORK if quick else int(share * policy.usual_work(first))
         try:
             self.policy = policy.train(study, positions, work, self._seed, progress, anew=anew)
         finally:  # `progress` may have stopped it in the middle of a trial
