@@ -67,7 +67,9 @@ class Outlook:
     @property
     def toll_basis(self) -> str:
         estimated = ", best play estimated" * (not self.sampled.exact_play)
-        return f"Sampled: {self.sampled.fights:,} simulated fights{estimated}"
+        kept = [side for side, its in self.sampled.play.items() if its.habit_kept]
+        habits = f", a plain habit kept for {' and '.join(kept)}" * bool(kept)
+        return f"Sampled: {self.sampled.fights:,} simulated fights{estimated}{habits}"
 
     @property
     def assumes(self) -> str:

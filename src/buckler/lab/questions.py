@@ -11,7 +11,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import joined, keyed, split, whole
 from buckler.core.sheet import BEST, GREEDY, kind_of
-from buckler.core.words import choose, keyword, plain
+from buckler.core.words import choose, counted, keyword, plain
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.odds import odds
 from buckler.engine.exact.solve import solve
@@ -261,7 +261,9 @@ class AskSimulate(SweepQuestion):
         counts = sorted({row["fights"] for row in rows if "fights" in row})
         fights = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
         play = ", best play estimated" * any(row.get("exact_play") is False for row in rows)
-        return f"Sampled: {fights} fights a cell, seed {self.seed}{play}"
+        kept = sum(any(its["habit_kept"] for its in row.get("play", {}).values()) for row in rows)
+        habits = f", a plain habit kept in {counted(kept, 'cell')}" * bool(kept)
+        return f"Sampled: {fights} fights a cell, seed {self.seed}{play}{habits}"
 
 
 def question(
