@@ -6,6 +6,7 @@ import sys
 PARTS = ("engines", "released", "best", "play", "trust", "scale", "lab", "table", "seats", "advice")
 
 if __name__ == "__main__":
+    os.environ["BUCKLER_STUDIES"] = "off"  # or only the first run would study
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for part in sys.argv[1:] or PARTS:
         print(f"\n== {part}", flush=True)

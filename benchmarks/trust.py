@@ -1,8 +1,10 @@
 """Whether best play beats every plain habit, and whether its intervals hold, on random fights.
 
-Each fight is simulated as a user would. Its interval is then held against the mean of two more
-studies, from other seeds and, where the rules ignore it, in another order within each side. Last,
-the party plays each plain habit against the very same foes. The best of those is picked on one set
+Each fight is simulated as a user would. The interval of the party's score is then held against the
+mean of two more studies, from other seeds and, where the rules ignore it, in another order within
+each side.
+
+Last, the party plays each plain habit against the very same foes. The best is picked on one set
 of dice and measured on another, so that a lucky one can't win. It is measured beside best play on
 common dice, with the luck of the rolls taken out.
 """
@@ -20,8 +22,9 @@ from buckler.engine.estimates import policy
 from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.study import Study
 from buckler.engine.policies.habits import Fallback
+from buckler.lab.outlook import Outlook
 
-FIGHTS, SCOUTING, COMPARED, OTHERS = 4_000, 400, 1_000, 2
+FIGHTS, SCOUTING, COMPARED, OTHERS = 10_000, 400, 1_000, 2
 NOISE = 3
 """Standard errors. Chance alone passes that once in 740 fights."""
 
@@ -38,31 +41,32 @@ def main(first=5_000, count=200):
 def _trial(seed):
     data = ranked_fight(seed)
     fight = buckler.build(data)
-    played = buckler.simulate(fight, FIGHTS, 1, threads=1)
-    rate, others = played.rates["party"], mean(_other(data, n) for n in range(1, OTHERS + 1))
+    ours = Outlook(None, buckler.simulate(fight, FIGHTS, seed, threads=1)).score("party")
+    others = mean(_other(data, 100 * seed + 10 * n) for n in range(OTHERS))
     habit, gain, error = _against_habits(fight)
-    held, beaten = rate.low <= others <= rate.high, gain < -NOISE * error
+    held, beaten = abs(ours.value - others) <= ours.error, gain < -NOISE * error
     print(
-        f"  fight {seed}: wins {rate.rate:.1%} ±{rate.margin:.1%}, others {others:.1%}; "
+        f"  fight {seed}: {ours}, others {others:.1%}; "
         f"{100 * gain:+.2f} ±{200 * error:.2f} points over {','.join(habit)}"
         + " OUTSIDE" * (not held)
         + " BEATEN" * beaten,
         file=sys.stderr,
         flush=True,
     )
-    return held, 100 * rate.margin, 100 * gain, beaten
+    return held, 100 * ours.error, 100 * gain, beaten
 
 
-def _other(data, number):
-    """The party's wins after another study."""
+def _other(data, seed):
+    """The party's score after another study, with the luck of the rolls taken out."""
     sheets = list(data["combatants"])
     by_place = any(sheet.get("tactics", {}).get("target") == "first" for sheet in sheets)
     if not by_place and data.get("rules", {}).get("initiative") != "listed":
-        Random(number).shuffle(sheets)
+        Random(seed).shuffle(sheets)
         sheets.sort(key=lambda sheet: sheet["side"] != "party")  # as F1 gives ties to the first
-    fight, seed = buckler.build(data | {"combatants": sheets}), 100 * number
-    learned = policy.train(Study(fight, Weights(seed)), [fight], policy.usual_work(fight), seed)
-    return buckler.simulate(fight, FIGHTS, seed, like=learned, effort=0).rates["party"].rate
+    fight = buckler.build(data | {"combatants": sheets})
+    study = Study(fight, Weights(seed))
+    policy.train(study, [fight], policy.usual_work(fight), seed)
+    return float(study.check([fight], range(2 * COMPARED), seed + 5).scores[:, 0].mean())
 
 
 def _against_habits(fight):

@@ -1,4 +1,5 @@
 import json
+import os
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +9,8 @@ from buckler.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A study that was kept from another run would leave the learning untested.
+os.environ["BUCKLER_STUDIES"] = "off"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -181,3 +181,9 @@ def test_a_coverage_alone_is_asked_for_its_material():
 
 def test_a_grade_of_armor_with_the_word():
     assert sheets("name,side,armor\nA,x,Heavy Armour")[0]["armor"] == "heavy"
+
+
+def test_the_problems_of_one_state_come_at_once():
+    state = "{stamina: 9, wounds: {head: 99}, weapon: axe, integrity: {shield: 1}}"
+    found = problems(f"{HEAD}- {{name: A, side: x, state: {state}}}")
+    assert [problem.path[3] for problem in found] == ["stamina", "wounds", "weapon", "integrity"]

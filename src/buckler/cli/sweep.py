@@ -118,6 +118,9 @@ def _show(page: Page, view: "View", show: str | None, written: list[str]) -> Non
     table = view.table(show)
     page.say(table.title, "bold")
     page.say(f"{table.basis}. {table.note}".strip())
+    if assumes := dict.fromkeys(row["assumes"] for row in view.rows if "assumes" in row):
+        first, *others = assumes
+        page.say(printable(first) + " Other cells differ, as --json shows." * bool(others))
     page.table(table.columns, table.rows)
     for path in written:
         page.say(f"Wrote {printable(path)}.")

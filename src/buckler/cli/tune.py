@@ -5,7 +5,7 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
-from buckler.core.words import counted, percent
+from buckler.core.words import counted, percent, printable
 
 
 def tune(
@@ -71,3 +71,5 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
             if (f := one.fight)
         ],
     )
+    if found.in_force.fight:
+        page.say(printable(found.in_force.fight.assumes))

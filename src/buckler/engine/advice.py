@@ -10,7 +10,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.exchange import aimed, in_the_open, read_orders
 from buckler.core.game import AnyAttack
 from buckler.core.position import Position
-from buckler.engine import assumptions
+from buckler.engine import assumptions, study_cache
 from buckler.engine.estimates.choice_kernel import CARE, DOUBT
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import settle_seed
@@ -144,9 +144,14 @@ def advise(
     **orders: object,
 ) -> FightAdvice:
     """One choice, valued over the whole fight. See `Adviser.advise`."""
-    return Adviser(seed).advise(
-        encounter, attacker, defender, quick=False, progress=progress, **orders
-    )
+    adviser = Adviser(seed)
+
+    def ask() -> FightAdvice:
+        return adviser.advise(
+            encounter, attacker, defender, quick=False, progress=progress, **orders
+        )
+
+    return study_cache.remembered(encounter, ("advice", attacker, defender, seed, orders), ask)
 
 
 def _at_attack(position: Position, attacker: int) -> Position:

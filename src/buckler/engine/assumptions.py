@@ -12,7 +12,7 @@ _TARGETS = {
     "focus": "on the weakest",
     "weakest": "on the weakest",
     "first": "on the first listed",
-    "random": "on anyone",
+    "random": "at random",
 }
 _MOST_TOLD = 2
 _KEPT = "as learned play did no better"
@@ -45,7 +45,7 @@ def play_of(
         fallback = (fallbacks or {}).get(side, Fallback())
         if able:
             found[side] = SidePlay(
-                _either((_attack(who, best, fallback) for who in able), "attacks"),
+                _attacks([_attack(who, best, fallback) for who in able]),
                 _either(
                     (_defense(who, best, fallback, all_defend_best) for who in able), "defenses"
                 ),
@@ -55,15 +55,26 @@ def play_of(
     return found
 
 
-def _attack(who: Combatant, best: str, fallback: Fallback) -> str:
+def _attacks(made: list[tuple[str, str]]) -> str:
+    """Those who make alike attacks are told together, whomever they aim at."""
+    aims: dict[str, dict[str, None]] = {}
+    for kind, whom in made:
+        aims.setdefault(kind, {})[whom] = None
+    return _either(
+        (f"{kind} {' or '.join(whom)}".strip() for kind, whom in aims.items()), "attacks"
+    )
+
+
+def _attack(who: Combatant, best: str, fallback: Fallback) -> tuple[str, str]:
+    """What it makes, and at whom."""
     fighter, target = who.fighter, who.sheet.tactics.target
     if fighter.attacks_best:
-        usual = f"{fighter.usual_attacks} {_TARGETS['focus']} ({_KEPT})"
-        return usual if fallback.attack else f"{best} attacks"
+        usual = fighter.usual_attacks, f"{_TARGETS['focus']} ({_KEPT})"
+        return usual if fallback.attack else (f"{best} attacks", "")
     if not fighter.will_attack(who.state):
-        return "no attacks"
+        return "no attacks", ""
     whom = _TARGETS[target] if isinstance(target, str) else "on named targets"
-    return f"{fighter.usual_attacks} {whom}"
+    return fighter.usual_attacks, whom
 
 
 def _defense(who: Combatant, best: str, fallback: Fallback, all_best: bool) -> str:

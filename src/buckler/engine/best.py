@@ -6,7 +6,7 @@ from dataclasses import replace
 from buckler import limits
 from buckler.core import machine
 from buckler.core.position import Position
-from buckler.engine import assumptions
+from buckler.engine import assumptions, study_cache
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
@@ -39,7 +39,10 @@ def work_out(
     if len(position.sides) == 2:
         with suppress(TooLarge):
             return Route(position, int(limits.PLAY_STATES * effort))
-    found = policy.learn(position, like, effort, progress)
+    asked = policy.SEED, effort, like and like.fingerprint()
+    found = study_cache.remembered(
+        position, asked, lambda: policy.learn(position, like, effort, progress)
+    )
     if not like and effort == 1:
         _learned[position] = found
         for older in list(_learned)[:-_KEPT]:

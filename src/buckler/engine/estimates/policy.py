@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from threading import Event
 
 import numpy as np
@@ -48,6 +49,10 @@ class Policy:
     """For each side where a plain habit did as well or better, and is played instead."""
     doubt: float
     """How far its chances may lie from the mean of other studies', 19 times in 20, at even odds."""
+
+    def fingerprint(self) -> str:
+        """The same for policies from which a study would go on alike."""
+        return f"{sha256(self.weights.array.data).hexdigest()} {self.doubt}"
 
     def player(self, position: Position) -> Study:
         """To play by it, on one thread."""

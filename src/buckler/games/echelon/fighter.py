@@ -9,7 +9,7 @@ from buckler.core.dice import Pool, parse, show
 from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable, by_parts
 from buckler.core.memo import cached
 from buckler.core.words import counted
-from buckler.errors import BadInput
+from buckler.errors import BadInput, Problems
 from buckler.games.echelon import armor, weapons
 from buckler.games.echelon.contest import Blow, PoolRoll, Result, Settled, attacker_wins, settle
 from buckler.games.echelon.rules import EchelonRules
@@ -60,12 +60,14 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
     _difference = staticmethod(sub)
 
     def read_state(self, given: EchelonState) -> State:
-        values = []
+        values, problems = [], Problems()
         for field, full in (("hp", self.max_hp), ("active_defenses", self.uses)):
             value = getattr(given, field)
-            if value is not None and value > full:
-                raise BadInput(f"{value} is more than this combatant's full {full}.", field)
+            with problems.noting(field):
+                if value is not None and value > full:
+                    raise BadInput(f"{value} is more than this combatant's full {full}.")
             values.append(full if value is None else value)
+        problems.refuse()
         return State(values[0], values[1], given.unaware, given.helpless)
 
     def write_state(self, state: State) -> dict[str, Any]:

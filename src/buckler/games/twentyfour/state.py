@@ -6,7 +6,7 @@ from buckler.core.fields import keyed
 from buckler.core.memo import recent
 from buckler.core.sheet import UNARMED
 from buckler.core.words import choose, keyword, plain
-from buckler.errors import BadInput, under
+from buckler.errors import BadInput, Problems, under
 from buckler.games.twentyfour import body, limbs
 from buckler.games.twentyfour.body import LIMBS, PLACES, Tracks
 from buckler.games.twentyfour.build import Build, Gear
@@ -40,12 +40,17 @@ def tiredness(stamina: int) -> int:
 def read(build: Build, given: TwentyFourState) -> State:
     full, floor = build.sheet.stamina, build.rules.stamina_floor
     stamina = full if given.stamina is None else given.stamina
-    if not floor <= stamina <= full:
-        raise BadInput(
-            f"{stamina} is outside this combatant's range, {floor} to {full}.", "stamina"
-        )
-    wounds, status = _read_wounds(build, given), _read_status(build, given)
-    integrity = _read_integrity(build, given, status.cover)
+    problems = Problems()
+    with problems.noting("stamina"):
+        if not floor <= stamina <= full:
+            raise BadInput(f"{stamina} is outside this combatant's range, {floor} to {full}.")
+    with problems.noting():
+        wounds = _read_wounds(build, given)
+    with problems.noting():
+        status = _read_status(build, given)
+    with problems.noting():
+        integrity = _read_integrity(build, given, given.cover or build.sheet.cover)
+    Problems(dict.fromkeys(problems)).refuse()  # The status reads the integrities too.
     gear = tuple(map(integrity.get, build.items, build.gear))
     jobs = _read_limbs(build, given, wounds, status)
     return State(stamina, wounds, gear, jobs, status)

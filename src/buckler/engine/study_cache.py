@@ -1,0 +1,86 @@
+"""Studies kept in the cache folder, so that the same question needs no study a second time.
+
+A study depends only on its fight and on the code, so a file is named by a hash of those. It starts
+with a hash of its own content, and one that is missing or damaged only costs the time to study.
+"""
+
+import hashlib
+import inspect
+import json
+import os
+import pickle
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+from platformdirs import user_cache_path
+
+from buckler import limits
+from buckler.core.encounter import Encounter
+from buckler.core.position import Position
+
+T = TypeVar("T")
+VARIABLE, OFF = "BUCKLER_STUDIES", "off"
+_PACKAGE = Path(__file__).parents[1]
+_SUFFIX = ".study"
+_WORTH_KEEPING = 0.2  # seconds of work: quicker answers would only fill the folder
+_DIGEST = hashlib.sha256().digest_size
+
+
+def remembered(position: Position, question: object, study: Callable[[], T]) -> T:
+    """What `study` gave before for this fight and this question, or else what it gives now.
+
+    `question` is plain data, and has all else that the answer depends on.
+    """
+    file = _file(position, question)
+    if file is None:
+        return study()
+    with suppress(OSError):
+        content = file.read_bytes()
+        if content[:_DIGEST] == hashlib.sha256(content[_DIGEST:]).digest():
+            file.touch()
+            return cast(T, pickle.loads(content[_DIGEST:]))
+    began, found = time.process_time(), study()
+    if time.process_time() - began < _WORTH_KEEPING:
+        return found
+    content = pickle.dumps(found)
+    with suppress(OSError):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.write_bytes(hashlib.sha256(content).digest() + content)
+        _make_room(file.parent)
+    return found
+
+
+def _file(position: Position, question: object) -> Path | None:
+    folder = os.environ.get(VARIABLE) or user_cache_path("buckler") / "studies"
+    code = _code(type(position.combatants[0].fighter)) if position.combatants else None
+    if folder == OFF or code is None or not isinstance(position, Encounter):
+        return None
+    settings = {name: value for name, value in vars(limits).items() if name.isupper()}
+    asked = json.dumps([code, settings, position.written(), question], default=repr)
+    return Path(folder, hashlib.sha256(asked.encode()).hexdigest() + _SUFFIX)
+
+
+@cache
+def _code(fighter: type) -> str | None:
+    """A hash of the engine and the game's rules. None for a game whose source can't be read."""
+    try:
+        home = Path(inspect.getfile(fighter))
+        top = home.parents[fighter.__module__.count(".") - 1]
+        game = top.rglob("*.py") if "." in fighter.__module__ else [home]
+        files = sorted({*_PACKAGE.rglob("*.py"), *game})
+        return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+    except (OSError, TypeError):
+        return None
+
+
+def _make_room(folder: Path) -> None:
+    """Delete those that were used longest ago."""
+    files, size = {file: file.stat() for file in folder.glob(f"*{_SUFFIX}")}, 0
+    for file in sorted(files, key=lambda file: -files[file].st_mtime_ns):
+        size += files[file].st_size
+        if size > limits.STUDY_CACHE_BYTES:
+            file.unlink(missing_ok=True)
