@@ -46,5 +46,6 @@ DUEL_PAIRS = 22_000_000
 STUDY_WORK = 40_000_000
 STUDY_BYTES = 150_000_000  # of states that one thread remembers, before it starts afresh
 STUDY_CACHE_BYTES = 300_000_000
+STUDY_MATCHUPS = 1_000  # unlike attackers who play best, times their unlike enemies
 STUDY_FIGHTS = 150_000
 PLAY_STATES = 200_000  # up to this, best play in simulated and narrated fights is exact

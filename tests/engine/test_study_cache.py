@@ -47,3 +47,15 @@ def test_the_folder_is_bounded_and_need_not_be_writable(studies, tmp_path, monke
     (tmp_path / "file").touch()
     monkeypatch.setenv(study_cache.VARIABLE, str(tmp_path / "file" / "studies"))
     assert study_cache.remembered(fight, 0, lambda: "new") == "new"
+
+
+def test_copies_written_one_by_one_do_not_take_a_counted_sheets_study(studies):
+    counted = buckler.apply(buckler.load("pack", {"initiative": "listed"}), buckler.Start())[0]
+    last = counted.combatants[-1]
+    counted = counted.with_combatants(last.with_state(last.state._replace(stamina=0)))
+    written = buckler.loads(buckler.dumps(counted))
+    assert written.written() == counted.written()
+    assert [study_cache.remembered(e, (), lambda e=e: id(e)) for e in (counted, written)] == [
+        id(counted),
+        id(written),
+    ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import CASES, by_habit, twentyfour
+from support import CASES, by_habit, echelon, twentyfour
 
 import buckler
 from benchmarks.random_fights import score, with_tactics
@@ -170,3 +170,39 @@ def test_a_fight_with_endless_states_is_studied_within_a_gigabyte():
     )
     command = [sys.executable, "-c", script, FIGURES / "hundreds.yaml"]
     assert int(subprocess.run(command, capture_output=True, check=True).stdout) < 1_000_000
+
+
+def test_estimated_advice_is_not_cut_short_by_max_rounds(underdogs):
+    usual = buckler.Adviser().standing(underdogs, quick=True)
+    assert buckler.Adviser().standing(underdogs.with_rules({"max_rounds": 2}), quick=True) == usual
+
+
+def test_under_a_short_limit_best_attacks_lose_to_no_habit_and_are_not_called_exact(monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 4_000_000)
+    hero = {"tier": 3, "hp": 5, "weapons": ["sword", {"name": "sling", "dice": "d6"}]}
+    plain = echelon(hero, {"hp": 4, "weapons": ["sword"]}, max_rounds=2)
+    chosen = plain.playing_best("red")
+    habit, found = (score(buckler.simulate(e, 20_000, 1), "red") for e in (plain, chosen))
+    assert found > habit - 0.01
+    assert buckler.fit(chosen, "A.hp=5", "red", win=0.5).chance.error
+
+
+def test_varying_one_of_a_kind_leaves_them_one_roll():
+    archer = {"hp": 1, "weapons": ["bow"]}
+    fight = replace(
+        echelon(archer | {"attacks": 3}, archer | {"count": 3, "tier": 1}), together=True
+    )
+    same = buckler.fit(fight, "B 1.hp=1", "red", win=0.5).chance.value
+    assert same == pytest.approx(buckler.solve(fight, "tactics").win["red"], abs=1e-9)
+
+
+def test_a_bow_is_not_said_to_make_full_attacks():
+    archer = {"weapons": ["bow"], "tactics": {"attack": "full"}}
+    assert buckler.simulate(twentyfour(archer, {}), 1).play["red"].attack.startswith("plain")
+
+
+def test_too_many_unlike_attackers_are_refused_before_any_study():
+    sheets = [{"name": f"W{n}", "side": "ab"[n % 2], "hp": 1 + n} for n in range(50)]
+    crowd = echelon(*sheets).playing_best("all")
+    with pytest.raises(buckler.TooLarge, match="1,000 match-ups"):
+        buckler.simulate(crowd, 1)

@@ -201,8 +201,13 @@ class Encounter(Position):
             if [(c.name, c.state, c.fled) for c in group] == as_listed:
                 sheets.append(group[0].as_listed())
             else:
-                sheets += [combatant.written() for combatant in group]
+                sheets += map(self.own_sheet, group)
         return sheets
+
+    def own_sheet(self, who: Combatant) -> dict[str, Any]:
+        """One combatant's. Where a kind shares a roll, a copy of a counted sheet keeps its kind."""
+        shares = self.together and who.sheet.count > 1
+        return ({"copy_of": who.sheet.name} if shares else {}) | who.written()
 
     def written(self, attack: bool = False) -> dict[str, Any]:
         """The plain data of an encounter file, with or without an `attack` that is under way."""

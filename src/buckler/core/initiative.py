@@ -25,7 +25,7 @@ def sources(position: Position, opening: bool) -> list[Source]:
     for n, (who, group) in enumerate(zip(position.combatants, groups, strict=True)):
         if not who.fled:
             first.setdefault(group, n)
-            if opening and who.sheet.initiative_total is not None:
+            if opening and who.sheet.initiative_total is not None and not who.is_out:
                 set_rolls.setdefault(group, who.sheet.initiative_total - who.sheet.initiative)
     found = []
     for who, group in zip(position.combatants, groups, strict=True):

@@ -13,11 +13,14 @@ from buckler.engine.estimates.study import Study
 from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.policies import habits
 from buckler.engine.policies.habits import Fallback
+from buckler.engine.sampling.runs import Run
+from buckler.engine.sampling.simulate_kernel import ENDINGS
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
 _KEPT = 3
+_WALKS, _MOST_UNFINISHED = 4_000, 0.005
 _learned: dict[Position, Policy] = {}
 
 
@@ -38,7 +41,9 @@ def work_out(
         return replace(like, doubt=policy.rough_doubt(position))
     if len(position.sides) == 2:
         with suppress(TooLarge):
-            return Route(position, int(limits.PLAY_STATES * effort))
+            route = Route(position, int(limits.PLAY_STATES * effort))
+            if not _runs_out_of_rounds(route, position):
+                return route
     asked = policy.SEED, effort, like and like.fingerprint()
     found = study_cache.remembered(
         position, asked, lambda: policy.learn(position, like, effort, progress)
@@ -48,6 +53,15 @@ def work_out(
         for older in list(_learned)[:-_KEPT]:
             _learned.pop(older, None)
     return found
+
+
+def _runs_out_of_rounds(route: Route, position: Position) -> bool:
+    """Solved play knows nothing of `max_rounds`, and may lose to a habit where that often falls."""
+    run = Run(position, policy.SEED)
+    route.prepare(run)
+    route.play(run, 0, _WALKS)
+    route.finish(run)
+    return bool(run.count(ENDINGS)[0].sum() > _MOST_UNFINISHED * _WALKS)
 
 
 class BestPlay:

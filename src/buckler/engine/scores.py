@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from buckler import limits
+from buckler.core import initiative
 from buckler.core.position import Position
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
@@ -29,6 +31,7 @@ _FIRST_SHARE, _LATER_SHARE = 0.6, 0.2
 _FEWEST_CHECKS, _MOST_CHECKS = 16, 4_000
 # What a studied estimate is off by, beyond chance, at even odds. benchmarks/play.py measures it.
 _STUDIED_ERROR = 0.03
+_HORIZON = 300  # rounds, after which a fight that is played out counts as one that never ends
 _LEAST_ERROR = 0.005
 
 
@@ -45,7 +48,14 @@ class Scores(NamedTuple):
 
 def _cast_of(position: Position) -> Hashable:
     everyone = [(who.name, who.side, who.sheet.likeness()) for who in position.combatants]
-    return position.game.name, position.rules, tuple(everyone)
+    rolls = tuple(initiative.sources(position, opening=not position.round))
+    return position.game.name, position.rules, tuple(everyone), rolls
+
+
+def _attended(position: Position) -> Position:
+    """A fight that people play isn't stopped at `max_rounds`, however long it has lasted."""
+    rules = position.rules.model_copy(update={"max_rounds": _HORIZON})
+    return replace(position.present(), rules=rules, round=min(position.round, 1), last_round=None)
 
 
 class Scorer:
@@ -71,7 +81,7 @@ class Scorer:
             exact = self._exact([position.fighting() for position in positions], quick, progress)
             if exact is None:
                 return self._estimate(
-                    [position.present() for position in positions], quick, progress
+                    [_attended(position) for position in positions], quick, progress
                 )
         sides, known = positions[0].present().sides, positions[0].fighting().sides
         columns = [exact[:, 1 + known.index(s)] if s in known else 0 * exact[:, 0] for s in sides]

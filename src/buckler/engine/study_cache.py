@@ -60,7 +60,9 @@ def _file(position: Position, question: object) -> Path | None:
     if folder == OFF or code is None or not isinstance(position, Encounter):
         return None
     settings = {name: value for name, value in vars(limits).items() if name.isupper()}
-    asked = json.dumps([code, settings, position.written(), question], default=repr)
+    # A file doesn't keep which combatants came from one counted sheet, and weights are named so.
+    fight = position.written(attack=True), [who.sheet.name for who in position.combatants]
+    asked = json.dumps([code, settings, fight, question], default=repr)
     return Path(folder, hashlib.sha256(asked.encode()).hexdigest() + _SUFFIX)
 
 

@@ -147,13 +147,15 @@ def solved(encounter: Encounter, progress: Progress | None = None) -> Solution |
 def _ends_in_time(encounter: Encounter, solution: Solution) -> bool:
     """Whether many quick fights all end well short of `max_rounds`.
 
-    Habits stand in for best play in those, so their lengths are scaled to the solution's mean.
+    Greedy stands in for best defense in those, to spare a study, so their lengths are scaled to the
+    solution's mean. Nothing can stand in for chosen attacks, which may take far longer to tell.
     """
     if encounter.over or solution.rounds is None:
         return True
     if solution.endless or solution.rounds > encounter.rules.max_rounds:
         return False
-    tried = simulate(by_habit(encounter), _TAIL_FIGHTS, SEED, threads=1)
+    chooses = any(who.fighter.attacks_best for who in encounter.combatants)
+    tried = simulate(encounter if chooses else by_habit(encounter), _TAIL_FIGHTS, SEED, threads=1)
     longest = max(tried.lengths) * max(1.0, solution.rounds / tried.mean_rounds)
     return not tried.unfinished and longest <= _TAIL_SHARE * encounter.rules.max_rounds
 

@@ -160,7 +160,10 @@ def _ask(
     full: bool = False,
     progress: Progress | None = None,
 ) -> Advice | Standing:
-    now, (attacker, defender, given) = replace(scene.encounter, pending=None), question
+    # Only a file's sheets say who shares a roll, which matters if there are rolls to come.
+    shares = scene.together and scene.encounter.rules.initiative == "each_round"
+    now = replace(scene.as_file if shares else scene.encounter, pending=None)
+    attacker, defender, given = question
     if attacker is None:
         scores, error, play = adviser.standing(now, quick=not full, progress=progress)
         kept = full and any(side.habit_kept for side in play.values())

@@ -16,12 +16,14 @@ from threading import Event
 import numpy as np
 
 from buckler import limits
+from buckler.core.game import AnyFighter
 from buckler.core.position import Position
 from buckler.engine.estimates import trials
 from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.study import Estimates, Fallbacks, Schedule, Study
 from buckler.engine.exact.duel import Floats
 from buckler.engine.transitions.store import Progress
+from buckler.errors import TooLarge
 
 _OF_HABITS = Schedule(rate=(0.04, 0.012), exploration=(0.3, 0.3))
 _IMPROVING = Schedule(rate=(0.02, 0.0006), exploration=(0.5, 0.15))
@@ -29,6 +31,7 @@ _TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
 # The race of habits, the trials and the comparing of two studies get these shares of the work, on
 # top of it.
 _RACE, _TRIALS, _COMPARING = 0.04, 0.2, 0.15
+_MOST_KINDS_TWICE = 16
 _LEAST_RACE, _MOST_COMPARED = 600_000, 10_000
 # A full study nearly always gains, so noise shouldn't undo it. A brief one has to show its gain.
 _PROOF, _BRIEF_PROOF = -0.5, 1.0
@@ -76,6 +79,21 @@ def _attack_factor(position: Position) -> int:
     return min(6, len(position.combatants) - 1) if _chooses_attacks(position) else 1
 
 
+def _kinds(position: Position) -> set[tuple[AnyFighter, str]]:
+    return {(who.fighter, who.side) for who in position.combatants}
+
+
+def _check_size(position: Position) -> None:
+    """Every attack is weighed against every enemy, and one fight's worth of those must fit."""
+    kinds = _kinds(position)
+    choosing = [side for fighter, side in kinds if fighter.attacks_best]
+    if sum(side != other for side in choosing for _, other in kinds) > limits.STUDY_MATCHUPS:
+        raise TooLarge(
+            f"Best attacks here pass the limit of {limits.STUDY_MATCHUPS:,} match-ups of unlike "
+            "sheets. Have fewer attack best, or use `count` for those who are alike."
+        )
+
+
 def rough_doubt(position: Position) -> float:
     """After a brief study. Better attacks can turn any fight around, so those have no bound."""
     return 1.0 if _chooses_attacks(position) else _ROUGH_DOUBT
@@ -90,7 +108,8 @@ def learn(
         study = Study(position, like.weights.copy())
         found = train(study, [position], work // 3, SEED, progress, anew=False)
         return replace(found, doubt=max(found.doubt, like.doubt))
-    if effort < 1:
+    # With many unlike sheets the time and memory go on the rules, which two threads can't share.
+    if effort < 1 or len(_kinds(position)) > _MOST_KINDS_TWICE:
         return train(Study(position, Weights(SEED)), [position], work, SEED, progress)
     return _learn_twice(position, work, progress)
 
@@ -142,6 +161,7 @@ def train(
     anew: bool = True,
 ) -> Policy:
     """Learn for so much work. Unless `anew`, the weights already play a like fight well."""
+    _check_size(starts[0])
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)

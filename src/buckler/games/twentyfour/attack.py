@@ -19,7 +19,6 @@ from buckler.games.twentyfour.sheet import (
     ManeuverName,
     Property,
     TwentyFourOrders,
-    TwentyFourSheet,
 )
 from buckler.games.twentyfour.skills import with_leverage
 from buckler.games.twentyfour.sums import Terms, itemised, present, total
@@ -119,9 +118,10 @@ def own_pressure(
     )
 
 
-def usual_in_words(sheet: TwentyFourSheet) -> str:
-    style, called = sheet.tactics.attack, sheet.tactics.called
-    kind = style if style in ("full", "wild") else "plain"
+def usual_in_words(build: Build) -> str:
+    style, called = build.sheet.tactics.attack, build.sheet.tactics.called
+    ranged = any(w.name == build.first_weapon and w.range == "ranged" for w in build.sheet.weapons)
+    kind = style if style == "wild" or (style == "full" and not ranged) else "plain"
     return f"{kind}, uncalled attacks" if called == "none" else f"{kind} {plain(called)} shots"
 
 

@@ -43,8 +43,8 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
         self.sheet = sheet
-        self.usual_attacks = attack.usual_in_words(sheet)
         self.build = build = Build(sheet, rules, self.preferred)
+        self.usual_attacks = attack.usual_in_words(build)
         self._fitness = cached_with(body.fitness, build.marks)
         self._vitals = cached_with(body.vitals, build.marks)
         self._in_hand = cached(build.in_hand)
