@@ -32,7 +32,7 @@ def test_a_party_is_saved_fitted_hurt_rested_and_brought_back(served, visit):
     desk.pick("dial", "Rat.count")
     desk.fill(**{"% of fights": "50%"})
     desk.click("Fit", dialog)
-    expect(dialog).to_contain_text("With Rat.count=2")
+    expect(dialog).to_contain_text("With the Rat count set to 2")
     desk.press("\n")
     expect(desk.card("Rat 2")).to_be_visible()
     expect(win).not_to_have_text(easy)

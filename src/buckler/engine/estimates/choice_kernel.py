@@ -27,6 +27,11 @@ DOUBT = 0.02
 """What a maneuver must gain over an attack. Most leave the position much as it was, so an estimate
 that flatters that position would have the winning side repeat them for ever.
 """
+WHILE_LEARNING = 2.0
+"""The same, which no maneuver can gain. A loop of maneuvers would have its value rest on nothing
+but itself, so values are learned of play that attacks whenever it can. Random choices still show
+what each maneuver leads to.
+"""
 _ALIKE = 1e-9
 
 
@@ -119,8 +124,13 @@ def choose_defense(
 
 
 @outlined
-def choose_attack(heap: Ints, weights: Floats, fight: Ints, at_random: float) -> tuple[int, int]:
-    """The attacker's target, and its action's place. `at_random`, from 0 to 1, picks blindly."""
+def choose_attack(
+    heap: Ints, weights: Floats, fight: Ints, at_random: float, penalty: float
+) -> tuple[int, int]:
+    """The attacker's target, and its action's place. `at_random`, from 0 to 1, picks blindly.
+
+    `penalty` is what a maneuver must gain over an attack.
+    """
     attacker, state = fight[turns.ATTACKER], fight[turns.STATES + fight[turns.ATTACKER]]
     see_who_is_coming(heap, fight, fight[turns.MADE] + 1)
     others = hidden_layer(heap, weights, fight) - share_of(heap, weights, attacker)
@@ -133,7 +143,7 @@ def choose_attack(heap: Ints, weights: Floats, fight: Ints, at_random: float) ->
             exerted,
             others + features_of(heap, weights, exerted, attacker),
         )
-        doubt = DOUBT * heap[heap[action + at.ACTION_STRIKE] + at.IS_MANEUVER]
+        doubt = penalty * heap[heap[action + at.ACTION_STRIKE] + at.IS_MANEUVER]
         for target in range(heap[turns.SIZE] * heap[action + at.PROMISING]):
             cell = turns.cell_if_legal(heap, fight, target, action)
             if not cell:

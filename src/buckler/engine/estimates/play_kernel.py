@@ -2,6 +2,8 @@
 
 from buckler.engine.estimates import learn_kernel as steps
 from buckler.engine.estimates.choice_kernel import (
+    DOUBT,
+    WHILE_LEARNING,
     choose_attack,
     choose_defense,
     choose_effect,
@@ -54,9 +56,11 @@ def _aim(
         rng, place = pick(rng, count)
         turns.declare(heap, fight, turns.candidates(heap, fight)[place])
         return rng, -1, False
-    rng, at_random = _explore(rng, exploring)
+    # A random attack teaches less than a random defense, so there are fewer.
+    rng, at_random = _explore(rng, exploring / 2)
     actions = memo(heap, fight[turns.STATES + fight[turns.ATTACKER]], at.ACTIONS, 0)
-    target, place = choose_attack(heap, weights, fight, at_random)
+    penalty = WHILE_LEARNING if exploring else DOUBT
+    target, place = choose_attack(heap, weights, fight, at_random, penalty)
     turns.declare_action(heap, fight, target, actions + 1 + place * at.ACTION_SIZE)
     return rng, target * heap[actions] + place, at_random >= 0
 
