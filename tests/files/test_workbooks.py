@@ -91,10 +91,7 @@ def test_merged_cells_formulas_and_hidden_rows_as_libreoffice_saves_them(run, fi
         "ranged": 1,
     }
     assert (orc, troll) == (foe | {"name": "Orc"}, foe | {"name": "Troll", "count": 2})
-    if file.endswith(".xls"):
-        assert "Any hidden rows were read too" in ran.err
-    else:
-        assert not spare and "is hidden, and was left out: 'Spare" in ran.err
+    assert not spare and "is hidden, and was left out: 'Spare" in ran.err
     joined = run("check", "cover", "--with", path, "--json")
     assert "Troll 2" in [who["name"] for who in joined.json["combatants"]]
     assert "taken for totals" in joined.err

@@ -3,7 +3,8 @@
 Its arguments are the most bytes of memory and characters of text. Past either, it fails.
 
 Calamine gives the cells' values. It tells nothing of hidden rows, of formulas that have no saved
-value or of an OpenDocument's merged cells, so those are looked up in the workbook's XML.
+value or of an OpenDocument's merged cells, so those are looked up in the workbook's XML, or
+with xlrd for the old .xls format.
 """
 
 import io
@@ -19,6 +20,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
+import xlrd  # type: ignore[import-untyped]
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -115,9 +117,18 @@ def _written(text: Element) -> str:
     return (text.text or blank) + "".join(_written(part) + (part.tail or "") for part in text)
 
 
+def _old_excel_layouts(data: bytes) -> Iterator[tuple[str, Layout]]:
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=sys.stderr)
+    for sheet in book.sheets():
+        hidden = [range(row, row + 1) for row, info in sheet.rowinfo_map.items() if info.hidden]
+        yield sheet.name, Layout(hidden)
+
+
 def _layouts(data: bytes) -> dict[str, Layout] | None:
-    """None for the binary formats, such as .xls."""
-    if data.startswith(b"PK") and is_zipfile(io.BytesIO(data)):
+    """None for a format whose layout can't be read, such as .xlsb."""
+    if not data.startswith(b"PK"):
+        return dict(_old_excel_layouts(data))
+    if is_zipfile(io.BytesIO(data)):
         with ZipFile(io.BytesIO(data)) as archive:
             if "content.xml" in archive.namelist():
                 return dict(_open_document_layouts(archive))
@@ -193,5 +204,5 @@ if __name__ == "__main__":
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     try:
         print(json.dumps(_read(sys.stdin.buffer.read(), characters)))
-    except (CalamineError, BadZipFile, ParseError, KeyError, ValueError) as error:
+    except (CalamineError, xlrd.XLRDError, BadZipFile, ParseError, KeyError, ValueError) as error:
         print(json.dumps({"error": str(error)}))
