@@ -89,7 +89,7 @@ def _defense(who: Combatant, best: str, fallback: Fallback, all_best: bool) -> s
 def habit_in_words(habit: Habit) -> str:
     if habit == GREEDY_HABIT:
         return "greedy defense"
-    return f"defense by habit ({', else '.join(map(spoken, habit)) or 'none'})"
+    return f"the defenses “{', else '.join(map(spoken, habit or ['none']))}”"
 
 
 def _either(ways: Iterable[str], what: str) -> str:
