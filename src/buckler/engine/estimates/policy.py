@@ -29,12 +29,10 @@ _OF_HABITS = Schedule(rate=(0.04, 0.012), exploration=(0.3, 0.3))
 _IMPROVING = Schedule(rate=(0.02, 0.0006), exploration=(0.5, 0.15))
 _TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
 # The race of habits, the trials and the comparing of two studies get these shares of the work, on
-# top of it.
-_RACE, _TRIALS, _COMPARING = 0.04, 0.2, 0.15
+# top of it. Trials take theirs only where the result is close.
+_RACE, _TRIALS, _COMPARING = 0.04, 0.6, 0.15
 _MOST_KINDS_TWICE = 16
 _LEAST_RACE, _MOST_COMPARED = 600_000, 10_000
-# A full study nearly always gains, so noise shouldn't undo it. A brief one has to show its gain.
-_PROOF, _BRIEF_PROOF = -0.5, 1.0
 
 _LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 3.0, 2.0
 _SPREAD_FIGHTS, _LOPSIDED = 100, 0.05
@@ -162,7 +160,7 @@ def train(
 ) -> Policy:
     """Learn for so much work. Unless `anew`, the weights already play a like fight well."""
     _check_size(starts[0])
-    began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS)
+    began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
     on_defenses = work // _attack_factor(starts[0])
@@ -175,8 +173,8 @@ def train(
     study.learn(starts, work - on_habits, _IMPROVING, seed)
     tried = trials.Trials(study, starts, seed + 2)
     brief = anew and work < usual_work(starts[0]) / 2
-    kept = tried.better(habits, _TRIALS * work, _BRIEF_PROOF if brief else _PROOF)
-    scores = tried.played(kept, _SPREAD_FIGHTS, _TRIALS * work / 10).scores
+    kept = tried.better(habits, _TRIALS * max(on_defenses, work / 3))
+    scores = tried.played(kept, _SPREAD_FIGHTS, _COMPARING * work / 8).scores
     study.fallbacks, study.progress = kept, None
     if progress:
         progress(100, 100)

@@ -23,6 +23,7 @@ _HEATS = 100  # a race is about this many times its first heat
 _FEWEST, _MOST = 8, 4_000  # fights in a first heat
 _FEWEST_TRIED = 32
 _CLEAR = 3.0  # standard errors, past which more fights would change no decision
+_TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guards its own
 
 
 def merit(found: Estimates, side: int) -> Floats:
@@ -100,10 +101,10 @@ class Trials:
         found = self._played[key] = Estimates(*map(np.vstack, zip(known, more, strict=True)))
         return Estimates(found.scores[:fights], found.margins[:fights])
 
-    def better(self, habits: Fallbacks, work: float, proof: float) -> dict[str, Fallback]:
+    def better(self, habits: Fallbacks, work: float) -> dict[str, Fallback]:
         """The habits that are to stand in for learned play.
 
-        Learned play is kept where it gains more than `proof` standard errors.
+        A habit is the safe choice, so learned play must gain at least a standard error over it.
         """
         rivals = []
         for side, habit in habits.items():
@@ -111,19 +112,17 @@ class Trials:
             rivals.append((side, habit))
         kept: dict[str, Fallback] = {}
         for side, rival in rivals:
-            if not self._gains(kept, kept | {side: rival}, side, work / len(rivals), proof):
+            if not self._gains(kept, kept | {side: rival}, side, work / len(rivals)):
                 kept[side] = rival
         return kept
 
-    def _gains(
-        self, one: Fallbacks, other: Fallbacks, side: str, work: float, proof: float
-    ) -> bool:
+    def _gains(self, one: Fallbacks, other: Fallbacks, side: str, work: float) -> bool:
         column, began = self._starts[0].sides.index(side), self._study.work
         fights = max(2, len(self.played(one, _FEWEST_TRIED, work / 2).scores))
         while True:
             ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))
             gain, error = (ours - theirs).mean(), (ours - theirs).std(ddof=1) / math.sqrt(fights)
             more = min(fights, int(fights * (work / (self._study.work - began + fights) - 1)))
-            if abs(gain) >= _CLEAR * error or more < fights / 4:
-                return bool(gain > proof * error)
+            if abs(gain) >= _CLEAR * error or error < _TRIFLE / 2 or more < fights / 4:
+                return bool(gain > error - _TRIFLE)
             fights += more
