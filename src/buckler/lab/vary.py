@@ -290,7 +290,7 @@ def _apart(encounter: Encounter, named: set[str | None]) -> list[dict[str, Any]]
     for sheet in encounter.sheets():
         group = list(islice(cast, sheet.get("count", 1)))
         singly = len(group) > 1 and any(who.name in named for who in group)
-        sheets += map(encounter.own_sheet, group) if singly else [sheet]
+        sheets += [encounter.own_sheet(who) for who in group] if singly else [sheet]
     return sheets
 
 
