@@ -75,7 +75,8 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_cleanly():
         [*BUCKLER, *args], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **PIPES
     ) as child:
         try:
-            assert b"of 1,000,000,000 fights" in child.stderr.readline()
+            # On a first use, the line about compiling comes before it.
+            assert any(b"of 1,000,000,000 fights" in line for line in child.stderr)
             child.send_signal(signal.SIGINT)
             out, err = child.communicate(timeout=60)
         finally:

@@ -9,7 +9,6 @@ import buckler
 from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
 from buckler import limits
 from buckler.engine import best, scores
-from buckler.engine.estimates.learn_kernel import WEIGHT_SIZE
 from buckler.engine.estimates.policy import learn
 from buckler.engine.exact import solve_graph
 
@@ -110,7 +109,7 @@ def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
 def test_a_wild_estimate_still_makes_legal_choices(weight):
     ambush = buckler.load("ambush", {"initiative": "listed"}).playing_best("all")
     wild = replace(learn(ambush, None, effort=0.001), fallbacks={})
-    wild.weights.array[: (len(wild.weights.addresses) + 1) * WEIGHT_SIZE] = weight
+    wild.weights.table["value"][:] = weight
     play = best.BestPlay(ambush, way=wild)
     now, _ = buckler.apply(ambush, buckler.Start())
     attack = play.answer(now, buckler.decision(now))

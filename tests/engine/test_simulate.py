@@ -1,16 +1,15 @@
 import math
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 from buckler_classic import ClassicFighter
+from engine.narrated import same_as_told
 from support import GATE, HABITS, by_habit, cases, echelon, party, twentyfour
 
 import buckler
 from benchmarks.random_fights import random_fight, with_tactics
 from buckler import limits
 from buckler.engine import best
-from buckler.engine.rng import fight_seed
 from buckler.engine.sampling import runs, simulate_kernel, workers
 from buckler.engine.sampling.simulate import Rate
 
@@ -89,31 +88,6 @@ def test_walking_a_small_fights_graph_changes_nothing(seed, monkeypatch):
     walked = buckler.simulate(encounter, 100_000, 2)
     monkeypatch.setattr(limits, "PLAY_STATES", 1)
     assert buckler.simulate(encounter, 100_000, 2) == walked
-
-
-def same_as_told(encounter, count=6):
-    sampled = buckler.simulate(encounter, count, seed=3)
-    told = [buckler.fight(encounter, fight_seed(3, number)) for number in range(count)]
-    assert +Counter(sampled.wins) == Counter(fight.winner for fight in told if fight.winner)
-    assert sampled.unfinished == sum(not fight.finished for fight in told)
-    assert sampled.lengths == Counter(fight.rounds for fight in told)
-    blows = [blow for fight in told for round_ in fight.exchanges for blow in round_]
-    for side in encounter.sides:
-        ends = [[who for who in fight.end.combatants if who.side == side] for fight in told]
-        assert sampled.toll[side]["down"] == sum(any(who.is_out for who in end) for end in ends)
-        dead = sum(any(who.fighter.toll(who.state).dead for who in end) for end in ends)
-        assert sampled.toll[side]["dead"] == dead
-    blows = [blow for blow in blows if not blow.attack.maneuver]
-    for start, found in zip(encounter.combatants, sampled.combatants, strict=True):
-        fighter, ends = start.fighter, [fight.end[start.name].state for fight in told]
-        lost = zip(*(fighter.losses(start.state, end) for end in ends), strict=True)
-        assert list(found.losses.values()) == pytest.approx([sum(each) / count for each in lost])
-        assert found.out == sum(map(fighter.is_out, ends)) / count
-        for item, already in fighter.breakage(start.state):
-            broke = sum(dict(fighter.breakage(end))[item] and not already for end in ends)
-            assert found.broken[item] == broke / count
-        used = Counter(blow.option.defense for blow in blows if blow.defender.name == start.name)
-        assert found.defenses == {defense: uses / count for defense, uses in used.items()}
 
 
 @pytest.mark.parametrize("case", cases("solve")[::3])

@@ -17,7 +17,7 @@ from buckler.engine.estimates.study import Study
 from buckler.engine.fight import play_out
 from buckler.engine.kernels import vectors
 from buckler.engine.kernels.compiled import compiled
-from buckler.engine.kernels.pointers import flat
+from buckler.engine.kernels.tables import VECTOR_WIDTH, Memory, Row, Table, Vector
 from buckler.engine.policies.habits import Fallback
 from buckler.engine.rng import fight_seed
 from buckler.engine.sampling.simulate import Rate
@@ -97,17 +97,26 @@ def test_a_store_that_starts_afresh_leaves_a_study_repeatable(underdogs, monkeyp
     assert np.array_equal(one.weights.array, other.weights.array) and one.doubt == other.doubt
 
 
-def _total(numbers):
-    return vectors.total(vectors.load(flat(numbers), 0))
+class Sample(Row):
+    numbers: Vector
+
+
+class Samples(Memory):
+    rows: Table[Sample]
+
+
+def _total(samples: Samples):
+    return vectors.total(samples.rows[0].numbers)
 
 
 def test_the_networks_sums_are_made_in_one_order_on_every_processor():
     random = np.random.default_rng(0)
-    for numbers in random.normal(size=(50, vectors.WIDTH)).astype(np.float32):
+    for numbers in random.normal(size=(50, VECTOR_WIDTH)).astype(np.float32):
         halves = numbers
         while len(halves) > 1:
             halves = np.add(*np.split(halves, 2))
-        assert compiled(_total)(numbers) == halves[0] == _total(numbers)
+        samples = Samples(rows=Table.of(Sample, numbers=numbers[None]))
+        assert compiled(_total)(samples) == halves[0] == _total(samples)
 
 
 def test_a_fight_that_passes_max_rounds_is_not_called_exact():

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 from typing import Annotated
@@ -94,6 +95,13 @@ def _buckler(
     """
 
 
+class _Remarks(logging.Handler):
+    """What the library says of a long wait."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        remark(record.getMessage())
+
+
 def main(args: list[str] | None = None) -> None:
     if args is None and _ONE_ANSWER.intersection(sys.argv[1:2]):
         # These make no garbage worth finding, but millions of objects to search for it.
@@ -101,6 +109,10 @@ def main(args: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
         # Nor do they want pydantic's plugins, for which it searches every installed package.
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    if args is None:
+        engine = logging.getLogger("buckler.engine")
+        engine.setLevel(logging.INFO)
+        engine.addHandler(_Remarks())
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # closed before the start

@@ -11,7 +11,7 @@ from buckler.core.exchange import aimed, in_the_open, read_orders
 from buckler.core.game import AnyAttack
 from buckler.core.position import Position
 from buckler.engine import assumptions, study_cache
-from buckler.engine.estimates.choice_kernel import CARE, DOUBT
+from buckler.engine.estimates.choice_kernel import MANEUVER_HANDICAP, MARGIN_WEIGHT
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import settle_seed
 from buckler.engine.scores import Scorer, Scores
@@ -213,10 +213,10 @@ def _best(found: Scores, side: int, positions: list[Position], defends: bool) ->
             usual = habits.defend(attacker, defender, attack, habit=fallback.defense).defense
             declared = [position.pending and position.pending.defense for position in positions]
             close = [n for n in close if declared[n] == usual] or close
-        worth = scores + CARE * found.margins[:, side]
+        worth = scores + MARGIN_WEIGHT * found.margins[:, side]
         attacks = {n: machine.attack_under_way(positions[n]) for n in close}
         close = [n for n in close if attacks[n].promising] or close
-        worth[close] -= [DOUBT * bool(attacks[n].maneuver) for n in close]
+        worth[close] -= [MANEUVER_HANDICAP * bool(attacks[n].maneuver) for n in close]
         return max(close, key=lambda n: round(float(worth[n]), 9))
     return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
 

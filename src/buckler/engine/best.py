@@ -10,11 +10,10 @@ from buckler.engine import assumptions, study_cache
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
-from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.policies import habits
 from buckler.engine.policies.habits import Fallback
 from buckler.engine.sampling.runs import Run
-from buckler.engine.sampling.simulate_kernel import ENDINGS
+from buckler.engine.sampling.simulate_kernel import UNFINISHED
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
@@ -61,7 +60,7 @@ def _runs_out_of_rounds(route: Route, position: Position) -> bool:
     route.prepare(run)
     route.play(run, 0, _WALKS)
     route.finish(run)
-    return bool(run.count(ENDINGS)[0].sum() > _MOST_UNFINISHED * _WALKS)
+    return bool(run.endings["fights"][UNFINISHED].sum() > _MOST_UNFINISHED * _WALKS)
 
 
 class BestPlay:
@@ -105,5 +104,5 @@ class BestPlay:
         if isinstance(self._way, Study):
             return self._way.choice(position.present())
         graph = self._way.graph
-        node = graph.solve([graph.cast.fight(position.present())])[0]
-        return int(graph.links[node, nodes.CHOICE])
+        node = graph.solve([(position.present(), ())])[0]
+        return graph.game.nodes[node].choice

@@ -18,7 +18,6 @@ from buckler.engine.estimates.study import Fallbacks, Study
 from buckler.engine.exact.duel import Floats, is_duel
 from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph, keeps_order
-from buckler.engine.kernels import turns
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
@@ -108,12 +107,12 @@ class Scorer:
             graph.heartbeat = lambda count: progress(count, None) if progress else None
             try:
                 orders = turn_orders(first)
-                fights = [graph.cast.fight(each, order) for each in positions for order in orders]
-                values = graph.values[graph.solve(fights)].reshape(len(positions), len(orders), -1)
+                fights = [(each, order) for each in positions for order in orders]
+                values = graph.values_of(fights).reshape(len(positions), len(orders), -1)
             except TooLarge:
                 if most:
                     self._too_large[key, large] = health
-                states = graph.keys[:, turns.STATES :].T
+                states = graph.positions["states"].T
                 if math.prod(float(len(np.unique(each))) for each in states) > _HOPELESS:
                     self._too_large[key, True] = health
                 continue

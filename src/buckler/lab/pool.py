@@ -20,6 +20,7 @@ from typing import ParamSpec, TypeVar
 
 from buckler import limits
 from buckler.core.fields import whole
+from buckler.engine.kernels.compiled import announce_for_workers
 from buckler.errors import TooLarge
 
 P = ParamSpec("P")
@@ -135,6 +136,7 @@ def processes(workers: int) -> Iterator[Executor]:
     if workers < 2:
         yield Here()
         return
+    announce_for_workers()
     pool = Processes(workers)
     try:
         yield pool

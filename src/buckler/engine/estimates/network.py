@@ -1,4 +1,9 @@
-"""The estimate's weights, and the features that a game gets from the fields of its states."""
+"""The network's weights, and the features that a game gets from the fields of its states.
+
+No game has code for this. Each word in a state gets a weight of its own (one-hot). Each number gets
+one that grows with it, and shares those of the two nearest steps on a scale. Weights are made when
+they are first met, and are known by name, so that a like encounter can start from them.
+"""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -6,58 +11,54 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from buckler.core.combatant import Combatant
 from buckler.core.position import Position
-from buckler.engine.estimates import learn_kernel, value_kernel
-from buckler.engine.estimates.learn_kernel import WEIGHT_SIZE
+from buckler.engine.estimates import value_kernel as kernel
+from buckler.engine.estimates.learn_kernel import MOST_STEPS
 from buckler.engine.estimates.value_kernel import FEW
 from buckler.engine.kernels.cast import Cast
-from buckler.engine.kernels.heap import allocate
-from buckler.engine.kernels.pointers import flat
-from buckler.engine.kernels.vectors import WIDTH
+from buckler.engine.kernels.tables import VECTOR_WIDTH, Ints, Table, add
 from buckler.engine.transitions.topics import Features, Owner
 
 Terms = Sequence[tuple[Hashable, float]]
-_MOST_WEIGHTS = 100_000
+_MOST_WEIGHTS, _MOST_FEATURES = 100_000, 1_000_000
 _EXACT_UP_TO = 6  # larger numbers lie between steps that grow by half
 _LINEAR_UNITS = 4, 8  # in the hidden layer, and in a combatant's own
 _LEAK = 0.1
-_LINE = 16  # entries in a cache line
 # Only the biases and the outputs start at random. Noise in a weight that is seldom used would stay.
 _SPREAD, _OWN_SPREAD = 0.3, 0.5
 _OWN_BIAS = "own bias"
 
 
 class Weights:
-    """They are kept by name, so that a like encounter can start from them."""
-
     def __init__(self, seed: int = 0) -> None:
-        spare = np.zeros(_MOST_WEIGHTS * WEIGHT_SIZE + _LINE, np.float32)
-        self.array = spare[-spare.ctypes.data // 4 % _LINE :][: _MOST_WEIGHTS * WEIGHT_SIZE]
-        self.addresses: dict[Hashable, int] = {}
+        self.table = Table(kernel.Weight, 1)
+        self.numbers: dict[Hashable, int] = {}
+        """Each one's row, by its name."""
         self._random = np.random.default_rng(seed)
 
+    @property
+    def array(self) -> NDArray[np.float32]:
+        """A copy of all that learning goes on from."""
+        return np.stack([self.table["value"], self.table["mean_square"]])
+
     def new(self, name: Hashable, spread: float) -> int:
-        """A weight's address. Address 0 is always zeros, and stands in once there is no room."""
-        address = (len(self.addresses) + 1) * WEIGHT_SIZE
-        if address == len(self.array):
+        """A weight's row, or 0 once there is no room."""
+        if len(self.table) == _MOST_WEIGHTS:
             return 0
-        self.addresses[name] = address
+        number = self.numbers[name] = add(self.table, 1)
         if spread:
-            self.array[address : address + WIDTH] = self._random.uniform(-spread, spread, WIDTH)
-        return address
+            self.table[number].value = self._random.uniform(-spread, spread, VECTOR_WIDTH)
+        return number
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (
-            type(self),
-            (),
-            (self.addresses, self.array[: (len(self.addresses) + 1) * WEIGHT_SIZE]),
-        )
+        return type(self), (), (self.numbers, self.table.array)
 
     def __setstate__(self, state: tuple[dict[Hashable, int], Any]) -> None:
-        self.addresses = dict(state[0])
-        self.array[: len(state[1])] = state[1]
+        self.numbers, self.table = dict(state[0]), Table(kernel.Weight)
+        self.table.extend(state[1])
 
     def copy(self) -> Self:
         twin = type(self)()
@@ -92,35 +93,23 @@ def _kind(position: Position, who: Combatant) -> str:
 
 
 class _Writer:
-    """Writes features in one store's heap."""
+    """Writes features for one store."""
 
-    def __init__(self, cast: Cast, weights: Weights, learning: bool) -> None:
-        heap, self._weights, self._learning = cast.store.heap, weights, learning
-        self._heap, self._floats = flat(heap), flat(heap.view(np.float32))
-        self._first_line = -heap.ctypes.data // 4
-        self._kinds = [_kind(cast.position, who) for who in cast.position.combatants]
-
-    def aligned(self, length: int) -> int:
-        address = allocate(self._heap, length + _LINE)
-        return address + int(self._first_line - address) % _LINE
+    def __init__(self, position: Position, weights: Weights, learning: bool) -> None:
+        self.features, self.terms = Table(kernel.Feature, 1, _MOST_FEATURES), Table(kernel.Term)
+        self._weights, self._learning = weights, learning
+        self._kinds = [_kind(position, who) for who in position.combatants]
 
     def feature(self, terms: Terms, random: Sequence[tuple[Hashable, float]] = ()) -> int:
         """`random` names more weights, each with the spread of its random start."""
         weights, entries = self._weights, []
         given = [(name, factor, 0.0) for name, factor in terms]
         for name, factor, spread in given + [(name, 1.0, spread) for name, spread in random]:
-            address = weights.addresses.get(name) or (self._learning and weights.new(name, spread))
-            if address and factor:
-                entries.append((address, factor))
-        feature, listed = (
-            self.aligned(value_kernel.FEATURE_SIZE),
-            self.aligned(1 + 2 * len(entries)),
-        )
-        self._heap[feature + value_kernel.TERMS], self._heap[listed] = listed, len(entries)
-        for place, (address, factor) in enumerate(entries):
-            self._heap[listed + 1 + 2 * place] = address
-            self._floats[listed + 2 + 2 * place] = factor
-        return feature
+            number = weights.numbers.get(name) or (self._learning and weights.new(name, spread))
+            if number and factor:
+                entries.append((number, factor))
+        first = self.terms.extend(entries)
+        return self.features.append(first_term=first, end_of_terms=first + len(entries))
 
     def of_part(self, names: list[Hashable], usual: list[Any], place: int, part: Any) -> int:
         if part is None:
@@ -146,42 +135,12 @@ class _Writer:
         return self.feature([(name, 1.0) for name in crossed])
 
 
-class Network(Cast):
-    """A store with the estimate's entries. One that isn't `learning` leaves its weights alone."""
+class _FeaturedCast(Cast):
+    """A cast whose states have features."""
 
-    def __init__(self, position: Position, weights: Weights, learning: bool) -> None:
-        super().__init__(position)
-        self.weights, sides = weights, position.sides
-        self._writer = writer = _Writer(self, weights, learning)
-        heap, write = self.store.heap, self.store.programs.write
-        self.pairs = len(sides) if len(sides) > 2 else 1
-        outputs = [
-            writer.feature((), [((side, name), _SPREAD)])
-            for side in sides[: self.pairs]
-            for name in ("score", "margin")
-        ]
-        leaks = writer.aligned(2 * WIDTH)
-        slopes = [
-            1.0 if unit < linear else _LEAK for linear in _LINEAR_UNITS for unit in range(WIDTH)
-        ]
-        heap[leaks : leaks + 2 * WIDTH].view(np.float32)[:] = slopes
-        step_size = -(-(learn_kernel.ERRORS + 2 * self.pairs + 2 * self.size) // _LINE) * _LINE
-        header = {
-            value_kernel.VERSION: 1,
-            value_kernel.BIAS: writer.feature((), [("bias", _SPREAD)]),
-            value_kernel.LEAKS: leaks,
-            value_kernel.SIDES: len(sides),
-            value_kernel.OUTPUTS: write(outputs),
-            value_kernel.SUMMED: writer.aligned(self.size),
-            value_kernel.SUMS: writer.aligned(self.size * WIDTH),
-            value_kernel.COMING: writer.aligned(3 * self.size),
-            value_kernel.THREAT: writer.aligned(3 * self.size),
-            learn_kernel.OWED: writer.aligned(self.size * WIDTH),
-            learn_kernel.STEPS: writer.aligned(step_size * (learn_kernel.MOST_STEPS + 1)),
-            learn_kernel.STEP_SIZE: step_size,
-            learn_kernel.TO_CHANGE: writer.aligned(1 + learn_kernel.MOST_CHANGES),
-        }
-        heap[list(header)] = list(header.values())
+    def __init__(self, position: Position, writer: _Writer) -> None:
+        super().__init__(position, with_features=True)
+        self._writer = writer
 
     def alike(self, who: Combatant) -> Hashable:
         return who.fighter, who.side
@@ -197,3 +156,40 @@ class Network(Cast):
         usual = [(fighter.health(state), False, 0), *Owner(fighter, state, None).parts(state)]
         writer = self._writer
         return Features(partial(writer.of_part, names, usual), partial(writer.of_threat, names))
+
+
+class Network(kernel.Net):
+    """The weights, applied to one store. One that isn't `learning` leaves them alone."""
+
+    def __init__(self, position: Position, weights: Weights, learning: bool) -> None:
+        writer, sides, size = (
+            _Writer(position, weights, learning),
+            position.sides,
+            len(position.combatants),
+        )
+        outputs, slopes = Table(kernel.Output), Table(kernel.Slopes)
+        for side in sides if len(sides) > 2 else sides[:1]:
+            names = ("score", "margin")
+            outputs.append(
+                **{name: writer.feature((), [((side, name), _SPREAD)]) for name in names}
+            )
+        hidden, own = (np.where(np.arange(VECTOR_WIDTH) < n, 1.0, _LEAK) for n in _LINEAR_UNITS)
+        slopes.append(hidden=hidden, own=own)
+        super().__init__(
+            side_count=len(sides),
+            weights=weights.table,
+            version=1,
+            features=writer.features,
+            terms=writer.terms,
+            bias=writer.feature((), [("bias", _SPREAD)]),
+            outputs=outputs,
+            slopes=slopes,
+            members=Table(kernel.Member, size),
+            allies=Ints([0] * size),
+            steps=Table(
+                kernel.Step, MOST_STEPS, errors=2 * len(outputs), states=size, threats=size
+            ),
+            features_with_gradients=Ints(),
+        )
+        self.cast: Cast = _FeaturedCast(position, writer)
+        self.store = self.cast.store

@@ -1,209 +1,205 @@
-"""Fights in which best play is estimated: to learn from, to check an estimate by, or to count."""
+"""Fights in which best play is estimated: to learn from, to check an estimate by, or to count.
 
-from buckler.engine.estimates import learn_kernel as steps
+Choices are made by `choice_kernel.py`, except that while learning a share of them explore at random
+(an ε-greedy policy). Outside plain counting, each roll's luck is taken out of a fight's result, by
+adding what was expected of the roll and taking off the estimate after it. That is a control
+variate: it leaves the mean as it was, with far less noise.
+"""
+
 from buckler.engine.estimates.choice_kernel import (
-    DOUBT,
-    WHILE_LEARNING,
+    LEARNING_HANDICAP,
+    MANEUVER_HANDICAP,
     choose_attack,
     choose_defense,
     choose_effect,
     chosen_outcome,
     expect,
 )
+from buckler.engine.estimates.learn_kernel import (
+    BY_POLICY,
+    MOST_STEPS,
+    RANDOM_ATTACK,
+    RANDOM_DEFENSE,
+    learn,
+)
 from buckler.engine.estimates.value_kernel import (
-    WORK,
+    Net,
     estimate,
     final,
     hidden_layer,
     see_who_is_coming,
-    share_of,
 )
 from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.pointers import Array, Floats, Ints, flat, onward
-from buckler.engine.kernels.vectors import Vector, load, singles
+from buckler.engine.kernels.compiled import expanded, helper
+from buckler.engine.kernels.tables import Doubles, Memory, Row, Table
+from buckler.engine.kernels.turns import Fight
+from buckler.engine.kernels.vectors import zeros
 from buckler.engine.rng import BITS
-from buckler.engine.sampling import simulate_kernel as runs
-from buckler.engine.sampling.dice_kernel import Word, draw, pick, roll
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, memo, outcome_of, row_of
+from buckler.engine.sampling.dice_kernel import Dice, draw, pick, roll
+from buckler.engine.sampling.simulate_kernel import (
+    Counts,
+    begin,
+    count_ending,
+    count_states,
+    roll_order,
+)
+from buckler.engine.transitions.lookups import first_outcome_of, matchup_of, roll_of
 
-# What to do with each fight. To DECIDE or to WEIGH, it is taken just as far as its next choice.
+# What to do with each fight. To WEIGH or to DECIDE, it is taken just as far as its next choice.
 COUNT, LEARN, CHECK, WEIGH, DECIDE = range(5)
-# The settings: the RATE of learning, the share of choices that EXPLORE by being made at random,
-# and the work that is ENOUGH to stop at.
-RATE, EXPLORE, ENOUGH = range(3)
+_DRAWS = 2.0**BITS
+
+
+class Result(Row):
+    """Of one fight, for each of the network's outputs."""
+
+    scores: Doubles
+    margins: Doubles
+
+
+class Task(Memory):
+    mode: int
+    learning_rate: float
+    exploration: float
+    """The share of choices that are made at random."""
+    enough_work: float
+    """No fight is begun once this much has been done."""
+    results: Table[Result]
+    """Fights take turns among its rows."""
 
 
 @helper
-def _explore(rng: Word, share: float) -> tuple[Word, float]:
+def _explore(dice: Dice, share: float) -> float:
     """For that share of the choices, a random number from 0 to 1 to choose by. Otherwise -1."""
-    if not share:
-        return rng, -1.0
-    rng, drawn = draw(rng)
-    number = drawn / 2.0**BITS / share
-    return rng, number if number < 1 else -1.0
+    number = draw(dice) / _DRAWS / share if share else 1.0
+    return number if number < 1 else -1.0
 
 
 @helper
-def _aim(
-    heap: Ints, weights: Floats, fight: Ints, rng: Word, count: int, exploring: float
-) -> tuple[Word, int, bool]:
-    """Declare the next attack. Give its option as the solver numbers them, or -1 for a habit's,
-    and whether it was picked at random.
+def _expected(net: Net, result: Result, taken: int, side: int, score: float, margin: float) -> None:
+    """Add what is now expected to the result, and write the TD error of the last step taken."""
+    result.scores[side] += score
+    result.margins[side] += margin
+    if taken:
+        errors = net.steps[taken - 1].errors
+        errors[2 * side] = score - errors[2 * side]
+        errors[2 * side + 1] = margin - errors[2 * side + 1]
+
+
+@expanded
+def _write_step(net: Net, fight: Fight, number: int, result: Result) -> None:
+    """Write the position after an attack as a step, and take its estimate off the result."""
+    step, hidden = net.steps[number], hidden_layer(net, fight)
+    step.hidden = hidden
+    for who in range(net.cast.size):
+        step.states[who], step.threats[who] = fight.states[who], net.members[who].threat
+    for side in range(len(net.outputs)):
+        score, margin = estimate(net, hidden, side)
+        step.errors[2 * side], step.errors[2 * side + 1] = score, margin
+        result.scores[side] -= score
+        result.margins[side] -= margin
+
+
+@expanded
+def _declare(net: Net, fight: Fight, dice: Dice, count: int, exploration: float) -> tuple[int, int]:
+    """Declare the next attack, by the estimate or else on one of `count` candidates.
+
+    Gives its option as the solver numbers them, or -1 for a habit's, and how it was chosen.
     """
-    if not turns.role(heap, fight[turns.ATTACKER])[turns.ATTACKS_BEST]:
-        rng, place = pick(rng, count)
-        turns.declare(heap, fight, turns.candidates(heap, fight)[place])
-        return rng, -1, False
-    # A random attack teaches less than a random defense, so there are fewer.
-    rng, at_random = _explore(rng, exploring / 2)
-    actions = memo(heap, fight[turns.STATES + fight[turns.ATTACKER]], at.ACTIONS, 0)
-    penalty = WHILE_LEARNING if exploring else DOUBT
-    target, place = choose_attack(heap, weights, fight, at_random, penalty)
-    turns.declare_action(heap, fight, target, actions + 1 + place * at.ACTION_SIZE)
-    return rng, target * heap[actions] + place, at_random >= 0
+    cast, option, how = net.cast, -1, BY_POLICY
+    if cast.roles[fight.attacker].attacks_best:
+        # A random attack teaches less than a random defense, so there are fewer.
+        at_random, actions = _explore(dice, exploration / 2), turns.actions_of(cast, fight)
+        handicap = LEARNING_HANDICAP if exploration else MANEUVER_HANDICAP
+        target, place = choose_attack(net, fight, at_random, handicap)
+        turns.declare_action(cast, fight, target, cast.store.actions[actions[place]])
+        option, how = target * len(actions) + place, RANDOM_ATTACK if at_random >= 0 else how
+    else:
+        turns.declare(cast, fight, fight.candidates[pick(dice, count)])
+    return option, how
 
 
-@helper
-def _foresee(
-    heap: Ints, results: Floats, step: int, side: int, score: float, margin: float
-) -> None:
-    """Add what is now expected to the results, and write the TD error of the step before."""
-    results[2 * side] += score
-    results[2 * side + 1] += margin
-    if step >= heap[steps.STEPS]:
-        errors, floats = step + steps.ERRORS + 2 * side, singles(heap)
-        floats[errors], floats[errors + 1] = score - floats[errors], margin - floats[errors + 1]
-
-
-@helper
-def _note(heap: Ints, weights: Floats, fight: Ints, step: int, results: Floats) -> None:
-    """Write the position after an attack as a step, and take its estimate off the results."""
-    hidden: Vector = hidden_layer(heap, weights, fight)
-    steps.write_step(heap, fight, step, hidden)
-    for side in range(steps.output_pairs(heap)):
-        score, margin = estimate(heap, weights, hidden, side)
-        singles(heap)[step + steps.ERRORS + 2 * side] = score
-        singles(heap)[step + steps.ERRORS + 2 * side + 1] = margin
-        results[2 * side] -= score
-        results[2 * side + 1] -= margin
-
-
-@helper
-def _anyone_chooses(heap: Ints, fight: Ints) -> bool:
-    attacker, target = (
-        turns.role(heap, fight[turns.ATTACKER]),
-        turns.role(heap, fight[turns.TARGET]),
-    )
-    return attacker[turns.ATTACKS_BEST] + target[turns.DEFENDS_BEST] > 0
-
-
-@outlined
-def _fight(
-    heap: Ints,
-    weights: Floats,
-    run: Ints,
-    fight: Ints,
-    rng: Word,
-    mode: int,
-    settings: Floats,
-    results: Floats,
-) -> tuple[int, int]:
-    """Play one fight, and give its verdict and rounds.
-
-    `results` gets each side's score and margin. To COUNT, they are those that the fight ended with.
-    Otherwise each roll's luck is taken out, by adding what was expected of it and taking off the
-    estimate after it. That leaves the mean as it was, with far less noise.
-    """
-    verdict, rounds, taken, pairs = turns.UNDECIDED, 0, 0, steps.output_pairs(heap)
-    while verdict == turns.UNDECIDED and rounds < run[runs.MOST_ROUNDS]:
-        step, then = heap[steps.STEPS] + taken * heap[steps.STEP_SIZE], steps.BY_POLICY
-        if not fight[turns.STRIKE]:
-            count = turns.advance(heap, fight)
-            heap[WORK] += 1
+@expanded
+def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]:
+    """Play the first lane's fight, and give its verdict and rounds; or, to DECIDE, the choice."""
+    cast, store, mode = net.cast, net.store, task.mode
+    fight, dice = run.fights[0], run.dice[0]
+    verdict, rounds, taken = turns.UNDECIDED, 0, 0
+    while verdict == turns.UNDECIDED and rounds < run.most_rounds:
+        # The attack.
+        how = BY_POLICY
+        if not fight.strike:
+            count = turns.advance(cast, fight)
+            net.work += 1
             if not count:
                 rounds += 1
-                rng = runs.reorder(heap, run, fight, rng, runs.EACH_ROUND)
+                roll_order(cast, run, 0, False)
                 continue
-            rng, option, at_random = _aim(heap, weights, fight, rng, count, settings[EXPLORE])
+            option, how = _declare(net, fight, dice, count, task.exploration)
             if mode == DECIDE:
                 return option, 0
-            then = steps.RANDOM_ATTACK if at_random else then
-        target, rest = fight[turns.TARGET], load(weights, 0)
-        cell = cell_of(heap, fight[turns.STATES + target], fight[turns.STRIKE])
-        if mode == COUNT and not fight[turns.STAGE] and not _anyone_chooses(heap, fight):
-            place = turns.habitual_defense(heap, fight, cell)
+
+        # The defense.
+        target, role, rest = fight.target, cast.roles[fight.target], zeros()
+        matchup = matchup_of(store, fight.states[target], fight.strike)
+        anyone_chooses = cast.roles[fight.attacker].attacks_best or role.defends_best
+        if mode == COUNT and not fight.stage and not anyone_chooses:
+            option = turns.habitual_defense(cast, fight, matchup)
         else:
-            see_who_is_coming(heap, fight, fight[turns.MADE])
-            rest = hidden_layer(heap, weights, fight) - share_of(heap, weights, target)
-            if fight[turns.STAGE] > 0:
-                return choose_effect(heap, weights, fight, rest, fight[turns.STAGE]), 0
-            place, score, margin = choose_defense(heap, weights, fight, rest, cell, 0)
-            for side in range(pairs * (mode != COUNT)):
+            see_who_is_coming(net, fight, fight.attacks_made)
+            rest = hidden_layer(net, fight) - net.members[target].layer
+            if fight.stage > 0:
+                return choose_effect(net, fight, rest, fight.stage), 0
+            option, score, margin = choose_defense(net, fight, rest, matchup, 0)
+            for side in range(0 if mode == COUNT else len(net.outputs)):
                 if side:
-                    score, margin = expect(heap, weights, fight, rest, cell, place, side)
-                _foresee(heap, results, step - heap[steps.STEP_SIZE], side, score, margin)
+                    score, margin = expect(net, fight, rest, matchup, option, side)
+                _expected(net, result, taken, side, score, margin)
         if mode >= WEIGH:
-            return place, 0
-        if turns.role(heap, target)[turns.FREE_TO_DEFEND] and not fight[turns.STAGE]:
-            rng, number = _explore(rng, settings[EXPLORE])
-            tried = int(number * heap[cell + at.OPTION_COUNT])
-            if number >= 0 and tried != place:
-                place, then = tried, min(then, steps.RANDOM_DEFENSE)
+            return option, 0
+        if role.free_to_defend and not fight.stage:
+            at_random = _explore(dice, task.exploration)
+            tried = int(at_random * store.matchups[matchup].option_count)
+            if at_random >= 0 and tried != option:
+                option, how = tried, min(how, RANDOM_DEFENSE)
         if taken:
-            heap[step - heap[steps.STEP_SIZE] + steps.THEN] = then
-        if taken == steps.MOST_STEPS:
-            steps.learn(heap, weights, taken, settings[RATE])
-            taken, step = 0, heap[steps.STEPS]
-        offer = heap[cell + at.OPTIONS + 2 * place]
-        runs.row(run, runs.USED, target)[runs.column(heap, offer, fight[turns.STRIKE])] += 1
-        rng, result = roll(heap, rng, offer)
-        outcome = outcome_of(row_of(heap, cell, place), result)
-        verdict = turns.land(heap, fight, chosen_outcome(heap, weights, fight, rest, outcome))
+            net.steps[taken - 1].then = how
+        if taken == MOST_STEPS:
+            learn(net, taken, task.learning_rate)
+            taken = 0
+
+        # The roll.
+        rolled = roll_of(store, matchup, option)
+        if not store.strikes[fight.strike].is_maneuver:
+            run.totals[target].defenses[store.rolls[rolled].defense] += 1
+        outcome = first_outcome_of(store, matchup, option) + roll(store, dice, rolled)
+        verdict = turns.land(cast, fight, chosen_outcome(net, fight, rest, outcome))
         if mode != COUNT and verdict == turns.UNDECIDED:
-            _note(heap, weights, fight, step, results)
+            _write_step(net, fight, taken, result)
             taken += mode == LEARN
+
     # The last attack's expectation already has the ending in it, unless the rounds ran out.
-    for side in range(pairs * (mode == COUNT or verdict == turns.UNDECIDED)):
-        score, margin = final(heap, fight, verdict, side)
-        last = heap[steps.STEPS] + (taken - 1) * heap[steps.STEP_SIZE]
-        _foresee(heap, results, last, side, score, margin)
-        heap[max(last, heap[steps.STEPS]) + steps.THEN] = steps.BY_POLICY
+    if mode == COUNT or verdict == turns.UNDECIDED:
+        for side in range(len(net.outputs)):
+            score, margin = final(net, fight, verdict, side)
+            _expected(net, result, taken, side, score, margin)
+        net.steps[max(taken - 1, 0)].then = BY_POLICY
     if mode == LEARN:
-        steps.learn(heap, weights, taken, settings[RATE])
+        learn(net, taken, task.learning_rate)
     return verdict, rounds
 
 
-def play(
-    records: Array,
-    network: Array,
-    counts: Array,
-    fights: Array,
-    first: int,
-    last: int,
-    mode: int,
-    settings: Array,
-    results: Array,
-) -> int:
-    """Play the fights with these numbers, and give the next number; or, to DECIDE, the choice.
-
-    They take turns among the starts in `fights`, whose last row is scratch, and among the rows of
-    `results`, each of which has a score and a margin for each pair of outputs.
-    """
-    heap, weights, run, width = flat(records), flat(network), flat(counts), fights.shape[1]
-    fight = onward(flat(fights), (len(fights) - 1) * width)
-    heap[WORK] = 0
+def play_by_estimate(net: Net, run: Counts, task: Task, first: int, last: int) -> int:
+    """Play the fights with these numbers, and give the next number; or, to DECIDE, the choice."""
+    net.work = 0
     for number in range(first, last):
-        start = onward(flat(fights), number % (len(fights) - 1) * width)
-        rng = runs.begin(heap, run, start, fight, number)
-        row = onward(flat(results), number % len(results) * results.shape[1])
-        verdict, rounds = _fight(heap, weights, run, fight, rng, mode, flat(settings), row)
-        if mode == DECIDE:
+        begin(net.cast, run, 0, number)
+        verdict, rounds = _fight(net, run, task, task.results[number % len(task.results)])
+        if task.mode == DECIDE:
             return verdict
-        if mode == COUNT:
-            runs.count_ending(run, number, verdict, rounds)
-            runs.count_states(heap, run, fight, 1)
-        if heap[WORK] >= settings[ENOUGH]:
+        if task.mode == COUNT:
+            count_ending(run, number, verdict, rounds)
+            count_states(net.cast, run, run.fights[0], 1)
+        if net.work >= task.enough_work:
             return number + 1
     return last

@@ -12,11 +12,10 @@ import numpy as np
 from buckler import limits
 from buckler.core.position import Position
 from buckler.engine.estimates import play_kernel as kernel
-from buckler.engine.estimates import value_kernel
 from buckler.engine.estimates.network import Network, Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.kernels.compiled import compiled
-from buckler.engine.kernels.heap import HeapFull
+from buckler.engine.kernels.tables import Table, TableFull
 from buckler.engine.policies.habits import Fallback
 from buckler.engine.sampling.runs import Run, too_many_states
 from buckler.engine.transitions.store import Progress
@@ -56,7 +55,7 @@ class Study:
     ) -> None:
         self._position, self._learning = position, learning
         self.weights, self.fallbacks = weights or Weights(), fallbacks or {}
-        self.cast = Network(position, self.weights, learning)
+        self._network = Network(position, self.weights, learning)
         self._overflowed = False
         self.fights = 0
         """How many it has learned from."""
@@ -71,34 +70,37 @@ class Study:
         starts: Sequence[Position],
         numbers: range,
         mode: int,
-        results: Floats | None = None,
+        results: Table[kernel.Result] | None = None,
         settings: tuple[float, float, float] = (0, 0, _MOST_AT_ONCE),
     ) -> int:
         """One call of the kernel. A store that is full starts afresh first."""
-        if self.cast.store.is_full:
-            run.cast = None
-            del self.cast
-            self.cast, self._overflowed = (
-                Network(self._position, self.weights, self._learning),
-                True,
-            )
-        if run.cast is not self.cast:
-            run.start(self.cast, starts)
-        self.cast.fall_back(self.fallbacks)
-        results = np.zeros((1, 2 * self.cast.pairs)) if results is None else results
-        arrays = self.cast.store.heap, self.weights.array, run.counts, run.fights
-        first, last, given = numbers.start, numbers.stop, np.array(settings, float)
-        states = self.cast.store.state_count
+        if self._network.cast.store.is_full:
+            run.cast, self._overflowed = None, True
+            del self._network  # first, so that two stores aren't in memory at once
+            self._network = Network(self._position, self.weights, self._learning)
+        network, cast = self._network, self._network.cast
+        if run.cast is not cast:
+            run.start(cast, starts)
+        cast.fall_back(self.fallbacks)
+        task = kernel.Task(mode=mode, results=results or self._blank_results(1))
+        task.learning_rate, task.exploration, task.enough_work = settings
+        states = cast.store.state_count
         try:
-            found = compiled(kernel.play)(*arrays, first, last, mode, given, results)
-        except HeapFull:
+            found = compiled(kernel.play_by_estimate)(
+                network, run, task, numbers.start, numbers.stop
+            )
+        except TableFull:
             raise too_many_states() from None
-        self.work += int(self.cast.store.heap[value_kernel.WORK])
+        self.work += network.work
         # Where states are too many to remember, the time goes on the rules, so that is counted too.
-        self.work += self._overflowed * _STATE_WORK * (self.cast.store.state_count - states)
+        self.work += self._overflowed * _STATE_WORK * (cast.store.state_count - states)
         if self.progress:
             self.progress(self.work, None)
         return found
+
+    def _blank_results(self, fights: int) -> Table[kernel.Result]:
+        outputs = len(self._network.outputs)
+        return Table(kernel.Result, fights, fights, scores=outputs, margins=outputs)
 
     def learn(self, starts: Sequence[Position], work: int, schedule: Schedule, seed: int) -> None:
         """Play fights from these starts in turn, for about so much work."""
@@ -114,13 +116,13 @@ class Study:
     def _results(
         self, starts: Sequence[Position], numbers: range, mode: int, seed: int, work: float
     ) -> Estimates:
-        run, found = Run(starts[0], seed), np.zeros((numbers.stop, 2 * self.cast.pairs))
+        run, found = Run(starts[0], seed), self._blank_results(numbers.stop)
         number, enough = numbers.start, self.work + work
         while number < numbers.stop and self.work < enough:
             settings = 0, 0, min(enough - self.work, _MOST_AT_ONCE)
             number = self._play(run, starts, range(number, numbers.stop), mode, found, settings)
-        scores, margins = found[numbers.start : number, ::2], found[numbers.start : number, 1::2]
-        if self.cast.pairs > 1:
+        scores, margins = (found[name][numbers.start : number] for name in ("scores", "margins"))
+        if len(self._network.outputs) > 1:
             return Estimates(scores, margins)
         return Estimates(np.hstack([scores, 1 - scores]), np.hstack([margins, -margins]))
 

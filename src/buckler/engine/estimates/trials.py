@@ -13,7 +13,7 @@ import numpy as np
 
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
-from buckler.engine.estimates.choice_kernel import CARE
+from buckler.engine.estimates.choice_kernel import MARGIN_WEIGHT
 from buckler.engine.estimates.study import Estimates, Fallbacks, Study
 from buckler.engine.exact.duel import Floats
 from buckler.engine.policies.habits import GREEDY_HABIT, Fallback, Habit
@@ -28,7 +28,7 @@ _TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guar
 
 def merit(found: Estimates, side: int) -> Floats:
     """F7: the score, and the margin where scores can't tell."""
-    return found.scores[:, side] + CARE * found.margins[:, side]
+    return found.scores[:, side] + MARGIN_WEIGHT * found.margins[:, side]
 
 
 def greedy_everywhere(position: Position) -> dict[str, Fallback]:

@@ -1,184 +1,244 @@
-"""A position's estimated value: a small network over the features of each combatant's state.
+"""A position's estimated value: a small neural network over the features of each combatant's state.
 
-A *weight* is a vector. A *feature* is a sum of weights, each times a factor. There is one for each
-part of a state, and one for each combatant's *threat*: the enemies who come before its next turn,
-together with what it has spent until then, and whether their habits are aimed at it. A combatant's
-features add up to a layer of its own, with leaky rectified units. Those layers add up to the
-hidden layer, from which a pair of *outputs* gives a side's score and its margin. With two sides one
-pair does.
+A *weight* is a vector, and a *feature* is a sum of weights, each times a factor: an embedding.
+There is one for each part of a state, and one for each combatant's *threat*: the enemies who come
+before its next turn, together with what it has spent until then, and whether their habits are aimed
+at it. A combatant's features add up to a layer of its own, of leaky rectified units. Those layers
+add up to the hidden layer, from which a pair of outputs gives a side's score and its margin. With
+two sides one pair does. An attack changes one or two combatants, so the hidden layer after it is
+found by taking their layers off and adding the new ones.
 """
 
 from buckler.core.fight_rules import OUT, targets
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.heap import allocate, find, insert
-from buckler.engine.kernels.pointers import Floats, Ints, onward
-from buckler.engine.kernels.vectors import (
-    WIDTH,
-    Vector,
-    load,
-    singles,
-    store,
-    total,
-    where_positive,
-)
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import field, memo
+from buckler.engine.kernels.tables import Ints, Memory, Row, Single, Singles, Table, Vector
+from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.kernels.vectors import total, where_positive, zeros
+from buckler.engine.transitions import records
+from buckler.engine.transitions.lookups import fill, listed, memo
+from buckler.engine.transitions.records import Records
 
-# The estimate's entries in the store's header. VERSION counts the changes to the weights, and WORK
-# the positions valued. BIAS is a feature. LEAKS has the slopes below 0 of the hidden units, and
-# then of a combatant's own. The rest are the addresses of lists: the features that are OUTPUTS; and
-# for each combatant, the state whose features were last SUMMED, their sum, the enemies COMING, and
-# the feature of that THREAT. After the threats comes what each of them was looked up by.
-VERSION, WORK, BIAS, LEAKS, SIDES, OUTPUTS, SUMMED, SUMS, COMING, THREAT = range(
-    turns.ROLES + 1, turns.ROLES + 11
-)
 FEW = 12
-"""Up to so many combatants, COMING has a bit for each; in a crowd, it is a count. Where something
-returns as a round ends, the bits from FEW on are for the enemies who come before that. From twice
-FEW on is how many share the aim of an enemy's habit with it, itself included, up to three."""
+"""Up to so many combatants, a set of enemies has a bit for each. In a crowd, it is a count."""
 
-# A feature: the VERSION that its VALUE is from, whether it is CHANGING, and the list of its TERMS,
-# each a weight's address and its factor. Its CHANGE is what learning has asked of it since.
-AS_OF, CHANGING, TERMS = range(3)
-VALUE = 16
-CHANGE = VALUE + WIDTH
-FEATURE_SIZE = CHANGE + WIDTH
+
+class Weight(Row):
+    value: Vector
+    gradient: Vector
+    mean_square: Vector
+    """Of its recent gradients."""
+    has_gradient: int
+
+
+class Feature(Row):
+    version: int
+    """Of the weights that its value was summed from."""
+    has_gradient: int
+    first_term: int
+    end_of_terms: int
+    value: Vector
+    gradient: Vector
+
+
+class Term(Row):
+    weight: int
+    factor: Single
+
+
+class Output(Row):
+    """The features that the hidden layer is multiplied by, for one side."""
+
+    score: int
+    margin: int
+
+
+class Slopes(Row):
+    """Of each unit below 0."""
+
+    hidden: Vector
+    own: Vector
+
+
+class Member(Row):
+    """What the network keeps for one combatant."""
+
+    summed_state: int
+    coming: int
+    """The set of enemies who come before its next turn. Where something returns as a round ends,
+    the bits from FEW on have those who come before that. From twice FEW on is how many share the
+    aim of an enemy's habit with it, itself included, up to three."""
+    coming_this_round: int
+    threat: int
+    """The feature for these next two."""
+    threat_spent: int
+    threat_coming: int
+    stale: int
+    """Whether `parts` has been summed again since `layer` was."""
+    layer: Vector
+    """What it added to the latest hidden layer."""
+    parts: Vector
+    """The sum of the features of `summed_state`."""
+    gradient: Vector
+    """What learning has still to pass on to the features of its state."""
+
+
+class Step(Row):
+    """The position after one attack, which `learn_kernel.py` learns from."""
+
+    hidden: Vector
+    then: int
+    """How the next attack was played."""
+    errors: Singles
+    """Two for each output: at first its estimates, and then their TD errors."""
+    states: Ints
+    threats: Ints
+
+
+class Net(Memory):
+    cast: Lineup
+    store: Records
+    """The cast's."""
+    side_count: int
+    weights: Table[Weight]
+    version: int
+    """It counts the changes to the weights."""
+    features: Table[Feature]
+    terms: Table[Term]
+    bias: int
+    outputs: Table[Output]
+    slopes: Table[Slopes]
+    members: Table[Member]
+    allies: Ints
+    """Room for a set of each side's members."""
+    work: int
+    """About one for each position that has been valued."""
+    steps: Table[Step]
+    steps_in_batch: int
+    features_with_gradients: Ints
 
 
 @outlined
-def _refresh(heap: Ints, weights: Floats, feature: int) -> None:
-    terms, summed = heap[feature + TERMS], load(weights, 0)
-    for term in range(terms + 1, terms + 1 + 2 * heap[terms], 2):
-        summed = summed + load(weights, heap[term]) * singles(heap)[term + 1]
-    store(singles(heap), feature + VALUE, summed)
-    heap[feature + AS_OF] = heap[VERSION]
+def _sum_terms(net: Net, feature: Feature) -> None:
+    summed = zeros()
+    for place in range(feature.first_term, feature.end_of_terms):
+        term = net.terms[place]
+        summed = summed + net.weights[term.weight].value * term.factor
+    feature.value, feature.version = summed, net.version
 
 
 @helper
-def value_of(heap: Ints, weights: Floats, feature: int) -> Vector:
-    if heap[feature + AS_OF] != heap[VERSION]:
-        _refresh(heap, weights, feature)
-    return load(singles(heap), feature + VALUE)
+def value_of(net: Net, number: int) -> Vector:
+    feature = net.features[number]
+    if feature.version != net.version:
+        _sum_terms(net, feature)
+    return feature.value
 
 
 @helper
-def _parts(heap: Ints, weights: Floats, state: int) -> Vector:
-    summed = value_of(heap, weights, field(heap, state, at.FEATURES))
-    for feature in range(1, at.FEATURE_COUNT):
-        if heap[state + at.FEATURES + feature]:
-            summed = summed + value_of(heap, weights, heap[state + at.FEATURES + feature])
+def _parts(net: Net, state: int) -> Vector:
+    features = net.store.inputs[state].features
+    summed = value_of(net, features[0] or fill(net.store, records.FEATURES, state, 0))
+    for place in range(1, len(features)):
+        if features[place]:
+            summed = summed + value_of(net, features[place])
     return summed
 
 
-@outlined
-def _new_threat(heap: Ints, state: int, coming: int) -> int:
-    feature, record = memo(heap, state, at.THREAT, 2 * coming + 1), allocate(heap, 4)
-    heap[record], heap[record + 1], heap[record + 2] = -heap[state + at.SPENT], coming, feature
-    insert(heap, at.MEMOS, record, 2)
-    return record
-
-
 @helper
-def _threat(heap: Ints, state: int, who: int) -> int:
-    """It is looked up by what the state has spent, which far fewer differ in."""
-    coming = heap[heap[COMING] + who]
-    heap[at.KEY], heap[at.KEY + 1] = -heap[state + at.SPENT], coming
-    return heap[(find(heap, at.MEMOS, at.KEY, 2) or _new_threat(heap, state, coming)) + 2]
-
-
-@helper
-def summed_parts(heap: Ints, weights: Floats, state: int, who: int) -> Vector:
+def summed_parts(net: Net, state: int, member: Member) -> Vector:
     """The sum of a state's features, which is kept until that combatant's state changes."""
-    if heap[heap[SUMMED] + who] != state:
-        store(singles(heap), heap[SUMS] + who * WIDTH, _parts(heap, weights, state))
-        heap[heap[SUMMED] + who] = state
-    return load(singles(heap), heap[SUMS] + who * WIDTH)
+    if member.summed_state != state:
+        member.parts, member.summed_state, member.stale = _parts(net, state), state, 1
+    return member.parts
 
 
 @helper
-def own_activated(heap: Ints, layer: Vector, vector: Vector) -> Vector:
+def _threat(net: Net, state: int, member: Member) -> int:
+    """It is looked up by what the state has spent, which far fewer differ in."""
+    store = net.store
+    spent = store.inputs[state].spent
+    if spent == member.threat_spent and member.coming == member.threat_coming:
+        return member.threat
+    store.threatened_state = state
+    return memo(store, records.SPENT_THREAT, spent, member.coming)
+
+
+@helper
+def through_own_units(net: Net, layer: Vector, vector: Vector) -> Vector:
     """`vector` times the slope of each unit of a combatant's own layer."""
-    return where_positive(layer, vector, vector * load(singles(heap), heap[LEAKS] + WIDTH))
+    return where_positive(layer, vector, vector * net.slopes[0].own)
 
 
 @helper
-def features_of(heap: Ints, weights: Floats, state: int, who: int) -> Vector:
+def through_hidden_units(net: Net, hidden: Vector, vector: Vector) -> Vector:
+    """`vector` times the slope of each hidden unit."""
+    return where_positive(hidden, vector, vector * net.slopes[0].hidden)
+
+
+@helper
+def layer_in_state(net: Net, state: int, who: int) -> Vector:
     """What a combatant in this state would add to the hidden layer."""
-    layer = _parts(heap, weights, state) + value_of(heap, weights, _threat(heap, state, who))
-    return own_activated(heap, layer, layer)
+    layer = _parts(net, state) + value_of(net, _threat(net, state, net.members[who]))
+    return through_own_units(net, layer, layer)
 
 
 @helper
-def share_of(heap: Ints, weights: Floats, who: int) -> Vector:
-    """What one combatant added to the latest hidden layer."""
-    threat = value_of(heap, weights, heap[heap[THREAT] + who])
-    layer = load(singles(heap), heap[SUMS] + who * WIDTH) + threat
-    return own_activated(heap, layer, layer)
-
-
-@helper
-def _enemies(heap: Ints, everyone: int, count: int, allies: int) -> int:
-    if heap[turns.SIZE] <= FEW:
+def _enemies(size: int, everyone: int, count: int, allies: int) -> int:
+    if size <= FEW:
         return everyone & ~allies
-    return (count - allies) * FEW // heap[turns.SIZE] + (count > allies)
+    return (count - allies) * FEW // size + (count > allies)
 
 
 @outlined
-def see_who_is_coming(heap: Ints, fight: Ints, made: int) -> None:
-    """Once the turn under way has had so many attacks."""
-    order, size, coming = fight[turns.ORDER], heap[turns.SIZE], onward(heap, heap[COMING])
-    standing, place, allies = turns.standings(heap, fight), fight[turns.TURN], onward(coming, size)
+def see_who_is_coming(net: Net, fight: Fight, attacks_made: int) -> None:
+    """Set each member's `coming`, for when the turn under way has had so many attacks."""
+    cast, members, allies, size = net.cast, net.members, net.allies, net.cast.size
+    order, place = listed(cast.store, fight.order), fight.turn
     for who in range(size):
-        coming[who], allies[who] = -(standing[who] != OUT), 0
-    turn = heap[order + place]
-    if turn != turns.ROUND_END:
-        place += made >= turns.role(heap, turn & turns.RESUMED - 1)[turns.ATTACKS]
-    everyone = count = later = 0
-    while later < 2:
-        turn, place = heap[order + place], place + 1
+        members[who].coming, allies[who] = -(fight.standings[who] != OUT), 0  # -1 until its turn
+    if order[place] != turns.ROUND_END:
+        place += attacks_made >= cast.roles[order[place] & turns.RESUMED - 1].attacks
+    everyone = count = rounds_ended = 0
+    while rounds_ended < 2:
+        turn, place = order[place], place + 1
         who = turn & turns.RESUMED - 1
         if turn == turns.ROUND_END:
-            for who in range(size * heap[turns.RESTS] * (1 - later)):
-                side = turns.role(heap, who)[turns.SIDE]
-                allies[size + who] = _enemies(heap, everyone, count, allies[side]) << FEW
-            place, later = 0, later + 1
-        elif coming[who] < 0:
-            side, mark = turns.role(heap, who)[turns.SIDE], 1 << who if size <= FEW else 1
-            coming[who] = _enemies(heap, everyone, count, allies[side])
+            for who in range(size if cast.ends_rounds and not rounds_ended else 0):
+                own = allies[cast.roles[who].side]
+                members[who].coming_this_round = _enemies(size, everyone, count, own)
+            place, rounds_ended = 0, rounds_ended + 1
+        elif members[who].coming < 0:
+            side, mark = cast.roles[who].side, 1 << who if size <= FEW else 1
+            members[who].coming = _enemies(size, everyone, count, allies[side])
             everyone, count, allies[side] = everyone | mark, count + 1, allies[side] + mark
     for who in range(size):
-        coming[who] = (max(0, coming[who]) | allies[size + who]) * (standing[who] != OUT)
-    found, habits = turns.candidates(heap, fight), 0
+        coming = max(0, members[who].coming) | members[who].coming_this_round << FEW
+        members[who].coming = coming * (fight.standings[who] != OUT)
+    habits_seen = 0
     for who in range(size):
-        its = turns.role(heap, who)
-        if its[turns.HABIT] == habits:
-            habits += 1
-            count = targets(size, onward(heap, its[turns.RANKS]), standing, False, found)
+        if cast.roles[who].target_habit == habits_seen:
+            habits_seen += 1
+            ranks = listed(cast.store, cast.roles[who].target_ranks)
+            count = targets(size, ranks, fight.standings, False, fight.candidates)
             for place in range(count):
-                coming[found[place]] |= min(count, 3) << 2 * FEW
+                members[fight.candidates[place]].coming |= min(count, 3) << 2 * FEW
 
 
-@helper
-def hidden_layer(heap: Ints, weights: Floats, fight: Ints) -> Vector:
-    summed = value_of(heap, weights, heap[BIAS])
-    for who in range(heap[turns.SIZE]):
-        state = fight[turns.STATES + who]
-        summed_parts(heap, weights, state, who)
-        spent, coming = heap[state + at.SPENT], heap[heap[COMING] + who]
-        known = onward(heap, heap[THREAT] + heap[turns.SIZE] + 2 * who)
-        if known[0] != spent or known[1] != coming:
-            heap[heap[THREAT] + who] = _threat(heap, state, who)
-            known[0], known[1] = spent, coming
-        summed = summed + share_of(heap, weights, who)
-    heap[WORK] += 8 + heap[turns.SIZE] // 2
+@outlined
+def hidden_layer(net: Net, fight: Fight) -> Vector:
+    summed = value_of(net, net.bias)
+    for who in range(net.cast.size):
+        state, member = fight.states[who], net.members[who]
+        if member.summed_state != state or member.threat_coming != member.coming or member.stale:
+            parts, threat = summed_parts(net, state, member), _threat(net, state, member)
+            member.threat, member.threat_coming = threat, member.coming
+            member.threat_spent, member.stale = net.store.inputs[state].spent, 0
+            layer = parts + value_of(net, threat)
+            member.layer = through_own_units(net, layer, layer)
+        summed = summed + member.layer
+    net.work += 8 + net.cast.size // 2
     return summed
-
-
-@helper
-def activated(heap: Ints, hidden: Vector, vector: Vector) -> Vector:
-    """`vector` times the slope of each hidden unit."""
-    return where_positive(hidden, vector, vector * load(singles(heap), heap[LEAKS]))
 
 
 @helper
@@ -191,15 +251,15 @@ def _logistic(x: float) -> float:
 
 
 @helper
-def estimate(heap: Ints, weights: Floats, hidden: Vector, side: int) -> tuple[float, float]:
+def estimate(net: Net, hidden: Vector, side: int) -> tuple[float, float]:
     """A side's score and margin."""
-    pair = heap[OUTPUTS] + (2 * side if heap[SIDES] > 2 else 0)
-    units, sign = activated(heap, hidden, hidden), 1 if heap[SIDES] > 2 else 1 - 2 * side
-    odds = sign * total(units * value_of(heap, weights, heap[pair]))
-    return _logistic(odds), sign * total(units * value_of(heap, weights, heap[pair + 1]))
+    output, sign = (net.outputs[side], 1) if net.side_count > 2 else (net.outputs[0], 1 - 2 * side)
+    units = through_hidden_units(net, hidden, hidden)
+    log_odds = sign * total(units * value_of(net, output.score))
+    return _logistic(log_odds), sign * total(units * value_of(net, output.margin))
 
 
 @helper
-def final(heap: Ints, fight: Ints, verdict: int, side: int) -> tuple[float, float]:
+def final(net: Net, fight: Fight, verdict: int, side: int) -> tuple[float, float]:
     """The same for a fight that has stopped."""
-    return 0.5 if verdict < 0 else 1.0 * (verdict == side), turns.margin(heap, fight, side)
+    return 0.5 if verdict < 0 else 1.0 * (verdict == side), turns.margin(net.cast, fight, side)

@@ -1,32 +1,35 @@
 """Duels in which an attack changes only its defender.
 
-Each side's states can then be listed apart, and those that play alike merged. That leaves a table
-of pairs small enough to value whole, where the graph of positions would be far too large.
+Each side's states can then be listed apart, and those that play alike merged into classes, by
+partition refinement (the classes are those of bisimulation). That leaves a table of pairs small
+enough to value whole, where the graph of positions would be far too large.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 
 from buckler import limits
 from buckler.core.fight_rules import OUT
 from buckler.core.position import Position
 from buckler.engine.exact import duel_kernel as kernel
-from buckler.engine.exact import explore_kernel as nodes
 from buckler.engine.exact import value_kernel
-from buckler.engine.exact.explore_kernel import ENDINGS
-from buckler.engine.exact.value_kernel import LENGTH, VALUE_SIZE
-from buckler.engine.kernels import turns
+from buckler.engine.exact.value_kernel import ENDINGS, Game, Move, Value
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
-from buckler.engine.transitions import layout as at
+from buckler.engine.kernels.tables import Ints, Table, resize
+from buckler.engine.transitions import records
+from buckler.engine.transitions.lookups import listed
 from buckler.engine.transitions.store import Numbers
 from buckler.errors import TooLarge
 
 Floats = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
+Rows = NDArray[Any]
+"""Some of a table's rows, with its fields."""
 _LOOP_COST = 12  # a pair in a loop that isn't one plain round takes about this many times as long
 _BATCH = 300_000  # pairs between one sign of life and the next
 
@@ -36,6 +39,11 @@ def too_large(limit: str) -> TooLarge:
         f"This fight is too large to solve exactly: it passes the limit of {limit}. "
         "Use `buckler simulate` for the fight, or `buckler advise` for one choice."
     )
+
+
+def as_matrix(values: Table[Value]) -> Floats:
+    """The same memory, with a column for each field."""
+    return np.asarray(structured_to_unstructured(values.array))
 
 
 def is_duel(position: Position) -> bool:
@@ -66,14 +74,12 @@ def _mixed(numbers: NDArray[np.integer]) -> Hashes:
 
 
 class _Side:
-    """One duellist's states. A *key* is a state's address times the number of phases, plus one."""
+    """One duellist's states. A *key* is a state times the number of phases, plus a phase."""
 
     def __init__(self, cast: Cast, who: int, attackers: list[int], starts: Numbers) -> None:
-        self._store, self._attackers = cast.store, np.array(attackers)
-        self._heap, self.who, self._phases = cast.store.heap, who, len(attackers)
-        roles = self._heap[self._heap[turns.ROLES] :][: 2 * turns.ROLE_SIZE].reshape(2, -1)
-        self._chooses, self._holder = roles[who, turns.DEFENDS_BEST], roles[1 - who, turns.NAME]
-        self._ends = bool(self._heap[turns.ENDS])
+        self.store, self._attackers = cast.store, np.array(attackers)
+        self.who, self._phases, self._ends = who, len(attackers), bool(cast.ends_turns)
+        self._chooses, self._holder = cast.roles[who].defends_best, cast.roles[1 - who].name
         self.keys = np.unique(starts)
         self._asked = self.keys[:0], self.keys[:0]
 
@@ -81,24 +87,26 @@ class _Side:
         self, states: Numbers, topic: int, where: NDArray[np.bool_], given: int = 0
     ) -> Numbers:
         later = states.copy()
-        later[where] = self._store.ask(at.NEW_MEMO, states[where], topic, given)
+        later[where] = self.store.ask(topic, states[where], given)
         return later
 
     def _onward(self, states: Numbers, phases: Numbers) -> Numbers:
         """The keys of some states as their phase ends, or 0 for the fallen."""
-        heap, following = self._heap, (phases + 1) % self._phases
+        known, following = self.store.states, (phases + 1) % self._phases
         states = self._then(
-            states, at.HELD, heap[states + at.HOLDER] == at.NEWLY_HELD, self._holder
+            states, records.HELD, known["holder"][states] == records.NEWLY_HELD, self._holder
         )
-        if (heap[states + at.STANDING] < OUT).any():
+        if (known["standing"][states] < OUT).any():
             raise NotADuel
         passes = self._attackers[phases] != self._attackers[following]
-        passes &= heap[states + at.ACTS] != at.IDLE
+        passes &= known["acts"][states] != records.IDLE
         states = self._then(
-            states, at.ENDED, passes & (self._attackers[phases] == self.who) & self._ends
+            states, records.ENDED, passes & (self._attackers[phases] == self.who) & self._ends
         )
-        states = self._then(states, at.STARTED, passes & (self._attackers[following] == self.who))
-        return np.where(heap[states + at.STANDING] == OUT, 0, states * self._phases + following)
+        states = self._then(
+            states, records.STARTED, passes & (self._attackers[following] == self.who)
+        )
+        return np.where(known["standing"][states] == OUT, 0, states * self._phases + following)
 
     def attacking(self, keys: Numbers) -> NDArray[np.bool_]:
         return np.asarray(self._attackers[keys % self._phases] == self.who)
@@ -106,25 +114,34 @@ class _Side:
     def attacks(self, keys: Numbers) -> tuple[Numbers, Numbers]:
         """For keys that attack: each one's strike or 0, and the key that follows."""
         states, phases = np.divmod(keys, self._phases)
-        able = self._heap[states + at.ACTS] == at.ATTACKING
-        strikes = self._then(states, at.ATTACK, able) * able
-        return strikes, self._onward(self._then(states, at.EXERTED, able), phases)
+        able = self.store.states["acts"][states] == records.ATTACKING
+        strikes = self._then(states, records.ATTACK, able) * able
+        return strikes, self._onward(self._then(states, records.EXERTED, able), phases)
 
     def options(self, keys: Numbers, strike: int) -> tuple[Numbers, Numbers, Numbers]:
-        """For keys that defend, each option that they weigh: whose it is, its offer and its row."""
-        heap, store = self._heap, self._store
-        cells = store.ask(at.NEW_CELL, keys // self._phases, strike)
+        """For keys that defend, each option that they weigh: whose, its roll, its first outcome."""
+        store = self.store
+        matchups = store.ask(records.MATCHUP, keys // self._phases, strike)
         if self._chooses:
-            whose, places = _ragged(heap[cells + at.OPTION_COUNT])
+            whose, places = _ragged(store.matchups["option_count"][matchups])
         else:
-            whose, places = np.arange(len(keys)), store.ask(at.NEW_HABIT, cells, limits.HIT_POINTS)
-        offers = heap[cells[whose] + at.OPTIONS + 2 * places].astype(np.int64)
-        return whose, offers, store.ask(at.NEW_ROW, cells[whose], places)
+            whose, places = (
+                np.arange(len(keys)),
+                store.ask(records.HABIT, matchups, limits.HIT_POINTS),
+            )
+        matchups = matchups[whose]
+        return (
+            whose,
+            store.rolls_of(matchups, places),
+            store.ask(records.OUTCOMES, matchups, places),
+        )
 
-    def outcomes(self, rows: Numbers, phases: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-        """Each outcome of some rows: which row, which result, and the key that follows."""
-        which, results = _ragged(self._heap[rows + at.RESULT_TOTAL])
-        after = self._heap[rows[which] + at.FIRST_OUTCOME + at.OUTCOME_SIZE * results + at.AFTER]
+    def outcomes(self, firsts: Numbers, phases: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """The outcomes of some options: which option, which result, and the key that follows."""
+        store, known = self.store, self.store.transitions
+        transitions = np.searchsorted(known["first_outcome"], firsts)
+        which, results = _ragged(known["outcome_count"][transitions])
+        after = store.outcomes["after"][firsts[which] + results]
         return which, results, self._onward(after.astype(np.int64), phases[which])
 
     def passed(self, keys: Numbers) -> Numbers:
@@ -137,7 +154,7 @@ class _Side:
     def grow(self, strikes: Numbers, heartbeat: Callable[[], None]) -> bool:
         """List all that these strikes can lead to, and say if any of it is new."""
         count, (keys, met) = len(self.keys), self._asked
-        # Strikes with one blow mostly share their rows, so these are followed once.
+        # Strikes with one blow mostly share their outcomes, so these are followed once.
         for new, against in (
             (keys, np.setdiff1d(strikes, met)),
             (np.setdiff1d(self.keys, keys), strikes),
@@ -145,17 +162,17 @@ class _Side:
             while len(new):
                 mine = self.attacking(new)
                 found, defending = [self.attacks(new[mine])[1]], new[~mine]
-                rows = [np.zeros(0, np.int64)]
+                firsts = [np.zeros(0, np.int64)]
                 for strike in against.tolist():
                     if strike:
-                        whose, _, row = self.options(defending, strike)
-                        rows.append(row * self._phases + defending[whose] % self._phases)
+                        whose, _, first = self.options(defending, strike)
+                        firsts.append(first * self._phases + defending[whose] % self._phases)
                     else:
                         found.append(self.passed(defending))
                 found.append(
-                    self.outcomes(*np.divmod(np.unique(np.concatenate(rows)), self._phases))[2]
+                    self.outcomes(*np.divmod(np.unique(np.concatenate(firsts)), self._phases))[2]
                 )
-                new, against = np.setdiff1d(np.concatenate(found), [0, *self.keys[:0]]), strikes
+                new, against = np.setdiff1d(np.concatenate(found), [0]), strikes
                 new = new[~np.isin(new, self.keys, assume_unique=True)]
                 self.keys = np.sort(np.concatenate([self.keys, new]))
                 if len(self.keys) > limits.DUEL_STATES:
@@ -173,21 +190,19 @@ class _Side:
         made, following = self.attacks(keys[mine])
         defending = np.flatnonzero(~mine)
         plain = [(np.flatnonzero(mine), following, _mixed(made))]
-        rows, weights = [np.zeros(0, np.int64)], [np.zeros(0, np.uint64)]
+        firsts, weights = [np.zeros(0, np.int64)], [np.zeros(0, np.uint64)]
         for strike in strikes.tolist():
             if strike:
-                whose, offers, row = self.options(keys[defending], strike)
-                rows.append(row * len(keys) + defending[whose])
-                weights.append(
-                    _mixed(self._heap[offers + at.SHARES].astype(np.int64) << 32 | strike)
-                )
+                whose, rolls, first = self.options(keys[defending], strike)
+                firsts.append(first * len(keys) + defending[whose])
+                weights.append(_mixed(rolls << 32 | strike))
             else:
                 plain.append((defending, self.passed(keys[defending]), _mixed(0 * defending)))
-        distinct, inverse = np.unique(np.concatenate(rows), return_inverse=True)
+        distinct, inverse = np.unique(np.concatenate(firsts), return_inverse=True)
         summed = np.zeros(len(distinct), np.uint64)
         np.add.at(summed, inverse, np.concatenate(weights))
-        row, source = np.divmod(distinct, len(keys))
-        which, results, following = self.outcomes(row, keys[source] % self._phases)
+        first, source = np.divmod(distinct, len(keys))
+        which, results, following = self.outcomes(first, keys[source] % self._phases)
         plain.append((source[which], following, summed[which] * _mixed(results)))
         source, following, weight = (np.concatenate(column) for column in zip(*plain, strict=True))
         target = np.where(following, np.searchsorted(keys, following), len(keys))
@@ -203,19 +218,17 @@ class _Side:
 class Duel:
     """The values of all that can follow some fights, each before an attack of a plain round."""
 
-    def __init__(
-        self, cast: Cast, fights: NDArray[np.int32], heartbeat: Callable[[int], None]
-    ) -> None:
-        self._heap, everyone = cast.store.heap, cast.position.combatants
+    def __init__(self, cast: Cast, fights: Rows, heartbeat: Callable[[int], None]) -> None:
+        self._store, everyone = cast.store, cast.position.combatants
         self._attackers = [n for n, who in enumerate(everyone) for _ in range(who.sheet.attacks)]
         self._side = [cast.position.sides.index(who.side) for who in everyone]
         self._sides = [_Side(cast, n, self._attackers, self._keys(fights, n)) for n in (0, 1)]
         first, second = self._sides
-        most = cast.store.outcomes + limits.DUEL_OUTCOMES
+        most = cast.store.results_resolved + limits.DUEL_OUTCOMES
 
         def growing() -> None:
             # Duels with this many nearly always pass the limit on pairs too, but seconds later.
-            if cast.store.outcomes > most:
+            if cast.store.results_resolved > most:
                 raise too_large(f"{limits.DUEL_OUTCOMES:,} outcomes in a duel")
             heartbeat(0)
 
@@ -227,28 +240,28 @@ class Duel:
         classes = [side.merged(s) for side, s in zip(self._sides, strikes, strict=True)]
         self._value(classes, strikes, heartbeat)
 
-    def _keys(self, fights: NDArray[np.int32], who: int) -> Numbers:
-        phases = fights[:, turns.ATTACKER] * self._attackers.index(1) + fights[:, turns.MADE]
-        return np.asarray(
-            fights[:, turns.STATES + who].astype(np.int64) * len(self._attackers) + phases
-        )
+    def _keys(self, fights: Rows, who: int) -> Numbers:
+        phases = fights["attacker"] * self._attackers.index(1) + fights["attacks_made"]
+        return np.asarray(fights["states"][:, who].astype(np.int64) * len(self._attackers) + phases)
 
-    def covers(self, fights: NDArray[np.int32]) -> bool:
+    def covers(self, fights: Rows) -> bool:
         return all(np.isin(self._keys(fights, s.who), s.keys).all() for s in self._sides)
 
-    def values(self, fights: NDArray[np.int32]) -> Floats:
+    def values(self, fights: Rows) -> Floats:
         """Each fight's value, with the rounds counted in its own turn order."""
         places = (
             p[np.searchsorted(s.keys, self._keys(fights, s.who))]
             for s, p in zip(self._sides, self._places, strict=True)
         )
         values: Floats = self._values[ENDINGS + sum(places)]
-        attacker, wins = fights[:, turns.ATTACKER], values[:, 1:LENGTH].copy()
-        values[:, LENGTH] -= wins.sum(axis=1) * (self._keys(fights, 0) % len(self._attackers) == 0)
+        attacker, wins = fights["attacker"], values[:, 1:ENDINGS].copy()
+        values[:, ENDINGS] -= wins.sum(axis=1) * (self._keys(fights, 0) % len(self._attackers) == 0)
         # The table counts the first's turns to come. A duel ends in its winner's turn.
-        swapped = self._heap[fights[:, turns.ORDER]] == 1
-        values[:, LENGTH] += swapped * np.where(attacker == 0, wins[:, 1], -wins[:, 0])
-        values[:, 1:LENGTH] = wins[:, self._side]
+        swapped = np.array(
+            [listed(self._store, order)[0] == 1 for order in fights["order"].tolist()]
+        )
+        values[:, ENDINGS] += swapped * np.where(attacker == 0, wins[:, 1], -wins[:, 0])
+        values[:, 1:ENDINGS] = wins[:, self._side]
         return values
 
     def _value(
@@ -277,23 +290,23 @@ class Duel:
             first.tables(places[0], 0, 0, 0),
             second.tables(places[1], len(first.phases), len(first.spans), len(first.replies)),
         )
-        arrays = [np.concatenate(pair) for pair in zip(*tables, strict=True)]
-        self._values = np.empty((ENDINGS + self.count, VALUE_SIZE))
-        self._values[:ENDINGS] = np.eye(ENDINGS, VALUE_SIZE)
-        largest = int(np.diff(first.loops).max() * np.diff(second.loops).max())
-        moves = largest * int(max(np.diff(graph.spans).max() for graph in graphs))
-        scratch = (
-            np.zeros((2, largest * nodes.LINK_SIZE), np.int32),
-            np.zeros((moves, nodes.MOVE_SIZE), np.int32),
-            np.empty((value_kernel.SUM_SIZE + 3) * moves),
+        duellists, loops, spans, replies = map(np.concatenate, zip(*tables, strict=True))
+        game = Game(ENDINGS + self.count, limits.SOLVE_MOVES)
+        resize(game.values, ENDINGS + self.count)
+        pairs = kernel.Pairs(
+            game=game,
+            duellists=Table.of_rows(kernel.Duellist, duellists),
+            loop_starts=Ints(loops),
+            first_side_loops=len(first.loops) - 1,
+            reply_starts=Ints(spans),
+            replies=Table.of_rows(Move, replies),
         )
-        mine, step = len(first.loops) - 1, _BATCH // len(second.phases) + 1
+        mine, step = pairs.first_side_loops, _BATCH // len(second.phases) + 1
         for start in range(0, mine, step):
-            bounds = np.array([start, min(start + step, mine), mine + 1, len(arrays[1]) - 1])
-            given: list[Any] = [*arrays, self._values, *scratch, bounds]
-            if not compiled(kernel.sweep)(*given):
+            if not compiled(kernel.value_pairs)(pairs, start, min(start + step, mine)):
                 raise too_large(f"{value_kernel.SWEEPS:,} passes over one loop of states")
             heartbeat(self.count * start // mine)
+        self._values = as_matrix(game.values)
 
 
 class _Graph:
@@ -303,7 +316,7 @@ class _Graph:
         self, side: _Side, classes: Numbers, met: Numbers, made: Numbers, phases: int
     ) -> None:
         keys = side.keys[np.unique(classes, return_index=True)[1]]
-        heap, mine = side._heap, side.attacking(keys)
+        store, mine = side.store, side.attacking(keys)
 
         def class_of(following: Numbers) -> Numbers:
             return np.where(following, classes[np.searchsorted(side.keys, following)], kernel.FALLS)
@@ -315,9 +328,9 @@ class _Graph:
         defending, parts = np.flatnonzero(~mine), []
         for label, strike in enumerate(met.tolist()):
             if strike:
-                whose, offers, rows = side.options(keys[defending], strike)
-                which, results, following = side.outcomes(rows, self.phases[defending[whose]])
-                chances = heap.view(np.float64)[heap[offers + at.SHARES][which] + results]
+                whose, rolls, firsts = side.options(keys[defending], strike)
+                which, results, following = side.outcomes(firsts, self.phases[defending[whose]])
+                chances = store.chances.array[store.rolls["first_chance"][rolls][which] + results]
                 parts.append(
                     (defending[whose][which] * len(met) + label, which, following, chances)
                 )
@@ -331,54 +344,53 @@ class _Graph:
                         np.ones(len(defending)),
                     )
                 )
-        cell, option, following, chance = (
+        span, option, following, chance = (
             np.concatenate(column) for column in zip(*parts, strict=True)
         )
-        order = np.argsort(cell, kind="stable")
-        cell, option, target = cell[order], option[order], class_of(following[order])
+        order = np.argsort(span, kind="stable")
+        span, option, target = span[order], option[order], class_of(following[order])
         # Results of one option that lead to one class are one reply.
-        starts = np.flatnonzero(np.diff([cell, option, target], prepend=-9).any(axis=0))
-        self.replies = np.zeros((len(starts), nodes.MOVE_SIZE), np.int32)
-        self.replies[:, nodes.TO], self.replies[:, nodes.OPTION] = target[starts], option[starts]
-        self.replies.view(np.float64)[:, 1] = np.add.reduceat(chance[order], starts)
-        self.spans = np.searchsorted(cell[starts], np.arange(len(keys) * len(met) + 1))
+        starts = np.flatnonzero(np.diff([span, option, target], prepend=-9).any(axis=0))
+        chances = np.add.reduceat(chance[order], starts)
+        self.replies = Table.of(
+            Move, to=target[starts], option=option[starts], chance=chances
+        ).array
+        self.spans = np.searchsorted(span[starts], np.arange(len(keys) * len(met) + 1))
         self._width = len(met)
-        source = np.concatenate([np.flatnonzero(mine), cell[starts] // len(met)])
+        source = np.concatenate([np.flatnonzero(mine), span[starts] // len(met)])
         self._sort(source, np.concatenate([self._next[mine], target[starts]]), phases)
 
     def _sort(self, source: Numbers, target: Numbers, phases: int) -> None:
         count = len(self.phases)
         source, target = np.divmod(np.unique((source * count + target)[target >= 0]), count)
-        links = np.zeros((count, nodes.LINK_SIZE), np.int32)
-        ends = np.searchsorted(source, np.arange(count + 1))
-        links[:, nodes.FIRST_MOVE], links[:, nodes.LAST_MOVE] = ends[:-1], ends[1:]
-        moves, order = (
-            np.zeros((len(source), nodes.MOVE_SIZE), np.int32),
-            np.zeros((2, count), np.int32),
-        )
-        moves[:, nodes.TO] = target
-        compiled(value_kernel.find_loops)(links, moves, np.zeros((5, count), np.int32), order, 0)
-        self.loops = np.append(np.flatnonzero(order[1]), count)
-        loop = np.cumsum(order[1] > 0) - 1
+        ends, game = np.searchsorted(source, np.arange(count + 1)), Game(ENDINGS, 0)
+        game.nodes = Table.of(value_kernel.Node, first_move=ends[:-1], end_of_moves=ends[1:])
+        game.moves = Table.of(Move, to=target)
+        compiled(value_kernel.find_loops)(game, value_kernel.Search(game), 0)
+        members, sizes = game.members.array, game.loop_sizes.array
+        self.loops, loop = np.append(np.flatnonzero(sizes), count), np.cumsum(sizes > 0) - 1
         # Within a plain round each member then leads to the one before it, as `settle` likes.
-        self._order = order[0][np.lexsort((-self.phases[order[0]], loop))]
-        listed = self.phases[self._order]
-        self.counts = np.bincount(listed, minlength=phases)
-        self.in_rings = np.bincount(listed[np.diff(self.loops)[loop] <= phases], minlength=phases)
+        self._order = members[np.lexsort((-self.phases[members], loop))]
+        in_order = self.phases[self._order]
+        self.counts = np.bincount(in_order, minlength=phases)
+        self.in_rings = np.bincount(in_order[np.diff(self.loops)[loop] <= phases], minlength=phases)
         self.ranks = np.empty(count, np.int64)
         for phase in range(phases):
-            self.ranks[self._order[listed == phase]] = np.arange(self.counts[phase])
+            self.ranks[self._order[in_order == phase]] = np.arange(self.counts[phase])
 
     def tables(
-        self, places: Numbers, listed: int, spans: int, replies: int
-    ) -> list[NDArray[np.int32]]:
-        """What `duel_kernel.sweep` reads, to go after so many of the other side's entries."""
+        self, places: Numbers, duellists: int, spans: int, replies: int
+    ) -> tuple[Rows, Numbers, Numbers, Rows]:
+        """Its share of `duel_kernel.Pairs`, to go after so many of the other side's entries."""
         own_spans = spans + np.arange(len(places)) * self._width
         following = np.where(self._labels == kernel.DEFENDS, own_spans, places[self._next])
-        duellists = np.column_stack([self.phases, places, self._labels, following])[self._order]
-        answers, to = self.replies.copy(), self.replies[:, nodes.TO]
-        answers[:, nodes.TO] = np.where(to == kernel.FALLS, to, places[to])
-        return [
-            each.astype(np.int32)
-            for each in (duellists, self.loops + listed, self.spans + replies, answers)
-        ]
+        own = Table.of(
+            kernel.Duellist,
+            phase=self.phases,
+            place=places,
+            attack=self._labels,
+            following=following,
+        )
+        answers, to = self.replies.copy(), self.replies["to"]
+        answers["to"] = np.where(to == kernel.FALLS, to, places[to])
+        return own.array[self._order], self.loops + duellists, self.spans + replies, answers

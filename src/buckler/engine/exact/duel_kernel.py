@@ -1,80 +1,71 @@
-"""The value of every pair of two duellists' states, from the most worn pair back."""
+"""The value of every pair of two duellists' states, from the most worn pair back.
 
-from buckler.engine.exact.explore_kernel import (
-    ADDS,
-    CHOICE,
-    ENDINGS,
-    FIRST_MOVE,
-    LAST_MOVE,
-    LINK_SIZE,
-    SIGN,
-    VALUE,
-    WHOLE,
-    write_move,
-)
-from buckler.engine.exact.value_kernel import settle
-from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import Array, Ints, doubles, flat, onward
+The graph of a duel is the product of its two sides' graphs, so it is never written whole. For one
+loop of each side at a time, the nodes and moves of their product are written, settled by
+`value_kernel.py` and thrown away. Only the values are kept.
+"""
 
-# A *duellist* is one side's state in one PHASE of the round, which has a phase for each attack.
-# PLACE is its share of the number of a pair's value. Its LABEL is the attack that it makes, 0 for
-# none, or DEFENDS. NEXT is the duellist that it becomes or, if it defends, where its range of
-# *replies* to each label is.
-PHASE, PLACE, LABEL, NEXT, DUELLIST_SIZE = range(5)
-DEFENDS = -1
-# A reply is an option, the PLACE that it leads to or else FALLS, and a chance, as a move is.
-FALLS = -1
+from buckler.engine.exact.value_kernel import ENDINGS, WHOLE, Game, Move, settle
+from buckler.engine.kernels.compiled import expanded
+from buckler.engine.kernels.tables import Ints, Memory, Row, Table, add, resize
+
+DEFENDS = FALLS = -1
 
 
-@helper
-def _write_moves(
-    ranges: Ints, replies: Ints, moves: Ints, move: int, attacker: Ints, defender: Ints, win: int
-) -> int:
-    at = defender[NEXT] + attacker[LABEL]
-    for reply in range(ranges[at], ranges[at + 1]):
-        place = replies[4 * reply]
-        to = win if place == FALLS else ENDINGS + place + attacker[NEXT]
-        write_move(moves, move, to, replies[4 * reply + 1], doubles(replies)[2 * reply + 1])
-        move += 1
-    return move
+class Duellist(Row):
+    """One side's state, in one phase of the round. A round has a phase for each attack."""
+
+    phase: int
+    place: int
+    """Its share of the number of a pair's value, which is the sum of two such shares."""
+    attack: int
+    """Its place among all those that this side makes, or DEFENDS."""
+    following: int
+    """The `place` of what it becomes or, if it defends, where its `reply_starts` are."""
 
 
-def sweep(
-    duellists: Array,
-    loops: Array,
-    spans: Array,
-    answers: Array,
-    worth: Array,
-    graph: Array,
-    steps: Array,
-    room: Array,
-    bounds: Array,
-) -> bool:
-    """Settle each loop of the first side with each of the second's, and say if all settled.
+class Pairs(Memory):
+    game: Game
+    duellists: Table[Duellist]
+    """The first side's and then the second's, loop by loop."""
+    loop_starts: Ints
+    first_side_loops: int
+    """How many of those are the first side's. Each side's are followed by where they end."""
+    reply_starts: Ints
+    """For each defender and each attack on it."""
+    replies: Table[Move]
+    """Each leads to the `place` of what the defender becomes, or to FALLS."""
 
-    Duellists are listed loop by loop, and `loops` has where each starts. `bounds` has the first and
-    the last loop to take of each side.
-    """
-    everyone, starts, links, moves = flat(duellists), flat(loops), flat(graph[0]), flat(steps)
-    members, ranges, replies = flat(graph[1]), flat(spans), flat(answers)
-    for mine in range(bounds[0], bounds[1]):
-        for theirs in range(bounds[2], bounds[3]):
-            size = move = 0
+
+@expanded
+def _write_node(pairs: Pairs, first: Duellist, second: Duellist) -> None:
+    game, defends = pairs.game, first.attack == DEFENDS
+    attacker, defender = (second, first) if defends else (first, second)
+    number, attack = add(game.nodes, 1), defender.following + attacker.attack
+    node, start = game.nodes[number], pairs.reply_starts[attack]
+    count = pairs.reply_starts[attack + 1] - start
+    node.first_move = add(game.moves, count)
+    node.end_of_moves, node.choice, node.sign = len(game.moves), 0, 1 if defends else -1
+    node.value, node.adds = ENDINGS + first.place + second.place, WHOLE * (first.phase == 0)
+    for place in range(count):
+        reply, move = pairs.replies[start + place], game.moves[node.first_move + place]
+        move.to = 1 + defends if reply.to == FALLS else ENDINGS + reply.to + attacker.following
+        move.option, move.chance = reply.option, reply.chance
+    resize(game.members, number + 1)
+    game.members[number] = number
+
+
+def value_pairs(pairs: Pairs, start: int, stop: int) -> bool:
+    """Settle these loops of the first side with each of the second's, and say if all settled."""
+    game, starts = pairs.game, pairs.loop_starts
+    for mine in range(start, stop):
+        for theirs in range(pairs.first_side_loops + 1, len(starts) - 1):
+            resize(game.nodes, 0)
+            resize(game.moves, 0)
             for one in range(starts[mine], starts[mine + 1]):
-                first = onward(everyone, one * DUELLIST_SIZE)
                 for other in range(starts[theirs], starts[theirs + 1]):
-                    second = onward(everyone, other * DUELLIST_SIZE)
-                    if first[PHASE] != second[PHASE]:
-                        continue
-                    link, defends = onward(links, size * LINK_SIZE), first[LABEL] == DEFENDS
-                    attacker, defender = (second, first) if defends else (first, second)
-                    link[FIRST_MOVE], link[CHOICE], link[SIGN] = move, 0, 2 * defends - 1
-                    link[VALUE] = ENDINGS + first[PLACE] + second[PLACE]
-                    link[ADDS] = WHOLE * (first[PHASE] == 0)
-                    move = _write_moves(
-                        ranges, replies, moves, move, attacker, defender, 1 + defends
-                    )
-                    link[LAST_MOVE], members[size], size = move, size, size + 1
-            if size and not settle(links, moves, members, size, flat(worth), flat(room), 0.0, True):
+                    if pairs.duellists[one].phase == pairs.duellists[other].phase:
+                        _write_node(pairs, pairs.duellists[one], pairs.duellists[other])
+            if len(game.nodes) and not settle(game, game.members, 0.0, True):
                 return False
     return True

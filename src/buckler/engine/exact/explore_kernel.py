@@ -1,193 +1,175 @@
-"""The solver's first inner loop: map every position of a fight.
+"""Mapping every position of a fight, breadth first, as the graph that `value_kernel.py` values.
 
-A *node* is a fight's key, as `kernels.turns` has it: before an attack, during one, or at the end of
-a round. Nodes 0 to 2 are the endings: nobody left, and each side's win. A node's *link* says where
-its *moves* are, and each move belongs to one option.
+A node is a position before an attack, during one, or at the end of a round. Its options are the
+attacks, defenses or effects that can be chosen there, and a habit has just one. A hash index finds
+positions that have been reached before.
 """
 
+from buckler.engine.exact.value_kernel import WHOLE, Game
 from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.heap import HeapFull, copy, find, insert
-from buckler.engine.kernels.pointers import Array, Ints, doubles, flat, onward
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, habit_of, memo, outcome_of, row_of
+from buckler.engine.kernels.compiled import expanded, helper, outlined
+from buckler.engine.kernels.index import Index, find, insert
+from buckler.engine.kernels.tables import Memory, Table, add, copy, numbers_of, resize
+from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.transitions.lookups import first_outcome_of, habit_of, matchup_of, roll_of
 
-ENDINGS = 3
-
-# The header of the heap of nodes. They lie side by side from FIRST_NODE, each its key and number.
-# A graph that is TO_PLAY keeps every result and every last state apart. One of A_DUEL stops before
-# each attack of an ordinary round, whose value `duel.py` has.
-NODES = 4  # a hash table
-NODE_COUNT, MOST_NODES, EXPANDED, MOVE_COUNT, MOST_MOVES, TO_PLAY, A_DUEL = range(8, 15)
-FIRST_NODE = 16
-
-# SIGN is +1 where side 0 chooses and -1 for side 1. VALUE is the number of the node's value, to
-# whose last entry it ADDS so many parts in WHOLE: a round or, to play, the margin at the end.
-FIRST_MOVE, LAST_MOVE, SIGN, CHOICE, ADDS, VALUE, LINK_SIZE = range(7)
-WHOLE = 1 << 24
-_WIDEST = 3  # added to a margin, so that values stay positive
-# A move's last two entries are its chance.
-TO, OPTION, MOVE_SIZE = 0, 1, 4
-
-# In place of a node's target. One that is OVER has the verdict in place of the attacks made.
+# In place of a position's target. One that is OVER has the verdict in place of the attacks made.
 BEFORE_ATTACK, NEW_ROUND, OVER = -1, -2, -3
+_WIDEST_MARGIN = 3  # added to a margin, so that values stay positive
 
 
-@helper
-def chance_of(moves: Ints, move: int) -> float:
-    return float(doubles(moves)[2 * move + 1])
-
-
-@helper
-def write_move(moves: Ints, move: int, to: int, option: int, chance: float) -> None:
-    moves[MOVE_SIZE * move + TO], moves[MOVE_SIZE * move + OPTION] = to, option
-    doubles(moves)[2 * move + 1] = chance
-
-
-@outlined
-def _node(heap: Ints, nodes: Ints, fight: Ints) -> int:
-    length, count = turns.STATES + heap[turns.SIZE], nodes[NODE_COUNT]
-    new = FIRST_NODE + count * (length + 1)
-    copy(fight, 0, nodes, new, length)
-    known = find(nodes, NODES, new, length)
-    if known:
-        return nodes[known + length]
-    if count >= nodes[MOST_NODES]:
-        raise HeapFull
-    nodes[new + length], nodes[NODE_COUNT] = count, count + 1
-    insert(nodes, NODES, new, length)
-    return count
-
-
-@helper
-def _add_move(nodes: Ints, moves: Ints, to: int, option: int, chance: float) -> None:
-    if nodes[MOVE_COUNT] >= nodes[MOST_MOVES]:
-        raise HeapFull
-    write_move(moves, nodes[MOVE_COUNT], to, option, chance)
-    nodes[MOVE_COUNT] += 1
-
-
-@helper
-def _in_a_duel(heap: Ints, nodes: Ints, fight: Ints) -> bool:
-    return nodes[A_DUEL] > 0 and fight[turns.TURN] < heap[turns.SIZE]
+class Map(Memory):
+    cast: Lineup
+    game: Game
+    positions: Table[Fight]
+    """Each node's, without the fields that are only for working with."""
+    index: Index
+    expanded_count: int
+    """The nodes before this one have their moves."""
+    to_play: int
+    """Whether it keeps every result and every last state apart, and tallies the margin."""
+    is_duel: int
+    """Whether it stops before each attack of an ordinary round, whose value `duel.py` has."""
+    starts: Table[Fight]
+    scratch: Table[Fight]
+    """The position that is being expanded, and one that follows it."""
 
 
 @outlined
-def _after(heap: Ints, nodes: Ints, here: Ints, fight: Ints, outcome: int) -> int:
-    """The node that comes next, after an outcome if there is one. `fight` is scratch."""
-    copy(here, 0, fight, 0, turns.STATES + 2 * heap[turns.SIZE])
-    verdict = turns.land(heap, fight, outcome) if outcome else turns.UNDECIDED
+def _node(graph: Map, fight: Fight) -> int:
+    length = graph.index.row_width
+    node = find(graph.index, numbers_of(fight), length)
+    if not node:
+        node = add(graph.positions, 1)
+        copy(numbers_of(fight), numbers_of(graph.positions[node]))
+        insert(graph.index, node, length)
+    return node
+
+
+@outlined
+def _add_move(graph: Map, to: int, option: int, chance: float) -> None:
+    move = graph.game.moves[add(graph.game.moves, 1)]
+    move.to, move.option, move.chance = to, option, chance
+
+
+@helper
+def _following(graph: Map, here: Fight) -> Fight:
+    """A copy, to move on."""
+    copy(numbers_of(here), numbers_of(graph.scratch[1]))
+    return graph.scratch[1]
+
+
+@helper
+def _in_a_duel(graph: Map, fight: Fight) -> bool:
+    return graph.is_duel > 0 and fight.turn < graph.cast.size
+
+
+@outlined
+def _after(graph: Map, here: Fight, outcome: int) -> int:
+    """The node that comes next, after an outcome if there is one."""
+    cast, fight = graph.cast, _following(graph, here)
+    verdict = turns.land(cast, fight, cast.store.outcomes[outcome]) if outcome else turns.UNDECIDED
     if verdict != turns.UNDECIDED:
-        if not nodes[TO_PLAY]:
+        if not graph.to_play:
             return verdict - turns.NOBODY
-        fight[turns.ORDER], fight[turns.TURN], fight[turns.MADE] = 0, 0, verdict
-        fight[turns.TARGET] = OVER
-        return _node(heap, nodes, fight)
-    count = turns.advance(heap, fight)
-    fight[turns.TARGET] = BEFORE_ATTACK if count else NEW_ROUND
-    chooses = turns.role(heap, fight[turns.ATTACKER])[turns.ATTACKS_BEST]
-    if count == 1 and not chooses and not _in_a_duel(heap, nodes, fight):
-        turns.declare(heap, fight, turns.candidates(heap, fight)[0])
-    return _node(heap, nodes, fight)
+        fight.order, fight.turn, fight.attacks_made, fight.target = 0, 0, verdict, OVER
+        return _node(graph, fight)
+    count = turns.advance(cast, fight)
+    fight.target = BEFORE_ATTACK if count else NEW_ROUND
+    if count == 1 and not cast.roles[fight.attacker].attacks_best and not _in_a_duel(graph, fight):
+        turns.declare(cast, fight, fight.candidates[0])
+    return _node(graph, fight)
 
 
-@helper
-def _attack(heap: Ints, nodes: Ints, moves: Ints, here: Ints, fight: Ints) -> None:
+@expanded
+def _attack(graph: Map, here: Fight) -> None:
     """An option is the target's number times the number of actions, plus the action's place."""
-    size, count = heap[turns.SIZE], turns.advance(heap, here)
-    if not turns.role(heap, here[turns.ATTACKER])[turns.ATTACKS_BEST]:
+    cast = graph.cast
+    count = turns.advance(cast, here)
+    if cast.roles[here.attacker].attacks_best:
+        actions = turns.actions_of(cast, here)
+        for option in range(cast.size * len(actions)):
+            target, action = (
+                option // len(actions),
+                cast.store.actions[actions[option % len(actions)]],
+            )
+            if turns.matchup_if_legal(cast, here, target, action):
+                fight = _following(graph, here)
+                turns.declare_action(cast, fight, target, action)
+                _add_move(graph, _node(graph, fight), option, 1.0)
+    else:
         for place in range(count):
-            copy(here, 0, fight, 0, turns.STATES + 2 * size)
-            turns.declare(heap, fight, turns.candidates(heap, here)[place])
-            _add_move(nodes, moves, _node(heap, nodes, fight), 0, 1 / count)
-        return
-    actions = memo(heap, here[turns.STATES + here[turns.ATTACKER]], at.ACTIONS, 0)
-    for option in range(size * heap[actions]):
-        target, action = (
-            option // heap[actions],
-            actions + 1 + option % heap[actions] * at.ACTION_SIZE,
-        )
-        if turns.cell_if_legal(heap, here, target, action):
-            copy(here, 0, fight, 0, turns.STATES + 2 * size)
-            turns.declare_action(heap, fight, target, action)
-            _add_move(nodes, moves, _node(heap, nodes, fight), option, 1.0)
+            fight = _following(graph, here)
+            turns.declare(cast, fight, here.candidates[place])
+            _add_move(graph, _node(graph, fight), 0, 1 / count)
 
 
-@helper
-def _defend(heap: Ints, nodes: Ints, moves: Ints, here: Ints, fight: Ints) -> int:
+@expanded
+def _defend(graph: Map, here: Fight) -> int:
     """Gives the option that stands unless another is better: the habit, or one declared."""
-    target, declared = here[turns.TARGET], -1 - here[turns.STAGE]
-    cell = cell_of(heap, here[turns.STATES + target], here[turns.STRIKE])
-    health = turns.standings(heap, here)[here[turns.ATTACKER]]
-    usual = declared if declared >= 0 else habit_of(heap, cell, health)
-    chooses = declared < 0 and turns.role(heap, target)[turns.DEFENDS_BEST] > 0
-    for option in range(heap[cell + at.OPTION_COUNT]):
+    store, declared = graph.cast.store, -1 - here.stage
+    matchup = matchup_of(store, here.states[here.target], here.strike)
+    usual = declared if declared >= 0 else habit_of(store, matchup, here.standings[here.attacker])
+    chooses = declared < 0 and graph.cast.roles[here.target].defends_best > 0
+    for option in range(store.matchups[matchup].option_count):
         if option != usual and not chooses:
             continue
-        row, chance = row_of(heap, cell, option), 0.0
-        shares, results = (
-            heap[heap[cell + at.OPTIONS + 2 * option] + at.SHARES],
-            heap[row + at.RESULT_TOTAL],
-        )
-        for result in range(results):
-            outcome = outcome_of(row, result)
-            chance += doubles(heap)[shares + result]
-            same = result + 1 < results and not nodes[TO_PLAY]
-            for entry in range(outcome, outcome + at.OUTCOME_SIZE):
-                same &= heap[entry] == heap[entry + at.OUTCOME_SIZE]
-            if same:
-                continue
-            if heap[outcome + at.CHOICES]:
-                copy(here, 0, fight, 0, turns.STATES + heap[turns.SIZE])
-                fight[turns.STAGE] = heap[outcome + at.CHOICES]
-                to = _node(heap, nodes, fight)
+        first, chance = first_outcome_of(store, matchup, option), 0.0
+        roll = store.rolls[roll_of(store, matchup, option)]
+        for result in range(roll.result_count):
+            outcome = store.outcomes[first + result]
+            chance += store.chances[roll.first_chance + result]
+            if result + 1 < roll.result_count and not graph.to_play and not outcome.choice:
+                # Results in a row that come to the same are one move.
+                then = store.outcomes[first + result + 1]
+                if (
+                    then.after == outcome.after
+                    and then.backlash == outcome.backlash
+                    and not then.choice
+                ):
+                    continue
+            if outcome.choice:
+                fight = _following(graph, here)
+                fight.stage = outcome.choice
+                _add_move(graph, _node(graph, fight), option, chance)
             else:
-                to = _after(heap, nodes, here, fight, outcome)
-            _add_move(nodes, moves, to, option, chance)
+                _add_move(graph, _after(graph, here, first + result), option, chance)
             chance = 0.0
     return usual
 
 
-def explore(
-    store: Array, graph: Array, links: Array, steps: Array, fights: Array, budget: int
-) -> int:
+def explore(graph: Map, start: int, budget: int) -> int:
     """Write the moves of the nodes that lack them, until about `budget` more are written.
 
-    With no budget, give the node of the fight in `fights[0]`.
+    With no budget, give the node of one of the starts.
     """
-    heap, nodes, moves = flat(store), flat(graph), flat(steps)
-    here, fight = flat(fights), onward(flat(fights), fights.shape[1])
-    size, enough = heap[turns.SIZE], nodes[MOVE_COUNT] + budget
+    cast, game, here = graph.cast, graph.game, graph.scratch[0]
     if not budget:
-        return (
-            _node(heap, nodes, here) if here[turns.STRIKE] else _after(heap, nodes, here, fight, 0)
-        )
-    while nodes[EXPANDED] < nodes[NODE_COUNT] and nodes[MOVE_COUNT] < enough:
-        node = nodes[EXPANDED]
-        link = onward(flat(links), node * LINK_SIZE)
-        copy(nodes, FIRST_NODE + node * (turns.STATES + size + 1), here, 0, turns.STATES + size)
-        for who in range(size):
-            turns.put(heap, here, who, here[turns.STATES + who])
-        target, choices, chooser = here[turns.TARGET], here[turns.STAGE], here[turns.ATTACKER]
-        link[FIRST_MOVE], link[VALUE] = nodes[MOVE_COUNT], node
-        if target == OVER:
-            link[ADDS] = int((_WIDEST + turns.margin(heap, here, 0)) / 2 * WHOLE)
-            _add_move(nodes, moves, here[turns.MADE] - turns.NOBODY, 0, 1.0)
-        elif target == NEW_ROUND:
-            link[ADDS] = 0 if nodes[TO_PLAY] else WHOLE
-            _add_move(nodes, moves, _after(heap, nodes, here, fight, 0), 0, 1.0)
-        elif target == BEFORE_ATTACK:
-            if not _in_a_duel(heap, nodes, here):
-                _attack(heap, nodes, moves, here, fight)
-        elif choices > 0:
-            for choice in range(heap[choices]):
-                to = _after(heap, nodes, here, fight, choices + 1 + at.OUTCOME_SIZE * choice)
-                _add_move(nodes, moves, to, choice, 1.0)
+        fight = graph.starts[start]
+        return _node(graph, fight) if fight.strike else _after(graph, fight, 0)
+    enough = len(game.moves) + budget
+    while graph.expanded_count < len(graph.positions) and len(game.moves) < enough:
+        resize(game.nodes, len(graph.positions))
+        copy(numbers_of(graph.positions[graph.expanded_count]), numbers_of(here))
+        for who in range(cast.size):
+            turns.set_state(cast, here, who, here.states[who])
+        node, chooser = game.nodes[graph.expanded_count], here.attacker
+        node.first_move, node.value = len(game.moves), graph.expanded_count
+        if here.target == OVER:
+            node.adds = int((_WIDEST_MARGIN + turns.margin(cast, here, 0)) / 2 * WHOLE)
+            _add_move(graph, here.attacks_made - turns.NOBODY, 0, 1.0)
+        elif here.target == NEW_ROUND:
+            node.adds = 0 if graph.to_play else WHOLE
+            _add_move(graph, _after(graph, here, 0), 0, 1.0)
+        elif here.target == BEFORE_ATTACK:
+            if not _in_a_duel(graph, here):
+                _attack(graph, here)
+        elif here.stage > 0:
+            choice = cast.store.choices[here.stage]
+            for option in range(choice.count):
+                _add_move(graph, _after(graph, here, choice.first_outcome + option), option, 1.0)
         else:
-            link[CHOICE], chooser = _defend(heap, nodes, moves, here, fight), target
-        link[LAST_MOVE], link[SIGN] = (
-            nodes[MOVE_COUNT],
-            1 - 2 * turns.role(heap, chooser)[turns.SIDE],
-        )
-        nodes[EXPANDED] += 1
+            node.choice, chooser = _defend(graph, here), here.target
+        node.end_of_moves, node.sign = len(game.moves), 1 - 2 * cast.roles[chooser].side
+        graph.expanded_count += 1
     return 0

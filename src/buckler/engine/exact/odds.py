@@ -1,4 +1,8 @@
-"""Q1: every answer to one attack, with exact odds and costs."""
+"""Q1: every answer to one attack, with exact odds and costs.
+
+Each legal defense is resolved for every result of its roll, and the results are weighed in exact
+fractions. It asks the rules directly, so it needs no store and nothing compiled.
+"""
 
 from collections import Counter
 from dataclasses import dataclass

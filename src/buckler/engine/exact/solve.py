@@ -147,8 +147,8 @@ def solve(
         # The orders of a duel share one table. Any other's graph is let go before the next is made.
         for group in [list(orders)] if is_duel(present) else [[order] for order in orders]:
             graph = Graph(cast, heartbeat)
-            roots = graph.solve([cast.fight(present, order) for order in group])
-            value += np.array([orders[order] for order in group]) @ graph.values[roots]
+            values = graph.values_of([(present, order) for order in group])
+            value += np.array([orders[order] for order in group]) @ values
             states += graph.states
             del graph
 

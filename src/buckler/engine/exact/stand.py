@@ -21,9 +21,9 @@ from buckler.core.position import Turn
 from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
 from buckler.core.words import choose, keyword
 from buckler.engine.collector import collector_paused
-from buckler.engine.exact.stand_moves import Against, Passing, Space, too_large
+from buckler.engine.exact.stand_moves import AttackMatrix, StateSpace, Upkeep, too_large
 from buckler.engine.exact.stand_walk import Advice, Assault, Event, Play, Policy, Walk
-from buckler.engine.transitions import layout as at
+from buckler.engine.transitions import records
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 
@@ -66,24 +66,28 @@ class Stand:
     def __init__(self, encounter: Encounter, defender: str) -> None:
         self.encounter = encounter
         self.defender = encounter[defender]
-        self._space = space = Space(self.defender)
-        self._against: dict[tuple[Any, Any], Against] = {}
+        self._space = space = StateSpace(self.defender)
+        self._against: dict[tuple[Any, Any], AttackMatrix] = {}
         # Its own attacks aren't rolled, but they tie its limbs up.
-        self._turn = [Passing(space, at.STARTED, [at.HOLDING, at.ATTACKING])]
-        self._turn += [Passing(space, at.EXERTED, [at.ATTACKING])] * self.defender.sheet.attacks
+        self._turn = [Upkeep(space, records.STARTED, [records.HOLDING, records.ATTACKING])]
+        self._turn += [
+            Upkeep(space, records.EXERTED, [records.ATTACKING])
+        ] * self.defender.sheet.attacks
         if space.fighter.defines("end_turn"):
-            self._turn.append(Passing(space, at.ENDED, [at.HOLDING, at.ATTACKING]))
-        self._round_end = Passing(space, at.RESTED, [at.IDLE, at.HOLDING, at.ATTACKING])
+            self._turn.append(Upkeep(space, records.ENDED, [records.HOLDING, records.ATTACKING]))
+        self._round_end = Upkeep(
+            space, records.RESTED, [records.IDLE, records.HOLDING, records.ATTACKING]
+        )
 
     @property
     def outcomes(self) -> int:
         """How many results of rolls it has worked out so far, which is what its time goes on."""
-        return self._space.store.outcomes
+        return self._space.store.results_resolved
 
     def _assault(self, attacker: Combatant, attack: AnyAttack | None = None) -> Assault:
         attack = attack or attacker.fighter.attack(attacker.state)
         if (strike := (attack.aim, attack.blow)) not in self._against:
-            self._against[strike] = Against(self._space, attack)
+            self._against[strike] = AttackMatrix(self._space, attack)
         return Assault(
             attacker.name, self._against[strike], attacker.fighter.health(attacker.state)
         )

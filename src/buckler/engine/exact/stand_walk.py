@@ -1,4 +1,9 @@
-"""Walking a stand's events: backward for the best choices, forward for the chances."""
+"""Walking a stand's events, which are a decision process with a fixed horizon.
+
+A first pass lists the states that can reach each event. Backward induction then gives each its
+least risk of being put out, and the defenses that achieve it. A last pass carries the chance of
+each state forward under any policy, to tell how the stand goes round by round.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.engine.exact.stand_moves import Against, Floats, Ids, Passing, Space, too_large
+from buckler.engine.exact.stand_moves import (
+    AttackMatrix,
+    Floats,
+    Ids,
+    StateSpace,
+    Upkeep,
+    too_large,
+)
 from buckler.engine.transitions.store import Progress
 
 _EQUAL = 1e-12  # risks this close, relatively, differ only by rounding
@@ -18,11 +30,11 @@ class Assault(NamedTuple):
     """One attack on the defender, by an attacker with so much health."""
 
     attacker: str
-    against: Against
+    against: AttackMatrix
     health: int
 
 
-Event = Assault | Passing
+Event = Assault | Upkeep
 Policy = Callable[[int, Assault, Ids], NDArray[Any]]
 
 
@@ -65,7 +77,7 @@ class Walk:
     """A run of events from one state."""
 
     def __init__(
-        self, space: Space, events: list[Event], state: Any, progress: Progress | None
+        self, space: StateSpace, events: list[Event], state: Any, progress: Progress | None
     ) -> None:
         self._space, self._events = space, events
         self._start = np.array([space.number(state)], np.int32)
@@ -95,7 +107,7 @@ class Walk:
         for index, event in enumerate(self._events):
             self._step(index, len(ids) * _breadth(event))
             layers.append(ids)
-            if isinstance(event, Passing):
+            if isinstance(event, Upkeep):
                 ids = self._survivors(event(ids))
                 continue
             offered = event.against.legal(ids)
@@ -110,7 +122,7 @@ class Walk:
         for index in reversed(range(len(layers))):
             self._space.heartbeat()
             event, ids = self._events[index], layers[index]
-            if isinstance(event, Passing):
+            if isinstance(event, Upkeep):
                 risk[ids] = risk[event(ids)]
                 continue
             states, defenses = np.nonzero(allowed[index])
@@ -140,13 +152,13 @@ class Walk:
         }
         return Advice(assault.attacker, rounds, self._names[best], self._names[greedy], values)
 
-    def forward(self, policy: Policy, round_end: Passing) -> Play:
+    def forward(self, policy: Policy, round_end: Upkeep) -> Play:
         ids, mass = self._start, np.ones(1)
         can_fall, by_round, self._work = False, [], 0
         choices: dict[str, Floats] = {}
         for index, event in enumerate(self._events):
             self._step(index, len(ids) * _breadth(event))
-            if isinstance(event, Passing):
+            if isinstance(event, Upkeep):
                 after, flow = event(ids), mass
             else:
                 event.against.meet(ids)

@@ -1,198 +1,262 @@
-"""The solver's second inner loop: value the mapped positions, from the end."""
+"""Valuing a stochastic game of two sides, given as a graph, from its endings backward.
 
-from buckler.engine.exact.explore_kernel import (
-    ADDS,
-    CHOICE,
-    ENDINGS,
-    FIRST_MOVE,
-    LAST_MOVE,
-    LINK_SIZE,
-    MOVE_SIZE,
-    OPTION,
-    SIGN,
-    TO,
-    VALUE,
-    WHOLE,
-    chance_of,
-)
-from buckler.engine.kernels.compiled import outlined
-from buckler.engine.kernels.pointers import Array, Floats, Ints, flat, onward
+At each node one side picks an option, and chance picks one of that option's moves. Tarjan's
+algorithm splits the graph into *loops* (strongly connected components), in an order in which each
+leads only to earlier ones. Each loop is then settled by Gauss-Seidel value iteration. Most loops
+are one round in which everybody misses, and the sum of a geometric series settles those at once.
+"""
 
-# A node's value: the chance of each ending, then what the links on the way to one add up to.
-LENGTH = ENDINGS
-VALUE_SIZE = LENGTH + 1
+from buckler.engine.kernels.compiled import expanded, outlined
+from buckler.engine.kernels.tables import Ints, Memory, Row, Table, add, part, resize
 
-# While a loop is settled, each option is a *sum*: its number, the chance and the worth of leaving
-# the loop, and where its moves within the loop end. Those follow it, each a place and a chance.
-_OPTION, _LEAVING, _END, _WORTH = range(4)
-SUM_SIZE = _WORTH + VALUE_SIZE
-
+ENDINGS = 3
+"""The first values are those of the endings: nobody left, and each side's win."""
+WHOLE = 1 << 24
 SETTLED = 1e-14  # a relative change this small is convergence
 SWEEPS = 1_000
-_SHORTCUTS = 20
+_SERIES_SWEEPS = 20
+_TINY = 1e-300
 
 
-def find_loops(graph: Array, steps: Array, work: Array, order: Array, first: int) -> None:
-    """Tarjan's algorithm. List the nodes from `first` on in `order[0]`.
+class Node(Row):
+    first_move: int
+    end_of_moves: int
+    sign: int
+    """+1 where side 0 chooses, and -1 where side 1 does."""
+    choice: int
+    """The option that it takes. It starts as the habit's."""
+    adds: int
+    """To a value's `tally`, in parts of WHOLE."""
+    value: int
 
-    Each move then leads within a loop or back. `order[1]` gets the size of each loop, at the place
-    where it starts.
-    """
-    links, moves, members, sizes = flat(graph), flat(steps), flat(order[0]), flat(order[1])
-    seen, low, cursor = flat(work[0]), flat(work[1]), flat(work[2])
-    path, stack, count = flat(work[3]), flat(work[4]), work.shape[1]
-    clock, height, placed = 0, 0, 0
+
+class Move(Row):
+    to: int
+    """A value's number."""
+    option: int
+    chance: float
+
+
+class Value(Row):
+    """The chance of each ending."""
+
+    nobody: float
+    first: float
+    second: float
+    tally: float
+    """What the nodes on the way to an ending add up to: the rounds, or the margin at the end."""
+
+
+class OptionSum(Row):
+    """One option of a node in the loop that is being settled."""
+
+    option: int
+    end_of_inner_moves: int
+    leaving: float
+    """The chance that it leaves the loop. The rest is what those moves are worth."""
+    nobody: float
+    first: float
+    second: float
+    tally: float
+
+
+class Visit(Row):
+    """What Tarjan's algorithm notes of a node."""
+
+    found_at: int
+    low_link: int
+    next_move: int
+
+
+class Game(Memory):
+    nodes: Table[Node]
+    moves: Table[Move]
+    values: Table[Value]
+    members: Ints
+    """Nodes, loop by loop."""
+    loop_sizes: Ints
+    """Each is at the place where its loop starts among the members."""
+    # For the loop that is being settled.
+    sums: Table[OptionSum]
+    ends_of_sums: Ints
+    """For each member."""
+    inner_moves: Table[Move]
+
+    def __init__(self, most_values: int, most_moves: int) -> None:
+        super().__init__(
+            nodes=Table(Node, 0, most_values),
+            moves=Table(Move, 0, most_moves),
+            values=Table(Value, ENDINGS, most_values),
+            members=Ints(),
+            loop_sizes=Ints(),
+            sums=Table(OptionSum, 0, most_moves),
+            ends_of_sums=Ints(),
+            inner_moves=Table(Move, 0, most_moves),
+        )
+        self.values[0].nobody = self.values[1].first = self.values[2].second = 1.0
+
+
+class Search(Memory):
+    """Room for `find_loops`."""
+
+    visits: Table[Visit]
+    path: Ints
+    stack: Ints
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(visits=Table(Visit, len(game.nodes)), path=Ints(), stack=Ints())
+        resize(self.path, len(game.nodes))
+        resize(self.stack, len(game.nodes))
+
+
+def find_loops(game: Game, search: Search, first: int) -> None:
+    """List the nodes from `first` on as members, so that each move leads within a loop or back."""
+    visits, path, stack, count = search.visits, search.path, search.stack, len(game.nodes)
+    resize(game.members, count - first)
+    resize(game.loop_sizes, count - first)
+    clock = height = placed = 0
     for root in range(first, count):
-        depth, path[0] = -1 if seen[root] else 0, root
+        depth, path[0] = -1 if visits[root].found_at else 0, root
         while depth >= 0:
-            node = path[depth]
-            if not seen[node]:
-                clock, height = clock + 1, height + 1
-                seen[node], low[node], stack[height - 1] = clock, clock, node
-                cursor[node] = links[node * LINK_SIZE + FIRST_MOVE]
-            move, least, other = cursor[node], low[node], 0
-            while move < links[node * LINK_SIZE + LAST_MOVE]:
-                other = moves[MOVE_SIZE * move + TO]
+            visit, node = visits[path[depth]], game.nodes[path[depth]]
+            if not visit.found_at:
+                stack[height], clock, height = path[depth], clock + 1, height + 1
+                visit.found_at, visit.low_link, visit.next_move = clock, clock, node.first_move
+            while visit.next_move < node.end_of_moves:
+                other = game.moves[visit.next_move].to
                 if other >= first:
-                    if not low[other]:
+                    if not visits[other].found_at:
                         break
-                    least = min(least, low[other])
-                move += 1
-            cursor[node], low[node] = move, least
-            if move < links[node * LINK_SIZE + LAST_MOVE]:
+                    visit.low_link = min(visit.low_link, visits[other].low_link)
+                visit.next_move += 1
+            if visit.next_move < node.end_of_moves:
                 depth += 1
-                path[depth] = other
+                path[depth] = game.moves[visit.next_move].to
                 continue
             depth, start = depth - 1, placed
-            while low[node] == seen[node]:
+            # A node that reaches back to none before it closes a loop, with all found since.
+            while visit.low_link == visit.found_at:
                 height -= 1
-                members[placed], low[stack[height]] = stack[height], count + 1
+                game.members[placed], visits[stack[height]].low_link = stack[height], count + 1
                 placed += 1
-                sizes[start] += 1
+                game.loop_sizes[start] = placed - start
 
 
-@outlined
-def _sum_up(
-    links: Ints, moves: Ints, members: Ints, size: int, values: Floats, sums: Floats
-) -> bool:
+@expanded
+def _sum_up(game: Game, members: Ints) -> bool:
     """Moves that leave a loop have their final values, so they are summed just once.
 
     Gives whether the loop is a ring, each member leading to the one before, that must be left.
     """
-    for member in range(size):
-        values[VALUE_SIZE * links[members[member] * LINK_SIZE + VALUE]] = -1.0
-    at, ring, leaks = 0, True, False
-    for member in range(size):
-        link, sealed = onward(links, members[member] * LINK_SIZE), False
-        before = links[members[(member or size) - 1] * LINK_SIZE + VALUE]
-        move = link[FIRST_MOVE]
-        while move < link[LAST_MOVE]:
-            option, end = moves[MOVE_SIZE * move + OPTION], at + SUM_SIZE
-            leaving = drawn = first = second = length = 0.0
-            while move < link[LAST_MOVE] and moves[MOVE_SIZE * move + OPTION] == option:
-                to, chance = moves[MOVE_SIZE * move + TO], chance_of(moves, move)
-                if values[VALUE_SIZE * to] < 0:
-                    sums[end], sums[end + 1], end = VALUE_SIZE * to, chance, end + 2
-                    ring &= to == before
+    for member in range(len(members)):
+        game.values[game.nodes[members[member]].value].nobody = -1.0  # marks it as in the loop
+    resize(game.sums, 0)
+    resize(game.inner_moves, 0)
+    resize(game.ends_of_sums, len(members))
+    ring, must_leave = True, False
+    for member in range(len(members)):
+        node, can_stay = game.nodes[members[member]], False
+        before = game.nodes[members[(member or len(members)) - 1]].value
+        place = node.first_move
+        while place < node.end_of_moves:
+            option = game.moves[place].option
+            leaving = nobody = first = second = tally = 0.0
+            while place < node.end_of_moves and game.moves[place].option == option:
+                move = game.moves[place]
+                value, chance = game.values[move.to], move.chance
+                if value.nobody < 0:
+                    inner = game.inner_moves[add(game.inner_moves, 1)]
+                    inner.to, inner.chance = move.to, chance
+                    ring &= move.to == before
                 else:
                     leaving += chance
-                    drawn += chance * values[VALUE_SIZE * to]
-                    first += chance * values[VALUE_SIZE * to + 1]
-                    second += chance * values[VALUE_SIZE * to + 2]
-                    length += chance * values[VALUE_SIZE * to + LENGTH]
-                move += 1
-            sums[at + _OPTION], sums[at + _LEAVING], sums[at + _END] = option, leaving, end
-            sums[at + _WORTH], sums[at + _WORTH + 1] = drawn, first
-            sums[at + _WORTH + 2], sums[at + _WORTH + LENGTH] = second, length
-            at, sealed = end, sealed or not leaving
-        sums[at], at, leaks = -1.0, at + 1, leaks or not sealed
-    return ring and leaks
+                    nobody, first = nobody + chance * value.nobody, first + chance * value.first
+                    second, tally = second + chance * value.second, tally + chance * value.tally
+                place += 1
+            summed = game.sums[add(game.sums, 1)]
+            summed.option, summed.end_of_inner_moves = option, len(game.inner_moves)
+            summed.leaving, summed.nobody, summed.first = leaving, nobody, first
+            summed.second, summed.tally = second, tally
+            can_stay |= not leaving
+        game.ends_of_sums[member] = len(game.sums)
+        must_leave |= not can_stay
+    return ring and must_leave
 
 
 @outlined
-def settle(
-    links: Ints,
-    moves: Ints,
-    members: Ints,
-    size: int,
-    values: Floats,
-    sums: Floats,
-    care: float,
-    anew: bool,
-) -> bool:
+def _moved(old: float, new: float) -> bool:
+    return abs(new - old) > SETTLED * new + _TINY
+
+
+@outlined
+def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
     """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
 
-    `care` is what a value's last entry counts for in a choice, where that is the margin.
+    `tally_weight` is what the tally counts for in a choice, where that is the margin.
 
     Values start at 0, which is what a fight that never ends is worth, and a choice changes only
     for a strictly better one. So ties go to the habit, and nobody stalls a fight that it leads.
     """
-    ring, last = False, 0
+    ring = False
     if anew:
-        ring = _sum_up(links, moves, members, size, values, sums)
-        for member in range(size):
-            last = VALUE_SIZE * links[members[member] * LINK_SIZE + VALUE]
-            values[last] = values[last + 1] = values[last + 2] = values[last + LENGTH] = 0.0
+        ring = _sum_up(game, members)
+        for member in range(len(members)):
+            value = game.values[game.nodes[members[member]].value]
+            value.nobody = value.first = value.second = value.tally = 0.0
     for sweep in range(SWEEPS):
-        at, moving = 0, False
-        # What the last member's value would be if it led nowhere, and the chance of leaving first.
-        left = round_drawn = round_first = round_second = round_length = 0.0
-        for member in range(size):
-            link = onward(links, members[member] * LINK_SIZE)
-            best, pick, kept = -3.0, 0, (0.0, 0.0, 0.0, 0.0)
-            while sums[at] >= 0:
-                drawn, first = sums[at + _WORTH], sums[at + _WORTH + 1]
-                second, length = sums[at + _WORTH + 2], sums[at + _WORTH + LENGTH]
-                for inner in range(at + SUM_SIZE, int(sums[at + _END]), 2):
-                    to, chance = int(sums[inner]), sums[inner + 1]
-                    drawn, first = drawn + chance * values[to], first + chance * values[to + 1]
-                    second += chance * values[to + 2]
-                    length += chance * values[to + LENGTH]
-                lead = link[SIGN] * (first - second + care * length)
-                if sums[at + _OPTION] == link[CHOICE]:
-                    lead += SETTLED * (first + second) + 1e-300
-                if lead > best:
-                    best, pick, kept = lead, at, (drawn, first, second, length)
-                at = int(sums[at + _END])
-            at, link[CHOICE], place = at + 1, int(sums[pick + _OPTION]), VALUE_SIZE * link[VALUE]
-            counted = link[ADDS] / WHOLE * (kept[0] + kept[1] + kept[2])
-            kept = kept[0], kept[1], kept[2], kept[LENGTH] + counted
-            for entry in range(VALUE_SIZE):
-                moving |= abs(kept[entry] - values[place + entry]) > SETTLED * kept[entry] + 1e-300
-                values[place + entry] = kept[entry]
-            staying = 1 - sums[pick + _LEAVING]
-            left = sums[pick + _LEAVING] + staying * left
-            round_drawn = sums[pick + _WORTH] + staying * round_drawn
-            round_first = sums[pick + _WORTH + 1] + staying * round_first
-            round_second = sums[pick + _WORTH + 2] + staying * round_second
-            round_length = sums[pick + _WORTH + LENGTH] + counted + staying * round_length
+        place, inner, moving = 0, 0, False
+        # The chance of leaving within one lap back from the last member, and what that is worth.
+        left = lap_nobody = lap_first = lap_second = lap_tally = 0.0
+        for member in range(len(members)):
+            node = game.nodes[members[member]]
+            most, best, kept = -3.0, place, (0.0, 0.0, 0.0, 0.0)
+            while place < game.ends_of_sums[member]:
+                summed = game.sums[place]
+                nobody, first, second, tally = (
+                    summed.nobody,
+                    summed.first,
+                    summed.second,
+                    summed.tally,
+                )
+                while inner < summed.end_of_inner_moves:
+                    move, inner = game.inner_moves[inner], inner + 1
+                    value, chance = game.values[move.to], move.chance
+                    nobody, first = nobody + chance * value.nobody, first + chance * value.first
+                    second, tally = second + chance * value.second, tally + chance * value.tally
+                lead = node.sign * (first - second + tally_weight * tally)
+                if summed.option == node.choice:
+                    lead += SETTLED * (first + second) + _TINY
+                if lead > most:
+                    most, best, kept = lead, place, (nobody, first, second, tally)
+                place += 1
+            nobody, first, second, tally = kept
+            value, summed = game.values[node.value], game.sums[best]
+            added = node.adds / WHOLE * (nobody + first + second)
+            moving |= _moved(value.nobody, nobody) | _moved(value.first, first)
+            moving |= _moved(value.second, second) | _moved(value.tally, tally + added)
+            value.nobody, value.first, value.second = nobody, first, second
+            value.tally, node.choice, staying = tally + added, summed.option, 1 - summed.leaving
+            left = summed.leaving + staying * left
+            lap_nobody = summed.nobody + staying * lap_nobody
+            lap_first = summed.first + staying * lap_first
+            lap_second = summed.second + staying * lap_second
+            lap_tally = summed.tally + added + staying * lap_tally
         if not moving:
             return True
-        if ring and sweep < _SHORTCUTS:  # a geometric series
-            values[last], values[last + 1] = round_drawn / left, round_first / left
-            values[last + 2], values[last + LENGTH] = round_second / left, round_length / left
+        if ring and sweep < _SERIES_SWEEPS:
+            value = game.values[game.nodes[members[len(members) - 1]].value]
+            value.nobody, value.first = lap_nobody / left, lap_first / left
+            value.second, value.tally = lap_second / left, lap_tally / left
     return False
 
 
-def evaluate(
-    graph: Array,
-    steps: Array,
-    order: Array,
-    worth: Array,
-    room: Array,
-    start: int,
-    stop: int,
-    care: float,
-    anew: bool,
-) -> int:
-    """Value the loops from one place in `order` until past `stop`, or one that won't settle."""
+def evaluate(game: Game, start: int, stop: int, tally_weight: float, anew: bool) -> int:
+    """Value the loops from one place among the members until past `stop`, or one won't settle."""
     while start < stop:
-        members, size = onward(flat(order[0]), start), flat(order[1])[start]
-        link = onward(flat(graph), members[0] * LINK_SIZE)
+        members = part(game.members, start, game.loop_sizes[start])
+        node = game.nodes[members[0]]
         # A node without moves has been given its value.
-        if link[FIRST_MOVE] < link[LAST_MOVE] and not settle(
-            flat(graph), flat(steps), members, size, flat(worth), flat(room), care, anew
-        ):
+        if node.first_move < node.end_of_moves and not settle(game, members, tally_weight, anew):
             break
-        start, anew = start + size, True
+        start, anew = start + len(members), True
     return start

@@ -1,36 +1,25 @@
 """The turn machine over a store's numbers. Tests hold it to `core.machine`, dice for dice.
 
-A *fight* here is a run of entries: the fields below, everyone's state, everyone's standing, and
-room for a list of targets. All up to the standings is its *key*.
+A `Fight` is a position, changed in place. Every engine moves it on by the same steps: `advance` to
+the next attack, `declare` it, choose a defense and one of its outcomes, and `land` that.
 """
 
 from buckler.core.fight_rules import OUT, rank, takes_turns, targets, worth
 from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.pointers import Ints, fixed, onward
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, field, habit_of, memo
+from buckler.engine.kernels.tables import Ints, Memory, Row, Table
+from buckler.engine.transitions import records
+from buckler.engine.transitions.lookups import (
+    answer_to,
+    habit_of,
+    listed,
+    matchup_of,
+    memo,
+    roll_of,
+    summary_of,
+)
+from buckler.engine.transitions.records import Action, Outcome, Records
 
-# The fight's entries in the store's header. RESTS and ENDS say whether the game does anything as a
-# round or a turn ends. ROLES is the address of a *role* for each combatant, which have so many
-# HABITS between them.
-SIZE, RESTS, ENDS, HABITS, ROLES = range(at.CAST, at.CAST + 5)
-# RANKS is the address of what `fight_rules.targets` takes. HEALTH and MISSING are as it began.
-# Those who rank targets alike have the same HABIT, which is STEADY if it ignores their health.
-SIDE, ATTACKS, RANKS, HAS_WAY_IN, ATTACKS_BEST, DEFENDS_BEST, NAME = range(7)
-HEALTH, MISSING, HABIT, STEADY = range(7, 11)
-# One whose sheet leaves it FREE_TO_DEFEND may be given a PRIORITY list in place of best play: the
-# address of a rank for each of its defenses.
-PRIORITY, FREE_TO_DEFEND = 11, 12
-# Its `initiative.Source`, with -1 for no roller: for the OPENING round, and for LATER ones.
-OPENING, LATER, ROLE_SIZE = 13, 15, 17
-
-# ORDER is the address of the turns: a round of them, ROUND_END, then perhaps the rest of a round
-# that is under way, and ROUND_END again. A turn is who takes it plus, for one that was put off,
-# RESUMED times one more than its attacks made. STRIKE is 0 between attacks. During one, STAGE is 0,
-# or -1 less the place of a defense that is declared, or the address of the attacker's choices.
-ORDER, TURN, MADE, ATTACKER, TARGET, STRIKE, STAGE, STATES = range(8)
 ROUND_END, RESUMED, NOT_STARTED = -1, 1 << 16, -1
-
 # A verdict is the winning side's number, or one of these.
 NOBODY, UNDECIDED = -1, -2
 
@@ -38,180 +27,237 @@ for rule in (rank, takes_turns, targets, worth):
     helper(rule)
 
 
-@helper
-def role(heap: Ints, who: int) -> Ints:
-    return onward(heap, fixed(heap, ROLES) + who * ROLE_SIZE)
+class Role(Row):
+    """What stays the same about one combatant for a whole fight."""
+
+    side: int
+    name: int
+    """Its value."""
+    attacks: int
+    full_health: int
+    missing_limbs: int
+    """As the fight began, and so is its health."""
+    target_ranks: int
+    """A list, as `fight_rules.targets` takes it."""
+    has_way_in: int
+    target_habit: int
+    """A number that is the same for all who rank their targets alike."""
+    ignores_health: int
+    """In picking a target."""
+    attacks_best: int
+    defends_best: int
+    free_to_defend: int
+    """Whether its sheet says `best`, even if a habit is being played in place of that."""
+    priority: int
+    """That habit, unless it is greedy: a list with a rank for each of its defenses."""
+    # Its `initiative.Source` in the first round and in later ones, with -1 for no roller.
+    opening_roller: int
+    opening_bonus: int
+    later_roller: int
+    later_bonus: int
+
+
+class Lineup(Memory):
+    """The combatants of one encounter, and the store that has their rules."""
+
+    store: Records
+    roles: Table[Role]
+    size: int
+    target_habit_count: int
+    # Whether the game has a rule for these moments.
+    ends_rounds: int
+    ends_turns: int
+
+
+class Fight(Row):
+    """Its fields as far as `states` fix the position. The last two are for working with."""
+
+    order: int
+    """A list of turns: a round and ROUND_END, then perhaps the rest of a round that is under way
+    and ROUND_END again. A turn is who takes it plus, for one that was put off, RESUMED times one
+    more than its attacks made."""
+    turn: int
+    """A place in that list."""
+    attacks_made: int
+    """Or NOT_STARTED."""
+    attacker: int
+    target: int
+    strike: int
+    """0 between attacks."""
+    stage: int
+    """0 before a defense is declared, then -1 less its place, then any choice of the attacker's."""
+    states: Ints
+    standings: Ints
+    candidates: Ints
+    """Those whom the attacker's habit may go for."""
 
 
 @helper
-def standings(heap: Ints, fight: Ints) -> Ints:
-    return onward(fight, STATES + fixed(heap, SIZE))
+def set_state(cast: Lineup, fight: Fight, who: int, state: int) -> None:
+    fight.states[who], fight.standings[who] = state, cast.store.states[state].standing
 
 
 @helper
-def candidates(heap: Ints, fight: Ints) -> Ints:
-    return onward(fight, STATES + 2 * heap[SIZE])
-
-
-@helper
-def put(heap: Ints, fight: Ints, who: int, state: int) -> None:
-    fight[STATES + who], standings(heap, fight)[who] = state, heap[state + at.STANDING]
-
-
-@helper
-def next_attacker(heap: Ints, fight: Ints) -> bool:
+def next_attacker(cast: Lineup, fight: Fight) -> bool:
     """F2: go on to the next who would attack, given a target, or else end the round."""
-    place, made, size = fight[TURN], fight[MADE], heap[SIZE]
-    while True:
-        turn = heap[fight[ORDER] + place]
-        if turn == ROUND_END:
-            for who in range(size * heap[RESTS]):
-                put(heap, fight, who, field(heap, fight[STATES + who], at.RESTED))
-            fight[TURN], fight[MADE], fight[ATTACKER] = 0, NOT_STARTED, 0
-            return False
+    store, place, made = cast.store, fight.turn, fight.attacks_made
+    order = listed(store, fight.order)
+    while order[place] != ROUND_END:
+        turn = order[place]
         who = turn & RESUMED - 1
-        state, its = fight[STATES + who], role(heap, who)
-        if heap[state + at.ACTS] != at.IDLE:
+        state = fight.states[who]
+        if store.states[state].acts != records.IDLE:
             if made == NOT_STARTED:
                 made = max(0, turn // RESUMED - 1)
                 if turn < RESUMED:
-                    state = field(heap, state, at.STARTED)
-                    put(heap, fight, who, state)
-            if made < its[ATTACKS] and heap[state + at.ACTS] == at.ATTACKING:
-                fight[TURN], fight[MADE], fight[ATTACKER] = place, made, who
+                    state = answer_to(store, records.STARTED, state)
+                    set_state(cast, fight, who, state)
+            if made < cast.roles[who].attacks and store.states[state].acts == records.ATTACKING:
+                fight.turn, fight.attacks_made, fight.attacker = place, made, who
                 return True
-            if heap[ENDS] and heap[state + at.ENDED] != state:
-                put(heap, fight, who, field(heap, state, at.ENDED))
+            if cast.ends_turns:
+                set_state(cast, fight, who, answer_to(store, records.ENDED, state))
         place, made = place + 1, NOT_STARTED
+    for who in range(cast.size if cast.ends_rounds else 0):
+        set_state(cast, fight, who, answer_to(store, records.RESTED, fight.states[who]))
+    fight.turn, fight.attacks_made, fight.attacker = 0, NOT_STARTED, 0
+    return False
 
 
 @helper
-def find_targets(heap: Ints, fight: Ints, found: Ints) -> int:
+def find_targets(cast: Lineup, fight: Fight, found: Ints) -> int:
     """Count the targets of the attacker's habit. Without any, it gives up its attacks."""
-    its = role(heap, fight[ATTACKER])
-    ranks, way_in = onward(heap, its[RANKS]), its[HAS_WAY_IN] > 0
-    count = targets(heap[SIZE], ranks, standings(heap, fight), way_in, found)
+    role = cast.roles[fight.attacker]
+    ranks = listed(cast.store, role.target_ranks)
+    count = targets(cast.size, ranks, fight.standings, role.has_way_in > 0, found)
     if not count:
-        fight[MADE] = its[ATTACKS]
+        fight.attacks_made = role.attacks
     return count
 
 
-@helper
-def advance(heap: Ints, fight: Ints) -> int:
+@outlined
+def advance(cast: Lineup, fight: Fight) -> int:
     """Go on to the next attack and count its candidates, or else end the round and give 0."""
     count = 0
-    while not count and next_attacker(heap, fight):
-        count = find_targets(heap, fight, candidates(heap, fight))
+    while not count and next_attacker(cast, fight):
+        count = find_targets(cast, fight, fight.candidates)
     return count
 
 
 @helper
-def declare_action(heap: Ints, fight: Ints, target: int, action: int) -> None:
-    """One from a list of the attacker's actions."""
-    attacker, value = STATES + fight[ATTACKER], heap[action + at.ACTION_VALUE]
-    fight[attacker] = memo(heap, fight[attacker], at.EXERTED_BY, value)
-    fight[TARGET], fight[STRIKE] = target, heap[action + at.ACTION_STRIKE]
-    fight[MADE] += 1
+def actions_of(cast: Lineup, fight: Fight) -> Ints:
+    """All that the attacker may do."""
+    return listed(cast.store, memo(cast.store, records.ACTIONS, fight.states[fight.attacker], 0))
 
 
 @helper
-def declare(heap: Ints, fight: Ints, target: int) -> None:
+def declare_action(cast: Lineup, fight: Fight, target: int, action: Action) -> None:
+    state = fight.states[fight.attacker]
+    fight.states[fight.attacker] = memo(cast.store, records.EXERTED_BY, state, action.value)
+    fight.target, fight.strike = target, action.strike
+    fight.attacks_made += 1
+
+
+@helper
+def declare(cast: Lineup, fight: Fight, target: int) -> None:
     """What the attacker's habit does to this target."""
-    state = fight[STATES + fight[ATTACKER]]
-    if standings(heap, fight)[target] < OUT:
-        declare_action(heap, fight, target, memo(heap, state, at.WAY_IN, 0) + 1)
+    store, state = cast.store, fight.states[fight.attacker]
+    if fight.standings[target] < OUT:
+        way_in = listed(store, memo(store, records.WAY_IN, state, 0))[0]
+        declare_action(cast, fight, target, store.actions[way_in])
         return
-    fight[STATES + fight[ATTACKER]] = field(heap, state, at.EXERTED)
-    fight[TARGET], fight[STRIKE] = target, field(heap, state, at.ATTACK)
-    fight[MADE] += 1
+    fight.states[fight.attacker] = answer_to(store, records.EXERTED, state)
+    fight.target, fight.strike = target, answer_to(store, records.ATTACK, state)
+    fight.attacks_made += 1
 
 
 @helper
-def cell_if_legal(heap: Ints, fight: Ints, target: int, action: int) -> int:
-    """The cell of an enemy under one of the attacker's actions, or 0 if that can't be made."""
-    attacker, its = fight[ATTACKER], role(heap, target)
-    if standings(heap, fight)[target] == OUT or its[SIDE] == role(heap, attacker)[SIDE]:
+def matchup_if_legal(cast: Lineup, fight: Fight, target: int, action: Action) -> int:
+    """That of an enemy under one of the attacker's actions, or 0 if the action can't be made."""
+    store, role = cast.store, cast.roles[target]
+    if fight.standings[target] == OUT or role.side == cast.roles[fight.attacker].side:
         return 0
-    if heap[action + at.AT_HOLDER] and heap[fight[STATES + attacker] + at.HOLDER] != its[NAME]:
+    if action.at_holder and store.states[fight.states[fight.attacker]].holder != role.name:
         return 0
-    cell = cell_of(heap, fight[STATES + target], heap[action + at.ACTION_STRIKE])
-    return cell if heap[cell + at.OPTION_COUNT] else 0
+    matchup = matchup_of(store, fight.states[target], action.strike)
+    return matchup if store.matchups[matchup].option_count else 0
 
 
 @helper
-def habitual_defense(heap: Ints, fight: Ints, cell: int) -> int:
-    """The place of the option that the target's habit takes against the attack under way."""
-    priority, best, least = role(heap, fight[TARGET])[PRIORITY], 0, 0
+def habitual_defense(cast: Lineup, fight: Fight, matchup: int) -> int:
+    """The option that the target's habit takes against the attack under way."""
+    store, priority = cast.store, cast.roles[fight.target].priority
     if not priority:
-        return habit_of(heap, cell, standings(heap, fight)[fight[ATTACKER]])
-    for place in range(heap[cell + at.OPTION_COUNT]):
-        its_rank = heap[priority + heap[heap[cell + at.OPTIONS + 2 * place] + at.DEFENSE]]
-        if not place or its_rank < least:
-            best, least = place, its_rank
+        return habit_of(store, matchup, fight.standings[fight.attacker])
+    best = least = 0
+    for option in range(store.matchups[matchup].option_count):
+        its_rank = listed(store, priority)[store.rolls[roll_of(store, matchup, option)].defense]
+        if not option or its_rank < least:
+            best, least = option, its_rank
     return best
 
 
 @outlined
-def verdict(heap: Ints, standing: Ints) -> int:
-    """F5."""
+def verdict(cast: Lineup, fight: Fight) -> int:
+    """F5: a side has won once nobody else is left in the fight."""
     side = NOBODY
-    for who in range(heap[SIZE]):
-        if standing[who] != OUT and role(heap, who)[SIDE] != side:
+    for who in range(cast.size):
+        if fight.standings[who] != OUT and cast.roles[who].side != side:
             if side != NOBODY:
                 return UNDECIDED
-            side = role(heap, who)[SIDE]
+            side = cast.roles[who].side
     return side
 
 
 @outlined
-def margin(heap: Ints, fight: Ints, side: int) -> float:
+def margin(cast: Lineup, fight: Fight, side: int) -> float:
     """F7: the mean `worth` of a side's members, less that of its enemies."""
     own = others = members = 0.0
-    for who in range(heap[SIZE]):
-        state, lost_limbs = fight[STATES + who], 0
-        summary = onward(heap, field(heap, state, at.SUMMARY) + 1)
-        missing = summary[at.MISSING]
+    for who in range(cast.size):
+        state, role = fight.states[who], cast.roles[who]
+        summary, standing = summary_of(cast.store, state), cast.store.states[state].standing
+        missing, lost_limbs = summary.missing_limbs, 0
         while missing:
             missing, lost_limbs = missing >> 1, lost_limbs + (missing & 1)
-        standing, full = heap[state + at.STANDING], role(heap, who)[HEALTH]
-        left = worth(standing, full, summary[at.IS_DEAD], lost_limbs)
-        if role(heap, who)[SIDE] == side:
+        left = worth(standing, role.full_health, summary.is_dead, lost_limbs)
+        if role.side == side:
             own, members = own + left, members + 1
         else:
             others += left
-    return own / members - others / (heap[SIZE] - members)
+    return own / members - others / (cast.size - members)
 
 
 @helper
-def states_after(heap: Ints, fight: Ints, outcome: int) -> tuple[int, int]:
+def states_after(cast: Lineup, fight: Fight, outcome: Outcome) -> tuple[int, int]:
     """The attacker's state and the target's, after one outcome of the attack under way."""
-    attacker, target = fight[STATES + fight[ATTACKER]], heap[outcome + at.AFTER]
-    if heap[target + at.HOLDER] == at.NEWLY_HELD:
-        target = memo(heap, target, at.HELD, role(heap, fight[ATTACKER])[NAME])
-    if heap[outcome + at.BACKLASH]:
-        attacker = memo(heap, attacker, at.SUFFERED, 2 * heap[outcome + at.BACKLASH] + 1)
+    store, attacker, target = cast.store, fight.states[fight.attacker], outcome.after
+    if store.states[target].holder == records.NEWLY_HELD:
+        target = memo(store, records.HELD, target, cast.roles[fight.attacker].name)
+    if outcome.backlash:
+        attacker = memo(store, records.SUFFERED, attacker, 2 * outcome.backlash + 1)  # its value
     return attacker, target
 
 
 @outlined
-def _let_go(heap: Ints, fight: Ints, holder: int) -> None:
-    for who in range(heap[SIZE] * (not takes_turns(standings(heap, fight)[holder]))):
-        if heap[fight[STATES + who] + at.HOLDER] == role(heap, holder)[NAME]:
-            put(heap, fight, who, memo(heap, fight[STATES + who], at.HELD, 0))
+def _let_go(cast: Lineup, fight: Fight, holder: int) -> None:
+    """One who takes no more turns holds nobody."""
+    for who in range(0 if takes_turns(fight.standings[holder]) else cast.size):
+        if cast.store.states[fight.states[who]].holder == cast.roles[holder].name:
+            set_state(cast, fight, who, memo(cast.store, records.HELD, fight.states[who], 0))
 
 
 @helper
-def land(heap: Ints, fight: Ints, outcome: int) -> int:
+def land(cast: Lineup, fight: Fight, outcome: Outcome) -> int:
     """End the attack under way with one of its outcomes, and give the verdict."""
-    attacker, target, standing = fight[ATTACKER], fight[TARGET], standings(heap, fight)
-    attackers, targets = states_after(heap, fight, outcome)
-    if attackers != fight[STATES + attacker]:
-        put(heap, fight, attacker, attackers)
-    put(heap, fight, target, targets)
-    fight[ATTACKER] = fight[TARGET] = fight[STRIKE] = fight[STAGE] = 0
-    if takes_turns(standing[target]) and takes_turns(standing[attacker]):
+    attacker, target = fight.attacker, fight.target
+    attacker_state, target_state = states_after(cast, fight, outcome)
+    if attacker_state != fight.states[attacker]:
+        set_state(cast, fight, attacker, attacker_state)
+    set_state(cast, fight, target, target_state)
+    fight.attacker = fight.target = fight.strike = fight.stage = 0
+    if takes_turns(fight.standings[target]) and takes_turns(fight.standings[attacker]):
         return UNDECIDED
-    if heap[at.ANY_HELD]:
-        _let_go(heap, fight, attacker)
-        _let_go(heap, fight, target)
-    return verdict(heap, standing)
+    if cast.store.anyone_held:
+        _let_go(cast, fight, attacker)
+        _let_go(cast, fight, target)
+    return verdict(cast, fight)

@@ -1,27 +1,16 @@
-"""Vectors that a kernel keeps in registers. As in `pointers.py`, these are the meanings."""
+"""Vectors of 32-bit floats, which a kernel keeps in the processor's registers.
 
-from typing import Any
+A `Vector` has `+`, `-`, `*` and `/`, with another or with a float on the right. These are the
+meanings of its other operations, and `lowering.py` gives numba the code for them.
+"""
 
 import numpy as np
 
-from buckler.engine.kernels.pointers import Floats, Ints
-
-WIDTH = 32
-Vector = Any
-"""It has `+`, `-`, `*` and `/`, with another or with a float on the right."""
+from buckler.engine.kernels.tables import VECTOR_WIDTH, Vector
 
 
-def singles(entries: Ints) -> Floats:
-    """32-bit entries, read as floats."""
-    return entries.cast("B").cast("f")
-
-
-def load(entries: Floats, at: int) -> Vector:
-    return np.array(entries[at : at + WIDTH], np.float32)
-
-
-def store(entries: Floats, at: int, vector: Vector) -> None:
-    entries[at : at + WIDTH] = vector.data
+def zeros() -> Vector:
+    return np.zeros(VECTOR_WIDTH, np.float32)
 
 
 def total(vector: Vector) -> float:
@@ -31,7 +20,7 @@ def total(vector: Vector) -> float:
     return float(vector[0])
 
 
-def root(vector: Vector) -> Vector:
+def square_root(vector: Vector) -> Vector:
     return np.sqrt(vector)
 
 

@@ -1,4 +1,8 @@
-"""F6: the defense that costs least in this attack alone, in exact fractions."""
+"""F6: the defense that costs least in this attack alone, in exact fractions.
+
+A game's `regret` weighs the losses of an outcome as a few sums, the most serious first. Each
+option's expected sums are compared in that order, and the least is taken.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction

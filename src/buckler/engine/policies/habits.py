@@ -1,4 +1,8 @@
-"""F6: the answers that a combatant's tactics give the turn machine when no person does."""
+"""F6: the answers that a combatant's tactics give the turn machine when no person does.
+
+A habit looks no further than the attack at hand. It ranks the targets by a fixed rule, and takes
+the first legal defense on a list, or else greedy's.
+"""
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter

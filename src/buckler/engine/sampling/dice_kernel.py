@@ -1,18 +1,23 @@
-"""`engine.rng` for the kernels. A generator is one 64-bit word, which each draw moves on."""
+"""`engine.rng` for the kernels: the SplitMix64 generator, whose state is one 64-bit word.
 
-from typing import Any
+A roll takes one draw, and finds its result by inverting the cumulative chances. A guide table
+(Chen and Asau, 1974) says where to start that search.
+"""
 
 import numpy as np
 
 from buckler.core.fight_rules import INITIATIVE, rank
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.pointers import Ints, longs, onward
+from buckler.engine.kernels.compiled import helper, outlined
+from buckler.engine.kernels.tables import Ints, Row, Word
+from buckler.engine.kernels.turns import Lineup
 from buckler.engine.rng import BITS, MIX_A, MIX_B, STRIDE
-from buckler.engine.transitions import layout as at
+from buckler.engine.transitions.records import GUIDE_BITS, Records
 
-Word = Any
 _LOWEST_INITIATIVE = INITIATIVE.results[0]
+
+
+class Dice(Row):
+    word: Word
 
 
 @helper
@@ -23,46 +28,46 @@ def _mix(word: Word) -> Word:
 
 
 @helper
-def seeded(seed: int, number: int) -> Word:
-    """The generator for one fight of a run."""
+def seed_fight(dice: Dice, seed: int, number: int) -> None:
+    """Set the dice for one fight of a run."""
     word = _mix(np.uint64(seed)) + np.uint64(number + 1) * np.uint64(STRIDE)
-    return _mix(_mix(word) >> np.uint64(11))
+    dice.word = _mix(_mix(word) >> np.uint64(11))
 
 
 @helper
-def draw(rng: Word) -> tuple[Word, int]:
-    rng += np.uint64(STRIDE)
-    return rng, int(np.int64(_mix(rng) >> np.uint64(64 - BITS)))
+def draw(dice: Dice) -> int:
+    dice.word += np.uint64(STRIDE)
+    return int(np.int64(_mix(dice.word) >> np.uint64(64 - BITS)))
 
 
 @helper
-def pick(rng: Word, count: int) -> tuple[Word, int]:
-    """No choice takes no draw. Arithmetic sees to that, as a branch is often mispredicted."""
-    return rng + np.uint64(STRIDE) * np.uint64(count > 1), draw(rng)[1] * count >> BITS
+def pick(dice: Dice, count: int) -> int:
+    """One of `count` things. No choice takes no draw."""
+    return draw(dice) * count >> BITS if count > 1 else 0
 
 
 @helper
-def roll(heap: Ints, rng: Word, offer: int) -> tuple[Word, int]:
-    """The place of an offer's result."""
-    rng, drawn = draw(rng)
-    result = heap[offer + at.GUIDE + (drawn >> BITS - at.GUIDE_BITS)]
-    thresholds = onward(longs(heap), heap[offer + at.THRESHOLDS])
-    result += thresholds[result] <= drawn  # spares the loop most of its mispredicted branches
-    while thresholds[result] <= drawn:
+def roll(store: Records, dice: Dice, number: int) -> int:
+    """The place of the result that one of the store's rolls comes to."""
+    drawn, first = draw(dice), store.rolls[number].first_chance
+    result = store.rolls[number].guide[drawn >> BITS - GUIDE_BITS]
+    result += store.thresholds[first + result] <= drawn  # spares most mispredicted branches
+    while store.thresholds[first + result] <= drawn:
         result += 1
-    return rng, result
+    return result
 
 
-@helper
+@outlined
 def roll_initiative(
-    heap: Ints, rng: Word, offer: int, source: int, scores: Ints, order: Ints
-) -> Word:
-    """`source` is the entry of a role that says what its total is made of."""
-    for who in range(heap[turns.SIZE]):
-        rng, result = roll(heap, rng, offer)
-        order[who] = _LOWEST_INITIATIVE + result  # kept here until the totals are known
-    for who in range(heap[turns.SIZE]):
-        roller, bonus = turns.role(heap, who)[source], turns.role(heap, who)[source + 1]
-        scores[who] = bonus + (order[roller] if roller >= 0 else 0)
-    rank(heap[turns.SIZE], scores, order)
-    return rng
+    cast: Lineup, dice: Dice, number: int, opening: bool, totals: Ints, order: Ints
+) -> None:
+    """F1: write everyone's total, and the order that they give."""
+    rolled = order  # until the totals are known
+    for who in range(cast.size):
+        rolled[who] = _LOWEST_INITIATIVE + roll(cast.store, dice, number)
+    for who in range(cast.size):
+        role = cast.roles[who]
+        roller = role.opening_roller if opening else role.later_roller
+        bonus = role.opening_bonus if opening else role.later_bonus
+        totals[who] = bonus + (rolled[roller] if roller >= 0 else 0)
+    rank(cast.size, totals, order)

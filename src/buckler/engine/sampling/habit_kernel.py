@@ -1,174 +1,179 @@
 """The simulator's loop for fights by habit.
 
-A store is larger than the processor's caches. So an attack is made in stages, each of which asks
-for what the next will read, while the other fights take their turn.
+A store is larger than the processor's caches, so the loop is a software pipeline. An attack is made
+in stages: declare it, look up the defense, roll, and land the outcome. Each stage prefetches what
+the next will read, which arrives while the other lanes take their turn.
 """
-
-import numpy as np
 
 from buckler.core.fight_rules import HELPLESS, OUT
 from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.heap import copy, scatter
-from buckler.engine.kernels.pointers import Array, Ints, fixed, flat, longs, onward, prefetch
-from buckler.engine.sampling import simulate_kernel as runs
-from buckler.engine.sampling.dice_kernel import Word, pick, roll
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import cell_of, habit_of, outcome_of, row_of
+from buckler.engine.kernels.compiled import expanded, outlined
+from buckler.engine.kernels.index import hash_pair
+from buckler.engine.kernels.tables import Ints, Memory, Row, Table, part, prefetch
+from buckler.engine.kernels.turns import Lineup
+from buckler.engine.sampling.dice_kernel import pick, roll
+from buckler.engine.sampling.simulate_kernel import (
+    AT_ONCE,
+    Counts,
+    begin,
+    count_ending,
+    count_states,
+    roll_order,
+)
+from buckler.engine.transitions.lookups import (
+    first_outcome_of,
+    habit_of,
+    listed,
+    matchup_of,
+    roll_of,
+)
 
-# A fight under way has these *notes* before it. RNG takes two entries, and FOUND is what one stage
-# leaves for the next. After the fight, each habit has the number of its targets, and who they are.
-RNG, NUMBER, ROUNDS, ORDER, FOUND, NOTES = 0, *range(2, 7)
-
-# A *shortcut* has what its owner's habit came to in one cell, which spares two reads from memory.
-# Each cell has one place that it may be in, and takes that from whichever was there.
-STATE, STRIKE, SAFE_HEALTH, OFFER, ROW, COLUMN, SHORTCUT_SIZE = range(7)
-SHORTCUT_BITS = 19
+_CACHE_BITS = 19
+_IDLE = -1
 
 
-@helper
-def _rng(notes: Ints) -> Word:
-    return np.uint64(np.int64(longs(notes)[RNG]))
+class Lane(Row):
+    number: int
+    """Of its fight, or _IDLE."""
+    rounds: int
+    cached_defense: int
+    outcome: int
+    """One that has been rolled and is still to land."""
+    target_counts: Ints
+    """For each habit of targets, how many it has, or 0 if they must be found again."""
+    targets: Ints
+    """For each habit, room for everyone."""
 
 
-@helper
-def _targets(heap: Ints, fight: Ints, habit: int) -> Ints:
-    return onward(fight, turns.STATES + (3 + habit) * fixed(heap, turns.SIZE))
+class CachedDefense(Row):
+    """What a habit came to in one matchup. This cache is direct-mapped, so it takes one read."""
+
+    state: int
+    strike: int
+    safe_health: int
+    roll: int
+    first_outcome: int
+    defense: int
+    """As the fighter numbers it, or -1 against a maneuver."""
+
+
+class Pipeline(Memory):
+    lanes: Table[Lane]
+    defenses: Table[CachedDefense]
+
+    def __init__(self, cast: Lineup) -> None:
+        habits = cast.target_habit_count
+        super().__init__(
+            lanes=Table(Lane, AT_ONCE, target_counts=habits, targets=habits * cast.size),
+            defenses=Table(CachedDefense, 1 << _CACHE_BITS),
+        )
 
 
 @outlined
-def _take_stock(heap: Ints, notes: Ints) -> None:
+def _take_stock(cast: Lineup, run: Counts, lane: Lane, place: int) -> None:
     """The fight has begun, or somebody may have fallen, become helpless or taken or left shelter.
 
-    The fallen leave the fight's own order, as the processor can't predict which turns are skipped.
+    The fallen leave a rolled order, as the processor can't predict which turns are skipped.
     """
-    fight = onward(notes, NOTES)
-    for habit in range(heap[turns.HABITS]):
-        _targets(heap, fight, habit)[0] = 0
-    if fight[turns.ORDER] == notes[ORDER]:
-        order, turn, place, kept = onward(heap, notes[ORDER]), fight[turns.TURN], 0, 0
-        while order[place] != turns.ROUND_END:
-            who = order[kept] = order[place]
-            stays = (turns.standings(heap, fight)[who] != OUT) | (place == turn)
-            fight[turns.TURN] -= (place < turn) & (not stays)
-            place, kept = place + 1, kept + stays
+    fight = run.fights[place]
+    for habit in range(len(lane.target_counts)):
+        lane.target_counts[habit] = 0
+    if fight.order == run.rolled_orders[place]:
+        order, turn, read, kept = listed(cast.store, fight.order), fight.turn, 0, 0
+        while order[read] != turns.ROUND_END:
+            who = order[kept] = order[read]
+            stays = (fight.standings[who] != OUT) | (read == turn)
+            fight.turn -= (read < turn) & (not stays)
+            read, kept = read + 1, kept + stays
         order[kept] = turns.ROUND_END
 
 
 @outlined
-def _begin(heap: Ints, run: Ints, start: Ints, notes: Ints, number: int) -> None:
-    run[runs.NEW_ORDER] = notes[ORDER]
-    rng = runs.begin(heap, run, start, onward(notes, NOTES), number)
-    longs(notes)[RNG], notes[NUMBER], notes[ROUNDS], notes[FOUND] = int(np.int64(rng)), number, 0, 0
-    _take_stock(heap, notes)
+def _begin(cast: Lineup, run: Counts, lane: Lane, place: int, number: int) -> None:
+    begin(cast, run, place, number)
+    lane.number, lane.rounds, lane.outcome = number, 0, 0
+    _take_stock(cast, run, lane, place)
 
 
-@outlined
-def _reorder(heap: Ints, run: Ints, notes: Ints) -> None:
-    run[runs.NEW_ORDER] = notes[ORDER]
-    rng = runs.reorder(heap, run, onward(notes, NOTES), _rng(notes), runs.EACH_ROUND)
-    longs(notes)[RNG] = int(np.int64(rng))
-
-
-@helper
-def _land(heap: Ints, fight: Ints, notes: Ints) -> int:
-    attacker, target = fight[turns.ATTACKER], fight[turns.TARGET]
-    standing = turns.standings(heap, fight)
-    before, verdict = standing[target], turns.land(heap, fight, notes[FOUND])
-    both = before | standing[target] | standing[attacker]
-    if both < 0 or both >= HELPLESS:
-        _take_stock(heap, notes)
+@expanded
+def _land(cast: Lineup, run: Counts, lane: Lane, place: int) -> int:
+    fight = run.fights[place]
+    attacker, target = fight.attacker, fight.target
+    before = fight.standings[target]
+    verdict = turns.land(cast, fight, cast.store.outcomes[lane.outcome])
+    either = before | fight.standings[target] | fight.standings[attacker]
+    if either < 0 or either >= HELPLESS:
+        _take_stock(cast, run, lane, place)
     return verdict
 
 
-@helper
-def _declare(heap: Ints, run: Ints, notes: Ints) -> bool:
+@expanded
+def _declare(cast: Lineup, run: Counts, lane: Lane, place: int) -> bool:
     """Land the last attack and declare the next, or else count the fight as over."""
-    fight = onward(notes, NOTES)
-    verdict = _land(heap, fight, notes) if notes[FOUND] else turns.UNDECIDED
-    while verdict == turns.UNDECIDED:
-        if not turns.next_attacker(heap, fight):
-            notes[ROUNDS] += 1
-            if notes[ROUNDS] == run[runs.MOST_ROUNDS]:
-                break
-            if run[runs.EACH_ROUND]:
-                _reorder(heap, run, notes)
+    fight = run.fights[place]
+    verdict = _land(cast, run, lane, place) if lane.outcome else turns.UNDECIDED
+    while verdict == turns.UNDECIDED and lane.rounds < run.most_rounds:
+        if not turns.next_attacker(cast, fight):
+            lane.rounds += 1
+            roll_order(cast, run, place, False)
             continue
-        its = turns.role(heap, fight[turns.ATTACKER])
-        found = _targets(heap, fight, its[turns.HABIT])
-        count = found[0]
-        if not count:
-            count = turns.find_targets(heap, fight, onward(found, 1))
-            found[0] = count * its[turns.STEADY]
+        role = cast.roles[fight.attacker]
+        found = part(lane.targets, role.target_habit * cast.size, cast.size)
+        count = lane.target_counts[role.target_habit] or turns.find_targets(cast, fight, found)
+        lane.target_counts[role.target_habit] = count * role.ignores_health
         if count:
-            rng, place = pick(_rng(notes), count)
-            target, longs(notes)[RNG] = found[1 + place], int(np.int64(rng))
-            turns.declare(heap, fight, target)
-            key = fight[turns.STATES + target] << 32 | fight[turns.STRIKE]
-            notes[FOUND] = scatter(key, SHORTCUT_BITS) * SHORTCUT_SIZE
+            turns.declare(cast, fight, found[pick(run.dice[place], count)])
+            lane.cached_defense = hash_pair(fight.states[fight.target], fight.strike, _CACHE_BITS)
             return True
-    runs.count_ending(run, notes[NUMBER], verdict, notes[ROUNDS])
-    runs.count_states(heap, run, fight, 1)
+    count_ending(run, lane.number, verdict, lane.rounds)
+    count_states(cast, run, fight, 1)
     return False
 
 
 @outlined
-def _look_up(heap: Ints, shortcut: Ints, state: int, strike: int, health: int) -> None:
-    cell = cell_of(heap, state, strike)
-    place = habit_of(heap, cell, health)
-    offer, shortcut[ROW] = heap[cell + at.OPTIONS + 2 * place], row_of(heap, cell, place)
-    shortcut[OFFER], shortcut[COLUMN] = offer, runs.column(heap, offer, strike)
-    shortcut[STRIKE], shortcut[SAFE_HEALTH] = strike, heap[cell + at.SAFE_HEALTH]
-    shortcut[STATE] = state if health >= shortcut[SAFE_HEALTH] else 0
+def _look_up(cast: Lineup, cached: CachedDefense, state: int, strike: int, health: int) -> None:
+    store = cast.store
+    matchup = matchup_of(store, state, strike)
+    option = habit_of(store, matchup, health)
+    cached.first_outcome = first_outcome_of(store, matchup, option)
+    cached.roll = roll_of(store, matchup, option)
+    cached.defense = -1 if store.strikes[strike].is_maneuver else store.rolls[cached.roll].defense
+    cached.strike, cached.safe_health = strike, store.matchups[matchup].safe_health
+    cached.state = state if health >= cached.safe_health else 0
 
 
-@helper
-def _roll(heap: Ints, run: Ints, shortcuts: Ints, notes: Ints) -> None:
-    fight, shortcut = onward(notes, NOTES), onward(shortcuts, notes[FOUND])
-    target, strike = fight[turns.TARGET], fight[turns.STRIKE]
-    state, health = (
-        fight[turns.STATES + target],
-        turns.standings(heap, fight)[fight[turns.ATTACKER]],
-    )
-    if shortcut[STATE] != state or shortcut[STRIKE] != strike or health < shortcut[SAFE_HEALTH]:
-        _look_up(heap, shortcut, state, strike, health)
-    runs.row(run, runs.USED, target)[shortcut[COLUMN]] += 1
-    rng, result = roll(heap, _rng(notes), shortcut[OFFER])
-    longs(notes)[RNG], notes[FOUND] = int(np.int64(rng)), outcome_of(shortcut[ROW], result)
-    prefetch(heap, notes[FOUND])
+@expanded
+def _roll(cast: Lineup, run: Counts, cached: CachedDefense, place: int) -> int:
+    """Give the outcome of the attack that has been declared."""
+    fight = run.fights[place]
+    state, health = fight.states[fight.target], fight.standings[fight.attacker]
+    if cached.state != state or cached.strike != fight.strike or health < cached.safe_health:
+        _look_up(cast, cached, state, fight.strike, health)
+    if cached.defense >= 0:
+        run.totals[fight.target].defenses[cached.defense] += 1
+    return cached.first_outcome + roll(cast.store, run.dice[place], cached.roll)
 
 
-def play(
-    records: Array, counts: Array, known: Array, start: Array, rows: Array, first: int, last: int
-) -> None:
-    """Play the fights with these numbers. Each of the `rows` has room for one under way."""
-    heap, run, shortcuts, fights = flat(records), flat(counts), flat(known), flat(rows)
-    going, width, orders = min(len(rows), last - first), rows.shape[1], run[runs.NEW_ORDER]
-    for slot in range(going):
-        fights[slot * width + ORDER] = orders + slot * (heap[turns.SIZE] + 1)
-        _begin(heap, run, flat(start), onward(fights, slot * width), first + slot)
-    number, end = first + going, going * width
-    while end:
-        row = 0
-        while row < end:
-            if _declare(heap, run, onward(fights, row)):
-                row += width
-            elif number < last:
-                _begin(heap, run, flat(start), onward(fights, row), number)
-                number += 1
-            else:
-                end -= width
-                copy(fights, end, fights, row, width)
-        row = 0
-        while row < end:
-            prefetch(shortcuts, fights[row + FOUND])
-            row += width
-        row = 0
-        while row < end:
-            _roll(heap, run, shortcuts, onward(fights, row))
-            row += width
-        row = 0
-        while row < end:
-            prefetch(heap, heap[fights[row + FOUND] + at.AFTER])
-            row += width
-    run[runs.NEW_ORDER] = orders
+def play_by_habit(cast: Lineup, run: Counts, pipeline: Pipeline, first: int, last: int) -> None:
+    """Play the fights with these numbers."""
+    store, lanes, width = cast.store, pipeline.lanes, min(AT_ONCE, last - first)
+    for place in range(width):
+        _begin(cast, run, lanes[place], place, first + place)
+    number, under_way = first + width, width
+    while under_way:
+        for place in range(width):
+            lane = lanes[place]
+            while lane.number != _IDLE and not _declare(cast, run, lane, place):
+                if number < last:
+                    _begin(cast, run, lane, place, number)
+                    number += 1
+                else:
+                    lane.number, under_way = _IDLE, under_way - 1
+            prefetch(pipeline.defenses[lane.cached_defense])
+        for place in range(width):
+            lane = lanes[place]
+            if lane.number != _IDLE:
+                lane.outcome = _roll(cast, run, pipeline.defenses[lane.cached_defense], place)
+                prefetch(store.outcomes[lane.outcome])
+        for place in range(width):
+            prefetch(store.states[store.outcomes[lanes[place].outcome].after])

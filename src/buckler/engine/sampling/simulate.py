@@ -21,10 +21,9 @@ from buckler.engine import assumptions, best
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.rng import fight_seed, settle_seed
-from buckler.engine.sampling import simulate_kernel as kernel
+from buckler.engine.sampling.simulate_kernel import DRAW, FIRST_SIDE, UNFINISHED
 from buckler.engine.sampling.walk import Route
 from buckler.engine.sampling.workers import Workers
-from buckler.engine.transitions import layout as at
 from buckler.engine.transitions.store import Numbers, Progress
 from buckler.errors import BadInput, TooLarge
 
@@ -34,7 +33,6 @@ _FIRST_LOOK = 2_000
 _WORTH_A_ROUTE = 100_000
 TOLL_DOUBT = 2.0
 TOLLS = ("down", "dead", "maimed")
-_UNFINISHED, _DRAW, _FIRST_SIDE = range(3)
 
 
 class Rate(NamedTuple):
@@ -202,7 +200,7 @@ def simulate(
         workers = Workers(present, seed, most_threads, way)
         workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
         while precision and workers.played < most:
-            wins = workers.count(kernel.ENDINGS)[_FIRST_SIDE:].sum(axis=1).tolist()
+            wins = workers.endings[FIRST_SIDE:].sum(axis=1).tolist()
             widest = max(Rate.of(count, workers.played).margin for count in wins)
             if widest <= precision:
                 break
@@ -240,7 +238,8 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
         0,
         {rounds: fights},
         tuple(
-            _fortunes(who, who.state, _summary(who), []) for who in encounter.present().combatants
+            _fortunes(who, who.state, who.is_out, _losses_so_far(who), [])
+            for who in encounter.present().combatants
         ),
         Replay(fight_seed(seed, 0), winner, rounds),
         None,
@@ -256,15 +255,18 @@ def _toll_so_far(encounter: Encounter, side: str, fights: int) -> dict[str, int]
     return dict(zip(TOLLS, (fights * down, fights * dead, 0), strict=True))
 
 
-def _summary(who: Combatant) -> list[float]:
+def _losses_so_far(who: Combatant) -> list[float]:
     lost = [0] * len(who.fighter.loss_names)
-    return [who.is_out, 0, 0, *lost, *(broken for _, broken in who.fighter.breakage(who.state))]
+    return [*lost, *(broken for _, broken in who.fighter.breakage(who.state))]
 
 
 def _report(
     encounter: Encounter, seed: int, workers: Workers, learned: Policy | None
 ) -> Simulation:
-    endings, examples = workers.count(kernel.ENDINGS), workers.count(kernel.EXAMPLES)
+    endings, examples = (
+        workers.endings,
+        workers.counts(lambda run: run.endings["earliest"]).min(axis=0),
+    )
     present, before = encounter.present(), max(encounter.round - 1, 0)
     counts, sides = endings.sum(axis=1).tolist(), present.sides
 
@@ -273,25 +275,27 @@ def _report(
 
     def replay(ending: int) -> Replay:
         rounds = _quantile(lengths(endings[ending]), 0.5)
-        winner = sides[ending - _FIRST_SIDE] if ending >= _FIRST_SIDE else None
+        winner = sides[ending - FIRST_SIDE] if ending >= FIRST_SIDE else None
         return Replay(fight_seed(seed, int(examples[ending, rounds - before])), winner, rounds)
 
+    def means(name: str) -> Any:
+        return (workers.counts(lambda run: run.totals[name]).sum(axis=0) / workers.played).tolist()
+
     commonest = counts.index(max(counts))
-    rarer = [e for e in range(_FIRST_SIDE, len(counts)) if counts[e] and e != commonest]
-    totals, used = (
-        (workers.count(n) / workers.played).tolist() for n in (kernel.TOTALS, kernel.USED)
-    )
+    rarer = [e for e in range(FIRST_SIDE, len(counts)) if counts[e] and e != commonest]
+    out, lost, used = (means(name) for name in ("out", "losses", "defenses"))
     starts = {who.fighter: who.state for who in present.combatants}
-    tolls = dict(zip(sides, workers.count(kernel.TOLL)[:, : at.LOSSES].tolist(), strict=True))
+    counted = workers.counts(lambda run: np.column_stack([run.tolls[name] for name in TOLLS]))
+    tolls = dict(zip(sides, counted.sum(axis=0).tolist(), strict=True))
     return Simulation(
         seed,
         workers.played,
-        dict.fromkeys(encounter.sides, 0) | dict(zip(sides, counts[_FIRST_SIDE:], strict=True)),
-        counts[_DRAW],
-        counts[_UNFINISHED],
+        dict.fromkeys(encounter.sides, 0) | dict(zip(sides, counts[FIRST_SIDE:], strict=True)),
+        counts[DRAW],
+        counts[UNFINISHED],
         lengths(endings.sum(axis=0)),
         tuple(
-            _fortunes(who, starts[who.fighter], totals[index], used[index][1:])
+            _fortunes(who, starts[who.fighter], out[index], lost[index], used[index])
             for index, who in enumerate(present.combatants)
         ),
         replay(commonest),
@@ -306,9 +310,11 @@ def _report(
     )
 
 
-def _fortunes(who: Combatant, start: Any, summary: list[float], uses: list[float]) -> Fortunes:
-    """`summary` counts losses from the state `start`, which may not be its own."""
-    fighter, out, rest = who.fighter, summary[at.IS_OUT], summary[at.LOSSES :]
+def _fortunes(
+    who: Combatant, start: Any, out: float, means: list[float], uses: list[float]
+) -> Fortunes:
+    """`means` has its losses since the state `start`, which may not be its own, then breakage."""
+    fighter, rest = who.fighter, list(means)
     before = zip(fighter.loss_names, fighter.losses(start, who.state), strict=True)
     losses = {name: float(rest.pop(0) - lost) for name, lost in before}
     broken = {item: float(rest.pop(0) - was) for item, was in fighter.breakage(who.state)}

@@ -1,76 +1,116 @@
-"""What the simulator's loops share. They draw in the same order as the narrated fight."""
+"""What the simulator's loops share: how a fight begins, and what is counted of it.
+
+Every loop draws its dice in the same order as the narrated fight, so any fight can be replayed.
+Each step of a fight waits on memory for the one before. So a loop keeps several fights under way,
+each in a *lane*, and has them take their steps in turn.
+"""
 
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.heap import copy
-from buckler.engine.kernels.pointers import Ints, fixed, onward
-from buckler.engine.sampling.dice_kernel import Word, roll_initiative, seeded
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import field
-
-# Entries of a *run*: its settings, then where in it each count starts, and how wide its rows are.
-# ENDINGS has the fights by how they end (unfinished, drawn, each side's win) and by length, and
-# EXAMPLES the first of each. TOTALS sums each combatant's last summary. USED has the maneuvers
-# against it, then each of its defenses. TOLL has each side's three counts, and then which tally
-# last added to each.
-# INITIATIVE is the offer of its roll, if a fight opens with one, and EACH_ROUND the same for later
-# rounds. NEW_ORDER is where the order that they give is written.
-SEED, MOST_ROUNDS, INITIATIVE, EACH_ROUND, NEW_ORDER, TALLIES = range(6)
-ENDINGS, EXAMPLES, TOTALS, USED, TOLL = range(6, 16, 2)
-SETTINGS = 16
+from buckler.engine.kernels.tables import Ints, Long, Longs, Memory, Row, Table, copy, numbers_of
+from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.sampling.dice_kernel import Dice, roll_initiative, seed_fight
+from buckler.engine.transitions.lookups import listed, summary_of
 
 AT_ONCE = 16
-"""Each step of a fight waits on the one before, so this many fights take their steps in turn."""
+"""How many lanes there are."""
+# The rows of `Counts.endings`.
+UNFINISHED, DRAW, FIRST_SIDE = range(3)
+
+
+class Ending(Row):
+    """One way for a fight to end. Its lists have an entry for each number of rounds."""
+
+    fights: Longs
+    earliest: Longs
+    """The number of the first such fight."""
+
+
+class Totals(Row):
+    """Sums over the fights, for one combatant."""
+
+    out: Long
+    losses: Longs
+    """As in a state's `Summary`."""
+    defenses: Longs
+
+
+class Toll(Row):
+    """The fights that ended with one of a side down, dead or newly maimed."""
+
+    down: Long
+    dead: Long
+    maimed: Long
+    # The same for the fight that is being counted.
+    any_down: int
+    any_dead: int
+    any_maimed: int
+
+
+class Counts(Memory):
+    """One thread's settings, its lanes, and what it has counted."""
+
+    seed: int
+    most_rounds: int
+    # The roll for initiative before the first round and before later ones, or 0 for none.
+    opening_roll: int
+    later_roll: int
+    starts: Table[Fight]
+    """Fights begin from each of these in turn."""
+    # These have an entry for each lane.
+    fights: Table[Fight]
+    dice: Table[Dice]
+    rolled_orders: Ints
+    """A list in the store, for its turn order."""
+    endings: Table[Ending]
+    totals: Table[Totals]
+    tolls: Table[Toll]
 
 
 @helper
-def row(run: Ints, count: int, number: int) -> Ints:
-    return onward(run, fixed(run, count) + number * fixed(run, count + 1))
+def roll_order(cast: Lineup, run: Counts, lane: int, opening: bool) -> None:
+    """F1: roll for the round that is about to begin, if the rules have a roll then."""
+    number, fight = run.opening_roll if opening else run.later_roll, run.fights[lane]
+    if number:
+        fight.order = run.rolled_orders[lane]
+        order = listed(cast.store, fight.order)
+        roll_initiative(cast, run.dice[lane], number, opening, fight.candidates, order)
 
 
 @helper
-def begin(heap: Ints, run: Ints, start: Ints, fight: Ints, number: int) -> Word:
-    rng = seeded(run[SEED], number)
-    copy(start, 0, fight, 0, turns.STATES + 2 * heap[turns.SIZE])
-    return reorder(heap, run, fight, rng, INITIATIVE)
+def begin(cast: Lineup, run: Counts, lane: int, number: int) -> None:
+    seed_fight(run.dice[lane], run.seed, number)
+    copy(numbers_of(run.starts[number % len(run.starts)]), numbers_of(run.fights[lane]))
+    roll_order(cast, run, lane, True)
 
 
 @helper
-def reorder(heap: Ints, run: Ints, fight: Ints, rng: Word, occasion: int) -> Word:
-    """F1: roll for the round that is about to begin, if the rules have a roll on this occasion."""
-    if run[occasion]:
-        fight[turns.ORDER] = run[NEW_ORDER]
-        scores, order = turns.candidates(heap, fight), onward(heap, run[NEW_ORDER])
-        source = turns.OPENING if occasion == INITIATIVE else turns.LATER
-        rng = roll_initiative(heap, rng, run[occasion], source, scores, order)
-    return rng
-
-
-@helper
-def column(heap: Ints, offer: int, strike: int) -> int:
-    """Where in USED a defense is counted."""
-    return 0 if heap[strike + at.IS_MANEUVER] else 1 + heap[offer + at.DEFENSE]
-
-
-@helper
-def count_ending(run: Ints, number: int, verdict: int, rounds_ended: int) -> None:
-    ending, rounds = verdict - turns.UNDECIDED, rounds_ended + (verdict != turns.UNDECIDED)
-    row(run, ENDINGS, ending)[rounds] += 1
-    if number < row(run, EXAMPLES, ending)[rounds]:
-        row(run, EXAMPLES, ending)[rounds] = number
+def count_ending(run: Counts, number: int, verdict: int, rounds_ended: int) -> None:
+    ending = run.endings[FIRST_SIDE + verdict]
+    rounds = rounds_ended + (verdict != turns.UNDECIDED)
+    ending.fights[rounds] += 1
+    ending.earliest[rounds] = min(number, ending.earliest[rounds])
 
 
 @outlined
-def count_states(heap: Ints, run: Ints, fight: Ints, times: int) -> None:
-    run[TALLIES] += 1
-    for who in range(heap[turns.SIZE]):
-        summary, its = field(heap, fight[turns.STATES + who], at.SUMMARY), turns.role(heap, who)
-        toll = row(run, TOLL, its[turns.SIDE])
-        for entry in range(heap[summary]):
-            amount = heap[summary + 1 + entry]
-            row(run, TOTALS, who)[entry] += times * amount
-            if entry < at.LOSSES:
-                amount &= ~its[turns.MISSING] if entry == at.MISSING else 1
-                new = (amount != 0) & (toll[at.LOSSES + entry] != run[TALLIES])
-                toll[entry] += times * new
-                toll[at.LOSSES + entry] += new * (run[TALLIES] - toll[at.LOSSES + entry])
+def count_states(cast: Lineup, run: Counts, fight: Fight, times: int) -> None:
+    """Add the states that so many fights ended in."""
+    for who in range(cast.size):
+        summary, role = summary_of(cast.store, fight.states[who]), cast.roles[who]
+        totals, toll, losses = (
+            run.totals[who],
+            run.tolls[role.side],
+            listed(cast.store, summary.losses),
+        )
+        totals.out += times * summary.is_out
+        for place in range(len(losses)):
+            totals.losses[place] += times * losses[place]
+        toll.any_down |= summary.is_out
+        toll.any_dead |= summary.is_dead
+        toll.any_maimed |= summary.missing_limbs & ~role.missing_limbs != 0
+    for side in range(len(run.tolls)):
+        toll = run.tolls[side]
+        toll.down += times * toll.any_down
+        toll.dead += times * toll.any_dead
+        toll.maimed += times * toll.any_maimed
+        toll.any_down = toll.any_dead = toll.any_maimed = 0

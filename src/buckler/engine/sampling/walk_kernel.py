@@ -1,91 +1,120 @@
-"""The simulator's quickest loop, for a fight whose positions have all been mapped."""
+"""The simulator's quickest loop, for a fight whose positions have all been mapped.
 
-import numpy as np
+With every choice made, the solver's graph is a Markov chain, and a fight is a random walk on it.
+No state is looked at on the way. The walk only counts its visits to each node, from which the
+defenses that were used and the states that fights ended in are added up afterwards.
+"""
 
 from buckler.engine.kernels import turns
 from buckler.engine.kernels.compiled import outlined
-from buckler.engine.kernels.heap import copy
-from buckler.engine.kernels.pointers import Array, Ints, flat, onward
-from buckler.engine.sampling import simulate_kernel as runs
-from buckler.engine.sampling.dice_kernel import pick, roll, roll_initiative, seeded
+from buckler.engine.kernels.tables import Ints, Longs, Memory, Row, Table
+from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.sampling.dice_kernel import pick, roll, roll_initiative, seed_fight
+from buckler.engine.sampling.simulate_kernel import AT_ONCE, Counts, count_ending, count_states
 
-# A *stop* is a node, as the offer to roll there or else one of these, and then the addresses of the
-# stops that can follow. For an even chance among them it has minus their number.
-ROUND_ENDS, FIGHT_ENDS = 0, 1
-ROLL, VISITS, FOLLOWING = range(3)
+ROUND_ENDS, FIGHT_ENDS = 0, -1
+_IDLE = -1
 
-# Each of the fights under way has these.
-NUMBER, RNG, STOP, ROUNDS, ROLLED_AT, FIGHT_SIZE = range(6)
+
+class Stop(Row):
+    """One node of the graph."""
+
+    kind: int
+    """The roll to make there; or ROUND_ENDS or FIGHT_ENDS; or, for an even chance among the stops
+    that can follow, FIGHT_ENDS less their number."""
+    following: int
+    """Where those start in `Chain.following`. An end of the fight has its verdict there."""
+    onward: int
+    """The stop after it if it ends a round, and otherwise itself."""
+
+
+class Chain(Memory):
+    stops: Table[Stop]
+    following: Ints
+    positions: Table[Fight]
+    """Of each stop."""
+    # A turn order's number has a digit for each who takes turns, in the base of their count.
+    digits: Ints
+    """Each combatant's, or -1."""
+    base: int
+    first_stops: Ints
+    """By that number."""
+
+
+class Lane(Row):
+    number: int
+    """Of its fight, or _IDLE."""
+    stop: int
+    rounds: int
+    rolled_at: int
+    """The stop of a roll that is still to be counted, or 0, where nobody rolls."""
+
+
+class Walker(Memory):
+    """What one thread walks with."""
+
+    lanes: Table[Lane]
+    rolls_at: Longs
+    ends_at: Longs
+    """These count the visits to each stop."""
+    totals: Ints
+    order: Ints
+    """These are room to roll initiative in."""
 
 
 @outlined
-def _begin(heap: Ints, run: Ints, starts: Ints, order: Ints, fight: Ints, number: int) -> None:
-    rng, size, code = seeded(run[runs.SEED], number), heap[turns.SIZE], 0
-    if run[runs.INITIATIVE]:
-        offer, totals = run[runs.INITIATIVE], onward(order, size)
-        rng = roll_initiative(heap, rng, offer, turns.OPENING, totals, order)
-        for place in range(size):
-            digit = starts[order[place]]
-            code = code if digit < 0 else code * starts[size] + digit
-    fight[NUMBER], fight[RNG], fight[ROLLED_AT] = number, int(np.int64(rng)), -1
-    fight[STOP], fight[ROUNDS] = starts[size + 1 + code], 0
-
-
-def walk(
-    records: Array,
-    counts: Array,
-    route: Array,
-    visited: Array,
-    roots: Array,
-    spare: Array,
-    under_way: Array,
-    first: int,
-    last: int,
+def _begin(
+    cast: Lineup, run: Counts, chain: Chain, walker: Walker, place: int, number: int
 ) -> None:
-    """`roots` has each combatant's digit in the number of a turn order, their base, and the
-    stop that each order starts at. VISITS are counted at each roll, and where a fight stops.
-    """
-    heap, run, stops, visits = flat(records), flat(counts), flat(route), flat(visited)
-    starts, order, fights = flat(roots), flat(spare), flat(under_way)
-    going, most = min(runs.AT_ONCE, last - first), run[runs.MOST_ROUNDS]
-    for slot in range(going):
-        _begin(heap, run, starts, order, onward(fights, slot * FIGHT_SIZE), first + slot)
-    number = first + going
-    while going:
-        for slot in range(going):
-            fight = onward(fights, slot * FIGHT_SIZE)
-            stop, rounds, rng = fight[STOP], fight[ROUNDS], np.uint64(np.int64(fight[RNG]))
-            # It is counted a step late, as a write to a place not yet known holds up later reads.
-            visits[max(fight[ROLLED_AT], 0)] += fight[ROLLED_AT] >= 0
-            fight[ROLLED_AT] = -1
-            # Arithmetic passes the end of a round, as a branch would often be mispredicted.
-            passes = (stops[stop + ROLL] == ROUND_ENDS) & (rounds + 1 < most)
-            stop, rounds = stop + passes * (stops[stop + FOLLOWING] - stop), rounds + passes
-            kind, place = stops[stop + ROLL], 0
-            if kind > FIGHT_ENDS:
-                fight[ROLLED_AT] = stops[stop + VISITS]
-                rng, place = roll(heap, rng, kind)
-            elif kind < ROUND_ENDS:
-                rng, place = pick(rng, -kind)
-            elif kind == ROUND_ENDS and rounds + 1 < most:
-                rounds += 1
-            else:
-                visits[stops[stop + VISITS]] += 1
-                verdict = stops[stop + FOLLOWING] if kind else turns.UNDECIDED
-                runs.count_ending(run, fight[NUMBER], verdict, rounds + (kind == ROUND_ENDS))
-                if number == last:
-                    going -= 1
-                    copy(fights, going * FIGHT_SIZE, fight, 0, FIGHT_SIZE)
-                    break
-                _begin(heap, run, starts, order, fight, number)
-                number += 1
+    dice, lane, order_number = run.dice[place], walker.lanes[place], 0
+    seed_fight(dice, run.seed, number)
+    if run.opening_roll:
+        roll_initiative(cast, dice, run.opening_roll, True, walker.totals, walker.order)
+        for turn in range(cast.size):
+            digit = chain.digits[walker.order[turn]]
+            order_number = order_number if digit < 0 else order_number * chain.base + digit
+    lane.number, lane.stop, lane.rounds = number, chain.first_stops[order_number], 0
+
+
+def walk(cast: Lineup, run: Counts, chain: Chain, walker: Walker, first: int, last: int) -> None:
+    """Play the fights with these numbers."""
+    width = min(AT_ONCE, last - first)
+    for place in range(width):
+        _begin(cast, run, chain, walker, place, first + place)
+    number, under_way = first + width, width
+    while under_way:
+        for place in range(width):
+            lane, dice = walker.lanes[place], run.dice[place]
+            if lane.number == _IDLE:
                 continue
-            fight[STOP], fight[ROUNDS] = stops[stop + FOLLOWING + place], rounds
-            fight[RNG] = int(np.int64(rng))
+            # A roll is counted a step late, as a write to a place not yet known holds up reads.
+            walker.rolls_at[lane.rolled_at] += 1
+            stop, lane.rolled_at = chain.stops[lane.stop], 0
+            if lane.rounds + 1 < run.most_rounds:
+                # A round's end is passed without a test, which would often be mispredicted.
+                lane.stop, lane.rounds = stop.onward, lane.rounds + (stop.kind == ROUND_ENDS)
+            stop = chain.stops[lane.stop]
+            if stop.kind > 0:
+                lane.rolled_at = lane.stop
+                lane.stop = chain.following[stop.following + roll(cast.store, dice, stop.kind)]
+            elif stop.kind < FIGHT_ENDS:
+                lane.stop = chain.following[stop.following + pick(dice, FIGHT_ENDS - stop.kind)]
+            elif stop.kind == ROUND_ENDS and lane.rounds + 1 < run.most_rounds:
+                continue
+            else:
+                walker.ends_at[lane.stop] += 1
+                if stop.kind == FIGHT_ENDS:
+                    count_ending(run, lane.number, chain.following[stop.following], lane.rounds)
+                else:
+                    count_ending(run, lane.number, turns.UNDECIDED, lane.rounds + 1)
+                if number < last:
+                    _begin(cast, run, chain, walker, place, number)
+                    number += 1
+                else:
+                    lane.number, under_way = _IDLE, under_way - 1
 
 
-def count_ends(records: Array, counts: Array, fights: Array, times: Array) -> None:
-    for end in range(len(times)):
-        runs.count_states(
-            flat(records), flat(counts), onward(flat(fights), end * fights.shape[1]), times[end]
-        )
+def count_ends(cast: Lineup, run: Counts, chain: Chain, walker: Walker) -> None:
+    for stop in range(len(chain.stops)):
+        if walker.ends_at[stop]:
+            count_states(cast, run, chain.positions[stop], walker.ends_at[stop])

@@ -1,4 +1,9 @@
-"""Playing numbered fights on several threads. The counts never depend on who played which."""
+"""Playing numbered fights on several threads.
+
+Each thread takes the next batch of numbers, sized to last a moment, and keeps counts of its own.
+A fight's number fixes its dice and counts are whole numbers, so their sums never depend on who
+played which. More threads start only once the work looks long enough to repay them.
+"""
 
 import time
 from collections.abc import Callable
@@ -9,7 +14,6 @@ import numpy as np
 
 from buckler.core.position import Position
 from buckler.engine.estimates.policy import Policy
-from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Numbers, Progress
@@ -38,10 +42,14 @@ class Workers:
             return run, way.play
         return run, way.player(self._position).play if way else play_by_habit
 
-    def count(self, count: int) -> Numbers:
-        """One of the kernel's counts, over all the workers."""
-        counts = np.stack([run.count(count) for run, _ in self._workers])
-        return np.asarray(counts.min(axis=0) if count == kernel.EXAMPLES else counts.sum(axis=0))
+    def counts(self, column: Callable[[Run], Numbers]) -> Numbers:
+        """One of the counts, with a row for each worker."""
+        return np.stack([column(run) for run, _ in self._workers])
+
+    @property
+    def endings(self) -> Numbers:
+        """How many fights have ended in each way, after each number of rounds."""
+        return np.asarray(self.counts(lambda run: run.endings["fights"]).sum(axis=0))
 
     def play_up_to(self, fights: int, progress: Progress | None) -> None:
         self._wanted, mine = fights, self._workers[0]

@@ -1,203 +1,269 @@
 """The kernel that works out what a store doesn't know yet, from the parts that it does.
 
-It runs the programs that `tracing.py` made of a game's methods. Python is called only when one of
-their functions meets arguments for the first time.
+It is a small interpreter, for the programs that `tracing.py` made of a game's methods. Every call
+in them is memoized, so Python is asked only when a function meets some arguments for the first
+time. What a program gives is then written as records, so that it too is worked out once.
 """
 
-from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.heap import HeapFull, allocate, copy, find, insert
-from buckler.engine.kernels.pointers import Ints, at_address, call_python, doubles, longs
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.lookups import fill, outcome_of
+from buckler.engine.kernels.compiled import (
+    FAILED,
+    call_python,
+    expanded,
+    helper,
+    outlined,
+)
+from buckler.engine.kernels.index import find, insert
+from buckler.engine.kernels.tables import add, copy, numbers_of, part, resize
+from buckler.engine.transitions import records
+from buckler.engine.transitions.lookups import (
+    fill,
+    find_matchup,
+    find_memo,
+    first_outcome_of,
+    listed,
+    roll_of,
+)
+from buckler.engine.transitions.records import Program, Records
 
 _ROUNDING = 1e-14  # of a sum, against the size of its terms
 _NEVER = 2**31 - 1
-
-
-@helper
-def _ask_python(heap: Ints, question: int, subject: int, detail: int) -> int:
-    heap[at.QUESTION], heap[at.SUBJECT], heap[at.DETAIL] = question, subject, detail
-    call_python(longs(heap)[at.PYTHON])
-    return heap[at.SUBJECT]
+_TRANSITION_KEY = 5  # its fields before `first_outcome`
 
 
 @outlined
-def _run(heap: Ints, state: int, topic: int, a: int, b: int, c: int, again: bool) -> int:
-    """Run a program and give its address. `again` says that only `c` has changed."""
-    owner = heap[state + at.OWNER]
-    program = heap[owner + topic % at.TOPICS] or _ask_python(heap, at.TRACE, owner, topic)
-    copy(heap, state + at.PARTS, heap, program + at.INPUTS, at.MOST_PARTS)
-    last = program + at.OUTPUTS - 1
-    heap[last - 2], heap[last - 1], heap[last] = a, b, c
-    call = heap[program + (at.SPLIT if again else at.FIRST_CALL)]
-    while call < heap[program + at.LAST_CALL]:
-        length, results = 1 + heap[call + at.ARGUMENT_COUNT], heap[call + at.RESULT_COUNT]
-        heap[at.KEY] = heap[call + at.FUNCTION]
-        for argument in range(1, length):
-            heap[at.KEY + argument] = heap[heap[call + at.ARGUMENTS - 1 + argument]]
-        known = find(heap, at.CALLS, at.KEY, length)
+def _run(store: Records, state: int, topic: int, a: int, b: int, c: int, again: bool) -> Program:
+    """Run a topic's program on a state and three inputs. `again` says that only `c` has changed."""
+    owner, parts = store.state_keys[state].owner, store.state_keys[state].parts
+    number = store.owners[owner].programs[topic] or call_python(store.trace, owner, topic)
+    program, registers, key = store.programs[number], store.registers, store.call_index.wanted
+    inputs = part(registers, program.first_input, len(parts) + 3)
+    copy(parts, inputs)
+    inputs[len(parts)], inputs[len(parts) + 1], inputs[len(parts) + 2] = a, b, c
+    first = program.first_late_call if again else program.first_call
+    for step in range(first, program.end_of_calls):
+        call = store.calls[step]
+        arguments = listed(store, call.arguments)
+        key[0], length = call.function, 1 + len(arguments)
+        for place in range(len(arguments)):
+            key[1 + place] = registers[arguments[place]]
+        known = find(store.call_index, key, length)
         if not known:
-            known = allocate(heap, length + results)
-            copy(heap, at.KEY, heap, known, length)
-            _ask_python(heap, at.CALL, known, length)
-            insert(heap, at.CALLS, known, length)
-        copy(heap, known + length, heap, heap[call + at.RESULTS_GO], results)
-        call += at.ARGUMENTS + length - 1
+            known = add(store.known_calls, length + call.result_count)
+            copy(key, part(store.known_calls, known, length))
+            call_python(store.make_call, known, length)
+            insert(store.call_index, known, length)
+        for place in range(call.result_count):
+            registers[call.first_result + place] = store.known_calls[known + length + place]
     return program
 
 
 @helper
-def _number(heap: Ints, program: int, place: int) -> int:
+def _number(store: Records, program: Program, place: int) -> int:
     """One of the whole numbers that a program gave."""
-    return heap[heap[program + at.OUTPUTS + at.MOST_PARTS + place]] >> 1
+    return store.registers[listed(store, program.numbers)[place]] >> 1
 
 
 @outlined
-def _state(heap: Ints, owner: int, program: int) -> int:
+def _state(store: Records, owner: int, program: Program) -> int:
     """The state whose parts a program gave."""
-    new = heap[at.STATES_TOP]
-    heap[new + at.OWNER] = owner
-    for part in range(at.MOST_PARTS):
-        heap[new + at.PARTS + part] = heap[heap[program + at.OUTPUTS + part]]
-    known = find(heap, at.STATES, new + at.OWNER, at.STATE_KEY)
+    key, parts = store.state_index.wanted, listed(store, program.parts)
+    key[0] = owner
+    for place in range(len(parts)):
+        key[1 + place] = store.registers[parts[place]]
+    known = find(store.state_index, key, len(key))
     if known:
-        return known - at.OWNER
-    if new >= at.MOST_STATES * at.STATE_SIZE:
-        raise HeapFull
-    described = _run(heap, new, at.DESCRIPTION, 0, 0, 0, False)
-    for field in range(3):
-        heap[new + at.STANDING + field] = _number(heap, described, field)
-    heap[at.ANY_HELD] |= heap[new + at.HOLDER] != 0
-    insert(heap, at.STATES, new + at.OWNER, at.STATE_KEY)
-    heap[at.STATES_TOP] += at.STATE_SIZE
+        return known
+    new = store.state_count
+    resize(store.states, new + 1)
+    resize(store.state_keys, new + 1)
+    resize(store.details, new + 1)
+    resize(store.inputs, new + 1)
+    copy(key, numbers_of(store.state_keys[new]))
+    state, described = store.states[new], _run(store, new, records.DESCRIPTION, 0, 0, 0, False)
+    state.standing, state.acts = _number(store, described, 0), _number(store, described, 1)
+    state.holder = _number(store, described, 2)
+    store.anyone_held |= state.holder != 0
+    insert(store.state_index, new, len(key))
+    store.state_count += 1
     return new
 
 
-@helper
-def _memo(heap: Ints, state: int, topic: int, given: int) -> int:
-    program = _run(heap, state, topic, given, 0, 0, False)
-    if heap[program + at.GIVES_STATE]:
-        found = _state(heap, heap[state + at.OWNER], program)
+@outlined
+def _remember(store: Records, topic: int, subject: int, argument: int, found: int) -> None:
+    """Write a memo."""
+    number = add(store.memos, 1)
+    memo = store.memos[number]
+    memo.subject, memo.topic, memo.argument, memo.answer = subject, topic, argument, found
+    insert(store.memo_index, number, 3)
+
+
+@expanded
+def _topic(store: Records, topic: int, state: int, argument: int) -> int:
+    """Ask about a state, and keep the answer where its topic is kept."""
+    program, details = _run(store, state, topic, argument, 0, 0, False), store.details[state]
+    if len(listed(store, program.parts)):
+        found = _state(store, store.state_keys[state].owner, program)
     else:
-        found = _number(heap, program, 0)
-    if topic == at.FEATURES:
-        for feature in range(at.MOST_NUMBERS):
-            heap[state + topic + feature] = _number(heap, program, feature)
-    elif topic % at.TOPICS < at.IN_STATE:
-        heap[state + topic] = found
+        found = _number(store, program, 0)
+    if topic <= records.ATTACK:
+        store.states[state].answers[topic] = found
+    elif topic == records.REGRET:
+        details.regret = found
+    elif topic == records.SUMMARY:
+        details.summary = found
+    elif topic == records.FEATURES:
+        inputs = store.inputs[state]
+        for place in range(len(inputs.features)):
+            inputs.features[place] = _number(store, program, place)
+        inputs.spent = _number(store, program, len(inputs.features))
     else:
-        memo = allocate(heap, 4)
-        heap[memo], heap[memo + 1], heap[memo + 2], heap[memo + 3] = state, topic, given, found
-        insert(heap, at.MEMOS, memo, 3)
+        _remember(store, topic, state, argument, found)
     return found
 
 
+@expanded
+def _matchup(store: Records, state: int, strike: int) -> int:
+    program = _run(store, state, records.MENU, store.strikes[strike].aim, 0, 0, False)
+    menu = store.menus[_number(store, program, 0)]
+    number = add(store.matchups, 1)
+    matchup = store.matchups[number]
+    matchup.state, matchup.strike, matchup.habit = state, strike, menu.habit
+    matchup.rolls, matchup.option_count = menu.rolls, len(listed(store, menu.rolls))
+    matchup.safe_health = _NEVER if menu.habit == records.WEIGHED else 0
+    insert(store.matchup_index, number, 2)
+    return number
+
+
 @helper
-def _cell(heap: Ints, state: int, strike: int) -> int:
-    menu = _number(heap, _run(heap, state, at.MENU, heap[strike + at.AIM], 0, 0, False), 0)
-    count = heap[menu + 1]
-    cell = allocate(heap, at.OPTIONS + 2 * count)
-    heap[cell + at.CELL_STATE], heap[cell + at.CELL_STRIKE] = state, strike
-    heap[cell + at.OPTION_COUNT], heap[cell + at.HABIT] = count, heap[menu]
-    heap[cell + at.SAFE_HEALTH] = _NEVER if heap[menu] == at.WEIGHED else 0
-    for place in range(count):
-        heap[cell + at.OPTIONS + 2 * place] = heap[menu + 2 + place]
-    insert(heap, at.CELLS, cell, 2)
-    return cell
+def _write_outcome(store: Records, outcome: int, state: int, resolved: Program) -> None:
+    store.outcomes[outcome].backlash = _number(store, resolved, 0)
+    store.outcomes[outcome].after = _state(store, store.state_keys[state].owner, resolved)
+
+
+@expanded
+def _transition(store: Records, state: int, strike_number: int, roll_number: int) -> int:
+    """The first of the outcomes of one defense against a strike."""
+    strike, roll = store.strikes[strike_number], store.rolls[roll_number]
+    blow, defense, key = strike.blow, roll.defense_value, store.transition_index.wanted
+    key[0], key[1], key[2] = state, blow, defense
+    key[3], key[4] = roll.results, strike.attacker_chooses
+    known = find(store.transition_index, key, _TRANSITION_KEY)
+    if known:
+        return store.transitions[known].first_outcome
+    results, first = listed(store, roll.results), add(store.outcomes, roll.result_count)
+    for place in range(len(results)):
+        resolved = _run(store, state, records.RESOLVED, blow, defense, results[place], place > 0)
+        _write_outcome(store, first + place, state, resolved)
+    for place in range(len(results) if strike.attacker_chooses else 0):
+        asked = _run(store, state, records.CHOICE, blow, defense, results[place], place > 0)
+        blows = listed(store, _number(store, asked, 0))
+        if len(blows):
+            store.outcomes[first + place].choice = add(store.choices, 1)
+            choice = store.choices[store.outcomes[first + place].choice]
+            choice.first_outcome, choice.count = add(store.outcomes, len(blows)), len(blows)
+            for pick in range(len(blows)):
+                given = blows[pick]
+                resolved = _run(
+                    store, state, records.RESOLVED, given, defense, results[place], False
+                )
+                _write_outcome(store, choice.first_outcome + pick, state, resolved)
+    number = add(store.transitions, 1)
+    copy(key, numbers_of(store.transitions[number]))
+    store.transitions[number].first_outcome = first
+    store.transitions[number].outcome_count = len(results)
+    insert(store.transition_index, number, _TRANSITION_KEY)
+    store.results_resolved += len(results)
+    return first
+
+
+@helper
+def _regret(store: Records, state: int) -> int:
+    return store.details[state].regret or fill(store, records.REGRET, state, 0)
 
 
 @outlined
-def _resolve(heap: Ints, row: int, outcome: int, blow: int, result: int, again: bool) -> None:
-    state = heap[row]
-    program = _run(heap, state, at.RESOLVED, blow, heap[row + 2], result, again)
-    heap[outcome + at.BACKLASH] = _number(heap, program, 0)
-    heap[outcome + at.AFTER] = _state(heap, heap[state + at.OWNER], program)
+def _greedy(store: Records, number: int, health: int) -> int:
+    """`policies.greedy.pick` in floats. Where rounding could decide, the fractions are asked.
 
-
-@helper
-def _row(heap: Ints, cell: int, place: int) -> int:
-    """Attacks that differ only in their aim share their rows."""
-    state, offer = heap[cell + at.CELL_STATE], heap[cell + at.OPTIONS + 2 * place]
-    strike, results = heap[cell + at.CELL_STRIKE], heap[offer + at.RESULTS]
-    blow, defense = heap[strike + at.BLOW], heap[offer + at.DEFENSE_VALUE]
-    heap[at.KEY], heap[at.KEY + 1], heap[at.KEY + 2] = state, blow, defense
-    heap[at.KEY + 3], heap[at.KEY + 4] = results, heap[strike + at.OPEN]
-    row = find(heap, at.ROWS, at.KEY, at.ROW_KEY)
-    if not row:
-        count = heap[results]
-        row = allocate(heap, at.FIRST_OUTCOME + at.OUTCOME_SIZE * count)
-        copy(heap, at.KEY, heap, row, at.ROW_KEY)
-        heap[row + at.RESULT_TOTAL] = count
-        for result in range(count):
-            outcome = outcome_of(row, result)
-            _resolve(heap, row, outcome, blow, heap[results + 1 + result], result > 0)
-        for result in range(count * heap[strike + at.OPEN]):
-            given = heap[results + 1 + result]
-            blows = _number(heap, _run(heap, state, at.CHOICE, blow, defense, given, result > 0), 0)
-            if blows:
-                choices = allocate(heap, 1 + at.OUTCOME_SIZE * heap[blows])
-                heap[choices] = heap[blows]
-                heap[outcome_of(row, result) + at.CHOICES] = choices
-                for choice in range(heap[blows]):
-                    outcome = choices + 1 + at.OUTCOME_SIZE * choice
-                    _resolve(heap, row, outcome, heap[blows + 1 + choice], given, False)
-        heap[at.OUTCOMES] += count
-        insert(heap, at.ROWS, row, at.ROW_KEY)
-    heap[cell + at.OPTIONS + 2 * place + 1] = row
-    return row
-
-
-@helper
-def _greedy(heap: Ints, cell: int, health: int) -> int:
-    """`policies.greedy.pick` in floats. Where rounding could decide, the fractions are asked."""
-    state, floats = heap[cell + at.CELL_STATE], doubles(heap)
-    per_backlash = heap[heap[state + at.OWNER] + at.BACKLASH_REGRET]
-    before = heap[state + at.REGRET] or fill(heap, at.NEW_MEMO, state, at.REGRET, 0)
-    best, safe, unsure, best_ways, size = 0, 0, False, 0.0, heap[per_backlash]
-    for place in range(heap[cell + at.OPTION_COUNT]):
-        offer, row = heap[cell + at.OPTIONS + 2 * place], fill(heap, at.NEW_ROW, cell, place, 0)
-        shares, decided, better = heap[offer + at.SHARES], False, place == 0
-        ways = floats[shares - 1]
-        for entry in range(1, size + 1):
-            regret = scale = 0.0
-            for result in range(heap[row + at.RESULT_TOTAL]):
-                outcome = outcome_of(row, result)
-                after, backlash = heap[outcome + at.AFTER], heap[outcome + at.BACKLASH]
-                then = heap[after + at.REGRET] or fill(heap, at.NEW_MEMO, after, at.REGRET, 0)
-                term = heap[then + entry] - heap[before + entry]
-                term += heap[per_backlash + entry] * min(backlash, health)
-                regret += floats[shares + result] * term
-                scale += floats[shares + result] * abs(term)
-                safe = max(safe, backlash)
-            sums = at.SUMS + 2 * entry
-            if place and not decided:
-                error = _ROUNDING * (scale + floats[sums + 1])
-                decided, better = abs(regret - floats[sums]) > error, regret < floats[sums] - error
+    An option's regrets are compared with the best so far, in order, until two clearly differ.
+    """
+    matchup = store.matchups[number]
+    owner = store.owners[store.state_keys[matchup.state].owner]
+    per_backlash = listed(store, owner.backlash_regret)
+    before = listed(store, _regret(store, matchup.state))
+    resize(store.best_regret, len(per_backlash))
+    best, most_backlash, unsure, best_ways = 0, 0, False, 0.0
+    for option in range(matchup.option_count):
+        roll = store.rolls[roll_of(store, number, option)]
+        first, decided, better = first_outcome_of(store, number, option), False, option == 0
+        for place in range(len(per_backlash)):
+            mean = scale = 0.0
+            for result in range(roll.result_count):
+                outcome = store.outcomes[first + result]
+                term = listed(store, _regret(store, outcome.after))[place] - before[place]
+                term += per_backlash[place] * min(outcome.backlash, health)
+                mean += store.chances[roll.first_chance + result] * term
+                scale += store.chances[roll.first_chance + result] * abs(term)
+                most_backlash = max(most_backlash, outcome.backlash)
+            rival = store.best_regret[place]
+            if option and not decided:
+                error = _ROUNDING * (scale + rival.scale)
+                decided, better = abs(mean - rival.mean) > error, mean < rival.mean - error
                 # Unequal fractions are at least one over the product of their denominators apart.
-                unsure |= not decided and 2 * error * ways * best_ways >= 1
+                unsure |= not decided and 2 * error * roll.ways * best_ways >= 1
             if better or not decided:
-                floats[sums], floats[sums + 1] = regret, scale
+                rival.mean, rival.scale = mean, scale
         if better:
-            best, best_ways = place, ways
+            best, best_ways = option, roll.ways
     if unsure:
-        best = _ask_python(heap, at.PICK, cell, health)
-    if health >= safe:
-        heap[cell + at.HABIT], heap[cell + at.SAFE_HEALTH] = best, safe
+        best = call_python(store.pick_exactly, number, health)
+    if health >= most_backlash:
+        matchup.habit, matchup.safe_health = best, most_backlash
     else:
-        memo = allocate(heap, 4)
-        heap[memo], heap[memo + 1], heap[memo + 2], heap[memo + 3] = cell, 0, health, best
-        insert(heap, at.MEMOS, memo, 3)
+        _remember(store, records.HABIT, number, health, best)
     return best
 
 
-def answer(address: int, question: int, a: int, b: int, c: int) -> int:
-    heap = at_address(address)
-    if question == at.NEW_ROW:
-        return _row(heap, a, b)
-    if question == at.NEW_CELL:
-        return _cell(heap, a, b)
-    if question == at.NEW_MEMO:
-        return _memo(heap, a, b, c)
-    if question == at.NEW_HABIT:
-        return _greedy(heap, a, b)
-    return _state(heap, a, b)
+@outlined
+def _answer(store: Records, question: int, subject: int, argument: int) -> int:
+    if question == records.STATE:
+        return _state(store, subject, store.programs[argument])
+    if question == records.MATCHUP:
+        return find_matchup(store, subject, argument) or _matchup(store, subject, argument)
+    if question == records.OUTCOMES:
+        matchup = store.matchups[subject]
+        if not matchup.first_outcomes[argument]:
+            roll = roll_of(store, subject, argument)
+            matchup.first_outcomes[argument] = _transition(
+                store, matchup.state, matchup.strike, roll
+            )
+        return matchup.first_outcomes[argument]
+    if question == records.HABIT and argument >= store.matchups[subject].safe_health:
+        return store.matchups[subject].habit
+    if question <= records.ATTACK and store.states[subject].answers[question]:
+        return store.states[subject].answers[question]
+    known = find_memo(store, question, subject, argument) if question > records.FEATURES else 0
+    if known:
+        return store.memos[known].answer
+    if question == records.HABIT:
+        return _greedy(store, subject, argument)
+    if question == records.SPENT_THREAT:
+        found = fill(store, records.THREAT, store.threatened_state, 2 * argument + 1)
+        _remember(store, question, subject, argument, found)
+        return found
+    return _topic(store, question, subject, argument)
+
+
+def answer(store: Records, question: int, subject: int, argument: int) -> int:
+    """A topic's subject is a state. The other questions take these, and give:
+
+    STATE: an owner, and a program of constants. That state.
+    MATCHUP: a state and a strike. That matchup.
+    OUTCOMES: a matchup and an option. The first of its outcomes.
+    HABIT: a matchup and the attacker's health. The option that is taken.
+    SPENT_THREAT: what a state has spent, and who is coming. The feature.
+    """
+    try:
+        return _answer(store, question, subject, argument)
+    except Exception:  # it is CallFailed, but numba can't tell one kind from another
+        return FAILED

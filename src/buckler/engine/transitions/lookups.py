@@ -1,67 +1,86 @@
-"""How kernels read a store. Whatever it lacks is worked out on the spot."""
+"""How kernels read a store, which is filled lazily.
 
-from buckler.engine.kernels.compiled import helper
-from buckler.engine.kernels.heap import find
-from buckler.engine.kernels.pointers import Array, Ints, call_kernel, flat, longs
-from buckler.engine.transitions import layout as at
+Each function looks where its answer would be kept, and calls `filling.py` if it isn't there yet.
+So a kernel is written as if the whole of a game's rules were already in the tables.
+"""
 
-
-@helper
-def fill(heap: Ints, question: int, a: int, b: int, c: int) -> int:
-    return call_kernel(longs(heap)[at.FILL], heap, question, a, b, c)
-
-
-@helper
-def field(heap: Ints, state: int, topic: int) -> int:
-    """The answer to a topic that is kept in the state."""
-    return heap[state + topic] or fill(heap, at.NEW_MEMO, state, topic, 0)
+from buckler.engine.kernels.compiled import FAILED, CallFailed, helper, outlined, try_kernel
+from buckler.engine.kernels.index import find
+from buckler.engine.kernels.tables import Ints, part
+from buckler.engine.transitions.records import HABIT, MATCHUP, OUTCOMES, SUMMARY, Records, Summary
 
 
 @helper
-def memo(heap: Ints, state: int, topic: int, given: int) -> int:
-    """The answer to any other topic. Topic 0 is a cell's habit against so much health."""
-    heap[at.KEY], heap[at.KEY + 1], heap[at.KEY + 2] = state, topic, given
-    found = find(heap, at.MEMOS, at.KEY, 3)
-    if found:
-        return heap[found + 3]
-    return fill(heap, at.NEW_MEMO if topic else at.NEW_HABIT, state, topic or given, given)
+def fill(store: Records, question: int, subject: int, argument: int) -> int:
+    """`filling.answer`, which is compiled apart."""
+    found = try_kernel(store.fill_address, store, question, subject, argument)
+    if found == FAILED:
+        raise CallFailed
+    return found
 
 
 @helper
-def cell_of(heap: Ints, state: int, strike: int) -> int:
-    heap[at.KEY], heap[at.KEY + 1] = state, strike
-    return find(heap, at.CELLS, at.KEY, 2) or fill(heap, at.NEW_CELL, state, strike, 0)
+def listed(store: Records, number: int) -> Ints:
+    return part(store.lists, number + 1, store.lists[number])
 
 
 @helper
-def row_of(heap: Ints, cell: int, place: int) -> int:
-    return heap[cell + at.OPTIONS + 2 * place + 1] or fill(heap, at.NEW_ROW, cell, place, 0)
+def answer_to(store: Records, topic: int, state: int) -> int:
+    """For a topic that is kept in the state."""
+    return store.states[state].answers[topic] or fill(store, topic, state, 0)
 
 
 @helper
-def outcome_of(row: int, result: int) -> int:
-    return row + at.FIRST_OUTCOME + at.OUTCOME_SIZE * result
+def summary_of(store: Records, state: int) -> Summary:
+    return store.summaries[store.details[state].summary or fill(store, SUMMARY, state, 0)]
 
 
 @helper
-def habit_of(heap: Ints, cell: int, health: int) -> int:
-    """The place of the option that a cell's owner takes against an attacker with this health."""
-    if health >= heap[cell + at.SAFE_HEALTH]:
-        return heap[cell + at.HABIT]
-    return memo(heap, cell, 0, health)
+def find_memo(store: Records, topic: int, subject: int, argument: int) -> int:
+    key = store.memo_index.wanted
+    key[0], key[1], key[2] = subject, topic, argument
+    return find(store.memo_index, key, 3)
 
 
-def look_up(records: Array, question: int, asked: Array, answers: Array) -> None:
-    """For Python: answer each row of `asked`, which has the arguments of a function above."""
-    heap, given = flat(records), flat(asked)
-    for place in range(len(answers)):
-        a, b, c = given[3 * place], given[3 * place + 1], given[3 * place + 2]
-        if question == at.NEW_CELL:
-            answers[place] = cell_of(heap, a, b)
-        elif question == at.NEW_HABIT:
-            answers[place] = habit_of(heap, a, b)
-        elif question == at.NEW_MEMO:
-            in_state = b % at.TOPICS < at.IN_STATE
-            answers[place] = field(heap, a, b) if in_state else memo(heap, a, b, c)
-        else:
-            answers[place] = fill(heap, question, a, b, c)
+@outlined
+def memo(store: Records, topic: int, subject: int, argument: int) -> int:
+    """For a topic that is kept as a memo."""
+    found = find_memo(store, topic, subject, argument)
+    return store.memos[found].answer if found else fill(store, topic, subject, argument)
+
+
+@helper
+def find_matchup(store: Records, state: int, strike: int) -> int:
+    key = store.matchup_index.wanted
+    key[0], key[1] = state, strike
+    return find(store.matchup_index, key, 2)
+
+
+@helper
+def matchup_of(store: Records, state: int, strike: int) -> int:
+    return find_matchup(store, state, strike) or fill(store, MATCHUP, state, strike)
+
+
+@helper
+def roll_of(store: Records, matchup: int, option: int) -> int:
+    return listed(store, store.matchups[matchup].rolls)[option]
+
+
+@helper
+def first_outcome_of(store: Records, matchup: int, option: int) -> int:
+    return store.matchups[matchup].first_outcomes[option] or fill(store, OUTCOMES, matchup, option)
+
+
+@helper
+def habit_of(store: Records, matchup: int, health: int) -> int:
+    """The option that a matchup's owner takes against an attacker with this health."""
+    if health >= store.matchups[matchup].safe_health:
+        return store.matchups[matchup].habit
+    return memo(store, HABIT, matchup, health)
+
+
+def answer_queries(store: Records, question: int) -> None:
+    """For Python, which asks about many subjects at once."""
+    for number in range(len(store.queries)):
+        query = store.queries[number]
+        query.answer = fill(store, question, query.subject, query.argument)

@@ -1,60 +1,87 @@
 """One store of what the rules answered, which every engine reads.
 
-It belongs to one thread. It starts empty, and asks a game each thing once, when it is first needed.
+Compiled rules would be hard to read, so they stay in Python and the store memoizes them. It starts
+empty, asks a game each thing once, when it is first needed, and keeps the answer in the tables of
+`records.py`. It belongs to one thread.
 """
 
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from buckler import limits
+from buckler.core.combatant import Combatant
 from buckler.engine.kernels.compiled import address_of, compiled
-from buckler.engine.kernels.heap import FILLED, new_heap
-from buckler.engine.kernels.pointers import flat, longs
-from buckler.engine.transitions import filling, lookups
-from buckler.engine.transitions import layout as at
+from buckler.engine.kernels.index import Index
+from buckler.engine.kernels.tables import Doubles, Ints, Longs, Table, resize
+from buckler.engine.transitions import filling, lookups, records
 from buckler.engine.transitions.topics import Owner, Topics
 
 Numbers = NDArray[np.int64]
 Progress = Callable[[int, int | None], None]
 """Told the work done and, where it is known, the whole. It may raise to stop the work."""
 
-_ROOM = 64_000_000
-_STATE_BYTES, _RECORD_BYTES, _OUTCOME_BYTES = 320, 70, 12
+_MOST_STATES, _MOST_MATCHUPS = 1_500_000, 5_000_000
+# What each thing is reckoned to take, with its share of the indexes and the calls that made it.
+_EMPTY_BYTES, _RECORD_BYTES, _OUTCOME_BYTES = 7_360, 70, 12
+_STATE_BYTES, _PART_BYTES = 320, 32
 
 
-class Store:
-    def __init__(self) -> None:
-        self.heap = new_heap(at.STATES_END, _ROOM, at.CALLS, at.STATES, at.CELLS, at.ROWS, at.MEMOS)
-        self.heap[at.STATES_TOP] = at.FIRST_STATE
-        self._topics = Topics(self.heap)
-        self.programs = self._topics.programs
-        self.strike, self.offer = self._topics.strike, self._topics.offer
-        self._answer = self._topics.answer  # kept, as the heap holds only its address
-        header = longs(flat(self.heap))
-        header[at.PYTHON], header[at.FILL] = id(self._answer), address_of(filling.answer)
+class Store(records.Records):
+    def __init__(self, combatants: Sequence[Combatant], *, with_features: bool = False) -> None:
+        """Its tables are as wide as these combatants' states and menus need."""
+        parts = max(Owner(who.fighter, who.state, None).part_count for who in combatants)
+        defenses = max(len(who.fighter.defense_names) for who in combatants)
+        super().__init__(
+            states=Table(records.State, 1, _MOST_STATES),
+            state_keys=Table(records.StateKey, 1, _MOST_STATES, parts=parts),
+            details=Table(records.Details, 1, _MOST_STATES),
+            inputs=Table(records.Inputs, 1, _MOST_STATES, features=with_features * (1 + parts)),
+            state_count=1,
+            summaries=Table(records.Summary, 1),
+            memos=Table(records.Memo, 1),
+            strikes=Table(records.Strike, 1),
+            actions=Table(records.Action, 1),
+            rolls=Table(records.Roll, 1),
+            chances=Doubles(),
+            thresholds=Longs(),
+            menus=Table(records.Menu, 1),
+            matchups=Table(records.Matchup, 1, _MOST_MATCHUPS, first_outcomes=defenses),
+            transitions=Table(records.Transition, 1),
+            outcomes=Table(records.Outcome, 1),
+            choices=Table(records.Choice, 1),
+            lists=Ints([0]),
+            owners=Table(records.Owner, 1),
+            programs=Table(records.Program, 1),
+            calls=Table(records.Call),
+            registers=Ints([0]),
+            known_calls=Ints([0]),
+            best_regret=Table(records.RegretSum),
+            queries=Table(records.Query),
+            fill_address=address_of(filling.answer),
+        )
+        self.state_index = Index(self.state_keys, 1 + parts)
+        self.memo_index, self.matchup_index = Index(self.memos, 3), Index(self.matchups, 2)
+        self.transition_index = Index(self.transitions, 5)
+        self.call_index = Index(self.known_calls)
+        self._numbers: dict[tuple[int, Any], int] = {}
+        self._state_bytes = max(_STATE_BYTES, _PART_BYTES * parts)
+        # The proxy lets a store's memory go as soon as its last user does.
+        self._topics = topics = Topics(weakref.proxy(self), parts)
+        self.strike, self.roll = topics.strike, topics.roll
+        self.value, self.listed = topics.programs.value, topics.programs.listed
+        self.new_list = topics.programs.new_list
+        self._callbacks = topics.programs.make_call, topics.trace, topics.pick_exactly
+        self.make_call, self.trace, self.pick_exactly = map(id, self._callbacks)
 
     def __del__(self) -> None:
-        # The programs refer back to their maker, which would keep the heap until a collection.
-        vars(self.programs).clear()
-        vars(self._topics).clear()
-
-    @property
-    def outcomes(self) -> int:
-        """How many results of rolls it has worked out."""
-        return int(self.heap[at.OUTCOMES])
-
-    @property
-    def state_count(self) -> int:
-        """One more than the highest state's number."""
-        return int(self.heap.item(at.STATES_TOP)) // at.STATE_SIZE
-
-    @property
-    def states(self) -> NDArray[np.int32]:
-        """A row for each state's number."""
-        return self.heap[: self.heap[at.STATES_TOP]].reshape(-1, at.STATE_SIZE)
+        # The programs refer back to their maker, which would keep every value until a collection.
+        if topics := vars(self).get("_topics"):
+            vars(topics.programs).clear()
+            vars(topics).clear()
 
     @property
     def is_full(self) -> bool:
@@ -63,32 +90,38 @@ class Store:
         Its size is reckoned from what it has been asked, which is the same in every run. The bytes
         that it really holds also depend on what a game's caches happened to keep.
         """
-        records = sum(int(self.heap[table + FILLED]) for table in (at.CELLS, at.ROWS, at.MEMOS))
+        indexes = self.matchup_index, self.transition_index, self.memo_index
         size = (
-            self.state_count * _STATE_BYTES
-            + records * _RECORD_BYTES
-            + self.outcomes * _OUTCOME_BYTES
+            _EMPTY_BYTES
+            + self.state_count * self._state_bytes
+            + sum(index.count for index in indexes) * _RECORD_BYTES
+            + self.results_resolved * _OUTCOME_BYTES
         )
-        return max(size, 2 * self.programs.bytes_held) > limits.STUDY_BYTES
+        return max(size, 2 * self._topics.programs.bytes_held) > limits.STUDY_BYTES
 
     def owner(self, owner: Owner) -> int:
-        """The address of a new owner."""
+        """The number of a new owner."""
         nothing = (0,) * len(owner.fighter.loss_names)
-        address = self.programs.write([0] * at.TOPICS)
-        self.heap[address + at.BACKLASH_REGRET] = self.programs.listed(
-            owner.fighter.regret(nothing, 1)
-        )
-        self._topics.owners[address] = owner
-        return address
+        number = self.owners.append(backlash_regret=self.listed(owner.fighter.regret(nothing, 1)))
+        self._topics.owners[number] = owner
+        return number
 
     def state(self, owner: int, state: Any) -> int:
-        program = self.programs.program(self._topics.owners[owner].parts(state), ())
-        return int(self.ask(at.NEW_STATE, owner, program)[0])
+        """The number of a state that Python holds."""
+        if (owner, state) not in self._numbers:
+            program = self._topics.programs.program(self._topics.owners[owner].parts(state), ())
+            self._numbers[owner, state] = int(self.ask(records.STATE, owner, program)[0])
+        return self._numbers[owner, state]
 
-    def ask(self, question: int, a: ArrayLike, b: ArrayLike, c: ArrayLike = 0) -> Numbers:
-        """`lookups.look_up` for whole arrays."""
-        asked = np.empty((np.broadcast(a, b, c).size, 3), np.int64)
-        asked[:, 0], asked[:, 1], asked[:, 2] = a, b, c
-        answers = np.empty(len(asked), np.int64)
-        compiled(lookups.look_up)(self.heap, question, asked, answers)
-        return answers
+    def ask(self, question: int, subjects: ArrayLike, arguments: ArrayLike = 0) -> Numbers:
+        """`filling.answer` for whole arrays."""
+        resize(self.queries, np.broadcast(subjects, arguments).size)
+        queries = self.queries.array
+        queries["subject"], queries["argument"] = subjects, arguments
+        compiled(lookups.answer_queries)(self, question)
+        return queries["answer"].astype(np.int64)
+
+    def rolls_of(self, matchups: Numbers, options: ArrayLike) -> Numbers:
+        """`lookups.roll_of` for whole arrays."""
+        places = self.matchups["rolls"][matchups] + 1 + options
+        return np.asarray(self.lists.array[places], np.int64)

@@ -1,4 +1,8 @@
-"""What each topic of a store asks of a game, and how its answers are written in the heap."""
+"""What each topic of a store asks of a game, and how the answers are written as records.
+
+A topic is a few lines of ordinary calls on a fighter. They are run once for each owner, on symbols
+in place of a state, and `tracing.py` turns the calls that they make into a program.
+"""
 
 import math
 from bisect import bisect_right
@@ -6,22 +10,20 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from buckler.core import fight_rules
 from buckler.core.chance import Chance
 from buckler.core.game import THE_ATTACKER, AnyAttack, AnyFighter, Choice, Option, Toll
-from buckler.engine.kernels.pointers import doubles, flat, longs
+from buckler.engine.kernels.tables import resize
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import BITS
-from buckler.engine.transitions import layout as at
-from buckler.engine.transitions.programs import Programs
+from buckler.engine.transitions import records
+from buckler.engine.transitions.programs import OTHER_INPUTS, Programs
+from buckler.engine.transitions.records import Records
 from buckler.engine.transitions.tracing import Symbol, Traced, call
 
 
 class Features(NamedTuple):
-    """For estimates. Each gives the address of a feature."""
+    """For estimates. Each gives the number of a feature."""
 
     of_part: Callable[[int, Any], int]
     """Takes a part's place from 1, or 0 for its health and toll, and the part."""
@@ -40,7 +42,11 @@ class Owner(NamedTuple):
 
     @property
     def in_parts(self) -> bool:
-        return hasattr(self.example, "_fields") and len(self.example) <= at.MOST_PARTS
+        return hasattr(self.example, "_fields")
+
+    @property
+    def part_count(self) -> int:
+        return len(self.example) if self.in_parts else 1
 
     def parts(self, state: Any) -> list[Any]:
         return [state[n] for n in range(len(self.example))] if self.in_parts else [state]
@@ -50,76 +56,69 @@ class Owner(NamedTuple):
 
 
 class Topics:
-    def __init__(self, heap: NDArray[np.int32]) -> None:
-        self.heap = flat(heap)
-        self.programs = Programs(heap)
+    def __init__(self, store: Records, part_count: int) -> None:
+        self._store, self._part_count = store, part_count
+        self.programs = Programs(store, part_count)
         self.owners: dict[int, Owner] = {}
         self._attacks: dict[int, AnyAttack] = {}
-        self._offers: dict[tuple[int, str, Chance[Any]], int] = {}
+        self._rolls: dict[tuple[int, str, Chance[Any]], int] = {}
 
-    def answer(self) -> None:
-        heap = self.heap
-        question, subject, detail = heap[at.QUESTION], heap[at.SUBJECT], heap[at.DETAIL]
-        if question == at.CALL:
-            self.programs.make_call(subject, detail)
-        elif question == at.TRACE:
-            program = self._trace(self.owners[subject], detail)
-            heap[at.SUBJECT] = heap[subject + detail % at.TOPICS] = program
-        else:
-            state, attack = (
-                heap[subject + at.CELL_STATE],
-                self._attacks[heap[subject + at.CELL_STRIKE]],
-            )
-            fighter = self.owners[heap[state + at.OWNER]].fighter
-            defending = self.state_at(state)
-            options = fighter.menu(defending, attack.aim).options
-            heap[at.SUBJECT] = greedy.pick(fighter, defending, attack, options, detail)
+    def pick_exactly(self, number: int, health: int) -> int:
+        """Greedy's option in a matchup, in exact fractions."""
+        matchup = self._store.matchups[number]
+        key, attack = self._store.state_keys[matchup.state], self._attacks[matchup.strike]
+        owner = self.owners[key.owner]
+        state = owner.whole([self.programs.thing(key.parts[n]) for n in range(len(key.parts))])
+        options = owner.fighter.menu(state, attack.aim).options
+        return greedy.pick(owner.fighter, state, attack, options, health)
 
-    def state_at(self, address: int) -> Any:
-        owner, *parts = self.heap[address + at.OWNER :][: at.STATE_KEY].tolist()
-        return self.owners[owner].whole([self.programs.thing(part) for part in parts])
+    def trace(self, owner: int, topic: int) -> int:
+        """Write an owner's program for a topic."""
+        program = self._trace(self.owners[owner], topic)
+        self._store.owners[owner].programs[topic] = program
+        return program
 
     def _trace(self, owner: Owner, topic: int) -> int:
-        *parts, a, b, c = map(Symbol, range(at.MOST_PARTS + 3))
+        *parts, a, b, c = map(Symbol, range(self._part_count + OTHER_INPUTS))
         game: Any = Traced(owner.fighter)
         state, listed = owner.whole(parts), self.programs.listed
-        after, numbers, is_open = None, [], owner.fighter.attacks_best
+        after, numbers, chooses = None, [], owner.fighter.attacks_best
         match topic:
-            case at.DESCRIPTION:
+            case records.DESCRIPTION:
                 out, shelter = game.is_out(state), game.shelter(state)
                 able, health = game.takes_turns(state), game.health(state)
                 standing = call(fight_rules.standing, out, shelter, able, health)
                 acts = call(_acts, standing, game.will_attack(state), game.loses_turn(state))
                 numbers = [standing, acts, call(self._holder, game.holder(state))]
-            case at.STARTED:
+            case records.STARTED:
                 after = game.start_turn(state)
-            case at.ENDED:
+            case records.ENDED:
                 after = game.end_turn(state)
-            case at.HELD:
+            case records.HELD:
                 after = game.held_by(state, a)
-            case at.EXERTED_BY:
+            case records.EXERTED_BY:
                 after = game.exert(state, a)
-            case at.ACTIONS:
-                numbers = [call(self._actions, game.actions(state), is_open)]
-            case at.WAY_IN:
-                numbers = [call(self._actions, (game.way_in(state),), is_open)]
-            case at.CHOICE:
+            case records.ACTIONS:
+                numbers = [call(self._actions, game.actions(state), chooses)]
+            case records.WAY_IN:
+                numbers = [call(self._actions, (game.way_in(state),), chooses)]
+            case records.CHOICE:
                 choice = game.attacker_choice(game.declare(state, b)[0], a, b, c)
                 numbers = [call(self._blows, choice)]
-            case at.FEATURES | at.THREAT:
-                numbers = self._features(owner, game, state, a if topic == at.THREAT else None)
-            case at.RESTED:
+            case records.FEATURES | records.THREAT:
+                numbers = self._features(owner, game, state, a if topic == records.THREAT else None)
+            case records.RESTED:
                 after = game.end_round(state)
-            case at.EXERTED:
+            case records.EXERTED:
                 after = game.exert(state, game.attack(state))
-            case at.SUFFERED:
+            case records.SUFFERED:
                 after = game.suffer(state, a)
-            case at.RESOLVED:
+            case records.RESOLVED:
                 resolved = game.resolve(game.declare(state, b)[0], a, b, c)
                 after, numbers = resolved[0], [resolved[1]]
-            case at.ATTACK:
-                numbers = [call(self.strike, game.attack(state), is_open)]
-            case at.MENU:
+            case records.ATTACK:
+                numbers = [call(self.strike, game.attack(state), chooses)]
+            case records.MENU:
                 numbers = [
                     call(
                         partial(self._menu, owner),
@@ -127,9 +126,9 @@ class Topics:
                         game.shelter(state, a),
                     )
                 ]
-            case at.REGRET:
+            case records.REGRET:
                 numbers = [call(listed, game.regret(game.losses(owner.example, state), 0))]
-            case at.SUMMARY:
+            case records.SUMMARY:
                 lost = game.losses(owner.example, state)
                 numbers = [
                     call(
@@ -152,26 +151,35 @@ class Topics:
         if coming is not None:
             return [call(owner.features.of_threat, spent, coming)]
         # Of the fallen only the toll matters.
-        kept = [call(_unless, out, part) for part in parts] + [None] * (at.MOST_PARTS - len(parts))
+        kept = [call(_unless, out, part) for part in parts] + [None] * (
+            self._part_count - len(parts)
+        )
         kept.insert(0, call(_fate, out, game.health(state), game.toll(state)))
         features = [call(owner.features.of_part, place, part) for place, part in enumerate(kept)]
         return [*features, call(self.programs.value, (id(owner), spent))]
 
-    def strike(self, attack: AnyAttack, is_open: bool = False) -> int:
+    def strike(self, attack: AnyAttack, attacker_chooses: bool = False) -> int:
         aim, blow = self.programs.value(attack.aim), self.programs.value(attack.blow)
-        address = self.programs.shared(aim, blow, is_open, bool(attack.maneuver))
-        self._attacks.setdefault(address, attack)
-        return address
+        row = aim, blow, attacker_chooses, bool(attack.maneuver)
+        number = self.programs.once(("strike", row), lambda: self._store.strikes.extend([row]))
+        self._attacks.setdefault(number, attack)
+        return number
 
-    def _actions(self, actions: tuple[AnyAttack, ...], is_open: bool) -> int:
-        entries = [len(actions)]
-        for action in actions:
-            value = self.programs.value(action)
-            entries += self.strike(action, is_open), value, action.at_holder, action.promising
-        return self.programs.shared(*entries)
+    def _actions(self, actions: tuple[AnyAttack, ...], attacker_chooses: bool) -> int:
+        value = self.programs.value
+        rows = [
+            (self.strike(each, attacker_chooses), value(each), each.at_holder, each.promising)
+            for each in actions
+        ]
+
+        def write() -> int:
+            first = self._store.actions.extend(rows)
+            return self.programs.new_list(range(first, first + len(rows)))
+
+        return self.programs.once(("actions", *rows), write)
 
     def _holder(self, name: str | None) -> int:
-        return at.NEWLY_HELD if name == THE_ATTACKER else self.programs.value(name)
+        return records.NEWLY_HELD if name == THE_ATTACKER else self.programs.value(name)
 
     def _blows(self, choice: Choice[Any] | None) -> int:
         if choice is None or len(choice.answers) < 2:
@@ -179,37 +187,48 @@ class Topics:
         return self.programs.listed(self.programs.value(blow) for _, blow in choice.answers)
 
     def _menu(self, owner: Owner, options: tuple[Option[Any], ...], barred: str | None) -> int:
-        if barred:
-            return self.programs.shared(0, 0)
-        names = owner.fighter.defense_names
-        offers = [self.offer(names.index(o.defense), o.defense, o.chance) for o in options]
-        habit = habits.first_legal(owner.priority or (), [option.defense for option in options])
-        weighs = owner.priority is None and len(options) > 1
-        return self.programs.shared(at.WEIGHED if weighs else habit, len(offers), *offers)
+        names, options = owner.fighter.defense_names, () if barred else options
+        if len(options) > len(names):
+            raise ValueError("A menu may offer each defense only once.")
+        rolls = [self.roll(names.index(o.defense), o.defense, o.chance) for o in options]
+        if len(options) < 2:
+            habit = 0
+        elif owner.priority is None:
+            habit = records.WEIGHED
+        else:
+            habit = habits.first_legal(owner.priority, [option.defense for option in options])
+        return self.programs.once(
+            ("menu", habit, *rolls),
+            lambda: self._store.menus.append(habit=habit, rolls=self.programs.new_list(rolls)),
+        )
 
-    def offer(self, number: int, defense: str, chance: Chance[Any]) -> int:
-        key, programs = (number, defense, chance), self.programs
-        if key not in self._offers:
-            # The number of ways that the dice can fall goes just before their shares.
-            shares = [float(chance.total), *(weight / chance.total for weight in chance.weights)]
-            steps = [math.ceil(step * 2**BITS) for step in chance.thresholds]
-            slices = range(0, 2**BITS, 2 ** (BITS - at.GUIDE_BITS))
-            self._offers[key] = programs.write(
-                [
-                    number,
-                    programs.value(defense),
-                    programs.listed(map(programs.value, chance.results)),
-                    programs.write_wide(doubles, shares) + 1,
-                    programs.write_wide(longs, steps),
-                    *(bisect_right(steps, n) for n in slices),
-                ]
+    def roll(self, number: int, defense: str, chance: Chance[Any]) -> int:
+        key, store, programs = (number, defense, chance), self._store, self.programs
+        if key not in self._rolls:
+            thresholds = [math.ceil(step * 2**BITS) for step in chance.thresholds]
+            leading_bits = range(0, 2**BITS, 2 ** (BITS - records.GUIDE_BITS))
+            first = store.chances.extend([weight / chance.total for weight in chance.weights])
+            resize(store.thresholds, first)
+            store.thresholds.extend(thresholds)
+            self._rolls[key] = store.rolls.append(
+                defense=number,
+                defense_value=programs.value(defense),
+                results=programs.listed(map(programs.value, chance.results)),
+                result_count=len(chance.results),
+                first_chance=first,
+                ways=float(chance.total),
+                guide=[bisect_right(thresholds, draw) for draw in leading_bits],
             )
-        return self._offers[key]
+        return self._rolls[key]
 
     def _summary(
         self, out: bool, toll: Toll, lost: tuple[int, ...], items: tuple[tuple[str, bool], ...]
     ) -> int:
-        return self.programs.listed((out, *toll, *lost, *(broken for _, broken in items)))
+        losses = *lost, *(broken for _, broken in items)
+        return self.programs.once(
+            ("summary", out, *toll, *losses),
+            lambda: self._store.summaries.extend([(out, *toll, self.programs.new_list(losses))]),
+        )
 
 
 def _unless(out: bool, part: Any) -> Any:
@@ -226,5 +245,7 @@ def _fate(out: bool, health: int, toll: Toll) -> tuple[int, bool, int]:
 
 def _acts(standing: int, will_attack: bool, loses_turn: bool) -> int:
     if not fight_rules.takes_turns(standing):
-        return at.IDLE
-    return at.ATTACKING if will_attack and standing >= 0 and not loses_turn else at.HOLDING
+        return records.IDLE
+    return (
+        records.ATTACKING if will_attack and standing >= 0 and not loses_turn else records.HOLDING
+    )

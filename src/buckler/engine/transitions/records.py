@@ -1,0 +1,265 @@
+"""What a store keeps: a game's rules, as far as they have been asked, in tables of numbers.
+
+Rows refer to each other by number, and row 0 of each table stands for none or not yet known. An
+attack is followed through them like this:
+
+    a state under a strike -> a matchup -> a roll for each legal defense, or *option*
+    an option -> an outcome for each result of its roll -> the next state
+
+A *value* is a number that stands for a Python object: twice its place among the store's objects
+or, for a whole number n, 2n + 1. A *list* is a place in `lists`, which `lookups.listed` reads.
+"""
+
+from typing import Annotated
+
+from buckler.engine.kernels.index import Index
+from buckler.engine.kernels.tables import Doubles, Ints, Longs, Memory, Row, Table
+
+# The *topics* that a game is asked about a state. The first five are kept in `State.answers`.
+EXERTED, STARTED, ENDED, RESTED, ATTACK = range(5)
+REGRET, SUMMARY, FEATURES = range(5, 8)  # kept in its `Details` and its `Inputs`
+SUFFERED, HELD, ACTIONS, WAY_IN, EXERTED_BY, THREAT = range(8, 14)  # kept as a `Memo`
+DESCRIPTION, MENU, RESOLVED, CHOICE = range(14, 18)  # asked on the way to other records
+TOPIC_COUNT = 18
+# The other questions that a store answers.
+STATE, MATCHUP, OUTCOMES, HABIT = range(18, 22)
+SPENT_THREAT = 22  # THREAT, kept for all the states that have spent the same
+
+IDLE, HOLDING, ATTACKING = range(3)
+NEWLY_HELD = 1
+WEIGHED = -1
+GUIDE_BITS = 6
+
+
+class State(Row):
+    """What every turn reads of a state, packed close so that it stays in the processor's cache."""
+
+    standing: int
+    """As `fight_rules.standing` gives it."""
+    acts: int
+    """On its turn it is IDLE, HOLDING or ATTACKING."""
+    holder: int
+    """The value of its holder's name, or NEWLY_HELD until the attacker is named, or 0."""
+    answers: Annotated[Ints, ATTACK + 1]
+
+
+class StateKey(Row):
+    owner: int
+    parts: Ints
+    """The value of each of its fields."""
+
+
+class Details(Row):
+    """What is seldom read of a state."""
+
+    regret: int
+    """A list: the weighted sums of its losses that greedy goes by."""
+    summary: int
+
+
+class Inputs(Row):
+    """What the network reads of a state."""
+
+    spent: int
+    """A number for all that it has used up and that a new turn would restore."""
+    features: Ints
+    """One for its health and toll, and then one for each part."""
+
+
+class Summary(Row):
+    """What the simulator counts of a state that a fight ends in."""
+
+    is_out: int
+    is_dead: int
+    missing_limbs: int
+    """A bit for each."""
+    losses: int
+    """A list of the game's losses, and then of whether each item is broken."""
+
+
+class Memo(Row):
+    """The answer to a topic that takes an argument, or a matchup's HABIT against so much health."""
+
+    subject: int
+    topic: int
+    argument: int
+    answer: int
+
+
+class Strike(Row):
+    """All of an attack that its target sees."""
+
+    aim: int
+    blow: int
+    attacker_chooses: int
+    """Whether its maker plays best, and so makes any choice that the dice leave to it."""
+    is_maneuver: int
+
+
+class Action(Row):
+    """An attack or maneuver, as its maker sees it."""
+
+    strike: int
+    value: int
+    at_holder: int
+    promising: int
+
+
+class Roll(Row):
+    """A defense and its dice."""
+
+    defense: int
+    """Its place among the fighter's `defense_names`."""
+    defense_value: int
+    results: int
+    """A list of their values."""
+    result_count: int
+    first_chance: int
+    """Where its results start in `chances` and `thresholds`."""
+    ways: float
+    """That the dice can fall."""
+    guide: Annotated[Ints, 1 << GUIDE_BITS]
+    """The first result that a draw can give, for each value of the draw's leading bits."""
+
+
+class Menu(Row):
+    habit: int
+    """The place of the option that its owner's priority list takes, or WEIGHED for greedy."""
+    rolls: int
+    """A list, with one for each option."""
+
+
+class Matchup(Row):
+    """A state under a strike."""
+
+    state: int
+    strike: int
+    option_count: int
+    rolls: int
+    """A list, with one for each option."""
+    habit: int
+    """The option that its owner takes against an attacker with `safe_health` or more."""
+    safe_health: int
+    """No backlash passes this, so that more health would change nothing."""
+    first_outcomes: Ints
+    """For each option."""
+
+
+class Transition(Row):
+    """All that decides an option's outcomes. Strikes that differ only in aim share them."""
+
+    state: int
+    blow: int
+    defense_value: int
+    results: int
+    attacker_chooses: int
+    first_outcome: int
+    outcome_count: int
+
+
+class Outcome(Row):
+    after: int
+    """The target's state."""
+    backlash: int
+    choice: int
+    """Any that is left to the attacker. Unless that is made, this outcome stands."""
+
+
+class Choice(Row):
+    """An outcome for each of the attacker's answers."""
+
+    first_outcome: int
+    count: int
+
+
+class Owner(Row):
+    """Combatants whose states are alike, and so are shared."""
+
+    backlash_regret: int
+    """A list of what one point of backlash adds to each regret."""
+    programs: Annotated[Ints, TOPIC_COUNT]
+
+
+class Program(Row):
+    """The calls that answer one topic, which pass values to each other in `registers`."""
+
+    first_call: int
+    first_late_call: int
+    """The calls from here on depend on the last input."""
+    end_of_calls: int
+    first_input: int
+    """The register of a state's first part. After its parts come three more inputs."""
+    parts: int
+    """A list of the registers that end with a state's parts. It is empty if it gives no state."""
+    numbers: int
+    """A list of the registers that end with the whole numbers that it gives."""
+
+
+class Call(Row):
+    function: int
+    arguments: int
+    """A list of registers."""
+    first_result: int
+    """A register."""
+    result_count: int
+
+
+class RegretSum(Row):
+    mean: float
+    scale: float
+    """The size of the terms that were summed, which bounds the error of rounding."""
+
+
+class Query(Row):
+    subject: int
+    argument: int
+    answer: int
+
+
+class Records(Memory):
+    states: Table[State]
+    state_keys: Table[StateKey]
+    details: Table[Details]
+    inputs: Table[Inputs]
+    state_count: int
+    """One more than the highest state's number."""
+    anyone_held: int
+    threatened_state: int
+    """The one to ask about, should a SPENT_THREAT be unknown."""
+    summaries: Table[Summary]
+    memos: Table[Memo]
+    strikes: Table[Strike]
+    actions: Table[Action]
+    rolls: Table[Roll]
+    chances: Doubles
+    thresholds: Longs
+    """A draw gives the first result whose threshold is above it."""
+    menus: Table[Menu]
+    matchups: Table[Matchup]
+    transitions: Table[Transition]
+    outcomes: Table[Outcome]
+    results_resolved: int
+    choices: Table[Choice]
+    lists: Ints
+    """Each list's length, and then its entries."""
+
+    state_index: Index
+    memo_index: Index
+    matchup_index: Index
+    transition_index: Index
+
+    # What `filling.py` works with.
+    owners: Table[Owner]
+    programs: Table[Program]
+    calls: Table[Call]
+    registers: Ints
+    known_calls: Ints
+    """Each call that has been made: its function, its arguments and its results."""
+    call_index: Index
+    best_regret: Table[RegretSum]
+    queries: Table[Query]
+    fill_address: int
+    # The `id` of each of the Python functions that it calls.
+    make_call: int
+    trace: int
+    pick_exactly: int
