@@ -10,8 +10,9 @@ from benchmarks.random_fights import random_fight, score, with_tactics
 from benchmarks.timing import by_habit, line
 from buckler import limits
 from buckler.engine import scores
+from buckler.engine.exact import solve_graph
 
-FIGHTS = 50_000
+FIGHTS = 30_000
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "figures"
 
 
@@ -55,7 +56,10 @@ def _hard_cases():
         )
         told = f"{_wins(best, 'heroes')}, or {_wins(greedy, 'heroes')} if the dragon is greedy"
         line(", ".join(sheet["name"] for sheet in order), told)
-    with patch.multiple(limits, SOLVE_STATES=3_000_000, SOLVE_MOVES=60_000_000):
+    with (
+        patch.multiple(limits, SOLVE_STATES=6_000_000, SOLVE_MOVES=90_000_000),
+        patch.object(solve_graph, "_NODE_ENTRIES", 10**8),
+    ):
         exact = buckler.solve(buckler.build(data), "tactics")
     line("  solved, with the limits raised", f"{exact.win['heroes']:.1%}")
 

@@ -165,9 +165,9 @@ def test_a_defender_learns_its_best_against_chosen_attacks_in_any_order_of_the_f
         ]
         for order in (heroes, heroes[::-1])
     )
-    greedy = buckler.simulate(with_tactics(data, "dragon", defense="greedy"), 10_000, 1)
     assert one.low < other.high and other.low < one.high and one.margin < 0.02
-    assert max(one.high, other.high) < greedy.rates["heroes"].low
+    # Solved with its limits raised, they win under 20%. Against a greedy dragon they win 25%.
+    assert min(one.low, other.low) > 0.17 and max(one.high, other.high) < 0.22
 
 
 @pytest.mark.slow

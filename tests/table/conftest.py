@@ -66,7 +66,9 @@ def visit(browser):
     contexts, faults = [], []
 
     def note(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        # Tests kill the server and drop requests on purpose, and the browser reports those too.
+        lost = message.text.startswith(("Failed to load resource", "WebSocket connection to"))
+        if message.type == "error" and not lost:
             faults.append(message.text)
 
     def open_page(url, beside=None, forecasts=False, **options):

@@ -31,6 +31,7 @@ with store.writing():
 """
 
 
+@pytest.mark.slow
 def test_every_acknowledged_action_survives_a_kill_at_a_random_moment(own_server):
     server, random = own_server(), Random(1)
     fight = server.create(encounter=LONG_DUEL)
