@@ -17,9 +17,9 @@ from typing import Any
 import httpx
 
 import buckler
-from buckler.table import new_fight
 from buckler.table.fights import Fights
-from buckler.table.store import FILE_NAME, Store
+from buckler.table.scene import new_fight
+from buckler.table.storage.store import FILE_NAME, Store
 
 COMBATANTS = 50
 LOGGED = 5_000

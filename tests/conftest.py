@@ -1,11 +1,15 @@
 import json
 import os
+from random import Random
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from web.serving import Served
 
 from buckler.cli import main
+from buckler.table.fights import Fights
+from buckler.table.storage.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,3 +46,32 @@ def run(capsys, monkeypatch):
         return Ran(stopped.value.code, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def table(tmp_path):
+    store = Store(tmp_path)
+    yield Fights(store, Random(7))
+    store.close()
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """One server for the tests that leave it running. Each makes its own fights."""
+    server = Served(tmp_path_factory.mktemp("table"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Makes servers that a test may kill and start again."""
+    started = []
+
+    def start(*args):
+        started.append(Served(tmp_path, *args))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()

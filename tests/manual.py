@@ -6,7 +6,7 @@ from typing import NamedTuple
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Their blocks need a running server or a store, and tests/table runs them.
+# Their blocks need a running server or a store, and tests/web runs them.
 TABLE_PAGES = ("table.md", "http-api.md", "storage.md")
 
 

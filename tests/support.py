@@ -8,6 +8,7 @@ from pathlib import Path
 import buckler
 
 ROOT = Path(__file__).parent.parent
+RELEASED_STORES = ROOT / "tests" / "table" / "storage"
 CASES = ROOT / "tests" / "cases"
 GATE = ROOT / "plugins" / "classic" / "gate.yaml"
 HABITS = {"target": "first", "defense": "greedy"}

@@ -37,8 +37,8 @@ _HOMES = {
     "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.tune": ("Tuning", "tune"),
     "lab.upgrades": ("Upgrades", "upgrades"),
-    "table.library": ("Library",),
-    "table.saved": ("Saved",),
+    "table.library.library": ("Library",),
+    "table.library.saved": ("Saved",),
     "lab.report": ("report",),
     "lab.sweep": ("sweep",),
 }
@@ -107,8 +107,8 @@ if TYPE_CHECKING:
     from buckler.lab.tune import tune as tune
     from buckler.lab.upgrades import Upgrades as Upgrades
     from buckler.lab.upgrades import upgrades as upgrades
-    from buckler.table.library import Library as Library
-    from buckler.table.saved import Saved as Saved
+    from buckler.table.library.library import Library as Library
+    from buckler.table.library.saved import Saved as Saved
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -3,8 +3,8 @@
 import pytest
 
 import buckler
-from buckler.table.new_fight import from_encounter
-from buckler.table.stored import restored, stored
+from buckler.table.scene.new_fight import from_encounter
+from buckler.table.storage.stored import restored, stored
 
 
 def armed(weapon):

@@ -8,7 +8,7 @@ from support import echelon
 
 import buckler
 from buckler.files.reading import read_file
-from buckler.table.library import Library
+from buckler.table.library.library import Library
 
 HEAD = "system: 24-system\ncombatants:\n"
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import buckler
-from buckler.lab.pool import worker_count
+from buckler.jobs.pool import worker_count
 from lab.cast import HOSTILE, echelon, start
 
 ODDS = ("sweep", "ambush", "--vary", "Mara.athletics=0..6", "--odds", "Raider", "Mara")

@@ -10,9 +10,9 @@ from support import GATE
 
 import buckler
 from buckler import limits
+from buckler.jobs.pool import processes
 from buckler.lab import questions
 from buckler.lab.outlook import learned
-from buckler.lab.pool import processes
 from lab.cast import echelon, twentyfour
 
 VARY = {"Hero.tier": range(2, 4), "rules.ties": "both,neither"}

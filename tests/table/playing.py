@@ -3,11 +3,12 @@
 from types import SimpleNamespace
 
 import buckler
-from buckler.table import new_fight
 from buckler.table.combatants import state_of
-from buckler.web import dialogs, pages, players
-from buckler.web.addresses import Addresses
-from buckler.web.site import Site
+from buckler.table.scene import new_fight
+from buckler.web.gm import dialogs, pages
+from buckler.web.players import watch as players
+from buckler.web.shared.addresses import Addresses
+from buckler.web.shared.site import Site
 
 
 class Playing:

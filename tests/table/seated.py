@@ -1,6 +1,6 @@
 """A seat at a table in this process, and a small fight in each game for three of them."""
 
-from buckler.table.seats import Seats
+from buckler.table.seats.seats import Seats
 
 HABITS = {"target": "first", "defense": "greedy"}
 TWENTYFOUR = {

@@ -37,8 +37,8 @@ def report(
     json: options.Json = False,
 ) -> None:
     """The balance report: who wins, at what cost, how to play, and what to change."""
+    from buckler.jobs.pool import processes, worker_count
     from buckler.lab.balance.study import study
-    from buckler.lab.pool import processes, worker_count
 
     encounter, changes = (
         options.encounter(file, rule, more, best),

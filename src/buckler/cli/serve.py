@@ -13,7 +13,7 @@ from buckler.errors import BadInput
 if TYPE_CHECKING:
     from buckler.files.disk import Say
     from buckler.table.scene import Scene
-    from buckler.web.site import Site
+    from buckler.web.shared.site import Site
 
 
 def serve(
@@ -49,10 +49,10 @@ def serve(
 
     from buckler.core.fields import whole
     from buckler.table.fights import Fights
-    from buckler.table.store import Store, usual_folder
-    from buckler.web.addresses import Addresses
-    from buckler.web.server import Server, listen
-    from buckler.web.site import Site
+    from buckler.table.storage.store import Store, usual_folder
+    from buckler.web.server.listening import Server, listen
+    from buckler.web.shared.addresses import Addresses
+    from buckler.web.shared.site import Site
 
     remarks: list[str] = []
     scene = _first_scene(file, system, rule, more, best, remarks.append)
@@ -83,7 +83,7 @@ def _first_scene(
     say: "Say",
 ) -> "Scene | None":
     from buckler.files.reading import read_part
-    from buckler.table import new_fight
+    from buckler.table.scene import new_fight
 
     if file is None:
         if rule:

@@ -73,7 +73,7 @@ def sweep(
     # The grid comes before the heavy imports, so that one past the limit is refused at once.
     cells = grid(options.encounter(file, rule, more, best), vary)
 
-    from buckler.lab.pool import processes, worker_count
+    from buckler.jobs.pool import processes, worker_count
     from buckler.lab.questions import question
     from buckler.lab.sweep import check_shown, run
     from buckler.lab.views import View, plotted

@@ -20,7 +20,7 @@ def tune(
     json: options.Json = False,
 ) -> None:
     """Search for house rules under which every defense is worth having."""
-    from buckler.lab.pool import processes, worker_count
+    from buckler.jobs.pool import processes, worker_count
 
     encounter = options.encounter(file, rule, more, best)
     with progress("Tuning", "sets tried") as tell, processes(worker_count(workers)) as executor:

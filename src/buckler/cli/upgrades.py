@@ -21,8 +21,8 @@ def upgrades(
     json: options.Json = False,
 ) -> None:
     """What each next rank, tier, talent, trait and piece of gear adds to the side's score."""
+    from buckler.jobs.pool import processes, worker_count
     from buckler.lab.figures import signed
-    from buckler.lab.pool import processes, worker_count
 
     encounter = options.encounter(file, rule, more, best)
     with progress("Trying upgrades", "done") as tell, processes(worker_count(workers)) as executor:

@@ -11,8 +11,8 @@ from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose, keyword
 from buckler.errors import TooLarge
+from buckler.jobs.pool import Here, Progress, as_done, gather, waiting
 from buckler.lab.outlook import learned, usual_fights
-from buckler.lab.pool import Here, Progress, as_done, gather, waiting
 from buckler.lab.questions import AskSimulate, Row, SweepQuestion, question
 from buckler.lab.vary import Grid, Vary, grid
 

@@ -14,10 +14,10 @@ from buckler.core.sheet import HouseRules
 from buckler.engine.exact.stand import Stand
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
+from buckler.jobs.pool import gather, waiting
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.balance.rule_steps import steps
 from buckler.lab.outlook import Judge, Outlook, learned
-from buckler.lab.pool import gather, waiting
 
 WORTH_HAVING = 0.01
 """What banning a defense has to cost."""

@@ -11,10 +11,10 @@ from buckler.core.words import choose
 from buckler.engine import assumptions
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
+from buckler.jobs.pool import gather, waiting
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.figures import signed
 from buckler.lab.outlook import Estimate, Judge, Outlook, learned, solved, usual_fights
-from buckler.lab.pool import gather, waiting
 from buckler.lab.vary import changed
 
 

@@ -11,20 +11,21 @@ from typing import Any, NamedTuple
 
 from buckler.core import machine
 from buckler.errors import IllegalMove, under
-from buckler.table import attack_log, public, secret_names
 from buckler.table.actions import as_seen, followed_up, read_action
 from buckler.table.actions.base import Action, SceneAction
 from buckler.table.actions.from_library import LibraryAction
-from buckler.table.best_play import by_best
 from buckler.table.errors import Stale
-from buckler.table.library import Library
+from buckler.table.library.library import Library
 from buckler.table.log import Entry, Line
+from buckler.table.play import attack_log
+from buckler.table.play.best_play import by_best
+from buckler.table.play.turns import Played
+from buckler.table.players import public, secret_names
 from buckler.table.scene import Scene
-from buckler.table.seat_store import SeatStore
-from buckler.table.store import Commit, Head, Record, Store
-from buckler.table.stored import restored, stored
-from buckler.table.turns import Played
-from buckler.table.waiting import STEPS
+from buckler.table.scene.waiting import STEPS
+from buckler.table.storage.seat_store import SeatStore
+from buckler.table.storage.store import Commit, Head, Record, Store
+from buckler.table.storage.stored import restored, stored
 
 _KEPT_SCENES = 32
 _FOR_GROUPS = ("harm", "heal", "condition", "end_condition", "initiative", "add", "bring")

@@ -1,7 +1,7 @@
 """The log. Each part says whose secrets it holds, so that the players' copy can leave it out.
 
 What the players may read is kept as words, in which a combatant or a weapon is a reference and
-not a name: `Entry.of(member, " swaps to ", Weapon("axe"), told=True)`. `faces.py` fills them in.
+not a name: `Entry.of(member, " swaps to ", Weapon("axe"), told=True)`. `players/` fills them in.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,1 +1,8 @@
-"""The table in a browser, and its JSON API."""
+"""The table in a browser, and its JSON API.
+
+Each room keeps its own templates and scripts. `ROOM/templates/NAME` is the template "ROOM/NAME",
+and `ROOM/static/NAME` is served as /static/ROOM/NAME.
+"""
+
+ROOMS = ("shared", "server", "gm", "players", "prep", "library")
+"""Those that have pages."""

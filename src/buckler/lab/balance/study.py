@@ -10,6 +10,7 @@ from typing import Any
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import in_the_open
 from buckler.errors import BadInput
+from buckler.jobs.pool import Progress, gather, waiting
 from buckler.lab.balance import (
     changes,
     defenses,
@@ -25,7 +26,6 @@ from buckler.lab.balance.section import Finding, Section, either
 from buckler.lab.balance.setups import attackers, players_side, subject
 from buckler.lab.balance.whole_fight import AS_WRITTEN, BEST_DEFENSE
 from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
-from buckler.lab.pool import Progress, gather, waiting
 from buckler.lab.upgrades import Plan, Upgrades
 
 BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow

@@ -15,8 +15,8 @@ from buckler.engine.fight import play_out
 from buckler.engine.policies import habits
 from buckler.engine.rng import fight_seed
 from buckler.errors import TooLarge
+from buckler.jobs.pool import Progress
 from buckler.lab.outlook import SEED
-from buckler.lab.pool import Progress
 
 ATTACKS = 3_000
 """How many are watched, on all sides together."""

@@ -10,7 +10,6 @@ from buckler.core import machine
 from buckler.core.game import Game
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
-from buckler.table import references, secret_names
 from buckler.table.actions import (
     attacks,
     bookkeeping,
@@ -24,13 +23,14 @@ from buckler.table.actions import (
     vary,
 )
 from buckler.table.actions.base import Action
-from buckler.table.initiative import rolled_again
 from buckler.table.log import Entry
-from buckler.table.scene import Scene
-from buckler.table.stored import stored
+from buckler.table.play.initiative import rolled_again
+from buckler.table.play.turns import Played
+from buckler.table.players import secret_names
+from buckler.table.scene import Scene, references
+from buckler.table.scene.waiting import STEPS, waiting
+from buckler.table.storage.stored import stored
 from buckler.table.support import support_for
-from buckler.table.turns import Played
-from buckler.table.waiting import STEPS, waiting
 
 _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),

@@ -11,15 +11,15 @@ from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, Switch, keyed
 from buckler.core.words import counted
 from buckler.errors import BadInput, IllegalMove, under
-from buckler.table import attack_log
 from buckler.table.actions.base import Group, SceneAction, logged, members_of
 from buckler.table.actions.turns import MayBeginRound
-from buckler.table.dice import Typed, throw
-from buckler.table.initiative import end_turn
 from buckler.table.log import Entry
+from buckler.table.play import attack_log
+from buckler.table.play.dice import Typed, throw
+from buckler.table.play.initiative import end_turn
+from buckler.table.play.turns import Played, check_orders
 from buckler.table.scene import Scene
-from buckler.table.turns import Played, check_orders
-from buckler.table.waiting import declared_option, waiting
+from buckler.table.scene.waiting import declared_option, waiting
 
 Faces = Annotated[
     tuple[Typed, ...], Field(description="Real dice for each roll. The table rolls those left out.")

@@ -11,8 +11,8 @@ from buckler.core.game import Steps
 from buckler.errors import BadInput
 from buckler.table.combatants import changes
 from buckler.table.log import Entry, Line, Part, spelled
+from buckler.table.play.turns import Played
 from buckler.table.scene import Member, Scene
-from buckler.table.turns import Played
 
 
 class Action(Model):

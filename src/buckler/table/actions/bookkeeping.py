@@ -10,12 +10,12 @@ from buckler import limits
 from buckler.core.fields import Listed, Name, Note, Switch, keyed
 from buckler.core.words import choose
 from buckler.errors import BadInput, under
-from buckler.table import secret_names
 from buckler.table.actions.base import Action, SceneAction, logged, without_gaps
 from buckler.table.log import Entry, Line, Said
+from buckler.table.play.turns import Played
+from buckler.table.players import secret_names
 from buckler.table.scene import Scene
 from buckler.table.support import label, said
-from buckler.table.turns import Played
 
 
 class AddNote(SceneAction):

@@ -12,13 +12,13 @@ from buckler.core.fields import Name, Switch
 from buckler.core.sheet import OwnCondition
 from buckler.core.words import choose, keyword, plain
 from buckler.errors import BadInput, under
-from buckler.table import durations, secret_names
 from buckler.table.actions.base import Group, SceneAction, changed, members_of, seen
-from buckler.table.conditions import countable, is_called, own_entry
 from buckler.table.log import Entry, Line, Said
-from buckler.table.scene import Member, Scene
+from buckler.table.play.turns import Played
+from buckler.table.players import secret_names
+from buckler.table.scene import Member, Scene, durations
+from buckler.table.scene.conditions import countable, is_called, own_entry
 from buckler.table.support import FOR_GOOD, HELPLESS, shown_own
-from buckler.table.turns import Played
 
 
 class SetCondition(SceneAction, OwnCondition):

@@ -14,17 +14,17 @@ from buckler.core.sheet import Mask
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
 from buckler.files.disk import Say
-from buckler.table import drafts
 from buckler.table.actions.base import Action, logged, without_gaps
 from buckler.table.actions.roster import Add, welcomed
 from buckler.table.combatants import difference, in_state, state_of
-from buckler.table.identity import new_identity, next_of
-from buckler.table.library import Library
+from buckler.table.library import drafts
+from buckler.table.library.library import Library
+from buckler.table.library.saved import LOST_LIMBS, Character, Kind, Saved
 from buckler.table.log import Entry, Line
-from buckler.table.new_fight import from_encounter
-from buckler.table.saved import LOST_LIMBS, Character, Kind, Saved
+from buckler.table.play.turns import Played
 from buckler.table.scene import USUAL_PARTY, Link, Member, Scene
-from buckler.table.turns import Played
+from buckler.table.scene.identity import new_identity, next_of
+from buckler.table.scene.new_fight import from_encounter
 
 Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
 

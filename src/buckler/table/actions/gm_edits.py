@@ -20,8 +20,8 @@ from buckler.table.actions.base import (
     seen,
 )
 from buckler.table.log import Weapon
+from buckler.table.play.turns import Played, check_orders
 from buckler.table.scene import Scene
-from buckler.table.turns import Played, check_orders
 
 
 class _Health(SceneAction):

@@ -10,9 +10,9 @@ from buckler.core.words import choose
 from buckler.errors import BadInput, under
 from buckler.table.actions.attacks import Attack
 from buckler.table.actions.base import SceneAction
-from buckler.table.dice import Typed
+from buckler.table.play.dice import Typed
+from buckler.table.play.turns import Played
 from buckler.table.scene import Scene
-from buckler.table.turns import Played
 
 
 class Maneuver(SceneAction):

@@ -14,15 +14,15 @@ from buckler.core.sheet import Mask as Masked
 from buckler.core.sheet import Sheet
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
-from buckler.table import secret_names, weapons
 from buckler.table.actions.base import SceneAction, without_gaps
 from buckler.table.combatants import changes, in_state, spelled_out, state_of
-from buckler.table.dice import Typed
-from buckler.table.identity import next_of, number_in, with_number
-from buckler.table.initiative import newcomers_rolls, placed
 from buckler.table.log import Entry, Line
-from buckler.table.scene import Member, Scene
-from buckler.table.turns import Played
+from buckler.table.play.dice import Typed
+from buckler.table.play.initiative import newcomers_rolls, placed
+from buckler.table.play.turns import Played
+from buckler.table.players import secret_names
+from buckler.table.scene import Member, Scene, weapons
+from buckler.table.scene.identity import next_of, number_in, with_number
 
 SheetData = Annotated[
     dict[str, Any], Field(description="A combatant as an encounter file writes it.")

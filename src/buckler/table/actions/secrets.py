@@ -10,9 +10,9 @@ from buckler.core.fields import Name, Switch
 from buckler.errors import BadInput, IllegalMove, under
 from buckler.table.actions.base import SceneAction, logged
 from buckler.table.log import Entry
+from buckler.table.play.turns import Played
+from buckler.table.players.secret_names import hushed, secret_names
 from buckler.table.scene import Scene
-from buckler.table.secret_names import hushed, secret_names
-from buckler.table.turns import Played
 
 
 class Hide(SceneAction):

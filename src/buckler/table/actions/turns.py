@@ -11,11 +11,18 @@ from buckler.core import machine
 from buckler.core.fields import Name, Switch, between
 from buckler.errors import BadInput, IllegalMove
 from buckler.table.actions.base import Group, SceneAction, logged, members_of
-from buckler.table.dice import Typed
-from buckler.table.initiative import end_turn, group_of, has_initiative, placed, roll_order, sharing
 from buckler.table.log import Entry
+from buckler.table.play.dice import Typed
+from buckler.table.play.initiative import (
+    end_turn,
+    group_of,
+    has_initiative,
+    placed,
+    roll_order,
+    sharing,
+)
+from buckler.table.play.turns import Played
 from buckler.table.scene import Scene
-from buckler.table.turns import Played
 
 
 class MayBeginRound(SceneAction):

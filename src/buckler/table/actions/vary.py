@@ -14,11 +14,11 @@ from buckler.core.sheet import Sheet
 from buckler.core.words import choose, keyword
 from buckler.errors import BadInput, IllegalMove, under
 from buckler.table.actions.base import SceneAction
-from buckler.table.identity import next_of
 from buckler.table.log import Entry, Line
+from buckler.table.play.turns import Played
 from buckler.table.scene import Member, Scene
+from buckler.table.scene.identity import next_of
 from buckler.table.support import label
-from buckler.table.turns import Played
 
 COUNT = "count"
 

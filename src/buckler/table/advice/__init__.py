@@ -1,0 +1,1 @@
+"""Advice on winning: the questions, the studies that answer them, and the reasons."""

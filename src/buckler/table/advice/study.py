@@ -1,0 +1,236 @@
+"""The process that studies fights. It answers roughly at once, and sharply when it has time."""
+
+import time
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from multiprocessing.connection import Connection
+
+import buckler
+from buckler.core import machine
+from buckler.core.encounter import Encounter
+from buckler.engine import assumptions
+from buckler.engine.advice import Adviser
+from buckler.engine.best import BestPlay
+from buckler.engine.estimates.policy import Policy
+from buckler.engine.exact.duel import is_duel
+from buckler.engine.exact.odds import odds
+from buckler.engine.transitions.store import Progress
+from buckler.errors import BucklerError
+from buckler.table import limits
+from buckler.table.advice import reasons
+from buckler.table.advice.questions import Advice, Ask, Question, Reply, Standing, Way
+from buckler.table.play.turns import check_size, unseen
+from buckler.table.scene import Scene
+from buckler.table.storage.stored import restored
+
+_PATIENCE = 0.5  # seconds of solving, before a rough answer is given meanwhile
+
+
+class _Stale(Exception):
+    """Raised through the engines, to stop work that something else should go before."""
+
+
+def _cast(now: Encounter) -> Hashable:
+    return now.rules, tuple((who.name, who.side, who.fighter) for who in now.present().combatants)
+
+
+@dataclass
+class _Fight:
+    adviser: Adviser = field(default_factory=Adviser)
+    stand_in: Adviser = field(default_factory=Adviser)
+    """Answers while the other is in the middle of long work."""
+    studied: Hashable = None
+    """The cast that the adviser has done its full work on."""
+    solved: bool = False
+    learned: tuple[Hashable, Policy] | None = None
+    """The latest cast and policy, unless the fight is solved."""
+    play: BestPlay | None = None
+
+
+@dataclass(eq=False)
+class _Job:
+    ask: Ask
+    scene: Scene
+    cast: Hashable
+    answered: bool = False
+
+    @property
+    def is_duel(self) -> bool:
+        """Which is often solved sooner than it is estimated, though a quick answer never tries."""
+        return self.ask.question is not None and is_duel(self.scene.encounter.fighting())
+
+
+class Student:
+    def __init__(self, line: Connection) -> None:
+        self._line = line
+        self._fights: dict[Hashable, _Fight] = {}
+        self._jobs: dict[int, _Job] = {}
+
+    def serve(self) -> None:
+        while True:
+            self._listen()
+            if self._jobs:
+                self._work(min(self._jobs.values(), key=self._urgency))
+            else:
+                self._line.poll(None)
+
+    def _urgency(self, job: _Job) -> tuple[int, ...]:
+        """Choices that an action waits on come first, and sharpening an older fight's last."""
+        latest = max(n for n, other in self._jobs.items() if other.ask.key == job.ask.key)
+        return job.answered, job.ask.question is not None, -latest, job.ask.number
+
+    def _listen(self) -> None:
+        while self._line.poll():
+            message = self._line.recv()
+            if isinstance(message, Ask):
+                scene = restored(message.scene)
+                self._jobs[message.number] = _Job(message, scene, _cast(scene.encounter))
+            else:
+                self._jobs.pop(message, None)
+
+    def _fight(self, key: Hashable) -> _Fight:
+        fight = self._fights[key] = self._fights.pop(key) if key in self._fights else _Fight()
+        for older in list(self._fights)[: -limits.STUDIED_FIGHTS]:
+            del self._fights[older]
+        return fight
+
+    def _work(self, job: _Job) -> None:
+        fight, began = self._fight(job.ask.key), time.process_time()
+        duel, sharpening = job.is_duel, job.answered
+        full = sharpening or (duel and fight.studied != job.cast)
+        spare = sharpening and fight.studied == job.cast and not duel
+
+        def meanwhile(*_: object) -> None:
+            self._listen()
+            others = [other for other in self._jobs.values() if other is not job]
+            same = [o for o in self._jobs.values() if o.ask.key == job.ask.key]
+            # A first study or a solve serves later positions too, so it outlasts its question.
+            wanted = any(other.cast == job.cast for other in same) or not others
+            waiting = [other for other in others if not other.answered]
+            gives_way = any(o.is_duel and o not in same for o in waiting) and job.answered
+            if full and (not wanted or gives_way or (spare and (waiting or job not in same))):
+                raise _Stale
+            late = (full or fight.solved) and time.process_time() - began > _PATIENCE
+            overdue = [job] * (late and not job.answered and job in same)
+            for other in sorted(waiting, key=self._urgency) + overdue:
+                theirs = self._fight(other.ask.key)
+                if full or late or (other.ask.question is None and theirs.learned):
+                    self._answer(other, theirs.stand_in)
+
+        with suppress(_Stale):
+            self._answer(job, fight.adviser, full, meanwhile)
+
+    def _answer(
+        self, job: _Job, adviser: Adviser, full: bool = False, progress: Progress | None = None
+    ) -> None:
+        question, fight, final = job.ask.question, self._fight(job.ask.key), True
+        try:
+            if question is None:
+                found: object = _choice(fight, job, adviser)
+            else:
+                found = told = _ask(adviser, job.scene, question, full, progress)
+                final = full or not told.error
+                self._note(fight, job, adviser, told.error, full)
+        except BucklerError as refusal:
+            found = refusal
+        job.answered = True
+        if final:
+            self._jobs.pop(job.ask.number, None)
+        self._line.send(Reply(job.ask.number, found, final))
+
+    @staticmethod
+    def _note(fight: _Fight, job: _Job, adviser: Adviser, error: float, full: bool) -> None:
+        """Keep what automatic play goes by. A quick answer adds too little to be worth a copy."""
+        policy = adviser.scorer.policy
+        if adviser is fight.adviser:
+            fight.solved, fight.studied = not error, job.cast if full else fight.studied
+        if not error:
+            fight.learned = fight.play = None
+        elif policy and (full or not fight.learned or fight.learned[0] != job.cast):
+            fight.learned, fight.play = (
+                (job.cast, replace(policy, weights=policy.weights.copy())),
+                None,
+            )
+
+
+def _ask(
+    adviser: Adviser,
+    scene: Scene,
+    question: Question,
+    full: bool = False,
+    progress: Progress | None = None,
+) -> Advice | Standing:
+    # Only a file's sheets say who shares a roll, which matters if there are rolls to come.
+    shares = scene.together and scene.encounter.rules.initiative == "each_round"
+    now = replace(scene.as_file if shares else scene.encounter, pending=None)
+    attacker, defender, given = question
+    if attacker is None:
+        scores, error, play = adviser.standing(now, quick=not full, progress=progress)
+        kept = full and any(side.habit_kept for side in play.values())
+        return Standing(scores, error, assumptions.told(play), kept)
+    orders = dict(given)
+    if defender is not None:
+        check_size(scene, now[attacker], now[defender], now.game.orders.read(orders))
+    found = adviser.advise(now, attacker, defender, quick=not full, progress=progress, **orders)
+    ways = [
+        Way(o.choice["defense"], {}, o.score)
+        if isinstance(o.answer, machine.Defend)
+        else Way(o.choice["target"], dict(o.answer.orders), o.score)
+        for o in sorted(found.options, key=lambda option: (not option.best, -option.score))
+    ]
+    json, why = found.as_json(), ""
+    if defender is not None:
+        cards = odds(now, attacker, defender, **orders)
+        values = {option.choice["defense"]: option.score for option in found.options}
+        json |= {"best": ways[0].name, "greedy": cards.greedy, "values": values, "rounds": None}
+        declared = machine.Declare(now.index(defender), orders, now.index(attacker))
+        if len(ways) == 1:
+            why = "is the only choice."
+        elif now.round:
+            why = reasons.why(machine.apply(now, declared)[0], cards, ways[0], ways[1], found.error)
+    return Advice(found.side, tuple(ways), found.error, why, json)
+
+
+def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None:
+    """F7's answer to the decision at hand, by what is known already."""
+    scene, now = job.scene, job.scene.encounter
+    asked = machine.decision(now)
+    attacks = isinstance(asked, machine.ChooseAction)
+    hidden = unseen(scene, scene.current) if attacks and scene.current else []
+    if fight.learned and fight.learned[0] == job.cast:
+        fight.play = fight.play or BestPlay(now, way=fight.learned[1])
+        answer = fight.play.answer(now, asked)
+        if not (isinstance(answer, machine.Declare) and answer.defender in hidden):
+            return answer
+    if isinstance(asked, machine.ChooseEffect):
+        picks = [machine.Pick(answer) for answer in (asked.choice.answer, *asked.choice.answers)]
+        ends = {pick: machine.apply(now, pick)[0] for pick in picks}
+        side = asked.preview.attacker.side
+        return max(ends, key=lambda pick: adviser.standing(ends[pick], quick=True).scores[side])
+    if now.pending:
+        attacker, defender = (now.combatants[who].name for who in now.pending[:2])
+        question = Question.of(attacker, defender, now.pending.orders)
+    else:
+        question = Question(now.current.name if now.current else None)
+    advice = _ask(adviser, scene, question)
+    assert isinstance(advice, Advice)
+    if not attacks:
+        return machine.Defend(advice.ways[0].name)
+    seen = advice.without([now.combatants[who].name for who in hidden])
+    return seen and machine.Declare(now.index(seen.ways[0].name), seen.ways[0].orders)
+
+
+def _warm_up() -> None:
+    """Two sides compile what a solve needs, and three what an estimate does."""
+    frail = {"body": {"head": 1, "core": 1, "arms": 1, "legs": 0}, "weapons": ["dagger"]}
+    for sides in ("ab", "abc"):
+        sheets = [{"name": side, "side": side} | frail for side in sides]
+        fight = buckler.build({"system": "24-system", "combatants": sheets})
+        Adviser().standing(fight, quick=len(sides) > 2)
+
+
+def serve(line: Connection) -> None:
+    _warm_up()
+    with suppress(EOFError, ConnectionError):
+        Student(line).serve()

@@ -1,0 +1,1 @@
+"""The parties and creatures that last from one fight to the next."""

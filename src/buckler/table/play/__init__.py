@@ -1,0 +1,1 @@
+"""Playing a scene on: the order of turns, the dice, and each attack in words."""

@@ -1,0 +1,33 @@
+"""What a seat's advice is about: its own choice, in the fight as its player sees it."""
+
+from dataclasses import replace
+
+from buckler.core import machine
+from buckler.errors import IllegalMove
+from buckler.table.advice.questions import Question
+from buckler.table.players.faces import UNSEEN, under_faces
+from buckler.table.scene import Scene
+from buckler.table.seats.view import Viewer
+
+
+def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
+    wait, defender = viewer.wait, None
+    if wait and wait.do == "defend" and viewer.is_asked and wait.attacker.id not in viewer.hidden:
+        attacker, defender = wait.attacker, wait.defender
+    elif viewer.acting and not viewer.idle:
+        attacker = viewer.acting
+    else:
+        raise IllegalMove("There is no choice to advise on.")
+    # Without its holder it would be free, and be advised to do what it can't.
+    chooser = defender or attacker
+    if (holder := viewer.holder(chooser)) and holder.id in viewer.hidden:
+        raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.name(chooser)}.")
+    scene = viewer.scene
+    if viewer.hidden:
+        scene = scene.keeping([*map(scene.index, viewer.in_view)])
+        scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))
+        scene = scene.at(machine.settle(scene.encounter)[0])
+    if viewer.aliases:
+        scene = under_faces(scene, viewer.cast)
+    asked = viewer.name(defender) if defender else None
+    return scene, Question.at(scene.encounter, viewer.name(attacker), asked, None)

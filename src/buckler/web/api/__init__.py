@@ -1,0 +1,1 @@
+"""The JSON API for fights and for questions about them."""

@@ -1,0 +1,112 @@
+"""Q1 to Q5 about a fight as it stands. Each answer is the command's own `--json`."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel
+
+from buckler import limits
+from buckler.core.exchange import read_orders
+from buckler.core.fields import Name, between
+from buckler.errors import BadInput
+from buckler.table.advice.questions import Question
+from buckler.table.fights import Moment
+from buckler.table.limits import QUESTION_SECONDS
+from buckler.table.storage.stored import stored
+from buckler.web.api.fights import peopled
+from buckler.web.api.shapes import Asked, Number
+from buckler.web.shared import jobs
+from buckler.web.shared.site import Now, TheSite
+
+router = APIRouter(prefix="/fights/{fight}", tags=["questions"])
+Rounds = Annotated[int, between(1, limits.ROUNDS)]
+LOOK_AHEAD = "buckler.table.advice.lasting:look_ahead"
+
+
+class OneAttack(BaseModel, extra="allow"):
+    attacker: Name
+    defender: Name
+
+    def given(self, now: Moment) -> dict[str, Any]:
+        """The other parameters are the game's orders."""
+        orders = read_orders(now.scene.encounter.game, self.model_extra or {}).written()
+        return self.model_dump(include=set(type(self).model_fields)) | orders
+
+
+class LookAhead(OneAttack):
+    rounds: Rounds
+
+
+class OneChoice(BaseModel, extra="allow"):
+    attacker: Name
+    defender: Name | None = None
+    rounds: Rounds | None = None
+
+
+class OneStand(Asked):
+    defender: Name
+    rounds: Rounds = 5
+    tactic: str = "best"
+
+
+class Solving(Asked):
+    defense: str = "best"
+
+
+class Sampling(Asked):
+    fights: Annotated[int, between(1, limits.FIGHTS)] = 10_000
+    seed: Number | None = None
+
+
+async def _asker(site: TheSite, request: Request, now: Now) -> Callable[..., Awaitable[Any]]:
+    def ask(queue: str, function: str, seconds: float = QUESTION_SECONDS, **given: Any) -> Any:
+        job = partial(jobs.answer, function, stored(peopled(now)), given)
+        return getattr(site.workers, queue).run(request, job, seconds)
+
+    return ask
+
+
+Ask = Annotated[Callable[..., Awaitable[Any]], Depends(_asker)]
+"""Has a worker in the named queue call a function on the fight."""
+
+
+@router.get("/odds")
+async def odds(ask: Ask, now: Now, attack: Annotated[OneAttack, Query()]) -> Any:
+    """Q1: every answer to one attack, with exact odds and costs. It takes the game's orders too."""
+    return await ask("quick", "buckler:odds", **attack.given(now))
+
+
+@router.get("/advice")
+async def advice(site: TheSite, ask: Ask, now: Now, choice: Annotated[OneChoice, Query()]) -> Any:
+    """Q5: the score after each defense or, with no defender, each attack. Ask again for a sharper
+    estimate. Given `rounds`, Q2: what lasts longest. It takes the game's orders too.
+    """
+    scene = peopled(now)
+    question = Question.at(scene.encounter, choice.attacker, choice.defender, choice.model_extra)
+    if choice.rounds is None:
+        return (await site.studies.answer(now.head.id, scene, question)).found.json
+    if choice.defender is None:
+        raise BadInput("What lasts longest is a defense, so name the defender.", "defender")
+    names = {"attacker": question.attacker, "defender": question.defender}
+    return await ask("quick", LOOK_AHEAD, rounds=choice.rounds, **names, **dict(question.orders))
+
+
+@router.get("/stand")
+async def stand(ask: Ask, given: Annotated[OneStand, Query()]) -> Any:
+    """Q2: one defender's exact chance to last some rounds."""
+    return await ask("long", "buckler:stand", **given.model_dump())
+
+
+@router.get("/solve")
+async def solve(ask: Ask, given: Annotated[Solving, Query()]) -> Any:
+    """Q3: the rest of the fight, exactly."""
+    return await ask("long", "buckler:solve", **given.model_dump())
+
+
+@router.get("/simulate")
+async def simulate(ask: Ask, given: Annotated[Sampling, Query()]) -> Any:
+    """Q4: the rest of the fight, played many times by tactics."""
+    # The other cores are the table's.
+    return await ask("long", "buckler:simulate", threads=1, **given.model_dump())

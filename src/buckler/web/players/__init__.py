@@ -1,0 +1,1 @@
+"""The players' pages: the link that watches a fight, and each seat's own."""

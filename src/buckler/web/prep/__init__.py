@@ -1,0 +1,1 @@
+"""Preparing a fight: its forecast, and fitting it to the party."""

@@ -1,0 +1,164 @@
+"""How deadly a fight is, and what would make it as hard as is wanted: for bots and for the page."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, WebSocket
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from buckler.core.fields import Keyword, Name, Switch
+from buckler.core.words import counted
+from buckler.errors import BadInput, BucklerError
+from buckler.table.actions import vary
+from buckler.table.errors import Busy, Stale
+from buckler.table.fights import Moment
+from buckler.table.limits import PREP_SECONDS
+from buckler.table.storage.stored import stored
+from buckler.web.api.fights import peopled
+from buckler.web.api.shapes import Asked
+from buckler.web.gm.pages import facing
+from buckler.web.prep import jobs as prep_jobs
+from buckler.web.shared.live import relay
+from buckler.web.shared.site import FightId, Now, Site, TheSite
+from buckler.web.shared.templating import digest, page, render
+
+asking = APIRouter(prefix="/fights/{fight}", tags=["questions"])
+router = APIRouter(include_in_schema=False)
+Report = dict[str, Any]
+Reports = AsyncGenerator[Report, None]
+
+
+class Forecasting(Asked):
+    side: Name | None = Field(default=None, description="Default: the players', or else the first.")
+    rough: Switch = False
+
+
+class Fitting(Asked):
+    who: Name = Field(description="A kind of foe, such as Wolf for Wolf 1 and Wolf 2, or a side.")
+    field: Name = vary.COUNT
+    win: float | None = None
+    down: float | None = None
+    foes: Annotated[Literal["habit", "best"], Keyword] = "habit"
+
+
+def _forecasts(site: Site, now: Moment, side: str | None = None) -> Reports:
+    scene = peopled(now)
+    job = partial(prep_jobs.forecasts, stored(scene), side or scene.home_side)
+    return site.streams.run(job, PREP_SECONDS)
+
+
+def _fitting(site: Site, now: Moment, given: Fitting) -> Reports:
+    vary.dial(now.scene, given.who, given.field)  # refused without waiting for a worker
+    job = partial(prep_jobs.fit, stored(now.scene), given.model_dump())
+    return site.streams.run(job, PREP_SECONDS)
+
+
+async def _as_shown(site: Site, fight: int, socket: WebSocket) -> Moment:
+    """The fight, if it is still the one that the page shows."""
+    now = await run_in_threadpool(site.fights.moment, fight)
+    if digest(now.scene) != socket.query_params.get("digest"):
+        raise Stale
+    return now
+
+
+async def _last(
+    request: Request, reports: Reports, enough: Callable[[Report], object] = lambda _: False
+) -> Report:
+    """The work stops if the asker hangs up."""
+
+    async def gather() -> Report:
+        async with aclosing(reports):
+            async for report in reports:
+                last: Report = report
+                if enough(last):
+                    break
+        return last
+
+    work = asyncio.create_task(gather())
+    try:
+        while not await request.is_disconnected():
+            if (await asyncio.wait([work], timeout=0.2))[0]:
+                return work.result()
+    finally:
+        work.cancel()
+    raise Busy("The question was dropped, since the asker has stopped.")
+
+
+@asking.get("/forecast")
+async def forecast(
+    site: TheSite, request: Request, now: Now, given: Annotated[Forecasting, Query()]
+) -> Report:
+    """One side's chances, against foes who attack by `habit` and foes who play their `best`."""
+    reports = _forecasts(site, now, given.side)
+    return await _last(request, reports, lambda report: given.rough and report["best"])
+
+
+@asking.get("/fit")
+async def fit(
+    site: TheSite, request: Request, now: Now, given: Annotated[Fitting, Query()]
+) -> Report:
+    """The value that brings the players' side nearest a chance, and the `action` to apply it."""
+    return await _last(request, _fitting(site, now, given))
+
+
+async def _send(socket: WebSocket, messages: AsyncIterator[Report]) -> None:
+    """The last message has `done`, and says what went wrong if anything did."""
+
+    async def ended() -> AsyncIterator[Report]:
+        try:
+            async for message in messages:
+                yield message
+            yield {"done": True}
+        except BucklerError as error:
+            yield {"done": True, "error": str(error)}
+
+    await relay(socket, ended())
+
+
+@router.websocket("/warm-up")
+async def warm_up(site: TheSite, socket: WebSocket) -> None:
+    await _send(socket, site.streams.once(prep_jobs.warm_up, PREP_SECONDS))
+
+
+@router.websocket("/fights/{fight}/forecast")
+async def follow_forecast(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    async def drawn() -> AsyncIterator[Report]:
+        async for found in _forecasts(site, await _as_shown(site, fight, socket)):
+            yield {"html": render("prep/forecast.html", found=found)}
+
+    await _send(socket, drawn())
+
+
+@router.get("/fights/{fight}/dialogs/fit")
+def fit_dialog(now: Now) -> HTMLResponse:
+    return page("prep/fit.html", **facing(now), dials=list(vary.dials(now.scene)))
+
+
+@router.websocket("/fights/{fight}/fit")
+async def follow_fit(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    async def drawn() -> AsyncIterator[Report]:
+        form = socket.query_params
+        who, _, field = form.get("dial", "").rpartition(".")
+        aim = {form.get("aim", "win"): _share(form.get("percent", ""))}
+        given = Fitting.read({"who": who, "field": field, "foes": form.get("foes")} | aim)
+        tried = None
+        async for report in _fitting(site, await _as_shown(site, fight, socket), given):
+            if "tried" not in report:
+                yield {"html": render("prep/fitted.html", found=report)}
+            elif tried != (tried := report["tried"]):
+                so_far = f": {counted(tried, 'value')} tried so far" if tried else ""
+                yield {"status": f"Fitting{so_far}…"}
+
+    await _send(socket, drawn())
+
+
+def _share(percent: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(percent.strip().removesuffix("%"))) <= 100:
+            return number / 100
+    raise BadInput("Give a chance from 0 to 100, in percent.")

@@ -1,0 +1,249 @@
+"""Advice, worked out in a process of its own. Nothing that asks here waits, unless it says so."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count
+from threading import RLock, Thread
+from typing import Any
+
+from buckler.core import machine
+from buckler.core.encounter import Encounter
+from buckler.errors import BucklerError, TooLarge
+from buckler.jobs.pool import Companion
+from buckler.table import limits
+from buckler.table.advice import chances
+from buckler.table.advice.questions import STANDING, Ask, Question, Reply, Standing
+from buckler.table.errors import Busy, NotFound, StoreError
+from buckler.table.fights import Fights, Moment
+from buckler.table.scene import Scene
+from buckler.table.storage.stored import stored
+from buckler.web.shared import jobs
+
+_STOPPED = "The table has stopped."
+_RESPITE = 2  # seconds in which no action waits again, after a choice came too late
+_KEPT_ANSWERS = 128
+_SHARPENED = 12  # questions that are open at once, beside those that somebody waits on
+
+
+def _news() -> Future[None]:
+    news: Future[None] = Future()
+    news.set_running_or_notify_cancel()  # so that one waiter can't cancel it for the others
+    return news
+
+
+@dataclass(eq=False)
+class Inquiry:
+    """One question about one position, and the latest answer."""
+
+    key: Hashable
+    position: Encounter
+    found: Any = None
+    """`Advice`, a `Standing` or a refusal; or None so far."""
+    final: bool = False
+    version: int = 0
+    """It differs for each answer."""
+    asked_at: float = 0
+    waiters: int = 0
+    news: Future[None] = field(default_factory=_news)
+    """Done at the next change."""
+    then: Callable[[Standing], None] | None = None
+
+    def announce(self) -> None:
+        news, self.news = self.news, _news()
+        news.set_result(None)
+
+
+class Studies:
+    """`key` is a fight's number, or any other name for a view of it that is studied apart."""
+
+    def __init__(self, fights: Fights) -> None:
+        self._fights, self._lock = fights, RLock()
+        fights.best, fights.changed = self._best, self._changed
+        self._running, self._slow_until = False, 0.0
+        self._process: Companion | None = None
+        self._errands = ThreadPoolExecutor(1)  # sending and saving, which may block
+        self._numbers = count(time.time_ns() // 1_000_000)  # so that a restart repeats no version
+        self._kept: dict[Hashable, Inquiry] = {}
+        self._open: dict[int, Inquiry] = {}
+        self._begun: dict[Hashable, None] = {}
+        """The keys that the process has answered for lately."""
+
+    def open(self) -> None:
+        """Start the process, which compiles the engines while it has nothing else to do."""
+        self._running = True
+        self._later(self._companion)
+
+    def close(self) -> None:
+        with self._lock:
+            self._running = False
+        self._fail(Busy(_STOPPED))  # first, as an errand may be stuck in sending
+        self._errands.shutdown(cancel_futures=True)
+        self._fail(Busy(_STOPPED))
+
+    def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
+        return self._kept.get((key, replace(scene.encounter, pending=None), question))
+
+    def ask(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
+        """Have it worked out. Questions about the key's other positions are dropped."""
+        now = replace(scene.encounter, pending=None)
+        with self._lock:
+            if not self._running:
+                raise Busy(_STOPPED)
+            inquiry = self._kept.pop((key, now, question), None) or Inquiry(key, now)
+            self._kept[key, now, question] = inquiry
+            for older in list(self._kept)[:-_KEPT_ANSWERS]:
+                del self._kept[older]
+            if not inquiry.final and not self.is_open(inquiry):
+                self._send(inquiry, scene, question)
+            unheeded = [(n, each) for n, each in self._open.items() if not each.waiters]
+            for place, (number, each) in enumerate(reversed(unheeded)):
+                if place >= _SHARPENED or (each.key == key and each.position != now):
+                    self._drop(number)
+            return inquiry
+
+    def is_open(self, inquiry: Inquiry) -> bool:
+        """Whether an answer, or a sharper one, is on its way."""
+        with self._lock:
+            return inquiry in self._open.values()
+
+    def follow(self, now: Moment) -> Inquiry:
+        """Ask how the sides stand, and keep each answer as a point of the fight's line."""
+        store, head = self._fights.store, now.head
+        step = store.at_place(head.id, head.place)
+
+        def keep(standing: Standing) -> None:
+            if step and step.revision <= head.revision and now.scene.encounter.round:
+                with suppress(StoreError):  # a full disk, or a fight that was just deleted
+                    chances.keep(store, head.id, step.revision, now.scene, standing)
+
+        with self._lock:
+            inquiry = self.ask(head.id, now.scene, STANDING)
+            inquiry.then = keep
+            if isinstance(inquiry.found, Standing):
+                self._later(keep, inquiry.found)
+        return inquiry
+
+    async def answer(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
+        """Wait until it has an answer: the sharpest so far, or else the first."""
+        with self._lock:
+            if sum(each.waiters for each in self._open.values()) > limits.WAITING_QUESTIONS:
+                raise Busy("Too many questions are waiting. Ask again in a moment.")
+            inquiry = self.ask(key, scene, question)
+            inquiry.waiters += 1
+        try:
+            await until([inquiry], lambda: inquiry.found is not None)
+        finally:
+            inquiry.waiters -= 1
+        if isinstance(inquiry.found, BucklerError):
+            with self._lock:  # it may have been a process that died, so the next asker tries anew
+                self._kept.pop((key, inquiry.position, question), None)
+            raise inquiry.found.with_traceback(None)
+        return inquiry
+
+    def _changed(self, fight: int) -> None:
+        def follow() -> None:
+            with suppress(Busy, NotFound, StoreError):
+                now = self._fights.moment(fight)
+                if now.scene.encounter.anyone_plays_best or fight in self._begun:
+                    self.follow(now)
+
+        self._later(follow)
+
+    def _best(self, fight: int, scene: Scene) -> machine.Answer | None:
+        inquiry = Inquiry(fight, scene.encounter, waiters=1)
+        with self._lock:
+            if fight not in self._begun or time.monotonic() < self._slow_until:
+                return None
+            news, number = inquiry.news, self._send(inquiry, scene, None)
+        wait([news], limits.CHOICE_SECONDS)
+        if not inquiry.final:
+            self._slow_until = time.monotonic() + _RESPITE
+        self._drop(number)
+        return None if isinstance(inquiry.found, BucklerError) else inquiry.found
+
+    def _later(self, errand: Callable[..., object], *args: object) -> None:
+        with self._lock:
+            if self._running:
+                self._errands.submit(errand, *args)
+
+    def _send(self, inquiry: Inquiry, scene: Scene, question: Question | None) -> int:
+        number = next(self._numbers)
+        self._open[number], inquiry.asked_at = inquiry, time.monotonic()
+        self._later(lambda: self._post(Ask(number, inquiry.key, stored(scene), question)))
+        return number
+
+    def _drop(self, number: int) -> None:
+        with self._lock:
+            if inquiry := self._open.pop(number, None):
+                self._later(self._post, number)
+                inquiry.announce()
+
+    def _post(self, message: Ask | int) -> None:
+        with suppress(OSError):  # the listener tells of a process that has died
+            self._companion().line.send(message)
+
+    def _companion(self) -> Companion:
+        process = self._process
+        if process is None:
+            process = self._process = Companion(jobs.study)
+            Thread(target=self._listen, args=[process], daemon=True).start()
+        return process
+
+    def _listen(self, process: Companion) -> None:
+        why = "The process working on this was ended, perhaps for memory."
+        with suppress(EOFError, OSError):
+            while not self._overdue():
+                if process.line.poll(1):
+                    self._heard(process.line.recv())
+            why = f"This takes longer than the limit of {limits.QUESTION_SECONDS} seconds."
+        with self._lock:
+            if self._process is process:
+                self._fail(TooLarge(why))
+
+    def _overdue(self) -> bool:
+        with self._lock:
+            asked = [each.asked_at for each in self._open.values() if each.found is None]
+        return bool(asked) and time.monotonic() - min(asked) > limits.QUESTION_SECONDS
+
+    def _heard(self, reply: Reply) -> None:
+        with self._lock:
+            inquiry = (self._open.pop if reply.final else self._open.get)(reply.number, None)
+            if not inquiry:
+                return
+            if not isinstance(reply.found, BucklerError):
+                self._begun.pop(inquiry.key, None)
+                self._begun = dict.fromkeys([*self._begun, inquiry.key][-limits.STUDIED_FIGHTS :])
+            if inquiry.then and isinstance(reply.found, Standing):
+                self._later(inquiry.then, reply.found)
+            self._settle(inquiry, reply.found, reply.final)
+
+    def _settle(self, inquiry: Inquiry, found: object, final: bool) -> None:
+        inquiry.found, inquiry.final, inquiry.version = found, final, next(self._numbers)
+        inquiry.announce()
+
+    def _fail(self, refusal: BucklerError) -> None:
+        """End the process. The next question starts another."""
+        with self._lock:
+            process, self._process, self._begun = self._process, None, {}
+            if process:
+                process.end()
+            while self._open:
+                inquiry = self._open.popitem()[1]
+                self._settle(inquiry, inquiry.found or refusal, final=True)
+
+
+async def until(
+    inquiries: Collection[Inquiry], enough: Callable[[], bool], seconds: float | None = None
+) -> None:
+    """Wait for answers to these until there is `enough`, or the time is up."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while True:
+                news = [asyncio.wrap_future(inquiry.news) for inquiry in inquiries]
+                if enough():
+                    return
+                await asyncio.wait(news, return_when=asyncio.FIRST_COMPLETED)
