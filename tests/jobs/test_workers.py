@@ -12,7 +12,7 @@ import pytest
 
 BUSY = """
 import anyio, functools, sys, time
-from buckler.web.workers import Workers
+from buckler.web.shared.workers import Workers
 
 class Patient:
     async def is_disconnected(self):

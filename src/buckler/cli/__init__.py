@@ -31,6 +31,7 @@ from buckler.cli import (
     tune,
     upgrades,
 )
+from buckler.cli.orders import TakesOrders
 from buckler.cli.terminal import remark
 from buckler.core.words import keyword, printable
 from buckler.errors import BucklerError
@@ -38,6 +39,7 @@ from buckler.errors import BucklerError
 BAD_INPUT = 2
 INTERRUPTED = 130
 _MOST_PROBLEMS = 200
+_ABOUT_AN_ATTACK = (odds.odds, advise.advise, sweep.sweep)
 _ONE_ANSWER = {"odds", "advise", "fight", "stand", "solve", "simulate"}
 
 
@@ -72,7 +74,7 @@ for command in (
     bestiary.bestiary,
     schema.schema,
 ):
-    app.command()(command)
+    app.command(cls=TakesOrders if command in _ABOUT_AN_ATTACK else None)(command)
 app.command("import")(roster.import_roster)
 app.command("export")(roster.export_roster)
 

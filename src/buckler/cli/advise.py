@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import buckler
-from buckler.cli import options
+from buckler.cli import options, orders
 from buckler.cli.terminal import Page, bar, print_json, progress
 from buckler.core.words import counted, percent, plain, printable
 from buckler.engine.assumptions import with_advice
@@ -12,30 +12,25 @@ _MOST_SHOWN = 12
 
 
 def advise(
+    context: typer.Context,
     file: options.File,
     attacker: Annotated[str, typer.Argument(metavar="ATTACKER")],
     defender: Annotated[str | None, typer.Argument(metavar="[DEFENDER]")] = None,
-    weapon: options.Weapon = None,
-    style: options.Style = None,
-    called: options.Called = None,
-    distance: options.Distance = None,
-    leverage: options.Leverage = None,
-    pressure: options.Pressure = None,
     seed: Annotated[
         int | None, options.number("For the fights that an estimate learns from.")
     ] = None,
     best: options.Best = None,
+    tactics: options.Tactics = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """The choice that wins most: the defender's if one is named, or else the attacker's."""
-    encounter = options.encounter(file, rule, more, best)
+    encounter = options.encounter(file, rule, more, best, tactics)
     with progress("Working it out", "") as report:
         answer = buckler.advise(
-            encounter, attacker, defender, seed=seed, progress=report, weapon=weapon, style=style,
-            called=called, distance=distance, leverage=leverage, pressure=pressure,
-        )  # fmt: skip
+            encounter, attacker, defender, seed=seed, progress=report, **orders.given(context)
+        )
     if json:
         print_json(answer.as_json())
     else:

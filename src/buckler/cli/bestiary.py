@@ -8,7 +8,7 @@ from buckler.cli.terminal import Page, print_json
 
 
 def bestiary(
-    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="echelon or 24-system.")],
+    system: options.GameName,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The one to print.")] = None,
     rule: options.Rules = None,
     json: options.Json = False,

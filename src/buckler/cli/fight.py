@@ -9,12 +9,13 @@ def fight(
     file: options.File,
     seed: options.Seed = None,
     best: options.Best = None,
+    tactics: options.Tactics = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """One whole fight, told blow by blow."""
-    encounter = options.encounter(file, rule, more, best)
+    encounter = options.encounter(file, rule, more, best, tactics)
     with progress("Studying the fight", "") as studying:
         told = buckler.fight(encounter, seed, studying=studying)
     if json:

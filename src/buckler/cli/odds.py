@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import buckler
-from buckler.cli import options
+from buckler.cli import options, orders
 from buckler.cli.terminal import Page, print_json
 from buckler.core.words import amount, percent, plain
 
@@ -12,33 +12,17 @@ _MOST_BARS = 12
 
 
 def odds(
+    context: typer.Context,
     file: options.File,
     attacker: Annotated[str, typer.Argument(metavar="ATTACKER")],
     defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
-    weapon: options.Weapon = None,
-    style: options.Style = None,
-    called: options.Called = None,
-    distance: options.Distance = None,
-    maneuver: options.Maneuver = None,
-    leverage: options.Leverage = None,
-    pressure: options.Pressure = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Every way to answer one attack, with exact odds and costs."""
-    answer = buckler.odds(
-        options.encounter(file, rule, more),
-        attacker,
-        defender,
-        weapon=weapon,
-        style=style,
-        called=called,
-        distance=distance,
-        maneuver=maneuver,
-        leverage=leverage,
-        pressure=pressure,
-    )
+    encounter = options.encounter(file, rule, more)
+    answer = buckler.odds(encounter, attacker, defender, **orders.given(context))
     if json:
         print_json(answer.as_json())
     elif answer.attack.maneuver:

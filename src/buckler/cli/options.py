@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,7 @@ import buckler
 from buckler.cli.terminal import remark
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, under
+from buckler.games import BUILT_IN
 
 
 def _whole(text: str | int) -> int:
@@ -63,25 +65,19 @@ Best = Annotated[
     list[str] | None,
     typer.Option(metavar="SIDE", help="This side, or all, attacks and defends best. Repeatable."),
 ]
+Tactics = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="WHO.NAME=VALUE",
+        help="Set one tactic of a combatant, a side or all, as in foes.target=weakest. Repeatable.",
+    ),
+]
+_GAMES = f"{', '.join(BUILT_IN)}, or a plugin's name"
+GameName = Annotated[str, typer.Argument(metavar="SYSTEM", help=f"{_GAMES}.")]
 System = Annotated[
-    str | None,
-    typer.Option(help="A roster's game: echelon or 24-system. Default: what its header shows."),
+    str | None, typer.Option(help=f"A roster's game: {_GAMES}. Default: what its header shows.")
 ]
 Seed = Annotated[int | None, number("The same seed gives the same result. Default: a new one.")]
-
-Weapon = Annotated[str | None, typer.Option(help="The weapon that the attacker prefers.")]
-Style = Annotated[str | None, typer.Option(help="24-System: focused, wild or full.")]
-Called = Annotated[
-    str | None,
-    typer.Option(metavar="PLACE", help="24-System: head, core, main_arm, off_arm or legs."),
-]
-Distance = Annotated[str | None, typer.Option(help="Echelon: melee or ranged.")]
-Maneuver = Annotated[
-    str | None,
-    typer.Option(help="24-System: shove, grapple, break_free, reposition or break_cover."),
-]
-Leverage = Annotated[int | None, number("24-System: the game master's leverage.")]
-Pressure = Annotated[int | None, number("24-System: the game master's pressure.")]
 
 Rounds = Annotated[int, number("How many rounds to last.")]
 Tactic = Annotated[
@@ -122,9 +118,25 @@ def settings(given: list[str] | None, option: str = "--rule") -> dict[str, str]:
 
 
 def encounter(
-    file: str, rules: list[str] | None, more: list[str] | None = None, best: list[str] | None = None
+    file: str,
+    rules: list[str] | None,
+    more: list[str] | None = None,
+    best: list[str] | None = None,
+    tactics: list[str] | None = None,
 ) -> "buckler.Encounter":
-    return completed(buckler.load(file, settings(rules), say=remark, part=bool(more)), more, best)
+    read = completed(buckler.load(file, settings(rules), say=remark, part=bool(more)), more, best)
+    return reduce(_with_tactic, tactics or (), read)
+
+
+def _with_tactic(encounter: "buckler.Encounter", setting: str) -> "buckler.Encounter":
+    from buckler.lab.vary import grid
+
+    path, equals, value = setting.partition("=")
+    who, _, name = path.rpartition(".")
+    with under("--tactics"):
+        if not (who and equals):
+            raise BadInput(f"Write WHO.NAME=VALUE, as in all.target=first, not {quote(setting)}.")
+        return grid(encounter, {f"{who}.tactics.{name}": [value]}).checked(0)
 
 
 def completed(

@@ -1,7 +1,5 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json
@@ -13,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def rules(
-    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="echelon or 24-system.")],
+    system: options.GameName,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:

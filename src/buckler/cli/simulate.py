@@ -16,12 +16,13 @@ def simulate(
     precision: options.Precision = None,
     threads: Annotated[int | None, options.number("Default: one for each core.")] = None,
     best: options.Best = None,
+    tactics: options.Tactics = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Many fights played by tactics: win rates, lengths, and what each combatant loses."""
-    encounter = options.encounter(file, rule, more, best)
+    encounter = options.encounter(file, rule, more, best, tactics)
     with progress("Simulating", "fights") as report, progress("Studying the fight", "") as studying:
         answer = buckler.simulate(
             encounter,
@@ -41,7 +42,7 @@ def simulate(
     _show_lengths(page, answer)
     _show_combatants(page, answer)
     page.heading("Fights to replay")
-    given = {"--with": more, "--best": best, "--rule": rule}
+    given = {"--with": more, "--best": best, "--tactics": tactics, "--rule": rule}
     rules = [word for name, values in given.items() for one in values or () for word in (name, one)]
     for label, replay in (("Typical", answer.typical), ("An upset", answer.upset)):
         if replay:

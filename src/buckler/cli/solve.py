@@ -9,12 +9,13 @@ def solve(
     file: options.File,
     defense: options.Defense = "best",
     best: options.Best = None,
+    tactics: options.Tactics = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """A whole fight between two sides: exact chances to win, draw and lose."""
-    encounter = options.encounter(file, rule, more, best)
+    encounter = options.encounter(file, rule, more, best, tactics)
     with progress("Solving", "states") as report:
         answer = buckler.solve(encounter, defense, progress=report)
     if json:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buckler.cli import options
+from buckler.cli import options, orders
 from buckler.cli.outputs import CHART, STDOUT, SWEEP_CSV, Force, check_outputs, write
 from buckler.cli.terminal import Page, print_json, progress, remark
 from buckler.core.words import counted, printable, quote
@@ -17,6 +17,7 @@ _ODDS_A_WORKER = 150  # fewer are done sooner than a process can start
 
 
 def sweep(
+    context: typer.Context,
     file: options.File,
     vary: Annotated[
         list[str],
@@ -34,13 +35,6 @@ def sweep(
     ] = None,
     solve: Annotated[bool, typer.Option("--solve", help="Solve the whole fight.")] = False,
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate many fights.")] = False,
-    weapon: options.Weapon = None,
-    style: options.Style = None,
-    called: options.Called = None,
-    distance: options.Distance = None,
-    maneuver: options.Maneuver = None,
-    leverage: options.Leverage = None,
-    pressure: options.Pressure = None,
     rounds: Annotated[int | None, options.number("How many rounds to last. Default: 5.")] = None,
     tactic: Annotated[
         str | None, typer.Option(help="best (default: what lasts longest), greedy or a list.")
@@ -79,10 +73,8 @@ def sweep(
     from buckler.lab.views import View, plotted
 
     given = {
-        "weapon": weapon, "style": style, "called": called, "leverage": leverage,
-        "pressure": pressure, "rounds": rounds, "tactic": tactic, "defense": defense,
-        "fights": fights, "seed": seed, "precision": precision, "threads": threads,
-        "distance": distance, "maneuver": maneuver,
+        "rounds": rounds, "tactic": tactic, "defense": defense, "fights": fights, "seed": seed,
+        "precision": precision, "threads": threads, **orders.given(context),
     }  # fmt: skip
     asked = question(odds, stand, solve, simulate, given)
     if show is not None:

@@ -17,6 +17,11 @@ PLAIN_ROSTER = (
     "It was read as the 24-System, since a roster for Echelon has a tier column.",
 )
 """The game of a roster whose columns show none, and what to say of that."""
+FRAIL = (
+    "24-system",
+    {"body": {"head": 1, "core": 1, "arms": 1, "legs": 0}, "weapons": ["dagger"]},
+)
+"""A game, and a sheet that falls at the first blow: for fights that only warm the engine up."""
 
 
 def _installed() -> dict[str, "EntryPoint"]:

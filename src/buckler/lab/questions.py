@@ -86,7 +86,7 @@ _LABELS = {
     "win": "chance to win",
     "down": "chance that one of the side goes down",
     "dead": "chance that one of the side dies",
-    "maimed": "chance that one of the side loses a limb",
+    "maimed": "chance that one of the side is maimed",
     "draw": "chance of a draw",
     "unfinished": "share of fights unfinished",
     "rounds": "mean rounds",

@@ -137,7 +137,7 @@ def _steps_in_words(value: Any, path: FieldPath) -> list[str]:
 
 
 def value_in_words(value: object) -> str:
-    """A varied value for people: `true` is "yes", and `main_arm` is "main arm"."""
+    """A varied value for people: `true` is "yes", and `each_round` is "each round"."""
     with suppress(BadInput):
         value = _data(value)
     if isinstance(value, Mapping):

@@ -16,7 +16,7 @@ from buckler.table.combatants import in_state, state_of
 Written = dict[str, Any]
 """A sheet's `state` field, as plain data."""
 Wording = Mapping[str, Mapping[str, Any]]
-"""By a field's dotted name, what to change of its `web.forms.Field`."""
+"""By a field's dotted name, what to change of its `web.shared.forms.Field`."""
 
 HELPLESS = "helpless"
 CAUGHT_OUT = (HELPLESS, "unaware")
@@ -38,7 +38,7 @@ class Part(NamedTuple):
     mark: int
     word: str
     job: str
-    """What a limb is committed to, or nothing."""
+    """What it is committed to, or nothing."""
 
 
 class Condition(NamedTuple):
@@ -109,6 +109,8 @@ class TableSupport:
     """The fields of a state that go on to another fight, beside its health."""
     terrain: ClassVar[tuple[str, ...]] = ()
     """The fields of a sheet that stay behind then."""
+    maiming: ClassVar[str] = "maiming"
+    """Its word for harm that leaves a part `missing`, which a rest restores only if asked to."""
     conditions: ClassVar[tuple[str, ...]] = ()
     """Those in its rules. With any, it defines `suffered` and `with_` and `without_condition`."""
     holding: ClassVar[str] = ""

@@ -246,8 +246,8 @@ class TwentyFourOrders(SurpriseOrders):
     style: Annotated[Style, Keyword] | None = None
     called: Called | None = None
     maneuver: Annotated[ManeuverName, Keyword] | None = None
-    leverage: Count = 0
-    pressure: Count = 0
+    leverage: Count = Field(default=0, description="The game master's leverage.")
+    pressure: Count = Field(default=0, description="The game master's pressure.")
     cover: Annotated[Cover, Keyword] | None = Field(
         default=None, description="Against this attack only."
     )

@@ -70,6 +70,7 @@ class TwentyFourTable(TableSupport):
     greedy_aim = "the fewest wounds, then the least stamina and wear"
     lasting = (STAMINA, "wounds", "integrity", "weapon", "conditions")
     conditions = tuple(CONDITIONS)
+    maiming = "lost_limbs"
     holding = "grabbed"
     terrain = ("cover", "concealment", "object")
     wear = "integrity"

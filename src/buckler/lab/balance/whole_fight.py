@@ -14,7 +14,7 @@ LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
 AS_WRITTEN, GREEDY_DEFENSE, BEST_DEFENSE = "as written", "greedy defenses", "best defenses"
 ALL_BEST, ENEMY_BEST = "best attacks and defenses", "against enemies' best play"
 _MOST_BARS = 10
-_TOLLS = {"down": "goes down", "dead": "dies", "maimed": "loses a limb"}
+_TOLLS = {"down": "goes down", "dead": "dies", "maimed": "is maimed"}
 
 
 def sampled(simulation: Simulation, share: float) -> str:

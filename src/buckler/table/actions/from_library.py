@@ -19,7 +19,7 @@ from buckler.table.actions.roster import Add, welcomed
 from buckler.table.combatants import difference, in_state, state_of
 from buckler.table.library import drafts
 from buckler.table.library.library import Library
-from buckler.table.library.saved import LOST_LIMBS, Character, Kind, Saved
+from buckler.table.library.saved import Character, Kind, Saved
 from buckler.table.log import Entry, Line
 from buckler.table.play.turns import Played
 from buckler.table.scene import USUAL_PARTY, Link, Member, Scene
@@ -126,8 +126,9 @@ class Bring(LibraryAction):
                 numbers.remove(number)
                 told.append(f"{member.name} stays behind: {member.support.why_out(member.who)}.")
         if not numbers:
-            lasting = saved.dead or LOST_LIMBS in saved.restorable
-            how = ", and tick the dead or lost limbs to bring those back" if lasting else ""
+            how = ""
+            if saved.dead or saved.maiming in saved.restorable:
+                how = f", and tick the dead or {saved.called(saved.maiming)} to bring those back"
             raise BadInput(f"Nobody in {saved.name} can fight. Rest them first{how}.")
         first = not scene.encounter.round and not here
         mine = [here[number] for number in numbers if number in here]

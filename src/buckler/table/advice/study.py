@@ -17,6 +17,7 @@ from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.odds import odds
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BucklerError
+from buckler.games import FRAIL
 from buckler.table import limits
 from buckler.table.advice import reasons
 from buckler.table.advice.questions import Advice, Ask, Question, Reply, Standing, Way
@@ -223,10 +224,10 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
 
 def _warm_up() -> None:
     """Two sides compile what a solve needs, and three what an estimate does."""
-    frail = {"body": {"head": 1, "core": 1, "arms": 1, "legs": 0}, "weapons": ["dagger"]}
+    system, frail = FRAIL
     for sides in ("ab", "abc"):
         sheets = [{"name": side, "side": side} | frail for side in sides]
-        fight = buckler.build({"system": "24-system", "combatants": sheets})
+        fight = buckler.build({"system": system, "combatants": sheets})
         Adviser().standing(fight, quick=len(sides) > 2)
 
 

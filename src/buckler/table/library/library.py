@@ -125,7 +125,7 @@ class Library:
     def rest(
         self, saved: Saved, restore: Collection[str] | None = None, who: Sequence[str] | None = None
     ) -> Saved:
-        """By default it restores all but `lost_limbs`, to all but the dead."""
+        """By default it restores all that heals by itself, to all but the dead."""
         if (restore is not None and not restore) or (who is not None and not who):
             raise BadInput("Tick at least one member, and one thing to restore.")
         return self.put(saved.rested(restore, who))

@@ -19,7 +19,6 @@ from buckler.table.scene.conditions import untimed
 from buckler.table.support import support_for
 
 Kind = Literal["party", "creature"]
-LOST_LIMBS = "lost_limbs"
 
 
 class Character(NamedTuple):
@@ -188,6 +187,11 @@ class Saved:
     def dead(self) -> set[int]:
         return {n for n, m in self.members.items() if m.who.fighter.toll(m.who.state).dead}
 
+    @property
+    def maiming(self) -> str:
+        """Its game's word for the harm that a rest restores only if asked to."""
+        return next(iter(self.members.values())).support.maiming
+
     def called(self, word: str) -> str:
         """The players' name for something that a rest restores."""
         some = next(iter(self.members.values()))
@@ -200,7 +204,7 @@ class Saved:
         found = {key: _field(key) for key in (*character.damage, *character.state)}
         for key, lost in character.damage.items():
             if toll(member.refitted(fresh, damage={key: lost}).who.state).missing:
-                found[key] = LOST_LIMBS
+                found[key] = self.maiming
         return found
 
     @cached_property
@@ -209,12 +213,12 @@ class Saved:
         return sorted({word for n in self.characters for word in self._harms(n).values()})
 
     def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
-        """By default a rest restores all but lost limbs, to all but the dead."""
+        """By default a rest restores all but `maiming`, to all but the dead."""
         some = next(iter(self.members.values()))
         known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
         with under("restore"):
-            words = [word for word in known if word != LOST_LIMBS] if restore is None else restore
-            words = [choose(word, dict.fromkeys([*known, LOST_LIMBS]), "thing") for word in words]
+            words = [word for word in known if word != self.maiming] if restore is None else restore
+            words = [choose(word, dict.fromkeys([*known, self.maiming]), "thing") for word in words]
         living = [n for n in self.characters if n not in self.dead]
         characters = dict(self.characters)
         for number in living if who is None else self.numbers(who):

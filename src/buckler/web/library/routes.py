@@ -58,7 +58,7 @@ class Change(Asked):
     revision: Number = Field(description="Of the version that the change was chosen from.")
     do: Annotated[Literal["rest", "rename", "dismiss", "delete", "revert"], Keyword]
     who: Names | None = Field(default=None, description="To rest (default: the living) or dismiss.")
-    restore: Names | None = Field(default=None, description="Default: all but `lost_limbs`.")
+    restore: Names | None = Field(default=None, description="Default: all that heals by itself.")
     name: Name | None = None
     to: Number | None = Field(default=None, description="Default: the version before.")
     key: Name | None = Field(default=None, description=_KEY)

@@ -1,0 +1,101 @@
+"""What is a game's own comes from the game: its flags, its fields, its forms and its words."""
+
+import json
+import os
+import re
+
+import pytest
+from feinting import FIGHT
+from support import ROOT
+from table.playing import Playing
+
+from buckler.core.sheet import SurpriseOrders
+from buckler.games import BUILT_IN, find_game
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """The game `feinting`, for this process and those that it starts. It gives a fight's file."""
+    record = tmp_path / "site" / "feinting-1.dist-info"
+    record.mkdir(parents=True)
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: feinting\nVersion: 1\n")
+    (record / "entry_points.txt").write_text("[buckler.games]\nfeinting = feinting:GAME\n")
+    monkeypatch.syspath_prepend(record.parent)
+    for folder in (record.parent, ROOT / "tests"):
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    (tmp_path / "fight.json").write_text(json.dumps(FIGHT))
+    return tmp_path / "fight.json"
+
+
+@pytest.mark.parametrize(
+    ("flags", "hit"),
+    [
+        ("", "11/20"),
+        ("--feint High", "3/4"),
+        ("--high-ground=2", "13/20"),
+        ("--dazzled", "9/20"),
+        ("--no-dazzled --feint high --High_Ground 1", "4/5"),
+    ],
+)
+def test_a_plugins_orders_are_flags(run, installed, flags, hit):
+    odds = run("odds", *flags.split(), installed, "A", "B", "--json").json
+    assert odds["options"][0]["hit"] == hit
+
+
+def test_the_flags_are_explained_and_checked(run, installed):
+    helped = " ".join(run("advise", "--help").out.split())
+    assert "--feint WORD Feinting: A high feint adds 4 to hit. One of low, high." in helped
+    assert "Did you mean 'high'?" in run("odds", installed, "A", "B", "--feint", "hihg").err
+    assert "--feint" in run("odds", installed, "A", "B", "--fient", "high").err
+    other_game = run("odds", "ambush", "Raider", "Mara", "--feint", "high")
+    assert other_game.status == 2 and "Unknown option" in other_game.err
+
+
+def test_a_sweep_takes_them(run, installed):
+    asked = "--vary", "A.to_hit=0,1", "--odds", "A", "B", "--feint", "high", "--json"
+    rows = run("sweep", installed, *asked).json["rows"]
+    assert [row["options"][0]["hit"] for row in rows] == ["3/4", "4/5"]
+
+
+def test_a_plugins_tactic_is_set_by_a_flag(run, installed):
+    assert run("solve", installed, "--json").json["win"]["party"] == pytest.approx(0.5, 0.02)
+    assert run("solve", installed, "--tactics", "A.feint=high", "--json").json["win"]["party"] > 0.6
+    assert "WHO.NAME=VALUE" in run("solve", installed, "--tactics", "feint=high").err
+    assert "Did you mean 'feint'?" in run("solve", installed, "--tactics", "all.fient=high").err
+
+
+def test_they_have_controls_in_the_forms(table, installed):
+    attack, _, _, sheet = Playing(table, FIGHT).pages("A", defender="B", **{"orders.feint": "high"})
+    for order in ("feint", "high_ground", "dazzled"):
+        assert f'name="orders.{order}"' in attack
+    assert "Exactly 3/4" in attack and 'name="sheet.tactics.feint"' in sheet
+
+
+def test_they_are_fields_of_the_api(installed, own_server):
+    fight = own_server().create(encounter=FIGHT)
+    odds = fight.get("/odds", attacker="A", defender="B", feint="high")
+    assert odds["options"][0]["hit"] == "3/4"
+    fight.do("start")
+    fight.do("attack", attacker="A", defender="B", orders={"feint": "high"}, faces=[[6], [3]])
+    assert fight.who("B")["state"] == {"hp": 0}
+
+
+def test_nothing_outside_a_game_knows_its_words():
+    """The command's own help and the package's docstring say what Buckler is for."""
+    games = [find_game(name) for name in BUILT_IN]
+    own = {order for game in games for order in game.orders.model_fields}
+    own -= {*SurpriseOrders.model_fields, "maneuver"}
+    plain_english = {"called", "style", "cover", "distance"}
+    words = [*BUILT_IN, *BUILT_IN.values(), *own - plain_english]
+    words += ["limbs?", r"(main|off)_arm", "wild", r"(--|orders\.)(called|style|cover)"]
+    pattern = re.compile(rf"(?i)(?<![a-z])({'|'.join(words)})(?![a-z])")
+    source = ROOT / "src" / "buckler"
+    found = [
+        f"{file.relative_to(source)}: {line.strip()}"
+        for room in ("cli", "files", "jobs", "lab", "table", "web")
+        for file in (source / room).rglob("*")
+        if file.suffix in (".py", ".html", ".js", ".css")
+        for line in file.read_text("utf-8").splitlines()
+        if pattern.search(line) and "the way to win, for Echelon and the 24-System" not in line
+    ]
+    assert not found, "\n".join(found)
