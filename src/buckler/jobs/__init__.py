@@ -1,1 +1,1 @@
-"""Long work in other processes: the one pool of workers, and the queue that waits for it."""
+"""Long work in other processes: the pool of workers, the table's queue, and its studies."""

@@ -28,6 +28,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int | None], None]
 _MOST_ON_WINDOWS = 61  # which is all that a process pool takes there
 _MOST_USEFUL = 8
+_NICENESS = 10
 _SAFE_PATH = "PYTHONSAFEPATH"
 
 
@@ -76,6 +77,13 @@ class Companion:
         self._process.kill()
         self._process.join()
         self._held.close()
+
+
+def politely(job: Callable[[], T]) -> T:
+    """Run a job behind the table's own work."""
+    if hasattr(os, "nice"):
+        os.nice(max(0, _NICENESS - os.nice(0)))
+    return job()
 
 
 def _keep_company(

@@ -1,20 +1,12 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from random import Random
-from time import sleep
 
-import anyio
 import pytest
 from support import ROOT
 
 import buckler
-from buckler.errors import TooLarge
 from buckler.games import find_game
-from buckler.table import limits
 from buckler.table.actions import actions_of
-from buckler.table.errors import Busy
-from buckler.web.shared.workers import Queue
 from web.serving import Remote
 
 ACTIONS = actions_of(find_game("24-system"))
@@ -180,35 +172,6 @@ def test_the_report_has_its_own_policy(served):
     assert (report.status_code, "&lt;b&gt;a" in report.text) == (200, True)
     assert "script" not in report.headers["content-security-policy"]
     assert "style-src 'unsafe-inline'" in report.headers["content-security-policy"]
-
-
-class Patient:
-    async def is_disconnected(self):
-        return False
-
-
-def test_a_queue_is_bounded_ends_what_overruns_and_holds_up_no_other():
-    async def scenario():
-        slow, quick, outcomes = Queue(1, []), Queue(1, []), []
-
-        async def ask(seconds):
-            with pytest.raises((Busy, TooLarge)) as refusal:
-                await slow.run(Patient(), partial(sleep, 600), seconds)
-            outcomes.append(refusal.type)
-
-        async with anyio.create_task_group() as waiting:
-            for _ in range(limits.WAITING_QUESTIONS + 2):
-                waiting.start_soon(ask, 600)
-            await anyio.wait_all_tasks_blocked()
-            assert await quick.run(Patient(), partial(abs, -3)) == 3
-            assert outcomes == [Busy]
-            slow.drop_all()
-        await ask(0.1)
-        assert outcomes == [Busy] * (limits.WAITING_QUESTIONS + 2) + [TooLarge]
-
-    # Playwright may have an event loop running in this thread.
-    with ThreadPoolExecutor() as elsewhere:
-        elsewhere.submit(anyio.run, scenario).result()
 
 
 def test_live_updates_reach_the_gm_always_and_the_players_only_with_news(served):

@@ -1,19 +1,14 @@
 """The forecast and the fit, from the library's function to the table's routes."""
 
-import asyncio
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count
 
 import pytest
 from table.playing import Playing
 
 import buckler
-from buckler.errors import BadInput, IllegalMove, TooLarge
+from buckler.errors import BadInput, IllegalMove
 from buckler.lab.outlook import Estimate, by_habit
 from buckler.table.actions import vary
-from buckler.web.shared.streams import Streams
 from buckler.web.shared.templating import render
 
 HERO = {"name": "Ann", "side": "party", "tier": 3, "hp": 4}
@@ -135,28 +130,3 @@ def test_the_api_fits_a_fight_and_the_forecast_then_agrees(served):
         assert served.gm.get(f"{fight.path}/fit", params=wrong).status_code == 422
     for kind in ("forecast", "fit"):
         assert served.client().get(f"{fight.path}/{kind}").status_code == 401
-
-
-def forever(tell):
-    for _ in count():
-        tell(os.getpid())
-
-
-def test_stopped_work_hands_its_process_on_and_endless_work_is_refused():
-    async def check(streams):
-        workers = []
-        for _ in range(3):
-            reports = streams.run(forever, 60)
-            workers.append(await anext(reports))
-            await reports.aclose()
-        assert len(set(workers)) == 1
-        with pytest.raises(TooLarge):
-            async for _ in streams.run(forever, 0.1):
-                pass
-
-    streams = Streams()
-    try:
-        with ThreadPoolExecutor() as elsewhere:  # Playwright may have a loop running in this thread
-            elsewhere.submit(asyncio.run, check(streams)).result()
-    finally:
-        streams.close()

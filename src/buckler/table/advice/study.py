@@ -1,10 +1,12 @@
 """The process that studies fights. It answers roughly at once, and sharply when it has time."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
+
+from cachetools import LRUCache
 
 import buckler
 from buckler.core import machine
@@ -65,16 +67,20 @@ class _Job:
 class Student:
     def __init__(self, line: Connection) -> None:
         self._line = line
-        self._fights: dict[Hashable, _Fight] = {}
+        self._fights = LRUCache[Hashable, _Fight](limits.STUDIED_FIGHTS)
         self._jobs: dict[int, _Job] = {}
 
     def serve(self) -> None:
+        """With no question to answer it compiles, and with nothing to compile it says so."""
+        warm_ups = _warm_ups()
         while True:
             self._listen()
             if self._jobs:
                 self._work(min(self._jobs.values(), key=self._urgency))
-            else:
-                self._line.poll(None)
+            elif warm_ups:
+                warm_ups.pop(0)()
+            elif not self._line.poll(limits.STUDY_SECONDS if self._fights else limits.IDLE_SECONDS):
+                self._line.send(None)
 
     def _urgency(self, job: _Job) -> tuple[int, ...]:
         """Choices that an action waits on come first, and sharpening an older fight's last."""
@@ -91,10 +97,9 @@ class Student:
                 self._jobs.pop(message, None)
 
     def _fight(self, key: Hashable) -> _Fight:
-        fight = self._fights[key] = self._fights.pop(key) if key in self._fights else _Fight()
-        for older in list(self._fights)[: -limits.STUDIED_FIGHTS]:
-            del self._fights[older]
-        return fight
+        if key not in self._fights:
+            self._fights[key] = _Fight()
+        return self._fights[key]
 
     def _work(self, job: _Job) -> None:
         fight, began = self._fight(job.ask.key), time.process_time()
@@ -222,16 +227,24 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
     return seen and machine.Declare(now.index(seen.ways[0].name), seen.ways[0].orders)
 
 
-def _warm_up() -> None:
-    """Two sides compile what a solve needs, and three what an estimate does."""
+def _warm_ups() -> list[Callable[[], object]]:
+    """Tiny questions that compile every kernel, in the order in which the table needs them."""
     system, frail = FRAIL
-    for sides in ("ab", "abc"):
+
+    def fight(sides: str, defense: str = "best") -> Encounter:
         sheets = [{"name": side, "side": side} | frail for side in sides]
-        fight = buckler.build({"system": system, "combatants": sheets})
-        Adviser().standing(fight, quick=len(sides) > 2)
+        tactics = {"defense": defense}
+        return buckler.build({"system": system, "tactics": tactics, "combatants": sheets})
+
+    return [
+        lambda: Adviser().standing(fight("abc"), quick=True),  # three sides are never solved
+        lambda: Adviser().standing(fight("ab")),
+        lambda: buckler.simulate(fight("ab", "greedy"), 1),
+        lambda: buckler.simulate(fight("ab"), 1),
+        lambda: buckler.stand(fight("ab"), "a", 1),
+    ]
 
 
 def serve(line: Connection) -> None:
-    _warm_up()
     with suppress(EOFError, ConnectionError):
         Student(line).serve()

@@ -11,14 +11,16 @@ from buckler import limits
 from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, between
 from buckler.errors import BadInput
+from buckler.jobs.answers import answer
+from buckler.jobs.queue import Lane
 from buckler.table.advice.questions import Question
 from buckler.table.fights import Moment
 from buckler.table.limits import QUESTION_SECONDS
 from buckler.table.storage.stored import stored
 from buckler.web.api.fights import peopled
 from buckler.web.api.shapes import Asked, Number
-from buckler.web.shared import jobs
 from buckler.web.shared.site import Now, TheSite
+from buckler.web.shared.work import while_asked
 
 router = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 Rounds = Annotated[int, between(1, limits.ROUNDS)]
@@ -61,15 +63,15 @@ class Sampling(Asked):
 
 
 async def _asker(site: TheSite, request: Request, now: Now) -> Callable[..., Awaitable[Any]]:
-    def ask(queue: str, function: str, seconds: float = QUESTION_SECONDS, **given: Any) -> Any:
-        job = partial(jobs.answer, function, stored(peopled(now)), given)
-        return getattr(site.workers, queue).run(request, job, seconds)
+    def ask(lane: Lane, function: str, seconds: float = QUESTION_SECONDS, **given: Any) -> Any:
+        job = partial(answer, function, stored(peopled(now)), given)
+        return while_asked(request, site.queue.run(job, seconds, lane))
 
     return ask
 
 
 Ask = Annotated[Callable[..., Awaitable[Any]], Depends(_asker)]
-"""Has a worker in the named queue call a function on the fight."""
+"""Has a worker in the named lane call a function on the fight."""
 
 
 @router.get("/odds")

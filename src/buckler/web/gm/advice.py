@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from buckler.core.exchange import read_orders
 from buckler.engine.policies import habits
 from buckler.errors import BucklerError
+from buckler.jobs.studies import Inquiry, until
 from buckler.table.advice import chances
 from buckler.table.advice.questions import STANDING, Advice, Question, Standing, Way
 from buckler.table.fights import Moment
@@ -18,7 +19,6 @@ from buckler.table.play.turns import unseen
 from buckler.table.scene import Scene
 from buckler.web.gm.attack_form import AttackForm
 from buckler.web.shared.site import Now, Site, TheSite
-from buckler.web.shared.studies import Inquiry, until
 
 router = APIRouter(include_in_schema=False)
 _FORESEEN = 3

@@ -7,10 +7,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from buckler.core.words import spoken
+from buckler.jobs.studies import until
 from buckler.table.advice.questions import Advice, basis, score
 from buckler.table.seats.question import asked_by
 from buckler.web.shared.site import TheSite
-from buckler.web.shared.studies import until
 
 router = APIRouter(prefix="/play/{token}", tags=["seats"])
 _POLL_SECONDS = 10

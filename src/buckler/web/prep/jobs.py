@@ -8,10 +8,10 @@ import buckler
 from buckler.core.encounter import Encounter
 from buckler.engine import assumptions
 from buckler.errors import BadInput
+from buckler.jobs.queue import Tell
 from buckler.table.actions import vary
 from buckler.table.scene import Scene
 from buckler.table.storage.stored import restored
-from buckler.web.shared.jobs import Tell
 
 
 def _file(scene: Scene) -> Encounter:

@@ -1,10 +1,9 @@
 """How deadly a fight is, and what would make it as hard as is wanted: for bots and for the page."""
 
-import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing, suppress
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, WebSocket
 from fastapi.concurrency import run_in_threadpool
@@ -13,9 +12,9 @@ from pydantic import Field
 
 from buckler.core.fields import Keyword, Name, Switch
 from buckler.core.words import counted
-from buckler.errors import BadInput, BucklerError
+from buckler.errors import BadInput
 from buckler.table.actions import vary
-from buckler.table.errors import Busy, Stale
+from buckler.table.errors import Stale
 from buckler.table.fights import Moment
 from buckler.table.limits import PREP_SECONDS
 from buckler.table.storage.stored import stored
@@ -23,14 +22,12 @@ from buckler.web.api.fights import peopled
 from buckler.web.api.shapes import Asked
 from buckler.web.gm.pages import facing
 from buckler.web.prep import jobs as prep_jobs
-from buckler.web.shared.live import relay
 from buckler.web.shared.site import FightId, Now, Site, TheSite
 from buckler.web.shared.templating import digest, page, render
+from buckler.web.shared.work import Report, Reports, last_report, send_reports
 
 asking = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 router = APIRouter(include_in_schema=False)
-Report = dict[str, Any]
-Reports = AsyncGenerator[Report, None]
 
 
 class Forecasting(Asked):
@@ -49,13 +46,13 @@ class Fitting(Asked):
 def _forecasts(site: Site, now: Moment, side: str | None = None) -> Reports:
     scene = peopled(now)
     job = partial(prep_jobs.forecasts, stored(scene), side or scene.home_side)
-    return site.streams.run(job, PREP_SECONDS)
+    return site.queue.stream(job, PREP_SECONDS)
 
 
 def _fitting(site: Site, now: Moment, given: Fitting) -> Reports:
     vary.dial(now.scene, given.who, given.field)  # refused without waiting for a worker
     job = partial(prep_jobs.fit, stored(now.scene), given.model_dump())
-    return site.streams.run(job, PREP_SECONDS)
+    return site.queue.stream(job, PREP_SECONDS)
 
 
 async def _as_shown(site: Site, fight: int, socket: WebSocket) -> Moment:
@@ -66,36 +63,13 @@ async def _as_shown(site: Site, fight: int, socket: WebSocket) -> Moment:
     return now
 
 
-async def _last(
-    request: Request, reports: Reports, enough: Callable[[Report], object] = lambda _: False
-) -> Report:
-    """The work stops if the asker hangs up."""
-
-    async def gather() -> Report:
-        async with aclosing(reports):
-            async for report in reports:
-                last: Report = report
-                if enough(last):
-                    break
-        return last
-
-    work = asyncio.create_task(gather())
-    try:
-        while not await request.is_disconnected():
-            if (await asyncio.wait([work], timeout=0.2))[0]:
-                return work.result()
-    finally:
-        work.cancel()
-    raise Busy("The question was dropped, since the asker has stopped.")
-
-
 @asking.get("/forecast")
 async def forecast(
     site: TheSite, request: Request, now: Now, given: Annotated[Forecasting, Query()]
 ) -> Report:
     """One side's chances, against foes who attack by `habit` and foes who play their `best`."""
     reports = _forecasts(site, now, given.side)
-    return await _last(request, reports, lambda report: given.rough and report["best"])
+    return await last_report(request, reports, lambda report: given.rough and report["best"])
 
 
 @asking.get("/fit")
@@ -103,26 +77,17 @@ async def fit(
     site: TheSite, request: Request, now: Now, given: Annotated[Fitting, Query()]
 ) -> Report:
     """The value that brings the players' side nearest a chance, and the `action` to apply it."""
-    return await _last(request, _fitting(site, now, given))
-
-
-async def _send(socket: WebSocket, messages: AsyncIterator[Report]) -> None:
-    """The last message has `done`, and says what went wrong if anything did."""
-
-    async def ended() -> AsyncIterator[Report]:
-        try:
-            async for message in messages:
-                yield message
-            yield {"done": True}
-        except BucklerError as error:
-            yield {"done": True, "error": str(error)}
-
-    await relay(socket, ended())
+    return await last_report(request, _fitting(site, now, given))
 
 
 @router.websocket("/warm-up")
 async def warm_up(site: TheSite, socket: WebSocket) -> None:
-    await _send(socket, site.streams.once(prep_jobs.warm_up, PREP_SECONDS))
+    async def unless_warm() -> AsyncIterator[Report]:
+        if not site.queue.workers:
+            async for report in site.queue.stream(prep_jobs.warm_up, PREP_SECONDS):
+                yield report
+
+    await send_reports(socket, unless_warm())
 
 
 @router.websocket("/fights/{fight}/forecast")
@@ -131,7 +96,7 @@ async def follow_forecast(site: TheSite, fight: FightId, socket: WebSocket) -> N
         async for found in _forecasts(site, await _as_shown(site, fight, socket)):
             yield {"html": render("prep/forecast.html", found=found)}
 
-    await _send(socket, drawn())
+    await send_reports(socket, drawn())
 
 
 @router.get("/fights/{fight}/dialogs/fit")
@@ -154,7 +119,7 @@ async def follow_fit(site: TheSite, fight: FightId, socket: WebSocket) -> None:
                 so_far = f": {counted(tried, 'value')} tried so far" if tried else ""
                 yield {"status": f"Fitting{so_far}…"}
 
-    await _send(socket, drawn())
+    await send_reports(socket, drawn())
 
 
 def _share(percent: str) -> float:

@@ -72,7 +72,6 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.live.close()
-        self._site.workers.close()
-        self._site.streams.close()
+        self._site.queue.close()
         self._site.studies.close()
         await super().shutdown(sockets)

@@ -30,6 +30,8 @@ class Live:
         self._closed = False
         self._token = ""
         self.players = 0
+        self.followers = 0
+        """The open pages and streams, of any kind."""
 
     def announce(self) -> None:
         """Something has changed."""
@@ -56,18 +58,22 @@ class Live:
         """What `look` sees: now, and `pause` seconds after it differs. Other changes are silent."""
         last: object = GONE
         token = self._token
-        while not self._closed and token == self._token:
-            changed = self._changed
-            if key not in self._views:
-                self._views[key] = asyncio.create_task(run_in_threadpool(_or_gone, look))
-            seen = await asyncio.shield(self._views[key])
-            if seen != last or seen is GONE:
-                yield seen
-            if seen is GONE:
-                return
-            last = seen
-            await changed.wait()
-            await asyncio.sleep(pause)
+        self.followers += 1
+        try:
+            while not self._closed and token == self._token:
+                changed = self._changed
+                if key not in self._views:
+                    self._views[key] = asyncio.create_task(run_in_threadpool(_or_gone, look))
+                seen = await asyncio.shield(self._views[key])
+                if seen != last or seen is GONE:
+                    yield seen
+                if seen is GONE:
+                    return
+                last = seen
+                await changed.wait()
+                await asyncio.sleep(pause)
+        finally:
+            self.followers -= 1
 
 
 async def relay(socket: WebSocket, views: AsyncIterator[object]) -> None:

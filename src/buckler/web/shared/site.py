@@ -7,13 +7,12 @@ from fastapi import Depends, Path
 from starlette.requests import HTTPConnection
 
 from buckler import limits
+from buckler.jobs.queue import Queue
+from buckler.jobs.studies import Studies
 from buckler.table.fights import Fights, Moment
 from buckler.table.seats.seats import Seats
 from buckler.web.shared.addresses import Addresses
 from buckler.web.shared.live import Live
-from buckler.web.shared.streams import Streams
-from buckler.web.shared.studies import Studies
-from buckler.web.shared.workers import Workers
 
 
 @dataclass
@@ -21,12 +20,11 @@ class Site:
     fights: Fights
     addresses: Addresses
     live: Live = field(default_factory=Live)
-    workers: Workers = field(default_factory=Workers)
-    streams: Streams = field(default_factory=Streams)
+    queue: Queue = field(default_factory=Queue)
 
     def __post_init__(self) -> None:
         self.seats = Seats(self.fights)
-        self.studies = Studies(self.fights)
+        self.studies = Studies(self.fights, lambda: self.live.followers > 0)
 
 
 async def _site(request: HTTPConnection) -> Site:

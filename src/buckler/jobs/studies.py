@@ -7,13 +7,18 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
+from multiprocessing.connection import Connection
+from pkgutil import resolve_name
 from threading import RLock, Thread
 from typing import Any
+
+from cachetools import LRUCache
 
 from buckler.core import machine
 from buckler.core.encounter import Encounter
 from buckler.errors import BucklerError, TooLarge
-from buckler.jobs.pool import Companion
+from buckler.jobs.pool import Companion, politely
+from buckler.jobs.queue import DIED, STOPPED
 from buckler.table import limits
 from buckler.table.advice import chances
 from buckler.table.advice.questions import STANDING, Ask, Question, Reply, Standing
@@ -21,12 +26,15 @@ from buckler.table.errors import Busy, NotFound, StoreError
 from buckler.table.fights import Fights, Moment
 from buckler.table.scene import Scene
 from buckler.table.storage.stored import stored
-from buckler.web.shared import jobs
 
-_STOPPED = "The table has stopped."
 _RESPITE = 2  # seconds in which no action waits again, after a choice came too late
 _KEPT_ANSWERS = 128
 _SHARPENED = 12  # questions that are open at once, beside those that somebody waits on
+
+
+def _study(line: Connection) -> None:
+    """It is loaded by name, so that only the process that studies imports the engines."""
+    politely(lambda: resolve_name("buckler.table.advice.study:serve")(line))
 
 
 def _news() -> Future[None]:
@@ -60,16 +68,17 @@ class Inquiry:
 class Studies:
     """`key` is a fight's number, or any other name for a view of it that is studied apart."""
 
-    def __init__(self, fights: Fights) -> None:
-        self._fights, self._lock = fights, RLock()
+    def __init__(self, fights: Fights, watched: Callable[[], bool] = lambda: False) -> None:
+        """While a page is `watched`, the process is kept however long it is idle."""
+        self._fights, self._watched, self._lock = fights, watched, RLock()
         fights.best, fights.changed = self._best, self._changed
         self._running, self._slow_until = False, 0.0
         self._process: Companion | None = None
         self._errands = ThreadPoolExecutor(1)  # sending and saving, which may block
         self._numbers = count(time.time_ns() // 1_000_000)  # so that a restart repeats no version
-        self._kept: dict[Hashable, Inquiry] = {}
+        self._kept = LRUCache[Hashable, Inquiry](_KEPT_ANSWERS)
         self._open: dict[int, Inquiry] = {}
-        self._begun: dict[Hashable, None] = {}
+        self._begun = LRUCache[Hashable, None](limits.STUDIED_FIGHTS)
         """The keys that the process has answered for lately."""
 
     def open(self) -> None:
@@ -80,23 +89,21 @@ class Studies:
     def close(self) -> None:
         with self._lock:
             self._running = False
-        self._fail(Busy(_STOPPED))  # first, as an errand may be stuck in sending
+        self._fail(Busy(STOPPED))  # first, as an errand may be stuck in sending
         self._errands.shutdown(cancel_futures=True)
-        self._fail(Busy(_STOPPED))
+        self._fail(Busy(STOPPED))
 
     def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
-        return self._kept.get((key, replace(scene.encounter, pending=None), question))
+        with self._lock:
+            return self._kept.get((key, replace(scene.encounter, pending=None), question))
 
     def ask(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
         """Have it worked out. Questions about the key's other positions are dropped."""
         now = replace(scene.encounter, pending=None)
         with self._lock:
             if not self._running:
-                raise Busy(_STOPPED)
-            inquiry = self._kept.pop((key, now, question), None) or Inquiry(key, now)
-            self._kept[key, now, question] = inquiry
-            for older in list(self._kept)[:-_KEPT_ANSWERS]:
-                del self._kept[older]
+                raise Busy(STOPPED)
+            inquiry = self._kept.setdefault((key, now, question), Inquiry(key, now))
             if not inquiry.final and not self.is_open(inquiry):
                 self._send(inquiry, scene, question)
             unheeded = [(n, each) for n, each in self._open.items() if not each.waiters]
@@ -189,12 +196,12 @@ class Studies:
     def _companion(self) -> Companion:
         process = self._process
         if process is None:
-            process = self._process = Companion(jobs.study)
+            process = self._process = Companion(_study)
             Thread(target=self._listen, args=[process], daemon=True).start()
         return process
 
     def _listen(self, process: Companion) -> None:
-        why = "The process working on this was ended, perhaps for memory."
+        why = DIED
         with suppress(EOFError, OSError):
             while not self._overdue():
                 if process.line.poll(1):
@@ -209,14 +216,18 @@ class Studies:
             asked = [each.asked_at for each in self._open.values() if each.found is None]
         return bool(asked) and time.monotonic() - min(asked) > limits.QUESTION_SECONDS
 
-    def _heard(self, reply: Reply) -> None:
+    def _heard(self, reply: Reply | None) -> None:
+        """None says that the process has long been idle. Ending it gives its memory back."""
         with self._lock:
+            if reply is None:
+                if not self._open and not self._watched():
+                    self._fail(Busy(STOPPED))
+                return
             inquiry = (self._open.pop if reply.final else self._open.get)(reply.number, None)
             if not inquiry:
                 return
             if not isinstance(reply.found, BucklerError):
-                self._begun.pop(inquiry.key, None)
-                self._begun = dict.fromkeys([*self._begun, inquiry.key][-limits.STUDIED_FIGHTS :])
+                self._begun[inquiry.key] = None
             if inquiry.then and isinstance(reply.found, Standing):
                 self._later(inquiry.then, reply.found)
             self._settle(inquiry, reply.found, reply.final)
@@ -228,7 +239,8 @@ class Studies:
     def _fail(self, refusal: BucklerError) -> None:
         """End the process. The next question starts another."""
         with self._lock:
-            process, self._process, self._begun = self._process, None, {}
+            process, self._process = self._process, None
+            self._begun.clear()
             if process:
                 process.end()
             while self._open:

@@ -11,12 +11,8 @@ import httpx
 import pytest
 
 BUSY = """
-import anyio, functools, sys, time
-from buckler.web.shared.workers import Workers
-
-class Patient:
-    async def is_disconnected(self):
-        return False
+import asyncio, functools, sys, time
+from buckler.jobs.queue import Queue
 
 def hold(path):
     with open(path, "w") as pipe:
@@ -24,7 +20,7 @@ def hold(path):
         time.sleep(600)
 
 if __name__ == "__main__":
-    anyio.run(Workers().long.run, Patient(), functools.partial(hold, sys.argv[1]))
+    asyncio.run(Queue().run(functools.partial(hold, sys.argv[1]), 600, "long"))
 """
 
 
