@@ -37,6 +37,7 @@ _HOMES = {
     "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.tune": ("Tuning", "tune"),
     "lab.upgrades": ("Upgrades", "upgrades"),
+    "table.cards": ("cards",),
     "table.library.library": ("Library",),
     "table.library.saved": ("Saved",),
     "lab.report": ("report",),
@@ -107,6 +108,7 @@ if TYPE_CHECKING:
     from buckler.lab.tune import tune as tune
     from buckler.lab.upgrades import Upgrades as Upgrades
     from buckler.lab.upgrades import upgrades as upgrades
+    from buckler.table.cards import cards as cards
     from buckler.table.library.library import Library as Library
     from buckler.table.library.saved import Saved as Saved
 else:

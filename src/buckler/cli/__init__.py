@@ -14,6 +14,7 @@ import buckler
 from buckler.cli import (
     advise,
     bestiary,
+    cards,
     check,
     examples,
     fight,
@@ -68,6 +69,7 @@ for command in (
     tune.tune,
     sweep.sweep,
     report.report,
+    cards.cards,
     check.check,
     rules.rules,
     examples.examples,

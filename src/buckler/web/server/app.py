@@ -13,6 +13,7 @@ from buckler.web.gm import advice, dialogs, pages
 from buckler.web.library import routes as library
 from buckler.web.players import seat_advice, seats
 from buckler.web.players import watch as players
+from buckler.web.prep import cards
 from buckler.web.prep import routes as prep
 from buckler.web.server.guard import Guard, counting
 from buckler.web.shared import refusals
@@ -39,6 +40,8 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
     for part in (pages, advice, prep, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)
+    app.include_router(cards.router)
+    app.mount("/static/cards", StaticFiles(packages=[("buckler.table.cards", "static")]))
     for room in ROOMS:
         app.mount(f"/static/{room}", StaticFiles(packages=[(f"buckler.web.{room}", "static")]))
     app.add_middleware(counting)
