@@ -36,7 +36,7 @@ _HOMES = {
     "lab.fit": ("Fit", "fit"),
     "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.tune": ("Tuning", "tune"),
-    "lab.upgrades": ("Upgrades", "upgrades"),
+    "lab.balance.upgrades": ("Upgrades", "upgrades"),
     "table.cards": ("cards",),
     "table.library.library": ("Library",),
     "table.library.saved": ("Saved",),
@@ -96,6 +96,8 @@ if TYPE_CHECKING:
     from buckler.files.examples import examples as examples
     from buckler.files.roster import read_roster as read_roster
     from buckler.files.roster import write_roster as write_roster
+    from buckler.lab.balance.upgrades import Upgrades as Upgrades
+    from buckler.lab.balance.upgrades import upgrades as upgrades
     from buckler.lab.fit import Fit as Fit
     from buckler.lab.fit import fit as fit
     from buckler.lab.forecast import Forecast as Forecast
@@ -106,8 +108,6 @@ if TYPE_CHECKING:
     from buckler.lab.sweep import sweep as sweep
     from buckler.lab.tune import Tuning as Tuning
     from buckler.lab.tune import tune as tune
-    from buckler.lab.upgrades import Upgrades as Upgrades
-    from buckler.lab.upgrades import upgrades as upgrades
     from buckler.table.cards import cards as cards
     from buckler.table.library.library import Library as Library
     from buckler.table.library.saved import Saved as Saved

@@ -7,8 +7,9 @@ from support import GATE
 
 import buckler
 from buckler import limits
+from buckler.engine import solvable
 from buckler.lab import outlook
-from buckler.lab.upgrades import Plan
+from buckler.lab.balance.upgrades import Plan
 from buckler.lab.vary import grid
 from lab.cast import GREEDY, echelon, twentyfour
 
@@ -68,7 +69,7 @@ def test_each_gain_is_the_difference_of_two_solutions():
 def test_sampled_gains_are_within_their_errors_of_the_exact_ones(monkeypatch):
     encounter = echelon({"hp": 8}, {"count": 2, "tier": 2, "hp": 4})
     exact = {one.change: one.gain for one in buckler.upgrades(encounter, "Foe").upgrades}
-    monkeypatch.setattr(outlook, "SOLVE_STATES", 1)
+    monkeypatch.setattr(solvable, "LAB_STATES", 1)
     sampled = buckler.upgrades(encounter, "Foe", fights=4_000)
     assert not sampled.exact and sampled.side == "them"
     assert all(abs(one.gain - exact[one.change]) < one.error < 0.03 for one in sampled.upgrades)

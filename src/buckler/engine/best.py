@@ -1,26 +1,23 @@
 """F7 in whole fights: exact where the fight is small, and otherwise by a learned estimate."""
 
-from contextlib import suppress
 from dataclasses import replace
+from threading import Lock
 
-from buckler import limits
+from cachetools import LRUCache
+
 from buckler.core import machine
 from buckler.core.position import Position
-from buckler.engine import assumptions, study_cache
+from buckler.engine import assumptions, solvable, study_cache
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
 from buckler.engine.policies import habits
 from buckler.engine.policies.habits import Fallback
-from buckler.engine.sampling.runs import Run
-from buckler.engine.sampling.simulate_kernel import UNFINISHED
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
-from buckler.errors import TooLarge
 
-_KEPT = 3
-_WALKS, _MOST_UNFINISHED = 4_000, 0.005
-_learned: dict[Position, Policy] = {}
+_learned = LRUCache[Position, Policy](3)
+_lock = Lock()
 
 
 def work_out(
@@ -34,33 +31,21 @@ def work_out(
     `like` is what was learned of a like fight, to start from with a third of the work. An
     `effort` below 1 is that share of the work, for a rough answer, and 0 plays by `like` as it is.
     """
-    if position in _learned and not like:
-        return _learned[position]
+    with _lock:
+        if position in _learned and not like:
+            return _learned[position]
     if like and not effort:
         return replace(like, doubt=policy.rough_doubt(position))
-    if len(position.sides) == 2:
-        with suppress(TooLarge):
-            route = Route(position, int(limits.PLAY_STATES * effort))
-            if not _runs_out_of_rounds(route, position):
-                return route
+    if route := solvable.route(position, effort):
+        return route
     asked = policy.SEED, effort, like and like.fingerprint()
     found = study_cache.remembered(
         position, asked, lambda: policy.learn(position, like, effort, progress)
     )
     if not like and effort == 1:
-        _learned[position] = found
-        for older in list(_learned)[:-_KEPT]:
-            _learned.pop(older, None)
+        with _lock:
+            _learned[position] = found
     return found
-
-
-def _runs_out_of_rounds(route: Route, position: Position) -> bool:
-    """Solved play knows nothing of `max_rounds`, and may lose to a habit where that often falls."""
-    run = Run(position, policy.SEED)
-    route.prepare(run)
-    route.play(run, 0, _WALKS)
-    route.finish(run)
-    return bool(run.endings["fights"][UNFINISHED].sum() > _MOST_UNFINISHED * _WALKS)
 
 
 class BestPlay:

@@ -7,22 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buckler import limits
 from buckler.core import initiative
 from buckler.core.position import Position
+from buckler.engine import solvable
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Fallbacks, Study
-from buckler.engine.exact.duel import Floats, is_duel
+from buckler.engine.exact.duel import Floats
 from buckler.engine.exact.solve import turn_orders
-from buckler.engine.exact.solve_graph import Graph, keeps_order
+from buckler.engine.exact.solve_graph import Graph
 from buckler.engine.kernels.cast import Cast
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
-_QUICK_STATES = 60_000
 _HOPELESS = 1e10  # the product of the states that each combatant has shown in a small try
 _FIRST_WORK, _TOP_UP_WORK, _CHECK_WORK = 2_000_000, 700_000, 700_000
 # Of a whole fight's study. Advice needs less, as fights played out then correct its estimate.
@@ -92,16 +91,13 @@ class Scorer:
     ) -> Floats | None:
         first, key = positions[0], _cast_of(positions[0])
         health = sum(who.fighter.health(who.state) for who in first.combatants)
-        if len(first.sides) != 2 or not keeps_order(first):
+        if not solvable.may_solve(first):
             return None
         known = self._graph[1] if self._graph and self._graph[0] == key else None
         self._graph = None
-        # A small try comes first, as it shows a hopeless fight for what it is.
-        for most in [None] * bool(known) + [_QUICK_STATES] + [limits.SOLVE_STATES] * (not quick):
-            large = most != _QUICK_STATES
-            if most and (
-                health >= self._too_large.get((key, large), math.inf) or is_duel(first) > large
-            ):
+        for most in [None] * bool(known) + solvable.budgets(first, quick):
+            large = most != solvable.QUICK_STATES
+            if most and health >= self._too_large.get((key, large), math.inf):
                 continue
             graph = Graph(Cast(first), most=most) if most or not known else known
             graph.heartbeat = lambda count: progress(count, None) if progress else None

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose, quote
-from buckler.engine import assumptions
+from buckler.engine import assumptions, solvable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
 from buckler.lab import figures
-from buckler.lab.outlook import Estimate, Judge, Outlook, by_habit, learned, solved
+from buckler.lab.outlook import Estimate, Judge, Outlook, by_habit, learned
 from buckler.lab.vary import Vary, change_in_words, grid
 
 NEAR = 0.1
@@ -139,7 +139,7 @@ def fit_among(
     judge = replace(judge, exact=False)
     low, high, cell, stride = 0, len(options) - 1, start, 1
     while True:
-        solution = solved(options[cell], tell) if measure == "win" else None
+        solution = solvable.solution(options[cell], tell) if measure == "win" else None
         outlook = Outlook(solution, None) if solution else judge(options[cell], tell)
         if not (solution or judge.like):
             judge = replace(judge, like=learned(options[cell], tell))

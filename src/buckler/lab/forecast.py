@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose
-from buckler.engine import assumptions
+from buckler.engine import assumptions, solvable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import IllegalMove
-from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, by_habit, solved, usual_fights
+from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, by_habit, usual_fights
 
 _ROUGH_FIGHTS = 0.02  # of the usual number
 _BRIEF = ", after a brief study. A full one may find far deadlier foes"
@@ -157,10 +157,10 @@ def forecasts(
         yield (found := replace(found, best=briefly(1 / 4)))
     at_best = sampled(best)
     yield (found := replace(found, best=_prospect(best, side, at_best)))
-    if solution := solved(habit, progress):
+    if solution := solvable.solution(habit, progress):
         exact = _prospect(habit, side, replace(by_habits, solution=solution))
         yield (found := replace(found, habit=exact))
-    if solution := solved(best, progress):
+    if solution := solvable.solution(best, progress):
         yield replace(found, best=_prospect(best, side, replace(at_best, solution=solution)))
 
 

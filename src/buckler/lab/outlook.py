@@ -7,21 +7,17 @@ from typing import Any, NamedTuple
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
-from buckler.engine import assumptions, best
+from buckler.engine import assumptions, best, solvable
 from buckler.engine.estimates.policy import Policy
-from buckler.engine.exact.duel import is_duel
-from buckler.engine.exact.solve import Solution, solve
+from buckler.engine.exact.solve import Solution
 from buckler.engine.rng import settle_seed
 from buckler.engine.sampling.simulate import Rate, Simulation, simulate
 from buckler.engine.transitions.store import Progress
-from buckler.errors import TooLarge
 from buckler.lab.figures import with_margin
 
 SEED = 1
-SOLVE_STATES = 400_000
 FIGHTS = 10_000
 _FEW = 10  # combatants: a larger fight is played fewer times
-_TAIL_FIGHTS, _TAIL_SHARE = 20_000, 0.9
 _SOLVED = "Exact: the solved fight"
 
 
@@ -120,46 +116,6 @@ def learned(encounter: Encounter, progress: Progress | None = None) -> Policy | 
     return way if isinstance(way, Policy) else None
 
 
-def solved(encounter: Encounter, progress: Progress | None = None) -> Solution | None:
-    """None where that would take long, or where `max_rounds`, which it ignores, would matter."""
-    present = encounter.present()
-    everyone, duel = present.combatants, is_duel(present)
-
-    def give_up(states: int, _: int | None) -> None:
-        if progress:
-            progress(states, None)
-        if states > SOLVE_STATES and not duel:
-            raise TooLarge("This fight is better simulated.")
-
-    # A rough count of the states spares most fights an attempt that would be given up.
-    size = math.prod(who.fighter.health(who.state) + 1 for who in everyone)
-    if encounter.rules.initiative == "rolled" and not encounter.round:
-        size *= math.factorial(len(everyone))
-    if len(present.sides) != 2 or size > SOLVE_STATES:
-        return None
-    try:
-        found = solve(encounter, "tactics", progress=give_up)
-    except TooLarge:
-        return None
-    return found if _ends_in_time(encounter, found) else None
-
-
-def _ends_in_time(encounter: Encounter, solution: Solution) -> bool:
-    """Whether many quick fights all end well short of `max_rounds`.
-
-    Greedy stands in for best defense in those, to spare a study, so their lengths are scaled to the
-    solution's mean. Nothing can stand in for chosen attacks, which may take far longer to tell.
-    """
-    if encounter.over or solution.rounds is None:
-        return True
-    if solution.endless or solution.rounds > encounter.rules.max_rounds:
-        return False
-    chooses = any(who.fighter.attacks_best for who in encounter.combatants)
-    tried = simulate(encounter if chooses else by_habit(encounter), _TAIL_FIGHTS, SEED, threads=1)
-    longest = max(tried.lengths) * max(1.0, solution.rounds / tried.mean_rounds)
-    return not tried.unfinished and longest <= _TAIL_SHARE * encounter.rules.max_rounds
-
-
 def by_habit(encounter: Encounter) -> Encounter:
     """With greedy defenses and the usual attacks in place of `best`."""
     sheets = encounter.sheets()
@@ -203,7 +159,7 @@ class Judge:
         )
 
     def __call__(self, encounter: Encounter, progress: Progress | None = None) -> Outlook:
-        solution = solved(encounter, progress) if self.exact else None
+        solution = solvable.solution(encounter, progress) if self.exact else None
         if solution and not self.toll:
             return Outlook(solution, None)
         simulation = simulate(

@@ -9,6 +9,8 @@ from random import Random, SystemRandom
 from threading import Lock
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
+
 from buckler.core import machine
 from buckler.errors import IllegalMove, under
 from buckler.table.actions import as_seen, followed_up, read_action
@@ -63,7 +65,7 @@ class Fights:
         self.seats = SeatStore(store)
         self._random = random or SystemRandom()
         self._acting: defaultdict[int, Lock] = defaultdict(Lock)
-        self._scenes: dict[Hashable, Scene] = {}
+        self._scenes = LRUCache[Hashable, Scene](_KEPT_SCENES)
         self.best: Callable[[int, Scene], machine.Answer | None] = lambda fight, scene: None
         """F7's answer to the decision at hand, where it has been worked out."""
         self.changed: Callable[[int], None] = lambda fight: None
@@ -226,7 +228,8 @@ class Fights:
     def _scene(self, fight: int, step: Commit) -> Scene:
         # A step's scene changes only when its place does.
         key = fight, step.revision, step.place
-        scene = self._scenes.get(key)
+        with self.store.reading():  # its lock guards the cache too
+            scene = self._scenes.get(key)
         if scene is None:
             scene = restored(self.store.scene(fight, step.revision))
             self._keep(key, scene)
@@ -235,8 +238,6 @@ class Fights:
     def _keep(self, key: Hashable, scene: Scene) -> None:
         with self.store.reading():
             self._scenes[key] = scene
-            if len(self._scenes) > _KEPT_SCENES:
-                del self._scenes[next(iter(self._scenes))]
 
 
 def _giveaways(scene: Scene) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from buckler.core.encounter import Encounter
 from buckler.lab.balance.notes import NoteResult
 from buckler.lab.balance.section import NOTABLE, Finding, Section, in_words, listed
+from buckler.lab.balance.upgrades import Upgrades
 from buckler.lab.balance.whole_fight import LOPSIDED, endings, sampled
 from buckler.lab.figures import TableFigure, bars, chance, signed, with_margin
 from buckler.lab.outlook import Estimate, Outlook
-from buckler.lab.upgrades import Upgrades
 
 _MOST_BARS = 6
 _NOTABLE_FALL = 0.02

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import Sheet, kind_of
 from buckler.core.words import plain
+from buckler.lab.balance.measures import Measures
 from buckler.lab.balance.notes import DesignNote
 from buckler.lab.balance.section import Topic
-
-if TYPE_CHECKING:
-    from buckler.lab.balance.study import Study
 
 
 class NextStep(NamedTuple):
@@ -42,7 +40,7 @@ class GameReport:
         """What `tune` is to make worth having: each name, and the kinds of defense that it bans."""
         return {kind: [kind] for kind in map(kind_of, who.fighter.defense_names)}
 
-    def tensions(self, study: "Study") -> Iterator[Topic]:
+    def tensions(self, study: Measures) -> Iterator[Topic]:
         """What follows, here, where the game's text pulls against itself."""
         return iter(())
 

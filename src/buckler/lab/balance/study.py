@@ -21,32 +21,17 @@ from buckler.lab.balance import (
     whole_fight,
 )
 from buckler.lab.balance.game_report import report_for
-from buckler.lab.balance.notes import NoteResult, Rules
+from buckler.lab.balance.measures import Measures
+from buckler.lab.balance.notes import Rules
 from buckler.lab.balance.section import Finding, Section, either
 from buckler.lab.balance.setups import attackers, players_side, subject
+from buckler.lab.balance.upgrades import Plan, Upgrades
 from buckler.lab.balance.whole_fight import AS_WRITTEN, BEST_DEFENSE
 from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
-from buckler.lab.upgrades import Plan, Upgrades
 
 BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow
 UPGRADE_STATES = 1_000_000
 _RULING_EFFORT = 0.6
-
-
-@dataclass(frozen=True)
-class Measures:
-    """Those that are taken both before and after a change of house rules."""
-
-    encounter: Encounter
-    fights: Outlook
-    notes: list[NoteResult]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "rules": [rule._asdict() for rule in self.encounter.rules.in_force()],
-            "outcome": self.fights.as_json(),
-            "notes": [result.as_json() for result in self.notes],
-        }
 
 
 @dataclass(frozen=True)

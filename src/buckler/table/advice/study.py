@@ -15,8 +15,8 @@ from buckler.engine import assumptions
 from buckler.engine.advice import Adviser
 from buckler.engine.best import BestPlay
 from buckler.engine.estimates.policy import Policy
-from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.odds import odds
+from buckler.engine.solvable import sooner_solved
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BucklerError
 from buckler.games import FRAIL
@@ -59,9 +59,9 @@ class _Job:
     answered: bool = False
 
     @property
-    def is_duel(self) -> bool:
-        """Which is often solved sooner than it is estimated, though a quick answer never tries."""
-        return self.ask.question is not None and is_duel(self.scene.encounter.fighting())
+    def is_solved_first(self) -> bool:
+        """Whether to solve it before any rough answer, which would take longer."""
+        return self.ask.question is not None and sooner_solved(self.scene.encounter)
 
 
 class Student:
@@ -103,9 +103,9 @@ class Student:
 
     def _work(self, job: _Job) -> None:
         fight, began = self._fight(job.ask.key), time.process_time()
-        duel, sharpening = job.is_duel, job.answered
-        full = sharpening or (duel and fight.studied != job.cast)
-        spare = sharpening and fight.studied == job.cast and not duel
+        solving, sharpening = job.is_solved_first, job.answered
+        full = sharpening or (solving and fight.studied != job.cast)
+        spare = sharpening and fight.studied == job.cast and not solving
 
         def meanwhile(*_: object) -> None:
             self._listen()
@@ -114,7 +114,7 @@ class Student:
             # A first study or a solve serves later positions too, so it outlasts its question.
             wanted = any(other.cast == job.cast for other in same) or not others
             waiting = [other for other in others if not other.answered]
-            gives_way = any(o.is_duel and o not in same for o in waiting) and job.answered
+            gives_way = any(o.is_solved_first and o not in same for o in waiting) and job.answered
             if full and (not wanted or gives_way or (spare and (waiting or job not in same))):
                 raise _Stale
             late = (full or fight.solved) and time.process_time() - began > _PATIENCE

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from buckler.core.encounter import Encounter, may_be_party
 from buckler.core.words import choose, keyword, quote
@@ -13,14 +13,19 @@ from buckler.table.library.saved import Character, Saved
 from buckler.table.scene import Member, Scene, new_fight
 from buckler.table.scene.identity import new_identity, number_in
 
-if TYPE_CHECKING:
-    from buckler.table.library.library import Library
+
+class Shelves(Protocol):
+    """What importing needs of a `Library`."""
+
+    def all(self, system: str) -> list[Saved]: ...
+    def free_name(self, name: str, system: str) -> str: ...
+    def put(self, saved: Saved) -> Saved: ...
 
 
 class Import:
     """With `keep_both`, nothing is updated: a name that is taken gets a number."""
 
-    def __init__(self, library: "Library", say: Say, keep_both: bool) -> None:
+    def __init__(self, library: Shelves, say: Say, keep_both: bool) -> None:
         self._library, self._say, self._keep_both = library, say, keep_both
 
     def of(self, encounter: Encounter, name: str, party: str | None) -> list[Saved]:

@@ -10,6 +10,8 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
+
 from buckler.core.exchange import read_orders
 from buckler.table.errors import Forbidden, NotFound, Stale, StoreError
 from buckler.table.fights import Fights, Moment
@@ -37,7 +39,7 @@ class Shown(NamedTuple):
 class Seats:
     def __init__(self, fights: Fights) -> None:
         self._fights, self.store = fights, fights.seats
-        self._shown: dict[int, tuple[object, dict[int, Shown]]] = {}
+        self._shown = LRUCache[int, tuple[object, dict[int, Shown]]](_KEPT_FIGHTS)
         self._unsaved: dict[int, Sight] = {}
         """What seats were shown while the store took nothing, as on a full disk."""
 
@@ -73,8 +75,6 @@ class Seats:
             grounds, shown = self._shown.get(head.id, (None, {}))
             if grounds != (head, seats := self._playing(head)):
                 shown = self._show(self._fights.moment(head.id), seats)
-                if len(self._shown) >= _KEPT_FIGHTS:
-                    self._shown.clear()
                 self._shown[head.id] = (head, self._playing(head)), shown
             return shown[seat.id]
 

@@ -1,17 +1,15 @@
 """The report on an Echelon encounter: its design notes, upgrades and tensions."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from buckler.core.combatant import Combatant
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.games.echelon.report.notes import NOTES
 from buckler.games.echelon.report.upgrades import next_steps
 from buckler.lab.balance.game_report import GameReport, NextStep
+from buckler.lab.balance.measures import Measures
 from buckler.lab.balance.section import Topic, listed
-
-if TYPE_CHECKING:
-    from buckler.lab.balance.study import Study
 
 
 class EchelonReport(GameReport):
@@ -25,7 +23,7 @@ class EchelonReport(GameReport):
     def upgrades(self, who: Combatant) -> Iterator[NextStep]:
         return next_steps(who)
 
-    def tensions(self, study: "Study") -> Iterator[Topic]:
+    def tensions(self, study: Measures) -> Iterator[Topic]:
         wearers = {}
         for who in study.fights.sampled.combatants:
             sheet: Any = study.encounter[who.name].sheet

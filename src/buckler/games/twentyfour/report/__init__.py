@@ -1,16 +1,13 @@
 """The report on a 24-System encounter: its design notes, upgrades and tensions."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from buckler.core.combatant import Combatant
 from buckler.games.twentyfour.report.notes import NOTES
 from buckler.games.twentyfour.report.upgrades import next_steps
 from buckler.lab.balance.game_report import GameReport, NextStep
+from buckler.lab.balance.measures import Measures
 from buckler.lab.balance.section import Topic, listed
-
-if TYPE_CHECKING:
-    from buckler.lab.balance.study import Study
 
 
 class TwentyFourReport(GameReport):
@@ -26,7 +23,7 @@ class TwentyFourReport(GameReport):
         known = who.fighter.defense_names
         return {name: [kind for kind in kinds if kind in known] for name, kinds in named.items()}
 
-    def tensions(self, study: "Study") -> Iterator[Topic]:
+    def tensions(self, study: Measures) -> Iterator[Topic]:
         negation = next(result for result in study.notes if result.note.key == "negation")
         if negation.trials:
             free = [trial.case for trial in negation.trials if not trial.passed]

@@ -8,13 +8,13 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import choose
-from buckler.engine import assumptions
+from buckler.engine import assumptions, solvable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 from buckler.jobs.pool import gather, waiting
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.figures import signed
-from buckler.lab.outlook import Estimate, Judge, Outlook, learned, solved, usual_fights
+from buckler.lab.outlook import Estimate, Judge, Outlook, learned, usual_fights
 from buckler.lab.vary import changed
 
 
@@ -73,7 +73,7 @@ def upgrades(
     too large to solve. With no `executor`, the work is done in this process.
     """
     judge, plan = Judge.asked(fights, seed), Plan(encounter, who)
-    solution = solved(encounter, waiting(progress))
+    solution = solvable.solution(encounter, waiting(progress))
     if solution:
         outlooks = [Outlook(solution, None)]
     else:
