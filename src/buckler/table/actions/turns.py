@@ -15,7 +15,7 @@ from buckler.table.log import Entry
 from buckler.table.play.dice import Typed
 from buckler.table.play.initiative import (
     end_turn,
-    group_of,
+    groups_in,
     has_initiative,
     placed,
     roll_order,
@@ -106,12 +106,13 @@ class Initiative(SceneAction):
 
     def apply(self, scene: Scene, random: Random) -> Played:
         named = {m.id: replace(m, initiative=self.total) for m in members_of(scene, self.who)}
-        groups = {group_of(scene, member): member for member in reversed(named.values())}
+        groups = groups_in(scene)
+        leaders = {groups[member.id]: member for member in reversed(named.values())}
         # Before the start, the rest of a kind get theirs when initiative is rolled.
         kin = (
-            sharing(member, groups[group])
+            sharing(member, leaders[group])
             for member in (scene.in_order if scene.encounter.round else ())
-            if member.id not in named and (group := group_of(scene, member)) in groups
+            if member.id not in named and (group := groups[member.id]) in leaders
         )
         entries: list[Entry] = []
         for member in (*named.values(), *kin):

@@ -1,12 +1,13 @@
 """F1 at the table: rolling for the order, with real dice or the table's, alone or in groups."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from buckler.core import machine
 from buckler.core.chance import Faces
 from buckler.core.fight_rules import INITIATIVE, turn_order
+from buckler.core.initiative import sources
 from buckler.core.words import keyword
 from buckler.errors import BadInput, under
 from buckler.table.log import Entry, Line
@@ -30,22 +31,26 @@ def sharing(member: Member, kin: Member) -> Member:
     return replace(member, initiative=roll + member.who.sheet.initiative)
 
 
-def group_of(scene: Scene, member: Member) -> Hashable:
-    """The same for all who share a roll: Wolf, Wolf 2 and Wolf 3 of one side, if `together`."""
-    return (keyword(member.kind), member.who.side) if scene.together else member.id
+def groups_in(scene: Scene) -> dict[int, int]:
+    """By each one's id, a number that is the same for all who share a roll."""
+    made_of = sources(scene.as_file, opening=False)
+    return {
+        member.id: n if source.roller is None else source.roller
+        for n, (member, source) in enumerate(zip(scene.members, made_of, strict=True))
+    }
 
 
 class _Rolls:
     """Gives each its group's roll: that of one who is `settled` already, or else the table's."""
 
     def __init__(self, scene: Scene, random: Random, settled: Sequence[Member] = ()) -> None:
-        self._scene, self._random = scene, random
+        self._groups, self._random = groups_in(scene), random
         known = (member for member in reversed(settled) if member.initiative is not None)
-        self._settled = {group_of(scene, member): member for member in known}
-        self._faces: dict[Hashable, Faces] = {}
+        self._settled = {self._groups[member.id]: member for member in known}
+        self._faces: dict[int, Faces] = {}
 
     def __call__(self, member: Member) -> Rolled:
-        group = group_of(self._scene, member)
+        group = self._groups[member.id]
         if kin := self._settled.get(group):
             member = sharing(member, kin)
             return member, Line.naming(member, f": initiative {member.initiative} (with its kind)")
@@ -118,7 +123,8 @@ def roll_order(scene: Scene, entry: Entry, random: Random, faces: Mapping[str, T
     if now.rules.initiative == "listed" and any(faces.values()):
         raise BadInput("By the house rules nobody rolls initiative: turns go as listed.", "faces")
     typed, rollers = _typed_for(scene, faces), [scene.members[n] for n in machine.rollers(now)]
-    shared = {group_of(scene, m): typed[m.id] for m in reversed(rollers) if m.id in typed}
+    groups = groups_in(scene)
+    shared = {groups[m.id]: typed[m.id] for m in reversed(rollers) if m.id in typed}
     preset = [
         m for m in rollers if m.initiative is not None and m.id not in typed and not now.round
     ]
@@ -127,7 +133,7 @@ def roll_order(scene: Scene, entry: Entry, random: Random, faces: Mapping[str, T
     for n, member in zip(machine.rollers(now), rollers, strict=True):
         if member in preset:
             members[n], lines[n] = _beforehand(member)
-        elif name := typed.get(member.id) or shared.get(group_of(scene, member)):
+        elif name := typed.get(member.id) or shared.get(groups[member.id]):
             with under("faces", name):
                 members[n], lines[n] = _rolled(member, faces[name], True)
         else:
