@@ -6,10 +6,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import buckler
+from buckler.manual.pages import ADDRESS, PICTURES
 from buckler.web import ROOMS
 from buckler.web.api import fights as api
 from buckler.web.api import questions
 from buckler.web.gm import advice, dialogs, pages
+from buckler.web.help import first_fight
+from buckler.web.help import routes as manual
 from buckler.web.library import routes as library
 from buckler.web.players import seat_advice, seats
 from buckler.web.players import watch as players
@@ -42,6 +45,9 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(part.router)
     app.include_router(cards.router)
     app.mount("/static/cards", StaticFiles(packages=[("buckler.table.cards", "static")]))
+    app.include_router(first_fight.router)
+    app.include_router(manual.router)
+    app.mount(f"{ADDRESS}/images", StaticFiles(directory=PICTURES))
     for room in ROOMS:
         app.mount(f"/static/{room}", StaticFiles(packages=[(f"buckler.web.{room}", "static")]))
     app.add_middleware(counting)

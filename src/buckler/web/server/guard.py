@@ -69,7 +69,7 @@ class Guard:
     async def _answer(self, asker: HTTPConnection) -> Response | None:
         """What to say in the route's place, or None to let the request through."""
         reads, path = asker.scope.get("method", "GET") in _READS, asker.scope["path"]
-        if reads and path.startswith("/static/"):
+        if reads and f"{path}/".startswith(("/static/", "/help/")):
             return None
         token = await self._site.live.check_links(self._site.fights.store)
         if reads and path.startswith("/watch/"):

@@ -18,6 +18,7 @@ from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
 from buckler.core.words import amount, counted, percent, plain, shown, spoken
 from buckler.games import find_game
+from buckler.manual import glossary, pages
 from buckler.table.advice.questions import basis, score
 from buckler.table.scene import Scene
 from buckler.web import ROOMS
@@ -92,6 +93,8 @@ _TEMPLATES.filters.update(
     usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
 )
 _TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)
+_TEMPLATES.globals.update(glossary_word=glossary.word, manual_rules=pages.rules)
+_TEMPLATES.globals["help"] = _TEMPLATES.get_template("help/macros.html").module
 for _macros in ("parts", "figures", "forms"):
     _TEMPLATES.globals[_macros] = _TEMPLATES.get_template(f"shared/{_macros}.html").module
 

@@ -1,3 +1,4 @@
+import "/static/help/first_fight.js";
 import { onLibraryChange } from "/static/library/library.js";
 import { morph, parse } from "/static/shared/morph.js";
 import { openFight } from "./new_fight.js";

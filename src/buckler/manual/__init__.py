@@ -1,0 +1,1 @@
+"""The manual: its Markdown pages, drawn as HTML, with a search and the glossary."""

@@ -1,0 +1,1 @@
+"""The manual at /help, the terms that explain themselves, and a newcomer's first fight."""
