@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from buckler.core.combatant import Combatant
@@ -90,6 +90,32 @@ def _as_json(data: object) -> str:
 
 def _field(track: str) -> str:
     return track.partition(".")[0]
+
+
+class Rest:
+    """What a rest does for one member of a party, at the table and in the forecast of a day."""
+
+    def __init__(self, member: Member) -> None:
+        self._member = member
+        self._word = cache(self._word_for)
+
+    def _word_for(self, track: str, lost: int) -> str:
+        member = self._member
+        hurt = member.refitted(in_state(member.who, {}), damage={track: lost}).who
+        return member.support.maiming if hurt.fighter.toll(hurt.state).missing else _field(track)
+
+    def harms(self, character: Character) -> dict[str, str]:
+        """For each hurt track or field, the word by which a rest restores it."""
+        tracks = {track: self._word(track, lost) for track, lost in character.damage.items()}
+        return tracks | {field: field for field in character.state}
+
+    def after(self, character: Character, words: Collection[str]) -> Character:
+        left = {key for key, word in self.harms(character).items() if word not in words}
+        damage, state = (
+            {key: part[key] for key in part if key in left}
+            for part in (character.damage, character.state)
+        )
+        return character._replace(damage=damage, state=state)
 
 
 @dataclass(frozen=True)
@@ -197,36 +223,30 @@ class Saved:
         some = next(iter(self.members.values()))
         return some.support.called(some.who, word)
 
-    def _harms(self, number: int) -> dict[str, str]:
-        """For each hurt track or field of a member, the word by which a rest restores it."""
-        character, member = self.characters[number], self.members[number]
-        toll, fresh = member.who.fighter.toll, in_state(member.who, {})
-        found = {key: _field(key) for key in (*character.damage, *character.state)}
-        for key, lost in character.damage.items():
-            if toll(member.refitted(fresh, damage={key: lost}).who.state).missing:
-                found[key] = self.maiming
-        return found
+    @cached_property
+    def _rests(self) -> dict[int, Rest]:
+        return {number: Rest(member) for number, member in self.members.items()}
 
     @cached_property
     def restorable(self) -> list[str]:
         """What a rest has to restore now."""
-        return sorted({word for n in self.characters for word in self._harms(n).values()})
+        harms = (self._rests[n].harms(each) for n, each in self.characters.items())
+        return sorted({word for its in harms for word in its.values()})
+
+    def rest_words(self, restore: Collection[str] | None) -> list[str]:
+        """What a rest is to restore, checked. By default that is all but `maiming`."""
+        some = next(iter(self.members.values()))
+        known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
+        words = [word for word in known if word != self.maiming] if restore is None else restore
+        return [choose(word, dict.fromkeys([*known, self.maiming]), "thing") for word in words]
 
     def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
         """By default a rest restores all but `maiming`, to all but the dead."""
-        some = next(iter(self.members.values()))
-        known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
         with under("restore"):
-            words = [word for word in known if word != self.maiming] if restore is None else restore
-            words = [choose(word, dict.fromkeys([*known, self.maiming]), "thing") for word in words]
+            words = self.rest_words(restore)
         living = [n for n in self.characters if n not in self.dead]
         characters = dict(self.characters)
         for number in living if who is None else self.numbers(who):
-            each = characters[number]
-            left = {key for key, word in self._harms(number).items() if word not in words}
-            damage, state = (
-                {k: part[k] for k in part if k in left} for part in (each.damage, each.state)
-            )
-            characters[number] = each._replace(damage=damage, state=state)
+            characters[number] = self._rests[number].after(characters[number], words)
         why = f"Rested: {', '.join(map(self.called, words))}"
         return replace(self, characters=characters, why=why)
