@@ -34,6 +34,7 @@ from buckler.cli import (
 )
 from buckler.cli.orders import TakesOrders
 from buckler.cli.terminal import remark
+from buckler.cli.usage import Command
 from buckler.core.words import keyword, printable
 from buckler.errors import BucklerError
 
@@ -54,7 +55,11 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": _spelling},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": _spelling,
+        "max_content_width": 100,
+    },
 )
 for command in (
     serve.serve,
@@ -76,9 +81,9 @@ for command in (
     bestiary.bestiary,
     schema.schema,
 ):
-    app.command(cls=TakesOrders if command in _ABOUT_AN_ATTACK else None)(command)
-app.command("import")(roster.import_roster)
-app.command("export")(roster.export_roster)
+    app.command(cls=TakesOrders if command in _ABOUT_AN_ATTACK else Command)(command)
+app.command("import", cls=Command)(roster.import_roster)
+app.command("export", cls=Command)(roster.export_roster)
 
 
 def _version(wanted: bool) -> None:
@@ -95,7 +100,8 @@ def _buckler(
 ) -> None:
     """Exact odds and the way to win, for Echelon and the 24-System.
 
-    Start with: buckler odds ambush Raider Mara
+    To begin, run "buckler serve" and press "Try a first fight". The manual is there too, under
+    Manual. Each command's --help ends with an example.
     """
 
 

@@ -14,8 +14,13 @@ _MOST_SHOWN = 12
 def advise(
     context: typer.Context,
     file: options.File,
-    attacker: Annotated[str, typer.Argument(metavar="ATTACKER")],
-    defender: Annotated[str | None, typer.Argument(metavar="[DEFENDER]")] = None,
+    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help="Who attacks.")],
+    defender: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[DEFENDER]", help="Who is attacked. Leave it out to advise the attacker."
+        ),
+    ] = None,
     seed: Annotated[
         int | None, options.number("For the fights that an estimate learns from.")
     ] = None,

@@ -14,7 +14,9 @@ def fit(
     vary: Annotated[
         list[str], typer.Option(metavar="PATH=VALUES", help="What to vary: 'Wolf.count=1..20'.")
     ],
-    side: Annotated[str, typer.Option(help="The side whose chance it is.")],
+    side: Annotated[
+        str, typer.Option("--side", metavar="SIDE", help="The side whose chance it is.")
+    ],
     win: Annotated[float | None, options.chance("Its chance to win: 0.8 or 80%.")] = None,
     down: Annotated[float | None, options.chance("The chance that one of it goes down.")] = None,
     fights: options.FightsEach = None,

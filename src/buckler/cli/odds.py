@@ -14,8 +14,8 @@ _MOST_BARS = 12
 def odds(
     context: typer.Context,
     file: options.File,
-    attacker: Annotated[str, typer.Argument(metavar="ATTACKER")],
-    defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
+    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help="Who attacks.")],
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Who is attacked.")],
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,

@@ -53,44 +53,59 @@ File = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Rules = Annotated[
     list[str] | None,
-    typer.Option("--rule", metavar="NAME=VALUE", help="Set a house rule. Repeatable."),
+    typer.Option("--rule", metavar="NAME=VALUE", help="Set a house rule. Repeat it for more."),
 ]
 With = Annotated[
     list[str] | None,
     typer.Option(
-        "--with", metavar="FILE", help="More combatants: an encounter or a roster. Repeatable."
+        "--with",
+        metavar="FILE",
+        help="Add the combatants of an encounter or a roster. Repeat it for more.",
     ),
 ]
 Best = Annotated[
     list[str] | None,
-    typer.Option(metavar="SIDE", help="This side, or all, attacks and defends best. Repeatable."),
+    typer.Option(
+        metavar="SIDE", help="Have this side, or all, attack and defend to win. Repeat it for more."
+    ),
 ]
 Tactics = Annotated[
     list[str] | None,
     typer.Option(
         metavar="WHO.NAME=VALUE",
-        help="Set one tactic of a combatant, a side or all, as in foes.target=weakest. Repeatable.",
+        help="Set one tactic of a combatant, a side or all, as in foes.target=weakest.",
     ),
 ]
 _GAMES = f"{', '.join(BUILT_IN)}, or a plugin's name"
-GameName = Annotated[str, typer.Argument(metavar="SYSTEM", help=f"{_GAMES}.")]
+GameName = Annotated[str, typer.Argument(metavar="SYSTEM", help=f"The game: {_GAMES}.")]
 System = Annotated[
-    str | None, typer.Option(help=f"A roster's game: {_GAMES}. Default: what its header shows.")
+    str | None,
+    typer.Option(
+        metavar="GAME", help=f"A roster's game: {_GAMES}. Default: what its header shows."
+    ),
 ]
-Seed = Annotated[int | None, number("The same seed gives the same result. Default: a new one.")]
+Seed = Annotated[
+    int | None,
+    number("A number for the dice: the same one gives the same result. Default: a new one."),
+]
 
 Rounds = Annotated[int, number("How many rounds to last.")]
 Tactic = Annotated[
     str,
     typer.Option(
-        help="best (what lasts longest), greedy, or a priority list such as parry,shield."
+        metavar="HOW",
+        help="How it defends: best (what lasts longest), greedy, or a list such as parry,shield.",
     ),
 ]
-Defense = Annotated[str, typer.Option(help="best on both sides, or the sheets' tactics.")]
+Defense = Annotated[
+    str, typer.Option(metavar="HOW", help="How both sides defend: best, or by their own tactics.")
+]
 Fights = Annotated[int | None, number("How many fights to play. Default: 100,000.")]
-FightsEach = Annotated[int | None, number("Fights for each value. Default: by the fight's size.")]
+FightsEach = Annotated[
+    int | None, number("How many fights to play for each value. Default: by the fight's size.")
+]
 SameSeed = Annotated[int | None, number("Every value gets these same dice. Default: 1.")]
-Workers = Annotated[int | None, number("Processes. Default: one for each core.")]
+Workers = Annotated[int | None, number("How many processes to use. Default: one for each core.")]
 Precision = Annotated[
     float | None,
     typer.Option(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 from typer.main import get_command
 
+from buckler.cli.usage import Command
 from buckler.core.words import keyword
 from buckler.games import find_game, game_names
 
@@ -20,7 +20,7 @@ def given(context: typer.Context) -> dict[str, object]:
     return dict(context.meta.get(_GIVEN, {}))
 
 
-class TakesOrders(TyperCommand):
+class TakesOrders(Command):
     """The flags are added only when they may be wanted, since that loads every installed game."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -24,7 +24,8 @@ def serve(
         ),
     ] = None,
     port: Annotated[
-        int | None, options.number("Default: 8024 if it is free. 0 takes any free port.")
+        int | None,
+        options.number("The port to listen on, or 0 for any. Default: 8024, if it is free."),
     ] = None,
     data: Annotated[
         Path | None,
@@ -106,6 +107,7 @@ def _links(site: "Site", fight: int | None) -> dict[str, Any]:
         "lan": [f"{base}{path}?token={store.token}" for base in addresses.shared if addresses.lan],
         "players": fight and f"{addresses.shared[0]}/watch/{store.head(fight).watch}",
         "api": f"{addresses.local}/api",
+        "manual": f"{addresses.local}/help",
         "token": store.token,
         "fight": fight,
         "store": str(store.path),
@@ -117,6 +119,7 @@ def _welcome(links: dict[str, Any]) -> str:
         ("Game master", links["url"]),
         *(("From a tablet", link) for link in links["lan"]),
         ("Players", links["players"]),
+        ("Manual", links["manual"]),
         ("Saved in", printable(links["store"])),
     ]
     lines = [f"{label + ':':15}{value}" for label, value in rows if value]

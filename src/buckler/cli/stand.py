@@ -12,7 +12,7 @@ _WORTH_SAYING = 0.005
 
 def stand(
     file: options.File,
-    defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Who holds out.")],
     rounds: options.Rounds = 5,
     tactic: options.Tactic = "best",
     more: options.With = None,

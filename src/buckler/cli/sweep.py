@@ -37,9 +37,12 @@ def sweep(
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate many fights.")] = False,
     rounds: Annotated[int | None, options.number("How many rounds to last. Default: 5.")] = None,
     tactic: Annotated[
-        str | None, typer.Option(help="best (default: what lasts longest), greedy or a list.")
+        str | None,
+        typer.Option(metavar="HOW", help="For --stand: best (the default), greedy or a list."),
     ] = None,
-    defense: Annotated[str | None, typer.Option(help="best (default) or tactics.")] = None,
+    defense: Annotated[
+        str | None, typer.Option(metavar="HOW", help="For --solve: best (the default) or tactics.")
+    ] = None,
     fights: options.FightsEach = None,
     seed: options.Seed = None,
     precision: options.Precision = None,

@@ -10,7 +10,7 @@ from buckler.core.words import counted, percent, printable
 
 def tune(
     file: options.File,
-    defender: Annotated[str, typer.Argument(metavar="DEFENDER")],
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Whose defenses to weigh.")],
     rounds: options.Rounds = 4,
     changes: Annotated[int, options.number("The most house rules to change.")] = 3,
     workers: options.Workers = None,

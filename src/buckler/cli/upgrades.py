@@ -11,7 +11,7 @@ from buckler.engine.assumptions import with_advice
 
 def upgrades(
     file: options.File,
-    who: Annotated[str, typer.Argument(metavar="WHO")],
+    who: Annotated[str, typer.Argument(metavar="WHO", help="The combatant to improve.")],
     fights: options.FightsEach = None,
     seed: options.SameSeed = None,
     workers: options.Workers = None,
