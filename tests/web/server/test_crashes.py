@@ -20,7 +20,7 @@ LONG_DUEL = {
 }
 DIE_WRITING = """
 import os, pathlib, sys
-from buckler.table.store import Record, Store
+from buckler.table.storage.store import Record, Store
 
 store = Store(pathlib.Path(sys.argv[1]))
 store.create(Record({}, [], {}, {}), None, None)
