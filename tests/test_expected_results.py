@@ -18,7 +18,7 @@ def answer(run, tmp_path):
 
 
 def test_every_case_is_here():
-    counts = {"odds": 600, "stand": 206, "solve": 40, "conditions": 400, "best": 60}
+    counts = {"odds": 600, "stand": 206, "solve": 40, "conditions": 400, "best": 60, "places": 300}
     assert {name: len(cases(name)) for name in counts} == counts
 
 
@@ -31,8 +31,8 @@ def like(found, expected):
     return pytest.approx(found, rel=0, abs=1e-9) if isinstance(found, float) else found
 
 
-@pytest.mark.parametrize("case", cases("conditions") + cases("best"))
-def test_conditions_and_best_play(case, answer):
+@pytest.mark.parametrize("case", cases("conditions") + cases("best") + cases("places"))
+def test_conditions_best_play_and_places(case, answer):
     found = answer(case)
     assert like(found, case["expect"]) == case["expect"]
     if case["args"][0] == "advise":

@@ -25,15 +25,19 @@ from buckler.plugin import (
     Name,
     Option,
     Orders,
+    Reach,
     Sheet,
     Step,
     Steps,
+    Switch,
+    Targets,
     Total,
     Unavailable,
     between,
     cached,
     house_rule,
     limits,
+    most_targets,
     notation,
     parse,
 )
@@ -60,6 +64,8 @@ class Hurt(Model):
 class ClassicSheet(Sheet):
     hp: Annotated[int, between(1, limits.HIT_POINTS)] = 10
     weapon: Name = "weapon"
+    ranged: Switch = False
+    targets: Targets = 1
     to_hit: Annotated[int, between(-limits.NUMBER)] = 0
     damage: Annotated[str, BeforeValidator(_damage)] = "1d6"
     armor: Count = 0
@@ -86,7 +92,9 @@ class ClassicFighter(Fighter[int, Aim, None, Result]):
         super().__init__(sheet, weapons=[sheet.weapon], defenses=["avoid", "absorb"])
         self.sheet, self.rules = sheet, rules
         aim = Aim(sheet.to_hit, parse(sheet.damage))
-        self._attack = Attack(sheet.weapon, aim, None, f"d20{aim.to_hit:+}, damage {aim.damage}")
+        summary = f"d20{aim.to_hit:+}, damage {aim.damage}"
+        reach, targets = Reach.FAR if sheet.ranged else Reach.NEAR, most_targets(sheet.targets)
+        self._attack = Attack(sheet.weapon, aim, None, summary, reach=reach, targets=targets)
         self._menu = cached(self._new_menu)
 
     def read_state(self, given: Hurt) -> int:

@@ -24,11 +24,13 @@ _HOMES = {
     "core.machine": (
         *("decision", "Over", "RollInitiative", "ChooseAction", "ChooseDefense", "RollDice"),
         *("ChooseEffect", "apply", "Start", "Declare", "Defend", "Rolls", "Pick", "EndTurn"),
-        "Delay",
+        *("Delay", "RollStep", "ChoosePush", "ChooseTarget", "StepTo", "Push", "NextTarget"),
+        *("Flee", "Stepped", "Fled"),
     ),
     "engine.advice": ("Adviser", "FightAdvice", "advise"),
     "engine.fight": ("Fight", "fight"),
     "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
+    "engine.exact.step_odds": ("StepOdds", "step_odds"),
     "engine.sampling.simulate": ("Simulation", "simulate"),
     "engine.exact.solve": ("Solution", "solve"),
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
@@ -52,16 +54,25 @@ if TYPE_CHECKING:
     from buckler.core.machine import ChooseAction as ChooseAction
     from buckler.core.machine import ChooseDefense as ChooseDefense
     from buckler.core.machine import ChooseEffect as ChooseEffect
+    from buckler.core.machine import ChoosePush as ChoosePush
+    from buckler.core.machine import ChooseTarget as ChooseTarget
     from buckler.core.machine import Declare as Declare
     from buckler.core.machine import Defend as Defend
     from buckler.core.machine import Delay as Delay
     from buckler.core.machine import EndTurn as EndTurn
+    from buckler.core.machine import Fled as Fled
+    from buckler.core.machine import Flee as Flee
+    from buckler.core.machine import NextTarget as NextTarget
     from buckler.core.machine import Over as Over
     from buckler.core.machine import Pick as Pick
+    from buckler.core.machine import Push as Push
     from buckler.core.machine import RollDice as RollDice
     from buckler.core.machine import RollInitiative as RollInitiative
     from buckler.core.machine import Rolls as Rolls
+    from buckler.core.machine import RollStep as RollStep
     from buckler.core.machine import Start as Start
+    from buckler.core.machine import Stepped as Stepped
+    from buckler.core.machine import StepTo as StepTo
     from buckler.core.machine import apply as apply
     from buckler.core.machine import decision as decision
     from buckler.engine.advice import Adviser as Adviser
@@ -78,6 +89,8 @@ if TYPE_CHECKING:
     from buckler.engine.exact.stand import stand as stand
     from buckler.engine.exact.stand_walk import Advice as Advice
     from buckler.engine.exact.stand_walk import Play as Play
+    from buckler.engine.exact.step_odds import StepOdds as StepOdds
+    from buckler.engine.exact.step_odds import step_odds as step_odds
     from buckler.engine.fight import Fight as Fight
     from buckler.engine.fight import fight as fight
     from buckler.engine.sampling.simulate import Simulation as Simulation

@@ -13,7 +13,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, play
 from buckler.core.fight_rules import OUT
-from buckler.core.game import THE_ATTACKER, AnyAttack, Option
+from buckler.core.game import THE_ATTACKER, AnyAttack, Option, harm
 from buckler.core.sheet import BEST, GREEDY
 from buckler.engine.exact.odds import odds
 from buckler.engine.fight import fight
@@ -34,7 +34,7 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
         before = encounter
         encounter = encounter.with_combatants(*_some_time_later(encounter, random))
         _check_losses(start, before, encounter)
-        able = [c for c in encounter.combatants if c.standing >= 0]
+        able = [c for c in encounter.combatants if c.standing >= 0 and c.fighter.attacks(c.state)]
         if len(able) < 2:
             break
         attacker = random.choice(able)
@@ -114,7 +114,7 @@ def _legal_orders(
         raise AssertionError("an order for a weapon that it lacks is refused")
     ways_in = [fighter.way_in(state)] if fighter.defines("way_in") else []
     assert all(way.maneuver for way in ways_in), "the way in is a maneuver"
-    for action in (*fighter.actions(state), *ways_in):
+    for action in (*fighter.attacks(state), *fighter.actions(state), *ways_in):
         again = fighter.attack(state, kind.read(dict(action.orders)))
         assert (again.aim, again.blow) == (action.aim, action.blow), "its orders make it again"
     every: list[dict[str, object]] = [{}]
@@ -172,15 +172,15 @@ def _attack(
     result = option.chance.read(faces)
     assert result in option.chance.results, "every roll has a weight"
     declared = fighter.declare(defender.state, option.defense)[0]
-    state, backlash, _ = fighter.resolve(declared, attack.blow, option.defense, result)
+    state, effect, _ = fighter.resolve(declared, attack.blow, option.defense, result)
     if fighter.holder(state) == THE_ATTACKER:
         state = fighter.held_by(state, attacker.name)
         assert fighter.holder(state) == attacker.name, "a holder takes the name that it is given"
         assert fighter.holder(fighter.held_by(state, None)) is None, "a hold can be let go"
     assert exchange.defender.state == state, "the roll given is the one applied"
     assert exchange.steps, "every attack is told"
-    named = fighter.backlash_name or attack.maneuver
-    assert backlash >= 0 and (named or not backlash), "backlash has a name"
+    backlash = harm(effect)
+    assert backlash >= 0 and (fighter.backlash_name or not backlash), "backlash has a name"
     if attack.at_holder:
         assert exchange.hit == (exchange.attacker.holder is None), "success alone ends the hold"
     lost = attacker.fighter.health(attacker.state) - attacker.fighter.health(

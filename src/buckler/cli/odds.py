@@ -6,7 +6,8 @@ import typer
 import buckler
 from buckler.cli import options, orders
 from buckler.cli.terminal import Page, print_json
-from buckler.core.words import amount, percent, plain
+from buckler.core.words import amount, listed, percent, plain
+from buckler.errors import BadInput
 
 _MOST_BARS = 12
 
@@ -15,13 +16,28 @@ def odds(
     context: typer.Context,
     file: options.File,
     attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help="Who attacks.")],
-    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Who is attacked.")],
+    defender: Annotated[
+        str | None, typer.Argument(metavar="[DEFENDER]", help="The one who is attacked.")
+    ] = None,
+    step: Annotated[
+        str | None,
+        typer.Option(metavar="PLACE", help="The odds of a step there, in place of an attack."),
+    ] = None,
     more: options.With = None,
     rule: options.Rules = None,
     json: options.Json = False,
 ) -> None:
     """Every way to answer one attack, with exact odds and costs."""
+    if (defender is None) == (step is None):
+        raise BadInput("Name either a defender or, with --step, a place to step to.")
     encounter = options.encounter(file, rule, more)
+    if defender is None:
+        stepping = buckler.step_odds(encounter, attacker, str(step), **orders.given(context))
+        if json:
+            print_json(stepping.as_json())
+        else:
+            _show_step(Page(), stepping)
+        return
     answer = buckler.odds(encounter, attacker, defender, **orders.given(context))
     if json:
         print_json(answer.as_json())
@@ -29,6 +45,23 @@ def odds(
         _show_maneuver(Page(), answer)
     else:
         _show(Page(), answer)
+
+
+def _show_step(page: Page, answer: "buckler.StepOdds") -> None:
+    from buckler.core.exchange import rating
+
+    page.say(f"{answer.mover.name} steps from {answer.mover.at} to {answer.to}", "bold")
+    if not answer.check or not answer.attack:
+        page.say("Nobody guards this step, so it needs no roll.", indent=2)
+        return
+    against = f"{rating(answer.check)} ({answer.check.why})"
+    page.say(f"It is guarded by {listed(answer.guards)}: {against}", indent=2)
+    page.bars([("success", answer.success)])
+    page.say(
+        f"On a failure it stops, or pushes through and {answer.guards[0]} attacks it with "
+        f"{answer.attack.weapon} ({answer.attack.summary}).",
+        indent=2,
+    )
 
 
 def _show_maneuver(page: Page, answer: "buckler.Odds") -> None:

@@ -19,6 +19,8 @@ class Combatant:
     fighter: AnyFighter
     state: Any
     fled: bool = False
+    at: str | None = None
+    """Its place, in a fight that has places."""
 
     @property
     def is_out(self) -> bool:
@@ -42,11 +44,20 @@ class Combatant:
         return self.standing >= 0 and self.takes_turns and self.fighter.will_attack(self.state)
 
     @property
+    def full_health(self) -> int:
+        """Its health when it is unhurt."""
+        return self.fighter.health(self.fighter.read_state(type(self.sheet.state)()))
+
+    @property
     def holder(self) -> str | None:
         return self.fighter.holder(self.state)
 
     def held_by(self, name: str | None) -> Self:
         return self.with_state(self.fighter.held_by(self.state, name))
+
+    def suffering(self, effect: object) -> Self:
+        """After the effect, if any, that its own attack had on it."""
+        return self.with_state(self.fighter.suffer(self.state, effect)) if effect else self
 
     def describe(self) -> str:
         return self.fighter.describe(self.state) + ", fled" * self.fled
@@ -54,7 +65,7 @@ class Combatant:
     def with_state(self, state: Any) -> Self:
         if state == self.state:
             return self
-        return type(self)(self.name, self.side, self.sheet, self.fighter, state, self.fled)
+        return type(self)(self.name, self.side, self.sheet, self.fighter, state, self.fled, self.at)
 
     def as_listed(self) -> dict[str, Any]:
         """The sheet that it came from as plain data, with each word in its one spelling."""
@@ -73,7 +84,7 @@ class Combatant:
     def written(self) -> dict[str, Any]:
         """Its own sheet as plain data, in its present state."""
         sheet = self.as_listed() | {"name": self.name}
-        for key in ("count", "fled", "state"):
+        for key in ("count", "fled", "at", "state"):
             sheet.pop(key, None)
-        now = {"fled": self.fled, "state": self.fighter.write_state(self.state)}
+        now = {"fled": self.fled, "at": self.at, "state": self.fighter.write_state(self.state)}
         return sheet | {key: value for key, value in now.items() if value}

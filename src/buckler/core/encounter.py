@@ -6,19 +6,28 @@ from itertools import groupby
 from typing import Any, Self, get_args
 
 from buckler import limits
-from buckler.core import machine
+from buckler.core import layout, machine
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed, split
 from buckler.core.game import AnyFighter, Game
 from buckler.core.position import Position
 from buckler.core.sheet import BEST, HouseRules, Sheet, SheetState, Targeting
-from buckler.core.turn_field import TurnField, read_attack, read_turn, write_attack, write_turn
+from buckler.core.turn_field import (
+    TurnField,
+    read_attack,
+    read_queue,
+    read_turn,
+    write_attack,
+    write_queue,
+    write_turn,
+)
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput, Problems, under
 
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 """What the players' side is called, unless `party_sides` says otherwise."""
+_OF_THE_FIGHT = ("party_sides", "together", "places", "allies", "bystanders", "absent")
 _PLAINLY_PARTY = (*USUAL_PARTY, "pc", "player", "player_characters")
 _PERHAPS_PARTY = ("adventurers", "adventurer", "adventuring_party", "characters", "hero")
 
@@ -101,9 +110,11 @@ class Encounter(Position):
     ) -> Self:
         """Other sheets and house rules. Those who keep their names keep their turns."""
         built = self.build(self.game, sheets, rules)
+        built = replace(built, **{name: getattr(self, name) for name in _OF_THE_FIGHT})
+        built = layout.spelled_alike(built)
         built = built.with_names_checked() if check_names else built
         if not self.round:
-            return replace(built, party_sides=self.party_sides, together=self.together)
+            return built
         new = {who.name: who for who in built.combatants}
         kept = self.keeping([n for n, who in enumerate(self.combatants) if who.name in new])
         changed = replace(
@@ -114,15 +125,38 @@ class Encounter(Position):
         return machine.settle(changed.keeping([changed.index(c.name) for c in built.combatants]))[0]
 
     def with_others(self, others: Iterable["Encounter"]) -> Self:
-        """With the combatants of other encounters too, listed last. Its own house rules hold."""
-        sheets, party = self._listed(), self.party_sides
+        """With the combatants of other encounters too, listed last.
+
+        Its own house rules and places hold. A newcomer whose place it lacks is at its first.
+        """
+        sheets, party, joined = self._listed(), self.party_sides, self
         for other in others:
             if other.game is not self.game:
                 raise BadInput(f"{other.game.title} can't join a fight in {self.game.title}.")
-            sheets += other._listed()
+            sheets += (layout.arriving(sheet, self.places) for sheet in other._listed())
+            joined = layout.with_teams_of(joined, other)
             party = party if other.party_sides is None else (*(party or ()), *other.party_sides)
-        joined = self.with_sheets(sheets, self.rules, check_names=True)
+        joined = joined.with_sheets(sheets, self.rules, check_names=True)
         return joined if party is None else joined.with_party_sides(party)
+
+    def with_places(self, places: object, at: Mapping[str, str] | None = None) -> Self:
+        """F10: with these places, or with none. `at` puts some combatants there, by name.
+
+        Anybody else stays where it is or, if that place is gone, goes to the first.
+        """
+        with under("places"):
+            line = layout.read_places(places)
+        given = {self.index(name): choose(to, line, "place") for name, to in (at or {}).items()}
+        moved = self.replacing({n: replace(self.combatants[n], at=to) for n, to in given.items()})
+        sheets = [layout.arriving(sheet, line) for sheet in moved.sheets()]
+        return machine.settle(replace(self, places=line).with_sheets(sheets, self.rules))[0]
+
+    def with_teams(self, allies: object = (), bystanders: object = ()) -> Self:
+        """F8: with these lists of allied sides, and these sides as bystanders."""
+        changed, problems = layout.with_teams(self, allies, bystanders), Problems()
+        layout.check_sides(changed, problems)
+        problems.refuse()
+        return machine.settle(changed)[0]
 
     def playing_best(self, *sides: str) -> Self:
         """F7: with `attack` and `defense` both `best` for these sides, or for "all"."""
@@ -137,14 +171,20 @@ class Encounter(Position):
         return self.with_sheets(sheets, self.rules)
 
     def with_names_checked(self) -> Self:
-        """Refuse a sheet that names somebody who isn't here, such as its target or its holder."""
+        """Refuse a sheet that names somebody or something that isn't here, such as its place."""
         places = {
             id(sheet): n
             for n, sheet in enumerate({id(c.sheet): c.sheet for c in self.combatants}.values())
         }
         names, held, problems = [who.name for who in self.combatants], [], Problems()
+        layout.check_sides(self, problems)
         for who in self.combatants:
             where, target = ("combatants", places[id(who.sheet)]), who.sheet.tactics.target
+            with problems.noting(*where, "at"):
+                layout.check_place(self, who)
+            if (flee := who.sheet.tactics.flee) and flee.leader:
+                with problems.noting(*where, "tactics", "flee", "leader"):
+                    choose(flee.leader, names, "leader")
             for name in () if isinstance(target, str) else target:
                 with problems.noting(*where, "tactics", "target"):
                     self.check_target(name)
@@ -168,9 +208,9 @@ class Encounter(Position):
         """The fight under way in the order of listing, as a file's `turn` describes it."""
         with under("turn"):
             given = TurnField.read(turn)
-            begun = read_turn(self, given)
+            begun = read_queue(read_turn(self, given), given)
             if not (attack := given.attack):
-                return begun
+                return machine.settle(begun)[0]
             with under("attack"):
                 return replace(read_attack(begun, attack), typed=attack.typed, ask=attack.ask)
 
@@ -185,8 +225,12 @@ class Encounter(Position):
     def sheets(self) -> list[dict[str, Any]]:
         """Everyone's sheet as plain data, in their present state and the order of listing."""
         sheets = self._listed()
+        names = {keyword(who.name) for who in self.combatants} | {keyword(w.name) for w in self.absent}
         for tactics in (sheet.get("tactics", {}) for sheet in sheets):
-            # Those whom a list of targets names may since have been renamed or removed.
+            # Those whom its tactics name may since have been renamed or removed.
+            flee = tactics.get("flee", {})
+            if "leader" in flee and keyword(flee["leader"]) not in names:
+                del flee["leader"]
             if isinstance(tactics.get("target"), list):
                 tactics["target"] = [n for n in tactics["target"] if self.called(n)] or "focus"
         return sheets
@@ -197,8 +241,8 @@ class Encounter(Position):
             group = list(alike)
             sheet = group[0].sheet
             start = group[0].fighter.read_state(sheet.state)
-            as_listed = [(name, start, sheet.fled) for name in _names(sheet)]
-            if [(c.name, c.state, c.fled) for c in group] == as_listed:
+            as_listed = [(name, start, sheet.fled, sheet.at) for name in _names(sheet)]
+            if [(c.name, c.state, c.fled, c.at) for c in group] == as_listed:
                 sheets.append(group[0].as_listed())
             else:
                 sheets += map(self.own_sheet, group)
@@ -214,11 +258,14 @@ class Encounter(Position):
         rules, turn = self.rules.written(), write_turn(self) if self.round else {}
         if attack and self.pending:
             turn["attack"] = write_attack(self, self.typed, self.ask)
+        if attack:
+            turn |= write_queue(self)
         return {
             "system": self.game.name,
             **({"rules": rules} if rules else {}),
             **({} if self.party_sides is None else {"party_sides": list(self.party_sides)}),
             **({"together": True} if self.together else {}),
+            **layout.written(self),
             **({"turn": turn} if self.round else {}),
             "combatants": (self.keeping(self.order) if self.round else self).sheets(),
         }
@@ -301,6 +348,7 @@ class _Roster:
         usual = keyword(bare) in USUAL_PARTY
         side = self._sides.setdefault(keyword(bare), bare if usual else sheet.side)
         for name in _names(sheet):
-            self.combatants.append(Combatant(name, side, sheet, fighter, state, sheet.fled))
+            who = Combatant(name, side, sheet, fighter, state, sheet.fled, sheet.at)
+            self.combatants.append(who)
         if len(self.combatants) > limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")

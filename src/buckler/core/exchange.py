@@ -45,6 +45,8 @@ class Exchange:
     backlash: int
     steps: Steps
     choices: tuple[Chosen, ...]
+    effect: Any = 0
+    """On the attacker, as the game's `resolve` gave it. `backlash` is the health that it cost."""
 
     @property
     def open_choice(self) -> Chosen | None:
@@ -133,6 +135,15 @@ def declared(defender: Combatant, attack: AnyAttack, defense: str) -> Option[Any
     raise BadInput(f"{quote(defense)} is a tactic. Name the defense itself.")
 
 
+def fell(option: Option[Any], faces: Sequence[Sequence[int]]) -> tuple[Rolled, ...]:
+    """An option's rolls, from a sequence of faces for each."""
+    wanted = option.chance.rolls
+    if len(faces) != len(wanted) or not all(isinstance(shown, Sequence) for shown in faces):
+        labels = ", ".join(roll.label for roll in wanted)
+        raise BadInput(f"Give {counted(len(wanted), 'list')} of faces: {labels}.")
+    return tuple(roll.fell(shown) for roll, shown in zip(wanted, faces, strict=True))
+
+
 def play(
     attacker: Combatant,
     defender: Combatant,
@@ -142,11 +153,7 @@ def play(
     choices: Mapping[str, str] | None = None,
 ) -> Exchange:
     """Resolve a legal option from its dice: a sequence of faces for each of its rolls."""
-    wanted = option.chance.rolls
-    if len(faces) != len(wanted) or not all(isinstance(shown, Sequence) for shown in faces):
-        labels = ", ".join(roll.label for roll in wanted)
-        raise BadInput(f"Give {counted(len(wanted), 'list')} of faces: {labels}.")
-    rolls = tuple(roll.fell(shown) for roll, shown in zip(wanted, faces, strict=True))
+    rolls = fell(option, faces)
     result = option.chance.read([roll.faces for roll in rolls])
 
     fighter, blow, chosen = defender.fighter, attack.blow, []
@@ -158,15 +165,14 @@ def play(
             answers = tuple(a for a in blows if a not in choice.pointless or a == answer)
             chosen.append(Chosen(choice.name, choice.prompt, answers, answer, bool(given), by))
             blow = blows[answer]
-    state, backlash, steps = fighter.resolve(state, blow, option.defense, result)
+    state, effect, steps = fighter.resolve(state, blow, option.defense, result)
     if fighter.holder(state) == THE_ATTACKER:
         state = fighter.held_by(state, attacker.name)
 
-    exerted = attacker.fighter.exert(attacker.state, attack)
-    after = attacker.fighter.suffer(exerted, backlash) if backlash else exerted
+    after = attacker.with_state(attacker.fighter.exert(attacker.state, attack)).suffering(effect)
     losses = fighter.losses(defender.state, state)
     return Exchange(
-        attacker.with_state(after),
+        after,
         defender.with_state(state),
         attack,
         option,
@@ -175,9 +181,10 @@ def play(
         fighter.is_hit(result),
         fighter.grade(result, losses)[1],
         dict(zip(fighter.loss_names, losses, strict=True)),
-        attacker.fighter.health(exerted) - attacker.fighter.health(after),
+        attacker.fighter.health(attacker.state) - attacker.fighter.health(after.state),
         steps,
         tuple(chosen),
+        effect,
     )
 
 
@@ -195,7 +202,7 @@ def resolve(
 
     The encounter is left as it was: `encounter.with_combatants(exchange.attacker,
     exchange.defender)` is the one that follows. `choices` answers what the rules leave open after
-    the roll (`parry_effect`, `limb`), and `orders` are as for `odds`.
+    the roll by the game's names for those choices, and `orders` are as for `odds`.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)
     return play(striker, target, attack, declared(target, attack, defense), faces, choices)

@@ -1,7 +1,8 @@
-"""F1, F6 and F7 over plain numbers: who goes when, who is attacked, and who is better off.
+"""The rules of a whole fight over plain numbers: order, teams, targets, morale and holds.
 
 The turn machine and the habits call these as Python, and the kernels compile the very same
 functions. So they keep to loops and indexing, and write into the buffers that they are given.
+`place_rules.py` does the same for places.
 """
 
 from collections.abc import Sequence
@@ -17,9 +18,15 @@ one who is sheltered, that number is counted downward from just below OUT.
 """
 NAMED = -(2**20)
 """The rank of the first name in a list of targets. Later names count up from it."""
+NO_TEAM = -1
+"""A bystander's."""
+NOBODY, UNDECIDED = -1, -2
+"""A *verdict* is the winning team's number, or one of these."""
+NO_LEADER, LEADER_GONE = -1, -2
+STEADY, TOO_HURT, TOO_MANY_FALLEN, LEADERLESS = range(4)
 
 _PASSED_OVER, _SHELTERED, _NEVER = 2**36, 2**40, 2**50
-_DEATH, _LOST_LIMB = 0.5, 0.5
+_DEATH, _MAIMING = 0.5, 0.5
 
 
 class Ints(Protocol):
@@ -38,15 +45,57 @@ def takes_turns(standing: int) -> bool:
     return standing != OUT and -HELPLESS < standing < HELPLESS
 
 
-def worth(standing: int, full_health: int, dead: int, lost_limbs: int) -> float:
+def health_of(standing: int) -> int:
+    return (standing if standing >= 0 else OUT - 1 - standing) % HELPLESS
+
+
+def worth(standing: int, full_health: int, dead: int, maimings: int) -> float:
     """F7: what one combatant counts for in the margin.
 
     One who is out counts 0, and any other from a half to 1, by the share of its health left. Death
-    takes off a half more, and so does each limb that is gone.
+    takes off a half more, and so does each part of its body that is gone.
     """
-    health = (standing if standing >= 0 else OUT - 1 - standing) % HELPLESS
-    left = 0.0 if standing == OUT else (1 + min(1.0, health / full_health)) / 2
-    return left - _DEATH * dead - _LOST_LIMB * lost_limbs
+    left = 0.0 if standing == OUT else (1 + min(1.0, health_of(standing) / full_health)) / 2
+    return left - _DEATH * dead - _MAIMING * maimings
+
+
+def are_enemies(team: int, other: int) -> bool:
+    """F8."""
+    return team != other and team != NO_TEAM and other != NO_TEAM
+
+
+def verdict(size: int, teams: Ints, standings: Ints) -> int:
+    """F5: a team has won once no other has anyone in the fight."""
+    left = NOBODY
+    for who in range(size):
+        if standings[who] != OUT and teams[who] != NO_TEAM and teams[who] != left:
+            if left != NOBODY:
+                return UNDECIDED
+            left = teams[who]
+    return left
+
+
+def morale(
+    size: int, who: int, sides: Ints, standings: Ints, health: int, fallen: int, leader: int
+) -> int:
+    """F9: STEADY, or the reason why a combatant flees.
+
+    It flees at `health` or less, once `fallen` of its side are out or have fled, or once its
+    `leader` is.
+    """
+    if health_of(standings[who]) <= health:
+        return TOO_HURT
+    for other in range(size):
+        fallen -= sides[other] == sides[who] and standings[other] == OUT
+    if fallen <= 0:
+        return TOO_MANY_FALLEN
+    lost = leader == LEADER_GONE or (leader != NO_LEADER and standings[leader] == OUT)
+    return LEADERLESS if lost else STEADY
+
+
+def hold_lasts(holder_standing: int, side_by_side: bool) -> bool:
+    """T11 and F10: a hold needs a holder who can act, and the two to stay at one place."""
+    return side_by_side and takes_turns(holder_standing)
 
 
 def rank(size: int, scores: Ints, order: Ints) -> None:

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from buckler.core import place_rules
 from buckler.core.chance import Chance
 from buckler.core.sheet import BEST, HouseRules, Orders, Sheet, read_priority
 from buckler.core.words import choose, keyword
@@ -49,7 +51,25 @@ class Toll(NamedTuple):
 
     dead: bool = False
     missing: int = 0
-    """A bit for each limb that is gone."""
+    """A bit for each part of the body that is gone."""
+
+
+class Reach(IntEnum):
+    """Whom an attack can be made on. Without places, only `HOLDER` bars anybody."""
+
+    NEAR = place_rules.NEAR
+    """Anybody at its maker's place."""
+    FAR = place_rules.FAR
+    """Anybody at any place, unless its maker is engaged."""
+    IF_ENGAGED = place_rules.IF_ENGAGED
+    """Anybody at its maker's place, but only while its maker is engaged."""
+    HOLDER = place_rules.HOLDER
+    """Only the one who holds its maker."""
+
+
+def harm(effect: object) -> int:
+    """The health that an effect on the attacker costs it. A whole number is so much harm."""
+    return effect if type(effect) is int else 0
 
 
 @dataclass(frozen=True)
@@ -67,14 +87,39 @@ class Attack(Generic[Aim, Blow]):
     """The attacker's own choices in it, as orders that would make it again."""
     maneuver: str | None = None
     """A maneuver takes an attack's place, and its menu has one option, which nobody declares."""
-    at_holder: bool = False
-    """Whether its target must be the one who holds its maker."""
+    reach: Reach = Reach.NEAR
     effects: tuple[str, ...] = ()
     """The grades of a maneuver's result whose chances are given beside that of success."""
     verb: str = ""
     """What its maker tries to do, before the target's name. By default, the maneuver's name."""
     promising: bool = True
     """False where another is nearly always as good, so that estimates needn't weigh it."""
+    targets: int = 1
+    """F11: the most enemies that it strikes, one after another."""
+    after_step: "Attack[Aim, Blow] | None" = field(default=None, compare=False)
+    """F10: what it counts as in a turn with a step, if that is another attack."""
+
+    @property
+    def at_holder(self) -> bool:
+        return self.reach == Reach.HOLDER
+
+
+class Post(NamedTuple):
+    """Where an enemy stands as somebody steps."""
+
+    ahead: bool
+    """True at the place that is stepped to, and False at the place that is left."""
+    engaged: bool
+    advancing: bool
+    """Whether the mover has any enemy at the place that it steps to, or beyond."""
+
+
+class Guard(NamedTuple):
+    """How a combatant contests a step."""
+
+    strength: int
+    attack: Attack[Any, Any]
+    """What it makes, if it is the strongest, on a mover who fails and pushes through."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +162,8 @@ class Choice(Generic[Blow]):
 class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     """One sheet's rules, as pure functions of an immutable, hashable state.
 
-    Alike sheets share one, so it must not read a sheet's name, side, count, notes or state.
+    Alike sheets share one, so it must not read a sheet's name, side, count, notes, place or
+    state.
     """
 
     loss_names: ClassVar[tuple[str, ...]]
@@ -130,6 +176,8 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
         self.weapon_names = tuple(weapons)
+        self.placed = sheet.at is not None
+        """Whether it is in a fight with places."""
         self.defense_names = tuple(defenses)
         try:
             self.priority = read_priority(sheet.tactics.defense, defenses)
@@ -231,11 +279,46 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """Why it can neither attack nor be attacked, if so; or why `aim` can't be made at it."""
         return None
 
+    # Moving
+
+    @by_parts
+    def immobile(self, state: State) -> str | None:
+        """Why it can neither step nor flee, if so, in words that follow its name."""
+        return None
+
+    @by_parts
+    def arrive(self, state: State) -> State:
+        """The state after a step to another place."""
+        return state
+
+    @by_parts
+    def guard(self, state: State, post: Post) -> Guard | None:
+        """How it contests an enemy's step, if it does. Only the able and unsheltered are asked."""
+        return None
+
+    def step_check(
+        self, state: State, strength: int, others: int, orders: Any = None
+    ) -> Option[bool]:
+        """Its roll to step past a chief guard of this strength, who has so many `others` with it.
+
+        Only a game that has guards needs this.
+        """
+        raise NotImplementedError
+
     # Attacking
 
     @abstractmethod
     def attack(self, state: State, orders: Any = None) -> Attack[Aim, Blow]:
         """The attack that it makes by its tactics, or under the game's `Orders`."""
+
+    @by_parts
+    def attacks(self, state: State, orders: Any = None) -> tuple[Attack[Aim, Blow], ...]:
+        """F10: `attack`, and then those that it falls back on where that one can't reach."""
+        return (self.attack(state, orders),)
+
+    def uses_left(self, state: State) -> dict[str, tuple[int, int]]:
+        """F11: for each weapon that has uses, how many are left and how many it has when full."""
+        return {}
 
     @by_parts
     def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
@@ -252,8 +335,8 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return state
 
     @by_parts
-    def suffer(self, state: State, backlash: int) -> State:
-        """The state after its own attack came back on it. `backlash` is most often damage."""
+    def suffer(self, state: State, effect: Any) -> State:
+        """The state after an effect that its own attack had on it, as `resolve` gave that."""
         return state
 
     # Defending
@@ -273,8 +356,12 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     @abstractmethod
     def resolve(
         self, state: State, blow: Blow, defense: str, result: Result
-    ) -> tuple[State, int, Steps]:
-        """From the declared state: the new state, the backlash on the attacker, and the steps."""
+    ) -> tuple[State, Any, Steps]:
+        """From the declared state: the new state, the effect on the attacker, and the steps.
+
+        The effect is 0 for none, a whole number for so much harm (its *backlash*), or any other
+        hashable value that the game's `suffer` knows.
+        """
 
     def gm_choice(
         self, state: State, blow: Blow, defense: str, result: Result
@@ -313,6 +400,17 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
 AnyFighter = Fighter[Any, Any, Any, Any]
 AnyAttack = Attack[Any, Any]
+
+FIGHT_RULINGS = (
+    ("F8", "Allied sides share a win. Tactics never attack a bystander, and it has no score."),
+    ("F9", "Morale is checked as a turn starts, and one who is able to move flees with no roll."),
+    ("F10", "Places lie in a line, and a turn has one step, to a neighbor, before its attacks."),
+    ("F10", "Melee needs the same place. A ranged attack reaches any place, unless engaged."),
+    ("F10", "A habit that can reach nobody in the open goes after the sheltered at its place."),
+    ("F11", "An attack on several strikes enemies at one place, each with its own dice."),
+    ("F11", "A weapon with uses or several targets is never used in defense."),
+)
+"""What we decided for every game, each with its rule's number."""
 
 
 @dataclass(frozen=True)

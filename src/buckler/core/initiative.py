@@ -21,9 +21,10 @@ def sources(position: Position, opening: bool) -> list[Source]:
         for n, who in enumerate(position.combatants)
     ]
     first: dict[Hashable, int] = {}
+    rolling = set(position.taking_part())
     set_rolls: dict[Hashable, int] = {}
     for n, (who, group) in enumerate(zip(position.combatants, groups, strict=True)):
-        if not who.fled:
+        if n in rolling:
             first.setdefault(group, n)
             if opening and who.sheet.initiative_total is not None and not who.is_out:
                 set_rolls.setdefault(group, who.sheet.initiative_total - who.sheet.initiative)

@@ -1,18 +1,23 @@
 """All of a fight at one moment, as one immutable value. `machine.py` moves it on."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
+from buckler.core import fight_rules
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
-from buckler.core.fight_rules import OUT
+from buckler.core.fight_rules import NO_TEAM, OUT, UNDECIDED
 from buckler.core.game import Game
 from buckler.core.sheet import HouseRules, Orders
 from buckler.core.words import choose, keyword
+from buckler.errors import BadInput
+
+P = TypeVar("P", bound="Position")
+_ABOUT_TEAMS = ("teams", "_team_numbers", "winning_team")
 
 
 class Turn(NamedTuple):
@@ -20,10 +25,19 @@ class Turn(NamedTuple):
 
     who: int
     attacks_made: int = 0
+    stepped: bool = False
+    """F10: whether it has stepped, or tried to."""
+    resumed: bool = False
+    """Whether it has been put off, and so has had its check of morale."""
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether nothing has happened in it yet."""
+        return not (self.attacks_made or self.stepped or self.resumed)
 
 
 class Pending(NamedTuple):
-    """An attack under way. It changes nobody's state until its last choice is made."""
+    """A strike under way: an attack on one target. It changes no state until its last choice."""
 
     attacker: int
     defender: int
@@ -31,6 +45,40 @@ class Pending(NamedTuple):
     defense: str | None = None
     faces: tuple[Faces, ...] | None = None
     choices: tuple[tuple[str, str], ...] = ()
+
+
+class StepUnderWay(NamedTuple):
+    """A contested step. It waits on its dice or, once they have failed, on stop or push."""
+
+    who: int
+    to: str
+    orders: Orders
+    faces: tuple[Faces, ...] | None = None
+
+
+class MoreTargets(NamedTuple):
+    """F11: an attack on several, which goes on after those that it has `struck`."""
+
+    attacker: int
+    orders: Orders
+    struck: tuple[int, ...]
+
+
+class Absent(NamedTuple):
+    """One who has been left out of a position, but still counts for its side and for morale."""
+
+    name: str
+    side: str
+    fallen: bool
+    """Whether it is out or has fled, as all are but a bystander."""
+
+
+class Ground(NamedTuple):
+    """A position as `place_rules` takes it."""
+
+    teams: list[int]
+    standings: list[int]
+    places: list[int]
 
 
 @dataclass(frozen=True)
@@ -53,6 +101,15 @@ class Position:
     awaited: tuple[tuple[int, int], ...] = ()
     """Each who has put off its turn, with the one whose turn it is to follow."""
     pending: Pending | None = None
+    queue: tuple[StepUnderWay | MoreTargets, ...] = ()
+    """What is left to play of an action, after any strike that is `pending`."""
+    places: tuple[str, ...] = ()
+    """F10: in the order of their line."""
+    allies: tuple[tuple[str, ...], ...] = ()
+    """F8: the sides of each team that has several."""
+    bystanders: tuple[str, ...] = ()
+    """F8: the sides that are on no team."""
+    absent: tuple[Absent, ...] = ()
     together: bool = False
     """F1: whether those of a kind share one roll for initiative."""
     last_round: int | None = None
@@ -83,31 +140,113 @@ class Position:
     def current(self) -> Combatant | None:
         return self.combatants[self.turn.who] if self.turn else None
 
+    @property
+    def busy(self) -> bool:
+        """Whether an action is under way, and must be played out before any other."""
+        return bool(self.pending or self.queue)
+
+    def place_named(self, name: str) -> str:
+        if not self.places:
+            raise BadInput("This fight has no places.")
+        return choose(name, self.places, "place")
+
+    def placed(self, who: int, place: str) -> Self:
+        """With one combatant put at a place, as the game master may, with no step or contest."""
+        return self.replacing({who: replace(self.combatants[who], at=self.place_named(place))})
+
+    def ground(self, unseen: Collection[int] = ()) -> Ground:
+        """Those `unseen` count as out."""
+        teams, places = self._team_numbers, {place: n for n, place in enumerate(self.places)}
+        return Ground(
+            [teams.get(who.side, NO_TEAM) for who in self.combatants],
+            [OUT if n in unseen else who.standing for n, who in enumerate(self.combatants)],
+            [places.get(who.at or "", 0) for who in self.combatants],
+        )
+
+    # Teams
+
     @cached_property
-    def sides_left(self) -> frozenset[str]:
-        return frozenset([c.side for c in self.combatants if c.standing != OUT])
+    def teams(self) -> tuple[tuple[str, ...], ...]:
+        """F8: the sides of each team that has anyone here, with those who are absent."""
+        known = {keyword(side): side for side in (*(who.side for who in self.absent), *self.sides)}
+        found: dict[str, tuple[str, ...]] = {}
+        for listing in self.allies:
+            team = tuple(known[word] for word in map(keyword, listing) if word in known)
+            found |= dict.fromkeys(team, team)
+        apart = set(map(keyword, self.bystanders))
+        sides = (side for side in self.sides if keyword(side) not in apart)
+        return tuple(dict.fromkeys(found.get(side, (side,)) for side in sides))
+
+    @cached_property
+    def _team_numbers(self) -> dict[str, int]:
+        return {side: number for number, team in enumerate(self.teams) for side in team}
+
+    def team_of(self, side: str) -> int | None:
+        """The number of a side's team among `teams`, or None for a bystander."""
+        return self._team_numbers.get(side)
+
+    @property
+    def scored_sides(self) -> tuple[str, ...]:
+        """The sides that can win or lose, which are all but the bystanders."""
+        return tuple(side for side in self.sides if side in self._team_numbers)
+
+    def are_enemies(self, one: int, other: int) -> bool:
+        teams = (self._team_numbers.get(self.combatants[n].side, NO_TEAM) for n in (one, other))
+        return fight_rules.are_enemies(*teams)
+
+    def taking_part(self) -> list[int]:
+        """Those who have a place in each round: all but the fled and the bystanders."""
+        teams = self._team_numbers
+        return [n for n, who in enumerate(self.combatants) if not who.fled and who.side in teams]
+
+    @cached_property
+    def winning_team(self) -> int:
+        """F5, as `fight_rules.verdict` gives it."""
+        teams, standings, _ = self.ground()
+        return fight_rules.verdict(len(teams), teams, standings)
 
     @property
     def over(self) -> bool:
-        """F5: at most one side has anyone in the fight."""
-        return len(self.sides_left) < 2
+        """F5: at most one team has anyone in the fight."""
+        return self.winning_team != UNDECIDED
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """Every side of the team that has won, even one that was wiped out."""
+        return self.teams[self.winning_team] if self.winning_team >= 0 else ()
 
     @property
     def winner(self) -> str | None:
-        return next(iter(self.sides_left), None) if self.over else None
+        """The first of the `winners`."""
+        return next(iter(self.winners), None)
 
     @property
     def anyone_plays_best(self) -> bool:
         """F7: whether any choice that is still to come is by the tactic `best`."""
-        fighters = (who.fighter for who in self.combatants if who.takes_turns)
+        everyone = (self.combatants[who] for who in self.taking_part())
+        fighters = (who.fighter for who in everyone if who.takes_turns)
         return not self.over and any(f.attacks_best or f.defends_best for f in fighters)
+
+    # The schedule of turns
 
     def waiting(self) -> list[int]:
         """F2: those whose turn in this round is still to come, if they can take it by then."""
         return list(self._to_come())
 
+    def schedule(self) -> list[Turn | int]:
+        """The rest of this round, as every engine plays it: the turn under way, then those to come.
+
+        A turn that has begun is a `Turn`, and any other is just who takes it.
+        """
+        begun = {turn.who: turn for turn in self.delayed}
+        able = (who for who in self._to_come() if self.combatants[who].takes_turns)
+        return [*filter(None, [self.turn]), *(begun.get(who, who) for who in able)]
+
     def _to_come(self) -> Iterator[int]:
         begun = self.acted | {self.turn.who} if self.turn else self.acted
+        if self.bystanders:  # they have a turn only when they are given one
+            given, teams = {turn.who for turn in self.delayed}, self._team_numbers
+            begun |= {n for n, who in enumerate(self.combatants) if who.side not in teams} - given
         in_order = filterfalse(begun.__contains__, self.order)
         return self._with_delays(list(in_order)) if self.awaited else in_order
 
@@ -136,6 +275,8 @@ class Position:
         """Who has the next turn in this round, if anyone."""
         return next((who for who in self._to_come() if self.combatants[who].takes_turns), None)
 
+    # Changes
+
     def but(self, **changes: object) -> Self:
         """`dataclasses.replace` for the machine's many small steps, in a fifth of the time.
 
@@ -143,8 +284,9 @@ class Position:
         """
         new, values = object.__new__(type(self)), vars(self) | changes
         values.pop("so_far", None)
-        if "combatants" in changes:
-            values.pop("sides_left", None)
+        if not changes.keys().isdisjoint(("combatants", "allies", "bystanders", "absent")):
+            for name in _ABOUT_TEAMS:
+                values.pop(name, None)
         object.__setattr__(new, "__dict__", values)
         return new
 
@@ -157,8 +299,11 @@ class Position:
         new, combatants = self.but(**changes), list(self.combatants)
         for index, who in changed.items():
             old, combatants[index] = combatants[index], who
-            if who is not old and (who.side != old.side or OUT in (who.standing, old.standing)):
-                vars(new).pop("sides_left", None)
+            if who.side != old.side:
+                for name in _ABOUT_TEAMS:
+                    vars(new).pop(name, None)
+            elif who is not old and OUT in (who.standing, old.standing):
+                vars(new).pop("winning_team", None)
         vars(new)["combatants"] = tuple(combatants)
         return new
 
@@ -178,7 +323,7 @@ class Position:
         new = {old: index for index, old in enumerate(kept)}
 
         def renumbered(*turns: Turn | None) -> tuple[Turn, ...]:
-            return tuple(Turn(new[t.who], t.attacks_made) for t in turns if t and t.who in new)
+            return tuple(t._replace(who=new[t.who]) for t in turns if t and t.who in new)
 
         pending = self.pending
         if pending and pending.attacker in new and pending.defender in new:
@@ -187,6 +332,12 @@ class Position:
             )
         else:
             pending = None
+        queue: list[StepUnderWay | MoreTargets] = []
+        for entry in (entry for entry in self.queue if entry[0] in new):
+            if isinstance(entry, StepUnderWay):
+                queue.append(entry._replace(who=new[entry.who]))
+            elif struck := tuple(new[who] for who in entry.struck if who in new):
+                queue.append(MoreTargets(new[entry.attacker], entry.orders, struck))
         return replace(
             self,
             combatants=tuple(self.combatants[old] for old in kept),
@@ -196,6 +347,7 @@ class Position:
             delayed=renumbered(*self.delayed),
             awaited=tuple((new[a], new[b]) for a, b in self.awaited if a in new and b in new),
             pending=pending,
+            queue=tuple(queue),
         )
 
     def unattended(self) -> Self:
@@ -203,13 +355,17 @@ class Position:
         return replace(self, last_round=max(self.rules.max_rounds, self.round))
 
     def present(self) -> Self:
-        """Without those who have fled."""
+        """Without those who have fled, or the bystanders."""
         return self._only(lambda who: not who.fled)
 
     def fighting(self) -> Self:
-        """Without those who have fled or are out, who can make no difference to the ending."""
+        """`present`, and also without those who are out, who can't change the ending."""
         return self._only(lambda who: who.standing != OUT)
 
     def _only(self, wanted: Callable[[Combatant], bool]) -> Self:
-        kept = [index for index, who in enumerate(self.combatants) if wanted(who)]
-        return self if len(kept) == len(self.combatants) else self.keeping(kept)
+        kept = dict.fromkeys(n for n in self.taking_part() if wanted(self.combatants[n]))
+        if len(kept) == len(self.combatants):
+            return self
+        gone = (who for n, who in enumerate(self.combatants) if n not in kept)
+        absent = (Absent(who.name, who.side, who.standing == OUT) for who in gone)
+        return self.keeping(list(kept)).but(absent=(*self.absent, *absent))

@@ -13,11 +13,14 @@ from buckler.core.fields import (
     Name,
     Note,
     Switch,
+    as_switch,
+    as_whole,
     between,
     keyed,
     name,
     split,
     unless_none,
+    whole,
 )
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, under
@@ -25,14 +28,13 @@ from buckler.errors import BadInput, under
 Source = Literal["text", "author", "ruling"]
 SOURCES: dict[Source, str] = {"text": "the text", "author": "the author", "ruling": "our ruling"}
 BEST, GREEDY = "best", "greedy"
-UNARMED = "unarmed"
+UNARMED, HALF = "unarmed", "half"
 Initiative = Annotated[Literal["rolled", "listed", "each_round"], Keyword]
 OF_THE_TABLE = {
     "hidden", "mask", "own_conditions", "initiative_total", "table_id", "copy_of", "public_number",
 }  # fmt: skip
 """The fields that a table keeps beside a combatant's sheet."""
-_PERSONAL = {"name", "side", "count", "notes", "fled", "state", *OF_THE_TABLE}
-_RESERVED = ("armor", "shield", "object", UNARMED)
+_PERSONAL = {"name", "side", "count", "notes", "fled", "at", "state", *OF_THE_TABLE}
 
 
 def house_rule(default: object, rule: str, source: Source, meaning: str) -> Any:
@@ -85,6 +87,47 @@ def _target(value: object) -> str | tuple[str, ...]:
     return names
 
 
+def _half_or(least: int, most: int) -> PlainValidator:
+    def read(value: object) -> int | str:
+        if isinstance(value, str) and as_whole(value) is None:
+            if keyword(value) != HALF:
+                raise BadInput(f"Expected a whole number or 'half', not {quote(value)}.")
+            return HALF
+        return whole(value, least, most)
+
+    return PlainValidator(
+        read, json_schema_input_type=Annotated[int, between(least, most)] | Literal["half"]
+    )
+
+
+class Morale(Model):
+    """F9: when a combatant flees. Any one of these is enough."""
+
+    health: Annotated[int | str, _half_or(0, limits.HIT_POINTS)] | None = Field(
+        default=None, description="It flees at this health or less. `half` is rounded down."
+    )
+    fallen: Annotated[int | str, _half_or(1, limits.COMBATANTS)] | None = Field(
+        default=None,
+        description="It flees once so many of its side are out or have fled. `half` is rounded up.",
+    )
+    leader: Name | None = Field(
+        default=None, description="It flees once this combatant is out or has fled."
+    )
+
+
+def _morale(value: object) -> Morale | None:
+    """`never` lets one sheet stand firm where the file's own tactics have everyone flee."""
+    if isinstance(value, str | bool) and (
+        as_switch(value) is False or keyword(str(value)) in ("never", "none")
+    ):
+        return None
+    found = None if value is None else Morale.read(value)
+    return found if found and found.written() else None
+
+
+Move = Literal["advance", "charge", "hold"]
+
+
 class Tactics(Model):
     """F6: the choices that a combatant makes when no person does."""
 
@@ -96,6 +139,14 @@ class Tactics(Model):
     weapon: Name | None = None
     attack: Annotated[Literal["usual", "best"], Keyword] = "usual"
     defense: Annotated[tuple[Name, ...], Listed()] = (BEST,)
+    move: Annotated[Move, Keyword] = Field(
+        default="advance",
+        description="With places: `advance` steps toward enemies out of reach, `charge` also "
+        "pushes through guards, and `hold` never steps.",
+    )
+    flee: Annotated[
+        Morale | None, BeforeValidator(_morale, json_schema_input_type=Morale | Literal["never"])
+    ] = Field(default=None, description="When it leaves the fight. Default: never.")
 
 
 class SheetState(Model):
@@ -108,7 +159,7 @@ class SheetState(Model):
 class Orders(Model):
     """What the game master says about one attack, over the attacker's tactics."""
 
-    weapon: Name | None = None
+    weapon: Name | None = Field(default=None, description="The weapon that the attacker prefers.")
 
 
 class SurpriseOrders(Orders):
@@ -188,6 +239,7 @@ class Sheet(Model):
         default=None, description="Its number among those whom the players have seen, or 0."
     )
     fled: Switch = Field(default=False, description="It takes no part.")
+    at: Name | None = Field(default=None, description="Its place, in a fight that has places.")
     # It is never written, so that what is saved outlasts a change to the bestiary.
     creature: Name | None = Field(
         default=None, exclude=True, description="From the bestiary, for the fields not given."
@@ -224,7 +276,7 @@ class Sheet(Model):
 
     def likeness(self) -> str:
         """The same for sheets that differ only in who they are and how they stand."""
-        return self.model_dump_json(exclude=_PERSONAL)
+        return self.model_dump_json(exclude=_PERSONAL) + " placed" * (self.at is not None)
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
@@ -236,10 +288,11 @@ class Sheet(Model):
         return self
 
 
-def check_weapon_names(names: Iterable[str]) -> None:
+def check_weapon_names(names: Iterable[str], reserved: Sequence[str] = ()) -> None:
+    """`reserved` are the names of the game's other items."""
     seen = set()
     for index, weapon in enumerate(names):
-        if keyword(weapon) in _RESERVED:
+        if keyword(weapon) in (UNARMED, *reserved):
             raise BadInput(f"A weapon can't be called {quote(weapon)}.", "weapons", index)
         if keyword(weapon) in seen:
             raise BadInput(f"Two weapons are called {quote(weapon)}.", "weapons", index)

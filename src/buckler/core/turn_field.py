@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from buckler import limits
-from buckler.core import machine
+from buckler.core import exchange, machine, strikes
 from buckler.core.chance import Faces
 from buckler.core.fields import Listed, Model, Name, Switch, between
-from buckler.core.position import Position, Turn
-from buckler.errors import BadInput, IllegalMove
+from buckler.core.position import MoreTargets, P, Pending, Position, StepUnderWay, Turn
+from buckler.errors import BadInput, IllegalMove, under
 
-P = TypeVar("P", bound=Position)
 Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS)]
 # A table's counts are never capped, so these may pass the limits on a sheet.
 Made = Annotated[int, between(0, limits.FIGHTS)]
@@ -35,14 +34,40 @@ class WaitingAttack(Model):
     ask: Switch = Field(default=False, description="Whether to stop at a choice.")
 
 
-class TurnField(Model):
+class WaitingStep(Model):
+    """A contested step by whoever has the turn. It waits for its dice, or to stop or push."""
+
+    to: Name
+    orders: dict[Name, Any] = Field(default_factory=dict)
+    faces: Rolls | None = Field(default=None, description="Of the roll that failed.")
+
+
+class WaitingTargets(Model):
+    """An attack on several that may go on to another target."""
+
+    attacker: Name
+    orders: dict[Name, Any] = Field(default_factory=dict)
+    struck: Names = Field(description="Its targets so far, with any whose strike is under way.")
+
+
+class Queue(Model):
+    """What is left to play of an action, after any strike that waits."""
+
+    step: WaitingStep | None = Field(default=None, description="Only the table takes it up.")
+    targets: WaitingTargets | None = Field(default=None, description="Only the table takes it up.")
+
+
+class TurnField(Queue):
     who: Name | None = Field(default=None, description="Whose turn has begun.")
     round: Annotated[int, between(1, limits.FIGHTS)] = 1
     attacks_made: Made = 0
+    stepped: Switch = Field(default=False, description="Whether it has stepped in this turn.")
+    resumed: Switch = Field(default=False, description="Whether this turn was put off earlier.")
     acted: Names | None = Field(default=None, description="Default: all who come before `who`.")
     delayed: dict[Name, Made] = Field(
         default_factory=dict, description="Turns that were put off, and the attacks made in each."
     )
+    delayed_after_step: Names = Field(default=(), description="Those of them who had stepped.")
     until_after: dict[Name, Name] = Field(
         default_factory=dict, description="Whose turn each of those is to follow."
     )
@@ -66,8 +91,13 @@ def read_turn(position: P, given: TurnField) -> P:
     if given.who is None and given.acted is None:
         raise BadInput("Say whose turn it is.", "who")
     everyone = range(len(position.combatants))
-    turn = Turn(places("who", (given.who,))[0], given.attacks_made) if given.who else None
-    delayed = tuple(map(Turn, places("delayed", given.delayed), given.delayed.values()))
+    so_far = given.attacks_made, given.stepped, given.resumed
+    turn = Turn(places("who", (given.who,))[0], *so_far) if given.who else None
+    stepped = places("delayed_after_step", given.delayed_after_step)
+    delayed = tuple(
+        Turn(who, made, who in stepped, resumed=True)
+        for who, made in zip(places("delayed", given.delayed), given.delayed.values(), strict=True)
+    )
     under_way = [each.who for each in (turn, *delayed) if each]
     if len(set(under_way)) < len(under_way):
         raise BadInput("Nobody has two turns under way.", "delayed")
@@ -85,18 +115,24 @@ def read_turn(position: P, given: TurnField) -> P:
     )
     for who, after in given.until_after.items():
         waits, awaited = places("until_after", (who, after))
-        if waits == awaited or waits not in dict(delayed) or waits in dict(begun.awaited):
+        put_off = any(turn.who == waits for turn in delayed)
+        if waits == awaited or not put_off or waits in dict(begun.awaited):
             raise BadInput("Only a delayed turn waits, and for one other.", "until_after", who)
         begun = begun.awaiting(waits, awaited)
     return machine.settle(begun.keeping(listed))[0]
 
 
 def read_attack(position: P, given: WaitingAttack) -> P:
-    """Take the attack's steps again, so that the rules check each of them."""
+    """Take the strike's steps again, so that the rules check each of them.
+
+    Its reach isn't checked, as a guard's attack and a further target may be out of it.
+    """
     attacker, defender = position.index(given.attacker), position.index(given.defender)
     try:
-        declared = machine.Declare(defender, given.orders, attacker, given.choices)
-        position = machine.apply(position, declared)[0]
+        orders, choices = exchange.read_orders(position.game, given.orders), given.choices.items()
+        position = strikes.begin(
+            position, Pending(attacker, defender, orders, choices=tuple(choices))
+        )
         if given.defense and isinstance(machine.decision(position), machine.ChooseDefense):
             position = machine.apply(position, machine.Defend(given.defense))[0]
         if given.faces is not None:
@@ -106,6 +142,40 @@ def read_attack(position: P, given: WaitingAttack) -> P:
     if not position.pending:
         raise BadInput("With these dice the attack is over, and waits for nothing.", "faces")
     return position
+
+
+def read_queue(position: P, given: Queue) -> P:
+    """The position with its queue, which `machine.settle` ends if it can't go on."""
+    queue: list[StepUnderWay | MoreTargets] = []
+    with under("step"):
+        if step := given.step:
+            if not position.turn or given.targets:
+                raise BadInput("A step waits only in a turn, and with no attack under way.")
+            orders = exchange.read_orders(position.game, step.orders)
+            to = position.place_named(step.to)
+            queue.append(StepUnderWay(position.turn.who, to, orders, step.faces))
+    with under("targets"):
+        if more := given.targets:
+            if not more.struck:
+                raise BadInput("Name its first target.", "struck")
+            orders = exchange.read_orders(position.game, more.orders)
+            struck = tuple(map(position.index, more.struck))
+            queue.append(MoreTargets(position.index(more.attacker), orders, struck))
+    return position.but(queue=tuple(queue))
+
+
+def write_queue(position: Position) -> dict[str, Any]:
+    """Plain data for `Queue`."""
+    names, found = [who.name for who in position.combatants], {}
+    for entry in position.queue:
+        orders = entry.orders.written()
+        if isinstance(entry, StepUnderWay):
+            found["step"] = WaitingStep(to=entry.to, orders=orders, faces=entry.faces).written()
+        else:
+            struck, attacker = tuple(names[who] for who in entry.struck), names[entry.attacker]
+            more = WaitingTargets(attacker=attacker, orders=orders, struck=struck)
+            found["targets"] = more.written()
+    return found
 
 
 def write_attack(position: Position, typed: Sequence[Faces], ask: bool) -> dict[str, Any]:
@@ -127,15 +197,18 @@ def write_turn(position: Position) -> dict[str, Any]:
     """The field for a file that lists the combatants in the position's turn order."""
     names, order, turn = [who.name for who in position.combatants], position.order, position.turn
     usual = order[: order.index(turn.who)] if turn else ()
-    unusual = any(position.combatants[who].takes_turns for who in position.acted ^ set(usual))
+    odd = (position.acted ^ set(usual)).intersection(position.taking_part())
+    unusual = any(position.combatants[who].takes_turns for who in odd)
     field: dict[str, Any] = {"who": names[turn.who]} if turn else {}
     field["round"] = position.round
-    if turn and turn.attacks_made:
-        field["attacks_made"] = turn.attacks_made
+    if turn:
+        field |= {name: value for name, value in turn._asdict().items() if name != "who" and value}
     if unusual or not turn:
         field["acted"] = [names[who] for who in order if who in position.acted]
     if position.delayed:
-        field["delayed"] = {names[who]: made for who, made in position.delayed}
+        field["delayed"] = {names[each.who]: each.attacks_made for each in position.delayed}
+    if stepped := [names[each.who] for each in position.delayed if each.stepped]:
+        field["delayed_after_step"] = stepped
     if position.awaited:
         field["until_after"] = {names[who]: names[after] for who, after in position.awaited}
     if list(order) != sorted(order):

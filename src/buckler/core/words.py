@@ -93,6 +93,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(names: Iterable[str]) -> str:
+    """As in "Oda, Ives and Mara"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def spoken(name: str) -> str:
     """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
     kind, _, weapon = name.partition(":")

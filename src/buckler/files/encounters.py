@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
+from buckler.core import layout
 from buckler.core.encounter import Encounter, is_plainly_party
 from buckler.core.fields import REQUIRED, known_part, switch, without_period
 from buckler.core.game import Game
@@ -17,7 +18,10 @@ from buckler.files.disk import Say, as_text, read_bytes, warn, write_whole
 from buckler.files.examples import example, examples
 from buckler.games import find_game, game_names
 
-_FIELDS = ("system", "rules", "tactics", "party_sides", "together", "turn", "combatants")
+_FIELDS = (
+    "system", "rules", "tactics", "party_sides", "together", "places", "allies", "bystanders",
+    "turn", "combatants",
+)  # fmt: skip
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 Rules = Mapping[str, object] | None
 
@@ -58,8 +62,15 @@ def build(
         problems.refuse()
     encounter, kept = _readable(game, sheets, house, given.get("tactics"), say, problems)
     later = Problems()
+    with later.noting("places"):
+        places = layout.read_places(given.get("places", ()))
+        encounter = layout.spelled_alike(replace(encounter, places=places))
     with later.noting():
-        encounter = encounter if part else encounter.with_names_checked()
+        allies, bystanders = given.get("allies", ()), given.get("bystanders", ())
+        encounter = layout.with_teams(encounter, allies, bystanders)
+    # With places that can't be read, everybody's place would seem to be wrong too.
+    with later.noting():
+        encounter = encounter if part or later else encounter.with_names_checked()
     with later.noting("together"):
         encounter = replace(encounter, together=switch(given.get("together", False)))
     if "turn" in given:
@@ -70,12 +81,13 @@ def build(
             encounter = encounter.with_party_sides(given["party_sides"])
     problems += _besides(later, sheets, kept)
     problems.refuse()
-    _say_alike(encounter.sides, say)
+    _say_alike(encounter, say)
     if at_table and not part:
         encounter = _with_players(encounter, say)
-    if encounter.pending and not at_table:
-        say("An attack waits in it, which only the table can take up. It was left out.")
-        return replace(encounter, pending=None, typed=(), ask=False)
+    if encounter.busy and not at_table:
+        what = "An attack" if encounter.pending else "An action"
+        say(f"{what} waits in it, which only the table can take up. It was left out.")
+        return replace(encounter, pending=None, queue=(), typed=(), ask=False)
     return encounter
 
 
@@ -86,9 +98,10 @@ def _on_a_side(sheets: Sequence[Any], side: str, say: Say) -> Sequence[Any]:
     return [{**sheet, "side": side} for sheet in sheets]
 
 
-def _say_alike(sides: Sequence[str], say: Say) -> None:
-    for one, other in permutations(sides, 2):
-        if f"{keyword(one)}s" == keyword(other):
+def _say_alike(encounter: Encounter, say: Say) -> None:
+    for one, other in permutations(encounter.scored_sides, 2):
+        allied = encounter.team_of(one) == encounter.team_of(other)
+        if f"{keyword(one)}s" == keyword(other) and not allied:
             say(f"{quote(one)} and {quote(other)} are two sides, which fight each other.")
 
 

@@ -50,6 +50,19 @@ def schema() -> dict[str, Any]:
                 "type": "boolean",
                 "description": "At the table, those of a kind share one roll for initiative.",
             },
+            "places": {
+                "type": ["array", "string"],
+                "maxItems": limits.PLACES,
+                "description": "The places, in the order of their line. Everyone is then `at` one.",
+            },
+            "allies": {
+                "type": ["array", "string"],
+                "description": "Lists of sides that are one team, such as [[party, watch]].",
+            },
+            "bystanders": {
+                "type": ["array", "string"],
+                "description": "The sides that are on no team, and that tactics never attack.",
+            },
             "combatants": {"type": "array", "minItems": 1, "maxItems": limits.COMBATANTS},
         },
         "allOf": [

@@ -28,7 +28,8 @@ def from_sheet(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Comba
 def _fresh(game: Game, rules: HouseRules, written: str) -> Combatant:
     sheet = game.sheet.read(json.loads(written))
     fighter = game.fighter(sheet, rules)
-    return Combatant(sheet.name, sheet.side, sheet, fighter, fighter.read_state(sheet.state))
+    state = fighter.read_state(sheet.state)
+    return Combatant(sheet.name, sheet.side, sheet, fighter, state, at=sheet.at)
 
 
 def in_state(who: Combatant, state: object) -> Combatant:

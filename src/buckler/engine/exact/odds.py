@@ -90,9 +90,8 @@ class Odds:
 def odds(encounter: Encounter, attacker: str, defender: str, **orders: object) -> Odds:
     """The odds of each legal defense against one attack, from the states as they are.
 
-    `orders` override the attacker's tactics: `weapon` and `unaware` in both games; `distance` in
-    Echelon; `style`, `called`, `maneuver`, `leverage`, `pressure`, `cover` and `concealment` in
-    the 24-System.
+    `orders` override the attacker's tactics. They are the fields of the game's `Orders`, such as
+    `weapon`. Places are ignored, and so is any further target.
     """
     striker, target, attack = face_off(encounter, attacker, defender, orders)
     fighter, health = target.fighter, striker.fighter.health(striker.state)

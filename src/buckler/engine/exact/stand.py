@@ -16,6 +16,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
+from buckler.core.fight_rules import NO_TEAM, are_enemies
 from buckler.core.game import AnyAttack
 from buckler.core.position import Turn
 from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
@@ -96,7 +97,10 @@ class Stand:
         """What one combatant's turn means for the defender."""
         if who.name == self.defender.name:
             return [*self._turn]
-        if who.side == self.defender.side or not who.will_attack:
+        teams = (self.encounter.team_of(each.side) for each in (who, self.defender))
+        if not are_enemies(*(NO_TEAM if team is None else team for team in teams)):
+            return []
+        if not who.will_attack:
             return []
         return [self._assault(who)] * who.sheet.attacks
 
@@ -204,15 +208,15 @@ class Stand:
 
     def _rest_of_round(self, now: Encounter, striker: Combatant) -> list[Event]:
         """What is still to come after the attack at hand."""
-        begun = dict([*now.delayed, *filter(None, [now.turn])])
-        current = [now.turn.who] if now.turn else []
         events: list[Event] = []
-        for index in (*current, *now.waiting()):
-            who = now.combatants[index]
-            done = begun.get(index, 0) + (index in current and who is striker)
+        for turn in now.schedule():
+            if not isinstance(turn, Turn):
+                events += self._events(now.combatants[turn])
+                continue
+            who = now.combatants[turn.who]
+            done = turn.attacks_made + (turn is now.turn and who is striker)
             # The defender's own turn opens with its start, which a turn under way has had.
-            started = index in begun and who.name == self.defender.name
-            events += self._events(who)[done + started :]
+            events += self._events(who)[done + (who.name == self.defender.name) :]
         return [*events, self._round_end]
 
     def _priority(self, entries: Sequence[str]) -> tuple[str, ...] | None:

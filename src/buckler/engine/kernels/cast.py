@@ -74,7 +74,7 @@ class Cast(turns.Lineup):
         self._fallbacks = dict(fallbacks)
         for index, who in enumerate(self.position.combatants):
             role, fighter = self.roles[index], who.fighter
-            habit, usual_attack = fallbacks.get(who.side, Fallback())
+            habit, usual_attack, _ = fallbacks.get(who.side, Fallback())
             role.attacks_best = fighter.attacks_best and not usual_attack
             role.defends_best = fighter.defends_best and not habit
             role.priority = 0

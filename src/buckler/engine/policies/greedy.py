@@ -10,7 +10,7 @@ from functools import partial
 from operator import mul
 from typing import Any, NamedTuple
 
-from buckler.core.game import AnyAttack, AnyFighter, Option
+from buckler.core.game import AnyAttack, AnyFighter, Option, harm
 
 
 class Outcomes(NamedTuple):
@@ -27,9 +27,9 @@ def outcomes(
     """The attacker can't lose more than its `health`."""
     declared = fighter.declare(state, option.defense)[0]
     resolve = partial(fighter.resolve, declared, attack.blow, option.defense)
-    states, backlash, _ = zip(*map(resolve, option.chance.results), strict=True)
+    states, effects, _ = zip(*map(resolve, option.chance.results), strict=True)
     losses = [fighter.losses(state, after) for after in states]
-    return Outcomes(states, losses, [each if each < health else health for each in backlash])
+    return Outcomes(states, losses, [min(harm(effect), health) for effect in effects])
 
 
 def _sums(option: Option[Any], found: Outcomes) -> list[int]:

@@ -5,17 +5,16 @@ the first legal defense on a list, or else greedy's.
 """
 
 from collections.abc import Collection, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple, Protocol
 
-from buckler.core import fight_rules, initiative, machine
+from buckler.core import fight_rules, initiative, machine, morale, place_rules, reach
 from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import NAMED, OUT
-from buckler.core.game import AnyAttack, Menu, Option
+from buckler.core.game import AnyAttack, Menu, Option, Reach
 from buckler.core.position import Position
 from buckler.core.sheet import GREEDY, kind_of
-from buckler.engine.policies import greedy
+from buckler.engine.policies import footwork, greedy
 
 Habit = tuple[str, ...]
 """A habit of defense, as a sheet's tactics give it: a priority list, or `greedy` alone."""
@@ -29,6 +28,12 @@ class Fallback(NamedTuple):
     """None leaves its defenses to best play."""
     attack: bool = False
     """Whether it makes its usual attack, on the targets of `focus`."""
+    move: str | None = None
+    """How it steps, in place of its sheets' `move`. Best play steps so unless it finds better."""
+
+    @property
+    def replaces_best(self) -> bool:
+        return bool(self.defense or self.attack)
 
 
 class Dice(Protocol):
@@ -80,8 +85,8 @@ def ranks(position: Position, index: int) -> list[int]:
     else:
         named = list(dict.fromkeys(who for name in habit for who in position.called(name)))
         found = [NAMED + named.index(who) if who in named else 0 for who in range(size)]
-    side = everyone[index].side
-    enemies = [n for n, other in enumerate(everyone) if other.side != side]
+    teams = position.ground().teams
+    enemies = [n for n, team in enumerate(teams) if fight_rules.are_enemies(teams[index], team)]
     enemies.sort(key=found.__getitem__)
     ranked = [len(enemies)] * (1 + 2 * len(enemies))
     ranked[1::2], ranked[2::2] = enemies, map(found.__getitem__, enemies)
@@ -96,22 +101,71 @@ def has_way_in(who: Combatant) -> bool:
 
 def targets(position: Position, index: int, unseen: Collection[int] = ()) -> list[int]:
     """Those whom a combatant's habit would go for now, each as likely as the others."""
-    who, everyone = position.combatants[index], position.combatants
+    return _plan(position, index, unseen)[1]
+
+
+def _picked(position: Position, index: int, seen: list[int], way_in: bool) -> list[int]:
+    found = [0] * len(seen)
+    return found[: fight_rules.targets(len(seen), ranks(position, index), seen, way_in, found)]
+
+
+def _plan(
+    position: Position, index: int, unseen: Collection[int]
+) -> tuple[dict[str, str], list[int]]:
+    """The orders that pick its weapon, and its targets."""
+    who, ground = position.combatants[index], position.ground(unseen)
     if not who.will_attack or who.fighter.loses_turn(who.state):
-        return []
-    standing = list(map(attrgetter("standing"), everyone))
-    for hidden in unseen:
-        standing[hidden] = OUT
-    found, ranked = [0] * len(everyone), ranks(position, index)
-    return found[: fight_rules.targets(len(found), ranked, standing, has_way_in(who), found)]
+        return {}, []
+    if not position.places:
+        return {}, _picked(position, index, ground.standings, has_way_in(who))
+    engaged, seen = reach.is_engaged(position, index), [OUT] * len(ground.places)
+
+    def prospect(how_far: Reach) -> int:
+        return place_rules.in_reach(len(seen), index, how_far, engaged, *ground, seen)
+
+    attack = max(who.fighter.attacks(who.state), key=lambda attack: prospect(attack.reach))
+    if prospect(attack.reach) == place_rules.NO_TARGET:
+        prospect(Reach.NEAR)
+        return {}, _picked(position, index, seen, True) if has_way_in(who) else []
+    return dict(attack.orders), _picked(position, index, seen, False)
+
+
+def further_targets(
+    position: Position, asked: machine.ChooseTarget, unseen: Collection[int] = ()
+) -> list[int]:
+    """F11: those whom an attack on several would go on to, each as likely as the others."""
+    standings = position.ground(unseen).standings
+    seen = [standing if who in asked.targets else OUT for who, standing in enumerate(standings)]
+    return _picked(position, asked.who, seen, False)
+
+
+def _action(
+    position: Position, who: int, dice: Dice, unseen: Collection[int], move: str | None
+) -> machine.Answer:
+    if morale.reason(position):
+        return machine.Flee()
+    if place := footwork.step(position, who, move, unseen):
+        return machine.StepTo(place)
+    attacker, (orders, found) = position.combatants[who], _plan(position, who, unseen)
+    if not found:
+        return machine.EndTurn()
+    target = found[dice.pick(len(found))]
+    if position.combatants[target].standing < 0:
+        orders = dict(attacker.fighter.way_in(attacker.state).orders)
+    return machine.Declare(target, orders)
 
 
 def answer(
-    position: Position, asked: machine.Decision, dice: Dice, unseen: Collection[int] = ()
+    position: Position,
+    asked: machine.Decision,
+    dice: Dice,
+    unseen: Collection[int] = (),
+    move: str | None = None,
 ) -> machine.Answer:
     """The habit's answer. In place of `best`, that is `focus`, the usual attack and `greedy`.
 
-    `unseen` are those whom the attacker doesn't know to be there.
+    `unseen` are those whom the attacker doesn't know to be there, and `move` stands in for the
+    tactic of that name.
     """
     everyone = position.combatants
     match asked:
@@ -119,11 +173,14 @@ def answer(
             rolled = {who: chance.read(dice.roll(chance)) for who in rollers}
             return machine.Start(initiative.totals(position, rolled))
         case machine.ChooseAction(int(who), left) if left:
-            if found := targets(position, who, unseen):
-                target, attacker = found[dice.pick(len(found))], everyone[who]
-                if everyone[target].standing >= 0:
-                    return machine.Declare(target)
-                return machine.Declare(target, dict(attacker.fighter.way_in(attacker.state).orders))
+            return _action(position, who, dice, unseen, move)
+        case machine.ChooseTarget():
+            found = further_targets(position, asked, unseen)
+            return machine.NextTarget(found[dice.pick(len(found))] if found else None)
+        case machine.RollStep(contest=contest):
+            return machine.Rolls(dice.roll(contest.check.chance))
+        case machine.ChoosePush():
+            return machine.Push(footwork.pushes(position, asked, move))
         case machine.ChooseDefense(who, by, attack, menu):
             return machine.Defend(defend(everyone[by], everyone[who], attack, menu).defense)
         case machine.RollDice(option):

@@ -115,7 +115,7 @@ class Topics:
                 after = game.suffer(state, a)
             case records.RESOLVED:
                 resolved = game.resolve(game.declare(state, b)[0], a, b, c)
-                after, numbers = resolved[0], [resolved[1]]
+                after, numbers = resolved[0], [call(_effect, resolved[1])]
             case records.ATTACK:
                 numbers = [call(self.strike, game.attack(state), chooses)]
             case records.MENU:
@@ -229,6 +229,10 @@ class Topics:
             ("summary", out, *toll, *losses),
             lambda: self._store.summaries.extend([(out, *toll, self.programs.new_list(losses))]),
         )
+
+
+def _effect(effect: object) -> int:
+    return effect if isinstance(effect, int) else bool(effect)
 
 
 def _unless(out: bool, part: Any) -> Any:

@@ -6,8 +6,19 @@ from typing import Any, Literal, NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Pool, parse, show
-from buckler.core.game import Attack, Fighter, Menu, Option, Step, Steps, Unavailable, by_parts
+from buckler.core.game import (
+    Attack,
+    Fighter,
+    Menu,
+    Option,
+    Reach,
+    Step,
+    Steps,
+    Unavailable,
+    by_parts,
+)
 from buckler.core.memo import cached
+from buckler.core.weapons import Left, Uses
 from buckler.core.words import counted
 from buckler.errors import BadInput, Problems
 from buckler.games.echelon import armor, weapons
@@ -16,6 +27,7 @@ from buckler.games.echelon.rules import EchelonRules
 from buckler.games.echelon.sheet import TIERS, EchelonOrders, EchelonSheet, EchelonState
 
 PASSIVE = "passive"
+_DISTANCES = ("melee", "ranged")
 _BY_TACTICS = EchelonOrders()
 _SPENT = (Step("E6", "one active defense is used"),)
 
@@ -25,6 +37,7 @@ class State(NamedTuple):
     active_defenses: int
     unaware: bool = False
     helpless: bool = False
+    uses: Left = ()
 
 
 class Aim(NamedTuple):
@@ -43,7 +56,9 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         self.sheet = sheet
         self.rules = rules
         self.arms = weapons.arms(sheet)
-        self._actives = {f"active:{name}": arm for name, arm in self.arms.items()}
+        self._actives = {f"active:{name}": arm for name, arm in self.arms.items() if arm.defends}
+        self.weapon_uses = Uses.of(sheet.weapons)
+        self._used_up, self._spend = self.weapon_uses.used_up, self.weapon_uses.spend
         super().__init__(sheet, list(self.arms), [PASSIVE, *self._actives])
         self.layers = armor.layers(sheet)
         self.passive = armor.layered(dice for _, dice in self.layers)
@@ -52,6 +67,7 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         uses = sheet.active_defenses
         self.uses = rules.active_defenses if uses is None else uses
         self._attack = cached(self._new_attack)
+        self._attacks = cached(self._new_attacks)
         self._option = cached(self._new_option)
         self._menu = cached(self._new_menu)
         self._settle = cached(self._new_settlement)
@@ -67,12 +83,18 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
                 if value is not None and value > full:
                     raise BadInput(f"{value} is more than this combatant's full {full}.")
             values.append(full if value is None else value)
+        with problems.noting():
+            uses = self.weapon_uses.read(given)
         problems.refuse()
-        return State(values[0], values[1], given.unaware, given.helpless)
+        return State(values[0], values[1], given.unaware, given.helpless, uses)
 
     def write_state(self, state: State) -> dict[str, Any]:
-        fresh = State(self.max_hp, self.uses)._asdict()
-        return {field: value for field, value in state._asdict().items() if value != fresh[field]}
+        fresh: dict[str, Any] = State(self.max_hp, self.uses)._asdict() | {"uses": {}}
+        now = state._asdict() | {"uses": self.weapon_uses.write(state.uses)}
+        return {field: value for field, value in now.items() if value != fresh[field]}
+
+    def uses_left(self, state: State) -> dict[str, tuple[int, int]]:
+        return self.weapon_uses.counts(state.uses)
 
     @by_parts
     def health(self, state: State) -> int:
@@ -103,33 +125,61 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
 
     @by_parts
     def attack(self, state: State, orders: EchelonOrders | None = None) -> Attack[Aim, Blow]:
-        orders = orders or _BY_TACTICS
-        weapon = self.weapon_named(orders.weapon) or self.preferred or self.weapon_names[0]
-        return self._attack(weapon, orders.distance or self.sheet.tactics.distance, orders.unaware)
+        return self.attacks(state, orders)[0]
+
+    @by_parts
+    def attacks(
+        self, state: State, orders: EchelonOrders | None = None
+    ) -> tuple[Attack[Aim, Blow], ...]:
+        return self._attacks(self._used_up(state.uses), orders or _BY_TACTICS)
+
+    def _new_attacks(
+        self, used_up: frozenset[str], orders: EchelonOrders
+    ) -> tuple[Attack[Aim, Blow], ...]:
+        """The preferred weapon first, and a `both` weapon at the distance that is wanted first."""
+        named, wanted = (
+            self.weapon_named(orders.weapon),
+            orders.distance or self.sheet.tactics.distance,
+        )
+        usable = [name for name in self.arms if name not in used_up]
+        usable.sort(key=lambda name: name != (named or self.preferred))
+        return tuple(
+            self._attack(name, distance, orders.unaware)
+            for name in usable[: 1 if named else None]
+            for distance in sorted(_DISTANCES, key=lambda distance: distance != wanted)
+            if self.arms[name].reaches(distance == "ranged")
+        )
 
     @by_parts
     def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
+        return self._actions(self._used_up(state.uses))
+
+    def _actions(self, used_up: frozenset[str]) -> tuple[Attack[Aim, Blow], ...]:
         return tuple(
             self._attack(name, distance, None)
             for name, arm in self.arms.items()
-            for distance in ("melee", "ranged")
-            if arm.reaches(distance == "ranged")
+            for distance in _DISTANCES
+            if name not in used_up and arm.reaches(distance == "ranged")
         )
 
+    @by_parts
+    def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
+        return state._replace(uses=self._spend(state.uses, attack.weapon))
+
     def _new_attack(self, weapon: str, distance: str, unaware: bool | None) -> Attack[Aim, Blow]:
-        """F3: only a weapon that works at both distances leaves a choice."""
         arm = self.arms[weapon]
-        distance = distance if arm.range == "both" else arm.range
         ranged, orders = distance == "ranged", (("weapon", weapon), ("distance", distance))
-        summary = f"{distance}, {show(arm.dice)}, damage +{arm.damage}"
+        summary = ", ".join([distance, show(arm.dice), f"damage +{arm.damage}", *arm.limits])
         aim = Aim(arm.dice, ranged, self.passive, unaware)
-        return Attack(weapon, aim, Blow(arm.damage, ranged), summary, orders=orders)
+        # F10: with places, a `both` weapon is melee only while its wielder is engaged.
+        reach = Reach.FAR if ranged else Reach.IF_ENGAGED if arm.range == "both" else Reach.NEAR
+        blow = Blow(arm.damage, ranged)
+        return Attack(weapon, aim, blow, summary, orders=orders, reach=reach, targets=arm.targets)
 
     @by_parts
-    def suffer(self, state: State, backlash: int) -> State:
+    def suffer(self, state: State, effect: int) -> State:
         """E10: hit points stop at 0."""
-        hp = self._less(state.hp, backlash)
-        return State(hp, state.active_defenses, state.unaware, state.helpless)
+        return state._replace(hp=self._less(state.hp, effect))
 
     @staticmethod
     def _less(number: int, taken: int) -> int:
@@ -214,6 +264,7 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
         if self.is_out(state):
             return f"{parts[0]}, out of the fight"
         parts.append(f"{counted(state.active_defenses, 'active defense')} left")
+        parts += self.weapon_uses.describe(state.uses)
         parts += [word for word in ("unaware", "helpless") if getattr(state, word)]
         return ", ".join(parts)
 
@@ -224,6 +275,7 @@ class EchelonFighter(Fighter[State, Aim, Blow, Result]):
             "layers": [f"{name} {show(dice)}" for name, dice in self.layers],
             "weapons": [
                 f"{arm.name} {show(arm.dice)}, damage +{arm.damage}, {arm.range}"
+                + "".join(f", {words}" for words in arm.limits)
                 for arm in self.arms.values()
             ],
         }

@@ -20,7 +20,6 @@ from buckler.core.fields import (
     Keyword,
     Listed,
     Model,
-    Name,
     as_whole,
     between,
     keyed,
@@ -30,7 +29,8 @@ from buckler.core.fields import (
     whole,
     without_period,
 )
-from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.sheet import Sheet, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.weapons import ArmedState, BaseWeapon
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.echelon.bestiary import BESTIARY
@@ -94,8 +94,7 @@ def _shoots(name: object) -> bool:
     return isinstance(name, str) and keyword(name).replace("_", "") in RANGED_WEAPONS
 
 
-class Weapon(Model):
-    name: Name
+class Weapon(BaseWeapon):
     dice: PoolText | None = None
     talents: Annotated[tuple[Tier, ...], Listed()] = ()
     damage: Damage = 1
@@ -178,7 +177,7 @@ class Aura(Model):
         return {"dice": value} if isinstance(value, str) else value
 
 
-class EchelonState(SheetState):
+class EchelonState(ArmedState):
     hp: Annotated[int, between(0, limits.HIT_POINTS)] | None = None
     active_defenses: Count | None = None
 
@@ -207,9 +206,9 @@ class EchelonSheet(Sheet):
         Listed(limits.WEAPONS, weapon_list),
     ] = ()
     tactics: EchelonTactics = EchelonTactics()
-    state: EchelonState = EchelonState()
+    state: EchelonState = Field(default_factory=EchelonState)
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:
-        check_weapon_names(weapon.name for weapon in self.weapons)
+        check_weapon_names((weapon.name for weapon in self.weapons), ("armor", "shield", "object"))
         return self

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from buckler.core.dice import Dice
-from buckler.core.game import Attack
+from buckler.core.game import Attack, Reach
+from buckler.core.weapons import most_targets
 from buckler.core.words import counted, plain
 from buckler.errors import IllegalMove
 from buckler.games.twentyfour import conditions
@@ -74,6 +75,14 @@ class Blow(NamedTuple):
     """T12: what a critical hit leaves. Or the maneuver that is made in place of any force."""
 
 
+class Burden(NamedTuple):
+    """What weighs on all that a combatant tries."""
+
+    tired: int
+    head_wounds: int
+    conditions: frozenset[Condition]
+
+
 class Readiness(NamedTuple):
     """All that an attack or a maneuver takes from its maker's state."""
 
@@ -106,9 +115,9 @@ def readiness(
 
 
 def own_pressure(
-    ready: Readiness, orders: TwentyFourOrders, ranged: bool, chosen: Terms = ()
+    ready: Readiness | Burden, orders: TwentyFourOrders, ranged: bool, chosen: Terms = ()
 ) -> Terms:
-    """What weighs on a maneuver as much as on an attack, with what an attack has `chosen`."""
+    """What weighs on a step, a maneuver or an attack, with what an attack has `chosen`."""
     return present(
         ("game master", orders.pressure),
         *chosen,
@@ -164,10 +173,13 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         f"drains {weapon.stamina} stamina" if weapon.stamina else "",
         f"{crit.condition} on a critical" if crit and crit.condition else "",
         f"called at the {plain(place)}" if place else "",
+        *weapon.limits_in_words(),
         itemised("leverage", leverage),
         itemised("pressure", pressure),
     ]
     setting = Setting(ranged, orders.cover, orders.concealment, orders.unaware)
+    # F10: after a step, a full attack counts as focused.
+    plainer = orders.model_copy(update={"style": "focused"}) if style == "full" else None
     return Attack(
         weapon.name,
         Aim(skill, total(leverage), total(pressure), setting),
@@ -175,5 +187,9 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         ", ".join(filter(None, notes)),
         tuple(commits),
         (("weapon", weapon.name), ("style", style), ("called", called)),
-        promising=style != "wild",
+        reach=Reach.FAR if ranged else Reach.NEAR,
+        # All that a wild attack saves is attention.
+        promising=style != "wild" or (build.guards_its_place and called == "none"),
+        targets=most_targets(weapon.targets),
+        after_step=make(build, ready, plainer) if plainer and build.placed else None,
     )

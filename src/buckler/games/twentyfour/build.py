@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from buckler.core.sheet import UNARMED
+from buckler.core.weapons import Uses
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.body import Limb, Tracks
 from buckler.games.twentyfour.rules import TwentyFourRules
@@ -23,6 +24,11 @@ class InHand:
     arms: tuple[Limb, ...]
     slot: int | None
     """Its place in the gear. A fist has none."""
+
+    @property
+    def keeps_off(self) -> bool:
+        """T15: whether it can guard its wielder's place against those who step into it."""
+        return self.weapon.reach or self.weapon.range == "ranged"
 
 
 _FISTS = [InHand(_FIST, (arm,), None) for arm in _ARMS[2]]
@@ -63,6 +69,9 @@ class Build:
             *(InHand(w, _ARMS[w.hands], at) for at, w in enumerate(sheet.weapons, FIRST_WEAPON)),
             *_FISTS,
         ]
+        self.uses = Uses.of(sheet.weapons)
+        self.placed = sheet.at is not None
+        self.guards_its_place = self.placed and any(held.keeps_off for held in self._held)
 
     def usable(self, working: frozenset[Limb], intact: frozenset[int]) -> list[InHand]:
         return [
@@ -71,10 +80,23 @@ class Build:
             if (held.slot is None or held.slot in intact) and working.issuperset(held.arms)
         ]
 
-    def choices(self, working: frozenset[Limb], intact: frozenset[int]) -> tuple[InHand, ...]:
-        """T8: the weapons that can be used or, failing all, a fist."""
-        usable = self.usable(working, intact)
-        return tuple([held for held in usable if held.slot is not None] or usable[:1])
+    def is_armed(self, working: frozenset[Limb], intact: frozenset[int]) -> bool:
+        """T10: whether anything is left to attack with. Running out of uses puts nobody out."""
+        return bool(self.usable(working, intact))
+
+    def at_hand(
+        self,
+        preferred: str | None,
+        working: frozenset[Limb],
+        intact: frozenset[int],
+        used_up: frozenset[str],
+    ) -> tuple[InHand, ...]:
+        """T8: all that it can attack with: the `preferred`, then the sheet's list, then a fist."""
+        found: dict[str, InHand] = {}
+        for held in self.usable(working, intact):
+            if held.weapon.name not in used_up:
+                found.setdefault(held.weapon.name, held)
+        return tuple(sorted(found.values(), key=lambda held: held.weapon.name != preferred))
 
     def in_hand(
         self,
@@ -83,7 +105,7 @@ class Build:
         working: frozenset[Limb],
         intact: frozenset[int],
     ) -> InHand | None:
-        """T8: the first that can be used, of `last`, `preferred`, the sheet's list and a fist."""
-        usable = self.usable(working, intact)
+        """T8: what it would parry with: `last`, else `preferred`, the sheet's list or a fist."""
+        usable = [held for held in self.usable(working, intact) if held.weapon.defends]
         chosen = [held for name in (last, preferred) for held in usable if held.weapon.name == name]
         return next(iter(chosen + usable), None)

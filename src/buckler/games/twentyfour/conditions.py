@@ -56,6 +56,10 @@ class Status(NamedTuple):
     used: frozenset[Trait] = frozenset()
     in_hand: str | None = None
     """T8: the weapon of its last attack, where that wasn't the one that it would pick itself."""
+    uses: tuple[int, ...] = ()
+    """F11: what is left of each weapon that has uses."""
+    attention: bool = True
+    """T15. It is lost only by one who could guard its place, so that others have fewer states."""
 
     @property
     def hampered(self) -> bool:

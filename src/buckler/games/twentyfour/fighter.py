@@ -6,7 +6,18 @@ reads, so that it is worked out once for all the states that share them.
 
 from typing import Any
 
-from buckler.core.game import Attack, Choice, Fighter, Menu, Option, Steps, Toll, by_parts
+from buckler.core.game import (
+    Attack,
+    Choice,
+    Fighter,
+    Guard,
+    Menu,
+    Option,
+    Post,
+    Steps,
+    Toll,
+    by_parts,
+)
 from buckler.core.memo import cached, cached_with
 from buckler.core.sheet import UNARMED
 from buckler.core.words import counted, shown
@@ -17,6 +28,7 @@ from buckler.games.twentyfour import (
     choices,
     cover,
     defenses,
+    guard,
     hit,
     limbs,
     maneuvers,
@@ -48,13 +60,19 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         self._fitness = cached_with(body.fitness, build.marks)
         self._vitals = cached_with(body.vitals, build.marks)
         self._in_hand = cached(build.in_hand)
+        self._at_hand = cached(build.at_hand)
+        self._is_armed = cached(build.is_armed)
+        self._used_up = build.uses.used_up
         self._wind = cached_with(defenses.wind, rules)
         self._recover = cached_with(turns.recover, sheet.stamina, rules.stamina_recovery)
         self._start_turn = cached_with(turns.start_turn, sheet.hold_cover)
         self._end_turn = cached_with(turns.end_turn, rules.stamina_floor)
         self._readiness = cached(attack.readiness)
         self._attack = cached_with(actions.make, build)
-        self._actions = cached_with(actions.every, self._attack)
+        self._attacks = cached_with(actions.with_each, self._attack)
+        self._actions = cached_with(actions.every, self._attack, self.placed)
+        self._after_making = cached_with(actions.after_making, build)
+        self._contest = cached_with(guard.guard, build, self._attack)
         self._way_in = cached_with(actions.way_in, self._attack)
         self._commit = cached(limbs.Limbs.commit)
         self._guards = cached_with(defenses.guards, build)
@@ -78,6 +96,10 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     _unaimed = staticmethod(choices.unaimed)
     _loses_turn = staticmethod(turns.loses_turn)
     _held_by = staticmethod(Status.held_by)
+    _immobile = staticmethod(guard.immobile)
+    _arrive = staticmethod(guard.arrive)
+    _upshot = staticmethod(actions.upshot)
+    _kept = staticmethod(limbs.kept)
 
     def read_state(self, given: TwentyFourState) -> State:
         return states.read(self.build, given)
@@ -96,10 +118,16 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         return self._in_hand(state.status.in_hand, state.status.weapon, working, intact)
 
     @by_parts
-    def _favorite(self, state: State) -> InHand | None:
-        """The weapon that it attacks with, unless it is told otherwise."""
+    def _weapons(self, state: State, orders: TwentyFourOrders | None = None) -> tuple[InHand, ...]:
+        """All that it can attack with, the one that it is told to use or else prefers first."""
+        named = self.weapon_named(orders.weapon) if orders and orders.weapon else None
         working, intact = self._fitness(state.wounds).working, self._intact(state.gear)
-        return self._in_hand(None, state.status.weapon, working, intact)
+        used_up = self._used_up(state.status.uses)
+        return self._at_hand(named or state.status.weapon, working, intact, used_up)
+
+    @staticmethod
+    def _first(weapons: tuple[InHand, ...]) -> InHand | None:
+        return weapons[0] if weapons else None
 
     @by_parts
     def health(self, state: State) -> int:
@@ -107,12 +135,13 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def is_out(self, state: State) -> bool:
-        return self._is_out(self._vitals(state.wounds).down, self.in_hand(state))
+        armed = self._is_armed(self._fitness(state.wounds).working, self._intact(state.gear))
+        return self._is_out(self._vitals(state.wounds).down, armed)
 
     @staticmethod
-    def _is_out(down: bool, held: InHand | None) -> bool:
+    def _is_out(down: bool, armed: bool) -> bool:
         """T10."""
-        return down or held is None
+        return down or not armed
 
     @by_parts
     def losses(self, before: State, after: State) -> tuple[int, ...]:
@@ -170,7 +199,9 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def will_attack(self, state: State) -> bool:
-        return self.sheet.tactics.attack != "hold"
+        return self.sheet.tactics.attack != "hold" and self._any(self._weapons(state))
+
+    _any = staticmethod(bool)
 
     @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
@@ -191,6 +222,29 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         ended = self._end_turn(state.stamina, state.status)
         return state._replace(stamina=ended.stamina, status=ended.status)
 
+    # Moving
+
+    @by_parts
+    def immobile(self, state: State) -> str | None:
+        return self._immobile(self.fitness(state).working, state.limbs.legs, state.status)
+
+    @by_parts
+    def arrive(self, state: State) -> State:
+        status = self._arrive(state.status)
+        jobs = self._kept(state.limbs, status, self.fitness(state).working)
+        return state._replace(limbs=jobs, status=status)
+
+    @by_parts
+    def guard(self, state: State, post: Post) -> Guard | None:
+        return self._contest(self._ready_with_each(state), state.status, post)
+
+    def step_check(
+        self, state: State, strength: int, others: int, orders: TwentyFourOrders | None = None
+    ) -> Option[bool]:
+        tired, suffered = states.tiredness(state.stamina), state.status.conditions
+        mover = attack.Burden(tired, state.wounds.head, suffered)
+        return guard.check(self.build, mover, strength, others, orders)
+
     # Attacking
 
     @by_parts
@@ -200,49 +254,51 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
 
     @by_parts
     def attack(self, state: State, orders: TwentyFourOrders | None = None) -> Attack[Aim, Blow]:
-        held = self._favorite(state)
-        if orders and orders.weapon:
-            working, intact = self.fitness(state).working, self._intact(state.gear)
-            held = self._in_hand(None, self.weapon_named(orders.weapon), working, intact)
-        return self._attack(self._ready(state, held), orders)
+        return self._attack(self._ready(state, self._first(self._weapons(state, orders))), orders)
+
+    @by_parts
+    def attacks(
+        self, state: State, orders: TwentyFourOrders | None = None
+    ) -> tuple[Attack[Aim, Blow], ...]:
+        return self._attacks(self._ready_with_each(state, orders), orders)
 
     @by_parts
     def actions(self, state: State) -> tuple[Attack[Aim, Blow], ...]:
-        fit, ready = self.fitness(state), self._ready(state, self._favorite(state))
-        return self._actions(self._with_each(ready, fit, self._intact(state.gear)), ready)
+        return self._actions(self._ready_with_each(state))
 
-    def _with_each(
-        self, ready: Readiness, fit: Fitness, intact: frozenset[int]
+    def uses_left(self, state: State) -> dict[str, tuple[int, int]]:
+        return self.build.uses.counts(state.status.uses)
+
+    @by_parts
+    def _ready_with_each(
+        self, state: State, orders: TwentyFourOrders | None = None
     ) -> tuple[Readiness, ...]:
-        rest = fit, ready.tired, ready.head_wounds, ready.conditions
-        return tuple(
-            self._readiness(held, *rest) for held in self.build.choices(fit.working, intact)
-        )
+        tired, suffered = self._wind(state.stamina).tired, state.status.conditions
+        weapons, fit = self._weapons(state, orders), self.fitness(state)
+        return self._each_ready(weapons, fit, tired, state.wounds.head, suffered)
+
+    def _each_ready(self, weapons: tuple[InHand, ...], *rest: Any) -> tuple[Readiness, ...]:
+        return tuple(self._readiness(held, *rest) for held in weapons)
 
     @by_parts
     def way_in(self, state: State) -> Attack[Aim, Blow]:
-        return self._way_in(self._ready(state, self._favorite(state)))
+        return self._way_in(self._ready(state, self._first(self._weapons(state))))
 
     @by_parts
-    def suffer(self, state: State, backlash: int) -> State:
-        """All that comes back on an actor here is that it has broken free."""
+    def suffer(self, state: State, effect: str) -> State:
+        """The only effect on an actor here is `maneuvers.FREED`."""
         return self.held_by(state, None)
 
     @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:
-        status = self._holding(state.status, self._favorite(state), attack.weapon, attack.maneuver)
+        working, intact = self._fitness(state.wounds).working, self._intact(state.gear)
+        usual = self._name(self._in_hand(None, state.status.weapon, working, intact))
+        status = self._after_making(state.status, usual, self._upshot(attack))
         return state._replace(limbs=self._commit(state.limbs, attack.commits), status=status)
 
     @staticmethod
-    def _holding(
-        status: Status, favorite: InHand | None, weapon: str, maneuver: str | None
-    ) -> Status:
-        """T8: the weapon that it attacks with stays in hand, until its next attack."""
-        if maneuver not in (None, "break_cover"):
-            return status
-        return status._replace(
-            in_hand=None if favorite and favorite.weapon.name == weapon else weapon
-        )
+    def _name(held: InHand | None) -> str | None:
+        return held.weapon.name if held else None
 
     # Defending
 
@@ -287,13 +343,13 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     @by_parts
     def resolve(
         self, state: State, blow: Blow, defense: str, result: Outcome
-    ) -> tuple[State, int, Steps]:
+    ) -> tuple[State, str | None, Steps]:
         soaked, arm = self._soaked(state, blow, defense, result), self._blocking_arm(defense)
         landed = self._land(state.wounds, self._through(soaked.wounds, arm, result, blow.place))
         marked = self._mark(state.status, soaked.used, blow.effect, result)
         jobs = self._limbs_after(state.limbs, soaked.footing_lost, marked.status, landed.working)
         after = State(soaked.stamina, landed.wounds, soaked.gear, jobs, marked.status)
-        return after, marked.freed, self._told(soaked.steps, landed.steps, marked.steps)
+        return after, marked.on_attacker, self._told(soaked.steps, landed.steps, marked.steps)
 
     @staticmethod
     def _told(soaked: Steps, landed: Steps, marked: Steps) -> Steps:
@@ -340,6 +396,8 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
             f"{w.name}: {counted(w.hands, 'hand')}, {counted(w.wounds, 'wound')}, {w.range}"
             + f", {w.property}" * (w.property != "none")
             + ", parry" * w.parry
+            + ", reach" * w.reach
+            + "".join(f", {words}" for words in w.limits_in_words())
             + (f", on a critical {shown(w.on_crit.shorthand())}" if w.on_crit else "")
             for w in self.sheet.weapons
         ]

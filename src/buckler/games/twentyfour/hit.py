@@ -234,8 +234,7 @@ def land(marks: Tracks, wounds: Tracks, hit: Through | None) -> Landed:
 class Marked(NamedTuple):
     status: Status
     steps: Steps = ()
-    freed: int = 0
-    """1 where the attacker has broken free."""
+    on_attacker: str | None = None
 
 
 def mark(
@@ -251,9 +250,8 @@ def mark(
     if isinstance(effect, Maneuver):
         if result < 0:
             return Marked(status, (Step("T14", "it fails"),))
-        return Marked(
-            *maneuvers.succeed(rules, effect, status, result), int(effect.name == "break_free")
-        )
+        freed = maneuvers.FREED if effect.name == "break_free" else None
+        return Marked(*maneuvers.succeed(rules, effect, status, result), freed)
     return (
         Marked(*conditions.gain(status, effect, immune, "T12"))
         if effect and result > 0

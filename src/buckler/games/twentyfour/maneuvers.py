@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Dice
-from buckler.core.game import Attack, Step, Steps
+from buckler.core.game import Attack, Reach, Step, Steps
 from buckler.core.memo import recent
 from buckler.errors import BadInput, IllegalMove
 from buckler.games.twentyfour import attack, conditions, cover, sums
@@ -20,6 +20,8 @@ from buckler.games.twentyfour.skills import Result, SkillRoll, Tally, average, w
 from buckler.games.twentyfour.sums import Terms
 
 KNOCKDOWN_MARGIN = 4
+FREED = "freed"
+"""The effect on one who has broken free."""
 
 
 class Contest(IntEnum):
@@ -102,7 +104,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         tuple((str(limb), SPENT) for limb in spent),
         chosen,
         name,
-        at_holder=name == "break_free",
+        reach=Reach.HOLDER if name == "break_free" else Reach.NEAR,
         effects=("prone",) * (name == "shove"),
         verb=_VERBS.get(name, ""),
     )

@@ -52,13 +52,19 @@ class TwentyFourRules(HouseRules):
 
 RULINGS = (
     ("F6", "With every enemy in total cover, focus shoves or else breaks the cover."),
-    ("F7", "Best play goes unarmed only when no weapon works."),
+    ("F7", "Best play goes unarmed only when no weapon works or can reach."),
+    ("F10", "Moving takes free, working legs, and not to be prone, grabbed or stunned."),
+    ("F10", "Arriving loses all cover, and after a step a full attack counts as focused."),
     ("T7", "Total cover bars attacks and maneuvers from within, too."),
     ("T8", "The weapon attacked with stays in hand. Tiredness and wounds add pressure."),
+    ("T8", "The numbers of the crossbow, the pistol, the musket and the blunderbuss."),
     ("T11", "When each condition ends by itself, and that bleeding costs 1 stamina a turn."),
     ("T11", "A grab ends when its holder is out or helpless, or either has fled, even in a file."),
     ("T11", "Only blind and bleeding go on to another fight."),
     ("T12", "The form of on_crit: a condition, extra wounds and stamina."),
     ("T14", "What maneuvers need, spend and do, and their DCs. The contests are the author's."),
     ("T14", "Cover has integrity 10, 6 or 3, and only the game master gives lost cover back."),
+    ("T15", "A step's DC is the chief guard's average less tiredness, and 2 for each other guard."),
+    ("T15", "Enemies with melee weapons guard the place that is left, unless one backs away."),
+    ("T15", "Pushing through draws one focused, uncalled attack from the chief guard."),
 )

@@ -1,6 +1,6 @@
 """A 24-System combatant as it is written in a file, and the orders for one attack."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
@@ -25,7 +25,8 @@ from buckler.core.fields import (
     without_period,
 )
 from buckler.core.memo import recent
-from buckler.core.sheet import Sheet, SheetState, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.sheet import Sheet, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.weapons import ArmedState, BaseWeapon
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput
 from buckler.games.twentyfour import catalogue
@@ -45,6 +46,8 @@ Called = Annotated[Literal["none", Place], Keyword]
 Conditions = Annotated[tuple[Annotated[Condition, Keyword], ...], Listed(read=unless_none)]
 Traits = Annotated[tuple[Annotated[Trait, Keyword], ...], Listed(read=unless_none)]
 Positive = Annotated[int, between(1)]
+_BARE_NAMES = (*catalogue.WEAPONS, *catalogue.SHOOTERS)
+_ITEMS = ("armor", "shield", "object")
 
 
 def _skill(value: object) -> int | str:
@@ -66,9 +69,9 @@ def _carried(value: object) -> bool | int:
     return whole(value, 0, limits.NUMBER) if found is None else found
 
 
-def _catalogued(typed: object) -> str | None:
+def _catalogued(typed: object, among: Container[str] = catalogue.WEAPONS) -> str | None:
     found = keyword(without_period(typed)).replace("_", "") if isinstance(typed, str) else None
-    return found if found in catalogue.WEAPONS else None
+    return found if found and found in among else None
 
 
 class OnCrit(Model):
@@ -87,8 +90,7 @@ class OnCrit(Model):
         return str(self.condition) if list(written) == ["condition"] else written or {"extra": 0}
 
 
-class Weapon(Model):
-    name: Name
+class Weapon(BaseWeapon):
     hands: Annotated[int, between(0, 2)] = 1
     wounds: Count = 1
     property: Annotated[Property, Keyword] = "none"
@@ -99,12 +101,15 @@ class Weapon(Model):
     leverage: Count = 0
     stamina: Count = 0
     on_crit: Annotated[OnCrit, BeforeValidator(OnCrit.expand, OnCrit | Condition)] | None = None
+    reach: Switch = Field(default=False, description="Whether it guards its wielder's place.")
 
     @classmethod
     def expand(cls, value: object) -> object:
+        if shooter := _catalogued(value, catalogue.SHOOTERS):
+            return {"name": shooter, **catalogue.SHOOTERS[shooter]}
         if isinstance(value, str) and not _catalogued(value):
             raise BadInput(
-                f"Unknown weapon: {quote(value)}. {hint(value, catalogue.WEAPONS)} "
+                f"Unknown weapon: {quote(value)}. {hint(value, _BARE_NAMES)} "
                 "For one of your own, write {name: ...}."
             )
         given = keyed(
@@ -115,6 +120,8 @@ class Weapon(Model):
 
     def shorthand(self) -> str | dict[str, Any]:
         """As written: only what differs from the catalogue, and the bare name if nothing does."""
+        if self.name in catalogue.SHOOTERS and self == Weapon.read(self.name):
+            return self.name
         usual = _usual_weapon(self.name)
         changed = {field: value for field, value in self if value != getattr(usual, field)}
         if self.on_crit:
@@ -173,12 +180,12 @@ class Held(Model):
 def _items(value: object) -> dict[str, object]:
     if not isinstance(value, Mapping):
         raise BadInput(f"Expected a mapping such as {{armor: 1}}, not {quote(value)}.")
-    usual = {keyword(item): item for item in ("armor", "shield", "object")}
+    usual = {keyword(item): item for item in _ITEMS}
     items = (usual.get(keyword(item), item) for item in map(name, value))
     return keyed(value, tuple(items), "item")
 
 
-class TwentyFourState(SheetState):
+class TwentyFourState(ArmedState):
     stamina: Annotated[int, between(-limits.NUMBER)] | None = None
     wounds: Wounds = Wounds()
     integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(default_factory=dict)
@@ -193,6 +200,7 @@ class TwentyFourState(SheetState):
     conditions: Conditions = ()
     grabbed_by: Name | None = None
     used: Traits = ()
+    attention: Switch = Field(default=True, description="Whether it can guard its place.")
 
 
 class TwentyFourTactics(Tactics):
@@ -211,7 +219,7 @@ Worn = Annotated[
 ]
 Wielded = Annotated[
     Weapon,
-    PlainValidator(Weapon.read, json_schema_input_type=Literal[tuple(catalogue.WEAPONS)] | Weapon),
+    PlainValidator(Weapon.read, json_schema_input_type=Literal[_BARE_NAMES] | Weapon),
     PlainSerializer(Weapon.shorthand),
 ]
 
@@ -238,7 +246,7 @@ class TwentyFourSheet(Sheet):
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:
-        check_weapon_names(weapon.name for weapon in self.weapons)
+        check_weapon_names((weapon.name for weapon in self.weapons), _ITEMS)
         return self
 
 

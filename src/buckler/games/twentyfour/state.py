@@ -70,7 +70,8 @@ def _read_status(build: Build, given: TwentyFourState) -> Status:
     left = _read_integrity(build, given, cover).get(cover_key(build), INTEGRITY[cover])
     conditions, used = frozenset(given.conditions), frozenset(given.used)
     status = Status(weapon, cover, left, given.unaware, given.helpless, conditions, used=used)
-    return status._replace(in_hand=in_hand).held_by(given.grabbed_by)
+    status = status._replace(in_hand=in_hand, uses=build.uses.read(given))
+    return status._replace(attention=given.attention).held_by(given.grabbed_by)
 
 
 def cover_key(build: Build) -> str:
@@ -147,11 +148,13 @@ def write(build: Build, state: State) -> dict[str, Any]:
         "conditions": sorted(status.conditions - {"grabbed"}),
         "grabbed_by": status.grabbed_by,
         "used": sorted(status.used),
+        "uses": build.uses.write(status.uses),
         "unaware": status.unaware,
         "helpless": status.helpless,
     }
     stamina = {} if state.stamina == build.sheet.stamina else {"stamina": state.stamina}
-    return stamina | {field: value for field, value in fields.items() if value}
+    attention = {} if status.attention else {"attention": False}
+    return stamina | {field: value for field, value in fields.items() if value} | attention
 
 
 def describe(build: Build, state: State) -> str:
@@ -168,6 +171,7 @@ def describe(build: Build, state: State) -> str:
     for limb, job in zip(LIMBS, state.limbs, strict=True):
         if job != FREE:
             parts.append(f"{plain(limb)} {limbs.describe(job)}")
+    parts += build.uses.describe(state.status.uses)
     status, whole = state.status, INTEGRITY[state.status.cover]
     if whole:
         left = status.cover_integrity
@@ -177,5 +181,6 @@ def describe(build: Build, state: State) -> str:
     parts += sorted(status.conditions - {"grabbed"})
     parts += [f"grabbed by {status.grabbed_by}"] * bool(status.grabbed_by)
     parts += [f"{trait} used" for trait in sorted(status.used)]
+    parts += ["attention spent"] * (not status.attention)
     parts += [word for word in ("unaware", "helpless") if getattr(state.status, word)]
     return ", ".join(parts)

@@ -23,7 +23,7 @@ def recover(full: int, recovery: int, stamina: int) -> int:
 
 
 def start_turn(hold_cover: bool, working: frozenset[Limb], status: Status) -> Begun:
-    status = status._replace(unaware=False)
+    status = status._replace(unaware=False, attention=True)
     if "prone" in status.conditions and "legs" in working and not status.grabbed_by:
         return Begun(Limbs(legs=SPENT), status._replace(conditions=status.conditions - {"prone"}))
     return Begun(limbs.fresh(hold_cover, status, working), status)

@@ -34,7 +34,7 @@ def stored(scene: Scene) -> dict[str, Any]:
         "turn": now.turn and ids[now.turn.who],
         "attacks_made": now.turn.attacks_made if now.turn else 0,
         "acted": sorted(ids[n] for n in now.acted),
-        "delayed": [[ids[n], made] for n, made in now.delayed],
+        "delayed": [[ids[turn.who], turn.attacks_made] for turn in now.delayed],
         "awaited": [[ids[n], ids[after]] for n, after in now.awaited],
         "pending": pending,
         "hidden": sorted(scene.hidden),
@@ -76,7 +76,7 @@ def restored(data: dict[str, Any]) -> Scene:
         order=tuple(index[n] for n in order) if data["round"] else (),
         turn=turn and Turn(index[turn], data["attacks_made"]),
         acted=frozenset(index[n] for n in data["acted"]),
-        delayed=tuple(Turn(index[n], made) for n, made in data["delayed"]),
+        delayed=tuple(Turn(index[n], made, resumed=True) for n, made in data["delayed"]),
         awaited=tuple((index[n], index[after]) for n, after in data.get("awaited", ())),
     )
     if attack := data["pending"] or {}:
