@@ -225,7 +225,9 @@ class Encounter(Position):
     def sheets(self) -> list[dict[str, Any]]:
         """Everyone's sheet as plain data, in their present state and the order of listing."""
         sheets = self._listed()
-        names = {keyword(who.name) for who in self.combatants} | {keyword(w.name) for w in self.absent}
+        names = {keyword(who.name) for who in self.combatants} | {
+            keyword(w.name) for w in self.absent
+        }
         for tactics in (sheet.get("tactics", {}) for sheet in sheets):
             # Those whom its tactics name may since have been renamed or removed.
             flee = tactics.get("flee", {})

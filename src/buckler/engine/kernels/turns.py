@@ -4,7 +4,7 @@ A `Fight` is a position, changed in place. Every engine moves it on by the same 
 the next attack, `declare` it, choose a defense and one of its outcomes, and `land` that.
 """
 
-from buckler.core.fight_rules import OUT, rank, takes_turns, targets, worth
+from buckler.core.fight_rules import OUT, health_of, rank, takes_turns, targets, worth
 from buckler.engine.kernels.compiled import helper, outlined
 from buckler.engine.kernels.tables import Ints, Memory, Row, Table
 from buckler.engine.transitions import records
@@ -23,7 +23,7 @@ ROUND_END, RESUMED, NOT_STARTED = -1, 1 << 16, -1
 # A verdict is the winning side's number, or one of these.
 NOBODY, UNDECIDED = -1, -2
 
-for rule in (rank, takes_turns, targets, worth):
+for rule in (health_of, rank, takes_turns, targets, worth):
     helper(rule)
 
 
