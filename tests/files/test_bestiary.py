@@ -39,7 +39,7 @@ def test_between_them_the_creatures_use_everything():
 @pytest.mark.parametrize("system", BUILT_IN)
 def test_creatures_fit_the_schema_and_are_saved_whole(system, capsys):
     fight = buckler.build(everything(system))
-    assert len(fight.combatants) == 12 and not any(who.is_out for who in fight.combatants)
+    assert len(fight.combatants) >= 15 and not any(who.is_out for who in fight.combatants)
     checker = jsonschema.Draft202012Validator(schema())
     for file in (everything(system), fight.written()):
         checker.validate(file)

@@ -32,6 +32,26 @@ BESTIARY: dict[str, dict[str, Any]] = {
         "aura": {"dice": "2d8"},
         "weapons": [{"name": "spark", "dice": "Td6", "range": "both"}],
     },
+    "Goblin skirmisher": {
+        "notes": "Two javelins, then a knife, and it runs once half of its side is gone.",
+        "tier": 2,
+        "hp": 5,
+        "weapons": [
+            {"name": "javelin", "range": "ranged", "uses": 2, "damage": 2},
+            {"name": "knife"},
+        ],
+        "tactics": {"flee": {"fallen": "half"}},
+    },
+    "Hedge wizard": {
+        "notes": "It stays put, throws one fireball into a crowd, and runs when it is hurt.",
+        "tier": 3,
+        "hp": 8,
+        "weapons": [
+            {"name": "fireball", "dice": "Td12", "range": "ranged", "targets": 3, "uses": 1},
+            {"name": "sparks", "dice": "Td6", "range": "both"},
+        ],
+        "tactics": {"move": "hold", "flee": {"health": "half"}},
+    },
     "Boar": {
         "notes": "It never parries, and trusts its bristles.",
         "tier": 3,
@@ -76,6 +96,16 @@ BESTIARY: dict[str, dict[str, Any]] = {
         "attacks": 2,
         "natural_armor": "Td10",
         "weapons": [{"name": "sting", "talents": [3]}],
+    },
+    "Frost drake": {
+        "notes": "Its one breath strikes all who stand together, and its tail sweeps two.",
+        "tier": 5,
+        "natural_armor": "3d10",
+        "weapons": [
+            {"name": "breath", "dice": "Td10", "range": "both", "targets": "all", "uses": 1},
+            {"name": "tail", "targets": 2},
+            {"name": "jaws", "talents": [3]},
+        ],
     },
     "Kiln golem": {
         "notes": "Fired clay, still as hot as the day that it was made.",
