@@ -24,7 +24,7 @@ test-slow: .venv/installed-dev
 
 # Builds the wheel and installs it, and the git URL, in clean environments.
 test-install: .venv/installed-dev
-	"$(BIN)/pytest" -m install -n 2
+	"$(BIN)/pytest" -m install
 
 lint: .venv/installed-dev
 	"$(BIN)/ruff" check .
@@ -44,6 +44,6 @@ bench: .venv/installed-dev
 	@$(TOUCH) $@
 
 .venv/installed-dev: pyproject.toml plugins/classic/pyproject.toml | .venv/pyvenv.cfg
-	$(RUN) -m pip install --quiet --editable ".[dev]" --editable plugins/classic
+	$(RUN) -m pip install --quiet --no-compile --editable ".[dev]" --editable plugins/classic
 	$(RUN) -m compileall -q src
 	@$(TOUCH) $@ .venv/installed

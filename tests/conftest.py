@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from random import Random
@@ -22,6 +23,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # The collector would otherwise search every module and test again and again, for a tenth of
+    # the run.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Ran(NamedTuple):
@@ -68,8 +76,8 @@ def own_server(tmp_path):
     """Makes servers that a test may kill and start again."""
     started = []
 
-    def start(*args):
-        started.append(Served(tmp_path, *args))
+    def start(*args, **options):
+        started.append(Served(tmp_path, *args, **options))
         return started[-1]
 
     yield start

@@ -103,13 +103,19 @@ def check_the_table(printed):
         assert browser.open(urllib.parse.urljoin(link, file), timeout=30).read()
 
 
+def installed_files(folder):
+    (package,) = folder.glob("venv/lib/*/site-packages/buckler")
+    files = (file for file in package.rglob("*") if file.is_file())
+    return {file.relative_to(package): file.read_bytes() for file in files}
+
+
 @pytest.mark.install
-@pytest.mark.parametrize(
-    "install", [f"{WHEEL}; pip install dist/*.whl", FROM_GIT], ids=["wheel", "git"]
-)
-def test_an_install_gives_every_command(install, tmp_path):
+def test_the_git_url_and_the_wheel_install_the_same_and_give_every_command(tmp_path):
     machine = Machine(tmp_path)
-    machine.run(install, machine.clone)
+    machine.run(FROM_GIT, machine.clone)
+    from_git = installed_files(tmp_path)
+    machine.run(f"pip uninstall --yes buckler; {WHEEL}; pip install dist/*.whl", machine.clone)
+    assert installed_files(tmp_path) == from_git
     machine.clone.rename(tmp_path / "gone")
     assert "Raider attacks Mara" in machine.run(EVERY_COMMAND, machine.away)
     with machine.serving(

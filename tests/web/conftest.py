@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is the same browser without its windows, and takes half the time.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _NO_FORECASTS = "if (location.search.includes('token')) localStorage.forecast = 'off'"
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
@@ -13,8 +14,8 @@ def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     if not path:
         reason = (
-            "the browser tests need Chromium or Chrome: install one (as `apt install chromium`), "
-            "or give its path, as `CHROMIUM=/path/to/chrome make test-slow`"
+            "the browser tests need Chromium or Chrome: install one, such as Debian's "
+            "chromium-headless-shell, or give its path, as `CHROMIUM=/path/to/chrome make test-slow`"
         )
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     from playwright.sync_api import sync_playwright

@@ -7,15 +7,19 @@ from pathlib import Path
 
 import httpx
 
+THRIFTY = Path(__file__).with_name("thrifty.py")
+
 
 class Served:
-    def __init__(self, folder: Path, *args: str) -> None:
+    def __init__(self, folder: Path, *args: str, thrifty: bool = True) -> None:
+        """Unless it is `thrifty`, it studies and solves as much as a user's table does."""
         self.folder, self.port = folder, 0
+        self._program = ["-P", THRIFTY] if thrifty else ["-m", "buckler"]
         self.start(*args)
 
     def start(self, *args: str) -> None:
         """Start it, on the port that it had before if it had one."""
-        command = [sys.executable, "-m", "buckler", "serve", "--no-browser", "--json"]
+        command = [sys.executable, *self._program, "serve", "--no-browser", "--json"]
         command += ["--data", str(self.folder), "--port", str(self.port), *args]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         with self.process.stdout as printed:

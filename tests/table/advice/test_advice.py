@@ -4,6 +4,7 @@ import time
 
 import pytest
 from support import GATE, HABITS, cases, echelon, twentyfour
+from web.serving import Served
 
 import buckler
 from buckler.core import machine
@@ -36,6 +37,13 @@ GAUNTLET = {
     ],
 }
 SOLVED = [case for case in cases("best") if case["args"][0] == "advise"][:6]
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    server = Served(tmp_path_factory.mktemp("table"), thrifty=False)
+    yield server
+    server.stop()
 
 
 def begun(served, encounter=GAUNTLET):
