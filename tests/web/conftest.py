@@ -15,7 +15,8 @@ def browser():
     if not path:
         reason = (
             "the browser tests need Chromium or Chrome: install one, such as Debian's "
-            "chromium-headless-shell, or give its path, as `CHROMIUM=/path/to/chrome make test-slow`"
+            "chromium-headless-shell, or give its path, as "
+            "`CHROMIUM=/path/to/chrome make test-slow`"
         )
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     from playwright.sync_api import sync_playwright

@@ -80,6 +80,7 @@ class Studies:
         self._open: dict[int, Inquiry] = {}
         self._begun = LRUCache[Hashable, None](limits.STUDIED_FIGHTS)
         """The keys that the process has answered for lately."""
+        self._openings = LRUCache[Hashable, bytes](limits.STUDIED_FIGHTS)
 
     def open(self) -> None:
         """Start the process, which compiles the engines while it has nothing else to do."""
@@ -96,6 +97,11 @@ class Studies:
     def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
         with self._lock:
             return self._kept.get((key, replace(scene.encounter, pending=None), question))
+
+    def opening(self, key: Hashable) -> bytes | None:
+        """The `Reply.study` of a fight's first round. It outlasts the process."""
+        with self._lock:
+            return self._openings.get(key)
 
     def ask(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
         """Have it worked out. Questions about the key's other positions are dropped."""
@@ -226,6 +232,8 @@ class Studies:
             inquiry = (self._open.pop if reply.final else self._open.get)(reply.number, None)
             if not inquiry:
                 return
+            if reply.study:
+                self._openings[inquiry.key] = reply.study
             if not isinstance(reply.found, BucklerError):
                 self._begun[inquiry.key] = None
             if inquiry.then and isinstance(reply.found, Standing):

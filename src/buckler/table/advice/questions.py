@@ -99,6 +99,10 @@ class Reply(NamedTuple):
     found: Any
     final: bool
     """False where a sharper one is to come."""
+    study: bytes | None = None
+    """What a full study of a fight's opening learned, for its review. It is a pickled `Policy`,
+    which the server passes on without loading the engines.
+    """
 
 
 def too_close(best: Way, other: Way, error: float) -> bool:

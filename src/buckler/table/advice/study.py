@@ -1,5 +1,6 @@
 """The process that studies fights. It answers roughly at once, and sharply when it has time."""
 
+import pickle
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -143,7 +144,9 @@ class Student:
         job.answered = True
         if final:
             self._jobs.pop(job.ask.number, None)
-        self._line.send(Reply(job.ask.number, found, final))
+        learned = fight.learned if full and job.scene.encounter.round <= 1 else None
+        study = pickle.dumps(learned[1]) if learned and learned[0] == job.cast else None
+        self._line.send(Reply(job.ask.number, found, final, study))
 
     @staticmethod
     def _note(fight: _Fight, job: _Job, adviser: Adviser, error: float, full: bool) -> None:
