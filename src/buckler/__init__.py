@@ -37,6 +37,7 @@ _HOMES = {
     "engine.exact.stand_walk": ("Advice", "Play"),
     "lab.fit": ("Fit", "fit"),
     "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
+    "lab.retreat": ("Retreat", "retreat"),
     "lab.tune": ("Tuning", "tune"),
     "lab.balance.upgrades": ("Upgrades", "upgrades"),
     "table.cards": ("cards",),
@@ -118,6 +119,8 @@ if TYPE_CHECKING:
     from buckler.lab.forecast import forecast as forecast
     from buckler.lab.forecast import forecasts as forecasts
     from buckler.lab.report import report as report
+    from buckler.lab.retreat import Retreat as Retreat
+    from buckler.lab.retreat import retreat as retreat
     from buckler.lab.sweep import sweep as sweep
     from buckler.lab.tune import Tuning as Tuning
     from buckler.lab.tune import tune as tune

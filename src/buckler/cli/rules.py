@@ -25,7 +25,7 @@ def rules(
         raise error.under("--rule") from None
     if json:
         listing = [entry._asdict() for entry in in_force]
-        rulings = [{"rule": n, "source": "ruling", "meaning": text} for n, text in game.rulings]
+        rulings = [{"rule": n, "source": "ruling", "meaning": text} for n, text in game.all_rulings]
         print_json({"system": game.name, "rules": listing, "rulings": rulings})
         return
     page = Page()
@@ -33,9 +33,8 @@ def rules(
     show_rules(page, in_force, meanings=True)
     page.say()
     page.say("Set one under `rules:` in a file, or with --rule NAME=VALUE.")
-    if game.rulings:
-        page.heading("Also ours, with no house rule")
-        page.table(["rule", "our ruling"], game.rulings)
+    page.heading("Also ours, with no house rule")
+    page.table(["rule", "our ruling"], game.all_rulings)
 
 
 def show_rules(page: Page, in_force: Sequence["RuleInForce"], meanings: bool) -> None:

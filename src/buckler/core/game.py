@@ -433,3 +433,9 @@ class Game:
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
     table: str = field(default="", kw_only=True)
     """Likewise its own `TableSupport`. Only the table imports it."""
+
+    @property
+    def all_rulings(self) -> list[tuple[str, str]]:
+        """Its own `rulings` and those for every game, in the order of their rules' numbers."""
+        both = (*FIGHT_RULINGS, *self.rulings)
+        return sorted(both, key=lambda ruling: (ruling[0][:1], len(ruling[0]), ruling[0]))

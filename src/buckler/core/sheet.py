@@ -274,6 +274,10 @@ class Sheet(Model):
             sheet[field] = own
         return sheet
 
+    def remarks(self) -> Iterable[str]:
+        """What is legal in it but may not be what its writer meant, for when a file is read."""
+        return ()
+
     def likeness(self) -> str:
         """The same for sheets that differ only in who they are and how they stand."""
         return self.model_dump_json(exclude=_PERSONAL) + " placed" * (self.at is not None)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from buckler.core import layout
 from buckler.core.encounter import Encounter
 
 
@@ -10,10 +11,12 @@ def check(encounter: Encounter) -> dict[str, Any]:
     return {
         "system": encounter.game.name,
         "rules": {rule.name: rule.value for rule in encounter.rules.in_force()},
+        **layout.written(encounter),
         "combatants": [
             {
                 "name": who.name,
                 "side": who.side,
+                **({"at": who.at} if who.at else {}),
                 **who.fighter.facts(who.state),
                 "initiative": who.sheet.initiative,
                 "attacks": who.sheet.attacks,

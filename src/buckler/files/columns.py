@@ -1,5 +1,6 @@
 """What a roster's column titles mean, and which game they belong to."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -12,6 +13,7 @@ from buckler.errors import BadInput, FieldPath, Problems
 from buckler.files.disk import Say
 from buckler.files.spreadsheet import ERROR_VALUE, UNSAVED, Row
 from buckler.files.titles import (
+    FOR_AT,
     LONGEST,
     akin_to,
     head,
@@ -25,6 +27,14 @@ from buckler.files.titles import (
 from buckler.games import BUILT_IN, find_game
 
 NOTES = ("notes",)
+OF_THE_FIGHT: dict[str, Any] = {
+    "party_sides": tuple,
+    "together": bool,
+    "places": tuple,
+    "allies": tuple[tuple[str, ...], ...],
+    "bystanders": tuple,
+}
+"""The fields that ride on any row but are the whole fight's, beside `rules` and `turn`."""
 
 
 class Column(NamedTuple):
@@ -76,15 +86,23 @@ def read_header(
     say: Say,
     problems: Problems,
     optional: Collection[str] = (),
+    *,
+    sides: Collection[str] = (),
+    part: bool = False,
 ) -> list[Column]:
-    """A column whose title is among the `problems` is passed over, so that the rest are checked."""
+    """A column whose title is among the `problems` is passed over, so that the rest are checked.
+
+    `sides` are all that the roster has. A `part` may leave its places to the fight that it joins.
+    """
     fields, words = _fields(game), heads(header.cells)
     titles = _spelled(header.cells, words, fields)
-    own = [
-        n
+    cells = [[row.cells[n] for row in rows if n < len(row.cells)] for n in range(len(titles))]
+    under_title = dict(zip(map(head, titles), cells, strict=True))
+    own = {
+        n: why
         for n, (typed, title) in enumerate(zip(header.cells, titles, strict=True))
-        if _is_own(typed, title, [row.cells[n] for row in rows if n < len(row.cells)], fields)
-    ]
+        if (why := _why_own(typed, title, cells[n], fields, under_title, sides, part))
+    }
     taken = [head(title) for n, title in enumerate(titles) if n not in own]
     absent = [name for name in game.sheet.model_fields if name not in taken]
     # A header that has columns of this game alone wasn't meant for another.
@@ -92,7 +110,7 @@ def read_header(
     columns: list[Column] = []
     for number, (typed, title) in enumerate(zip(header.cells, titles, strict=True), 1):
         if number - 1 in own:
-            say(f"The cells under {quote(typed)} don't fit the field {quote(head(title))}.")
+            say(own[number - 1])
             columns.append(Column(NOTES, typed[: limits.NAME_LENGTH]))
             continue
         try:
@@ -116,12 +134,15 @@ def read_header(
 
 def _fields(game: Game) -> dict[str, Any]:
     fields = {name: field.annotation for name, field in game.sheet.model_fields.items()}
-    return fields | {"rules": game.rules, "party_sides": tuple, "together": bool}
+    return fields | {"rules": game.rules} | OF_THE_FIGHT
 
 
 def _spelled(typed: Sequence[str], words: Sequence[str], fields: Mapping[str, Any]) -> list[str]:
     """The titles, with each that plainly stands for a missing column spelled as that column."""
     titles = [t if head(t) == word else word for t, word in zip(typed, words, strict=True)]
+    if "places" in words and "at" not in words:
+        for number in [n for n, word in enumerate(words) if word in FOR_AT][:1]:
+            titles[number] = "at"
     if any(map(is_bonus, words)) and "initiative_total" not in map(initiative_is, words):
         # Beside a column of bonuses, plain initiative is what was rolled.
         plain = ("initiative", "init")
@@ -136,9 +157,38 @@ def _spelled(typed: Sequence[str], words: Sequence[str], fields: Mapping[str, An
     return titles
 
 
+def _why_own(
+    typed: str,
+    title: str,
+    cells: Sequence[str],
+    fields: Mapping[str, Any],
+    under_title: Mapping[str, Sequence[str]],
+    sides: Collection[str],
+    part: bool,
+) -> str | None:
+    """Why a column is the user's own, though its title is a field's.
+
+    People keep columns such as "AT" and "Allies" for their own ends, so the rest of the roster
+    must show that one is about the ground or the teams.
+    """
+    cells = [c for c in cells if not (is_blank(c) or c == UNSAVED or ERROR_VALUE.fullmatch(c))]
+    word, unfit = head(title), f"The cells under {quote(typed)} don't fit the field"
+    if word == "at" and cells and "places" not in under_title:
+        if any(map(str.isdigit, "".join(cells))) and not any(map(str.isalpha, "".join(cells))):
+            return f"{unfit} 'at'."
+        return None if part else f"To use {quote(typed)}, list the places in a column 'places'."
+    if word == "places" and cells and "at" not in under_title:
+        return f"To use {quote(typed)}, say where everyone is in a column 'at'."
+    if word in ("allies", "bystanders") and cells and "." not in title:
+        named = {keyword(name) for cell in cells for name in re.split(r"[,;\[\]\n]", cell)}
+        known = set(map(keyword, sides))
+        fits = any(name in known or slip_for(name, known) for name in named)
+        return None if fits else f"{unfit} {quote(word)}, as they name no side."
+    return f"{unfit} {quote(word)}." if _is_own(typed, title, cells, fields) else None
+
+
 def _is_own(typed: str, title: str, cells: Sequence[str], fields: Mapping[str, Any]) -> bool:
     """Whether a column's cells show that it isn't the field that its title suggests."""
-    cells = [c for c in cells if not (is_blank(c) or c == UNSAVED or ERROR_VALUE.fullmatch(c))]
     if keyword(title) == "mask":  # A mask is a name, and not a yes or a no.
         return bool(cells) and all(as_switch(cell) is not None for cell in cells)
     if keyword(title) == "together":
@@ -196,9 +246,10 @@ def _path(title: str, fields: Mapping[str, Any]) -> FieldPath:
     if dict in inside:
         return name, rest.strip()
     path: FieldPath = (name,)
-    number, _, after = rest.partition(".")
-    if tuple in inside and number.strip().isdecimal() and len(number) < 5:
-        path, rest = (name, int(number)), after
+    for _level in range(inside.count(tuple)):
+        number, _, after = rest.partition(".")
+        if number.strip().isdecimal() and len(number) < 5:
+            path, rest = (*path, int(number)), after
     models = [kind for kind in inside if isinstance(kind, type) and issubclass(kind, Model)]
     if rest and not models:
         raise BadInput(f"{quote(name)} has no part called {quote(rest)}.")

@@ -82,6 +82,8 @@ def build(
     problems += _besides(later, sheets, kept)
     problems.refuse()
     _say_alike(encounter, say)
+    for remark in dict.fromkeys(r for who in encounter.combatants for r in who.sheet.remarks()):
+        say(remark)
     if at_table and not part:
         encounter = _with_players(encounter, say)
     if encounter.busy and not at_table:
@@ -197,6 +199,12 @@ def is_roster(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv", ".txt", *WORKBOOKS))
 
 
+def is_example(name: str) -> bool:
+    """Whether a name is a bundled example's. A file of that name comes first."""
+    no_file = os.path.isdir(name) or not os.path.exists(name)
+    return no_file and keyword(name) in map(keyword, examples())
+
+
 def load(
     source: str | os.PathLike[str],
     rules: Rules = None,
@@ -207,11 +215,10 @@ def load(
 ) -> Encounter:
     """An encounter from a path, or from the name of a bundled example."""
     name = os.fspath(source)
-    if os.path.isdir(name) or not os.path.exists(name):
-        if keyword(name) in map(keyword, examples()):
-            return loads(example(name), rules, name=name, say=say, part=part)
-        if not os.path.isdir(name):
-            raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
+    if is_example(name):
+        return loads(example(name), rules, name=name, say=say, part=part)
+    if not os.path.exists(name):
+        raise BadInput(f"No file or example is called {quote(name)}. {hint(name, examples())}")
     try:
         return loads(
             read_bytes(name), rules, name=printable(name), say=say, part=part, at_table=at_table

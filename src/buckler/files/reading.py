@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import printable, shown
+from buckler.core.words import keyword, listed, printable, shown
 from buckler.errors import BadInput, Problems
 from buckler.files.disk import Say, read_bytes, warn
 from buckler.files.encounters import Rules, is_roster, load, loads, located, naming
@@ -39,11 +39,17 @@ def read_part(
     say: Say = warn,
     *,
     part: bool = True,
+    side: str | None = None,
 ) -> Encounter:
-    """An encounter file, an example or a roster, which other files may complete."""
+    """An encounter file, an example or a roster, which other files may complete.
+
+    `side` is for a roster that has no column of sides.
+    """
     if is_roster(path) and os.path.exists(path):
         data, name = read_bytes(path), printable(path)
-        return read_roster(data, system, rules, name=name, say=say, part=part, at_table=True)
+        return read_roster(
+            data, system, rules, name=name, say=say, part=part, at_table=True, side=side
+        )
     return load(path, rules, say=say, part=part, at_table=True)
 
 
@@ -61,11 +67,12 @@ def with_files(encounter: Encounter, paths: Sequence[str], say: Say = warn) -> E
             # A place in the joined list would be no place in any file.
             raise BadInput.of(p._replace(path=p.path[2:]) for p in error.problems) from None
     for path, other in zip(paths, others, strict=True):
-        _say_unused(other, joined, naming(printable(path), say))
+        say_unused(other, joined, naming(printable(path), say))
+        say_moved(other, joined, naming(printable(path), say))
     return joined
 
 
-def _say_unused(part: Encounter, whole: Encounter, say: Say) -> None:
+def say_unused(part: Encounter, whole: Encounter, say: Say) -> None:
     in_force = whole.rules.model_dump(mode="json")
     for rule, value in part.rules.model_dump(mode="json", exclude_unset=True).items():
         if value != in_force[rule]:
@@ -75,3 +82,14 @@ def _say_unused(part: Encounter, whole: Encounter, say: Say) -> None:
             )
     if part.round:
         say("Its turn was left out. Only its combatants join the fight.")
+
+
+def say_moved(part: Encounter, whole: Encounter, say: Say) -> None:
+    """Tell of those who joined a fight with places, and whose own is none of them."""
+    known = set(map(keyword, whole.places))
+    moved = dict.fromkeys(w.sheet.name for w in part.combatants if keyword(w.at or "") not in known)
+    if whole.places and moved:
+        say(
+            f"At the first place, {whole.places[0]}, for want of an `at` among "
+            f"{listed(whole.places)}: {listed(moved)}."
+        )

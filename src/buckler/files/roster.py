@@ -2,7 +2,7 @@
 
 A nested field is a dotted column (`body.core`), and a list's entries may be numbered from 1
 (`weapons.2.name`). House rules ride along as `rules.NAME`, and a fight under way as `turn.who` and
-the like, so that an export loses nothing.
+the like, so that an export loses nothing. So do `places`, `allies` and `bystanders`.
 """
 
 import re
@@ -16,18 +16,27 @@ from buckler.core.game import Game
 from buckler.core.words import keyword, quote
 from buckler.errors import BadInput, FieldPath, Problem, Problems
 from buckler.files.blocks import Block, has_header, read_blocks
-from buckler.files.columns import PASSED_OVER, games_shown, keep, kinds, read_header, required
+from buckler.files.columns import (
+    OF_THE_FIGHT,
+    PASSED_OVER,
+    games_shown,
+    keep,
+    kinds,
+    read_header,
+    required,
+)
 from buckler.files.disk import Say, as_text, warn
 from buckler.files.encounters import Rules, build, loads, located, naming
 from buckler.files.rows import read_row, spread
 from buckler.files.spreadsheet import Row, write_csv
+from buckler.files.titles import heads, stands_for
 from buckler.files.workbook import is_workbook
 from buckler.games import PLAIN_ROSTER, find_game
 
 _LIKELY_ROLLED = 10
 _FEW = 3
 _KEY_OF_AN_ENCOUNTER = re.compile(r"""(?im)(^|[{,])[ \t]*+["']?(system|combatants)["']?[ \t]*+:""")
-_OF_THE_FIGHT = ("party_sides", "together", "rules", "turn")
+_OF_THE_FIGHT = (*OF_THE_FIGHT, "rules", "turn")
 _INTEGRITY = re.compile(r"(?i)integrity:? *(\d+)")
 _EXPORTED = '"name","side"'.encode("utf-8-sig")  # how an export starts
 
@@ -68,7 +77,7 @@ def read_roster(
             usual, guess = PLAIN_ROSTER
             game = find_game(usual)
             told(guess)
-        reader = _Reader(game or find_game(*shown), told, side)
+        reader = _Reader(game or find_game(*shown), told, side, part)
         file, faults = reader.read(blocks, exported), Problems()
         with faults.noting():
             encounter = build(file, rules, say=told, part=part, at_table=at_table)
@@ -81,8 +90,8 @@ def read_roster(
 class _Reader:
     """Turns blocks of rows into the plain data of a file, and notes every problem on the way."""
 
-    def __init__(self, game: Game, say: Say, side: str | None) -> None:
-        self._game, self._say, self._side = game, say, side
+    def __init__(self, game: Game, say: Say, side: str | None, part: bool) -> None:
+        self._game, self._say, self._side, self._part = game, say, side, part
         self._problems = Problems()
         self._sheets: list[dict[str, Any]] = []
         self._whole: dict[str, Any] = {}
@@ -92,10 +101,19 @@ class _Reader:
 
     def read(self, blocks: list[Block], exported: bool) -> dict[str, Any]:
         own: dict[str, str | None] = {}
-        for block, side in zip(blocks, self._usual_sides(blocks), strict=True):
+        usual_sides = self._usual_sides(blocks)
+        sides = {*filter(None, usual_sides), *(side for b in blocks for side in _sides_in(b))}
+        for block, side in zip(blocks, usual_sides, strict=True):
             optional = ["side"] if side else []
             columns = read_header(
-                block.header, block.rows, self._game, self._say, self._problems, optional
+                block.header,
+                block.rows,
+                self._game,
+                self._say,
+                self._problems,
+                optional,
+                sides=sides,
+                part=self._part,
             )
             given = {column.path[0] for column in columns if column.path}
             usual = {} if "side" in given or not side else {"side": side}
@@ -110,7 +128,7 @@ class _Reader:
                     row, columns, block.decimal_comma, self._say, self._problems
                 )
                 self._unread |= {(*place, field) for field in unread}
-                self._sheets.append(usual | self._without_the_fights(sheet, row))
+                self._sheets.append(self._without_the_fights(usual | sheet, row))
                 for number, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
                     if cell and column.label is not None and column != PASSED_OVER:
                         own[quote(column.label) if column.label else str(number)] = column.akin
@@ -165,10 +183,22 @@ class _Reader:
         if "together" in sheet:
             self._whole["together"] = sheet.pop("together")
             self._rows.setdefault(("together",), row)
-        if "party_sides" in sheet:
-            self._whole.setdefault("party_sides", []).extend(split(sheet.pop("party_sides")))
-            self._rows.setdefault(("party_sides",), row)
+        for field in ("party_sides", "places", "bystanders"):
+            if field in sheet:
+                self._add(field, list(split(sheet.pop(field))), row)
+        if "allies" in sheet:
+            self._add("allies", _teams(sheet.pop("allies"), sheet.get("side")), row)
         return sheet
+
+    def _add(self, field: str, entries: list[Any], row: Row) -> None:
+        """A list may be in one cell, be filled down the column, or have an entry in each row."""
+        known = self._whole.setdefault(field, [])
+        earlier = list(known)
+        for entry in entries:
+            if entry not in earlier:
+                self._rows[field, len(known)] = row
+                known.append(entry)
+        self._rows.setdefault((field,), row)
 
     def with_places(self, faults: list[Problem]) -> list[Problem]:
         """Its own problems and those of the data that it gave, in the order of the rows."""
@@ -186,13 +216,33 @@ class _Reader:
 
     def _in_rows(self, problem: Problem) -> Problem:
         """Name a row by its line, and a field by its column."""
-        if (row := self._rows.get(problem.path[:2])) is None:
+        if (row := self._rows.get(problem.path[:2]) or self._rows.get(problem.path[:1])) is None:
             return problem
         path = problem.path[2:] if problem.path[0] == "combatants" else problem.path
         message = problem.message
         if len(path) == 1 and message == REQUIRED:
             message += f" If the row {row.shown} is no combatant, delete it."
         return row.fault(message, *path).problems[0]
+
+
+def _sides_in(block: Block) -> list[str]:
+    words = heads(block.header.cells)
+    columns = [
+        n for n, word in enumerate(words) if "side" in (word, stands_for(word, {"side": str}))
+    ]
+    return [row.cells[n] for n in columns for row in block.rows if n < len(row.cells)]
+
+
+def _teams(cell: Any, own_side: object) -> list[list[Any]]:
+    """A cell of allies lists a team, or several in brackets. One side is an ally of the row's."""
+    listings = cell if isinstance(cell, list) else [cell]
+    teams = [list(split(listing)) for listing in listings]
+    if isinstance(cell, list) and all(len(team) == 1 for team in teams):
+        teams = [[side for team in teams for side in team]]
+    return [
+        sorted([*team, own_side], key=str) if len(team) == 1 and own_side else team
+        for team in teams
+    ]
 
 
 def _switches_or_numbers(game: Game) -> list[str]:

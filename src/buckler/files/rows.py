@@ -12,7 +12,7 @@ from buckler.files.columns import NOTES, PASSED_OVER, Column
 from buckler.files.disk import Say
 from buckler.files.spreadsheet import ERROR_VALUE, UNSAVED, Row, unguarded
 
-_WITH_MAPPINGS = ("weapons", "armor")
+_WITH_MAPPINGS = {("weapons",), ("armor",), ("allies",), ("tactics", "flee"), ("state", "uses")}
 _NO_VALUE = (
     "This formula has no saved value. Open the workbook in a spreadsheet, and save it again."
 )
@@ -80,9 +80,12 @@ def _put(sheet: dict[Any, Any], path: FieldPath, cell: str, row: Row) -> None:
 
 
 def _entries(cell: str, path: FieldPath, row: Row) -> Any:
-    """A cell of weapons or armor may spell entries as a file does: `sword, {name: bite}`."""
-    if len(path) > 1 or path[0] not in _WITH_MAPPINGS or not (cell[0] == "[" or ":" in cell):
+    """Some cells may spell entries as a file does: `sword, {name: bite}`, or `fallen: half`."""
+    spelled = cell[0] == "[" or (":" in cell and path != ("allies",))
+    if path not in _WITH_MAPPINGS or not spelled:
         return cell
+    if len(path) > 1 and cell[0] not in "[{":
+        cell = f"{{{cell}}}"
     try:
         entries = yaml_text.parse(cell if cell[0] == "[" else f"[{cell}]")[0]
     except BadInput as error:

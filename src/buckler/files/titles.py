@@ -13,6 +13,8 @@ from buckler.core.sheet import SheetState
 from buckler.core.words import keyword
 
 LONGEST = 200
+FOR_AT = {"place", "location", "position", "where"}
+"""These say where a combatant is, but only beside a column of places."""
 _FOR_NAME = {"character", "monster", "npc", "adversary", "combatant", "enemy", "foe"}
 _SAYS_NOTHING_MORE = {"skill", "rank", "dice", "max", "maximum", "optional", "required"}
 _SYNONYMS = {
@@ -21,6 +23,17 @@ _SYNONYMS = {
 }  # fmt: skip
 _BONUS, _ROLLED = {"bonus", "mod", "modifier"}, {"roll", "rolled", "total", "result"}
 _MAY_BE_COUNT = {"#", "no", "number", "num", "amount", "number_appearing"}
+_ONLY_AS_SPELLED = {
+    "rules",
+    "state",
+    "tactics",
+    "body",
+    "attacks",
+    "at",
+    "places",
+    "allies",
+    "bystanders",
+}
 # These are much like a field, and lists of creatures do use them.
 _REAL_WORDS = {
     "attack", "bode", "coven", "county", "court", "creator", "estate", "fame", "feature", "flee",
@@ -84,7 +97,7 @@ def stands_for(typed: str, fields: Mapping[str, Any]) -> str | None:
     if not re.search(r"\d", typed.partition("(")[0]):
         bare = "_".join(word for word in _words(typed) if word not in _SAYS_NOTHING_MORE)
         for name in (bare, f"{bare}s", bare.removesuffix("s")):
-            if name in fields and name not in ("rules", "state", "tactics", "body", "attacks"):
+            if name in fields and name not in _ONLY_AS_SPELLED:
                 return name
     for group, part in _parts(fields):
         plain = "_" in part or part in (*SheetState.model_fields, "conditions")
@@ -117,6 +130,7 @@ def akin_to(typed: str, fields: Mapping[str, Any], absent: Collection[str]) -> s
         fields
     ):
         return f"state.{left}"
-    named = (name for name in absent if name in _words(typed) or name in (f"{typed}s", f"{typed}d"))
+    words = set(_words(typed)) - {"at"}
+    named = (name for name in absent if name in words or name in (f"{typed}s", f"{typed}d"))
     parts = (f"{group}.{name}" for group, name in _parts(fields) if name == typed)
     return next(named, None) or next(parts, None)

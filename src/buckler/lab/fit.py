@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from buckler import limits
 from buckler.core.encounter import Encounter
-from buckler.core.words import choose, quote
+from buckler.core.words import quote
 from buckler.engine import assumptions, solvable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge
 from buckler.lab import figures
 from buckler.lab.outlook import Estimate, Judge, Outlook, by_habit, learned
+from buckler.lab.sides import scored_side
 from buckler.lab.vary import Vary, change_in_words, grid
 
 NEAR = 0.1
@@ -92,7 +93,7 @@ def fit(
     their tactics. `progress` is told the values tried so far, several times a second.
     """
     aim = wanted(win, down)
-    side, judge = choose(side, encounter.sides, "side"), Judge.asked(fights, seed)
+    side, judge = scored_side(encounter, side), Judge.asked(fights, seed)
     cells = grid(encounter, vary)
     if len(cells.varied) > 1:
         raise BadInput("Vary just one thing. `buckler sweep` takes several.", "vary")
@@ -100,7 +101,7 @@ def fit(
         raise TooLarge(f"This passes the limit of {limits.FIT_VALUES} values to fit.")
     path, values = cells.varied[0].path, cells.varied[0].values
     options = [cells.checked(cell) for cell in range(len(cells))]
-    if any(side not in option.sides for option in options):
+    if any(side not in option.scored_sides for option in options):
         raise BadInput(f"With some of these values, nobody is on {quote(side)}.", "vary")
     return fit_among(encounter, path, values, options, side, aim, judge, progress)
 

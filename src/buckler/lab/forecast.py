@@ -7,17 +7,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import choose
 from buckler.engine import assumptions, solvable
 from buckler.engine.transitions.store import Progress
 from buckler.errors import IllegalMove
 from buckler.lab.outlook import FIGHTS, Estimate, Judge, Outlook, by_habit, usual_fights
+from buckler.lab.sides import enemy_sides, scored_side
 
 _ROUGH_FIGHTS = 0.02  # of the usual number
 _BRIEF = ", after a brief study. A full one may find far deadlier foes"
 _CROWD = 12
 _MOST_AT_RISK = 3
-_FIGURES = ("win", "down", "dead", "maimed", "rounds")
+_FIGURES = ("win", "down", "dead", "maimed", "fled", "rounds")
 
 
 class Difficulty(NamedTuple):
@@ -41,6 +41,8 @@ class Prospect:
     dead: Estimate | None
     maimed: Estimate | None
     """Both are None in a game that has no such thing."""
+    fled: Estimate | None
+    """That one of it flees. It is None where none of it has the tactic."""
     at_risk: dict[str, Estimate]
     """Those likeliest to end it out, the likeliest first."""
     rounds: Estimate
@@ -129,7 +131,7 @@ def forecasts(
 
     Those who are out already are left aside. `progress` is called often, and can raise to stop.
     """
-    side = choose(side, encounter.sides, "side")
+    side = scored_side(encounter, side)
     habit, best = (against(encounter, side, best) for best in (False, True))
     judge = Judge(exact=False)
 
@@ -141,7 +143,7 @@ def forecasts(
         outlook = replace(judge, fights=fights, effort=effort)(fight, progress)
         simpler = bool(how) and not (fight.anyone_plays_best and outlook.sampled.exact_play)
         basis = f"Rough: {fights:,} simulated fights{how * simpler}"
-        found = replace(_prospect(fight, side, outlook), basis=basis, rough=True)
+        found = replace(prospect(fight, side, outlook), basis=basis, rough=True)
         return found.without_ranges() if simpler else found
 
     greedy = ", with greedy play in place of best" * habit.anyone_plays_best
@@ -152,49 +154,50 @@ def forecasts(
     if not crowd:
         yield (found := replace(found, best=briefly(1 / 16)))
     by_habits = sampled(habit)
-    yield (found := replace(found, habit=_prospect(habit, side, by_habits)))
+    yield (found := replace(found, habit=prospect(habit, side, by_habits)))
     if crowd:  # where so little study finds nothing, and more is slower than the above
         yield (found := replace(found, best=briefly(1 / 4)))
     at_best = sampled(best)
-    yield (found := replace(found, best=_prospect(best, side, at_best)))
+    yield (found := replace(found, best=prospect(best, side, at_best)))
     if solution := solvable.solution(habit, progress):
-        exact = _prospect(habit, side, replace(by_habits, solution=solution))
+        exact = prospect(habit, side, replace(by_habits, solution=solution))
         yield (found := replace(found, habit=exact))
     if solution := solvable.solution(best, progress):
-        yield replace(found, best=_prospect(best, side, replace(at_best, solution=solution)))
+        yield replace(found, best=prospect(best, side, replace(at_best, solution=solution)))
 
 
 def against(encounter: Encounter, side: str, best: bool) -> Encounter:
     """The fight of those still in it, whose foes play to win or else attack by their habits."""
-    standing = [n for n, who in enumerate(encounter.combatants) if not (who.is_out or who.fled)]
-    fight = encounter.keeping(standing)
-    foes = [other for other in fight.sides if other != side]
+    fight = encounter.fighting()
+    foes = enemy_sides(fight, side)
     if not foes or side not in fight.sides:
         raise IllegalMove(f"{side} needs somebody in the fight, and somebody to fight.")
     if best:
         return fight.playing_best(*foes)
     sheets = fight.sheets()
-    for tactics in (sheet.get("tactics", {}) for sheet in sheets if sheet["side"] != side):
+    for tactics in (sheet.get("tactics", {}) for sheet in sheets if sheet["side"] in foes):
         if tactics.get("attack") == "best":
             del tactics["attack"]
     return fight.with_sheets(sheets, fight.rules)
 
 
-def _prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
+def prospect(fight: Encounter, side: str, outlook: Outlook) -> Prospect:
     played = outlook.sampled
     mortal = fight.combatants[0].fighter.kills_and_maims
     ours = [who for who in played.combatants if who.side == side and who.out]
     ours.sort(key=lambda who: -who.out)
     at_risk = {who.name: Estimate.of(played, who.out) for who in ours[:_MOST_AT_RISK]}
     basis, win, down = outlook.toll_basis, outlook.win(side), outlook.toll(side)
-    names = [who.name for who in fight.combatants if who.side == side]
-    if outlook.solution and len(names) == 1 and not played.unfinished:
-        down = at_risk[names[0]] = Estimate(1 - win.value)  # alone, to lose is to fall
+    team = [who for who in fight.combatants if who.side not in enemy_sides(fight, side)]
+    flees = any(who.sheet.tactics.flee for who in team if who.side == side)
+    if outlook.solution and len(team) == 1 and not (flees or played.unfinished):
+        down = at_risk[team[0].name] = Estimate(1 - win.value)  # alone, to lose is to fall
     return Prospect(
         win,
         down,
         outlook.toll(side, "dead") if mortal else None,
         outlook.toll(side, "maimed") if mortal else None,
+        outlook.toll(side, "fled") if flees else None,
         at_risk,
         Estimate(played.mean_rounds, played.rounds_margin),
         (played.rounds_at(0.1), played.rounds_at(0.9)),

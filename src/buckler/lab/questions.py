@@ -62,7 +62,7 @@ class SweepQuestion(ABC):
 
     def series_in(self, encounter: Encounter) -> Iterable[str]:
         """All that a reading could be `of`."""
-        return encounter.sides
+        return encounter.scored_sides
 
     def label(self, measure: str) -> str:
         """A measure, for the axis of a chart."""
@@ -87,6 +87,7 @@ _LABELS = {
     "down": "chance that one of the side goes down",
     "dead": "chance that one of the side dies",
     "maimed": "chance that one of the side is maimed",
+    "fled": "chance that one of the side flees",
     "draw": "chance of a draw",
     "unfinished": "share of fights unfinished",
     "rounds": "mean rounds",
@@ -193,7 +194,7 @@ class AskSolve(SweepQuestion):
     series = "side"
 
     def check(self, encounter: Encounter) -> None:
-        if 2 not in (len(encounter.sides), len(encounter.present().sides)):
+        if 2 not in (len(encounter.teams), len(encounter.present().teams)):
             solve(encounter)
 
     def ask(self, encounter: Encounter) -> Row:

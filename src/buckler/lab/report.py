@@ -71,9 +71,13 @@ def page(found: Study, title: str) -> str:
 
 
 def _sides(encounter: Encounter) -> str:
-    told = []
-    for side in encounter.sides:
+    def with_members(side: str) -> str:
         sheets = Counter(who.sheet.name for who in encounter.combatants if who.side == side)
-        names = (name if n == 1 else f"{name} ×{n}" for name, n in sheets.items())
-        told.append(f"{side} ({listed(names)})")
-    return listed(told, "against" if len(told) == 2 else "and")
+        return (
+            f"{side} ({listed(name if n == 1 else f'{name} ×{n}' for name, n in sheets.items())})"
+        )
+
+    teams = [" with ".join(map(with_members, team)) for team in encounter.teams]
+    apart = [with_members(side) for side in encounter.sides if side not in encounter.scored_sides]
+    told = listed(teams, "against" if len(teams) == 2 else "and")
+    return f"{told}, while {listed(apart)} stand by" if apart else told

@@ -67,7 +67,7 @@ class Grid:
             for target in axis.targets:
                 _put(document, target, _data(value))
         # A varied count may leave out a named target, which is passed over, but not a holder.
-        naming = any({"state", "tactics"} & {*axis.targets[0][2:3]} for axis in self.varied)
+        naming = any({"state", "tactics", "at"} & {*axis.targets[0][2:3]} for axis in self.varied)
         naming = naming or any(who.holder for who in self.encounter.combatants)
         return self.encounter.with_sheets(document["combatants"], document["rules"], naming)
 

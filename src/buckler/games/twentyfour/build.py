@@ -14,7 +14,7 @@ Gear = tuple[int, ...]
 """The integrity of the armor, the shield, the object, and then each weapon."""
 ARMOR, SHIELD, OBJECT, FIRST_WEAPON = range(4)
 
-_FIST = Weapon(name=UNARMED, pressure=2)
+FIST = Weapon(name=UNARMED, pressure=2)
 _ARMS: tuple[tuple[Limb, ...], ...] = ((), ("main_arm",), ("main_arm", "off_arm"))
 
 
@@ -31,7 +31,7 @@ class InHand:
         return self.weapon.reach or self.weapon.range == "ranged"
 
 
-_FISTS = [InHand(_FIST, (arm,), None) for arm in _ARMS[2]]
+_FISTS = [InHand(FIST, (arm,), None) for arm in _ARMS[2]]
 
 
 def _integrity(carried: bool | int, usual: int) -> int:

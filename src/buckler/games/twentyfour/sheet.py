@@ -1,6 +1,6 @@
 """A 24-System combatant as it is written in a file, and the orders for one attack."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
@@ -248,6 +248,15 @@ class TwentyFourSheet(Sheet):
     def _weapons_differ(self) -> Self:
         check_weapon_names((weapon.name for weapon in self.weapons), _ITEMS)
         return self
+
+    def remarks(self) -> Iterator[str]:
+        for weapon in self.weapons:
+            usual = _catalogued(weapon.name, catalogue.SHOOTERS)
+            if usual and "range" not in weapon.model_fields_set:
+                yield (
+                    f"{self.name}’s {quote(weapon.name)} is a weapon of your own, and is melee. "
+                    f"Give it a range, or write just {usual} for the catalogue’s."
+                )
 
 
 class TwentyFourOrders(SurpriseOrders):

@@ -1,12 +1,13 @@
 """What the lab knows about one game. A game may subclass it: see `Game.report`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pkgutil import resolve_name
 from typing import ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
 from buckler.core.sheet import Sheet, kind_of
+from buckler.core.weapons import BaseWeapon
 from buckler.core.words import plain
 from buckler.lab.balance.measures import Measures
 from buckler.lab.balance.notes import DesignNote
@@ -22,6 +23,14 @@ class NextStep(NamedTuple):
     value: object
     trade: bool = False
     """Whether it gives something up. The report leaves those out, to save time."""
+
+
+def more_uses(weapons: Iterable[BaseWeapon]) -> Iterator[NextStep]:
+    """One more for each weapon that has uses."""
+    for place, weapon in enumerate(weapons, 1):
+        if weapon.uses:
+            more = weapon.uses + 1
+            yield NextStep(f"{more} uses of the {weapon.name}", f"weapons.{place}.uses", more)
 
 
 class GameReport:

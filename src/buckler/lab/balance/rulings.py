@@ -8,8 +8,8 @@ from buckler.lab.balance.section import Section, Topic, in_words
 from buckler.lab.figures import TableFigure
 
 _UNMODELLED = (
-    "Distance and movement: there is no map, and anyone can reach anyone.",
-    "Morale, retreat, surrender and healing.",
+    "A map: places lie in one line, and without them anyone can reach anyone.",
+    "Pursuit, surrender and healing.",
 )
 
 
@@ -30,8 +30,13 @@ def tell(encounter: Encounter, parts: GameReport) -> Section:
     text = (
         "Every number above rests on these. “The text” is the game's own text, and “the author” "
         "is its author writing elsewhere. “Our ruling” is Buckler's, made where both are silent: "
-        "a finding that turns on one says nothing about the author's design. The manual has our "
-        "other rulings."
+        "a finding that turns on one says nothing about the author's design."
+    )
+    fixed = TableFigure(
+        title="Also ours, with no house rule",
+        basis="",
+        columns=["rule", "our ruling"],
+        rows=list(map(list, encounter.game.all_rulings)),
     )
     unmodelled = Topic("Not modelled", [*_UNMODELLED, *parts.unmodelled])
-    return Section("rulings", "The rulings in force", [text], [house], [unmodelled])
+    return Section("rulings", "The rulings in force", [text], [house, fixed], [unmodelled])

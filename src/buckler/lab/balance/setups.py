@@ -14,6 +14,7 @@ from buckler.engine.exact.odds import Odds, odds
 from buckler.engine.exact.stand import Stand
 from buckler.engine.exact.stand_walk import Play
 from buckler.errors import BadInput, TooLarge
+from buckler.lab.sides import enemy_sides
 
 MOST_PAIRS = 4
 _USUAL_FOES = ("foes", "enemies", "monsters")
@@ -37,7 +38,10 @@ def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
 
 def attackers(encounter: Encounter, defender: Combatant) -> list[Combatant]:
     """The enemies that attack in its stand."""
-    return [who for who in encounter.combatants if who.side != defender.side and who.will_attack]
+    if encounter.team_of(defender.side) is None:
+        return []
+    enemies = enemy_sides(encounter, defender.side)
+    return [who for who in encounter.combatants if who.side in enemies and who.will_attack]
 
 
 def defenders(encounter: Encounter, first: str | None = None) -> list[Combatant]:
@@ -50,7 +54,7 @@ def defenders(encounter: Encounter, first: str | None = None) -> list[Combatant]
 
 def players_side(encounter: Encounter) -> str:
     """Where no side is known to be the players', it is the first that doesn't look like foes."""
-    fighting = [who for who in encounter.combatants if not (who.is_out or who.fled)]
+    fighting = encounter.fighting().combatants
 
     def unlikeliness(side: str) -> tuple[bool, ...]:
         members = [who for who in fighting if who.side == side]
@@ -61,13 +65,13 @@ def players_side(encounter: Encounter) -> str:
             bool(members) and all(who.sheet.creature for who in members),
         )
 
-    return min(encounter.sides, key=unlikeliness)
+    return min(encounter.scored_sides, key=unlikeliness)
 
 
 def subject(encounter: Encounter, side: str) -> Combatant | None:
     """Whom of a side to study most: one who is attacked, if any is. None once the fight is over."""
-    fighting = (who for who in encounter.combatants if not (who.is_out or who.fled))
-    ours = (who for who in (*defenders(encounter), *fighting) if who.side == side)
+    everyone = *defenders(encounter), *encounter.fighting().combatants
+    ours = (who for who in everyone if who.side == side)
     return None if encounter.over else next(ours)
 
 

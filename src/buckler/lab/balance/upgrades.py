@@ -15,6 +15,7 @@ from buckler.jobs.pool import gather, waiting
 from buckler.lab.balance.game_report import report_for
 from buckler.lab.figures import signed
 from buckler.lab.outlook import Estimate, Judge, Outlook, learned, usual_fights
+from buckler.lab.sides import scored_side
 from buckler.lab.vary import changed
 
 
@@ -94,6 +95,7 @@ class Plan:
         named |= {who.name: who for who in encounter.combatants}
         self._name = name = choose(name, named, "combatant")
         self._who = who = named[name]
+        scored_side(encounter, who.side)
         if who.fled or who.is_out or encounter.over:
             raise BadInput("The fight is over." if encounter.over else f"{name} is out of it.")
         self.encounters = [encounter]

@@ -9,12 +9,13 @@ from buckler.engine.sampling.simulate import TOLLS, Simulation
 from buckler.lab.balance.section import Finding, Section, either, listed
 from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars, chance, with_margin
 from buckler.lab.outlook import Estimate, Outlook
+from buckler.lab.sides import enemy_sides, one_of_each_team, team_name
 
 LOPSIDED, EVEN, STALLED = 0.9, 0.1, 0.05
 AS_WRITTEN, GREEDY_DEFENSE, BEST_DEFENSE = "as written", "greedy defenses", "best defenses"
 ALL_BEST, ENEMY_BEST = "best attacks and defenses", "against enemies' best play"
 _MOST_BARS = 10
-_TOLLS = {"down": "goes down", "dead": "dies", "maimed": "is maimed"}
+_TOLLS = {"down": "goes down", "dead": "dies", "maimed": "is maimed", "fled": "flees"}
 
 
 def sampled(simulation: Simulation, share: float) -> str:
@@ -25,12 +26,13 @@ def sampled(simulation: Simulation, share: float) -> str:
 def endings(encounter: Encounter, outlooks: Mapping[str, Outlook], ours: str) -> Bars:
     """Wins for `ours`, and the commonest other endings, with a series for each outlook."""
     rates: dict[str, dict[str, Estimate]] = {}
+    wins = {f"win for {team_name(encounter, s)}": s for s in one_of_each_team(encounter, ours)}
     for name, one in outlooks.items():
-        rates[name] = {f"win for {side}": one.win(side) for side in encounter.sides}
+        rates[name] = {end: one.win(side) for end, side in wins.items()}
         rates[name]["no winner"] = one.no_winner
     totals = {end: sum(found[end].value for found in rates.values()) for end in rates[name]}
     common = [end for end, n in Counter(totals).most_common() if n or end != "no winner"]
-    shown = list(dict.fromkeys([f"win for {ours}", *common]))[:_MOST_BARS]
+    shown = list(dict.fromkeys([next(iter(wins)), *common]))[:_MOST_BARS]
     return bars(
         "How the fight ends",
         {name: {end: found[end] for end in shown} for name, found in rates.items()},
@@ -41,10 +43,17 @@ def endings(encounter: Encounter, outlooks: Mapping[str, Outlook], ours: str) ->
 
 def winner(encounter: Encounter, outlook: Outlook, ours: str) -> Section:
     if encounter.over:
-        left = f"only one side, {encounter.winner}, has anyone" if encounter.winner else "nobody is"
+        what = "team" if len(encounter.winners) > 1 else "side"
+        left = (
+            f"only one {what}, {listed(encounter.winners)}, has anyone"
+            if encounter.winner
+            else "nobody is"
+        )
         found = Finding("no_fight", f"There is no fight: {left} in it.", "Exact", "no fight")
         return Section("outcome", "Who wins?", finding=found)
-    simulation, chances = outlook.sampled, {side: outlook.win(side) for side in encounter.sides}
+    simulation, teams = outlook.sampled, one_of_each_team(encounter, ours)
+    chances = {_with_allies(encounter, side): outlook.win(side) for side in teams}
+    picture, ours = endings(encounter, {"": outlook}, ours), next(iter(chances))
     rival = max((side for side in chances if side != ours), key=lambda side: chances[side].value)
     favorite = ours if chances[ours].value >= chances[rival].value else rival
     top, second, *_ = sorted(chances.values(), reverse=True)
@@ -76,8 +85,13 @@ def winner(encounter: Encounter, outlook: Outlook, ours: str) -> Section:
         [about],
         [_lengths(simulation, outlook.toll_basis)],
         finding=Finding("winner", text, basis, flag),
-        picture=endings(encounter, {"": outlook}, ours),
+        picture=picture,
     )
+
+
+def _with_allies(encounter: Encounter, side: str) -> str:
+    allies = [other for team in encounter.teams if side in team for other in team if other != side]
+    return f"{side} (with {listed(allies)})" if allies else side
 
 
 def _lengths(simulation: Simulation, basis: str) -> Columns:
@@ -149,7 +163,7 @@ def ways_to_play(encounter: Encounter, side: str) -> dict[str, Encounter]:
         GREEDY_DEFENSE: defending("greedy"),
         BEST_DEFENSE: defending("best"),
         ALL_BEST: encounter.playing_best(side),
-        ENEMY_BEST: encounter.playing_best(*(other for other in encounter.sides if other != side)),
+        ENEMY_BEST: encounter.playing_best(*enemy_sides(encounter, side)),
     }
 
 

@@ -51,11 +51,12 @@ class Dial(NamedTuple):
 
 
 def _groups(scene: Scene) -> dict[str, list[Member]]:
-    """Each kind, such as Wolf for Wolf 1 and Wolf 2, and then each side. Not the players'."""
+    """Each kind, such as Wolf for Wolf 1 and Wolf 2, and then each side. Only enemies."""
     kinds: dict[str, list[Member]] = {}
     sides: dict[str, list[Member]] = {}
+    team_of = scene.encounter.team_of
     for member in scene.members:
-        if member.who.side != scene.home_side and not member.status:
+        if team_of(member.who.side) not in (None, team_of(scene.home_side)) and not member.status:
             kind = next((k for k in kinds if keyword(k) == keyword(member.kind)), member.kind)
             kinds.setdefault(kind, []).append(member)
             sides.setdefault(member.who.side, []).append(member)
@@ -66,7 +67,12 @@ def _alike(members: list[Member]) -> list[list[Member]]:
     """In sets that differ in nothing but their names, the largest set first."""
     sets: dict[str, list[Member]] = {}
     for member in members:
-        own = member.stored["sheet"] | {"name": ""}, member.stored["state"], member.own_conditions
+        own = (
+            member.stored["sheet"] | {"name": ""},
+            member.stored["state"],
+            member.own_conditions,
+            member.who.at,
+        )
         sets.setdefault(repr(own), []).append(member)
     return sorted(sets.values(), key=len, reverse=True)
 

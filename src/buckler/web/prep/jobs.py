@@ -1,4 +1,4 @@
-"""The forecast and the fit, as worker processes run them. Only those import the engines."""
+"""Forecasts and fits, as worker processes run them. Only those import the engines."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,6 +8,7 @@ import buckler
 from buckler.core.encounter import Encounter
 from buckler.engine import assumptions
 from buckler.errors import BadInput
+from buckler.files.disk import silent
 from buckler.jobs.queue import Tell
 from buckler.table.actions import vary
 from buckler.table.scene import Scene
@@ -15,7 +16,7 @@ from buckler.table.storage.stored import restored
 
 
 def _file(scene: Scene) -> Encounter:
-    return buckler.build(scene.as_file.written())
+    return buckler.build(scene.as_file.written(), say=silent)
 
 
 def warm_up(tell: Tell) -> None:
@@ -26,6 +27,10 @@ def warm_up(tell: Tell) -> None:
 def forecasts(scene: dict[str, Any], side: str, tell: Tell) -> None:
     for found in buckler.forecasts(_file(restored(scene)), side, progress=lambda *_: tell(None)):
         tell(found.as_json())
+
+
+def retreat(scene: dict[str, Any], side: str, tell: Tell) -> None:
+    tell(buckler.retreat(_file(restored(scene)), side, progress=lambda *_: tell(None)).as_json())
 
 
 def fit(data: dict[str, Any], given: dict[str, Any], tell: Tell) -> None:

@@ -1,6 +1,6 @@
 """How deadly a fight is, and what would make it as hard as is wanted: for bots and for the page."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Literal
@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, WebSocket
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from buckler.core.fields import Keyword, Name, Switch
 from buckler.core.words import counted
@@ -30,9 +30,22 @@ asking = APIRouter(prefix="/fights/{fight}", tags=["questions"])
 router = APIRouter(include_in_schema=False)
 
 
-class Forecasting(Asked):
+class ForSide(Asked):
     side: Name | None = Field(default=None, description="Default: the players', or else the first.")
+
+
+class Forecasting(ForSide):
     rough: Switch = False
+
+
+class RetreatFound(BaseModel):
+    side: str = Field(description="The side that retreats.")
+    staying: Report = Field(description="Its prospect by its own tactics, as in a forecast.")
+    retreating: Report = Field(description="Its prospect if it flees once one of it has fallen.")
+    fallen: tuple[float, float] = Field(
+        description="How many of it end an average fight out, staying and then retreating."
+    )
+    verdict: str = Field(description="What the retreat saves and gives up, in words.")
 
 
 class Fitting(Asked):
@@ -43,10 +56,11 @@ class Fitting(Asked):
     foes: Annotated[Literal["habit", "best"], Keyword] = "habit"
 
 
-def _forecasts(site: Site, now: Moment, side: str | None = None) -> Reports:
+def _for_side(
+    job: Callable[..., None], site: Site, now: Moment, side: str | None = None
+) -> Reports:
     scene = peopled(now)
-    job = partial(prep_jobs.forecasts, stored(scene), side or scene.home_side)
-    return site.queue.stream(job, PREP_SECONDS)
+    return site.queue.stream(partial(job, stored(scene), side or scene.home_side), PREP_SECONDS)
 
 
 def _fitting(site: Site, now: Moment, given: Fitting) -> Reports:
@@ -68,8 +82,17 @@ async def forecast(
     site: TheSite, request: Request, now: Now, given: Annotated[Forecasting, Query()]
 ) -> Report:
     """One side's chances, against foes who attack by `habit` and foes who play their `best`."""
-    reports = _forecasts(site, now, given.side)
+    reports = _for_side(prep_jobs.forecasts, site, now, given.side)
     return await last_report(request, reports, lambda report: given.rough and report["best"])
+
+
+@asking.get("/retreat")
+async def retreat(
+    site: TheSite, request: Request, now: Now, given: Annotated[ForSide, Query()]
+) -> RetreatFound:
+    """What one side would save and give up, by retreating as soon as one of it falls."""
+    reports = _for_side(prep_jobs.retreat, site, now, given.side)
+    return RetreatFound(**await last_report(request, reports))
 
 
 @asking.get("/fit")
@@ -93,8 +116,19 @@ async def warm_up(site: TheSite, socket: WebSocket) -> None:
 @router.websocket("/fights/{fight}/forecast")
 async def follow_forecast(site: TheSite, fight: FightId, socket: WebSocket) -> None:
     async def drawn() -> AsyncIterator[Report]:
-        async for found in _forecasts(site, await _as_shown(site, fight, socket)):
+        async for found in _for_side(
+            prep_jobs.forecasts, site, await _as_shown(site, fight, socket)
+        ):
             yield {"html": render("prep/forecast.html", found=found)}
+
+    await send_reports(socket, drawn())
+
+
+@router.websocket("/fights/{fight}/retreat")
+async def follow_retreat(site: TheSite, fight: FightId, socket: WebSocket) -> None:
+    async def drawn() -> AsyncIterator[Report]:
+        async for found in _for_side(prep_jobs.retreat, site, await _as_shown(site, fight, socket)):
+            yield {"html": render("prep/retreat.html", found=found)}
 
     await send_reports(socket, drawn())
 

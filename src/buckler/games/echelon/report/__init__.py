@@ -17,7 +17,7 @@ class EchelonReport(GameReport):
     unmodelled = (
         "Complications: each 1 is shown to the game master, and changes no number.",
         "Talents, other than those that raise a weapon's dice, natural armor and auras.",
-        "Magic, grappling and fear.",
+        "Magic other than as a weapon, grappling and fear.",
     )
 
     def upgrades(self, who: Combatant) -> Iterator[NextStep]:

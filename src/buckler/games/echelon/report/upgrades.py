@@ -7,7 +7,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.words import counted, plain
 from buckler.games.echelon.armor import DIE, GRADE
 from buckler.games.echelon.sheet import TIERS, Suit
-from buckler.lab.balance.game_report import NextStep
+from buckler.lab.balance.game_report import NextStep, more_uses
 
 _MATERIALS = ("leather", "chain", "plate")  # one of each grade
 
@@ -24,6 +24,7 @@ def next_steps(who: Combatant) -> Iterator[NextStep]:
         talents = [*weapon.talents, sheet.tier]
         yield NextStep(f"a tier {sheet.tier} talent with the {name}", f"{path}.talents", talents)
         yield NextStep(f"damage {damage} for the {name}", f"{path}.damage", damage)
+    yield from more_uses(sheet.weapons)
     if not sheet.weapons:
         yield NextStep("a weapon", "weapons", "weapon")
     suits = {place: suit for place, suit in enumerate(sheet.armor, 1) if isinstance(suit, Suit)}

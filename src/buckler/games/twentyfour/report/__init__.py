@@ -12,7 +12,7 @@ from buckler.lab.balance.section import Topic, listed
 
 class TwentyFourReport(GameReport):
     notes = NOTES
-    unmodelled = ("The author's Guard rules, fear and magic.",)
+    unmodelled = ("Fear and magic.",)
 
     def upgrades(self, who: Combatant) -> Iterator[NextStep]:
         return next_steps(who)
@@ -38,5 +38,6 @@ class TwentyFourReport(GameReport):
             "win a little. See what upgrades add."
         )
         yield Topic("Armor tires its wearer", [text])
-        text = "They take pressure to save attention, which only the author's Guard rules use."
-        yield Topic("Wild attacks buy nothing", [text])
+        if not study.encounter.places:
+            text = "They take pressure to save attention, which only guarding a place uses."
+            yield Topic("Without places, wild attacks buy nothing", [text])

@@ -9,6 +9,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.words import amount, counted, percent
 from buckler.engine.exact.odds import Odds, OptionOdds
 from buckler.engine.policies import greedy
+from buckler.games.twentyfour.build import FIST
 from buckler.games.twentyfour.hit import HEAVY_WOUNDS
 from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import tiredness
@@ -35,10 +36,11 @@ _ATTACKS = 60
 _OUTCOMES = 80_000
 
 
-def in_hand(who: Combatant) -> Weapon:
-    fighter: Any = who.fighter
-    weapon: Weapon = fighter.in_hand(who.state).weapon
-    return weapon
+def _wielded(who: Combatant) -> Weapon:
+    """The weapon that it attacks with, which may be one that it can't parry with."""
+    sheet: Any = who.sheet
+    name = who.fighter.attack(who.state).weapon
+    return next((each for each in sheet.weapons if each.name == name), FIST)
 
 
 def _has_arms(pair: Pair) -> bool:
@@ -47,16 +49,16 @@ def _has_arms(pair: Pair) -> bool:
 
 
 def _can_parry(pair: Pair) -> bool:
-    return _has_arms(pair) and in_hand(pair.attacker).range == "melee"
+    return _has_arms(pair) and _wielded(pair.attacker).range == "melee"
 
 
 def _equipped(encounter: Encounter, pair: Pair, parrying: bool, **fields: object) -> Pair:
     """The defender gets a sword if its own weapon would rule out the parry, or the shield."""
-    weapon = in_hand(pair.defender)
+    weapon = _wielded(pair.defender)
     suits = (
         weapon.parry and weapon.hands and weapon.range == "melee" if parrying else weapon.hands < 2
     )
-    lent = {} if suits else {"weapons": ["sword"], "tactics": None}
+    lent = {} if suits and weapon.defends else {"weapons": ["sword"], "tactics": None}
     return pair._replace(defender=fresh(encounter, pair.defender, **lent, **fields))
 
 
@@ -92,7 +94,7 @@ def _heavy_weapons(encounter: Encounter, first: str | None) -> Iterator[Trial]:
         defender, attacker = _equipped(encounter, pair, parrying=False, shield=True)
         costs = []
         for wounds in (1, HEAVY_WOUNDS):
-            weapon = dict(in_hand(attacker)) | {"name": "weapon", "wounds": wounds}
+            weapon = dict(_wielded(attacker)) | {"name": "weapon", "wounds": wounds}
             armed = fresh(encounter, attacker, weapons=[weapon])
             costs.append(one_attack(encounter, Pair(defender, armed))["shield"].costs)
         for case, names in (("wear", ["integrity"]), ("stamina and wounds", ["stamina", "wounds"])):

@@ -8,7 +8,7 @@ from buckler.core.words import plain
 from buckler.games.twentyfour import catalogue
 from buckler.games.twentyfour.sheet import Trait, Weapon
 from buckler.games.twentyfour.skills import RANKS
-from buckler.lab.balance.game_report import NextStep
+from buckler.lab.balance.game_report import NextStep, more_uses
 
 
 def next_steps(who: Combatant) -> Iterator[NextStep]:
@@ -28,6 +28,7 @@ def next_steps(who: Combatant) -> Iterator[NextStep]:
         if trait not in sheet.traits and _of_use(trait, sheet):
             traits = ", ".join([*sheet.traits, trait])
             yield NextStep(f"the trait {plain(trait)}", "traits", f"[{traits}]")
+    yield from more_uses(sheet.weapons)
     if sheet.body.arms:
         if not sheet.shield:
             yield NextStep("a shield", "shield", True)
@@ -56,6 +57,9 @@ def _weapons(who: Combatant) -> Iterator[NextStep]:
                 continue
             old = sheet.weapons[place]
             loses = weapon["wounds"] < old.wounds or weapon["parry"] < old.parry
+            loses = (
+                loses or old.targets != 1 or (who.fighter.placed and weapon["reach"] < old.reach)
+            )
             trade = loses or weapon["range"] != old.range
             # Where its tactics or state name the old one, the new one takes over that name.
             named = old.name in (who.fighter.preferred, sheet.state.weapon, *sheet.state.integrity)

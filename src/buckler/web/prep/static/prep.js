@@ -1,4 +1,4 @@
-// The forecast, which follows the fight as it is set up, and fitting the fight to the party.
+// The forecast, which follows the fight as it is set up, the retreat, and fitting the fight to the party.
 
 import { board, fightPath } from "/static/gm/board.js";
 import { dialog } from "/static/gm/dialog.js";
@@ -46,6 +46,26 @@ board.addEventListener(
   },
   { capture: true },
 );
+
+let retreating = {};
+
+function forgetRetreat() {
+  retreating.stop?.();
+  retreating = {};
+  board.querySelector("[data-retreat]")?.replaceChildren();
+}
+
+board.addEventListener("click", ({ target }) => {
+  if (target.id !== "retreat") return;
+  forgetRetreat();
+  const box = board.querySelector("[data-retreat]");
+  box.textContent = "Playing the fight both ways…";
+  const stop = work(`${fightPath}/retreat`, { digest: digest() }, ({ html, error }) => {
+    if (error) box.textContent = error;
+    else if (html) fill(box, html);
+  });
+  retreating = { stop, digest: digest() };
+});
 
 let fitting = {};
 
@@ -103,6 +123,7 @@ dialog.addEventListener("input", ({ target }) => {
 dialog.addEventListener("close", () => fitting.stop && stopFitting());
 
 addEventListener("redrawn", () => {
+  if (retreating.digest !== digest()) forgetRetreat();
   if (!fitting.stop) forecast();
   else if (fitting.digest !== digest()) stopFitting("The fight has changed. Fit it again.");
 });
