@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -21,7 +22,15 @@ def spelled_out(sheet: Sheet) -> dict[str, Any]:
 
 def from_sheet(game: Game, rules: HouseRules, sheet: Mapping[str, Any]) -> Combatant:
     """One fresh combatant, from a sheet without `count` or `state`."""
-    return _fresh(game, rules, json.dumps(sheet, sort_keys=True))
+    at = sheet.get("at")
+    # The fighter is the same at any place, so that a step loses nothing that is known of it.
+    who = _fresh(game, rules, json.dumps({**sheet, "at": at and "anywhere"}, sort_keys=True))
+    return standing_at(who, at) if at else who
+
+
+def standing_at(who: Combatant, place: str | None) -> Combatant:
+    """At the table a sheet says where its combatant is now, so that an edit moves nobody back."""
+    return replace(who, at=place, sheet=who.sheet.model_copy(update={"at": place}))
 
 
 @lru_cache(maxsize=2 * limits.COMBATANTS)

@@ -19,18 +19,19 @@ from buckler.table.actions.from_library import LibraryAction
 from buckler.table.errors import Stale
 from buckler.table.library.library import Library
 from buckler.table.log import Entry, Line
-from buckler.table.play import attack_log
+from buckler.table.play import choices
 from buckler.table.play.best_play import by_best
 from buckler.table.play.turns import Played
-from buckler.table.players import public, secret_names
+from buckler.table.players import mentions, public, secret_names
 from buckler.table.scene import Scene
 from buckler.table.scene.waiting import STEPS
+from buckler.table.storage import meanwhile
 from buckler.table.storage.seat_store import SeatStore
 from buckler.table.storage.store import Commit, Head, Record, Store
 from buckler.table.storage.stored import restored, stored
 
 _KEPT_SCENES = 32
-_FOR_GROUPS = ("harm", "heal", "condition", "end_condition", "initiative", "add", "bring")
+_FOR_GROUPS = ("harm", "heal", "condition", "end_condition", "initiative", "add", "bring", "place")
 _OPPOSITES = {"undo": "redo", "redo": "undo"}
 Asked = dict[str, Any]
 """An action as it was sent, with its key."""
@@ -84,13 +85,14 @@ class Fights:
         out = (f"{who.name} is out: {scene.support.why_out(who)}." for who in fallen)
         lines = tuple(Line(text=text) for text in (*remarks, *out, *_giveaways(scene)))
         entry = Entry(text=f"{scene.title} is set up", lines=lines)
-        calm = replace(scene, encounter=replace(scene.encounter, pending=None), typed=(), ask=False)
+        still = replace(scene.encounter, pending=None, queue=())
+        calm = replace(scene, encounter=still, typed=(), ask=False)
         record = _record({"do": "create"}, (entry,), None, calm.shown())
         with self.store.writing():
             head = self.store.head(self.store.create(record, key, watch))
-            if scene.encounter.pending and not head.revision:
+            if scene.encounter.busy and not head.revision:
                 # An attack that waits is a step of its own, for its answer to replace.
-                asks = as_seen(scene, attack_log.so_far(scene))
+                asks = as_seen(scene, choices.so_far(scene))
                 self.store.append(head, 1, _record({"do": "declare"}, (asks,), calm, scene.shown()))
         return head.id
 
@@ -157,11 +159,19 @@ class Fights:
         self, head: Head, scene: Scene, action: Action, asked: Asked, applied: Played
     ) -> Receipt:
         after, entries = followed_up(scene, action, applied, self._random)
+        done: list[Entry] = []
         if action.do in STEPS and (question := self._question(head)):
-            # A seat that was asked for its defense is told how the attack ends.
-            known_to = {"known_to": _entries(question)[0].known_to}
-            entries = (entries[0].model_copy(update=known_to), *entries[1:])
-        record, place = _record(asked, entries, scene, after), head.place
+            done = [entry for entry in _entries(question) if not entry.waits]
+            if scene.encounter.pending:
+                # A seat that was asked for its defense is told how the attack ends.
+                waited = next(entry for entry in _entries(question) if entry.waits)
+                entries = (
+                    entries[0].model_copy(update={"known_to": waited.known_to}),
+                    *entries[1:],
+                )
+        elif scene.encounter.busy:
+            self._without_question(head, [after])  # it refuses an edit that can't be kept apart
+        record, place = _record(asked, (*done, *entries), scene, after), head.place
         with self.store.writing():
             if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
@@ -204,8 +214,15 @@ class Fights:
         """The scenes since an attack began to wait, as they are without it."""
         with self.store.reading():
             steps = takewhile(lambda s: not _asks(s), self.store.timeline(head.id, head.place))
-            scenes = [self.store.scene(head.id, step.revision) for step in steps]
-        return [scene | {"pending": None} for scene in reversed(scenes)]
+            scenes = [self._scene(head.id, step) for step in list(steps)]
+        return self._without_question(head, scenes[::-1]) if scenes else []
+
+    def _without_question(self, head: Head, scenes: Sequence[Scene]) -> list[object]:
+        question = self._question(head)
+        earlier = question and self.store.at_place(head.id, (question.place or 0) - 1)
+        assert question and earlier, "whatever waits began with a step of its own"
+        before, waiting = (stored(self._scene(head.id, step)) for step in (earlier, question))
+        return [meanwhile.without(stored(scene), before, waiting) for scene in scenes]
 
     def _travel(self, head: Head, scene: Scene, asked: Asked, back: bool) -> Receipt:
         place = head.place + (-1 if back else 1)
@@ -245,6 +262,9 @@ def _giveaways(scene: Scene) -> Iterator[str]:
     for member in scene.members:
         for own in secret_names.telling(member, names):
             yield f"The players can read {member.name}’s {own.name}, which holds a secret name."
+    for place in scene.encounter.places:
+        if mentions.found_in(place, names):
+            yield f"The players can read the name of the place {place}, which holds a secret name."
 
 
 def _record(action: Asked, entries: Sequence[Entry], before: Scene | None, scene: Scene) -> Record:
@@ -291,7 +311,7 @@ def _entries(step: Commit) -> list[Entry]:
 
 
 def _asks(step: Commit) -> bool:
-    return _entries(step)[0].kind in ("declared", "rolled")
+    return any(entry.waits for entry in _entries(step))
 
 
 def _label(step: Commit) -> str:

@@ -12,7 +12,9 @@ from pydantic import BaseModel, Field
 
 from buckler.core.chance import Rolled
 
-Kind = Literal["hit", "miss", "declared", "rolled", "round", "turn", "note", "change", "end"]
+Kind = Literal[
+    "hit", "miss", "declared", "rolled", "step", "round", "turn", "note", "change", "end"
+]
 
 
 class Named(Protocol):
@@ -124,6 +126,11 @@ class Entry(BaseModel, frozen=True):
     known_to: tuple[int, ...] = Field(
         default=(), description="Whose seats took part, and so read it whoever else is hidden."
     )
+
+    @property
+    def waits(self) -> bool:
+        """Whether it stands for something unfinished, and so makes way for what comes of that."""
+        return self.kind in ("declared", "rolled")
 
     @classmethod
     def of(

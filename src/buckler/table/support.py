@@ -21,6 +21,8 @@ Wording = Mapping[str, Mapping[str, Any]]
 HELPLESS = "helpless"
 CAUGHT_OUT = (HELPLESS, "unaware")
 """F4: switches of a state, which the table gives and ends as it does conditions."""
+USES = "uses"
+"""The field of a state that says how many uses each weapon has left."""
 FOR_GOOD = "when the game master says"
 
 
@@ -131,10 +133,10 @@ class TableSupport:
 
     def tracks(self, who: Combatant) -> list[Track]:
         """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
-        return self.health(who)
+        return self.health(who) + uses(who)
 
     def lasting_fields(self, who: Combatant) -> set[str]:
-        return {*self.lasting, *(track.path[0] for track in self.health(who))}
+        return {*self.lasting, *(track.path[0] for track in self.health(who) + uses(who))}
 
     def called(self, who: Combatant, field: str) -> str:
         """The players' name for a field of its state."""
@@ -229,7 +231,9 @@ class TableSupport:
 
     def why_not(self, attacker: Combatant, orders: Any) -> dict[str, str]:
         """For each of these orders that it can't obey, the reason in a few words."""
-        return {}
+        named = attacker.fighter.weapon_named(orders.weapon)
+        spent = any(track.path[1] == named and not track.value for track in uses(attacker))
+        return {"weapon": "it has no uses left"} if spent else {}
 
     def orders(self, attacker: Combatant, defender: Combatant) -> Wording:
         """The defaults and options of the orders for an attack between these two."""
@@ -252,6 +256,12 @@ class TableSupport:
 def support_for(game: Game) -> TableSupport:
     support: TableSupport = (resolve_name(game.table) if game.table else TableSupport)()
     return support
+
+
+def uses(who: Combatant) -> list[Track]:
+    """A track for each of its weapons that has only so many uses."""
+    counts = who.fighter.uses_left(who.state).items()
+    return [Track((USES, weapon), f"{weapon} uses", *count) for weapon, count in counts]
 
 
 def merged(state: Written, changes: Written) -> Written:

@@ -127,3 +127,19 @@ def test_a_migration_that_fails_leaves_the_old_store_as_it_was(tmp_path, monkeyp
     with pytest.raises(StoreError, match="disk is full"):
         Store(tmp_path)
     assert dump(path) == before
+
+
+def test_a_store_of_format_3_goes_on_with_its_waiting_attack(tmp_path):
+    """The hidden Wolf was harmed while Raider's attack waited on the seat of Mara, of Company."""
+    copied(tmp_path, "version-3")
+    with closing(Store(tmp_path)) as store:
+        ford, seats = Playing.at(Fights(store), 1), Seats(Fights(store))
+        (seat,) = seats.at(ford.now)
+        view = seats.shown(seat.token).view
+        seats.act(seat.token, view.revision, {"do": "defend", "defense": "none"})
+        ford.do("roll", faces=[[7, 7]])
+        assert ford.table.library.find("Company").characters[1].damage == {"wounds.core": 2}
+        ford.do("undo")
+        assert [ford.state(name)["wounds"] for name in ("Mara", "Wolf")] == [{"core": 1}] * 2
+        ford.do("start_apart")
+        assert [place.name for place in ford.seen.places] == ["near", "far"]

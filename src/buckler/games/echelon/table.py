@@ -7,7 +7,7 @@ from buckler.core.dice import Pool
 from buckler.core.game import AnyAttack
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.sheet import TIERS, EchelonOrders, Weapon
-from buckler.table.support import TableSupport, Track, Wording
+from buckler.table.support import TableSupport, Track, Wording, uses
 
 
 class EchelonTable(TableSupport):
@@ -39,8 +39,8 @@ class EchelonTable(TableSupport):
 
     def tracks(self, who: Combatant) -> list[Track]:
         full = cast(EchelonFighter, who.fighter).uses
-        uses = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
-        return self.health(who) + [uses] * bool(full)
+        actives = Track(("active_defenses",), "active defenses", who.state.active_defenses, full)
+        return self.health(who) + [actives] * bool(full) + uses(who)
 
     def renamed(self, old: Weapon, new: Weapon) -> Weapon:
         """A bow that is given a name of its own still shoots."""
@@ -48,6 +48,8 @@ class EchelonTable(TableSupport):
         return new if stated else new.model_copy(update={"range": old.range})
 
     def why_not(self, attacker: Combatant, orders: EchelonOrders) -> dict[str, str]:
+        if reasons := super().why_not(attacker, orders):
+            return reasons
         made = attacker.fighter.attack(attacker.state, orders)
         distance = dict(made.orders)["distance"]
         if orders.distance in (None, distance):

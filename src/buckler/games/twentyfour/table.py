@@ -29,6 +29,7 @@ from buckler.table.support import (
     looks,
     merged,
     tags,
+    uses,
 )
 
 STAMINA = "stamina"
@@ -99,6 +100,8 @@ class TwentyFourTable(TableSupport):
             f"sheet.state.{field}": {"shown": False}
             for field in ("spent", "held", *held, "cover", "conditions", "grabbed_by", "used")
         },
+        "sheet.state.attention": {"shown": False},
+        "sheet.weapons.#.reach": {"title": "Reach: guards its place"},
         "orders.maneuver": {"shown": False},
         **{f"maneuver.{name}": {"key": key, "hint": does} for name, key, does in _MANEUVERS},
         "orders.style": {"key": "s"},
@@ -126,6 +129,7 @@ class TwentyFourTable(TableSupport):
             words.append(held.weapon.name + " in hand" * (held.slot is not None))
         worst = max((part for part in parts if part.mark), key=lambda p: p.wounds / p.mark)
         gauges = [Gauge(STAMINA, state.stamina, build.sheet.stamina), *gear]
+        gauges += [Gauge(track.label, track.value, track.fresh) for track in uses(who)]
         once = (trait for trait in build.sheet.traits if trait in ONCE_A_FIGHT)
         gauges += [Gauge(trait, int(trait not in state.status.used), 1) for trait in once]
         if whole := INTEGRITY[state.status.cover]:
@@ -180,7 +184,7 @@ class TwentyFourTable(TableSupport):
             Track((self.wear, item), item, state.gear[at], build.gear[at])
             for item, at in build.slots.items()
         )
-        return [Track((STAMINA,), STAMINA, *stamina), *self.health(who), *gear]
+        return [Track((STAMINA,), STAMINA, *stamina), *self.health(who), *gear, *uses(who)]
 
     def why_out(self, who: Combatant) -> str:
         if body.vitals(build_of(who).marks, who.state.wounds).down:
@@ -249,6 +253,10 @@ class TwentyFourTable(TableSupport):
 
     def why_not(self, attacker: Combatant, orders: TwentyFourOrders) -> dict[str, str]:
         build, state, reasons = build_of(attacker), attacker.state, {}
+        if orders.maneuver in (None, "break_cover") and (
+            spent := super().why_not(attacker, orders)
+        ):
+            return spent
         fit, used = body.fitness(build.marks, state.wounds), attacker.fighter.attack(state, orders)
         named = attacker.fighter.weapon_named(orders.weapon)
         if named not in (None, used.weapon) and orders.maneuver in (None, "break_cover"):

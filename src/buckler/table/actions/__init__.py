@@ -8,6 +8,7 @@ from typing import get_args
 
 from buckler.core import machine
 from buckler.core.game import Game
+from buckler.core.position import MoreTargets
 from buckler.core.words import choose
 from buckler.errors import BadInput, IllegalMove
 from buckler.table.actions import (
@@ -17,8 +18,11 @@ from buckler.table.actions import (
     from_library,
     gm_edits,
     maneuvers,
+    places,
     roster,
     secrets,
+    steps,
+    teams,
     turns,
     vary,
 )
@@ -28,7 +32,7 @@ from buckler.table.play.initiative import rolled_again
 from buckler.table.play.turns import Played
 from buckler.table.players import secret_names
 from buckler.table.scene import Scene, references
-from buckler.table.scene.waiting import STEPS, waiting
+from buckler.table.scene.waiting import STEPS, UNFINISHED, waiting
 from buckler.table.storage.stored import stored
 from buckler.table.support import support_for
 
@@ -36,6 +40,7 @@ _COMMON: tuple[type[Action], ...] = (
     *(turns.Start, turns.Next, turns.Delay, turns.GiveTurn, turns.Move, turns.Initiative),
     *(attacks.Attack, attacks.Declare, attacks.Defend, attacks.Roll, attacks.Choose, attacks.Auto),
     maneuvers.Maneuver,
+    *(steps.Step, places.Place, places.SetPlaces, places.StartApart, teams.Team, teams.Morale),
     *(roster.Add, roster.Edit, roster.Remove),
     *(secrets.Hide, secrets.Mask, secrets.Show),
     *(gm_edits.Harm, gm_edits.Heal, gm_edits.Set, gm_edits.Wield, gm_edits.Flee),
@@ -69,8 +74,8 @@ def followed_up(scene: Scene, action: Action, applied: Played, random: Random) -
     after, entries = references.followed(scene, applied.scene), applied.entries
     if action.do in ("add", "edit"):
         references.check_targets(scene, after)
-    if scene.encounter.pending and action.do not in STEPS and _grounds(after) != _grounds(scene):
-        raise IllegalMove("An attack is waiting on a choice or a roll. Finish it first, or undo.")
+    if scene.encounter.busy and action.do not in STEPS and _grounds(after) != _grounds(scene):
+        raise IllegalMove(UNFINISHED)
     if entries[0].kind == "change" and action.do != "save" and _same(after, scene):
         named = {id for entry in entries for id in entry.who}
         whose = ", ".join(each.name for each in scene.members if each.id in named)
@@ -97,9 +102,8 @@ def as_seen(scene: Scene, entry: Entry) -> Entry:
     if not scene.encounter.round:
         return entry.model_copy(update={"told": None, "words": ()})
     unseen, wait = tuple(id for id in entry.who if id in scene.hidden), waiting(scene)
-    asked = (
-        (wait.defender.id,) if unseen and entry.known_to and wait and wait.do == "defend" else ()
-    )
+    asks = unseen and entry.known_to and entry.waits
+    asked = (wait.defender.id,) if asks and wait and wait.do == "defend" else ()
     return entry.model_copy(
         update={
             "told": None if unseen else entry.told,
@@ -118,14 +122,18 @@ def _same(one: Scene, other: Scene) -> bool:
 def _stalled(scene: Scene) -> bool:
     """Whether an edit has ended a round's last turn, with somebody left to take another."""
     now = scene.encounter
-    due = machine.between_rounds(now) and not now.over and not now.pending
-    return due and any(who.takes_turns for who in now.combatants)
+    due = machine.between_rounds(now) and not now.over and not now.busy
+    return due and any(now.combatants[who].takes_turns for who in now.taking_part())
 
 
 def _grounds(scene: Scene) -> object:
-    """What an attack under way rests on, which no edit may change."""
+    """What an attack or a step under way rests on, which no edit may change."""
     now = scene.encounter
-    if not now.pending:
-        return None
-    two = [now.combatants[index] for index in now.pending[:2]]
-    return two, now.rules, scene.current and (scene.current.id, scene.current.who.fled)
+    involved = list(now.pending[:2] if now.pending else ())
+    for entry in now.queue:
+        involved += (entry.attacker, *entry.struck) if isinstance(entry, MoreTargets) else entry[:1]
+    asked = machine.decision(now) if now.queue and not now.pending else None
+    if isinstance(asked, machine.RollStep | machine.ChoosePush):
+        involved += asked.contest.guards
+    turn = scene.current and (scene.current.id, scene.current.who.fled)
+    return [now.combatants[n] for n in involved], type(asked), now.rules, turn

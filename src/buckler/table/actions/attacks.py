@@ -1,5 +1,6 @@
 """Attacks: all at once, a step at a time, or played by tactics."""
 
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
@@ -9,17 +10,20 @@ from pydantic import Field
 from buckler.core import machine
 from buckler.core.exchange import read_orders
 from buckler.core.fields import Name, Switch, keyed
-from buckler.core.words import counted
+from buckler.core.position import MoreTargets
+from buckler.core.words import choose, counted
 from buckler.errors import BadInput, IllegalMove, under
 from buckler.table.actions.base import Group, SceneAction, logged, members_of
 from buckler.table.actions.turns import MayBeginRound
 from buckler.table.log import Entry
-from buckler.table.play import attack_log
+from buckler.table.play import choices
 from buckler.table.play.dice import Typed, throw
-from buckler.table.play.initiative import end_turn
-from buckler.table.play.turns import Played, check_orders
+from buckler.table.play.ground import is_hindered
+from buckler.table.play.initiative import end_turn, rolled_again
+from buckler.table.play.turns import Played, check_orders, check_turn, passed_over
+from buckler.table.players.faces import as_it_seems
 from buckler.table.scene import Scene
-from buckler.table.scene.waiting import declared_option, waiting
+from buckler.table.scene.waiting import UNFINISHED, declared_option, waiting
 
 Faces = Annotated[
     tuple[Typed, ...], Field(description="Real dice for each roll. The table rolls those left out.")
@@ -38,24 +42,51 @@ class _Declaration(SceneAction):
         default_factory=dict, description="Answers in advance to what the dice may leave open."
     )
     ask: Ask = False
+    as_seen: Switch = Field(
+        default=False,
+        description="Judge its reach as the players see the fight, as a seat's always is.",
+    )
 
     def declared(self, scene: Scene) -> Scene:
         now = scene.encounter
+        if now.queue and not now.pending:
+            raise IllegalMove(UNFINISHED)
         with under("orders"):
             orders = read_orders(now.game, self.orders)
         attacker = scene.index(scene[self.attacker]) if self.attacker else None
-        choices = keyed(self.choices, scene.support.choices or self.choices, "choice")
+        answers = keyed(self.choices, scene.support.choices or self.choices, "choice")
         defender = scene.index(scene[self.defender])
-        scene = Played(scene).then(machine.Declare(defender, orders.written(), attacker, choices))[
-            0
-        ]
-        if wait := waiting(scene):
-            check_orders(wait.attacker, orders)
+        declared = machine.Declare(defender, orders.written(), attacker, answers)
+        striker = scene.current if attacker is None else scene.members[attacker]
+        if striker and striker.who.takes_turns and not now.busy:
+            check_turn(scene, striker)
+            check_orders(striker, orders)
+        seeming = _as_it_seems(scene, declared) if self.as_seen and now.places else None
+        scene = seeming or Played(scene).then(declared).scene
         return replace(scene, ask=self.ask)
 
 
+def _as_it_seems(scene: Scene, declared: machine.Declare) -> Scene | None:
+    """The attack as its player sees it, where a secret would make it another or forbid it.
+
+    A refusal would give the secret away. So the attack waits, and the game master is told.
+    """
+    attacker = scene.current if declared.attacker is None else scene.members[declared.attacker]
+    if not attacker or not (scene.hidden or scene.masks):
+        return None
+    known = [attacker.id, *{scene.members[declared.defender].id} & scene.hidden]
+    seems = machine.apply(as_it_seems(scene, known), declared)[0]
+    with suppress(IllegalMove):
+        if machine.apply(scene.encounter, declared)[0].pending == seems.pending:
+            return None
+    return scene.at(scene.encounter.but(pending=seems.pending, queue=seems.queue))
+
+
 class Attack(_Declaration):
-    """One attack, from the declared defense to where the wounds land."""
+    """One attack, from the declared defense to where the wounds land.
+
+    Any further targets are picked, and defend, by tactics. With `ask`, each is waited for.
+    """
 
     do: Literal["attack"]
     defense: Defense = None
@@ -63,11 +94,12 @@ class Attack(_Declaration):
 
     def apply(self, scene: Scene, random: Random) -> Played:
         scene = self.declared(scene)
-        if _awaits(scene, "defend"):
-            scene = _defended(scene, self.defense, random)
-        elif self.defense:
+        if is_hindered(scene.encounter):
+            return told(Played(scene))
+        if self.defense and not awaits(scene, "defend"):
             raise BadInput("No defense is declared against a maneuver.", "defense")
-        return _rolled(_typed(scene, self.faces), random)
+        played = struck(Played(scene), self.defense, self.faces, random)
+        return onward(played, random, defend=not self.ask and not self.as_seen)
 
 
 class Declare(_Declaration):
@@ -76,7 +108,7 @@ class Declare(_Declaration):
     do: Literal["declare"]
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        return _told(Played(self.declared(scene)))
+        return told(Played(self.declared(scene)))
 
 
 class Defend(SceneAction):
@@ -88,10 +120,10 @@ class Defend(SceneAction):
     ask: Ask = False
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        if not _awaits(scene, "defend"):
+        if not awaits(scene, "defend"):
             raise IllegalMove("No attack is waiting on its defense.")
         scene = _defended(replace(scene, ask=scene.ask or self.ask), self.defense, random)
-        return _told(Played(_typed(scene, self.faces, "defender")))
+        return told(Played(_typed(scene, self.faces, "defender")))
 
 
 class Roll(SceneAction):
@@ -102,23 +134,33 @@ class Roll(SceneAction):
     ask: Ask = False
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        if _awaits(scene, "defend"):
+        if awaits(scene, "defend"):
             raise IllegalMove("This attack is waiting on its defense.")
-        if not _awaits(scene, "roll"):
+        if not awaits(scene, "roll"):
             raise IllegalMove("No attack is waiting on its dice.")
         scene = replace(scene, ask=scene.ask or self.ask)
-        return _rolled(_typed(scene, self.faces, "attacker"), random)
+        return onward(rolled(Played(scene), self.faces, random, "attacker"), random)
 
 
 class Choose(SceneAction):
-    """Answer the choice that an attack waits on."""
+    """Answer the choice that waits: one after a roll, `stop` or `push`, or a further target."""
 
     do: Literal["choose"]
     answer: Name
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        answer = machine.Defend if _awaits(scene, "defend") else machine.Pick
-        return _told(Played(scene).then(answer(self.answer)))
+        answer: machine.Answer
+        match machine.decision(scene.encounter):
+            case machine.ChooseDefense():
+                answer = machine.Defend(self.answer)
+            case machine.ChoosePush():
+                word = choose(self.answer, (choices.STOP, choices.PUSH), "answer")
+                answer = machine.Push(word == choices.PUSH)
+            case machine.ChooseTarget():
+                answer = machine.NextTarget(scene.index(scene[self.answer]))
+            case _:
+                return onward(Played(scene).then(machine.Pick(self.answer)), random, ask=True)
+        return onward(Played(scene).then(answer), random)
 
 
 class Auto(MayBeginRound):
@@ -139,27 +181,29 @@ class Auto(MayBeginRound):
     def _played(self, scene: Scene, random: Random) -> Played:
         if scene.verdict:
             raise IllegalMove("The fight is over.")
-        if scene.encounter.pending:
-            raise IllegalMove(
-                "An attack is waiting on a choice or a roll. Finish it first, or undo."
-            )
+        if scene.encounter.busy:
+            raise IllegalMove(UNFINISHED)
         played, turn = Played(scene), scene.encounter.turn
         asked = {member.id for member in members_of(scene, self.wait_for or ())}
         while turn and not isinstance(answer := played.habit(random), machine.EndTurn):
             before, played = played, played.then(answer)
-            if (
-                (wait := waiting(played.scene))
-                and wait.do == "defend"
-                and wait.defender.id in asked
-            ):
-                # Each attack that waits is a step of its own.
-                return before if before.entries else _told(Played(replace(played.scene, ask=True)))
+            if isinstance(answer, machine.Flee):  # which has ended the turn
+                now = played.scene.encounter
+                due = machine.between_rounds(now) and not now.over
+                return rolled_again(played, random, self.faces) if due else played
+            wait = waiting(played.scene)
+            if wait and wait.do == "defend" and wait.defender.id in asked:
+                # Each attack that waits is undone by itself, so it doesn't join an earlier one.
+                attacked = any(entry.kind in ("hit", "miss") for entry in before.entries)
+                if attacked and isinstance(answer, machine.Declare):
+                    return before
+                return told(played._replace(scene=replace(played.scene, ask=True)))
         if turn and scene.current and not played.entries and not turn.attacks_made:
             played = logged(scene, f"{scene.current.name} makes no attack", scene.current)
         return played if played.scene.verdict else end_turn(played, random, self.faces)
 
 
-def _awaits(scene: Scene, step: str) -> bool:
+def awaits(scene: Scene, step: str) -> bool:
     wait = waiting(scene)
     return wait is not None and wait.do == step
 
@@ -186,18 +230,56 @@ def _typed(scene: Scene, given: tuple[Typed, ...], side: str | None = None) -> S
     return replace(scene, typed=tuple(typed))
 
 
-def _rolled(scene: Scene, random: Random) -> Played:
+def struck(played: Played, defense: str | None, faces: tuple[Typed, ...], random: Random) -> Played:
+    """With the strike that is declared defended and rolled."""
+    if awaits(played.scene, "defend"):
+        played = played._replace(scene=_defended(played.scene, defense, random))
+    return rolled(played, faces, random)
+
+
+def rolled(
+    played: Played, given: tuple[Typed, ...], random: Random, side: str | None = None
+) -> Played:
+    """With the dice that are due thrown: those `given` for a side's rolls, and else the table's."""
+    scene = _typed(played.scene, given, side)
     rolls = zip(declared_option(scene).chance.rolls, scene.typed, strict=True)
     faces = [throw(roll, shown, random).faces for roll, shown in rolls]
-    played = Played(scene).then(machine.Rolls(faces))
-    while played.scene.encounter.pending and not scene.ask:
+    return played._replace(scene=scene).then(machine.Rolls(faces))
+
+
+def onward(played: Played, random: Random, defend: bool = False, ask: bool = False) -> Played:
+    """Play on by tactics, as far as the next answer that is a person's to give.
+
+    That is any defense and its dice, unless told to `defend` too. It is also any choice that
+    matters, if the action was sent with `ask`, or if one has just been `ask`ed and answered.
+    """
+    while (scene := played.scene).encounter.busy:
+        match machine.decision(scene.encounter):
+            case machine.ChooseEffect():
+                waits = scene.ask or ask
+            case machine.ChooseTarget() as asked:
+                waits = scene.ask and _must_spare_some(scene, asked)
+            case machine.ChooseDefense() | machine.RollDice():
+                waits = not defend
+            case _:
+                waits = True
+        if waits:
+            break
         played = played.then(played.habit(random))
-    return _told(played)
+    return told(played)
 
 
-def _told(played: Played) -> Played:
-    """An attack that waits is logged as far as it has come."""
+def _must_spare_some(scene: Scene, asked: machine.ChooseTarget) -> bool:
+    """Where an attack will strike all who are left, nobody is asked in what order."""
+    more = scene.encounter.queue[0]
+    assert isinstance(more, MoreTargets)
+    known = len(asked.targets) - len(passed_over(scene, asked))
+    return known > asked.attack.targets - len(more.struck)
+
+
+def told(played: Played) -> Played:
+    """Whatever waits is logged as far as it has come."""
     scene = played.scene
-    if scene.encounter.pending:
-        return Played(scene, (attack_log.so_far(scene),))
+    if scene.encounter.busy:
+        return Played(scene, (*played.entries, choices.so_far(scene)))
     return Played(replace(scene, typed=(), ask=False), played.entries)

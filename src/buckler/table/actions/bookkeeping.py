@@ -11,6 +11,7 @@ from buckler.core.fields import Listed, Name, Note, Switch, keyed
 from buckler.core.words import choose
 from buckler.errors import BadInput, under
 from buckler.table.actions.base import Action, SceneAction, logged, without_gaps
+from buckler.table.actions.teams import allied
 from buckler.table.log import Entry, Line, Said
 from buckler.table.play.turns import Played
 from buckler.table.players import secret_names
@@ -66,10 +67,14 @@ class SetParty(SceneAction):
 
     do: Literal["party"]
     sides: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)] = ()
+    allied: Switch = Field(default=False, description="Whether to put them on one team as well.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         sides = tuple(choose(side, scene.encounter.sides, "side") for side in self.sides)
         text = f"The players see the numbers of {', '.join(sides) or 'nobody'}"
+        for side in sides[1:] if self.allied else ():
+            scene = allied(scene, side, sides[0])
+        text += ", who are allies" * (self.allied and len(sides) > 1)
         return logged(replace(scene, party=sides), text)
 
 

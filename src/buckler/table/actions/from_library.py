@@ -101,6 +101,7 @@ class Bring(LibraryAction):
         if saved.kind == "party":
             return self.party(scene, random, saved)
         foes = [side for side in scene.encounter.sides if side not in scene.party_sides]
+        foes = [side for side in foes if side in scene.foes or not scene.party_sides]
         usual = saved.side if saved.side in foes or not scene.party_sides or not foes else foes[-1]
         (creature,) = saved.characters.values()
         more: dict[str, object] = {
@@ -144,7 +145,10 @@ class Bring(LibraryAction):
             else:
                 new = character.member(game, rules, side)
                 identity = new_identity() if self.trial else new.identity
-                scene = scene.joined_by(new.who, self.hidden, new.overflow, identity)
+                at = scene.place_for(side) if scene.encounter.round else character.at
+                scene = scene.joined_by(
+                    replace(new.who, at=at), self.hidden, new.overflow, identity
+                )
                 joined = replace(scene.members[-1], saved=link, copy_of=new.copy_of)
             scene = scene.with_members(joined)
             scene = scene.masking(joined, Mask.read(character.mask)) if character.mask else scene
@@ -189,7 +193,7 @@ class Bring(LibraryAction):
 def _as_saved(scene: Scene, old: Member, character: Character) -> Member:
     """It keeps its side, its ground, and whatever else belongs to this fight alone."""
     sheet = old.stored["sheet"]
-    own = {field: sheet[field] for field in (*old.support.terrain, "side") if field in sheet}
+    own = {field: sheet[field] for field in (*old.support.terrain, "side", "at") if field in sheet}
     was = Character.of(old)
     damage = {key: n for key, n in old.damage.items() if key not in was.damage} | character.damage
     new = old.refitted(scene.fresh(character.sheet | own), damage=damage)

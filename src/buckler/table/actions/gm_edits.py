@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from buckler import limits
+from buckler.core import machine, morale
 from buckler.core.combatant import Combatant
 from buckler.core.fields import Name, Switch, between
 from buckler.errors import IllegalMove, under
@@ -104,6 +105,11 @@ class Flee(CombatantEdit):
 
     do: Literal["flee"]
     fled: Switch = True
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        if self.fled and scene[self.who] is scene.current and morale.reason(scene.encounter):
+            return Played(scene).then(machine.Flee())
+        return super().apply(scene, random)
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         return seen(replace(who, fled=self.fled), "flees" if self.fled else "returns")

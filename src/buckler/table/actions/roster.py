@@ -55,6 +55,11 @@ def _newcomers(scene: Scene, sheet: Sheet) -> tuple[str, list[str]]:
     return kind, [with_number(kind, first + n) for n in range(sheet.count)]
 
 
+def _place(scene: Scene, sheet: Sheet) -> str | None:
+    with under("at"):
+        return sheet.at and scene.encounter.place_named(sheet.at)
+
+
 def edited(
     scene: Scene, member: Member, sheet: Sheet, claims: weapons.Claims
 ) -> tuple[Member, weapons.Changes]:
@@ -66,7 +71,8 @@ def edited(
     masks = (scene.goes_by(other) for other in scene.members if other.id in scene.masks)
     if sheet.name != member.name and keyword(sheet.name) in map(keyword, masks):
         raise BadInput(f"Somebody is already called {quote(sheet.name)}, as a mask.", "name")
-    member = weapons.rearmed(member, scene.named(spelled_out(sheet), but=member), arms, claims)
+    fresh = scene.named(spelled_out(sheet) | {"at": _place(scene, sheet) or member.who.at}, member)
+    member = weapons.rearmed(member, fresh, arms, claims)
     if "state" in sheet.model_fields_set:
         member = replace(member, who=in_state(member.who, state_of(written)), overflow={})
     if "own_conditions" in sheet.model_fields_set:
@@ -95,7 +101,7 @@ def welcomed(scene: Scene, known: int, random: Random, typed: tuple[int, ...] = 
         if rolls:
             member, line = rolls[n]
             scene, lines = placed(scene, member), (line,)
-        joins = member, " joins the fight"
+        joins = member, " joins the fight" + (f" at {member.who.at}" if member.who.at else "")
         entries.append(Entry.of(*joins, _fallen(member), told=joins, lines=lines))
     return Played(scene, tuple(entries))
 
@@ -118,8 +124,9 @@ class Add(SceneAction):
         with under("sheet"):
             sheet = read_sheet(scene, self.sheet)
             kind, names = _newcomers(scene, sheet)
+            at = _place(scene, sheet) or scene.place_for(sheet.side, kind)
             for who, name in zip(described(scene, sheet), names, strict=True):
-                scene = scene.joined_by(who, self.hidden, name=name)
+                scene = scene.joined_by(replace(who, at=at), self.hidden, name=name)
                 scene = scene.with_members(replace(scene.members[-1], copy_of=kind))
         scene, lines = _secrets_kept(scene, scene.members[known:])
         scene, (first, *rest) = welcomed(scene, known, random, self.faces)

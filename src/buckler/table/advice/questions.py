@@ -55,6 +55,8 @@ class Way(NamedTuple):
     """The defense, or the target."""
     orders: dict[str, object]
     score: float
+    do: str = "declare"
+    """Or `step`, where its name is the place; `next`, to do nothing; `defend`; or `choose`."""
 
     def as_attack(self) -> str:
         orders = {order: str(value) for order, value in self.orders.items() if value != "none"}

@@ -113,11 +113,16 @@ class Import:
     def _say_left_out(self, scene: Scene, creatures: Sequence[Member]) -> None:
         def loses_some(member: Member) -> bool:
             kept = Character.of(member).member(now.game, now.rules, member.who.side)
-            return any(member.stored[part] != kept.stored[part] for part in ("sheet", "state"))
+            changed = member.stored["sheet"] | {"at": None} != kept.stored["sheet"] | {"at": None}
+            return bool(changed or member.stored["state"] != kept.stored["state"])
 
         everyone, now = scene.members, scene.encounter
         if now.round:
             self._say("The library doesn’t keep a fight’s turn, so that was left out.")
+        if now.places or now.allies or now.bystanders:
+            self._say(
+                "The library doesn’t keep places, allies or bystanders, so those were left out."
+            )
         for what, members in {
             "hiding": [m for m in everyone if m.id in scene.hidden],
             "own conditions": [m for m in everyone if m.own_conditions],

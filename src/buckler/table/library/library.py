@@ -239,7 +239,9 @@ class Library:
             saved = self.get(party)
             names = {keyword(each.name): n for n, each in saved.characters.items()}
             moved = {
-                n: new._replace(identity=saved.characters[n].identity or new.identity)
+                n: new._replace(
+                    identity=saved.characters[n].identity or new.identity, at=saved.characters[n].at
+                )
                 for n, (old, new) in steps.items()
                 if saved.characters.get(n) == old and names.get(keyword(new.name), n) == n
             }

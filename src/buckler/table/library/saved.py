@@ -16,7 +16,7 @@ from buckler.games import find_game
 from buckler.table.combatants import difference, from_sheet, in_state
 from buckler.table.scene import Member, Scene
 from buckler.table.scene.conditions import untimed
-from buckler.table.support import support_for
+from buckler.table.support import USES, support_for
 
 Kind = Literal["party", "creature"]
 
@@ -34,6 +34,8 @@ class Character(NamedTuple):
     copy_of: str = ""
     mask: str | dict[str, Any] | None = None
     """As a file writes it."""
+    at: str | None = None
+    """Where a party's member starts, in a fight that has such a place."""
 
     def __eq__(self, other: object) -> bool:
         """Whether they are alike, whoever they are. In JSON, a shield of 1 isn't `true`."""
@@ -53,17 +55,19 @@ class Character(NamedTuple):
         left_behind -= {f"{support.wear}.{keyword(w)}" for w in member.who.fighter.weapon_names}
         damage = {key: n for key, n in member.damage.items() if n and key not in left_behind}
         return cls(
-            {k: v for k, v in sheet.items() if k not in (*support.terrain, "side")},
+            {k: v for k, v in sheet.items() if k not in (*support.terrain, "side", "at")},
             {key: n for key, n in damage.items() if _field(key) in lasting},
             {k: v for k, v in state.items() if k in lasting - tracked},
             member.identity,
             member.kind if member.kind != member.name else "",
+            at=member.who.at,
         )
 
     @classmethod
     def unhurt(cls, member: Member) -> Self:
         """A creature to make more of, with the ground that it is usually found on."""
-        return cls({k: v for k, v in member.stored["sheet"].items() if k != "side"}, {}, {})
+        sheet = member.stored["sheet"]
+        return cls({k: v for k, v in sheet.items() if k not in ("side", "at")}, {}, {})
 
     @property
     def name(self) -> str:
@@ -110,7 +114,8 @@ class Rest:
         return tracks | {field: field for field in character.state}
 
     def after(self, character: Character, words: Collection[str]) -> Character:
-        left = {key for key, word in self.harms(character).items() if word not in words}
+        """Any rest also restores the uses of weapons."""
+        left = {key for key, word in self.harms(character).items() if word not in (*words, USES)}
         damage, state = (
             {key: part[key] for key in part if key in left}
             for part in (character.damage, character.state)
@@ -238,7 +243,9 @@ class Saved:
         some = next(iter(self.members.values()))
         known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
         words = [word for word in known if word != self.maiming] if restore is None else restore
-        return [choose(word, dict.fromkeys([*known, self.maiming]), "thing") for word in words]
+        return [
+            choose(word, dict.fromkeys([*known, self.maiming, USES]), "thing") for word in words
+        ]
 
     def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
         """By default a rest restores all but `maiming`, to all but the dead."""

@@ -21,6 +21,7 @@ def by_best(
         if found is None:
             defends = isinstance(machine.decision(now.encounter), machine.ChooseDefense)
             habit = "defended greedily" if defends else "attacked by habit"
+            habit = "played by habit" if now.encounter.places and not defends else habit
             text = f"{chooser.name} {habit}, as nothing better has been worked out"
             lacking[Line(text=text)] = None
         return found

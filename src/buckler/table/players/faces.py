@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from buckler.core.encounter import Encounter
 from buckler.core.words import keyword
 from buckler.table.log import Said, Weapon, Who, Words
 from buckler.table.scene import Member, Scene, references
@@ -42,6 +43,25 @@ def cast_of(scene: Scene, held: Collection[int] = ()) -> Cast:
                 weapons = {keyword(real): name for real, name in mask.weapons.items()}
             cast[id] = Face(str(names[-1]), side, weapons)
     return cast
+
+
+def as_it_seems(scene: Scene, held: Collection[int] = ()) -> Encounter:
+    """The position to ask about reach, guards and teams, so that the answers keep every secret.
+
+    The hidden have left it, and the masked are on the sides that they show. Those whom a seat has
+    `held` are as they are. Everybody keeps its index.
+    """
+    if not scene.hidden and not scene.masks:
+        return scene.encounter
+    cast, changed = cast_of(scene, held), {}
+    sides = {keyword(side): side for side in scene.encounter.sides}
+    for index, member in enumerate(scene.members):
+        if member.id not in cast:
+            changed[index] = replace(member.who, fled=True)
+        elif member.id in scene.masks and member.id not in held:
+            side = cast[member.id].side
+            changed[index] = replace(member.who, side=sides.setdefault(keyword(side), side))
+    return scene.encounter.replacing(changed)
 
 
 def told(words: Words, cast: Cast) -> str:

@@ -1,16 +1,17 @@
 """The players' view. It is built from what they may know, so a page has nothing else to leak."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from buckler.core.sheet import OwnCondition
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.players import secret_names
-from buckler.table.players.faces import NO_FACE, Cast, cast_of, told
-from buckler.table.scene import Member, Scene
-from buckler.table.support import Condition, Glance, listed, shown_own
+from buckler.table.players.faces import NO_FACE, Cast, as_it_seems, cast_of, told
+from buckler.table.players.strip import Place, Token, strip
+from buckler.table.scene import Member, Scene, victory
+from buckler.table.support import Condition, Glance, listed, shown_own, uses
 
 _ENTRIES = 30
 
@@ -43,6 +44,7 @@ class View(BaseModel):
     round: int
     verdict: str | None = None
     combatants: list[Figure] = []
+    places: list[Place] = Field(default=[], description="In their line, if the fight has any.")
     log: list[News] = []
 
 
@@ -92,8 +94,26 @@ def view(
         round=now.round,
         verdict=_verdict(scene, seen, cast),
         combatants=figures,
+        places=_strip(scene, dict(zip(seen, figures, strict=True)), held),
         log=list(islice(_news(scene, newest_first, cast, detailed, set(held)), _ENTRIES)),
     )
+
+
+def _strip(scene: Scene, figures: Mapping[Member, Figure], held: Collection[int]) -> list[Place]:
+    if not scene.encounter.places:
+        return []
+    tokens = {
+        index: Token(
+            name=figure.name,
+            hue=figure.hue,
+            current=figure.current,
+            status=figure.status,
+            held_by=next((each.by for each in figure.glance.conditions if each.by), ""),
+        )
+        for index, member in enumerate(scene.members)
+        if (figure := figures.get(member))
+    }
+    return strip(as_it_seems(scene, held), tokens)
 
 
 def differs_for(scene: Scene, held: Collection[int], entries: Iterable[Entry]) -> bool:
@@ -110,14 +130,20 @@ def differs_for(scene: Scene, held: Collection[int], entries: Iterable[Entry]) -
 def _verdict(scene: Scene, seen: Sequence[Member], cast: Cast) -> str | None:
     if not scene.verdict or not scene.encounter.winner:
         return scene.verdict
-    winners = sorted((cast[m.id] for m in seen if not m.status), key=lambda face: face.masked)
-    return f"Victory for {winners[0].side}" if winners else None
+    sides = scene.encounter.winners
+    winners = sorted(
+        (m for m in seen if m.who.side in sides), key=lambda m: sides.index(m.who.side)
+    )
+    standing = [cast[member.id] for member in winners if not member.status]
+    if all(face.masked for face in standing):
+        return victory([standing[0].side]) if standing else None
+    return victory(dict.fromkeys(cast[m.id].side for m in winners if not cast[m.id].masked))
 
 
 def _glance(scene: Scene, member: Member, cast: Cast, own: bool, held: bool) -> Glance:
     glance = member.glance if own else Glance(None, (), (), member.glance.tags, member.glance.looks)
     if cast[member.id].masked and not held:
-        weapons = member.who.fighter.weapon_names
+        weapons = {*member.who.fighter.weapon_names, *(each.label for each in uses(member.who))}
         gauges = tuple(gauge for gauge in glance.gauges if gauge.label not in weapons)
         glance = glance._replace(gauges=gauges, tags=member.support.outward(member.who))
     ruled = (
@@ -145,7 +171,8 @@ def _seeming_turn(scene: Scene, seen: list[Member], seated: Collection[int]) -> 
     if scene.current in seen:
         return scene.current
     acted = [scene.members[n] for n in scene.encounter.acted]
-    able = [member for member in seen if not member.status]
+    teams = scene.encounter.scored_sides
+    able = [member for member in seen if not member.status and member.who.side in teams]
     last = next((member for member in reversed(able) if member in acted), None)
     if last and last.id not in seated:
         return last

@@ -3,21 +3,22 @@
 An action makes a new `Scene`, and undo brings back an old one.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from buckler import limits
-from buckler.core import machine
+from buckler.core import layout, machine
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import USUAL_PARTY as USUAL_PARTY
 from buckler.core.encounter import Encounter
 from buckler.core.sheet import Mask, OwnCondition
 from buckler.core.words import keyword, quote
+from buckler.core.words import listed as in_a_row
 from buckler.errors import BadInput
-from buckler.table.combatants import from_sheet, in_state, spelled_out, state_of
+from buckler.table.combatants import from_sheet, in_state, spelled_out, standing_at, state_of
 from buckler.table.scene.identity import identity_from, is_identity, new_identity, number_in
 from buckler.table.scene.public_names import InView, Known, PublicName, introduced
 from buckler.table.support import Glance, TableSupport, listed, merged, shown_own, support_for
@@ -108,6 +109,10 @@ class Member:
         return replace(self, who=who, overflow={key: n for key, n in lost.items() if n})
 
 
+def victory(sides: Iterable[str]) -> str:
+    return f"Victory for {in_a_row(sides)}"
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     title: str
@@ -167,7 +172,31 @@ class Scene:
         """The players' own. They may be shown a foe's numbers too, for this fight alone."""
         if self.party == USUAL_PARTY or not self.party_sides:
             return self.party_sides
-        return [self.home_side]
+        return [side for side in self.party_sides if self.are_allied(side, self.home_side)]
+
+    def are_allied(self, one: str, other: str) -> bool:
+        """Whether two sides are one, or on one team."""
+        team = self.encounter.team_of(one)
+        return one == other or (team is not None and team == self.encounter.team_of(other))
+
+    @property
+    def foes(self) -> list[str]:
+        """The sides that fight the players."""
+        home = self.home_side
+        return [side for side in self.encounter.scored_sides if not self.are_allied(side, home)]
+
+    def place_for(self, side: str, kind: str = "") -> str | None:
+        """Where a newcomer stands unless told: with its kind, its side or its allies.
+
+        Failing those, the players are at the first place and anybody else at the last.
+        """
+        places = self.encounter.places
+        side = next((each for each in self.encounter.sides if keyword(each) == keyword(side)), side)
+        friends = [m for m in self.members if places and self.are_allied(m.who.side, side)]
+        friends.sort(key=lambda m: (bool(m.status), m.who.side != side, m.kind != kind))
+        if friends or not places:
+            return friends[0].who.at if friends else None
+        return places[0 if keyword(side) in map(keyword, self.party) else -1]
 
     def masked_side(self, member: Member | None = None) -> str:
         """The side that a mask shows by default. It is one for all who aren't the players' own."""
@@ -237,7 +266,8 @@ class Scene:
         """F5, once the fight has begun."""
         if not self.encounter.round or not self.encounter.over:
             return None
-        return f"Victory for {self.encounter.winner}" if self.encounter.winner else "Nobody is left"
+        winners = self.encounter.winners
+        return victory(winners) if winners else "Nobody is left"
 
     def __getitem__(self, name: str) -> Member:
         """By its identity or its name."""
@@ -255,6 +285,9 @@ class Scene:
 
     def at(self, encounter: Encounter) -> Self:
         """The scene at another position of the same combatants."""
+        everyone = enumerate(encounter.combatants)
+        if moved := {n: standing_at(who, who.at) for n, who in everyone if who.at != who.sheet.at}:
+            encounter = encounter.replacing(moved)
         pairs = zip(self.members, encounter.combatants, strict=True)
         members = tuple(old if old.who is who else replace(old, who=who) for old, who in pairs)
         return replace(self, encounter=encounter, members=members)
@@ -306,10 +339,12 @@ class Scene:
         """The scene with one more, listed last and last in the order.
 
         It is somebody new, unless it or its sheet is given an `identity` that nobody here has.
+        It keeps its place if this fight has that, and otherwise is at the first.
         """
         if len(self.members) >= limits.COMBATANTS:
             raise BadInput(f"This passes the limit of {limits.COMBATANTS} combatants.")
-        fresh = self.named(spelled_out(who.sheet) | {"name": who.name, "side": who.side} | changes)
+        written = spelled_out(who.sheet) | {"name": who.name, "side": who.side, "at": who.at}
+        fresh = self.named(layout.arriving(written | changes, self.encounter.places))
         new = Member(self.last_id + 1, who, self.support, overflow=overflow or {}).refitted(fresh)
         sheet = who.sheet
         identity = identity or (sheet.table_id and identity_from(sheet.table_id))

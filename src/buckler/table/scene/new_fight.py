@@ -6,7 +6,7 @@ from itertools import chain, count
 from pathlib import PurePath
 
 from buckler import limits
-from buckler.core import machine
+from buckler.core import layout, machine
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import USUAL_PARTY, Encounter
 from buckler.core.words import counted, keyword, printable
@@ -32,7 +32,8 @@ def untitled(taken: Collection[str]) -> str:
 
 def from_encounter(title: str, encounter: Encounter) -> Scene:
     party = USUAL_PARTY if encounter.party_sides is None else encounter.party_sides
-    scene = Scene(title, Encounter(encounter.game, encounter.rules, ()), party=party)
+    empty = Encounter(encounter.game, encounter.rules, (), places=encounter.places)
+    scene = Scene(title, empty, party=party)
     for who in encounter.combatants:
         scene = scene.joined_by(who)
     scene = scene.at(replace(encounter, combatants=scene.encounter.combatants))
@@ -78,7 +79,8 @@ def sequel(
     given = ahead.rules.model_dump(mode="json", exclude_unset=True)
     rules = game.rules.read(old.encounter.rules.written() | given)
     party = old.party if old.party == USUAL_PARTY else tuple(old.own_sides)
-    scene = Scene(title, Encounter(game, rules, ()), party=party, together=old.together)
+    empty = Encounter(game, rules, (), places=ahead.places)
+    scene = Scene(title, empty, party=party, together=old.together)
     for member in carried:
         scene = _carry(scene, old, member)
 
@@ -110,11 +112,24 @@ def sequel(
             newcomers.append(scene.members[-1])
             renames[who.name] = name
     scene = scene.with_members(*(references.renamed(scene, each, renames) for each in newcomers))
+    scene = scene.at(_teamed(scene.encounter, old, ahead, dict.fromkeys(heroes, home or "")))
     # Whoever made way holds nobody, and has no turns to count.
     scene = references.followed(scene, scene.at(machine.settle(scene.encounter)[0]))
     if ahead.party_sides is None:
         return scene
     return replace(scene, party=(*old.own_sides, *(() if home else ahead.party_sides)))
+
+
+def _teamed(now: Encounter, old: Scene, ahead: Encounter, renamed: dict[str, str]) -> Encounter:
+    """With the teams of the fight `ahead`. The players' own sides stay allies, and take part."""
+    own = [side for side in old.own_sides if old.are_allied(side, old.home_side)]
+    ours = set(map(keyword, (*own, *renamed)))
+    apart = [side for side in ahead.bystanders if keyword(side) not in ours]
+    now = layout.with_teams(now, [own] * (len(own) > 1), apart)
+    for team in ahead.teams:
+        if len(sides := tuple(renamed.get(side, side) for side in team)) > 1:
+            now = layout.with_teams_of(now, replace(now, allies=(sides,)))
+    return now
 
 
 def _afresh(who: Combatant) -> Combatant:

@@ -1,4 +1,4 @@
-"""Where one combatant names another: its holder, its targets, and the turns that it counts."""
+"""Where one combatant names another: its holder, targets and leader, and whose turns it counts."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -31,12 +31,21 @@ def followed(before: Scene, after: Scene) -> Scene:
 
 
 def check_targets(before: Scene, after: Scene) -> None:
-    """A list may go on naming one who has left, but a new name in it must be somebody's."""
+    """Tactics may go on naming one who has left, but a new name in them must be somebody's."""
     known = {name for member in before.members for name in _targets(member)}
     for name in (name for member in after.members for name in _targets(member)):
         if name not in known:
             with under("sheet", "tactics", "target"):
                 after.encounter.check_target(name)
+    leaders = set(map(_leader, before.members))
+    for leader in filter(None, set(map(_leader, after.members)) - leaders):
+        with under("sheet", "tactics", "flee", "leader"):
+            choose(leader, after.names_taken(), "leader")
+
+
+def _leader(member: Member) -> str | None:
+    flee = member.who.sheet.tactics.flee
+    return flee.leader if flee else None
 
 
 def _targets(member: Member) -> tuple[str, ...]:
@@ -53,6 +62,9 @@ def renamed(scene: Scene, member: Member, renames: Mapping[str, str]) -> Member:
     who, tactics = member.who.held_by(now(member.who.holder)), member.who.sheet.tactics
     if (targets := tuple(map(now, _targets(member)))) != _targets(member):
         who = scene.revised(who, tactics=tactics.written() | {"target": targets})
+    if tactics.flee and (leader := now(tactics.flee.leader)) != tactics.flee.leader:
+        flee = tactics.flee.written() | {"leader": leader}
+        who = scene.revised(who, tactics=who.sheet.tactics.written() | {"flee": flee})
     own = tuple(c.model_copy(update={"whose": now(c.whose)}) for c in member.own_conditions)
     return replace(member, who=who, own_conditions=own)
 

@@ -1,4 +1,4 @@
-"""Which step an attack under way waits for, and whose it is to take."""
+"""Which answer an attack or a step under way waits for, and whose it is to give."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -8,10 +8,13 @@ from buckler.core.game import Option
 from buckler.table.scene import Member, Scene
 
 STEPS = ("defend", "roll", "choose")
-"""The actions that go on with an attack."""
+"""The actions that go on with an attack or a step."""
+UNFINISHED = "An attack or a step is waiting on a choice or a roll. Finish it first, or undo."
 
 
 class Wait(NamedTuple):
+    """A mover counts as the attacker. Where nobody is being struck, it is the defender too."""
+
     do: Literal["defend", "roll", "choose"]
     on: Member | None
     """None where the rules leave the choice to the game master."""
@@ -20,10 +23,15 @@ class Wait(NamedTuple):
 
 
 def waiting(scene: Scene) -> Wait | None:
-    if not (pending := scene.encounter.pending):
+    now = scene.encounter
+    if not now.busy:
         return None
-    attacker, defender = (scene.members[index] for index in pending[:2])
-    match machine.decision(scene.encounter):
+    asked = machine.decision(now)
+    if not now.pending:
+        actor = scene.members[now.queue[0][0]]
+        return Wait("roll" if isinstance(asked, machine.RollStep) else "choose", *[actor] * 3)
+    attacker, defender = (scene.members[index] for index in now.pending[:2])
+    match asked:
         case machine.ChooseDefense():
             return Wait("defend", defender, attacker, defender)
         case machine.ChooseEffect(choice):
@@ -32,7 +40,10 @@ def waiting(scene: Scene) -> Wait | None:
 
 
 def declared_option(scene: Scene) -> Option[Any]:
+    """The defense that is declared, or the check of a step, whose dice are to come."""
     asked = machine.decision(scene.encounter)
+    if isinstance(asked, machine.RollStep):
+        return asked.contest.check
     assert isinstance(asked, machine.RollDice), "the defense is declared, and the dice are to come"
     return asked.option
 

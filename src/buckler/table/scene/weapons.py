@@ -15,6 +15,7 @@ from buckler.errors import BadInput, under
 from buckler.table.combatants import state_of
 from buckler.table.scene import Member
 from buckler.table.scene.identity import identity_from, is_identity, new_identity
+from buckler.table.support import USES
 
 _WAS = "was"
 Claims = Mapping[int, object]
@@ -127,18 +128,18 @@ def _tactics(old: Sheet, sheet: Sheet, changes: Changes) -> Any:
 
 
 def rearmed(member: Member, fresh: Combatant, changes: Changes, claims: Claims) -> Member:
-    """The member with the sheet of `fresh`. Each weapon has its own wear, and a new one none.
+    """The member with the sheet of `fresh`. Each weapon has its own wear and uses.
 
     The wear of one that is gone is kept for a sheet that brings it back by its name alone.
     """
     support, had, before = member.support, identities(member), member.damage
     said_new = {name for place, name in enumerate(_names(fresh.sheet)) if place in claims}
 
-    def wear(name: str) -> str:
-        return f"{support.wear}.{keyword(name)}"
-
-    damage = before | {wear(name): 0 for name in (*changes.kept, *said_new)}
-    damage |= {wear(new): before.get(wear(old), 0) for old, new in changes.kept.items()}
+    damage = dict(before)
+    for field in (support.wear, USES):
+        damage |= {f"{field}.{keyword(name)}": 0 for name in (*changes.kept, *said_new)}
+        for old, new in changes.kept.items():
+            damage[f"{field}.{keyword(new)}"] = before.get(f"{field}.{keyword(old)}", 0)
 
     state = state_of(member.who)
     held = {field: state[field] for field in support.held if state.get(field) in changes.renamed}

@@ -1,11 +1,13 @@
 """Which of the table's actions are a seat's own. It has no rule here but whose move it is."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from buckler.core import exchange, morale, steps
 from buckler.core.exchange import read_orders
 from buckler.core.game import Game
-from buckler.core.words import keyword
+from buckler.core.words import choose, keyword
 from buckler.errors import BadInput, under
 from buckler.table.actions import read_action
 from buckler.table.errors import Forbidden
@@ -13,7 +15,7 @@ from buckler.table.scene import Member
 from buckler.table.scene.waiting import STEPS
 from buckler.table.seats.view import Viewer
 
-_MOVES = ("attack", "declare", "maneuver", *STEPS, "next")
+_MOVES = ("attack", "declare", "maneuver", *STEPS, "step", "flee", "next")
 
 
 def read_move(game: Game, sent: object) -> dict[str, Any]:
@@ -42,14 +44,40 @@ def permitted(viewer: Viewer, move: dict[str, Any]) -> dict[str, Any]:
             raise Forbidden("The table isn't waiting for that from this seat.")
         if do == "defend" and not move.get("defense"):
             raise BadInput("Name the defense.", "defense")
+        if do == "choose" and (targets := viewer.further_targets()) is not None:
+            move = move | {"answer": targets[choose(move["answer"], targets, "target")].name}
         move = {field: value for field, value in move.items() if field != "ask"}
         return move | ({"ask": True} if do == "roll" else {})
     if not (acting := viewer.acting):
         raise Forbidden("That takes this seat's own turn, with no attack under way.")
+    if do == "step":
+        return _step(viewer, acting, move)
+    if do == "flee":
+        if not morale.reason(viewer.scene.encounter) or _meant(viewer, move["who"]) is not acting:
+            raise Forbidden("A seat flees when its morale breaks. Otherwise ask the game master.")
+        return {"do": "flee", "who": acting.name}
     if do != "next":
         return _attack(viewer, acting, move)
     if move.keys() - {"do"}:
         raise Forbidden("A seat ends its turn, and leaves the rest to the game master.")
+    return move
+
+
+def _step(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, Any]:
+    beyond: list[str] = [field for field in ("orders", "defense") if field in move]
+    if beyond := beyond + ["the dice of a later roll"] * any(move.get("faces", ())[1:]):
+        raise Forbidden(f"Not a seat's to give: {', '.join(beyond)}.")
+    now, mover = viewer.scene.encounter, viewer.scene.index(acting)
+    faces, move = move.get("faces", ())[:1], move | {"faces": (), "ask": True}
+    with suppress(BadInput):  # the action itself refuses an unknown place
+        to = now.place_named(move["to"])
+        if any(faces) and not steps.why_not(now, mover, to):
+            seen, real = (steps.contest(each, mover, to) for each in (viewer.seems, now))
+            if seen:
+                return move | {"faces": faces}
+            if real:  # to refuse dice that don't fit would tell of a hidden guard
+                exchange.fell(real.check, faces)
+                move = move | {"faces": faces}
     return move
 
 
@@ -69,6 +97,7 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
         raise Forbidden(f"Not a seat's to give: {', '.join(beyond)}.")
     target = _target(viewer, acting, move["defender"], orders.get("maneuver"))
     move = move | {"attacker": acting.name, "defender": target.name}
+    move["as_seen"] = True
     if "faces" in move:
         move["faces"] = move["faces"][:1]
     return move | ({"ask": True} if move["do"] == "declare" else {})

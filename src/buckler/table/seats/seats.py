@@ -16,6 +16,7 @@ from buckler.core.exchange import read_orders
 from buckler.table.errors import Forbidden, NotFound, Stale, StoreError
 from buckler.table.fights import Fights, Moment
 from buckler.table.log import Entry
+from buckler.table.play.ground import as_it_reaches
 from buckler.table.play.turns import check_size
 from buckler.table.players import public
 from buckler.table.players.faces import UNSEEN
@@ -154,6 +155,7 @@ class Seats:
         if scene[target.name].id in viewer.hidden:
             raise Forbidden(f"There are no odds against {UNSEEN}.")
         with in_faces(viewer, move):
+            orders = as_it_reaches(viewer.seems, attacker.name, target.name, orders)
             check_size(scene, attacker, target, read_orders(game, orders))
             found = chances(scene, attacker.name, target.name, orders)
         return as_seen(found, viewer.face(scene[target.name]))

@@ -1,19 +1,22 @@
 """What a seat is shown: the players' view, and the decision that is its own to make."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from buckler.core import exchange, machine
+from buckler.core import exchange, machine, morale, steps
+from buckler.core.encounter import Encounter
 from buckler.core.game import AnyAttack, Option
 from buckler.core.sheet import kind_of
 from buckler.core.words import plain
 from buckler.engine.exact.odds import odds
 from buckler.table.log import words
-from buckler.table.play import attack_log
+from buckler.table.play import attack_log, choices, ground
 from buckler.table.players import public
-from buckler.table.players.faces import NO_FACE, Face, cast_of, told
+from buckler.table.players.faces import NO_FACE, Face, as_it_seems, cast_of, told, under_faces
 from buckler.table.scene import Member, Scene
 from buckler.table.scene.waiting import Wait, declared_option, rolls_by, waiting
 from buckler.table.storage.seat_store import Seat
@@ -52,6 +55,14 @@ class Maneuver(BaseModel):
     target: str | None = Field(default=None, description="Where only one is possible.")
 
 
+class Step(BaseModel):
+    to: str = Field(description="A neighboring place.")
+    guards: list[str] = Field(description="Those in view who contest the step, the chief first.")
+    rolls: list[Dice] = Field(description="What the mover rolls against them.")
+    rating: str = Field(default="", description="What the roll must reach, if odds are on.")
+    success: float | None = Field(default=None, description="Its chance, if odds are on.")
+
+
 class Decision(BaseModel):
     do: Literal["defend", "declare", "roll", "choose", "next"]
     who: str
@@ -66,6 +77,11 @@ class Decision(BaseModel):
     orders: dict[str, list[str]] = Field(default={}, description="What it may say of its attack.")
     titles: dict[str, str] = Field(default={}, description="What those orders are called.")
     maneuvers: list[Maneuver] = []
+    out_of_reach: dict[str, str] = Field(default={}, description="Such targets, with the reason.")
+    steps: list[Step] = Field(default=[], description="Those that it may take, by `step`.")
+    no_step: str = Field(default="", description="Why it can't step, in a fight with places.")
+    advised: bool = Field(default=False, description="Whether there is advice on these answers.")
+    flight: bool = Field(default=False, description="Whether its morale breaks, so it may `flee`.")
     usual: str = Field(default="", description="Its attack without orders.")
 
 
@@ -85,6 +101,21 @@ class Viewer:
         self.hidden = scene.hidden.difference(member.id for member in self.held)
         self.cast = cast_of(scene, [member.id for member in self.held])
         self.wait = waiting(scene)
+
+    @cached_property
+    def seems(self) -> Encounter:
+        """The position as far as it knows it."""
+        return as_it_seems(self.scene, [member.id for member in self.held])
+
+    def further_targets(self) -> dict[str, Member] | None:
+        """By the names that it knows, those whom its attack may go on to, if that is asked."""
+        asked = machine.decision(self.scene.encounter)
+        if not isinstance(asked, machine.ChooseTarget):
+            return None
+        known = [
+            self.scene.members[n] for n in asked.targets if self.seems.are_enemies(asked.who, n)
+        ]
+        return {self.name(member): member for member in known if member.id not in self.hidden}
 
     def face(self, member: Member) -> Face:
         return self.cast.get(member.id, NO_FACE)
@@ -124,6 +155,8 @@ class Viewer:
             return f"{name} loses this turn"
         if who.standing < 0:
             return f"{name} makes no attack from this cover"
+        if not ground.usual_attack(self.scene.encounter, self.scene.index(acting)):
+            return f"{name} has nothing to attack with"
         left = isinstance(asked, machine.ChooseAction) and asked.attacks_left
         return None if left else f"{name} has no attack left"
 
@@ -149,6 +182,9 @@ class Viewer:
         return None
 
     def _doing(self, wait: Wait) -> str:
+        if not self.scene.encounter.pending:
+            entry = choices.so_far(self.scene)
+            return told(entry.words or words((wait.attacker, " picks another target")), self.cast)
         attack = machine.attack_under_way(self.scene.encounter)
         return told(words(attack_log.doing(wait.attacker, wait.defender, attack)), self.cast)
 
@@ -165,7 +201,7 @@ class Viewer:
 
     def _decision(self) -> Decision | None:
         if acting := self.acting:
-            return self._turn(acting)
+            return self._with_moves(self._turn(acting), acting)
         if not self.is_asked:
             return None
         assert self.wait and self.wait.on
@@ -187,6 +223,14 @@ class Viewer:
             decision.answers = [
                 Answer(answer=answer, costs=effects[:shown])
                 for answer, effects in choice.effects.items()
+            ]
+        elif queued := choices.queued_choice(self.scene, self.name):
+            known = self.further_targets()
+            decision.prompt, decision.advised = queued.prompt, True
+            decision.answers = [
+                Answer(answer=answer, costs=effects)
+                for answer, effects in queued.effects.items()
+                if known is None or answer in known
             ]
         else:
             decision.rolls = _dice(declared_option(self.scene), "attacker")
@@ -217,12 +261,42 @@ class Viewer:
             )
         return answers
 
+    def _with_moves(self, decision: Decision, member: Member) -> Decision:
+        """With its steps, whom it can't reach, and any flight. They tell of nobody hidden."""
+        decision.flight = bool(morale.reason(self.scene.encounter))
+        if not self.seems.places:
+            return decision
+        mover, faced = self.scene.index(member), under_faces(self.scene, self.cast).encounter
+        pairs = enumerate(zip(self.seems.combatants, faced.combatants, strict=True))
+        seems = self.seems.replacing({n: replace(who, name=its.name) for n, (who, its) in pairs})
+        decision.no_step = steps.why_not(seems, mover) or ""
+        for to, _, found in ground.ways(seems):
+            rolls = _dice(found.check, "attacker") if found.check else []
+            step = Step(to=to, guards=list(found.guards), rolls=rolls)
+            if found.check and self.seat.advice:
+                step.rating, step.success = exchange.rating(found.check), float(found.success)
+            decision.steps.append(step)
+        if decision.do == "declare":
+            far = ground.out_of_reach(seems, mover).items()
+            named = ((seems.combatants[n].name, reason) for n, reason in far)
+            decision.out_of_reach = {name: why for name, why in named if name in decision.targets}
+            foes = (self.name(foe) for foe in self._foes(member))
+            decision.target = next((n for n in foes if n not in decision.out_of_reach), None)
+            if "weapon" in decision.orders:  # left unsaid, it is the first that reaches
+                decision.orders["weapon"].insert(0, "")
+        return decision
+
+    def _foes(self, member: Member) -> list[Member]:
+        index, others = self.scene.index(member), enumerate(self.scene.members)
+        enemies = (other for n, other in others if self.seems.are_enemies(index, n))
+        return [other for other in enemies if other.id not in self.hidden and not other.status]
+
     def _turn(self, member: Member) -> Decision:
         name, who = self.name(member), member.who
         others = [other for other in self.in_view if other is not member and not other.status]
         if self.idle or not (others or who.holder):
             return Decision(do="next", who=name, prompt=self.idle or f"{name} sees no target")
-        foes = [other for other in others if self.face(other).side != self.face(member).side]
+        foes = self._foes(member)
         usual, actions = who.fighter.attack(who.state), who.fighter.actions(who.state)
         orders, turn = _orders(usual, actions), self.scene.encounter.turn
         assert turn

@@ -21,6 +21,7 @@ FILE_NAME = "table.sqlite3"
 _LOCK_NAME = "table.lock"
 _LOCK_SECONDS = 60  # another process may be migrating a large store
 _KEPT_ANSWERS = 1_000
+_SAME_TABLES_SINCE = 3  # later formats only add to what a store may hold
 _PRAGMAS = (
     "journal_mode = WAL",  # so that no reader holds up an action
     "wal_autocheckpoint = 1",  # so that the main file is up to date whenever readers allow
@@ -66,11 +67,11 @@ class Database:
         if version == VERSION:
             return
         with self._transaction():
-            if tables:
+            if tables and version < _SAME_TABLES_SINCE:
                 migrate(db)
-            else:
-                for statement in TABLES:
-                    db.execute(statement)
+            for statement in TABLES:
+                db.execute(statement)
+            if not tables:
                 db.execute("INSERT INTO settings VALUES ('token', ?)", [new_token()])
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {VERSION}")

@@ -4,7 +4,7 @@ import json
 import zlib
 from typing import Any
 
-VERSION = 3
+VERSION = 4
 APPLICATION_ID = int.from_bytes(b"Bklr")
 
 TABLES = (

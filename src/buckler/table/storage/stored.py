@@ -7,6 +7,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.position import Pending, Turn
 from buckler.core.sheet import HouseRules, Mask, OwnCondition
+from buckler.core.turn_field import Queue, read_queue, write_queue
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state
 from buckler.table.scene import Link, Member, Scene
@@ -43,7 +44,23 @@ def stored(scene: Scene) -> dict[str, Any]:
         "masks": [[id, mask.shorthand()] for id, mask in sorted(scene.masks.items())],
         "known": sorted(scene.known.items()),
         "together": scene.together,
+        **_ground(scene, ids),
     }
+
+
+def _ground(scene: Scene, ids: list[int]) -> dict[str, Any]:
+    """What format 4 added. A scene that has none of it leaves it out."""
+    now, turns = scene.encounter, filter(None, (scene.encounter.turn, *scene.encounter.delayed))
+    queue = write_queue(now)
+    found = {
+        "places": now.places,
+        "allies": now.allies,
+        "bystanders": now.bystanders,
+        "stepped": sorted(ids[turn.who] for turn in turns if turn.stepped),
+        "resumed": bool(now.turn and now.turn.resumed),
+        "queue": queue and queue | {"typed": scene.typed, "ask": scene.ask},
+    }
+    return {field: value for field, value in found.items() if value}
 
 
 def _member(game: Game, rules: HouseRules, data: dict[str, Any]) -> Member:
@@ -68,17 +85,23 @@ def restored(data: dict[str, Any]) -> Scene:
     members = [_member(game, rules, each) for each in data["seats"]]
     index = {member.id: n for n, member in enumerate(members)}
     order, turn = data["order"], data["turn"]
+    stepped, resumed = data.get("stepped", ()), data.get("resumed", False)
     now = Encounter(
         game,
         rules,
         tuple(member.who for member in members),
         round=data["round"],
         order=tuple(index[n] for n in order) if data["round"] else (),
-        turn=turn and Turn(index[turn], data["attacks_made"]),
+        turn=turn and Turn(index[turn], data["attacks_made"], turn in stepped, resumed),
         acted=frozenset(index[n] for n in data["acted"]),
-        delayed=tuple(Turn(index[n], made, resumed=True) for n, made in data["delayed"]),
+        delayed=tuple(Turn(index[n], made, n in stepped, True) for n, made in data["delayed"]),
         awaited=tuple((index[n], index[after]) for n, after in data.get("awaited", ())),
+        places=tuple(data.get("places", ())),
+        allies=tuple(map(tuple, data.get("allies", ()))),
+        bystanders=tuple(data.get("bystanders", ())),
     )
+    if queue := data.get("queue", {}):
+        now = read_queue(now, Queue.read({field: queue.get(field) for field in Queue.model_fields}))
     if attack := data["pending"] or {}:
         pending = Pending(
             now.index(attack["attacker"]),
@@ -95,9 +118,9 @@ def restored(data: dict[str, Any]) -> Scene:
         tuple(members),
         frozenset(data["hidden"]),
         tuple(data["party"]),
-        tuple(map(tuple, attack.get("typed", ()))),
+        tuple(map(tuple, (attack or queue).get("typed", ()))),
         data["last_id"],
-        attack.get("ask", False),
+        (attack or queue).get("ask", False),
         {id: Mask.read(mask) for id, mask in data["masks"]},
         data["together"],
         known={id: tuple(PublicName(*n) for n in names) for id, names in data["known"]},

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from buckler import limits
-from buckler.core import machine
+from buckler.core import machine, morale
 from buckler.core.exchange import doing, rating
 from buckler.core.fields import Listed, Model, Name, between
 from buckler.engine.policies import habits
@@ -16,6 +16,8 @@ from buckler.table.actions import actions_of
 from buckler.table.fights import Moment
 from buckler.table.log import Entry
 from buckler.table.play.attack_log import open_choice
+from buckler.table.play.choices import queued_choice
+from buckler.table.players.strip import stances
 from buckler.table.scene import Scene
 from buckler.table.scene.waiting import waiting
 
@@ -80,6 +82,9 @@ class Standing(BaseModel):
     known_as: str | None = Field(description="The players' name for it, if that is another.")
     fled: bool
     out: bool
+    at: str | None = Field(description="Its place, in a fight that has places.")
+    engaged: bool = Field(description="Whether an able enemy is at its place.")
+    on_guard: bool = Field(description="Whether it would contest an enemy's step into its place.")
     summary: str
     sheet: dict[str, Any]
     state: dict[str, Any] = Field(description="As in a file: what is left out is at its full.")
@@ -97,6 +102,9 @@ class Waiting(BaseModel):
         if choice := open_choice(scene):
             name, prompt, _, default, *_ = choice.choice
             return cls(name=name, prompt=prompt, answers=choice.effects, default=default)
+        if queued := queued_choice(scene):
+            name, prompt, effects, default = queued
+            return cls(name=name, prompt=prompt, answers=effects, default=default)
         asked = machine.decision(scene.encounter)
         if not isinstance(asked, machine.ChooseDefense):
             return None
@@ -136,8 +144,14 @@ class Fight(BaseModel):
     round: int = Field(description="0 until the fight starts.")
     turn: str | None
     attacks_made: int
+    stepped: bool = Field(description="Whether this turn has had its step.")
+    flight: str | None = Field(description="Why whoever has the turn would flee now, if it would.")
     over: bool
     winner: str | None
+    winners: list[str] = Field(description="Every side of the team that has won.")
+    places: list[str] = Field(description="In their line, if the fight has any.")
+    teams: list[list[str]] = Field(description="The sides of each team.")
+    bystanders: list[str] = Field(description="The sides that are on no team.")
     party: list[str] = Field(description="The sides whose numbers the players see.")
     choice: Waiting | None = Field(description="The defense or choice that an attack waits on.")
     waiting: UnderWay | None
@@ -150,6 +164,7 @@ class Fight(BaseModel):
     def of(cls, moment: Moment) -> Self:
         head, scene, undo, redo = moment
         now = scene.encounter
+        stance = dict(zip(scene.members, stances(now), strict=True))
         return cls(
             id=head.id,
             revision=head.revision,
@@ -161,6 +176,12 @@ class Fight(BaseModel):
             attacks_made=now.turn.attacks_made if now.turn else 0,
             over=bool(scene.verdict),
             winner=now.winner if scene.verdict else None,
+            winners=list(now.winners) if scene.verdict else [],
+            stepped=bool(now.turn and now.turn.stepped),
+            flight=morale.reason(now),
+            places=list(now.places),
+            teams=[list(team) for team in now.teams],
+            bystanders=[side for side in now.sides if now.team_of(side) is None],
             party=scene.party_sides,
             choice=Waiting.of(scene),
             waiting=UnderWay.of(scene),
@@ -175,6 +196,8 @@ class Fight(BaseModel):
                     mask=scene.alias(member) if member.id in scene.masks else None,
                     known_as=scene.alias(member),
                     out=member.who.is_out,
+                    at=member.who.at,
+                    **stance[member]._asdict(),
                     summary=member.who.fighter.describe(member.who.state),
                     **member.stored,
                 )

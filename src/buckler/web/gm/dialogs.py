@@ -14,6 +14,7 @@ from buckler.table.fights import Moment
 from buckler.table.play.initiative import has_initiative
 from buckler.table.scene import Member, new_fight, weapons
 from buckler.table.scene.identity import next_of
+from buckler.web.gm import ground
 from buckler.web.gm.pages import example_games, facing
 from buckler.web.players.seats import list_seats
 from buckler.web.shared import forms
@@ -91,9 +92,8 @@ def bestiary(now: Now) -> HTMLResponse:
 
 def _foes(now: Moment) -> str:
     """The side that a creature most likely joins."""
-    sides = now.scene.encounter.sides
-    ours = now.scene.party_sides or sides[:1]
-    return next((side for side in reversed(sides) if side not in ours), "foes")
+    scene = now.scene
+    return next((side for side in reversed(scene.foes) if side not in scene.party_sides), "foes")
 
 
 @router.post("/preview")
@@ -112,6 +112,11 @@ def preview(now: Now, sheet: dict[str, Any], who: str | None = None) -> HTMLResp
 @router.get("/rules")
 def rules(now: Now) -> HTMLResponse:
     return _dialog("rules", now, fields=_fields(now, "rules"))
+
+
+@router.get("/teams")
+def teams(now: Now) -> HTMLResponse:
+    return _dialog("teams", now, teams=ground.teams(now.scene))
 
 
 @router.get("/keys")
@@ -155,6 +160,6 @@ def carry(now: Now) -> HTMLResponse:
 
 @router.get("/{name}")
 def plain_dialog(now: Now, name: str) -> HTMLResponse:
-    if name not in ("note", "fight"):
+    if name not in ("note", "fight", "places"):
         raise NotFound("There is no such form.")
     return _dialog(name, now)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from buckler.engine.exact.odds import Odds, odds
 from buckler.errors import BadInput, IllegalMove
+from buckler.table.play.ground import as_it_reaches
 from buckler.table.scene import Member, Scene
 
 
@@ -26,10 +27,12 @@ def taken(scene: Scene, maneuver: str, orders: Mapping[str, str]) -> dict[str, s
 def offers(
     scene: Scene, actor: Member, target: Member, orders: Mapping[str, str]
 ) -> Iterator[Offer]:
+    names = actor.name, target.name
     for name in scene.encounter.game.maneuvers:
         key = scene.support.wording.get(f"maneuver.{name}", {}).get("key")
         try:
-            found = odds(scene.encounter, actor.name, target.name, **taken(scene, name, orders))
+            given = as_it_reaches(scene.encounter, *names, taken(scene, name, orders))
+            found = odds(scene.encounter, *names, **given)
         except (BadInput, IllegalMove) as error:
             yield Offer(name, target, key, None, str(error))
         else:

@@ -7,14 +7,17 @@ from fastapi import APIRouter, Query, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
 import buckler
+from buckler.core import morale
 from buckler.core.words import counted, percent, spoken
 from buckler.games import find_game, game_names
 from buckler.table import limits
 from buckler.table.fights import Fights, Moment
-from buckler.table.play import attack_log
+from buckler.table.play import attack_log, choices
+from buckler.table.play.ground import is_hindered
 from buckler.table.players import public
 from buckler.table.scene.waiting import waiting
 from buckler.web.api import questions
+from buckler.web.gm import ground
 from buckler.web.gm.advice import advised
 from buckler.web.gm.attack_form import attack_form
 from buckler.web.shared.live import relay
@@ -77,7 +80,12 @@ def table(site: TheSite, request: Request, now: Now) -> HTMLResponse:
         advised=advised(site, now, form),
         choice=attack_log.open_choice(now.scene),
         wait=wait,
-        under_way=wait and attack_log.so_far(now.scene),
+        queued=choices.queued_choice(now.scene),
+        under_way=wait and choices.so_far(now.scene),
+        hindered=is_hindered(now.scene.encounter),
+        flight=morale.reason(now.scene.encounter),
+        places=ground.places(now.scene),
+        teams=None if now.scene.encounter.round else ground.teams(now.scene),
         players=site.seats.players(now),
         log=log,
         carried=site.fights.library.carried(now.scene),

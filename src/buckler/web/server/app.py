@@ -9,7 +9,7 @@ import buckler
 from buckler.manual.pages import ADDRESS, PICTURES
 from buckler.web import ROOMS
 from buckler.web.api import fights as api
-from buckler.web.api import questions
+from buckler.web.api import questions, steps
 from buckler.web.gm import advice, dialogs, pages
 from buckler.web.help import first_fight
 from buckler.web.help import routes as manual
@@ -39,7 +39,14 @@ def create_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     refusals.install(app)
-    for router in (api.router, questions.router, seats.handing_out, prep.asking, library.routes):
+    for router in (
+        api.router,
+        questions.router,
+        steps.router,
+        seats.handing_out,
+        prep.asking,
+        library.routes,
+    ):
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
     for part in (pages, advice, prep, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)

@@ -52,7 +52,8 @@ def qr_code(link: str) -> Markup:
 def digest(scene: Scene) -> str:
     """It changes with whatever a forecast rests on."""
     everyone = [[m.stored[part] for part in ("sheet", "state", "fled")] for m in scene.members]
-    fight = scene.encounter.rules, scene.home_side, everyone
+    now = scene.encounter
+    fight = now.rules, scene.home_side, everyone, now.places, now.teams
     return sha256(repr(fight).encode()).hexdigest()[:16]
 
 
@@ -95,7 +96,7 @@ _TEMPLATES.filters.update(
 _TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)
 _TEMPLATES.globals.update(glossary_word=glossary.word, manual_rules=pages.rules)
 _TEMPLATES.globals["help"] = _TEMPLATES.get_template("help/macros.html").module
-for _macros in ("parts", "figures", "forms"):
+for _macros in ("parts", "figures", "forms", "strip"):
     _TEMPLATES.globals[_macros] = _TEMPLATES.get_template(f"shared/{_macros}.html").module
 
 

@@ -6,13 +6,18 @@ import { nameOf } from "/static/shared/forms.js";
 import { speak, toast } from "/static/shared/notices.js";
 import { isBusy } from "/static/shared/queue.js";
 import { isStalled } from "/static/shared/server.js";
+import { letGo, tokenKey } from "./strip.js";
 
 const TYPING = "input:not([type=radio], [type=checkbox]), textarea";
 const ENDS_TYPING = new Set(["Enter", "Escape"]);
+const ARROW = /^Arrow/;
 const enabled = () => kept.keys !== "off";
 
 // An order is a number, so a letter there is meant for the rest of the attack.
 const leavesOrder = (field, key) => field.matches(".orders *") && /^[a-z]$/i.test(key);
+
+const runsOn = (key) =>
+  key.length === 1 ? key !== " " : Boolean(board.querySelector(`.steps [data-key="${key}"]`));
 
 function stepThroughOrder(step) {
   const names = [...board.querySelectorAll(".combatant .name")];
@@ -31,6 +36,8 @@ function use(control) {
   } else if (control.matches(TYPING)) {
     control.focus();
     control.select();
+  } else if (control.matches("[data-token]")) {
+    control.focus();
   } else {
     if (control.matches("[type=radio]")) control.focus();
     control.click();
@@ -48,7 +55,12 @@ function shortcut(key) {
     focused.form.requestSubmit();
   } else if ((key === "Enter" && focused.matches("#center")) || (key === "Escape" && inField)) {
     focusCenter();
-  } else if (key.length === 1 && !enabled()) {
+  } else if (focused.matches("[data-token]") && key === "Escape") {
+    letGo();
+    focusCenter();
+  } else if (focused.matches("[data-token]") && ARROW.test(key)) {
+    return tokenKey(focused, key);
+  } else if ((key.length === 1 || ARROW.test(key)) && !enabled()) {
     return false;
   } else if (focused.matches(TYPING)) {
     return leavesOrder(focused, key) && press(key, focused.form);
@@ -79,7 +91,7 @@ function replay(key) {
   if (key === "Enter") {
     if (focused.matches("input")) focused.form.requestSubmit();
     else focused.click();
-  } else if (focused.matches(TYPING)) {
+  } else if (focused.matches(TYPING) && !ARROW.test(key)) {
     const { selectionStart, selectionEnd } = focused;
     const erases = key === "Backspace";
     const from = erases && selectionStart === selectionEnd ? selectionStart - 1 : selectionStart;
@@ -116,11 +128,12 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     const back = key.toLowerCase() === "z" && !event.shiftKey;
     if (!event.repeat) board.querySelector(back ? "#undo" : "#redo").click();
-  } else if (event.repeat && (key === "Enter" || (key.length === 1 && key !== " " && !typing))) {
+  } else if (event.repeat && (key === "Enter" || (!typing && runsOn(key)))) {
     // A key held down must not run through the fight.
     event.preventDefault();
   } else if (ahead.length || (isBusy() && !direct)) {
-    if (key.length > 1 && !ENDS_TYPING.has(key) && key !== "Backspace") return;
+    const moves = ARROW.test(key) && !typing && board.querySelector("#ground");
+    if (key.length > 1 && !ENDS_TYPING.has(key) && key !== "Backspace" && !moves) return;
     event.preventDefault();
     ahead.push(key);
     if (isStalled()) dropAhead();

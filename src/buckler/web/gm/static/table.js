@@ -18,17 +18,19 @@ import { withOthers } from "./others.js";
 import { enqueue, isBusy } from "/static/shared/queue.js";
 import { addSeat } from "./seats.js";
 import { ask, follow, isStalled, Refusal, STALE, TRY_AGAIN_MS } from "/static/shared/server.js";
+import { onPlacing, refocus } from "./strip.js";
 import { usingDice } from "/static/shared/typed_dice.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const ATTACKING = ["attack", "maneuver", "declare", "defend", "roll", "choose"];
-const ENDS_THE_AIM = [...ATTACKING, "next", "auto", "give_turn", "start"];
+const ENDS_THE_AIM = [...ATTACKING, "step", "flee", "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
 function send(source, action) {
   // The revision is the one on show at the click, so a second click can't apply a second time.
   const seen = +(source.closest("[data-revision]")?.dataset.revision ?? revision());
-  const keepsFocus = source.closest("header, dialog") && source === document.activeElement;
+  const keepsFocus = source.closest("header, dialog, #teams") && source === document.activeElement;
+  const byKeys = source.matches("[data-token]:focus-visible");
   const aimed = source.matches("[data-aiming]") && query();
   const unseenOdds = aimed && isStalled() && !isDrawnFor(aimed);
   intend(source, [seen, action], async (key) => {
@@ -49,7 +51,9 @@ function send(source, action) {
     await redrawDialog();
     // A second Enter, meant for a form that has closed, mustn't start the fight or roll.
     const rests = closes && source.matches("form");
-    if (!rests && !dialog.open && (!keepsFocus || closes || source.disabled)) focusCenter();
+    const adrift = !keepsFocus || closes || source.disabled || !source.isConnected;
+    if (byKeys) refocus(source);
+    else if (!rests && !dialog.open && adrift) focusCenter();
     if ([...ENDS_THE_AIM, ...TRAVELS].includes(action.do)) showCenter();
     const told = answer.entries.map(({ text }) => text).join(" ");
     if (TRAVELS.includes(action.do)) toast(told);
@@ -175,6 +179,7 @@ async function overtaken(cards) {
 
 follow(() => `${fightPath}/live?token=${kept.token}`, catchUp);
 followAdvice(overtaken);
+onPlacing(send);
 setInterval(() => isConnected() && !isBusy() && catchUp(0), TRY_AGAIN_MS);
 
 focusCenter();

@@ -91,7 +91,8 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
   if (event.submitter?.matches("[data-needs-dice]") && !hasDice(form)) {
-    const advice = "Type the faces of your dice first. To let the table roll, tap the defense.";
+    const choice = form.dataset.do === "step" ? "step" : "defense";
+    const advice = `Type the faces of your dice first. To let the table roll, tap the ${choice}.`;
     return showRefusal(form, new Refusal(advice));
   }
   send(form, { ...read(form), do: form.dataset.do });
