@@ -51,6 +51,10 @@ class Command(TyperCommand):
     def arguments(self) -> list[TyperArgument]:
         return [param for param in self.params if isinstance(param, TyperArgument)]
 
+    def get_short_help_str(self, limit: int = 0) -> str:
+        """The list of commands wraps the first sentence, in place of cutting it short."""
+        return super().get_short_help_str(len(self.help or ""))
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return [*map(argument_name, self.arguments), "[OPTIONS]"]
 

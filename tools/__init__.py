@@ -1,0 +1,1 @@
+"""Programs that keep the manual true: its reference tables, and its pictures."""
