@@ -9,7 +9,7 @@ endif
 RUN := "$(BIN)/python"
 TOUCH := $(RUN) -c "import sys, pathlib; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
-.PHONY: run test test-slow test-install lint bench
+.PHONY: docs pictures run test test-slow test-install lint bench
 
 run: .venv/installed
 	@"$(BIN)/buckler" odds ambush Raider Mara
@@ -31,6 +31,13 @@ lint: .venv/installed-dev
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy" --strict
 	"$(BIN)/lint-imports"
+
+# Redraws the manual's reference from the models and docstrings.
+docs: .venv/installed-dev
+	$(RUN) -m tools.reference
+
+pictures: .venv/installed-dev
+	$(RUN) -m tools.pictures
 
 bench: .venv/installed-dev
 	$(RUN) -m benchmarks

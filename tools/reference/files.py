@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 
 import buckler
+from buckler.core.game import FIGHT_RULINGS
 from buckler.core.sheet import SOURCES
 from buckler.files.schema import schema as file_schema
 from buckler.games import find_game
@@ -70,8 +71,10 @@ def house_rules(system: str) -> str:
     return table(("House rule", "Type", "Default", "Set by", "Meaning"), rows)
 
 
-def rulings(system: str) -> str:
-    rows = ((rule(number), prose(text)) for number, text in find_game(system).rulings)
+def rulings(system: str = "") -> str:
+    """Those of one game, or those of every fight."""
+    decided = find_game(system).rulings if system else FIGHT_RULINGS
+    rows = ((rule(number), prose(text)) for number, text in decided)
     return table(("Rule", "Our ruling"), rows)
 
 

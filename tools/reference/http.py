@@ -35,6 +35,12 @@ def _title(name: str) -> str:
     return _defined()[name]["title"]
 
 
+def _reply(name: str, page: str = "") -> str:
+    """A link to a reply's table. A named tuple is a list in JSON, and is told in place."""
+    schema = _defined()[name]
+    return link(_title(name), page) if "properties" in schema else kind(schema, _reply, nulls=True)
+
+
 def _operations() -> dict[str, Schema]:
     paths = openapi()["paths"]
     return {f"{verb.upper()} {path}": each for path in paths for verb, each in paths[path].items()}
@@ -74,7 +80,7 @@ def _gives(operation: Schema) -> str:
     for media, content in _success(operation).items():
         if media != _JSON:
             return f"It answers with `{media}`."
-        shape = kind(content["schema"], lambda name: link(_title(name), _REPLIES), nulls=True)
+        shape = kind(content["schema"], lambda name: _reply(name, _REPLIES), nulls=True)
         return f"Its reply: {shape}."
     return "Its reply is empty."
 
@@ -102,6 +108,7 @@ def replies() -> str:
 
     gather([_success(each) for each in _operations().values()])
     gather([each["responses"] for each in _operations().values()])
+    found = {name: schema for name, schema in found.items() if "properties" in schema}
     titles = [_title(name) for name in found]
     assert len(set(titles)) == len(titles), f"Two replies have one name: {sorted(titles)}"
     return joined(
@@ -109,7 +116,7 @@ def replies() -> str:
             joined(
                 f"### {schema['title']}",
                 prose(schema.get("description")),
-                outputs(schema, lambda name: link(_title(name))),
+                outputs(schema, _reply),
             )
             for schema in found.values()
         )

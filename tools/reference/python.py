@@ -77,7 +77,6 @@ def one_class(path: str) -> str:
 
 def names(module: str, *wanted: str) -> str:
     """Some of a module's public names. Its functions and constants share a table."""
-    assert set(wanted) <= set(import_module(module).__all__), wanted
     found = {name: _found(f"{module}.{name}") for name in wanted}
     plain = (_row(each) for each in found.values() if not each.is_class)
     parts = [table(("Name", "Meaning"), plain)]

@@ -44,6 +44,9 @@ def kind(schema: Schema, name: Namer, nulls: bool = False) -> str:
             return f"{schema['minimum']:,.0f} to {schema['maximum']:,.0f}"
         case "integer":
             return "whole number"
+        case "array" if "prefixItems" in schema:
+            parts = (f"{p['title'].lower()} ({kind(p, name, nulls)})" for p in schema["prefixItems"])
+            return f"[{', '.join(parts)}]"
         case "array":
             return f"list of {kind(schema['items'], name, nulls)}" if schema.get("items") else "list"
         case "object" if isinstance(values := schema.get("additionalProperties"), dict) and values:
