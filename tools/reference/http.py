@@ -128,7 +128,7 @@ def actions(system: str = "") -> str:
     games = {name: actions_of(find_game(name)) for name in BUILT_IN}
     common = set.intersection(*map(set, games.values()))
     parts = []
-    for name, model in games[system or BUILT_IN[0]].items():
+    for name, model in games[system or next(iter(games))].items():
         if (name in common) != bool(system):
             schema = model.model_json_schema()
             defined = schema.get("$defs", {})

@@ -45,7 +45,7 @@ def kind(schema: Schema, name: Namer, nulls: bool = False) -> str:
         case "integer":
             return "whole number"
         case "array" if "prefixItems" in schema:
-            parts = (f"{p['title'].lower()} ({kind(p, name, nulls)})" for p in schema["prefixItems"])
+            parts = (_entry(part, name) for part in schema["prefixItems"])
             return f"[{', '.join(parts)}]"
         case "array":
             return f"list of {kind(schema['items'], name, nulls)}" if schema.get("items") else "list"
@@ -95,3 +95,9 @@ def outputs(schema: Schema, name: Namer) -> str:
         for key, field in schema["properties"].items()
     )
     return table(("Key", "Type", "Meaning"), rows)
+
+
+def _entry(part: Schema, name: Namer) -> str:
+    """One entry of a list that has a fixed length."""
+    typed = kind(part, name, nulls=True)
+    return f"{part['title'].lower()} ({typed})" if "title" in part else typed
