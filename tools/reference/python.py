@@ -1,8 +1,10 @@
 """Python's names, with their types and docstrings, as griffe reads them from the source."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
+from pkgutil import resolve_name
 from pathlib import Path
 
 import griffe
@@ -21,7 +23,17 @@ def _found(path: str) -> griffe.Object:
     return found.final_target if found.is_alias else found
 
 
+def _description(member: griffe.Object) -> str | None:
+    """That of a pydantic model's field."""
+    if member.is_attribute and member.parent.is_class:
+        fields = getattr(resolve_name(member.parent.path), "model_fields", {})
+        return fields[member.name].description if member.name in fields else None
+    return None
+
+
 def _doc(found: griffe.Object) -> str:
+    if described := _description(found):
+        return prose(described)
     paragraphs = found.docstring.value.split("\n\n") if found.docstring else [""]
     return " ".join(map(prose, paragraphs))
 
@@ -53,40 +65,52 @@ def _row(member: griffe.Object) -> tuple[str, str]:
     return _signature(member), must + _doc(member)
 
 
-def _members(found: griffe.Class, whole: bool) -> str:
-    """Unless the class is wanted `whole`, a method without a docstring is one for our own use."""
-    fields = {each.name for each in found.parameters}
-    members = (each.final_target if each.is_alias else each for each in found.all_members.values())
-    shown = (
-        each
-        for each in members
-        if not each.name.startswith("_")
-        and not each.is_class
-        and (whole or each.docstring or each.name in fields or _is_field(found, each))
-    )
-    return table(("Member", "Meaning"), map(_row, shown))
+def _table(members: Iterable[griffe.Object]) -> str:
+    return table(("Member", "Meaning"), map(_row, members))
 
 
-def _is_field(owner: griffe.Class, member: griffe.Object) -> bool:
-    return member.is_attribute and any("NamedTuple" in str(base) for base in owner.bases)
+def _own(found: griffe.Class) -> list[griffe.Object]:
+    members = found.members.values()
+    return [each for each in members if not each.name.startswith("_") and not each.is_class]
+
+
+def _public(found: griffe.Class) -> Iterator[griffe.Object]:
+    """Its fields, and its methods that have a docstring. The others are for our own use."""
+    is_tuple = any("NamedTuple" in str(base) for base in found.bases)
+    given = {each.name for each in found.parameters} if "dataclass" in found.labels else ()
+    for each in _own(found):
+        in_tuple = is_tuple and each.is_attribute and "property" not in each.labels
+        if each.docstring or _description(each) or each.name in given or in_tuple:
+            yield each
 
 
 def one_class(path: str) -> str:
-    return _members(_found(path), whole=True)
+    """Every member of a class that others subclass."""
+    return _table(_own(_found(path)))
+
+
+def _class(found: griffe.Class, chosen: list[str]) -> str:
+    built = found.members.get("__init__")
+    is_written = built is not None and built.lineno and not chosen
+    made = f" Make one with `{found.name}({_parameters(built)})`." if is_written else ""
+    members = [_found(f"{found.path}.{name}") for name in chosen] or _public(found)
+    return joined(f"### {found.name}", _doc(found) + made, _table(members))
 
 
 def names(module: str, *wanted: str) -> str:
-    """Some of a module's public names. Its functions and constants share a table."""
-    found = {name: _found(f"{module}.{name}") for name in wanted}
-    plain = (_row(each) for each in found.values() if not each.is_class)
-    parts = [table(("Name", "Meaning"), plain)]
-    for name, each in found.items():
-        if each.is_class:
-            built = each.members.get("__init__")
-            is_written = built is not None and built.lineno
-            made = f"Make one with `{name}({_parameters(built)})`." if is_written else ""
-            parts += [f"### {name}", f"{_doc(each)} {made}".strip(), _members(each, whole=False)]
-    return joined(*parts)
+    """Some of a module's names. Its functions and constants share a table.
+
+    `Class:one,other` shows only those members, of a class that has many for our own use.
+    """
+    plain, classes = [], []
+    for each in wanted:
+        name, _, chosen = each.partition(":")
+        found = _found(f"{module}.{name}")
+        if found.is_class:
+            classes.append(_class(found, chosen.split(",") if chosen else []))
+        else:
+            plain.append(_row(found))
+    return joined(table(("Name", "Meaning"), plain), *classes)
 
 
 def limits(module: str) -> str:

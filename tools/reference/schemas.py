@@ -1,6 +1,7 @@
 """JSON Schemas as tables that people can read."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ Schema = dict[str, Any]
 Namer = Callable[[str], str]
 """Gives the words, usually a link, for the schema that a `$ref` names."""
 
-_SIMPLE = {"string": "text", "boolean": "true or false", "number": "number", "null": "null"}
+_SIMPLE = {"string": "text", "boolean": "true/false", "number": "number", "null": "null"}
 
 
 def referred(schema: Any) -> Iterator[str]:
@@ -27,30 +28,44 @@ def referred(schema: Any) -> Iterator[str]:
 
 def kind(schema: Schema, name: Namer, nulls: bool = False) -> str:
     """What a value may be. Only replies mention null: in what one writes, it means "left out"."""
+    kinds = list(dict.fromkeys(_kinds(schema, name, nulls)))
+    # A name may be typed as a number, which needs no saying.
+    implied = {"whole number"} if "text" in kinds else set()
+    return either([each for each in kinds if each not in implied and (nulls or each != "null")])
+
+
+def _kinds(schema: Schema, name: Namer, nulls: bool) -> Iterator[str]:
     if "$ref" in schema:
-        return name(next(referred(schema)))
-    if "anyOf" in schema or isinstance(schema.get("type"), list):
-        parts = schema.get("anyOf") or [{"type": each} for each in schema["type"]]
-        kinds = list(dict.fromkeys(kind(part, name, nulls) for part in parts))
-        # A name may be typed as a number, and one value may stand for a list of them.
-        implied = {"whole number"} if "text" in kinds else set()
-        implied |= {each.removeprefix("list of ") for each in kinds if each.startswith("list of ")}
-        implied |= set() if nulls else {"null"}
-        return either([each for each in kinds if each not in implied])
-    if "enum" in schema or "const" in schema:
-        return either([f"`{word}`" for word in schema.get("enum") or [schema["const"]]])
+        yield name(next(referred(schema)))
+    elif "anyOf" in schema:
+        for part in schema["anyOf"]:
+            yield from _kinds(part, name, nulls)
+            # One value may stand for a list of them, which needs no saying either.
+            if "items" in part and part is schema["anyOf"][0] and not nulls:
+                return
+    elif isinstance(schema.get("type"), list):
+        yield from (_one({"type": each}, name, nulls) for each in schema["type"])
+    elif "enum" in schema or "const" in schema:
+        yield from (f"`{word}`" for word in schema.get("enum") or [schema["const"]])
+    else:
+        yield _one(schema, name, nulls)
+
+
+def _one(schema: Schema, name: Namer, nulls: bool) -> str:
+    def several(each: Schema) -> str:
+        return re.sub(r"^(whole number|number|list|mapping)\b", r"\1s", kind(each, name, nulls))
+
     match schema.get("type"):
         case "integer" if "minimum" in schema and schema.get("maximum", 10**9) < 10**9:
             return f"{schema['minimum']:,.0f} to {schema['maximum']:,.0f}"
         case "integer":
             return "whole number"
         case "array" if "prefixItems" in schema:
-            parts = (_entry(part, name) for part in schema["prefixItems"])
-            return f"[{', '.join(parts)}]"
+            return f"[{', '.join(_entry(part, name) for part in schema['prefixItems'])}]"
         case "array":
-            return f"list of {kind(schema['items'], name, nulls)}" if schema.get("items") else "list"
+            return f"list of {several(schema['items'])}" if schema.get("items") else "list"
         case "object" if isinstance(values := schema.get("additionalProperties"), dict) and values:
-            return f"mapping of names to {kind(values, name, nulls)}"
+            return f"mapping to {several(values)}"
         case "object":
             return "mapping"
         case "string" if "contentMediaType" in schema:
