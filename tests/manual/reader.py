@@ -15,9 +15,8 @@ import sys
 import tomllib
 from pathlib import Path
 
-from manual.blocks import blocks
-
 import buckler
+from manual.blocks import blocks
 
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 
@@ -28,7 +27,9 @@ class Reader:
         self.run, self.names, self.has_plugin = run, {}, False
         self.variables = variables | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "PYTHONPATH": os.pathsep.join([".", *os.environ.get("PYTHONPATH", "").split(os.pathsep)]),
+            "PYTHONPATH": os.pathsep.join(
+                [".", *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+            ),
             "PYTHONIOENCODING": "utf-8",
             "COLUMNS": "100",
             "no_proxy": "127.0.0.1",
@@ -63,14 +64,18 @@ class Reader:
         (record / "METADATA").write_text(f"Name: {project['name']}\n")
         with (record / "entry_points.txt").open("w") as points:
             for group, named in project["entry-points"].items():
-                print(f"[{group}]", *(f"{k} = {v}" for k, v in named.items()), sep="\n", file=points)
+                print(
+                    f"[{group}]", *(f"{k} = {v}" for k, v in named.items()), sep="\n", file=points
+                )
         self.has_plugin = True
 
     def check(self, command, shown=""):
         printed = self.printed(command)
         lines = shown.splitlines()
         pattern = "".join(r"(.*\n)*?" if s.strip() == "..." else re.escape(s) + "\n" for s in lines)
-        assert not shown or re.fullmatch(pattern, printed.rstrip("\n") + "\n"), f"{command}\n{printed}"
+        assert not shown or re.fullmatch(pattern, printed.rstrip("\n") + "\n"), (
+            f"{command}\n{printed}"
+        )
 
     def printed(self, command):
         """A plain `buckler` command runs in this process, which saves its start-up."""
@@ -79,7 +84,9 @@ class Reader:
             status, out, err = self.run(*args)
         else:
             env = os.environ | self.variables
-            ran = subprocess.run(command, shell=True, env=env, capture_output=True, encoding="utf-8")
+            ran = subprocess.run(
+                command, shell=True, env=env, capture_output=True, encoding="utf-8"
+            )
             status, out, err = ran.returncode, ran.stdout, ran.stderr
         assert status == 0, f"{command}\n{out}{err}"
         return out

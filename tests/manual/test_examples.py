@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from manual.blocks import PAGES, SERVE, blocks, shell_lines
-from manual.reader import Reader
 
 import buckler
 from buckler.cli import app
 from buckler.cli.usage import EXAMPLES
 from buckler.table.storage.store import FILE_NAME
+from manual.blocks import PAGES, SERVE, blocks, shell_lines
+from manual.reader import Reader
 
 _SLOW = {"adding-a-game", "balance", "bot", "day", "report", "review"}
 
@@ -24,7 +24,9 @@ def starts_the_table(line, folder):
     # The last --port wins, which keeps the test off any port that is in real use.
     command = [sys.executable, "-m", *shlex.split(line), "--port", "0"]
     home = {"HOME": str(folder), "XDG_DATA_HOME": str(folder), "BROWSER": "true"}
-    with subprocess.Popen(command, env=os.environ | home, stdout=subprocess.PIPE, text=True) as table:
+    with subprocess.Popen(
+        command, env=os.environ | home, stdout=subprocess.PIPE, text=True
+    ) as table:
         first = table.stdout.readline()
         table.terminate()
     assert re.fullmatch(r"Game master: +http://127\.0\.0\.1:\d+/\S*\?token=\S{24}\n", first)

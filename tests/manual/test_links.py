@@ -2,10 +2,10 @@
 
 import re
 
-from manual.blocks import PAGES
 from support import ROOT
 
 from buckler.manual import glossary, pages
+from manual.blocks import PAGES
 
 TEMPLATES = "".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.html"))
 

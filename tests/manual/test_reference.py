@@ -3,16 +3,16 @@
 import re
 
 import pytest
-from manual.blocks import PAGES
 from support import ROOT
-from tools.reference import redrawn
-from tools.reference.markdown import MISSING
 
 import buckler
 from buckler import plugin
 from buckler.core.game import FIGHT_RULINGS
 from buckler.games import BUILT_IN, find_game
 from buckler.manual.pages import rules
+from manual.blocks import PAGES
+from tools.reference import redrawn
+from tools.reference.markdown import MISSING
 
 
 def text_of(name):

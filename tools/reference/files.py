@@ -95,4 +95,6 @@ def weapons(catalogue: str, model: str) -> str:
         rest = (f"`{k}`" if v is True else f"`{k}: {v}`" for k, v in own.items())
         return f"`{name}`", str(weapon.hands), str(weapon.wounds), ", ".join(rest)
 
-    return table(("Weapon", "Hands", "Wounds", "Its other fields"), map(row, resolve_name(catalogue)))
+    return table(
+        ("Weapon", "Hands", "Wounds", "Its other fields"), map(row, resolve_name(catalogue))
+    )

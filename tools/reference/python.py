@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from pkgutil import resolve_name
 from pathlib import Path
+from pkgutil import resolve_name
 
 import griffe
 

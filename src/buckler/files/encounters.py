@@ -236,6 +236,7 @@ def dumps(encounter: Encounter) -> str:
 
 
 def save(encounter: Encounter, path: str | os.PathLike[str]) -> None:
+    """Write the encounter to a file, with everybody in their present state."""
     write_whole(path, dumps(encounter))
 
 

@@ -38,17 +38,29 @@ def schema() -> dict[str, Any]:
         "required": ["system", "combatants"],
         "additionalProperties": False,
         "properties": {
-            "system": {"enum": [game.name for game in games]},
-            "rules": {"type": "object", "description": "House rules."},
-            "tactics": {"type": "object", "description": "Defaults for every combatant."},
-            "turn": {"anyOf": [references[TurnField, "validation"], {"type": "string"}]},
+            "system": {
+                "enum": [game.name for game in games],
+                "description": "The game: `echelon`, `24-system`, or a plugin's name.",
+            },
+            "rules": {
+                "type": "object",
+                "description": "The house rules that differ from their defaults.",
+            },
+            "tactics": {
+                "type": "object",
+                "description": "Tactics for everybody whose sheet doesn't say otherwise.",
+            },
+            "turn": {
+                "anyOf": [references[TurnField, "validation"], {"type": "string"}],
+                "description": "Where the fight stands, if it is under way.",
+            },
             "party_sides": {
                 "type": ["array", "string"],
                 "description": "The sides whose numbers the players see at the table.",
             },
             "together": {
                 "type": "boolean",
-                "description": "At the table, those of a kind share one roll for initiative.",
+                "description": "Whether all of a kind share one roll for initiative.",
             },
             "places": {
                 "type": ["array", "string"],
@@ -57,13 +69,18 @@ def schema() -> dict[str, Any]:
             },
             "allies": {
                 "type": ["array", "string"],
-                "description": "Lists of sides that are one team, such as [[party, watch]].",
+                "description": "Lists of sides that are one team, such as `[[party, watch]]`.",
             },
             "bystanders": {
                 "type": ["array", "string"],
                 "description": "The sides that are on no team, and that tactics never attack.",
             },
-            "combatants": {"type": "array", "minItems": 1, "maxItems": limits.COMBATANTS},
+            "combatants": {
+                "type": "array",
+                "minItems": 1,
+                "maxItems": limits.COMBATANTS,
+                "description": "The sheet of each combatant.",
+            },
         },
         "allOf": [
             {

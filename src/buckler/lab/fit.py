@@ -31,20 +31,28 @@ class FitRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
+    """The value that brings a side nearest to a chance."""
+
     path: str
+    """What was varied."""
     side: str
+    """Whose chance it is."""
     measure: str
     """`win` or `down`."""
     target: float
+    """The chance that was wanted."""
     rows: tuple[FitRow, ...]
+    """Every value, with its chance unless it was skipped."""
     value: Any
     """The one whose chance comes nearest."""
     chance: Estimate
+    """The chance that this value gives."""
     encounter: Encounter
-    """With that value."""
+    """The encounter with that value."""
     setting: str
     """That value in words."""
     play: assumptions.Play
+    """How each side attacked and defended."""
 
     @property
     def near(self) -> bool:

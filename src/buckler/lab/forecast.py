@@ -36,20 +36,25 @@ class Prospect:
     """One side's chances against foes who fight in one way."""
 
     win: Estimate
+    """The chance that it wins. An estimate has a `value` and an `error`."""
     down: Estimate
-    """That one of it ends the fight out."""
+    """The chance that one of it ends the fight out."""
     dead: Estimate | None
+    """The chance that one of it dies, or None in a game without death."""
     maimed: Estimate | None
-    """Both are None in a game that has no such thing."""
+    """The chance that one of it is maimed, or None in a game without that."""
     fled: Estimate | None
     """That one of it flees. It is None where none of it has the tactic."""
     at_risk: dict[str, Estimate]
     """Those likeliest to end it out, the likeliest first."""
     rounds: Estimate
+    """The average number of rounds."""
     usual_rounds: tuple[int, int]
     """Eight fights in ten end within these."""
     attacks: float
+    """The average number of attacks."""
     basis: str
+    """Where the figures come from, in words."""
     rough: bool
     """Whether it is a first look. Where simpler play stood in for best play, nothing can be said of
     how far off its figures are, and their errors are infinite.
@@ -104,10 +109,14 @@ def _difficulty(win: float, down: float) -> Difficulty:
 
 @dataclass(frozen=True)
 class Forecast:
+    """How a fight is likely to go for one side."""
+
     side: str
+    """That side."""
     habit: Prospect
+    """Its prospect against foes who attack by habit."""
     best: Prospect | None
-    """None early in `forecasts`."""
+    """Its prospect against foes who play to win. The earliest of `forecasts` have None."""
 
     def as_json(self) -> dict[str, Any]:
         best = self.best and self.best.as_json()

@@ -57,12 +57,18 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Tuning:
+    """The house rules that `tune` found."""
+
     defender: str
+    """Whose defenses were weighed."""
     side: str
+    """Its side."""
     rounds: int
+    """The length of the stand."""
     tried: int
-    """How many sets of rules."""
+    """How many sets of house rules were tried."""
     in_force: Candidate
+    """What each defense is worth under the house rules as they are."""
     candidates: tuple[Candidate, ...]
     """Those that make every defense worth having lead, by fewest changes; then by cheapest ban."""
 

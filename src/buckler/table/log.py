@@ -6,7 +6,7 @@ not a name: `Entry.of(member, " swaps to ", Weapon("axe"), told=True)`. `players
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol, Self
+from typing import Annotated, Literal, Protocol, Self
 
 from pydantic import BaseModel, Field
 
@@ -29,25 +29,34 @@ class Named(Protocol):
 
 @dataclass(frozen=True)
 class Who:
-    who: int
+    """A combatant that some words name."""
+
+    who: Annotated[int, Field(description="Its id.")]
 
 
 @dataclass(frozen=True)
 class Weapon:
-    weapon: str
-    lead: str = ""
-    """Words such as " with ", which go when a mask leaves the weapon without a name."""
-    of: int = 0
-    """Its bearer's id. By default, that of the first who is named."""
+    """A weapon that some words name."""
+
+    weapon: Annotated[str, Field(description="Its real name.")]
+    lead: Annotated[
+        str, Field(description="Words such as `with`, which go if a mask leaves it unnamed.")
+    ] = ""
+    of: Annotated[int, Field(description="Its bearer's id. 0 is the first who is named.")] = 0
 
 
 @dataclass(frozen=True)
 class Said:
     """The game master's own words."""
 
-    said: str
-    names: tuple[tuple[int, ...], ...] = ()
-    """For each name in them, the ids of those in view who had it. Masking those withdraws them."""
+    said: Annotated[str, Field(description="Those words.")]
+    names: Annotated[
+        tuple[tuple[int, ...], ...],
+        Field(
+            description="For each name in them, the ids of those in view who had it. "
+            "Masking those withdraws the words."
+        ),
+    ] = ()
 
 
 Part = str | Named | Weapon | Said
@@ -83,13 +92,19 @@ def _members(parts: Sequence[Part]) -> Iterator[Named]:
 class Line(BaseModel, frozen=True):
     """One detail of an entry."""
 
-    text: str
+    text: str = Field(description="The detail, in words.")
     about: tuple[int, ...] = Field(
-        default=(), description="Whose numbers it gives. Players see it if all are their own."
+        default=(),
+        description="The ids of those whose numbers it gives. The players see it if all of those "
+        "are their own.",
     )
-    rule: str = ""
-    dice: tuple[int, ...] = ()
-    faces: tuple[int, ...] = ()
+    rule: str = Field(
+        default="", description="The number of the rule behind it, such as T9, or nothing."
+    )
+    dice: tuple[int, ...] = Field(
+        default=(), description="If it is a roll, the number of faces on each die."
+    )
+    faces: tuple[int, ...] = Field(default=(), description="If it is a roll, what each die showed.")
     words: Words = Field(default=(), description="The text in parts, if it names anybody.")
 
     @classmethod
@@ -114,17 +129,18 @@ class Line(BaseModel, frozen=True):
 class Entry(BaseModel, frozen=True):
     """One thing that happened."""
 
-    kind: Kind = "change"
-    text: str
+    kind: Kind = Field(default="change", description="What kind of thing it was.")
+    text: str = Field(description="What happened, in words, for the game master.")
     told: str | None = Field(
         default=None, description="The players' wording, if they get one, in the real names."
     )
     who: tuple[int, ...] = Field(default=(), description="The ids of those whom it names.")
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Line, ...] = Field(default=(), description="Its details.")
     words: Words = Field(default=(), description="The players' wording in parts.")
     unseen: tuple[int, ...] = Field(default=(), description="Who was hidden as it happened.")
     known_to: tuple[int, ...] = Field(
-        default=(), description="Whose seats took part, and so read it whoever else is hidden."
+        default=(),
+        description="The ids of those whose seats took part. They read it whoever is hidden.",
     )
 
     @property

@@ -27,38 +27,57 @@ FOR_GOOD = "when the game master says"
 
 
 class Gauge(NamedTuple):
+    """Something that can run out, such as stamina."""
+
     label: str
+    """Its name for people."""
     left: int
+    """How much is left."""
     full: int
+    """How much there is when it is full."""
 
 
 class Part(NamedTuple):
     """One place on a body."""
 
     place: str
+    """The part's name."""
     wounds: int
+    """The wounds that it has."""
     mark: int
+    """The wounds at which it stops working."""
     word: str
+    """What it is called with those wounds, such as Injured."""
     job: str
     """What it is committed to, or nothing."""
 
 
 class Condition(NamedTuple):
+    """A condition that a combatant has, as the table shows it."""
+
     name: str
+    """Its name."""
     does: str
+    """What it does, in words."""
     ends: str
+    """When it ends, in words."""
     by: str = ""
     """The holder."""
     hidden: bool = False
+    """Whether it is kept from the players."""
 
 
 class Glance(NamedTuple):
     """How a combatant stands."""
 
     health: Gauge | None
+    """Its health, as a bar, in a game that keeps that in one number."""
     gauges: tuple[Gauge, ...]
+    """Whatever else it can run out of."""
     parts: tuple[Part, ...]
+    """The parts of its body, in a game that has them."""
     tags: tuple[str, ...]
+    """Short words for anything else about it."""
     looks: str
     """How hurt it seems to its enemies, without a number."""
     conditions: tuple[Condition, ...] = ()
@@ -69,21 +88,29 @@ class Track(NamedTuple):
     """A number in the written state that goes from `fresh` to `worst` as it is used up."""
 
     path: tuple[str, ...]
+    """The field of the state that holds it, and the key within that field if it has one."""
     label: str
+    """Its name for people."""
     value: int
+    """Its value now."""
     fresh: int
+    """Its value when nothing is lost."""
     worst: int = 0
+    """Its value when all is lost."""
 
     @property
     def key(self) -> str:
+        """Its path as one dotted word."""
         return ".".join(map(keyword, self.path))
 
     @property
     def lost(self) -> int:
+        """How much of it is lost."""
         return abs(self.value - self.fresh)
 
     @property
     def room(self) -> int:
+        """How much of it can be lost in all."""
         return abs(self.worst - self.fresh)
 
     def written(self, lost: int) -> Written:
@@ -106,7 +133,12 @@ class TableSupport:
     defenses: ClassVar[Mapping[str, str]] = {}
     """What each does, in a few words for its player."""
     wording: ClassVar[Wording] = {}
+    """How the forms show each field, by its dotted name, such as `orders.style`.
+
+    An entry can set its `title`, `hint`, `key`, `options`, `default` and `shown`.
+    """
     greedy_aim: ClassVar[str] = "the least expected loss"
+    """What greedy is after, in words that follow `for`."""
     lasting: ClassVar[tuple[str, ...]] = ()
     """The fields of a state that go on to another fight, beside its health."""
     terrain: ClassVar[tuple[str, ...]] = ()
@@ -136,6 +168,7 @@ class TableSupport:
         return self.health(who) + uses(who)
 
     def lasting_fields(self, who: Combatant) -> set[str]:
+        """The fields of its state that go on to another fight."""
         return {*self.lasting, *(track.path[0] for track in self.health(who) + uses(who))}
 
     def called(self, who: Combatant, field: str) -> str:
@@ -144,6 +177,7 @@ class TableSupport:
         return labels.get(field, plain(field))
 
     def glance(self, who: Combatant) -> Glance:
+        """How it stands, for the turn order and the players' pages."""
         left, full = (who.fighter.health(each.state) for each in (who, in_state(who, {})))
         label = self._health_label(who)
         gauges = [Gauge(t.label, t.value, t.fresh) for t in self.tracks(who) if t.label != label]
@@ -158,15 +192,19 @@ class TableSupport:
         return who.fighter.shelter(who.state)
 
     def suffered(self, who: Combatant) -> list[Condition]:
+        """Those of the game's `conditions` that it has."""
         return []
 
     def with_condition(self, who: Combatant, name: str, holder: str | None) -> Combatant:
+        """The combatant with one of the game's `conditions`."""
         raise NotImplementedError
 
     def without_condition(self, who: Combatant, name: str) -> Combatant:
+        """The combatant without it."""
         raise NotImplementedError
 
     def condition_names(self, who: Combatant) -> tuple[str, ...]:
+        """Every condition that the table offers for it."""
         switches = (name for name in CAUGHT_OUT if name in type(who.sheet.state).model_fields)
         return (*self.conditions, *switches)
 
@@ -176,9 +214,11 @@ class TableSupport:
         return [*(each.name for each in self.suffered(who)), *switches]
 
     def suffers(self, who: Combatant, name: str) -> bool:
+        """Whether it has the condition of this name."""
         return keyword(name) in self.ailments(who)
 
     def afflicted(self, who: Combatant, name: str, holder: str | None = None) -> Combatant:
+        """The combatant with any of its `condition_names`."""
         if (name := keyword(name)) in CAUGHT_OUT:
             return self.patched(who, {name: True})
         if name == self.holding and not (holder := holder or who.holder):
@@ -186,6 +226,7 @@ class TableSupport:
         return self.with_condition(who, name, holder)
 
     def relieved(self, who: Combatant, name: str) -> Combatant:
+        """The combatant without that one."""
         if (name := keyword(name)) in CAUGHT_OUT:
             return self.patched(who, {name: False})
         return self.without_condition(who, name)
@@ -196,6 +237,7 @@ class TableSupport:
         return {field: value for field, value in state_of(who).items() if field in lasting}
 
     def why_out(self, who: Combatant) -> str:
+        """Why it is out, in a few words for the log."""
         return f"it has no {self._health_label(who)} left"
 
     def _health_label(self, who: Combatant) -> str:

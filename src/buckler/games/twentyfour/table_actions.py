@@ -44,8 +44,13 @@ class TakeCover(CombatantEdit):
     """Get behind cover, and hold it with the legs or not."""
 
     do: Literal["take_cover"]
-    cover: Annotated[Literal["obstacle", "structure", "total"], Keyword] = "obstacle"
-    hold: Switch = Field(default=True, description="Total cover needs no holding.")
+    cover: Annotated[Literal["obstacle", "structure", "total"], Keyword] = Field(
+        default="obstacle", description="The kind of cover."
+    )
+    hold: Switch = Field(
+        default=True,
+        description="Whether it holds the cover with its legs. Total cover needs no holding.",
+    )
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         hold = self.hold and self.cover != "total"
@@ -63,7 +68,7 @@ class LeaveCover(CombatantEdit):
     """Leave cover, or be forced out of it."""
 
     do: Literal["leave_cover"]
-    forced: Switch = False
+    forced: Switch = Field(default=False, description="True tells the log that it was forced out.")
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         if who.state.status.cover == "none":
@@ -76,7 +81,7 @@ class Conceal(CombatantEdit):
     """Set the smoke, foliage or darkness around a combatant."""
 
     do: Literal["conceal"]
-    concealment: Annotated[Concealment, Keyword]
+    concealment: Annotated[Concealment, Keyword] = Field(description="How much there is.")
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         kind = "no" if self.concealment == "none" else self.concealment
@@ -100,7 +105,9 @@ class PickUp(CombatantEdit):
     """Pick up an object to block with, in place of any that it had."""
 
     do: Literal["pick_up"]
-    integrity: Positive | None = Field(default=None, description="Default: an ordinary object's.")
+    integrity: Positive | None = Field(
+        default=None, description="The object's integrity. By default it is an ordinary object's."
+    )
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         if not _working(who) - {"legs"}:
@@ -115,8 +122,8 @@ class SetLimb(CombatantEdit):
     """Spend a limb, or free it."""
 
     do: Literal["limb"]
-    limb: Annotated[Limb, Keyword]
-    to: Annotated[Literal["spent", "free"], Keyword]
+    limb: Annotated[Limb, Keyword] = Field(description="The limb.")
+    to: Annotated[Literal["spent", "free"], Keyword] = Field(description="What it becomes.")
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         text = f"{who.name} {'spends' if self.to == SPENT else 'frees'} the {plain(self.limb)}"

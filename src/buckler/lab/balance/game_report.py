@@ -18,9 +18,11 @@ class NextStep(NamedTuple):
     """One way to improve a sheet."""
 
     label: str
+    """The upgrade in a few words."""
     path: str
-    """Within the sheet, as for `vary`."""
+    """The field that it changes, within the sheet, as for `--vary`."""
     value: object
+    """That field's new value."""
     trade: bool = False
     """Whether it gives something up. The report leaves those out, to save time."""
 
@@ -35,8 +37,12 @@ def more_uses(weapons: Iterable[BaseWeapon]) -> Iterator[NextStep]:
 
 class GameReport:
     notes: ClassVar[Sequence[DesignNote]] = ()
-    """They go to other processes, so they can hold no lambdas."""
+    """The game's design notes, which the report tries.
+
+    They go to other processes, so they can hold no lambdas.
+    """
     unmodelled: ClassVar[Sequence[str]] = ()
+    """What the game's text has and its rules here leave out, a phrase each."""
 
     def upgrades(self, who: Combatant) -> Iterator[NextStep]:
         """One more of each number that the game adds to a sheet, and each switch turned on."""

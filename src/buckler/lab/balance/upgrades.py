@@ -38,16 +38,22 @@ class Upgrade:
 
 @dataclass(frozen=True)
 class Upgrades:
+    """What each next step would add to one combatant's side."""
+
     who: str
+    """That combatant."""
     side: str
+    """Its side."""
     score: Estimate
-    """As the sheet is."""
+    """The side's score with the sheet as it is."""
     basis: str
+    """Where the figures come from, in words."""
     upgrades: tuple[Upgrade, ...]
     """The greatest gain first."""
     untried: dict[str, str]
     """Each change that the rest of the sheet rules out, and why."""
     play: assumptions.Play
+    """How each side attacked and defended."""
 
     @property
     def exact(self) -> bool:

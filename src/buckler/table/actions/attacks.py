@@ -35,11 +35,19 @@ Ask = Annotated[
 
 
 class _Declaration(SceneAction):
-    attacker: Name | None = Field(default=None, description="Default: whoever has the turn.")
-    defender: Name
-    orders: dict[str, Any] = Field(default_factory=dict, description="As for `odds`.")
+    attacker: Name | None = Field(
+        default=None, description="Who attacks. By default it is whoever has the turn."
+    )
+    defender: Name = Field(description="Who is attacked.")
+    orders: dict[str, Any] = Field(
+        default_factory=dict,
+        description="The game's orders for this attack. One that can't be obeyed is refused, with "
+        "the reason.",
+    )
     choices: dict[str, Name] = Field(
-        default_factory=dict, description="Answers in advance to what the dice may leave open."
+        default_factory=dict,
+        description="Answers in advance to what the dice may leave open, by the choice's name, "
+        "such as `limb`.",
     )
     ask: Ask = False
     as_seen: Switch = Field(
@@ -89,7 +97,11 @@ class Attack(_Declaration):
     """
 
     do: Literal["attack"]
-    defense: Defense = None
+    defense: Defense = Field(
+        default=None,
+        description="The defense, such as `parry` or `active:sword`. By default the defender's "
+        "tactics choose.",
+    )
     faces: Faces = ()
 
     def apply(self, scene: Scene, random: Random) -> Played:
@@ -115,7 +127,11 @@ class Defend(SceneAction):
     """Answer a declared attack. `faces` are for the defender's own rolls, if it has any."""
 
     do: Literal["defend"]
-    defense: Defense = None
+    defense: Defense = Field(
+        default=None,
+        description="The defense, such as `parry` or `active:sword`. By default the defender's "
+        "tactics choose. A seat must name it.",
+    )
     faces: Faces = ()
     ask: Ask = False
 
@@ -143,10 +159,12 @@ class Roll(SceneAction):
 
 
 class Choose(SceneAction):
-    """Answer the choice that waits: one after a roll, `stop` or `push`, or a further target."""
+    """Answer the fight's `choice`: where a hit lands, whether to `stop` or `push`, or a further
+    target.
+    """
 
     do: Literal["choose"]
-    answer: Name
+    answer: Name = Field(description="One of the `answers` of the fight's `choice`.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         answer: machine.Answer
@@ -169,7 +187,8 @@ class Auto(MayBeginRound):
     do: Literal["auto"]
     wait_for: Group | None = Field(
         default=None,
-        description="An attack on one of these is only declared, and the turn goes on.",
+        description="An attack on one of these is only declared, so that its player can answer. "
+        "Send `auto` again to go on.",
     )
 
     def apply(self, scene: Scene, random: Random) -> Played:

@@ -4,6 +4,8 @@ from abc import abstractmethod
 from random import Random
 from typing import Annotated, NamedTuple
 
+from pydantic import Field
+
 from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.fields import Listed, Model, Name, split
@@ -37,7 +39,7 @@ class Edited(NamedTuple):
 class CombatantEdit(SceneAction):
     """A change to one combatant and nothing else."""
 
-    who: Name
+    who: Name = Field(description="The combatant.")
 
     @abstractmethod
     def edit(self, scene: Scene, who: Combatant) -> Edited: ...

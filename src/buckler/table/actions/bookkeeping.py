@@ -23,9 +23,11 @@ class AddNote(SceneAction):
     """Put a note in the log."""
 
     do: Literal["note"]
-    text: Note
+    text: Note = Field(description="The note.")
     public: Switch = Field(default=False, description="Whether the players see it.")
-    anyway: Switch = Field(default=False, description="Even if it holds a secret name.")
+    anyway: Switch = Field(
+        default=False, description="True sends it to the players even if it holds a secret name."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if not self.text:
@@ -39,8 +41,10 @@ class SetRules(SceneAction):
     """Change some house rules from here on. What has happened stays as it was."""
 
     do: Literal["rules"]
-    rules: dict[str, Any]
-    together: Switch | None = Field(default=None, description="As for `start`.")
+    rules: dict[str, Any] = Field(description="The new value of each house rule that changes.")
+    together: Switch | None = Field(
+        default=None, description="Whether all of a kind share one roll for initiative."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         was = scene.encounter.rules
@@ -66,7 +70,9 @@ class SetParty(SceneAction):
     """Name the sides whose exact numbers the players see."""
 
     do: Literal["party"]
-    sides: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)] = ()
+    sides: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)] = Field(
+        default=(), description="Those sides."
+    )
     allied: Switch = Field(default=False, description="Whether to put them on one team as well.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
@@ -82,7 +88,7 @@ class Retitle(SceneAction):
     """Give the fight another title."""
 
     do: Literal["title"]
-    title: Name
+    title: Name = Field(description="The new title.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         return logged(replace(scene, title=self.title), f"The fight is now called {self.title}")

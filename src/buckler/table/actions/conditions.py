@@ -25,9 +25,14 @@ class SetCondition(SceneAction, OwnCondition):
     """Give a condition. Any name but the game's is your own, and changes no number."""
 
     do: Literal["condition"]
-    who: Group
-    by: Name | None = Field(default=None, description="The holder, for a condition that has one.")
-    anyway: Switch = Field(default=False, description="Even if its words hold a secret name.")
+    who: Group = Field(description="Who gets it.")
+    by: Name | None = Field(
+        default=None, description="Who holds them, for a condition such as `grabbed`."
+    )
+    anyway: Switch = Field(
+        default=False,
+        description="True sends it to the players even if its words hold a secret name.",
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         members, name = members_of(scene, self.who), keyword(self.name)
@@ -117,8 +122,8 @@ class EndCondition(SceneAction):
     """End a condition, the game's or your own, for those of a group who have it."""
 
     do: Literal["end_condition"]
-    who: Group
-    name: Name
+    who: Group = Field(description="Whose condition ends.")
+    name: Name = Field(description="The condition's name.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         members, played = members_of(scene, self.who), Played(scene)

@@ -32,9 +32,9 @@ Names = Annotated[tuple[Name, ...], Listed(limits.COMBATANTS, without_gaps)]
 class LibraryAction(Action):
     """It is committed together with whatever it does to the library."""
 
-    name: Name
+    name: Name = Field(description="Its name in the library.")
     id: Annotated[int, between(1, limits.SEED)] | None = Field(
-        default=None, description="In the library. It holds, if the name has changed since."
+        default=None, description="Its id in the library, which counts for more than the name."
     )
 
     def _by_id(self, scene: Scene, library: Library) -> Saved | None:
@@ -51,9 +51,14 @@ class Save(LibraryAction):
     """Save a party, whose wounds then carry from fight to fight, or a creature to make more of."""
 
     do: Literal["save"]
-    kind: Annotated[Kind, Keyword] = "party"
-    who: Names | None = Field(default=None, description="Default: the players' side.")
-    over: Switch = Field(default=False, description="Into or over what has that name already.")
+    kind: Annotated[Kind, Keyword] = Field(default="party", description="What to save.")
+    who: Names | None = Field(
+        default=None, description="Whom to save. By default it is the players' side."
+    )
+    over: Switch = Field(
+        default=False,
+        description="True saves into the party, or over the creature, that has this name already.",
+    )
 
     def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played:
         with under("who"):
@@ -86,12 +91,23 @@ class Bring(LibraryAction):
     """Add a saved party or creature. Those of a party who are here become as they are saved."""
 
     do: Literal["bring"]
-    who: Names | None = Field(default=None, description="Default: all of a party who aren't out.")
-    side: Name | None = None
-    count: Annotated[int, between(1, limits.COMBATANTS)] = 1
-    instead: Switch = Field(default=False, description="In place of the others on a party's side.")
-    trial: Switch = Field(default=False, description="A copy of a party, whose wounds don't carry.")
-    hidden: Switch = Field(default=False, description="From the players.")
+    who: Names | None = Field(
+        default=None,
+        description="Which members of a party to add. By default it is all who aren't out.",
+    )
+    side: Name | None = Field(
+        default=None, description="The side that they join. By default it is their own."
+    )
+    count: Annotated[int, between(1, limits.COMBATANTS)] = Field(
+        default=1, description="How many of a creature to add."
+    )
+    instead: Switch = Field(
+        default=False, description="True removes the others who are on the party's side."
+    )
+    trial: Switch = Field(
+        default=False, description="True adds a copy of the party, whose wounds aren't saved."
+    )
+    hidden: Switch = Field(default=False, description="Whether they are hidden from the players.")
 
     def apply(self, scene: Scene, random: Random, library: Library, fight: int) -> Played:
         with under("name"):

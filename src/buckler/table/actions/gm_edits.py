@@ -29,9 +29,14 @@ class _Health(SceneAction):
     sign: ClassVar[int]
     verb: ClassVar[str]
 
-    who: Group
-    amount: Annotated[int, between(1, limits.HIT_POINTS)]
-    place: Name | None = Field(default=None, description="In a game that has places to wound.")
+    who: Group = Field(description="Who is harmed or healed.")
+    amount: Annotated[int, between(1, limits.HIT_POINTS)] = Field(
+        description="The hit points, wounds or stamina."
+    )
+    place: Name | None = Field(
+        default=None,
+        description="In the 24-System, a part of the body or `stamina`. By default it is the core.",
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         edits = [(member, self.edit(scene, member.who)) for member in members_of(scene, self.who)]
@@ -84,7 +89,7 @@ class Wield(CombatantEdit):
     """Swap to another of its weapons, which it prefers from then on."""
 
     do: Literal["wield"]
-    weapon: Name
+    weapon: Name = Field(description="The weapon's name.")
 
     def edit(self, scene: Scene, who: Combatant) -> Edited:
         weapon, support = who.fighter.weapon_named(self.weapon) or "", scene.support
@@ -104,7 +109,7 @@ class Flee(CombatantEdit):
     """Mark a combatant as fled, or bring it back. It keeps its place and its wounds."""
 
     do: Literal["flee"]
-    fled: Switch = True
+    fled: Switch = Field(default=True, description="False brings it back.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if self.fled and scene[self.who] is scene.current and morale.reason(scene.encounter):

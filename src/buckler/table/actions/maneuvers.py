@@ -19,10 +19,14 @@ class Maneuver(SceneAction):
     """One maneuver, in a game that has them."""
 
     do: Literal["maneuver"]
-    maneuver: Name
-    actor: Name | None = Field(default=None, description="Default: whoever has the turn.")
-    target: Name
-    orders: dict[str, Any] = Field(default_factory=dict, description="As for `odds`.")
+    maneuver: Name = Field(description="The maneuver's name, such as `shove`.")
+    actor: Name | None = Field(
+        default=None, description="Who makes it. By default it is whoever has the turn."
+    )
+    target: Name = Field(description="Whom it is made on.")
+    orders: dict[str, Any] = Field(
+        default_factory=dict, description="The game's orders for it, such as `leverage`."
+    )
     faces: tuple[Typed, ...] = Field(default=(), description="Real dice, as for an attack.")
 
     def apply(self, scene: Scene, random: Random) -> Played:

@@ -59,9 +59,13 @@ class SetPlaces(SceneAction):
 
     do: Literal["places"]
     places: Annotated[tuple[NamedPlace, ...], Listed(limits.PLACES, without_gaps)] = Field(
-        default=(), description="All of them, from one end of the line to the other."
+        default=(),
+        description="All of them, from one end of the line to the other. Each is a name, or its "
+        "new `name` with what it `was`.",
     )
-    anyway: Switch = Field(default=False, description="Even if one holds a secret name.")
+    anyway: Switch = Field(
+        default=False, description="True goes on even if a place's name holds a secret name."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         old = scene.encounter.places

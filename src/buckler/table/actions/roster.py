@@ -111,7 +111,9 @@ class Add(SceneAction):
 
     do: Literal["add"]
     sheet: SheetData
-    hidden: Switch = False
+    hidden: Switch = Field(
+        default=False, description="Whether the newcomers are hidden from the players."
+    )
     faces: Typed = Field(default=(), description="Initiative from real dice, for them all.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
@@ -147,8 +149,12 @@ class Edit(SceneAction):
     """Replace a combatant's sheet. It keeps the damage taken, unless the sheet has a `state`."""
 
     do: Literal["edit"]
-    who: Name
-    sheet: SheetData
+    who: Name = Field(description="The combatant.")
+    sheet: SheetData = Field(
+        description="Its whole new sheet, as in a file. To rename a weapon, give it `was`, with "
+        "its old name. With `was` null it is a new weapon, and without `was` it is "
+        "the weapon of its name."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         old = scene[self.who]
@@ -183,7 +189,7 @@ class Remove(SceneAction):
     """Take a combatant off the table."""
 
     do: Literal["remove"]
-    who: Name
+    who: Name = Field(description="The combatant.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         member = scene[self.who]

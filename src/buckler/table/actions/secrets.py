@@ -19,8 +19,8 @@ class Hide(SceneAction):
     """Hide a combatant from the players, in their log too, or show it again."""
 
     do: Literal["hide"]
-    who: Name
-    hidden: Switch = True
+    who: Name = Field(description="The combatant.")
+    hidden: Switch = Field(default=True, description="False shows it again.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         member = scene[self.who]
@@ -33,11 +33,17 @@ class Mask(SceneAction):
     """Give a combatant another name, side and weapons for the players, in their log too."""
 
     do: Literal["mask"]
-    who: Name
+    who: Name = Field(description="The combatant.")
     as_: Name | None = Field(default=None, alias="as", description="Leave it out to unmask.")
-    side: Name | None = Field(default=None, description="Default: the players' own, or foes.")
+    side: Name | None = Field(
+        default=None,
+        description="The side that the players see. By default it is foes, unless its real side "
+        "is theirs.",
+    )
     weapons: dict[Name, Name] = Field(
-        default_factory=dict, description="By their real names. The others go unnamed."
+        default_factory=dict,
+        description="The name that they see for each weapon, by its real name. Other weapons go "
+        "unnamed.",
     )
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 

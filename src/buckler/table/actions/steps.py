@@ -23,21 +23,23 @@ class Step(SceneAction):
     """Whoever has the turn steps to a neighboring place, and rolls if anybody guards the way."""
 
     do: Literal["step"]
-    to: Name = Field(description="The place.")
+    to: Name = Field(description="The place to step to.")
     faces: tuple[Typed, ...] = Field(
         default=(), description="Real dice for the step, and then for the chief guard's attack."
     )
     push: Switch | None = Field(
         default=None,
-        description="Whether to push through on a failure. Default: wait for `choose` to say.",
+        description="Whether to push through if the roll fails. Without this, a failure waits for "
+        "`choose`.",
     )
     defense: str | None = Field(
         default=None,
-        description="Against the chief guard's attack, which waits for `defend` unless this or "
-        "its dice are given.",
+        description="The defense against the chief guard's attack. That attack waits for "
+        "`defend`, unless this or its dice are given.",
     )
     orders: dict[str, Any] = Field(
-        default_factory=dict, description="What the game master adds to the roll, as for `odds`."
+        default_factory=dict,
+        description="What the game master adds to the roll, such as `pressure`.",
     )
     ask: Ask = False
 

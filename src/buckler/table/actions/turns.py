@@ -29,9 +29,14 @@ class MayBeginRound(SceneAction):
     """An action that rolls initiative, if it begins a round for which that is due."""
 
     faces: dict[str, Typed] = Field(
-        default_factory=dict, description="Initiative from real dice, by name or for a kind."
+        default_factory=dict,
+        description="Real dice for initiative, by the name of a combatant or a kind, if a round "
+        "begins that needs them.",
     )
-    together: Switch | None = Field(default=None, description="One roll for all of a kind.")
+    together: Switch | None = Field(
+        default=None,
+        description="Whether all of a kind share one roll for initiative, from now on.",
+    )
 
     def grouped(self, scene: Scene) -> Scene:
         return scene if self.together is None else replace(scene, together=self.together)
@@ -62,7 +67,9 @@ class Delay(SceneAction):
     """Put off the rest of this turn until after another's."""
 
     do: Literal["delay"]
-    after: Name | None = Field(default=None, description="Default: whoever is next.")
+    after: Name | None = Field(
+        default=None, description="Whose turn to wait for. By default it is the next one's."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         who, after = scene.current, scene[self.after] if self.after else None
@@ -74,7 +81,7 @@ class GiveTurn(SceneAction):
     """End this turn and begin this combatant's. Those passed over still have theirs."""
 
     do: Literal["give_turn"]
-    who: Name
+    who: Name = Field(description="Who takes the turn.")
 
     def apply(self, scene: Scene, random: Random) -> Played:
         return Played(scene).then(machine.EndTurn(scene.index(scene[self.who])))
@@ -84,8 +91,10 @@ class Move(SceneAction):
     """Move a combatant in the turn order. Nobody gains or loses a turn by it."""
 
     do: Literal["move"]
-    who: Name
-    place: Annotated[int, between(1, limits.COMBATANTS)] = Field(description="1 is first.")
+    who: Name = Field(description="Who is moved.")
+    place: Annotated[int, between(1, limits.COMBATANTS)] = Field(
+        description="Its new place in the order, where 1 is first."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         now, member, everyone = scene.encounter, scene[self.who], range(len(scene.members))
@@ -101,8 +110,10 @@ class Initiative(SceneAction):
     """Set the initiative of one or several, and move them. Before the start, they won't roll."""
 
     do: Literal["initiative"]
-    who: Group
-    total: Annotated[int, between(-2 * limits.NUMBER, 2 * limits.NUMBER)]
+    who: Group = Field(description="Whose initiative is set.")
+    total: Annotated[int, between(-2 * limits.NUMBER, 2 * limits.NUMBER)] = Field(
+        description="The total, with the bonus."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         named = {m.id: replace(m, initiative=self.total) for m in members_of(scene, self.who)}

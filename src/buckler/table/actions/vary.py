@@ -155,8 +155,13 @@ class Vary(SceneAction):
 
     do: Literal["vary"]
     who: Name = Field(description="A kind, such as Wolf for Wolf 1 and Wolf 2, or a side.")
-    field: Name = COUNT
-    value: Annotated[int, between(-limits.NUMBER, limits.HIT_POINTS)]
+    field: Name = Field(
+        default=COUNT, description="`count`, or a number on their sheets, such as `melee`."
+    )
+    value: Annotated[int, between(-limits.NUMBER, limits.HIT_POINTS)] = Field(
+        description="The new value. Where their numbers differ it is for the highest, and the "
+        "others move by the same step."
+    )
 
     def apply(self, scene: Scene, random: Random) -> Played:
         if scene.encounter.round:

@@ -55,7 +55,11 @@ def _read(id: int, revision: int, text: str) -> Saved:
 
 
 class Library:
-    """A change takes the version that it was chosen from, and is refused if that is outdated."""
+    """A table's saved parties and creatures.
+
+    Get one with `with Library.open() as library`. A change takes the version that you chose it
+    from, and is refused if that is out of date.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -81,6 +85,7 @@ class Library:
         raise NotFound(f"The library has no number {id}.")
 
     def find(self, name: str, system: str | None = None) -> Saved:
+        """The party or creature of this name."""
         known = self.all(system)
         name = choose(name, [saved.name for saved in known], "party or creature")
         first, *others = (saved for saved in known if keyword(saved.name) == keyword(name))
@@ -118,6 +123,7 @@ class Library:
             return _read(*row)
 
     def rename(self, saved: Saved, name: str) -> Saved:
+        """Give it another name."""
         with under("name"):
             name = typed.name(name)
         return self.put(replace(called(saved, name), why=f"Renamed from {saved.name}"))
@@ -138,6 +144,7 @@ class Library:
         return self.put(replace(saved, characters=kept, why=why))
 
     def delete(self, saved: Saved) -> Saved:
+        """Delete it. `revert` brings it back."""
         return self.put(replace(saved, deleted=True, why="Deleted"))
 
     def revert(self, saved: Saved, to: int | None = None) -> Saved:

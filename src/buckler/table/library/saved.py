@@ -128,11 +128,17 @@ class Saved:
     """One version of a party or of a creature."""
 
     id: int
+    """Its number in the library, which every version shares."""
     revision: int
+    """The number of this version."""
     name: str
+    """Its name."""
     kind: Kind
+    """Whether it is a `party` or a `creature`."""
     system: str
+    """Its game."""
     side: str
+    """The side that it is on."""
     rules: dict[str, Any]
     characters: dict[int, Character]
     """By a number that outlasts a change of name."""
@@ -144,7 +150,9 @@ class Saved:
     fight: int | None = None
     """The fight that last changed it, or that it was saved from."""
     at: str = ""
+    """When this version was made, in UTC."""
     deleted: bool = False
+    """Whether it has been deleted."""
     step: int | None = None
     """That fight's revision, if a `save` in it made this version."""
 

@@ -17,35 +17,44 @@ _ENTRIES = 30
 
 
 class Figure(BaseModel, frozen=True):
-    name: str
-    side: str
-    hue: int
-    current: bool
-    status: str
-    glance: Glance
-    """For a foe it has no gauges and no wounds."""
+    """One combatant, as the players see it."""
+
+    name: str = Field(description="The name that they know it by.")
+    side: str = Field(description="The side that it seems to be on.")
+    hue: int = Field(description="The number of that side's color. Their own side has 0.")
+    current: bool = Field(description="Whether it seems to have the turn.")
+    status: str = Field(description="`out`, `fled`, or nothing.")
+    glance: Glance = Field(description="How it stands. Only their own side has any numbers here.")
 
 
 class Detail(BaseModel, frozen=True):
-    text: str
-    rule: str
-    dice: tuple[int, ...]
-    faces: tuple[int, ...]
+    """One detail of something that the players saw."""
+
+    text: str = Field(description="The detail, in words.")
+    rule: str = Field(description="The number of the rule behind it, or nothing.")
+    dice: tuple[int, ...] = Field(description="If it is a roll, the number of faces on each die.")
+    faces: tuple[int, ...] = Field(description="If it is a roll, what each die showed.")
 
 
 class News(BaseModel, frozen=True):
-    kind: Kind
-    text: str
-    lines: tuple[Detail, ...]
+    """One thing that the players saw happen."""
+
+    kind: Kind = Field(description="What kind of thing it was.")
+    text: str = Field(description="What happened, in words.")
+    lines: tuple[Detail, ...] = Field(description="The details that they may know.")
 
 
 class View(BaseModel):
-    system: str
-    round: int
-    verdict: str | None = None
-    combatants: list[Figure] = []
-    places: list[Place] = Field(default=[], description="In their line, if the fight has any.")
-    log: list[News] = []
+    """A fight, with only what the players may know."""
+
+    system: str = Field(description="Its game.")
+    round: int = Field(description="Its round. Until it starts this is 0, and the rest is empty.")
+    verdict: str | None = Field(default=None, description="How it ended, in words, if it has.")
+    combatants: list[Figure] = Field(default=[], description="Those in view, in turn order.")
+    places: list[Place] = Field(
+        default=[], description="The places in the order of their line, if the fight has any."
+    )
+    log: list[News] = Field(default=[], description="The latest that they saw, newest first.")
 
 
 def hues(scene: Scene, members: Sequence[Member]) -> dict[str, int]:

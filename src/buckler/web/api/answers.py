@@ -247,6 +247,7 @@ class Prospect(Shape):
     down: Estimate = _key("The chance that at least one of it ends out.")
     dead: Estimate | None = _key("The chance that one dies, in a game that has death.")
     maimed: Estimate | None = _key("The chance that one is maimed, in a game that has that.")
+    fled: Estimate | None = _key("The chance that one flees, if any has morale.")
     at_risk: dict[str, Estimate] = _key("Each member's chance to fall, the likeliest first.")
     rounds: Estimate = _key("The average number of rounds.")
     usual_rounds: list[int] = _key("Eight fights in ten end between these two rounds.")

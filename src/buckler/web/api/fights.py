@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar, cast
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Query, Response, UploadFile
+from fastapi import APIRouter, File, Form, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
@@ -32,7 +32,10 @@ from buckler.web.api.shapes import (
 from buckler.web.shared.site import FightId, Now, Site, TheSite
 
 router = APIRouter(tags=["fights"])
-Field = Annotated[str | None, Form()]
+Upload = Annotated[UploadFile, File(description="An encounter file, or a roster.")]
+RostersGame = Annotated[
+    str | None, Form(description="A roster's game, if its columns don't show that.")
+]
 KeyInQuery = Annotated[Key, Query()]
 T = TypeVar("T")
 
@@ -117,13 +120,15 @@ async def create_fight(site: TheSite, new: NewFight) -> Fight:
 @router.post("/uploads", status_code=201)
 async def upload_fight(
     site: TheSite,
-    file: UploadFile,
-    system: Field = None,
-    title: Field = None,
-    key: Field = None,
-    survivors_of: Field = None,
-    example: Annotated[str | None, Form(include_in_schema=False)] = None,
-    who: Annotated[list[str] | None, Form()] = None,
+    file: Upload,
+    system: RostersGame = None,
+    title: Annotated[str | None, Form(description="By default, the file's name.")] = None,
+    key: Annotated[str | None, Form(description="As for `POST /api/fights`.")] = None,
+    survivors_of: Annotated[
+        str | None, Form(description="The id of a fight to carry survivors in from.")
+    ] = None,
+    example: Annotated[str | None, Form(description="Refused: send a file or an example.")] = None,
+    who: Annotated[list[str] | None, Form(description="Which survivors to carry in.")] = None,
 ) -> Fight:
     """Set up a new fight from an encounter file, or from a roster. Its log says how it was read."""
     if example:
@@ -139,6 +144,7 @@ async def upload_fight(
 
 @router.get("/fights/{fight}")
 def read_fight(now: Now) -> Fight:
+    """The fight as it stands."""
     return Fight.of(now)
 
 
@@ -168,7 +174,9 @@ async def act(site: TheSite, fight: FightId, submission: Submission) -> Acknowle
 def read_log(
     site: TheSite,
     now: Now,
-    most: Annotated[int, Query(ge=1, le=limits.LOG_ACTIONS)] = 100,
+    most: Annotated[
+        int, Query(ge=1, le=limits.LOG_ACTIONS, description="How many actions to give.")
+    ] = 100,
     before: Annotated[int | None, Query(ge=0, description="A `place`, to page back from.")] = None,
 ) -> list[LogItem]:
     """The actions that stand, newest first. Those undone are left out."""
@@ -176,11 +184,11 @@ def read_log(
 
 
 @router.get("/fights/{fight}/events", response_class=EventSourceResponse)
-async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[object]:
+async def follow_fight(site: TheSite, now: Now) -> AsyncIterator[int | None]:
     """Server-sent events: the fight's revision, now and as it changes; null once it is deleted."""
     fight = now.head.id
     async for revision in site.live.follow(fight, lambda: site.fights.store.head(fight).revision):
-        yield revision
+        yield cast(int | None, revision)
 
 
 def peopled(now: Moment) -> Scene:
@@ -189,21 +197,29 @@ def peopled(now: Moment) -> Scene:
     return now.scene
 
 
+class Yaml(Response):
+    media_type = "application/yaml"
+
+
+class Csv(Response):
+    media_type = "text/csv"
+
+
 def download(title: str, content: bytes | str, ending: str, media_type: str) -> Response:
     name = quote(f"{title.replace('/', '-')}.{ending}", safe="")
     disposition = f"attachment; filename=\"encounter.{ending}\"; filename*=UTF-8''{name}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
-@router.get("/fights/{fight}/encounter.yaml", response_class=Response)
+@router.get("/fights/{fight}/encounter.yaml", response_class=Yaml)
 def download_encounter(now: Now) -> Response:
     """The whole fight as it stands, in a file that the commands read."""
-    return download(
-        now.scene.title, buckler.dumps(peopled(now).as_file), "yaml", "application/yaml"
-    )
+    return download(now.scene.title, buckler.dumps(peopled(now).as_file), "yaml", Yaml.media_type)
 
 
-@router.get("/fights/{fight}/roster.csv", response_class=Response)
+@router.get("/fights/{fight}/roster.csv", response_class=Csv)
 def download_roster(now: Now) -> Response:
-    """The same, for a spreadsheet."""
-    return download(now.scene.title, buckler.write_roster(peopled(now).as_file), "csv", "text/csv")
+    """The whole fight as it stands, as a roster for a spreadsheet."""
+    return download(
+        now.scene.title, buckler.write_roster(peopled(now).as_file), "csv", Csv.media_type
+    )

@@ -23,7 +23,8 @@ from buckler.table.scene.waiting import waiting
 
 Number = Annotated[int, between(0, limits.SEED)]
 Key = Annotated[
-    Name | None, Field(description="New for each intent, and the same when that is sent again.")
+    Name | None,
+    Field(description="Any short text that is new each time, unless you are resending."),
 ]
 # For the schema alone. An action is read by its fight's own game.
 _ACTIONS = reduce(or_, (kind for name in BUILT_IN for kind in actions_of(find_game(name)).values()))
@@ -36,12 +37,14 @@ class Asked(Model):
 
 class Submission(Asked):
     revision: Number = Field(description="The revision of the fight that the action was chosen at.")
-    action: Annotated[Any, PlainValidator(lambda sent: sent, json_schema_input_type=_ACTIONS)]
+    action: Annotated[Any, PlainValidator(lambda sent: sent, json_schema_input_type=_ACTIONS)] = (
+        Field(description="One of the actions, with its name in `do`.")
+    )
     key: Key = None
 
 
 class Carried(Asked):
-    fight: Number
+    fight: Number = Field(description="The id of the fight that they come from.")
     who: Annotated[tuple[Name, ...], Listed(limits.COMBATANTS)] | None = Field(
         default=None, description="Default: the players' side, or else everyone, less those out."
     )
@@ -50,52 +53,81 @@ class Carried(Asked):
 class NewFight(Asked):
     """Give one of `example`, `encounter` and `system`; or `survivors`, with one of them or none."""
 
-    title: Name | None = None
-    example: Name | None = None
+    title: Name | None = Field(
+        default=None, description="Its title. By default it is the example's name, or a new one."
+    )
+    example: Name | None = Field(default=None, description="The name of a bundled example.")
     encounter: dict[str, Any] | str | None = Field(
         default=None, description="An encounter file, as JSON or as its text."
     )
-    system: Name | None = Field(default=None, description="For a fight with nobody in it yet.")
-    survivors: Carried | None = None
-    party: Number | None = Field(default=None, description="A saved party's id, likewise.")
-    key: Name | None = Field(default=None, description="Sent again, it makes no second fight.")
+    system: Name | None = Field(
+        default=None, description="A game's name, for a fight with nobody in it yet."
+    )
+    survivors: Carried | None = Field(
+        default=None,
+        description="Combatants to carry in from another `fight`. By default `who` is the "
+        "players' side, or else everybody, less those who are out.",
+    )
+    party: Number | None = Field(default=None, description="The id of a saved party to bring in.")
+    key: Name | None = Field(
+        default=None,
+        description="Any short text. Sent again with the same key, this makes no second fight.",
+    )
 
 
 class Summary(BaseModel):
-    id: int
-    title: str
-    system: str
-    round: int
-    combatants: list[str]
-    verdict: str | None
-    changed: str
+    """One fight, in the list of all fights."""
+
+    id: int = Field(description="Its number, for the routes under `/api/fights/{fight}`.")
+    title: str = Field(description="Its title.")
+    system: str = Field(description="Its game.")
+    round: int = Field(description="Its round, which is 0 until it starts.")
+    combatants: list[str] = Field(description="Everybody's names.")
+    verdict: str | None = Field(description="How it ended, in words, if it has.")
+    changed: str = Field(description="When it last changed, in UTC.")
 
 
 class Standing(BaseModel):
-    id: int
-    identity: str = Field(description="It lasts from fight to fight. Actions take it as a name.")
-    name: str
-    side: str
-    initiative: int | None
-    hidden: bool
-    mask: str | None
+    """One combatant, as the game master knows it."""
+
+    id: int = Field(description="Its number within this fight, by which the log names it.")
+    identity: str = Field(
+        description="It lasts through renames and from fight to fight. Actions take it in place "
+        "of the name."
+    )
+    name: str = Field(description="Its name.")
+    side: str = Field(description="Its side.")
+    initiative: int | None = Field(description="Its total for initiative, once it has one.")
+    hidden: bool = Field(description="Whether it is hidden from the players.")
+    mask: str | None = Field(description="The name on its mask, if it has one.")
     known_as: str | None = Field(description="The players' name for it, if that is another.")
-    fled: bool
-    out: bool
+    fled: bool = Field(description="Whether it has fled.")
+    out: bool = Field(description="Whether it has been put out.")
     at: str | None = Field(description="Its place, in a fight that has places.")
     engaged: bool = Field(description="Whether an able enemy is at its place.")
     on_guard: bool = Field(description="Whether it would contest an enemy's step into its place.")
-    summary: str
-    sheet: dict[str, Any]
-    state: dict[str, Any] = Field(description="As in a file: what is left out is at its full.")
-    own_conditions: list[dict[str, Any]] = []
+    summary: str = Field(description="Its state in one line.")
+    sheet: dict[str, Any] = Field(description="Its sheet, as in a file.")
+    state: dict[str, Any] = Field(
+        description="Its state, as in a file. Whatever is left out is at its full value."
+    )
+    own_conditions: list[dict[str, Any]] = Field(
+        default=[], description="The game master's own conditions on it, as in a file."
+    )
 
 
 class Waiting(BaseModel):
-    name: str
-    prompt: str
-    answers: dict[str, list[str]] = Field(description="Each answer, and what it would do.")
-    default: str
+    """A question that the fight is waiting on. The action `choose` answers it."""
+
+    name: str = Field(
+        description="What is asked: `defense`, `push`, `target`, or one of the game's choices, "
+        "such as `limb`."
+    )
+    prompt: str = Field(description="The question, in words.")
+    answers: dict[str, list[str]] = Field(
+        description="Each answer, with what it would do, in words."
+    )
+    default: str = Field(description="The answer that a habit would give.")
 
     @classmethod
     def of(cls, scene: Scene) -> Self | None:
@@ -122,10 +154,12 @@ class Waiting(BaseModel):
 
 
 class UnderWay(BaseModel):
-    attacker: str
-    defender: str
-    do: str = Field(description="The action that it waits for: defend, roll or choose.")
-    who: str | None = Field(description="Whose step that is, unless it is the game master's.")
+    """An action that has begun, and must be finished before any other."""
+
+    attacker: str = Field(description="Who attacks.")
+    defender: str = Field(description="Who is attacked.")
+    do: str = Field(description="The action that it waits for: `defend`, `roll` or `choose`.")
+    who: str | None = Field(description="Whose move that is, or null if it is the game master's.")
 
     @classmethod
     def of(cls, scene: Scene) -> Self | None:
@@ -136,34 +170,48 @@ class UnderWay(BaseModel):
 
 
 class Fight(BaseModel):
-    id: int
-    revision: int
-    title: str
-    system: str
-    rules: dict[str, Any]
-    round: int = Field(description="0 until the fight starts.")
-    turn: str | None
-    attacks_made: int
+    """A fight as it stands, with all that the game master knows."""
+
+    id: int = Field(description="Its number, for the routes under `/api/fights/{fight}`.")
+    revision: int = Field(
+        description="It rises with every action, undo and redo included. Send it with your next "
+        "action."
+    )
+    title: str = Field(description="Its title.")
+    system: str = Field(description="Its game.")
+    rules: dict[str, Any] = Field(description="Every house rule, with its value.")
+    round: int = Field(description="Its round, which is 0 until it starts.")
+    turn: str | None = Field(description="The name of the one whose turn it is, if anybody's.")
+    attacks_made: int = Field(description="How many attacks have been made in this turn.")
+    attacks_left: int = Field(
+        description="How many more attacks this turn has. It is 0 while an action is under way."
+    )
     stepped: bool = Field(description="Whether this turn has had its step.")
     flight: str | None = Field(description="Why whoever has the turn would flee now, if it would.")
-    over: bool
-    winner: str | None
+    over: bool = Field(description="Whether the fight has ended.")
+    winner: str | None = Field(
+        description="The first side of the team that has won. It is null until then, and after a "
+        "draw."
+    )
     winners: list[str] = Field(description="Every side of the team that has won.")
-    places: list[str] = Field(description="In their line, if the fight has any.")
+    places: list[str] = Field(
+        description="The places in the order of their line, if the fight has any."
+    )
     teams: list[list[str]] = Field(description="The sides of each team.")
     bystanders: list[str] = Field(description="The sides that are on no team.")
     party: list[str] = Field(description="The sides whose numbers the players see.")
     choice: Waiting | None = Field(description="The defense or choice that an attack waits on.")
-    waiting: UnderWay | None
-    undo: str | None
-    redo: str | None
+    waiting: UnderWay | None = Field(description="The attack or step that is under way, if one is.")
+    undo: str | None = Field(description="What `undo` would take back, in words, if anything.")
+    redo: str | None = Field(description="What `redo` would bring back, in words, if anything.")
     watch: str = Field(description="The path of the players' page.")
-    combatants: list[Standing] = Field(description="In turn order.")
+    combatants: list[Standing] = Field(description="Everybody, in turn order.")
 
     @classmethod
     def of(cls, moment: Moment) -> Self:
         head, scene, undo, redo = moment
         now = scene.encounter
+        asked = machine.decision(now)
         stance = dict(zip(scene.members, stances(now), strict=True))
         return cls(
             id=head.id,
@@ -173,6 +221,7 @@ class Fight(BaseModel):
             rules=now.rules.model_dump(mode="json"),
             round=now.round,
             turn=scene.current.name if scene.current else None,
+            attacks_left=asked.attacks_left if isinstance(asked, machine.ChooseAction) else 0,
             attacks_made=now.turn.attacks_made if now.turn else 0,
             over=bool(scene.verdict),
             winner=now.winner if scene.verdict else None,
@@ -207,12 +256,16 @@ class Fight(BaseModel):
 
 
 class Acknowledgement(BaseModel):
+    """What an action did."""
+
     repeat: bool = Field(description="True if this had been applied before, and so was not again.")
-    entries: list[Entry]
-    fight: Fight
+    entries: list[Entry] = Field(description="What it added to the log.")
+    fight: Fight = Field(description="The fight as it now stands.")
 
 
 class LogItem(BaseModel):
-    place: int
-    key: str | None = Field(description="The one that its action was sent with.")
-    entries: list[Entry]
+    """One action in the log."""
+
+    place: int = Field(description="Its number among the actions that stand, from 0.")
+    key: str | None = Field(description="The key that it was sent with, if any.")
+    entries: list[Entry] = Field(description="What happened in it, in order.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter, Form, Path, Query, Response, UploadFile
+from fastapi import APIRouter, Form, Path, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
@@ -32,15 +32,17 @@ _KEY = "Sent again with the same key, it changes nothing and gets the first answ
 
 
 class Version(BaseModel):
-    id: int
-    revision: int
-    name: str
-    kind: str
-    system: str
-    deleted: bool
-    why: str
-    at: str
-    combatants: list[dict[str, Any]] = Field(description="As in an encounter file.")
+    """One version of a saved party or creature."""
+
+    id: int = Field(description="Its number in the library, which every version shares.")
+    revision: int = Field(description="The number of this version.")
+    name: str = Field(description="Its name.")
+    kind: str = Field(description="`party` or `creature`.")
+    system: str = Field(description="Its game.")
+    deleted: bool = Field(description="Whether it has been deleted.")
+    why: str = Field(description="What made this version, in words.")
+    at: str = Field(description="When it was made, in UTC.")
+    combatants: list[dict[str, Any]] = Field(description="Its members, as in an encounter file.")
     restorable: list[str] = Field(description="What a rest has to restore.")
     remarks: list[str] = Field(
         default=[], description="On the first entry of an import: what it guessed or left out."
@@ -55,17 +57,34 @@ class Version(BaseModel):
 
 
 class Change(Asked):
-    revision: Number = Field(description="Of the version that the change was chosen from.")
-    do: Annotated[Literal["rest", "rename", "dismiss", "delete", "revert"], Keyword]
-    who: Names | None = Field(default=None, description="To rest (default: the living) or dismiss.")
-    restore: Names | None = Field(default=None, description="Default: all that heals by itself.")
-    name: Name | None = None
-    to: Number | None = Field(default=None, description="Default: the version before.")
+    revision: Number = Field(
+        description="The revision of the version that you chose the change from."
+    )
+    do: Annotated[Literal["rest", "rename", "dismiss", "delete", "revert"], Keyword] = Field(
+        description="The change. `dismiss` takes members out of a party, and `revert` goes back "
+        "to an earlier version."
+    )
+    who: Names | None = Field(
+        default=None, description="Whom to rest or to dismiss. By default all of the living rest."
+    )
+    restore: Names | None = Field(
+        default=None,
+        description="What a rest restores, from the version's `restorable`. By default it is all "
+        "but lost limbs.",
+    )
+    name: Name | None = Field(default=None, description="For `rename`: the new name.")
+    to: Number | None = Field(
+        default=None,
+        description="For `revert`: the revision to go back to. By default it is the one before.",
+    )
     key: Name | None = Field(default=None, description=_KEY)
 
 
 @routes.get("")
-def list_saved(site: TheSite, deleted: bool = False) -> list[Version]:
+def list_saved(
+    site: TheSite,
+    deleted: Annotated[bool, Query(description="True lists the deleted instead.")] = False,
+) -> list[Version]:
     """The parties, and then the creatures."""
     return list(map(Version.of, site.fights.library.all(deleted=deleted)))
 
@@ -73,10 +92,10 @@ def list_saved(site: TheSite, deleted: bool = False) -> list[Version]:
 @routes.post("", status_code=201)
 async def import_file(
     site: TheSite,
-    file: UploadFile,
-    system: api.Field = None,
-    name: api.Field = None,
-    party: api.Field = None,
+    file: api.Upload,
+    system: api.RostersGame = None,
+    name: Annotated[str | None, Form(description="The party's name. Default: the file's.")] = None,
+    party: Annotated[str | None, Form(description="The side that becomes a party.")] = None,
     keep_both: Annotated[
         bool, Form(description="Update nothing: number a name that is taken.")
     ] = False,
@@ -100,28 +119,30 @@ async def import_file(
     return [Version(**each) for each in await api.once(site, "import", key, add)]
 
 
-@routes.get("/creatures.yaml", response_class=Response)
-def download_creatures(site: TheSite, system: str) -> Response:
+@routes.get("/creatures.yaml", response_class=api.Yaml)
+def download_creatures(
+    site: TheSite, system: Annotated[str, Query(description="The game.")]
+) -> Response:
     """All of one game's creatures, as an encounter file."""
     found = [s.encounter for s in site.fights.library.all(system) if s.kind == "creature"]
     if not found:
         raise BadInput("The library has no creatures of this game.", "system")
     everyone = tuple(who for each in found for who in each.combatants)
     file = buckler.dumps(replace(found[0], combatants=everyone, party_sides=()))
-    return api.download("Creatures", file, "yaml", "application/yaml")
+    return api.download("Creatures", file, "yaml", api.Yaml.media_type)
 
 
 @routes.get("/{saved}")
 def list_versions(site: TheSite, saved: SavedId) -> list[Version]:
-    """Its versions, newest first."""
+    """The versions of one party or creature, newest first."""
     return list(map(Version.of, site.fights.library.versions(site.fights.library.get(saved).id)))
 
 
-@routes.get("/{saved}/encounter.yaml", response_class=Response)
+@routes.get("/{saved}/encounter.yaml", response_class=api.Yaml)
 def download_saved(site: TheSite, saved: SavedId) -> Response:
-    """As an encounter file, which `--with` reads."""
+    """One party or creature as an encounter file, which `--with` reads."""
     found = site.fights.library.get(saved)
-    return api.download(found.name, buckler.dumps(found.encounter), "yaml", "application/yaml")
+    return api.download(found.name, buckler.dumps(found.encounter), "yaml", api.Yaml.media_type)
 
 
 @routes.post("/{saved}/changes")

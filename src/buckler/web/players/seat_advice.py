@@ -17,24 +17,32 @@ _POLL_SECONDS = 10
 
 
 class SeatOption(BaseModel):
+    """One way to make a seat's choice."""
+
     name: str = Field(description="The defense, or the target.")
-    orders: dict[str, object]
-    score: float
-    shown: str
+    orders: dict[str, object] = Field(description="For an attack, its orders.")
+    score: float = Field(description="The side's score after it, from 0 to 1.")
+    shown: str = Field(description="That score as the page shows it.")
 
 
 class SeatAdvice(BaseModel):
-    text: str
-    options: list[SeatOption] = Field(description="The best is first.")
+    """Advice on the move that is a seat's to make."""
+
+    text: str = Field(description="The advice, in a sentence.")
+    options: list[SeatOption] = Field(description="Every option, the best first.")
     error: float = Field(description="How far off a score may be. 0 is exact.")
     final: bool = Field(description="False where a sharper estimate is to come.")
 
 
 @router.get("/advice")
 async def advise_seat(
-    site: TheSite, token: str, sharp: Annotated[bool, Query(description="Wait for it.")] = False
+    site: TheSite,
+    token: str,
+    sharp: Annotated[
+        bool, Query(description="True waits up to 10 seconds for a sharper estimate.")
+    ] = False,
 ) -> SeatAdvice:
-    """Q5 for the defense or attack that is this seat's to choose, if it is allowed advice."""
+    """Q5: advice on the move that is this seat's to make, if it is allowed advice."""
     head, viewer, _ = await run_in_threadpool(site.seats.informed, token)
     # With no secret in the fight, the game master's study of it serves.
     key = (head.id, viewer.hidden, viewer.aliases) if viewer.hidden or viewer.aliases else head.id

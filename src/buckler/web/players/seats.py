@@ -31,29 +31,45 @@ NOT_ITS_OWN = "A seat's link does nothing but its own moves."
 
 
 class Allowed(Asked):
-    attacks: Switch | None = Field(default=None, description="False keeps it to defending.")
-    advice: Switch | None = Field(default=None, description="Odds give away a foe's numbers.")
+    attacks: Switch | None = Field(
+        default=None,
+        description="Whether it may take its own turns, as a new seat may. False keeps it to "
+        "defending.",
+    )
+    advice: Switch | None = Field(
+        default=None,
+        description="Whether it gets odds and advice, which give away the foes' numbers. A new "
+        "seat doesn't.",
+    )
     key: Key = None
 
 
 class NewSeat(Allowed):
-    who: Group
+    who: Group = Field(description="The combatants that it plays.")
 
 
 class Player(BaseModel):
-    id: int
-    link: str
+    """One seat."""
+
+    id: int = Field(description="Its number, for the routes that change and end it.")
+    link: str = Field(
+        description="The path of its page, such as `/play/TOKEN`. Its routes are under that path."
+    )
     who: list[str] = Field(description="Those of its combatants who are in this fight.")
-    identities: list[str] = Field(description="Of all its combatants.")
-    absent: list[str]
-    attacks: bool
-    advice: bool
+    identities: list[str] = Field(description="The identities of all its combatants.")
+    absent: list[str] = Field(description="Those of its combatants who are not in this fight.")
+    attacks: bool = Field(description="Whether it may take its own turns.")
+    advice: bool = Field(description="Whether it gets odds and advice.")
     elsewhere: bool = Field(description="Whether it shows another fight just now.")
 
 
 class Moved(BaseModel):
-    repeat: bool
-    fight: SeatView
+    """What a seat's action did."""
+
+    repeat: bool = Field(
+        description="True if this had been applied before, and so was not applied again."
+    )
+    fight: SeatView = Field(description="The fight as the seat now sees it.")
 
 
 def player(seat: Seat, now: Moment) -> Player:
@@ -75,6 +91,7 @@ SeatId = Annotated[int, Path(ge=1, le=limits.SEED)]
 
 @handing_out.get("")
 def list_seats(site: TheSite, now: Now) -> list[Player]:
+    """The seats that follow this fight."""
     return [player(seat, now) for seat in site.seats.at(now)]
 
 
@@ -93,6 +110,7 @@ async def add_seat(site: TheSite, now: Now, new: NewSeat) -> Player:
 
 @handing_out.patch("/{seat}")
 async def allow_seat(site: TheSite, now: Now, seat: SeatId, allowed: Allowed) -> Player:
+    """Change what a seat is allowed."""
     seats, wanted = site.seats.store, (allowed.attacks, allowed.advice)
     await once(
         site,
@@ -105,7 +123,7 @@ async def allow_seat(site: TheSite, now: Now, seat: SeatId, allowed: Allowed) ->
 
 @handing_out.delete("/{seat}", status_code=204)
 async def end_seat(site: TheSite, now: Now, seat: SeatId, key: KeyInQuery = None) -> None:
-    """Its link stops working, for good."""
+    """End a seat. Its link stops working, for good."""
     seats = site.seats.store
     await once(site, f"end seat {seat}", key, lambda: seats.end(seats.numbered(now.head, seat)))
 
@@ -138,12 +156,12 @@ async def move(site: TheSite, token: str, submission: Submission) -> Moved:
 
 
 class Aim(BaseModel, extra="allow"):
-    defender: Name
+    defender: Name = Field(description="The target, by the name that the seat knows.")
 
 
 @router.get("/odds")
 def odds_as_seat(site: TheSite, token: str, aim: Annotated[Aim, Query()]) -> dict[str, Chances]:
-    """With `advice` on: an attack of its own against each defense. It takes its orders too."""
+    """The odds of its own attack against each defense, if it has `advice`. It takes orders too."""
     return site.seats.odds(token, aim.defender, aim.model_extra or {})
 
 

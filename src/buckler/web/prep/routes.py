@@ -18,6 +18,7 @@ from buckler.table.errors import Stale
 from buckler.table.fights import Moment
 from buckler.table.limits import PREP_SECONDS
 from buckler.table.storage.stored import stored
+from buckler.web.api import answers
 from buckler.web.api.fights import peopled
 from buckler.web.api.shapes import Asked
 from buckler.web.gm.pages import facing
@@ -35,13 +36,21 @@ class ForSide(Asked):
 
 
 class Forecasting(ForSide):
-    rough: Switch = False
+    rough: Switch = Field(
+        default=False, description="True answers at once, with figures that can be far off."
+    )
 
 
 class RetreatFound(BaseModel):
+    """What a side would save and give up by retreating at its first fall."""
+
     side: str = Field(description="The side that retreats.")
-    staying: Report = Field(description="Its prospect by its own tactics, as in a forecast.")
-    retreating: Report = Field(description="Its prospect if it flees once one of it has fallen.")
+    staying: answers.Prospect = Field(
+        description="Its prospect by its own tactics, as in a forecast."
+    )
+    retreating: answers.Prospect = Field(
+        description="Its prospect if it flees once one of it has fallen."
+    )
     fallen: tuple[float, float] = Field(
         description="How many of it end an average fight out, staying and then retreating."
     )
@@ -50,10 +59,19 @@ class RetreatFound(BaseModel):
 
 class Fitting(Asked):
     who: Name = Field(description="A kind of foe, such as Wolf for Wolf 1 and Wolf 2, or a side.")
-    field: Name = vary.COUNT
-    win: float | None = None
-    down: float | None = None
-    foes: Annotated[Literal["habit", "best"], Keyword] = "habit"
+    field: Name = Field(
+        default=vary.COUNT, description="`count`, or a number on their sheets, such as `melee`."
+    )
+    win: float | None = Field(
+        default=None, description="The chance to win that you want, from 0 to 1."
+    )
+    down: float | None = Field(
+        default=None,
+        description="In place of `win`: the chance that somebody on the players' side goes down.",
+    )
+    foes: Annotated[Literal["habit", "best"], Keyword] = Field(
+        default="habit", description="Whether the foes attack by `habit`, or play their `best`."
+    )
 
 
 def _for_side(
@@ -77,7 +95,7 @@ async def _as_shown(site: Site, fight: int, socket: WebSocket) -> Moment:
     return now
 
 
-@asking.get("/forecast")
+@asking.get("/forecast", **answers.shaped(answers.Forecast))
 async def forecast(
     site: TheSite, request: Request, now: Now, given: Annotated[Forecasting, Query()]
 ) -> Report:
@@ -95,7 +113,7 @@ async def retreat(
     return RetreatFound(**await last_report(request, reports))
 
 
-@asking.get("/fit")
+@asking.get("/fit", **answers.shaped(answers.Fit))
 async def fit(
     site: TheSite, request: Request, now: Now, given: Annotated[Fitting, Query()]
 ) -> Report:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
@@ -24,15 +24,23 @@ TOO_LARGE = (
 
 
 class Fault(BaseModel):
-    message: str
-    path: list[str | int]
-    file: str | None
-    line: int | None
+    """One fault in a request or a file."""
+
+    message: str = Field(description="What is wrong.")
+    path: list[str | int] = Field(
+        description="The field that it is in, as keys and list positions. Positions count from 0."
+    )
+    file: str | None = Field(description="The name of the file that it is in, if any.")
+    line: int | None = Field(description="Its line in that file.")
 
 
 class Refusal(BaseModel):
-    error: str
-    problems: list[Fault] = []
+    """Why a request was refused."""
+
+    error: str = Field(description="The reason, for a person to read.")
+    problems: list[Fault] = Field(
+        default=[], description="Each fault in the input, where that was the reason."
+    )
 
 
 def wants_page(request: HTTPConnection) -> bool:
