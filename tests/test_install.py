@@ -36,7 +36,7 @@ EVERY_COMMAND = """
     buckler export skirmish -o roster.csv
     buckler import roster.csv --system 24-system
     buckler sweep duel --vary Knight.hp=10,20 --solve --plot chart.png
-    buckler report barding -o report.html
+    buckler report duel -o report.html
     test -s chart.png -a -s report.html
 """
 
