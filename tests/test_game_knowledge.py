@@ -1,5 +1,6 @@
 """What is a game's own comes from the game: its flags, its fields, its forms and its words."""
 
+import ast
 import json
 import os
 import re
@@ -80,8 +81,28 @@ def test_they_are_fields_of_the_api(installed, own_server):
     assert fight.who("B")["state"] == {"hp": 0}
 
 
+def _explanations(tree):
+    """Docstrings and the descriptions of fields, which may take their examples from a game."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Constant(str())) | ast.keyword("description"):
+                yield node
+            case ast.Call(ast.Name("_key")):  # a described key of the API's answers
+                yield node
+            case ast.Dict(keys, values):
+                named = zip(keys, values, strict=True)
+                yield from (v for key, v in named if getattr(key, "value", "") == "description")
+
+
+def _working_lines(file):
+    text = file.read_text("utf-8")
+    spans = _explanations(ast.parse(text)) if file.suffix == ".py" else ()
+    skipped = {n for node in spans for n in range(node.lineno, node.end_lineno + 1)}
+    return [line for n, line in enumerate(text.split("\n"), 1) if n not in skipped]
+
+
 def test_nothing_outside_a_game_knows_its_words():
-    """The command's own help and the package's docstring say what Buckler is for."""
+    """The commands' examples and the first page's welcome name the games that come with Buckler."""
     games = [find_game(name) for name in BUILT_IN]
     own = {order for game in games for order in game.orders.model_fields}
     own -= {*SurpriseOrders.model_fields, "maneuver"}
@@ -94,8 +115,8 @@ def test_nothing_outside_a_game_knows_its_words():
         f"{file.relative_to(source)}: {line.strip()}"
         for room in ("cli", "files", "jobs", "lab", "table", "web")
         for file in (source / room).rglob("*")
-        if file.suffix in (".py", ".html", ".js", ".css")
-        for line in file.read_text("utf-8").splitlines()
-        if pattern.search(line) and "the way to win, for Echelon and the 24-System" not in line
+        if file.suffix in (".py", ".html", ".js", ".css") and file.name != "usage.py"
+        for line in _working_lines(file)
+        if pattern.search(line) and "a fight in Echelon or the 24-System" not in line
     ]
     assert not found, "\n".join(found)
