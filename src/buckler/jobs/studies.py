@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
@@ -21,7 +21,7 @@ from buckler.jobs.pool import Companion, politely
 from buckler.jobs.queue import DIED, STOPPED
 from buckler.table import limits
 from buckler.table.advice import chances
-from buckler.table.advice.questions import STANDING, Ask, Question, Reply, Standing
+from buckler.table.advice.questions import STANDING, Ask, Question, Reply, Standing, as_studied
 from buckler.table.errors import Busy, NotFound, StoreError
 from buckler.table.fights import Fights, Moment
 from buckler.table.scene import Scene
@@ -96,7 +96,7 @@ class Studies:
 
     def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
         with self._lock:
-            return self._kept.get((key, replace(scene.encounter, pending=None), question))
+            return self._kept.get((key, as_studied(scene.encounter), question))
 
     def opening(self, key: Hashable) -> bytes | None:
         """The `Reply.study` of a fight's first round. It outlasts the process."""
@@ -105,7 +105,7 @@ class Studies:
 
     def ask(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
         """Have it worked out. Questions about the key's other positions are dropped."""
-        now = replace(scene.encounter, pending=None)
+        now = as_studied(scene.encounter)
         with self._lock:
             if not self._running:
                 raise Busy(STOPPED)

@@ -128,8 +128,10 @@ class TableSupport:
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
     own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
     """The orders that are the attacker's to give. A seat can give no others."""
+    step_orders: ClassVar[tuple[str, ...]] = ()
+    """Those that bear on the roll for a contested step."""
     own_choices: ClassVar[tuple[str, ...]] = ()
-    """Likewise the choices that it may answer in advance."""
+    """The choices that a seat may answer in advance."""
     defenses: ClassVar[Mapping[str, str]] = {}
     """What each does, in a few words for its player."""
     wording: ClassVar[Wording] = {}

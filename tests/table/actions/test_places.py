@@ -82,6 +82,12 @@ def test_a_party_and_survivors_start_at_their_place_or_else_the_first(fire):
     assert set(where(new_fight.sequel("Next", fire.scene, survivors, None)).values()) == {None}
 
 
+def test_a_bystander_who_goes_along_still_stands_by(fire):
+    fire.do("team", side="watch", bystander=True)
+    sequel = new_fight.sequel("Next", fire.scene, fire.scene.members[1:], buckler.load("duel"))
+    assert "watch" in sequel.encounter.sides and sequel.encounter.team_of("watch") is None
+
+
 def test_teams_are_set_a_side_at_a_time_and_share_the_victory(fire):
     fire.do("team", side="watch", bystander=True)
     assert "foes against party. Standing by: watch." in fire.pages()[0]

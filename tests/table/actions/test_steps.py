@@ -81,7 +81,7 @@ def test_illegal_steps_and_attacks_say_why(door):
         door.do("step", to="wall")
     with pytest.raises(IllegalMove, match="Oda is out of reach, at gate"):
         door.do("attack", defender="Oda")
-    assert "Oda is out of reach, at gate." in door.pages()[0]
+    assert "unhurt, out of reach, at gate" in door.pages()[0]
     door.do("condition", who="Raider", name="prone")
     assert "Raider is prone, and so can&#39;t move." in door.pages()[0]
 
@@ -89,6 +89,7 @@ def test_illegal_steps_and_attacks_say_why(door):
 def test_the_page_gives_the_guards_and_odds_first(door):
     assert "31.2% to get past Oda" in door.pages()[0]
     assert 'title="Exactly 5/16"' in door.pages(step="gate")[0]
+    assert "DC 18" in door.pages(step="gate", **{"orders.pressure": "2"})[0]
 
 
 def test_tactics_charge_and_leave_the_defense_to_a_seat(table):

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection, Hashable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from buckler.core.exchange import read_orders
-from buckler.core.position import Position
+from buckler.core.position import P, Position
 from buckler.core.sheet import Orders
 from buckler.core.words import percent, plain
 
@@ -38,6 +39,14 @@ class Question(NamedTuple):
 STANDING = Question()
 
 
+def as_studied(now: P) -> P:
+    """Without an attack that waits, so that one study serves before and after it is declared.
+
+    With places or several targets it stays, as it may be one that couldn't be declared afresh.
+    """
+    return now if now.places or now.queue else replace(now, pending=None)
+
+
 class Standing(NamedTuple):
     scores: dict[str, float]
     error: float
@@ -52,13 +61,16 @@ class Way(NamedTuple):
     """One way to make a choice."""
 
     name: str
-    """The defense, or the target."""
+    """The defense, the target, the place, or the answer."""
     orders: dict[str, object]
     score: float
     do: str = "declare"
     """Or `step`, where its name is the place; `next`, to do nothing; `defend`; or `choose`."""
 
-    def as_attack(self) -> str:
+    def in_words(self) -> str:
+        if self.do != "declare":
+            words = {"step": f"step to {self.name}", "next": "stay, and end the turn"}
+            return words.get(self.do, self.name)
         orders = {order: str(value) for order, value in self.orders.items() if value != "none"}
         maneuver, weapon = orders.pop("maneuver", None), orders.pop("weapon", None)
         text = f"{plain(maneuver)} against {self.name}" if maneuver else f"attack {self.name}"
@@ -81,7 +93,7 @@ class Advice(NamedTuple):
         return too_close(self.ways[0], self.ways[1], self.error)
 
     def without(self, names: Collection[str]) -> "Advice | None":
-        ways = tuple(way for way in self.ways if way.name not in names)
+        ways = tuple(way for way in self.ways if way.name not in names or way.do == "step")
         return self._replace(ways=ways) if ways else None
 
 

@@ -82,7 +82,7 @@ def _coming(now: Position, defense: str) -> Iterator[_Chance]:
 
 def _may_pick(now: Position, actor: int, target: int) -> bool:
     who = now.combatants[actor]
-    return who.will_attack and who.fighter.attacks_best and who.side != now.combatants[target].side
+    return who.will_attack and who.fighter.attacks_best and now.are_enemies(actor, target)
 
 
 def _gains(odds: Odds, ours: OptionOdds, theirs: OptionOdds) -> Iterator[str]:

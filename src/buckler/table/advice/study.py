@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
+from random import Random
 
 from cachetools import LRUCache
 
@@ -16,15 +17,15 @@ from buckler.engine import assumptions
 from buckler.engine.advice import Adviser
 from buckler.engine.best import BestPlay
 from buckler.engine.estimates.policy import Policy
-from buckler.engine.exact.odds import odds
 from buckler.engine.solvable import sooner_solved
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BucklerError
 from buckler.games import FRAIL
 from buckler.table import limits
-from buckler.table.advice import reasons
-from buckler.table.advice.questions import Advice, Ask, Question, Reply, Standing, Way
-from buckler.table.play.turns import check_size, unseen
+from buckler.table.advice import ways
+from buckler.table.advice.questions import Advice, Ask, Question, Reply, Standing, as_studied
+from buckler.table.play.dice import FairDice
+from buckler.table.play.turns import check_size, passed_over, unseen
 from buckler.table.scene import Scene
 from buckler.table.storage.stored import restored
 
@@ -36,7 +37,8 @@ class _Stale(Exception):
 
 
 def _cast(now: Encounter) -> Hashable:
-    return now.rules, tuple((who.name, who.side, who.fighter) for who in now.present().combatants)
+    everyone = tuple((who.name, who.side, who.fighter) for who in now.present().combatants)
+    return now.rules, everyone, now.places, now.teams
 
 
 @dataclass
@@ -172,7 +174,7 @@ def _ask(
 ) -> Advice | Standing:
     # Only a file's sheets say who shares a roll, which matters if there are rolls to come.
     shares = scene.together and scene.encounter.rules.initiative == "each_round"
-    now = replace(scene.as_file if shares else scene.encounter, pending=None)
+    now = as_studied(scene.as_file if shares else scene.encounter)
     attacker, defender, given = question
     if attacker is None:
         scores, error, play = adviser.standing(now, quick=not full, progress=progress)
@@ -182,23 +184,7 @@ def _ask(
     if defender is not None:
         check_size(scene, now[attacker], now[defender], now.game.orders.read(orders))
     found = adviser.advise(now, attacker, defender, quick=not full, progress=progress, **orders)
-    ways = [
-        Way(o.choice["defense"], {}, o.score)
-        if isinstance(o.answer, machine.Defend)
-        else Way(o.choice["target"], dict(o.answer.orders), o.score)
-        for o in sorted(found.options, key=lambda option: (not option.best, -option.score))
-    ]
-    json, why = found.as_json(), ""
-    if defender is not None:
-        cards = odds(now, attacker, defender, **orders)
-        values = {option.choice["defense"]: option.score for option in found.options}
-        json |= {"best": ways[0].name, "greedy": cards.greedy, "values": values, "rounds": None}
-        declared = machine.Declare(now.index(defender), orders, now.index(attacker))
-        if len(ways) == 1:
-            why = "is the only choice."
-        elif now.round:
-            why = reasons.why(machine.apply(now, declared)[0], cards, ways[0], ways[1], found.error)
-    return Advice(found.side, tuple(ways), found.error, why, json)
+    return ways.told(now, question, found)
 
 
 def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None:
@@ -207,10 +193,16 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
     asked = machine.decision(now)
     attacks = isinstance(asked, machine.ChooseAction)
     hidden = unseen(scene, scene.current) if attacks and scene.current else []
+    hidden = passed_over(scene, asked) if isinstance(asked, machine.ChooseTarget) else hidden
     if fight.learned and fight.learned[0] == job.cast:
         fight.play = fight.play or BestPlay(now, way=fight.learned[1])
         answer = fight.play.answer(now, asked)
-        if not (isinstance(answer, machine.Declare) and answer.defender in hidden):
+        if answer is None and now.places and not now.pending:  # it may have kept a habit of moving
+            answer = fight.play.habit(now, asked, FairDice(Random()))
+        aimed = (
+            answer.defender if isinstance(answer, machine.Declare | machine.NextTarget) else None
+        )
+        if aimed not in hidden:
             return answer
     if isinstance(asked, machine.ChooseEffect):
         picks = [machine.Pick(answer) for answer in (asked.choice.answer, *asked.choice.answers)]
@@ -220,14 +212,14 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
     if now.pending:
         attacker, defender = (now.combatants[who].name for who in now.pending[:2])
         question = Question.of(attacker, defender, now.pending.orders)
+    elif isinstance(asked, machine.ChooseTarget):
+        question = Question(now.combatants[asked.who].name)
     else:
         question = Question(now.current.name if now.current else None)
     advice = _ask(adviser, scene, question)
     assert isinstance(advice, Advice)
-    if not attacks:
-        return machine.Defend(advice.ways[0].name)
     seen = advice.without([now.combatants[who].name for who in hidden])
-    return seen and machine.Declare(now.index(seen.ways[0].name), seen.ways[0].orders)
+    return seen and ways.answer(now, seen.ways[0])
 
 
 def _warm_ups() -> list[Callable[[], object]]:

@@ -1,11 +1,13 @@
 """The players' view. It is built from what they may know, so a page has nothing else to leak."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import cycle, islice
 
 from pydantic import BaseModel, Field
 
+from buckler.core.position import Position
 from buckler.core.sheet import OwnCondition
+from buckler.core.words import keyword
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.players import secret_names
 from buckler.table.players.faces import NO_FACE, Cast, as_it_seems, cast_of, told
@@ -14,6 +16,7 @@ from buckler.table.scene import Member, Scene, victory
 from buckler.table.support import Condition, Glance, listed, shown_own, uses
 
 _ENTRIES = 30
+_BYSTANDER, _ALLY = 3, 4
 
 
 class Figure(BaseModel, frozen=True):
@@ -59,12 +62,18 @@ class View(BaseModel):
 
 def hues(scene: Scene, members: Sequence[Member]) -> dict[str, int]:
     """A color's number for each side among these. The players' is 0."""
-    return _hues(scene.party_sides, (member.who.side for member in members))
+    return _hues(scene.encounter, scene.party_sides, (member.who.side for member in members))
 
 
-def _hues(own: Sequence[str], sides: Iterable[str]) -> dict[str, int]:
+def _hues(now: Position, own: Sequence[str], sides: Iterable[str]) -> dict[str, int]:
+    """The players' allies and the bystanders each have a color that no enemy then has."""
     others = dict.fromkeys(side for side in sides if side not in own)
-    return dict.fromkeys(own, 0) | {side: n % 4 + 1 for n, side in enumerate(others)}
+    ours = {keyword(side) for team in now.teams if set(team) & set(own) for side in team}
+    apart = set(map(keyword, now.bystanders))
+    friends = {side: _ALLY for side in others if keyword(side) in ours}
+    friends |= {side: _BYSTANDER for side in others if keyword(side) in apart}
+    free = cycle(hue for hue in (1, 2, 3, 4) if hue not in friends.values())
+    return dict.fromkeys(own, 0) | {side: friends.get(side) or next(free) for side in others}
 
 
 def view(
@@ -83,7 +92,7 @@ def view(
         return View(system=now.game.name, round=0)
     seen = [member for member in scene.in_order if member.id in cast]
     own = {member.id for member in seen if member.who.side in scene.party_sides}.union(held)
-    hue = _hues(scene.party_sides, (cast[m.id].side for m in scene.members if m.id in cast))
+    hue = _hues(now, scene.party_sides, (cast[m.id].side for m in scene.members if m.id in cast))
     current = _seeming_turn(scene, seen, seated)
     figures = [
         Figure(

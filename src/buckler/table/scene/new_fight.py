@@ -112,7 +112,8 @@ def sequel(
             newcomers.append(scene.members[-1])
             renames[who.name] = name
     scene = scene.with_members(*(references.renamed(scene, each, renames) for each in newcomers))
-    scene = scene.at(_teamed(scene.encounter, old, ahead, dict.fromkeys(heroes, home or "")))
+    taken_over = dict.fromkeys(heroes, home) if home else {}
+    scene = scene.at(_teamed(scene.encounter, old, carried, ahead, taken_over))
     # Whoever made way holds nobody, and has no turns to count.
     scene = references.followed(scene, scene.at(machine.settle(scene.encounter)[0]))
     if ahead.party_sides is None:
@@ -120,15 +121,19 @@ def sequel(
     return replace(scene, party=(*old.own_sides, *(() if home else ahead.party_sides)))
 
 
-def _teamed(now: Encounter, old: Scene, ahead: Encounter, renamed: dict[str, str]) -> Encounter:
-    """With the teams of the fight `ahead`. The players' own sides stay allies, and take part."""
-    own = [side for side in old.own_sides if old.are_allied(side, old.home_side)]
-    ours = set(map(keyword, (*own, *renamed)))
-    apart = [side for side in ahead.bystanders if keyword(side) not in ours]
-    now = layout.with_teams(now, [own] * (len(own) > 1), apart)
+def _teamed(
+    now: Encounter, old: Scene, carried: Sequence[Member], ahead: Encounter, renamed: dict[str, str]
+) -> Encounter:
+    """With the teams of the fight `ahead`. The `carried` stay as friendly as they were."""
+    sides = dict.fromkeys(member.who.side for member in carried)
+    friends = [side for side in sides if old.are_allied(side, old.home_side)]
+    fighting = set(map(keyword, (*friends, *renamed, *ahead.scored_sides)))
+    idle = (*ahead.bystanders, *(side for side in sides if old.encounter.team_of(side) is None))
+    apart = [side for side in idle if keyword(side) not in fighting]
+    now = layout.with_teams(now, [friends] * (len(friends) > 1), apart)
     for team in ahead.teams:
-        if len(sides := tuple(renamed.get(side, side) for side in team)) > 1:
-            now = layout.with_teams_of(now, replace(now, allies=(sides,)))
+        if len(allies := tuple(renamed.get(side, side) for side in team)) > 1:
+            now = layout.with_teams_of(now, replace(now, allies=(allies,)))
     return now
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from buckler.core import machine
 from buckler.errors import IllegalMove
 from buckler.table.advice.questions import Question
+from buckler.table.play.choices import queued_choice
 from buckler.table.players.faces import UNSEEN, under_faces
 from buckler.table.scene import Scene
 from buckler.table.seats.view import Viewer
@@ -14,6 +15,8 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
     wait, defender = viewer.wait, None
     if wait and wait.do == "defend" and viewer.is_asked and wait.attacker.id not in viewer.hidden:
         attacker, defender = wait.attacker, wait.defender
+    elif wait and viewer.is_asked and queued_choice(viewer.scene):
+        attacker = wait.attacker
     elif viewer.acting and not viewer.idle:
         attacker = viewer.acting
     else:
@@ -27,6 +30,8 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
         scene = scene.keeping([*map(scene.index, viewer.in_view)])
         scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))
         scene = scene.at(machine.settle(scene.encounter)[0])
+        if wait and not scene.encounter.busy:
+            raise IllegalMove(f"There is no advice against {UNSEEN}.")
     if viewer.aliases:
         scene = under_faces(scene, viewer.cast)
     asked = viewer.name(defender) if defender else None

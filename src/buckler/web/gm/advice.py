@@ -15,6 +15,7 @@ from buckler.jobs.studies import Inquiry, until
 from buckler.table.advice import chances
 from buckler.table.advice.questions import STANDING, Advice, Question, Standing, Way
 from buckler.table.fights import Moment
+from buckler.table.play.choices import queued_choice
 from buckler.table.play.turns import unseen
 from buckler.table.scene import Scene
 from buckler.web.gm.attack_form import AttackForm
@@ -58,6 +59,8 @@ class Advised:
 
 def _question(scene: Scene, form: AttackForm) -> Question | None:
     turn, attacker = scene.encounter.turn, form.attacker
+    if attacker and queued_choice(scene):
+        return Question(attacker.name)
     if not attacker or scene.verdict or (form.declared and not form.odds):
         return None
     if form.defender and not form.maneuver:
@@ -66,7 +69,9 @@ def _question(scene: Scene, form: AttackForm) -> Question | None:
         orders = read_orders(scene.encounter.game, form.orders)
         return Question.of(attacker.name, form.defender.name, orders)
     done = turn and attacker is scene.current and turn.attacks_made >= attacker.who.sheet.attacks
-    return Question(attacker.name) if form.targets and not done else None
+    foes = (each for each in form.targets if each.who.side != attacker.who.side)
+    in_reach = any(each.id not in form.far for each in foes) if form.far else bool(form.targets)
+    return Question(attacker.name) if form.ways or (in_reach and not done) else None
 
 
 def _stamp(inquiries: list[Inquiry | None]) -> str:
@@ -127,7 +132,7 @@ def _asked(site: Site, now: Moment, poll: Poll) -> list[Inquiry]:
     question = Question.of(poll.attacker, poll.defender or None, orders)
     inquiry = site.studies.ask(fight, scene, question)
     standing = site.studies.follow(now)
-    if not poll.defender:
+    if not poll.defender and not scene.encounter.busy:
         # So that the likeliest cards come up with their advice.
         attacker = scene[poll.attacker]
         favored = habits.targets(scene.encounter, scene.index(attacker), unseen(scene, attacker))

@@ -13,6 +13,7 @@ from buckler.core.exchange import in_the_open, read_orders
 from buckler.core.game import AnyAttack, Reach
 from buckler.core.sheet import Orders
 from buckler.engine.exact.odds import Odds, OptionOdds, odds
+from buckler.engine.exact.step_odds import step_odds
 from buckler.engine.policies import footwork, habits
 from buckler.errors import BucklerError, IllegalMove
 from buckler.table.fights import Logged
@@ -115,6 +116,8 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
     form = AttackForm(attacker, moment, bool(aim), orders, aim.get("rounds", ""))
     if attacker and attacker is scene.current and now.places:
         _steps(scene, form, attacker, aim.get("step"))
+    if form.step:
+        return form
     try:
         if attacker:
             side, index = in_the_open(attacker.who).side, scene.index(attacker)
@@ -152,6 +155,14 @@ def _steps(scene: Scene, form: AttackForm, mover: Member, to: str | None) -> Non
     now, index = scene.encounter, scene.index(mover)
     form.ways = list(ground.ways(now))
     form.step = next((way for way in form.ways if way.to == to and way.odds.check), None)
+    if form.step:
+        fields = forms.fields(now.game.orders, "orders", scene.support.wording)
+        form.fields = [fields[name] for name in scene.support.step_orders]
+        try:
+            orders = read_orders(now.game, form.orders).written()
+            form.step = form.step._replace(odds=step_odds(now, mover.name, form.step.to, **orders))
+        except BucklerError as error:
+            form.refusal = str(error)
     form.habit = footwork.step(now, index, unseen=unseen(scene, mover))
     if now.turn and not now.turn.stepped and not now.turn.attacks_made:
         form.no_step = steps.why_not(now, index)

@@ -71,9 +71,9 @@ def _side(scene: Scene, side: str) -> Side:
         for first, *rest in others:
             joined = scene.are_allied(side, first)
             if joined or len(others) <= _MOST_BUTTONS:
-                label = f"with {' and '.join([first, *rest])}"
+                label = f"allied with {' and '.join([first, *rest])}"
                 stances.append(Button(label, team | {"ally": first}, joined))
-        stances.append(Button("nobody: a bystander", team | {"bystander": True}, own is None))
+        stances.append(Button("bystander", team | {"bystander": True}, own is None))
     varies = len({member.who.sheet.tactics.flee for member in members}) > 1
     return Side(side, _morale(side, members), varies, stances, len(others) > _MOST_BUTTONS)
 

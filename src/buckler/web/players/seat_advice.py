@@ -19,7 +19,8 @@ _POLL_SECONDS = 10
 class SeatOption(BaseModel):
     """One way to make a seat's choice."""
 
-    name: str = Field(description="The defense, or the target.")
+    do: str = Field(description="`defend`, `declare`, `step`, `choose`, or `next` to stay.")
+    name: str = Field(description="The defense, the target, the place, or the answer.")
     orders: dict[str, object] = Field(description="For an attack, its orders.")
     score: float = Field(description="The side's score after it, from 0 to 1.")
     shown: str = Field(description="That score as the page shows it.")
@@ -50,14 +51,15 @@ async def advise_seat(
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
     advice: Advice = inquiry.found
     best, error = advice.ways[0], advice.error
-    if viewer.wait:
+    if best.do == "defend":
         text = f"{spoken(best.name)} {advice.why}"
     else:
-        text = f"{best.as_attack()}, for {score(best.score, error)} to win."
+        text = f"{best.in_words()}, for {score(best.score, error)} to win."
     return SeatAdvice(
         text=f"Best ({basis(error)}): {text}",
         options=[
             SeatOption(
+                do=way.do,
                 name=way.name,
                 orders=way.orders,
                 score=way.score,

@@ -77,6 +77,7 @@ async function draw(asked) {
 export function showTurn() {
   if (getComputedStyle(board.querySelector(".order")).overflowY !== "auto") return;
   whoseTurn()?.scrollIntoView({ block: "nearest" });
+  board.querySelector(".token[data-current]")?.scrollIntoView({ block: "nearest" });
 }
 
 // Put the cursor where Enter does the likeliest thing.

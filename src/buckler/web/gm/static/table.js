@@ -23,7 +23,7 @@ import { usingDice } from "/static/shared/typed_dice.js";
 
 const isConnected = () => !document.getElementById("offline").textContent;
 const ATTACKING = ["attack", "maneuver", "declare", "defend", "roll", "choose"];
-const ENDS_THE_AIM = [...ATTACKING, "step", "flee", "next", "auto", "give_turn", "start"];
+const ENDS_THE_AIM = [...ATTACKING, "step", "next", "auto", "give_turn", "start"];
 const TRAVELS = ["undo", "redo"];
 
 function send(source, action) {

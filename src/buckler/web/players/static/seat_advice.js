@@ -10,7 +10,8 @@ function paint() {
   const line = board.querySelector("[data-advice]");
   if (!line || !(advice || failure)) return;
   line.textContent = advice?.text ?? failure;
-  board.querySelector("[data-take-advice]")?.toggleAttribute("disabled", !advice);
+  const isAttack = advice?.options[0].do === "declare";
+  board.querySelector("[data-take-advice]")?.toggleAttribute("disabled", !isAttack);
   for (const wins of board.querySelectorAll("[data-wins]")) {
     const at = advice?.options.findIndex(({ name }) => name === wins.dataset.wins) ?? -1;
     if (at >= 0) wins.textContent = `${advice.options[at].shown} to win${at ? "" : ": the best"}`;
