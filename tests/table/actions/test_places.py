@@ -84,7 +84,7 @@ def test_a_party_and_survivors_start_at_their_place_or_else_the_first(fire):
 
 def test_a_bystander_who_goes_along_still_stands_by(fire):
     fire.do("team", side="watch", bystander=True)
-    sequel = new_fight.sequel("Next", fire.scene, fire.scene.members[1:], buckler.load("duel"))
+    sequel = new_fight.sequel("Next", fire.scene, fire.scene.members[1:], None)
     assert "watch" in sequel.encounter.sides and sequel.encounter.team_of("watch") is None
 
 

@@ -339,6 +339,9 @@ class Viewer:
             decision.out_of_reach = {name: why for name, why in named if name in decision.targets}
             foes = (self.name(foe) for foe in self._foes(member))
             decision.target = next((n for n in foes if n not in decision.out_of_reach), None)
+            aimed = seems.index(decision.target) if decision.target else None
+            if usual := ground.usual_attack(seems, mover, aimed):
+                decision.usual = f"{usual.weapon}: {usual.summary}"
             if "weapon" in decision.orders:  # left unsaid, it is the first that reaches
                 decision.orders["weapon"].insert(0, "")
         return decision

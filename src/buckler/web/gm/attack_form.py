@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 from urllib.parse import urlencode
 
-from buckler.core import reach, steps
+from buckler.core import morale, reach, steps
 from buckler.core.chance import Roll
 from buckler.core.exchange import in_the_open, read_orders
 from buckler.core.game import AnyAttack, Reach
@@ -163,7 +163,8 @@ def _steps(scene: Scene, form: AttackForm, mover: Member, to: str | None) -> Non
             form.step = form.step._replace(odds=step_odds(now, mover.name, form.step.to, **orders))
         except BucklerError as error:
             form.refusal = str(error)
-    form.habit = footwork.step(now, index, unseen=unseen(scene, mover))
+    if not morale.reason(now):
+        form.habit = footwork.step(now, index, unseen=unseen(scene, mover))
     if now.turn and not now.turn.stepped and not now.turn.attacks_made:
         form.no_step = steps.why_not(now, index)
 

@@ -9,7 +9,7 @@ from buckler.table.players.strip import Place, Token, strip
 from buckler.table.scene import Member, Scene
 
 _MOST_BUTTONS = 4  # for a side's possible allies or leaders
-_MORALE = (("fallen", 1), ("fallen", HALF), ("health", HALF))
+_WITH_COMRADES: tuple[tuple[str, int | str], ...] = (("fallen", 1), ("fallen", HALF))
 
 
 class Button(NamedTuple):
@@ -85,9 +85,10 @@ def _morale(side: str, members: list[Member]) -> list[Button]:
     # A side with numbered followers may be led by any of those who stand out from them.
     unique = [("leader", member.name) for member in members if member.kind == member.name]
     leaders = unique if len(unique) < min(len(members), _MOST_BUTTONS) else []
+    usual = [*_WITH_COMRADES * (len(members) > 1), ("health", HALF)]
     action: dict[str, Any] = {"do": "morale", "side": side}
     buttons = [Button("never", action, not given)]
-    for field, value in dict.fromkeys([*_MORALE, *leaders, *had]):
+    for field, value in dict.fromkeys([*usual, *leaders, *had]):
         on, label = (field, value) in had, in_words(Morale.read({field: value}))
         buttons.append(Button(label, action | {"flee": {field: None if on else value}}, on))
     return buttons
