@@ -143,3 +143,69 @@ def _ranks(random, system, side, size, tough):
         )
         size -= count
     return sheets
+
+
+def placed_fight(seed, small=False):
+    """The data of a file that uses places, teams, morale, uses and several targets. All are greedy.
+
+    Large ones have ranks of alike soldiers, and most `small` ones can be solved.
+    """
+    random, system = Random(f"places {seed}"), list(LISTS)[seed % 2]
+    places = ["wall", "gate", "bridge", "road"][: random.randint(2, 3 if small else 4)]
+    sides = ["party", "foes", random.choice(["party", "foes", "watch", "crowd"])]
+    sides += [] if small else random.choices(["party", "foes", "foes", "watch", "crowd"], k=2)
+    sheets = [
+        _on_the_ground(random, system, small, places)
+        | {"name": f"{side} {'abcde'[n]}", "side": side}
+        for n, side in enumerate(sides)
+    ]
+    for sheet in sheets[1:]:
+        sheet["count"] = 1 if small else random.choice([1, 1, 3])
+        if "flee" in sheet["tactics"] and random.random() < 0.4:
+            sheet["tactics"]["flee"]["leader"] = sheets[0]["name"]
+    orders = ["listed"] if small else ["listed", "rolled", "each_round"]
+    data = {
+        "system": system,
+        "rules": {"initiative": random.choice(orders), "max_rounds": 40},
+        "together": random.random() < 0.3,
+        "places": places,
+        "allies": [["party", "watch"]] * ("watch" in sides),
+        "bystanders": ["crowd"] * ("crowd" in sides),
+        "combatants": sheets,
+    }
+    if small and system == "24-system":
+        data["rules"]["stamina_floor"] = 0
+    if random.random() < 0.15:
+        data |= {"places": [], "combatants": [sheet | {"at": None} for sheet in sheets]}
+    return data
+
+
+def _on_the_ground(random, system, small, places):
+    sheet = (_echelon if system == "echelon" else _twentyfour)(random, small)
+    hands = {} if system == "echelon" else {"hands": 0 if "body" in sheet else 1}
+    several = {"name": "blast", "targets": random.choice([2, "all"]), **hands}
+    several |= {"range": random.choice(["melee", "ranged"]), "uses": random.choice([1, 2, None])}
+    dart = {"name": "dart", "range": "ranged", **hands}
+    extra = [several] * (random.random() < 0.35) + [dart] * (random.random() < 0.25)
+    if system == "24-system":
+        extra += [{"name": "horn", "reach": True, **hands}] * (random.random() < 0.35)
+        if small:
+            sheet["stamina"] = random.randint(0, 1)
+        if random.random() < 0.15:
+            sheet |= {
+                "cover": random.choice(["obstacle", "total"][: 2 - small]),
+                "hold_cover": True,
+            }
+    elif small:
+        sheet["hp"] = random.randint(2, 4)
+    tactics = {
+        "defense": "greedy",
+        "target": random.choice(["focus", "focus", "first", "random"]),
+        "move": random.choice(["advance", "advance", "charge", "charge", "hold"]),
+    }
+    if system == "24-system":
+        tactics["attack"] = random.choice(["focused", "focused", "full", "wild"])
+    if random.random() < 0.4:
+        tactics["flee"] = random.choice([{"health": "half"}, {"fallen": 1}, {"fallen": "half"}])
+    weapons = extra[:1] + sheet["weapons"] + extra[1:]
+    return sheet | {"weapons": weapons, "tactics": tactics, "at": random.choice(places)}

@@ -83,7 +83,7 @@ def test_delaying_for_one_earlier_in_the_order_moves_nobody_up():
 def test_a_delayed_turn_goes_on_without_starting_again(abc):
     attacked = after(abc, Declare(1), Defend("none"), Rolls([[1, 1]]))
     resumed = after(attacked, Delay(2), EndTurn(), EndTurn())
-    assert (resumed.turn, resumed["A"]) == (attacked.turn, attacked["A"])
+    assert (resumed.turn, resumed["A"]) == (attacked.turn._replace(resumed=True), attacked["A"])
     assert turns(resumed, 3) == "B2 C2 A2"
     with pytest.raises(buckler.IllegalMove, match="Everybody else"):
         after(resumed, Delay())

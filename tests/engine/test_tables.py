@@ -7,8 +7,8 @@ import pytest
 from support import by_habit
 
 import buckler
-from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.tables import Ints, Long, Row, Table, TableFull, add, part
+from buckler.engine.playing.cast import Cast
 from buckler.engine.transitions import store
 
 

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -7,6 +7,9 @@ from buckler.cli import options, orders
 from buckler.cli.terminal import Page, bar, print_json, progress
 from buckler.core.words import counted, percent, plain, printable
 from buckler.engine.assumptions import with_advice
+
+if TYPE_CHECKING:
+    from buckler.engine.advice import ScoredOption
 
 _MOST_SHOWN = 12
 
@@ -47,6 +50,29 @@ def _show(page: Page, answer: "buckler.FightAdvice") -> None:
     basis = "exact" if answer.exact else f"estimated, to within {100 * answer.error:.1f} points"
     page.say(f"{title} {answer.defender}" if answer.defender else title, "bold")
     page.say(f"The score of {answer.side} after each choice ({basis})")
+    if answer.steps:
+        _show_steps(page, answer)
+    if answer.options:
+        _show_options(page, answer)
+    page.say(printable(with_advice(answer.play)))
+
+
+def _show_steps(page: Page, answer: "buckler.FightAdvice") -> None:
+    rows = [
+        (f"to {o.choice['step']}" if o.choice["step"] else "stay", *_scored(o))
+        for o in answer.steps
+    ]
+    best = [option.best for option in answer.steps].index(True)
+    page.table(["step", ">score", "", ""], rows, marked=best)
+    if answer.options:
+        page.say("If it stays:")
+
+
+def _scored(option: "ScoredOption") -> tuple[str, str, str]:
+    return percent(option.score), bar(option.score), "best" * option.best
+
+
+def _show_options(page: Page, answer: "buckler.FightAdvice") -> None:
     rows = list(answer.options)
     if not answer.defender:
         rows.sort(key=lambda option: (not option.best, -option.score))
@@ -56,16 +82,10 @@ def _show(page: Page, answer: "buckler.FightAdvice") -> None:
     page.table(
         [*keys, ">score", "", ""],
         [
-            (
-                *((str if key in named else plain)(o.choice[key] or "") for key in keys),
-                percent(o.score),
-                bar(o.score),
-                "best" * o.best,
-            )
+            (*((str if key in named else plain)(o.choice[key] or "") for key in keys), *_scored(o))
             for o in shown
         ],
-        marked=shown.index(answer.best),
+        marked=[option.best for option in shown].index(True),
     )
     if len(shown) < len(rows):
         page.say(f"--json has {counted(len(rows) - len(shown), 'other choice')} too.", indent=2)
-    page.say(printable(with_advice(answer.play)))

@@ -63,6 +63,8 @@ def _show_endings(page: Page, answer: "buckler.Simulation") -> None:
         interval = f"{percent(low, 2)} to {percent(high, 2)}"
         rows.append((ending, f"{count:,}", percent(rate, 2), interval, bar(rate)))
     page.table(["ending", ">fights", ">rate", ">95% interval", ""], rows)
+    if answer.standoff:
+        page.say(printable(answer.standoff), indent=2)
     page.say(printable(answer.assumes), indent=2)
     if not answer.exact_play:
         page.say(

@@ -37,6 +37,8 @@ def solve(
     page.say()
     if answer.endless:
         page.say(f"It never ends {percent(answer.endless, 2)} of the time, which is a draw.")
+    if answer.standoff:
+        page.say(printable(answer.standoff))
     if answer.rounds is not None:
         which = "A fight that ends" if answer.endless else "The fight"
         page.say(f"{which} takes {answer.rounds:.2f} rounds on average.")

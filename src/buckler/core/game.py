@@ -96,7 +96,7 @@ class Attack(Generic[Aim, Blow]):
     """False where another is nearly always as good, so that estimates needn't weigh it."""
     targets: int = 1
     """F11: the most enemies that it strikes, one after another."""
-    after_step: "Attack[Aim, Blow] | None" = field(default=None, compare=False)
+    after_step: "Attack[Aim, Blow] | None" = field(default=None, hash=False)
     """F10: what it counts as in a turn with a step, if that is another attack."""
 
     @property

@@ -1,32 +1,36 @@
 """Q5: the chooser's score after each way to make one choice."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from buckler.core import fight_rules, machine
+from buckler.core import fight_rules, machine, morale, strikes
 from buckler.core.combatant import Combatant
-from buckler.core.exchange import aimed, in_the_open, read_orders
+from buckler.core.exchange import in_the_open, read_orders
 from buckler.core.game import AnyAttack
-from buckler.core.position import Position
-from buckler.engine import assumptions, study_cache
+from buckler.core.position import Pending, Position
+from buckler.core.sheet import Orders
+from buckler.engine import assumptions, choices, study_cache
+from buckler.engine.choices import Way
 from buckler.engine.estimates.choice_kernel import MANEUVER_HANDICAP, MARGIN_WEIGHT
-from buckler.engine.policies import greedy, habits
+from buckler.engine.estimates.move_kernel import HABIT_BONUS
+from buckler.engine.policies import footwork, greedy, habits
 from buckler.engine.rng import settle_seed
 from buckler.engine.scores import Scorer, Scores
 from buckler.engine.transitions.store import Progress
-from buckler.errors import BadInput, BucklerError, IllegalMove
+from buckler.errors import BadInput, IllegalMove
 
 _TIE = 1e-10
 
 
 class ScoredOption(NamedTuple):
     choice: dict[str, Any]
-    """`defense`; or `target`, and the game's orders for that attack or maneuver."""
+    """`defense`; or `target`, and the game's orders for that attack or maneuver; or
+    `push`; or `step`, which is a place or None to stay."""
     score: float
     best: bool
-    answer: machine.Declare | machine.Defend
+    answer: machine.Answer
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class FightAdvice:
     """How far off a score may be. 0 is exact."""
     play: assumptions.Play
     """How each side is taken to play from here on."""
+    steps: tuple[ScoredOption, ...] = ()
+    """Where the attacker may step first: staying, and then each step. One of these is the best."""
 
     @property
     def exact(self) -> bool:
@@ -47,9 +53,12 @@ class FightAdvice:
 
     @property
     def best(self) -> ScoredOption:
-        return next(option for option in self.options if option.best)
+        """What to do now: the best step if that is to move, and otherwise the best option."""
+        found = [option for option in (*self.steps, *self.options) if option.best]
+        return found[0] if found[0].choice.get("step") else found[-1]
 
     def as_json(self) -> dict[str, Any]:
+        steps = [{**o.choice, "score": o.score, "best": o.best} for o in self.steps]
         return {
             "attacker": self.attacker,
             "defender": self.defender,
@@ -57,6 +66,7 @@ class FightAdvice:
             "exact": self.exact,
             "error": self.error,
             "options": [{**o.choice, "score": o.score, "best": o.best} for o in self.options],
+            **({"steps": steps} if steps else {}),
             **assumptions.as_json(self.play),
         }
 
@@ -82,14 +92,19 @@ class Adviser:
     def standing(
         self, encounter: Position, *, quick: bool = False, progress: Progress | None = None
     ) -> Standing:
-        now = replace(encounter, pending=None)
+        """Each side's score, but for the bystanders, who have none."""
+        # With places, a strike that has been declared may be one that couldn't be declared again.
+        now = encounter if encounter.places or encounter.queue else replace(encounter, pending=None)
         if now.over:
-            ended = {s: 0.5 if now.winner is None else float(s == now.winner) for s in now.sides}
+            ended = {s: float(s in now.winners) if now.winners else 0.5 for s in now.scored_sides}
             return Standing(ended, 0, {})
         found = self.scorer.score([now], quick, progress)
         scores = dict(zip(now.present().sides, found.scores[0].tolist(), strict=True))
+        # A side that has wholly fled has its allies' score.
+        for team in now.teams:
+            scores |= dict.fromkeys(team, next((scores[s] for s in team if s in scores), 0.0))
         play = assumptions.play_of(now, found.fallbacks)
-        return Standing(dict.fromkeys(now.sides, 0.0) | scores, found.error, play)
+        return Standing({side: scores[side] for side in now.scored_sides}, found.error, play)
 
     def advise(
         self,
@@ -103,35 +118,50 @@ class Adviser:
     ) -> FightAdvice:
         """For the defender if one is named, and otherwise for the attacker.
 
-        `orders` are as for `odds`. For an attacker, they hold for every option.
+        `orders` are as for `odds`. For an attacker, they hold for every option. An attacker whose
+        step has failed, or whose attack has further targets, is advised on that.
         """
         if orders.get("maneuver"):
             raise BadInput("Nobody defends against a maneuver. Ask for the attacker.", "maneuver")
-        index = encounter.index(attacker)
-        now = _at_attack(replace(encounter, pending=None), index)
-        given = read_orders(now.game, orders).model_dump(exclude_unset=True)
-        if defender is None:
-            chooser, options = index, _attacks(now, index, given)
+        index, checked = encounter.index(attacker), read_orders(encounter.game, orders)
+        chooser, moves = index if defender is None else encounter.index(defender), []
+        for who in (encounter.combatants[index], encounter.combatants[chooser]):
+            if encounter.team_of(who.side) is None:
+                raise IllegalMove(f"{who.name} is a bystander, so no score turns on this choice.")
+        if defender is not None:
+            now = _declared(encounter, index, chooser, checked)
+            options = choices.ways(now)
+        elif _chooses_midway(encounter, index):
+            now, options = encounter, choices.ways(encounter)
         else:
-            chooser = now.index(defender)
-            now = machine.apply(now, machine.Declare(chooser, given, index))[0]
-            asked = machine.decision(now)
-            assert isinstance(asked, machine.ChooseDefense)
-            options = [
-                ({"defense": o.defense}, machine.Defend(o.defense)) for o in asked.menu.options
-            ]
-        positions = [machine.apply(now, answer)[0] for _, answer in options]
+            now = _at_attack(replace(encounter, pending=None, queue=()), index)
+            options, refusal = choices.attacks(now, index, checked.model_dump(exclude_unset=True))
+            moves = choices.moves(now, index)
+            if not options and not moves:
+                raise refusal
+        positions = [machine.apply(now, way.answer)[0] for way in options + moves]
         side = now.combatants[chooser].side
         found = self.scorer.score(positions, quick, progress)
-        column = now.present().sides.index(side)
-        best = _best(found, column, positions, defends=defender is not None)
-        scored = (
-            ScoredOption(choice, float(found.scores[n, column]), n == best, answer)
-            for n, (choice, answer) in enumerate(options)
-        )
+        column, numbered = now.present().sides.index(side), dict(enumerate(options + moves))
+
+        def scored(among: dict[int, Way], best: int) -> tuple[ScoredOption, ...]:
+            return tuple(
+                ScoredOption(way.choice, float(found.scores[n, column]), n == best, way.answer)
+                for n, way in among.items()
+            )
+
+        weighed, best = {n: numbered.pop(n) for n in range(len(options))}, -1
+        if isinstance(machine.decision(now), machine.ChoosePush):
+            best = _best_move(found, column, now, weighed)
+        elif options:
+            best = _best(found, column, positions, list(weighed), defends=defender is not None)
+        if moves and moves[0].choice["step"] is not None and options:
+            # To stay is to make the best attack from here.
+            numbered = {best: Way({"step": None}, weighed[best].answer)} | numbered
+        steps = scored(numbered, _best_move(found, column, now, numbered)) if moves else ()
         named = defender and now.combatants[chooser].name
         name, play = now.combatants[index].name, assumptions.play_of(now, found.fallbacks)
-        return FightAdvice(name, named, side, tuple(scored), found.error, play)
+        return FightAdvice(name, named, side, scored(weighed, best), found.error, play, steps)
 
 
 def advise(
@@ -154,6 +184,11 @@ def advise(
     return study_cache.remembered(encounter, ("advice", attacker, defender, seed, orders), ask)
 
 
+def _chooses_midway(position: Position, who: int) -> bool:
+    asked = machine.decision(position)
+    return isinstance(asked, machine.ChoosePush | machine.ChooseTarget) and asked.who == who
+
+
 def _at_attack(position: Position, attacker: int) -> Position:
     """A fight that hasn't started is in the file's order, as the attacker's turn starts."""
     who = in_the_open(position.combatants[attacker])
@@ -165,47 +200,37 @@ def _at_attack(position: Position, attacker: int) -> Position:
     if position.round:
         return position
     order = tuple(range(len(position.combatants)))
-    return machine.settle(
-        replace(position, round=1, order=order, acted=frozenset(order[:attacker]))
-    )[0]
+    begun = replace(position, round=1, order=order, acted=frozenset(order[:attacker]))
+    begun = machine.settle(begun)[0]
+    if reason := morale.reason(begun):
+        raise IllegalMove(f"{who.name} would flee on that turn, as {reason}.")
+    return begun
 
 
-Options = list[tuple[dict[str, Any], machine.Declare | machine.Defend]]
+def _declared(position: Position, attacker: int, defender: int, orders: Orders) -> Position:
+    """The position at an attack's defense. One that is under way needn't be in reach again."""
+    pending = position.pending
+    if pending and pending[:2] == (attacker, defender) and (position.places or position.queue):
+        again = pending.orders.written() | orders.written()
+        return strikes.begin(
+            position, Pending(attacker, defender, read_orders(position.game, again))
+        )
+    now = _at_attack(replace(position, pending=None, queue=()), attacker)
+    given = orders.model_dump(exclude_unset=True)
+    return machine.apply(now, machine.Declare(defender, given, attacker))[0]
 
 
-def _attacks(position: Position, index: int, given: Mapping[str, object]) -> Options:
-    """By target, and then as the game lists its actions."""
-    who, found, refusal = position.combatants[index], {}, None
-    actions = who.fighter.actions(who.state)
-    keys = dict.fromkeys(["weapon", *(key for action in actions for key, _ in action.orders)])
-    for target, enemy in enumerate(position.combatants):
-        for action in actions if enemy.side != who.side else ():
-            orders = dict(action.orders) | dict(given)
-            if enemy.fighter.misses_the_point(action.blow):
-                continue
-            try:
-                attack = aimed(who, enemy, read_orders(position.game, orders))
-            except BucklerError as error:
-                refusal = refusal or error
-                continue
-            made = dict(attack.orders) or {"weapon": attack.weapon}
-            choice = {
-                key: None if made.get(key) == "none" and key != "weapon" else made.get(key)
-                for key in keys
-            }
-            found[target, attack.orders] = (
-                {"target": enemy.name, **choice},
-                machine.Declare(target, orders, index),
-            )
-    if not found:
-        raise refusal or IllegalMove(f"{who.name} has nobody to attack.")
-    return list(found.values())
+def _close(found: Scores, side: int, among: Sequence[int]) -> list[int]:
+    """Those whose scores can't be told from the greatest."""
+    least = found.scores[among, side].max() - (found.error or _TIE)
+    return [n for n in among if found.scores[n, side] >= least]
 
 
-def _best(found: Scores, side: int, positions: list[Position], defends: bool) -> int:
-    """F7: the greatest score or, where the scores can't tell, what does most for its side."""
-    scores = found.scores[:, side]
-    close = [n for n, score in enumerate(scores) if score >= scores.max() - (found.error or _TIE)]
+def _best(
+    found: Scores, side: int, positions: list[Position], among: Sequence[int], defends: bool
+) -> int:
+    """F7: the strike with the greatest score or, where scores can't tell, that does most."""
+    close = _close(found, side, among)
     if found.margins is not None and found.fallbacks is not None:
         fallback = found.fallbacks.get(positions[0].present().sides[side], habits.Fallback())
         if defends and fallback.defense:
@@ -213,12 +238,28 @@ def _best(found: Scores, side: int, positions: list[Position], defends: bool) ->
             usual = habits.defend(attacker, defender, attack, habit=fallback.defense).defense
             declared = [position.pending and position.pending.defense for position in positions]
             close = [n for n in close if declared[n] == usual] or close
-        worth = scores + MARGIN_WEIGHT * found.margins[:, side]
+        worth = found.scores[:, side] + MARGIN_WEIGHT * found.margins[:, side]
         attacks = {n: machine.attack_under_way(positions[n]) for n in close}
         close = [n for n in close if attacks[n].promising] or close
         worth[close] -= [MANEUVER_HANDICAP * bool(attacks[n].maneuver) for n in close]
         return max(close, key=lambda n: round(float(worth[n]), 9))
     return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
+
+
+def _best_move(found: Scores, side: int, now: Position, moves: dict[int, Way]) -> int:
+    """The same for a step, or for stop or push. Where scores can't tell, it is the habit's."""
+    assert now.turn, "a step is made in a turn"
+    move = (found.fallbacks or {}).get(now.present().sides[side], habits.Fallback()).move
+    asked = machine.decision(now)
+    if isinstance(asked, machine.ChoosePush):
+        usual: dict[str, Any] = {"push": footwork.pushes(now, asked, move)}
+    else:
+        usual = {"step": footwork.step(now, now.turn.who, move)}
+    worth = found.scores[:, side].copy()
+    if found.margins is not None:
+        worth += MARGIN_WEIGHT * found.margins[:, side]
+    bonus = HABIT_BONUS if found.error else _TIE
+    return max(moves, key=lambda n: worth[n] + bonus * (moves[n].choice == usual))
 
 
 def _under_way(position: Position) -> tuple[Combatant, Combatant, AnyAttack]:

@@ -40,7 +40,7 @@ def play_of(
 ) -> Play:
     """For each side with anyone to play. `fallbacks` is None where best play was exact."""
     best, found = "exact best" if fallbacks is None else "learned best", {}
-    for side in position.sides:
+    for side in position.scored_sides:
         able = [who for who in position.combatants if who.side == side and who.takes_turns]
         fallback = (fallbacks or {}).get(side, Fallback())
         if able:
@@ -50,7 +50,7 @@ def play_of(
                     (_defense(who, best, fallback, all_defend_best) for who in able), "defenses"
                 ),
                 all(who.fighter.attacks_best for who in able),
-                fallback != Fallback(),
+                fallback.replaces_best,
             )
     return found
 
@@ -69,7 +69,8 @@ def _attack(who: Combatant, best: str, fallback: Fallback) -> tuple[str, str]:
     """What it makes, and at whom."""
     fighter, target = who.fighter, who.sheet.tactics.target
     if fighter.attacks_best:
-        usual = fighter.usual_attacks, f"{_TARGETS['focus']} ({_KEPT})"
+        move = f", with the move “{fallback.move}”" if fallback.move else ""
+        usual = fighter.usual_attacks, f"{_TARGETS['focus']}{move} ({_KEPT})"
         return usual if fallback.attack else (f"{best} attacks", "")
     if not fighter.will_attack(who.state):
         return "no attacks", ""

@@ -5,14 +5,16 @@ from threading import Lock
 
 from cachetools import LRUCache
 
-from buckler.core import machine
+from buckler.core import machine, morale, steps
+from buckler.core.place_rules import BACK, ON
 from buckler.core.position import Position
 from buckler.engine import assumptions, solvable, study_cache
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
+from buckler.engine.playing import lineup
 from buckler.engine.policies import habits
-from buckler.engine.policies.habits import Fallback
+from buckler.engine.policies.habits import Dice, Fallback
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 
@@ -48,36 +50,52 @@ def work_out(
     return found
 
 
+def _can_act(position: Position, index: int) -> bool:
+    who = position.combatants[index]
+    if not position.places:
+        return bool(habits.targets(position, index))
+    attacks = who.will_attack and not who.fighter.loses_turn(who.state)
+    return attacks or not steps.why_not(position, index)
+
+
 class BestPlay:
     """The answers of those whose tactic is `best`, just as the simulator gives them."""
 
     def __init__(
-        self, position: Position, progress: Progress | None = None, way: Policy | None = None
+        self,
+        position: Position,
+        progress: Progress | None = None,
+        way: Route | Policy | None = None,
     ) -> None:
-        """`way` is what has been learned already, to play by at once."""
+        """`way` is what has been worked out already, to play by at once."""
         present = position.present()
         found = way or work_out(present, progress=progress)
         self._way = found if isinstance(found, Route) else found.player(present)
         self._fallbacks = None if isinstance(found, Route) else found.fallbacks
+        self._names = {who.name for who in present.combatants}
         self.play = assumptions.play_of(present, self._fallbacks)
+
+    def _fallback(self, position: Position, who: int) -> Fallback:
+        return (self._fallbacks or {}).get(position.combatants[who].side, Fallback())
 
     def _chooses_attacks(self, position: Position, who: int) -> bool:
         attacker = position.combatants[who]
-        fallback = (self._fallbacks or {}).get(attacker.side, Fallback())
-        return attacker.fighter.attacks_best and not fallback.attack
+        plays_best = attacker.fighter.attacks_best and attacker.name in self._names
+        return plays_best and not self._fallback(position, who).attack
 
     def answer(self, position: Position, asked: machine.Decision) -> machine.Answer | None:
-        """None where the choice is a habit's."""
+        """None where the choice is a habit's, which `habit` then makes."""
         everyone = position.combatants
+        actors = (everyone[who].name for who in (position.pending or ())[:2])
+        if not self._names.issuperset(actors):  # a bystander is in it
+            return None
         match asked:
-            case machine.ChooseAction(int(who), left) if left and self._chooses_attacks(
-                position, who
-            ):
-                if habits.targets(position, who):
-                    actions = everyone[who].fighter.actions(everyone[who].state)
-                    target, place = divmod(self._choice(position), len(actions))
-                    defender = position.index(position.present().combatants[target].name)
-                    return machine.Declare(defender, dict(actions[place].orders))
+            case machine.ChooseAction(int(who), left) if left and not morale.reason(position):
+                if self._chooses_attacks(position, who) and _can_act(position, who):
+                    return self._action(position, who)
+            case machine.ChoosePush(who) | machine.ChooseTarget(who):
+                if self._chooses_attacks(position, who):
+                    return self._action(position, who)
             case machine.ChooseDefense(who, menu=menu) if everyone[who].fighter.defends_best:
                 return machine.Defend(menu.options[self._choice(position)].defense)
             case machine.ChooseEffect(choice, preview) if choice.by == "attacker":
@@ -85,9 +103,39 @@ class BestPlay:
                     return machine.Pick(choice.answers[self._choice(position)])
         return None
 
+    def habit(self, position: Position, asked: machine.Decision, dice: Dice) -> machine.Answer:
+        """`habits.answer`, with any move that has been kept in place of best play."""
+        turn, who = position.turn, position.current
+        stands_in = turn and who and who.fighter.attacks_best
+        move = self._fallback(position, turn.who).move if turn and stands_in else None
+        return habits.answer(position, asked, dice, move=move)
+
+    def _action(self, position: Position, index: int) -> machine.Answer:
+        """The answer for a choice, as `lineup.FIRST_ATTACK` numbers them."""
+        choice, who = self._choice(position), position.combatants[index]
+        if choice >= lineup.FIRST_ATTACK:
+            actions = () if position.queue else who.fighter.actions(who.state)
+            target, place = divmod(choice - lineup.FIRST_ATTACK, len(actions) or 1)
+            defender = position.index(self._cast(position).combatants[target].name)
+            if position.queue:
+                return machine.NextTarget(defender)
+            return machine.Declare(defender, dict(actions[place].orders))
+        option = lineup.STAY - choice
+        if option in (lineup.STOP, lineup.PUSH):
+            return machine.Push(option == lineup.PUSH)
+        if option == lineup.STAY:
+            return machine.EndTurn()
+        place = position.places.index(str(who.at)) + (ON if option == lineup.STEP_ON else BACK)
+        return machine.StepTo(position.places[place])
+
+    def _cast(self, position: Position) -> Position:
+        """With just those who were studied, though some of them may since have fled."""
+        kept = [n for n, who in enumerate(position.combatants) if who.name in self._names]
+        return position if len(kept) == len(position.combatants) else position.keeping(kept)
+
     def _choice(self, position: Position) -> int:
         if isinstance(self._way, Study):
-            return self._way.choice(position.present())
+            return self._way.choice(self._cast(position))
         graph = self._way.graph
-        node = graph.solve([(position.present(), ())])[0]
+        node = graph.solve([(self._cast(position), ())])[0]
         return graph.game.nodes[node].choice

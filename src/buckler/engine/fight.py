@@ -9,10 +9,10 @@ from buckler.core import initiative, machine
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange
 from buckler.core.fight_rules import INITIATIVE, turn_order
-from buckler.core.words import counted
+from buckler.core.words import counted, listed
 from buckler.engine import assumptions
 from buckler.engine.collector import collector_paused
-from buckler.engine.policies import habits
+from buckler.engine.policies import footwork, habits
 from buckler.engine.rng import Rng, settle_seed
 from buckler.errors import TooLarge
 
@@ -39,34 +39,49 @@ class Fight:
     """In turn order. Empty when the order is the file's."""
     rounds: int
     """The number of its last round."""
-    exchanges: tuple[tuple[Exchange, ...], ...]
-    """The attacks of each round, from the one that the encounter was in."""
+    deeds: tuple[tuple[machine.Deed, ...], ...]
+    """The attacks, steps and flights of each round, from the one that the encounter was in."""
     winner: str | None
+    """The first side of the team that won."""
     finished: bool
     end: Encounter
     rerolls: Mapping[int, tuple[Initiative, ...]]
     """Under `initiative: each_round`, each later round's rolls by its number."""
     play: assumptions.Play
+    start: Encounter
+    answers: tuple[machine.Answer, ...]
+    """Every answer that the turn machine was given, in order, from `start` on."""
+
+    @property
+    def exchanges(self) -> tuple[tuple[Exchange, ...], ...]:
+        """The attacks of each round."""
+        return tuple(tuple(d for d in deeds if isinstance(d, Exchange)) for deeds in self.deeds)
+
+    @property
+    def standoff(self) -> str | None:
+        """Why it is unfinished, if nobody came to blows in its last round for want of closing."""
+        stood_off = not self.finished and self.end.places and not self.exchanges[-1]
+        return footwork.standoff(self.end) if stood_off else None
 
     def verdict(self) -> str:
         length = counted(self.rounds, "round")
         if not self.finished:
-            return f"Unfinished after {length}."
+            return f"Unfinished after {length}. {self.standoff or ''}".strip()
         if self.winner is None:
             return f"A draw after {length}: nobody is left."
-        return f"Winner: {self.winner}, after {length}."
+        return f"Winner: {listed(self.end.winners)}, after {length}."
 
     def log(self) -> list[str]:
         """The story, a line at a time. Indentation marks what belongs to what."""
         lines = [f"Turn order: {', '.join(map(str, self.initiative or self.order))}"]
-        for number, exchanges in enumerate(self.exchanges, self.rounds - len(self.exchanges) + 1):
+        for number, deeds in enumerate(self.deeds, self.rounds - len(self.deeds) + 1):
             lines.append(f"Round {number}")
             if number in self.rerolls:
                 lines.append(f"  Turn order: {', '.join(map(str, self.rerolls[number]))}")
-            for exchange in exchanges:
-                lines.append(f"  {exchange.headline()}")
-                lines += [f"    {detail}" for detail in exchange.details()]
-            if not exchanges:
+            for deed in deeds:
+                lines.append(f"  {deed.headline()}")
+                lines += [f"    {detail}" for detail in deed.details()]
+            if not deeds:
                 lines.append("  Nobody attacks.")
         lines.append(self.verdict())
         return lines + [f"  {who.name}: {who.describe()}" for who in self.end.combatants]
@@ -74,6 +89,8 @@ class Fight:
     def as_json(self) -> dict[str, Any]:
         return {
             "winner": self.winner,
+            "winners": list(self.end.winners),
+            "standoff": self.standoff,
             "rounds": self.rounds,
             "finished": self.finished,
             "seed": self.seed,
@@ -93,31 +110,34 @@ def fight(
 def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
     rng, position = Rng(seed), encounter.unattended()
     rolls: dict[int, tuple[Initiative, ...]] = {}
-    rounds: list[list[Exchange]] = [[]] if position.round else []
-    attacks = 0
+    rounds: list[list[machine.Deed]] = [[]] if position.round else []
+    attacks, answers = 0, []
     while not isinstance(asked := machine.decision(position), machine.Over):
         if isinstance(asked, machine.RollInitiative):
             rolled = _initiative(position, asked.who, rng)
             answer: machine.Answer = machine.Start({n: roll.total for n, roll in rolled.items()})
             ranked = turn_order([roll.total for roll in rolled.values()])
             rolls[position.round + 1] = tuple(rolled[asked.who[place]] for place in ranked)
+        elif best:
+            chosen = best.answer(position, asked)
+            answer = best.habit(position, asked, rng) if chosen is None else chosen
         else:
-            chosen = best.answer(position, asked) if best else None
-            answer = habits.answer(position, asked, rng) if chosen is None else chosen
+            answer = habits.answer(position, asked, rng)
+        answers.append(answer)
         position, events = machine.apply(position, answer)
         for event in events:
             if isinstance(event, machine.RoundBegan):
                 rounds.append([])
-            elif isinstance(event, Exchange):
+            elif isinstance(event, machine.Deed):
                 rounds[-1].append(event)
-                attacks += 1
+                attacks += isinstance(event, Exchange)
         if attacks > limits.FIGHT_ATTACKS:
             raise TooLarge(
                 f"This fight passes the limit of {limits.FIGHT_ATTACKS:,} attacks to tell. "
                 "Lower max_rounds, or use `buckler simulate`."
             )
-    opening, listed = rolls.pop(1, ()), encounter.order or range(len(encounter.combatants))
-    present = (encounter.combatants[n] for n in listed if not encounter.combatants[n].fled)
+    opening, taking_part = rolls.pop(1, ()), encounter.taking_part()
+    present = (encounter.combatants[n] for n in encounter.order or taking_part if n in taking_part)
     return Fight(
         seed,
         tuple(roll.name for roll in opening) or tuple(who.name for who in present),
@@ -129,6 +149,8 @@ def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
         replace(encounter, combatants=position.combatants),
         rolls,
         best.play if best else assumptions.play_of(encounter),
+        encounter.unattended(),
+        tuple(answers),
     )
 
 

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buckler.core import initiative
+from buckler.core import initiative, morale
 from buckler.core.position import Position
 from buckler.engine import solvable
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.policy import Policy
-from buckler.engine.estimates.study import Fallbacks, Study
+from buckler.engine.estimates.study import Estimates, Fallbacks, Study
 from buckler.engine.exact.duel import Floats
 from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph
-from buckler.engine.kernels.cast import Cast
+from buckler.engine.playing.cast import Cast
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
@@ -35,7 +35,7 @@ _LEAST_ERROR = 0.005
 
 class Scores(NamedTuple):
     scores: Floats
-    """A row for each position, and a column for each side."""
+    """A row for each position, and a column for each of its `present` sides."""
     margins: Floats | None
     """The same for estimates of the margin at the end. Exact scores have none."""
     error: float
@@ -44,16 +44,44 @@ class Scores(NamedTuple):
     """The habits that were played in place of learned play. Exact scores have none."""
 
 
-def _cast_of(position: Position) -> Hashable:
+def cast_of(position: Position) -> Hashable:
+    """The same for positions that one solved graph, or one study, can serve."""
     everyone = [(who.name, who.side, who.sheet.likeness()) for who in position.combatants]
     rolls = tuple(initiative.sources(position, opening=not position.round))
-    return position.game.name, position.rules, tuple(everyone), rolls
+    nerves = tuple(morale.nerve(position, who) for who in range(len(everyone)))
+    layout = position.places, position.teams, nerves
+    return position.game.name, position.rules, tuple(everyone), rolls, layout
 
 
-def _attended(position: Position) -> Position:
+def attended(position: Position) -> Position:
     """A fight that people play isn't stopped at `max_rounds`, however long it has lasted."""
     rules = position.rules.model_copy(update={"max_rounds": _HORIZON})
     return replace(position.present(), rules=rules, round=min(position.round, 1), last_round=None)
+
+
+def by_side(position: Position, by_team: Floats) -> Floats:
+    """A study's columns, which are teams', with one for each side of a position instead."""
+    return by_team[:, [position.team_of(side) or 0 for side in position.sides]]
+
+
+def error_of(scores: Floats, chance: float, doubt: float) -> float:
+    """How far off estimates may be, given the noise of their dice and their study's doubt."""
+    doubt = max(_STUDIED_ERROR, doubt)
+    # The doubt is for even odds. It is less near 0 and 1, as a sample's noise is.
+    nearest_even = min(0.5, float(np.minimum(scores, 1 - scores).max()) + chance + doubt**2)
+    return min(
+        1.0, _LEAST_ERROR + chance + doubt * 2 * math.sqrt(nearest_even * (1 - nearest_even))
+    )
+
+
+def _likeness(position: Position, number: int) -> Hashable:
+    """The same for positions whose estimates are off alike.
+
+    One look ahead sees just one strike, so it misses more of an attack on several, and of a step.
+    """
+    if position.pending:
+        return position.pending.attacker, position.pending.orders.weapon if position.queue else None
+    return number
 
 
 class Scorer:
@@ -74,22 +102,28 @@ class Scorer:
     def score(
         self, positions: Sequence[Position], quick: bool = False, progress: Progress | None = None
     ) -> Scores:
-        """One position, or several that differ only in the attack under way. None is over."""
+        """One position, or several that differ only in the choice just made. None is over."""
         with collector_paused():
-            exact = self._exact([position.fighting() for position in positions], quick, progress)
-            if exact is None:
-                return self._estimate(
-                    [_attended(position) for position in positions], quick, progress
-                )
-        sides, known = positions[0].present().sides, positions[0].fighting().sides
-        columns = [exact[:, 1 + known.index(s)] if s in known else 0 * exact[:, 0] for s in sides]
-        draws = 1 - exact[:, 1] - exact[:, 2]
-        return Scores(np.clip(np.column_stack(columns) + draws[:, None] / 2, 0, 1), None, 0.0)
+            return self.exact(positions, quick, progress) or self._estimate(
+                [attended(position) for position in positions], quick, progress
+            )
+
+    def exact(
+        self, positions: Sequence[Position], quick: bool = False, progress: Progress | None = None
+    ) -> Scores | None:
+        """For positions with the same `cast_of` those still fighting, if they can be solved."""
+        values = self._exact([position.fighting() for position in positions], quick, progress)
+        if values is None:
+            return None
+        fighting, draws = positions[0].fighting(), 1 - values[:, 1] - values[:, 2]
+        teams = map(fighting.team_of, positions[0].present().sides)
+        wins = [0 * draws if team is None else values[:, 1 + team] for team in teams]
+        return Scores(np.clip(np.column_stack(wins) + draws[:, None] / 2, 0, 1), None, 0.0)
 
     def _exact(
         self, positions: list[Position], quick: bool, progress: Progress | None
     ) -> Floats | None:
-        first, key = positions[0], _cast_of(positions[0])
+        first, key = positions[0], cast_of(positions[0])
         health = sum(who.fighter.health(who.state) for who in first.combatants)
         if not solvable.may_solve(first):
             return None
@@ -120,37 +154,44 @@ class Scorer:
         self, positions: list[Position], quick: bool, progress: Progress | None
     ) -> Scores:
         first, (study, learned) = positions[0], self._learn(positions, quick, progress)
-        # Fights played out from the likeliest position show how far off the estimate is there.
+        groups: dict[Hashable, list[int]] = {}
+        for number, position in enumerate(positions):
+            groups.setdefault(_likeness(position, number), []).append(number)
+        work = _CHECK_WORK / len(groups) if quick else 7 * _CHECK_WORK / math.sqrt(len(groups))
+        scores, margins = np.zeros((2, len(positions), len(first.teams)))
+        chance = 0.0
+        for group in groups.values():
+            found, noise = self._played_out(study, [positions[n] for n in group], work)
+            (scores[group], margins[group]), chance = found, max(chance, noise)
+        error = error_of(scores, chance, learned.doubt)
+        return Scores(by_side(first, scores), by_side(first, margins), error, learned.fallbacks)
+
+    def _played_out(
+        self, study: Study, positions: list[Position], work: float
+    ) -> tuple[Estimates, float]:
+        """The estimates of like positions, and how far the dice may have put them off.
+
+        Fights played out from the likeliest of them show how far off the network is there.
+        """
+        first, chosen, seed = positions[0], 0, self._seed + 3
         guessed = study.weigh(positions) if first.pending else None
-        chosen = 0
         if guessed and first.pending:
             chooser = first.pending.defender if first.pending.defense else first.pending.attacker
-            chosen = int(
-                guessed.scores[:, first.sides.index(first.combatants[chooser].side)].argmax()
-            )
-        start, seed, work = [positions[chosen]], self._seed + 3, _CHECK_WORK * (1 if quick else 7)
-        played = np.vstack(
-            [
-                study.check(start, range(_FEWEST_CHECKS), seed).scores,
-                study.check(start, range(_FEWEST_CHECKS, _MOST_CHECKS), seed, work).scores,
-            ]
-        )
-        found = played.mean(axis=0).clip(1e-6, 1 - 1e-6)
-        scores, margins = (found[None], 0 * found[None]) if guessed is None else guessed
+            chosen = int(guessed.scores[:, first.ground().teams[chooser]].argmax())
+        fewest = study.check([positions[chosen]], range(_FEWEST_CHECKS), seed)
+        more = study.check([positions[chosen]], range(_FEWEST_CHECKS, _MOST_CHECKS), seed, work)
+        played, margins_played = map(np.vstack, zip(fewest, more, strict=True))
+        found, margin = played.mean(axis=0).clip(1e-6, 1 - 1e-6), margins_played.mean(axis=0)
+        scores, margins = (found[None], margin[None]) if guessed is None else guessed
         odds = scores.clip(1e-9, 1 - 1e-9) / (1 - scores.clip(1e-9, 1 - 1e-9))
         odds *= found / (1 - found) / odds[chosen]
-        scores = odds / (1 + odds)
         chance = 2 * float(played.std(axis=0).max()) / math.sqrt(len(played))
-        doubt = max(_STUDIED_ERROR, learned.doubt)
-        # The doubt is for even odds. It is less near 0 and 1, as a sample's noise is.
-        nearest_even = min(0.5, float(np.minimum(scores, 1 - scores).max()) + chance + doubt**2)
-        error = _LEAST_ERROR + chance + doubt * 2 * math.sqrt(nearest_even * (1 - nearest_even))
-        return Scores(scores, margins, min(1.0, error), learned.fallbacks)
+        return Estimates(odds / (1 + odds), margins + margin - margins[chosen]), chance
 
     def _learn(
         self, positions: list[Position], quick: bool, progress: Progress | None
     ) -> tuple[Study, Policy]:
-        first, key = positions[0], _cast_of(positions[0])
+        first, key = positions[0], cast_of(positions[0])
         if self._study and self._study[0] == key and self.policy and quick:
             policy.top_up(self._study[1], positions, _TOP_UP_WORK, self._seed)
             return self._study[1], self.policy

@@ -1,6 +1,6 @@
 """Solve or estimate? Every part of Buckler asks that here.
 
-A fight can be solved if it has two sides and one order of turns. It is solved if its states also
+A fight can be solved if it has two teams and one order of turns. It is solved if its states also
 fit a budget, which depends on how long the asker will wait: the solver is simply tried, and gives
 up at the budget. A solution knows nothing of `max_rounds`, so where the fight is played unattended
 some trial fights must also show that it ends in time. Anything else is estimated.
@@ -34,7 +34,7 @@ _LAB_TRIALS, _MOST_OF_THE_ROUNDS = 20_000, 0.9
 
 def may_solve(position: Position) -> bool:
     """Whether a fight without the fled is of a kind that can be solved, at any size."""
-    return len(position.sides) == 2 and keeps_order(position)
+    return len(position.teams) == 2 and keeps_order(position)
 
 
 def sooner_solved(position: Position) -> bool:
@@ -49,12 +49,15 @@ def budgets(position: Position, quick: bool) -> list[int]:
 
 
 def route(position: Position, effort: float = 1.0) -> Route | None:
-    """Solved play, to walk with dice. Where `max_rounds` often falls it may lose to a habit."""
+    """Solved play, to walk with dice. It may lose to a habit if `max_rounds` cuts it short."""
     if may_solve(position):
         with suppress(TooLarge):
             found = Route(position, int(limits.PLAY_STATES * effort))
             unfinished = _trials(position, found, _PLAY_TRIALS)[UNFINISHED].sum() / _PLAY_TRIALS
-            return None if unfinished > _MOST_UNFINISHED else found
+            # A standoff is a draw with or without a limit, so it cuts nothing short.
+            endless = found.endless if position.places and position.anyone_plays_best else 0.0
+            noise = 3 * math.sqrt(max(0.0, endless * (1 - endless)) / _PLAY_TRIALS)
+            return None if unfinished - endless > _MOST_UNFINISHED + noise else found
     return None
 
 

@@ -62,7 +62,8 @@ def _file(position: Position, question: object) -> Path | None:
     settings = {name: value for name, value in vars(limits).items() if name.isupper()}
     # A file doesn't keep which combatants came from one counted sheet, and weights are named so.
     fight = position.written(attack=True), [who.sheet.name for who in position.combatants]
-    asked = json.dumps([code, settings, fight, question], default=repr)
+    left_out = position.absent, position.teams
+    asked = json.dumps([code, settings, fight, left_out, question], default=repr)
     return Path(folder, hashlib.sha256(asked.encode()).hexdigest() + _SUFFIX)
 
 

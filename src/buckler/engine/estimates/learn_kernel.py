@@ -12,7 +12,7 @@ from buckler.engine.estimates.value_kernel import (
     through_own_units,
     value_of,
 )
-from buckler.engine.kernels.compiled import expanded, outlined
+from buckler.engine.kernels.marks import expanded, outlined
 from buckler.engine.kernels.tables import Vector, add, resize
 from buckler.engine.kernels.vectors import square_root, zeros
 

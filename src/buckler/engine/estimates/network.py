@@ -17,9 +17,9 @@ from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.estimates import value_kernel as kernel
 from buckler.engine.estimates.learn_kernel import MOST_STEPS
-from buckler.engine.estimates.value_kernel import FEW
-from buckler.engine.kernels.cast import Cast
-from buckler.engine.kernels.tables import VECTOR_WIDTH, Ints, Table, add
+from buckler.engine.estimates.value_kernel import AIMED_BIT, BESIDE, FEW, NEARNESS_BIT
+from buckler.engine.kernels.tables import VECTOR_WIDTH, Doubles, Ints, Table, add
+from buckler.engine.playing.cast import Cast
 from buckler.engine.transitions.topics import Features, Owner
 
 Terms = Sequence[tuple[Hashable, float]]
@@ -122,13 +122,17 @@ class _Writer:
         )
 
     def of_threat(self, names: list[Hashable], spent: Hashable, coming: int) -> int:
-        aimed, coming = divmod(coming, 1 << 2 * FEW)
+        nearness, coming = divmod(coming, 1 << NEARNESS_BIT)
+        aimed, coming = divmod(coming, 1 << AIMED_BIT)
         threats: list[Hashable] = [("aimed", aimed)] * bool(aimed)
         for when, enemies in enumerate(divmod(coming, 1 << FEW)):
             if len(self._kinds) <= FEW:
                 threats += [(when, kind) for n, kind in enumerate(self._kinds) if enemies >> n & 1]
                 enemies = enemies.bit_count()
             threats.append((when, enemies))
+        if nearness:
+            # The same enemies are another kind of threat to one who is engaged.
+            threats = [*((nearness >= BESIDE, threat) for threat in threats), ("near", nearness)]
         crossed = [
             (name, what, threat) for name in names for what in ("any", spent) for threat in threats
         ]
@@ -154,6 +158,7 @@ class _FeaturedCast(Cast):
     def features(self, who: Combatant) -> Features:
         fighter, state, names = who.fighter, self.examples[who.fighter], self._names(who)
         usual = [(fighter.health(state), False, 0), *Owner(fighter, state, None).parts(state)]
+        usual += [0] * (self.store.state_keys["parts"].shape[1] + 1 - len(usual))
         writer = self._writer
         return Features(partial(writer.of_part, names, usual), partial(writer.of_threat, names))
 
@@ -162,11 +167,8 @@ class Network(kernel.Net):
     """The weights, applied to one store. One that isn't `learning` leaves them alone."""
 
     def __init__(self, position: Position, weights: Weights, learning: bool) -> None:
-        writer, sides, size = (
-            _Writer(position, weights, learning),
-            position.sides,
-            len(position.combatants),
-        )
+        writer, size = _Writer(position, weights, learning), len(position.combatants)
+        sides = [team[0] for team in position.teams]  # a team's weights go by its first side
         outputs, slopes = Table(kernel.Output), Table(kernel.Slopes)
         for side in sides if len(sides) > 2 else sides[:1]:
             names = ("score", "margin")
@@ -176,7 +178,7 @@ class Network(kernel.Net):
         hidden, own = (np.where(np.arange(VECTOR_WIDTH) < n, 1.0, _LEAK) for n in _LINEAR_UNITS)
         slopes.append(hidden=hidden, own=own)
         super().__init__(
-            side_count=len(sides),
+            team_count=len(sides),
             weights=weights.table,
             version=1,
             features=writer.features,
@@ -186,10 +188,12 @@ class Network(kernel.Net):
             slopes=slopes,
             members=Table(kernel.Member, size),
             allies=Ints([0] * size),
+            crowds=Ints([0] * (len(position.places) + 2) * (len(sides) + 1)),
+            merits=Doubles([0.0] * size),
             steps=Table(
                 kernel.Step, MOST_STEPS, errors=2 * len(outputs), states=size, threats=size
             ),
             features_with_gradients=Ints(),
         )
         self.cast: Cast = _FeaturedCast(position, writer)
-        self.store = self.cast.store
+        self.store, self.trial = self.cast.store, self.cast.blank_fights(1)

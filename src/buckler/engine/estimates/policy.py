@@ -81,11 +81,18 @@ def _kinds(position: Position) -> set[tuple[AnyFighter, str]]:
     return {(who.fighter, who.side) for who in position.combatants}
 
 
+def _learners(position: Position) -> list[int]:
+    """The teams that have anybody who plays best."""
+    return sorted({position.team_of(side) or 0 for side in trials.greedy_everywhere(position)})
+
+
 def _check_size(position: Position) -> None:
     """Every attack is weighed against every enemy, and one fight's worth of those must fit."""
     kinds = _kinds(position)
     choosing = [side for fighter, side in kinds if fighter.attacks_best]
-    if sum(side != other for side in choosing for _, other in kinds) > limits.STUDY_MATCHUPS:
+    team = position.team_of
+    matchups = sum(team(side) != team(other) for side in choosing for _, other in kinds)
+    if matchups > limits.STUDY_MATCHUPS:
         raise TooLarge(
             f"Best attacks here pass the limit of {limits.STUDY_MATCHUPS:,} match-ups of unlike "
             "sheets. Have fewer attack best, or use `count` for those who are alike."
@@ -140,8 +147,8 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
     # Only what the dice of the comparison can't well account for is put down to the learning.
     unexplained = (gaps.mean(axis=0) ** 2 - 3 * gaps.var(axis=0) / fights).clip(0)
     spread = float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
-    choosers = [position.sides.index(side) for side in trials.greedy_everywhere(position)]
-    # Where several sides learn, one's gain may be only another's failure, so the first is kept.
+    choosers = _learners(position)
+    # Where several teams learn, one's gain may be only another's failure, so the first is kept.
     kept = first
     if len(choosers) == 1:
         merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
@@ -169,7 +176,7 @@ def train(
     if on_habits:
         study.fallbacks = habits
         study.learn(starts, on_habits, _OF_HABITS, seed)
-    study.fallbacks = {}
+    study.fallbacks = trials.without_habits(habits)
     study.learn(starts, work - on_habits, _IMPROVING, seed)
     tried = trials.Trials(study, starts, seed + 2)
     brief = anew and work < usual_work(starts[0]) / 2
@@ -184,7 +191,7 @@ def train(
 
 def top_up(study: Study, starts: Sequence[Position], work: int, seed: int) -> None:
     """Learn a little of some new positions. The habits that were kept stay so."""
-    kept, study.fallbacks = study.fallbacks, {}
+    kept, study.fallbacks = study.fallbacks, trials.without_habits(study.fallbacks)
     study.learn(starts, work, _TOPPING_UP, seed)
     study.fallbacks = kept
 
@@ -205,5 +212,5 @@ def _doubt(position: Position, scores: Floats, fights: int) -> float:
     noise = float((scores.std(axis=0) / _steepness(scores)).max())
     least = _LEAST_WITH_ATTACKS if _chooses_attacks(position) else _LEAST_DOUBT
     # Where both sides learn, the result turns on which of them learned better.
-    learners = min(2, len(trials.greedy_everywhere(position)))
+    learners = min(2, len(_learners(position)))
     return math.hypot(least, _NOISE_ALLOWANCE * learners * noise / math.sqrt(fights))

@@ -29,7 +29,7 @@ _STATE_WORK = 200  # asking the rules about a new state takes about as long as t
 
 
 class Estimates(NamedTuple):
-    """A row for each position or fight, and a column for each side."""
+    """A row for each position or fight, and a column for each team."""
 
     scores: Floats
     margins: Floats
@@ -126,9 +126,13 @@ class Study:
             return Estimates(scores, margins)
         return Estimates(np.hstack([scores, 1 - scores]), np.hstack([margins, -margins]))
 
-    def weigh(self, positions: Sequence[Position]) -> Estimates:
-        """One look ahead from each position, at which an attack is under way."""
-        return self._results(positions, range(len(positions)), kernel.WEIGH, 0, np.inf)
+    def weigh(self, positions: Sequence[Position], times: int = 1) -> Estimates:
+        """One look ahead from each position, through its next strike.
+
+        Where dice come before that strike, the look is the mean of so many `times`.
+        """
+        found = self._results(positions, range(times * len(positions)), kernel.WEIGH, 0, np.inf)
+        return Estimates(*(each.reshape(times, len(positions), -1).mean(axis=0) for each in found))
 
     def endings(
         self, starts: Sequence[Position], numbers: range, seed: int, work: float = np.inf

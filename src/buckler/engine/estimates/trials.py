@@ -1,34 +1,36 @@
 """Ways to play, tried against one another on common dice.
 
-First the plain habits of defense are raced by successive halving: all play a few fights, the worse
-half drop out, and the rest play twice as many. Learning starts from the winner. Afterwards the
-learned play meets that habit, side by side and fight for fight, and the better is kept.
+First the plain habits of moving and of defense are raced by successive halving: all play a few
+fights, the worse half drop out, and the rest play twice as many. Learning starts from the winners.
+Afterwards the learned play meets those habits, side by side and fight for fight, and the better is
+kept.
 """
 
 import math
 from collections.abc import Sequence
 from itertools import permutations
+from typing import get_args
 
 import numpy as np
 
 from buckler.core.position import Position
-from buckler.core.sheet import kind_of
+from buckler.core.sheet import Move, kind_of
 from buckler.engine.estimates.choice_kernel import MARGIN_WEIGHT
 from buckler.engine.estimates.study import Estimates, Fallbacks, Study
 from buckler.engine.exact.duel import Floats
 from buckler.engine.policies.habits import GREEDY_HABIT, Fallback, Habit
 
 _LONGEST_LIST = 3
-_HEATS = 100  # a race is about this many times its first heat
+_HEATS, _HEATS_OF_MOVES = 100, 6  # a race is about this many times its first heat
 _FEWEST, _MOST = 8, 4_000  # fights in a first heat
 _FEWEST_TRIED = 32
 _CLEAR = 3.0  # standard errors, past which more fights would change no decision
 _TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guards its own
 
 
-def merit(found: Estimates, side: int) -> Floats:
+def merit(found: Estimates, team: int) -> Floats:
     """F7: the score, and the margin where scores can't tell."""
-    return found.scores[:, side] + MARGIN_WEIGHT * found.margins[:, side]
+    return found.scores[:, team] + MARGIN_WEIGHT * found.margins[:, team]
 
 
 def greedy_everywhere(position: Position) -> dict[str, Fallback]:
@@ -45,45 +47,72 @@ def greedy_everywhere(position: Position) -> dict[str, Fallback]:
 def best_habits(
     study: Study, starts: Sequence[Position], work: int, seed: int
 ) -> dict[str, Fallback]:
-    """The same with each side's best habit of defense, against the best found so far."""
+    """The same with each side's best habits, against the best found so far."""
     found = greedy_everywhere(starts[0])
+    moving = [side for side, fallback in found.items() if fallback.attack and starts[0].places]
+    for side in moving:
+        race = _Race(study, starts, found, side, seed)
+        fights = race.first_heat(found[side], work / len(moving) / _HEATS_OF_MOVES)
+        moves = [found[side]._replace(move=move) for move in (None, *get_args(Move))]
+        found[side] = race.winner(moves, max(_FEWEST, fights))
     racing = [side for side, fallback in found.items() if fallback.defense]
     for side in racing:
-        found[side] = _race(study, starts, found, side, work / len(racing), seed)
+        race = _Race(study, starts, found, side, seed)
+        found[side] = _best_defense(race, starts[0], found[side], work / len(racing))
     return found
 
 
-def _race(
-    study: Study, starts: Sequence[Position], others: Fallbacks, side: str, work: float, seed: int
-) -> Fallback:
-    column = starts[0].sides.index(side)
-    totals: dict[Habit, float] = {}
-    played: dict[Habit, int] = {}
+def without_habits(habits: Fallbacks) -> dict[str, Fallback]:
+    """Learned play, which keeps of these only the moves that it starts from."""
+    return {side: Fallback(move=habit.move) for side, habit in habits.items() if habit.move}
 
-    def mean(habit: Habit, fights: int, most: float = math.inf) -> float:
-        """Over so many fights. Those that it has played already are remembered."""
-        study.fallbacks = {**others, side: others[side]._replace(defense=habit)}
-        found = study.endings(starts, range(played.get(habit, 0), fights), seed, most)
-        played[habit] = played.get(habit, 0) + len(found.scores)
-        totals[habit] = totals.get(habit, 0.0) + float(merit(found, column).sum())
-        return float(totals[habit] / played[habit])
 
-    mean(GREEDY_HABIT, _MOST, work / _HEATS)
-    fights = played[GREEDY_HABIT]
+class _Race:
+    """One side's habits, each against the same `others` and on the same dice."""
+
+    def __init__(
+        self, study: Study, starts: Sequence[Position], others: Fallbacks, side: str, seed: int
+    ) -> None:
+        self._study, self._starts, self._others, self._seed = study, starts, others, seed
+        self.side = side
+        self._merits: dict[Fallback, list[float]] = {}
+
+    def mean(self, habit: Fallback, fights: int, work: float = math.inf) -> float:
+        """Its merit over so many fights. Those that it has played already are remembered."""
+        known, team = self._merits.setdefault(habit, []), self._starts[0].team_of(self.side) or 0
+        self._study.fallbacks = {**self._others, self.side: habit}
+        found = self._study.endings(self._starts, range(len(known), fights), self._seed, work)
+        known += merit(found, team).tolist()
+        return sum(known) / len(known)
+
+    def first_heat(self, habit: Fallback, work: float) -> int:
+        """How many fights so much work is enough for."""
+        self.mean(habit, _MOST, work)
+        return len(self._merits[habit])
+
+    def winner(self, left: list[Fallback], fights: int) -> Fallback:
+        while len(left) > 1:
+            left.sort(key=lambda habit: -self.mean(habit, fights))
+            left, fights = left[: (len(left) + 1) // 2], 2 * fights
+        return left[0]
+
+
+def _best_defense(race: _Race, position: Position, usual: Fallback, work: float) -> Fallback:
+    fights = race.first_heat(usual, work / _HEATS)
     if fights < _FEWEST:  # so few would only pick at random
-        return others[side]
-    names = (w.fighter.defense_names for w in starts[0].combatants if w.side == side)
+        return usual
+
+    def alone(kind: str) -> float:
+        return race.mean(usual._replace(defense=(kind,)), fights)
+
+    names = (w.fighter.defense_names for w in position.combatants if w.side == race.side)
     no_choice, *kinds = dict.fromkeys(kind_of(name) for each in names for name in each)
     # A defense that is never legal plays just as the no-choice one does.
-    without = mean((no_choice,), fights)
-    kinds = [kind for kind in kinds if mean((kind,), fights) != without]
-    kinds = sorted(kinds, key=lambda kind: -mean((kind,), fights))[:_LONGEST_LIST]
+    kinds = [kind for kind in kinds if alone(kind) != alone(no_choice)]
+    kinds = sorted(kinds, key=lambda kind: -alone(kind))[:_LONGEST_LIST]
     lists = [each for length in range(len(kinds)) for each in permutations(kinds, length + 1)]
-    left = [GREEDY_HABIT, (no_choice,), *lists]
-    while len(left) > 1:
-        left.sort(key=lambda habit: -mean(habit, fights))
-        left, fights = left[: (len(left) + 1) // 2], 2 * fights
-    return others[side]._replace(defense=left[0])
+    habits: list[Habit] = [GREEDY_HABIT, (no_choice,), *lists]
+    return race.winner([usual._replace(defense=habit) for habit in habits], fights)
 
 
 class Trials:
@@ -95,7 +124,7 @@ class Trials:
 
     def played(self, fallbacks: Fallbacks, fights: int, work: float = math.inf) -> Estimates:
         """The first so many, or as many more as take so much work."""
-        key, none = frozenset(fallbacks.items()), np.zeros((0, len(self._starts[0].sides)))
+        key, none = frozenset(fallbacks.items()), np.zeros((0, len(self._starts[0].teams)))
         known, self._study.fallbacks = self._played.get(key, (none, none)), fallbacks
         more = self._study.check(self._starts, range(len(known[0]), fights), self._seed, work)
         found = self._played[key] = Estimates(*map(np.vstack, zip(known, more, strict=True)))
@@ -110,14 +139,14 @@ class Trials:
         for side, habit in habits.items():
             rivals += [(side, habit._replace(attack=False))] * bool(habit.defense and habit.attack)
             rivals.append((side, habit))
-        kept: dict[str, Fallback] = {}
+        kept = without_habits(habits)
         for side, rival in rivals:
             if not self._gains(kept, kept | {side: rival}, side, work / len(rivals)):
                 kept[side] = rival
         return kept
 
     def _gains(self, one: Fallbacks, other: Fallbacks, side: str, work: float) -> bool:
-        column, began = self._starts[0].sides.index(side), self._study.work
+        column, began = self._starts[0].team_of(side) or 0, self._study.work
         fights = max(2, len(self.played(one, _FEWEST_TRIED, work / 2).scores))
         while True:
             ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))

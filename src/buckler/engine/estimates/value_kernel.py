@@ -4,23 +4,26 @@ A *weight* is a vector, and a *feature* is a sum of weights, each times a factor
 There is one for each part of a state, and one for each combatant's *threat*: the enemies who come
 before its next turn, together with what it has spent until then, and whether their habits are aimed
 at it. A combatant's features add up to a layer of its own, of leaky rectified units. Those layers
-add up to the hidden layer, from which a pair of outputs gives a side's score and its margin. With
-two sides one pair does. An attack changes one or two combatants, so the hidden layer after it is
+add up to the hidden layer, from which a pair of outputs gives a team's score and its margin. With
+two teams one pair does. An attack changes one or two combatants, so the hidden layer after it is
 found by taking their layers off and adding the new ones.
 """
 
 from buckler.core.fight_rules import OUT, targets
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper, outlined
-from buckler.engine.kernels.tables import Ints, Memory, Row, Single, Singles, Table, Vector
-from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.core.place_rules import is_able
+from buckler.engine.kernels.marks import helper, outlined
+from buckler.engine.kernels.tables import Doubles, Ints, Memory, Row, Single, Singles, Table, Vector
 from buckler.engine.kernels.vectors import total, where_positive, zeros
+from buckler.engine.playing.lineup import RESUMED, ROUND_END, Fight, Lineup, margin
 from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import fill, listed, memo
 from buckler.engine.transitions.records import Records
 
 FEW = 12
 """Up to so many combatants, a set of enemies has a bit for each. In a crowd, it is a count."""
+AIMED_BIT, NEARNESS_BIT = 2 * FEW, 2 * FEW + 2
+# A member's *nearness* is one of these or, less BESIDE, how many more than one enemy engage it.
+APART, ONE_STEP, BESIDE = range(1, 4)
 
 
 class Weight(Row):
@@ -47,7 +50,7 @@ class Term(Row):
 
 
 class Output(Row):
-    """The features that the hidden layer is multiplied by, for one side."""
+    """The features that the hidden layer is multiplied by, for one team."""
 
     score: int
     margin: int
@@ -66,8 +69,9 @@ class Member(Row):
     summed_state: int
     coming: int
     """The set of enemies who come before its next turn. Where something returns as a round ends,
-    the bits from FEW on have those who come before that. From twice FEW on is how many share the
-    aim of an enemy's habit with it, itself included, up to three."""
+    the bits from FEW on have those who come before that. From AIMED_BIT on is how many share the
+    aim of an enemy's habit with it, itself included, up to three. From NEARNESS_BIT on is its
+    nearness to the enemy, in a fight with places."""
     coming_this_round: int
     threat: int
     """The feature for these next two."""
@@ -99,7 +103,7 @@ class Net(Memory):
     cast: Lineup
     store: Records
     """The cast's."""
-    side_count: int
+    team_count: int
     weights: Table[Weight]
     version: int
     """It counts the changes to the weights."""
@@ -110,7 +114,13 @@ class Net(Memory):
     slopes: Table[Slopes]
     members: Table[Member]
     allies: Ints
-    """Room for a set of each side's members."""
+    """Room for a set of each team's members."""
+    crowds: Ints
+    """Room to count the able at each place: of each team, and then of all."""
+    merits: Doubles
+    """Room for what an attack on each combatant is worth."""
+    trial: Table[Fight]
+    """Room to try a move in."""
     work: int
     """About one for each position that has been valued."""
     steps: Table[Step]
@@ -191,27 +201,49 @@ def _enemies(size: int, everyone: int, count: int, allies: int) -> int:
 
 
 @outlined
+def _see_who_is_near(net: Net, fight: Fight) -> None:
+    cast, crowds, width = net.cast, net.crowds, net.team_count + 1
+    for place in range(len(crowds)):
+        crowds[place] = 0
+    # The line has an empty place at each end, so that every real one has two neighbors.
+    for who in range(cast.size):
+        if is_able(fight.standings[who]):
+            row = (fight.places[who] + 1) * width
+            crowds[row + cast.teams[who]] += 1
+            crowds[row + width - 1] += 1
+    for who in range(cast.size):
+        if fight.standings[who] != OUT:
+            row = (fight.places[who] + 1) * width
+            own, everyone = row + cast.teams[who], row + width - 1
+            beside = crowds[everyone] - crowds[own]
+            near = crowds[everyone - width] + crowds[everyone + width]
+            near -= crowds[own - width] + crowds[own + width]
+            nearness = BESIDE + min(beside - 1, 2) if beside else ONE_STEP if near else APART
+            net.members[who].coming |= nearness << NEARNESS_BIT
+
+
+@outlined
 def see_who_is_coming(net: Net, fight: Fight, attacks_made: int) -> None:
     """Set each member's `coming`, for when the turn under way has had so many attacks."""
     cast, members, allies, size = net.cast, net.members, net.allies, net.cast.size
     order, place = listed(cast.store, fight.order), fight.turn
     for who in range(size):
         members[who].coming, allies[who] = -(fight.standings[who] != OUT), 0  # -1 until its turn
-    if order[place] != turns.ROUND_END:
-        place += attacks_made >= cast.roles[order[place] & turns.RESUMED - 1].attacks
+    if order[place] != ROUND_END:
+        place += attacks_made >= cast.roles[order[place] & RESUMED - 1].attacks
     everyone = count = rounds_ended = 0
     while rounds_ended < 2:
         turn, place = order[place], place + 1
-        who = turn & turns.RESUMED - 1
-        if turn == turns.ROUND_END:
+        who = turn & RESUMED - 1
+        if turn == ROUND_END:
             for who in range(size if cast.ends_rounds and not rounds_ended else 0):
-                own = allies[cast.roles[who].side]
+                own = allies[cast.teams[who]]
                 members[who].coming_this_round = _enemies(size, everyone, count, own)
             place, rounds_ended = 0, rounds_ended + 1
         elif members[who].coming < 0:
-            side, mark = cast.roles[who].side, 1 << who if size <= FEW else 1
-            members[who].coming = _enemies(size, everyone, count, allies[side])
-            everyone, count, allies[side] = everyone | mark, count + 1, allies[side] + mark
+            team, mark = cast.teams[who], 1 << who if size <= FEW else 1
+            members[who].coming = _enemies(size, everyone, count, allies[team])
+            everyone, count, allies[team] = everyone | mark, count + 1, allies[team] + mark
     for who in range(size):
         coming = max(0, members[who].coming) | members[who].coming_this_round << FEW
         members[who].coming = coming * (fight.standings[who] != OUT)
@@ -222,7 +254,9 @@ def see_who_is_coming(net: Net, fight: Fight, attacks_made: int) -> None:
             ranks = listed(cast.store, cast.roles[who].target_ranks)
             count = targets(size, ranks, fight.standings, False, fight.candidates)
             for place in range(count):
-                members[fight.candidates[place]].coming |= min(count, 3) << 2 * FEW
+                members[fight.candidates[place]].coming |= min(count, 3) << AIMED_BIT
+    if cast.place_count:
+        _see_who_is_near(net, fight)
 
 
 @outlined
@@ -251,15 +285,15 @@ def _logistic(x: float) -> float:
 
 
 @helper
-def estimate(net: Net, hidden: Vector, side: int) -> tuple[float, float]:
-    """A side's score and margin."""
-    output, sign = (net.outputs[side], 1) if net.side_count > 2 else (net.outputs[0], 1 - 2 * side)
+def estimate(net: Net, hidden: Vector, team: int) -> tuple[float, float]:
+    """A team's score and margin."""
+    output, sign = (net.outputs[team], 1) if net.team_count > 2 else (net.outputs[0], 1 - 2 * team)
     units = through_hidden_units(net, hidden, hidden)
     log_odds = sign * total(units * value_of(net, output.score))
     return _logistic(log_odds), sign * total(units * value_of(net, output.margin))
 
 
 @helper
-def final(net: Net, fight: Fight, verdict: int, side: int) -> tuple[float, float]:
+def final(net: Net, fight: Fight, verdict: int, team: int) -> tuple[float, float]:
     """The same for a fight that has stopped."""
-    return 0.5 if verdict < 0 else 1.0 * (verdict == side), turns.margin(net.cast, fight, side)
+    return 0.5 if verdict < 0 else 1.0 * (verdict == team), margin(net.cast, fight, team)

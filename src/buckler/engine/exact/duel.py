@@ -18,9 +18,9 @@ from buckler.core.position import Position
 from buckler.engine.exact import duel_kernel as kernel
 from buckler.engine.exact import value_kernel
 from buckler.engine.exact.value_kernel import ENDINGS, Game, Move, Value
-from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.tables import Ints, Table, resize
+from buckler.engine.playing.cast import Cast, anyone_moves
 from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import listed
 from buckler.engine.transitions.store import Numbers
@@ -47,8 +47,9 @@ def as_matrix(values: Table[Value]) -> Floats:
 
 
 def is_duel(position: Position) -> bool:
-    """Whether `Duel` can value it. It has no place for a choice of attacks."""
-    return len(position.combatants) == 2 and all(
+    """Whether `Duel` can value it. It has no place for steps, or a choice of attacks."""
+    plain = len(position.combatants) == 2 and not anyone_moves(position)
+    return plain and all(
         who.takes_turns
         and who.standing >= 0
         and not (who.fighter.attacks_best or who.fighter.backlash_name)
@@ -221,7 +222,7 @@ class Duel:
     def __init__(self, cast: Cast, fights: Rows, heartbeat: Callable[[int], None]) -> None:
         self._store, everyone = cast.store, cast.position.combatants
         self._attackers = [n for n, who in enumerate(everyone) for _ in range(who.sheet.attacks)]
-        self._side = [cast.position.sides.index(who.side) for who in everyone]
+        self._side = cast.teams.array.tolist()
         self._sides = [_Side(cast, n, self._attackers, self._keys(fights, n)) for n in (0, 1)]
         first, second = self._sides
         most = cast.store.results_resolved + limits.DUEL_OUTCOMES

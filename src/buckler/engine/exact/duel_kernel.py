@@ -6,7 +6,7 @@ loop of each side at a time, the nodes and moves of their product are written, s
 """
 
 from buckler.engine.exact.value_kernel import ENDINGS, WHOLE, Game, Move, settle
-from buckler.engine.kernels.compiled import expanded
+from buckler.engine.kernels.marks import expanded
 from buckler.engine.kernels.tables import Ints, Memory, Row, Table, add, resize
 
 DEFENDS = FALLS = -1

@@ -1,20 +1,39 @@
 """Mapping every position of a fight, breadth first, as the graph that `value_kernel.py` values.
 
-A node is a position before an attack, during one, or at the end of a round. Its options are the
-attacks, defenses or effects that can be chosen there, and a habit has just one. A hash index finds
-positions that have been reached before.
+A node is a position between strikes, during one, or at the end of a round. Its options are the
+steps, attacks, defenses or effects that can be chosen there, and a habit has just one. A hash index
+finds positions that have been reached before.
 """
 
+from buckler.core.fight_rules import NOBODY, OUT, UNDECIDED
+from buckler.core.place_rules import BACK, ON
 from buckler.engine.exact.value_kernel import WHOLE, Game
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import expanded, helper, outlined
 from buckler.engine.kernels.index import Index, find, insert
+from buckler.engine.kernels.marks import expanded, helper, outlined
 from buckler.engine.kernels.tables import Memory, Table, add, copy, numbers_of, resize
-from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.playing import steps, strikes, turns
+from buckler.engine.playing.lineup import (
+    FAILED,
+    FIRST_ATTACK,
+    MAY_STEP,
+    PUSH,
+    ROLLING,
+    STAY,
+    STEP_BACK,
+    STEP_ON,
+    STILL,
+    STOP,
+    Fight,
+    Lineup,
+    margin,
+    put_state,
+    verdict,
+)
+from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import first_outcome_of, habit_of, matchup_of, roll_of
 
 # In place of a position's target. One that is OVER has the verdict in place of the attacks made.
-BEFORE_ATTACK, NEW_ROUND, OVER = -1, -2, -3
+BETWEEN_STRIKES, NEW_ROUND, OVER = -1, -2, -3
 _WIDEST_MARGIN = 3  # added to a margin, so that values stay positive
 
 
@@ -65,43 +84,87 @@ def _in_a_duel(graph: Map, fight: Fight) -> bool:
 
 
 @outlined
-def _after(graph: Map, here: Fight, outcome: int) -> int:
-    """The node that comes next, after an outcome if there is one."""
-    cast, fight = graph.cast, _following(graph, here)
-    verdict = turns.land(cast, fight, cast.store.outcomes[outcome]) if outcome else turns.UNDECIDED
-    if verdict != turns.UNDECIDED:
+def _next_node(graph: Map, fight: Fight, ending: int) -> int:
+    """Play a fight on through all that can go only one way, and give the node that it comes to."""
+    cast = graph.cast
+    while ending == UNDECIDED and not fight.strike:
+        count = turns.advance(cast, fight)
+        forks = count > 1 or fight.footwork == ROLLING or turns.is_chosen(cast, fight)
+        if count == turns.LAST_HAS_FLED:
+            ending = verdict(cast, fight)
+        elif count == turns.ROUND_OVER or forks or _in_a_duel(graph, fight):
+            fight.target = BETWEEN_STRIKES if count else NEW_ROUND
+            return _node(graph, fight)
+        else:
+            turns.take(cast, fight, turns.habitual_option(cast, fight, 0))
+    if ending != UNDECIDED:
         if not graph.to_play:
-            return verdict - turns.NOBODY
-        fight.order, fight.turn, fight.attacks_made, fight.target = 0, 0, verdict, OVER
-        return _node(graph, fight)
-    count = turns.advance(cast, fight)
-    fight.target = BEFORE_ATTACK if count else NEW_ROUND
-    if count == 1 and not cast.roles[fight.attacker].attacks_best and not _in_a_duel(graph, fight):
-        turns.declare(cast, fight, fight.candidates[0])
+            return ending - NOBODY
+        fight.order, fight.turn, fight.footwork, fight.attacker = 0, 0, STILL, 0
+        fight.attacks_made, fight.target = ending, OVER
     return _node(graph, fight)
 
 
+@helper
+def _after(graph: Map, here: Fight, outcome: int) -> int:
+    """The node that comes after one outcome of a strike."""
+    cast, fight = graph.cast, _following(graph, here)
+    return _next_node(graph, fight, strikes.land(cast, fight, cast.store.outcomes[outcome]))
+
+
 @expanded
-def _attack(graph: Map, here: Fight) -> None:
-    """An option is the target's number times the number of actions, plus the action's place."""
-    cast = graph.cast
-    count = turns.advance(cast, here)
-    if cast.roles[here.attacker].attacks_best:
-        actions = turns.actions_of(cast, here)
-        for option in range(cast.size * len(actions)):
-            target, action = (
-                option // len(actions),
-                cast.store.actions[actions[option % len(actions)]],
-            )
-            if turns.matchup_if_legal(cast, here, target, action):
-                fight = _following(graph, here)
-                turns.declare_action(cast, fight, target, action)
-                _add_move(graph, _node(graph, fight), option, 1.0)
-    else:
-        for place in range(count):
-            fight = _following(graph, here)
-            turns.declare(cast, fight, here.candidates[place])
-            _add_move(graph, _node(graph, fight), 0, 1 / count)
+def _is_legal(cast: Lineup, here: Fight, option: int, can_attack: bool) -> bool:
+    """Whether best play may take an option. It never stays while it can attack."""
+    if here.footwork == FAILED:
+        return option in (STOP, PUSH)
+    if here.next_strike:
+        strikes.see_further_targets(cast, here)
+        return option >= 0 and cast.seen[option] != OUT
+    if option >= 0:
+        action, engaged = (
+            cast.store.actions[cast.planned],
+            strikes.is_engaged(cast, here, here.attacker),
+        )
+        return strikes.matchup_if_legal(cast, here, option, action, engaged) > 0
+    if option in (STEP_BACK, STEP_ON):
+        heading = ON if option == STEP_ON else BACK
+        return here.footwork == MAY_STEP and steps.is_on_the_line(cast, here, heading)
+    return option == STAY and not can_attack
+
+
+@expanded
+def _act(graph: Map, here: Fight) -> int:
+    """Write the moves between strikes, and give the option that stands unless another is better.
+
+    Best play's options are its choices, as `lineup.FIRST_ATTACK` numbers them. A habit or a step's
+    roll has the one option 0, with a move for each way that it can go.
+    """
+    cast, store = graph.cast, graph.cast.store
+    count, usual, chosen = turns.advance(cast, here), 0, turns.is_chosen(cast, here)
+    rolls, can_attack = here.footwork == ROLLING, False
+    if rolls:
+        count = store.rolls[here.stage].result_count
+    elif chosen:
+        usual, count = STAY - min(here.candidates[0], STAY), FIRST_ATTACK
+        if here.next_strike:
+            count += cast.size
+        elif store.states[here.states[here.attacker]].acts == records.ATTACKING:
+            count += cast.size * len(strikes.actions_of(cast, here, records.ACTIONS))
+            can_attack = strikes.find_targets(cast, here) > 0
+    for place in range(count):
+        if rolls:
+            option = steps.option_rolled(cast, here.stage, place)
+            chance = store.chances[store.rolls[here.stage].first_chance + place]
+        elif chosen:
+            option, chance = turns.chosen_option(cast, here, place), 1.0
+            if not _is_legal(cast, here, option, can_attack):
+                continue
+        else:
+            option, chance = turns.habitual_option(cast, here, place), 1 / count
+        fight = _following(graph, here)
+        turns.take(cast, fight, option)
+        _add_move(graph, _next_node(graph, fight, UNDECIDED), place * chosen, chance)
+    return usual
 
 
 @expanded
@@ -122,11 +185,8 @@ def _defend(graph: Map, here: Fight) -> int:
             if result + 1 < roll.result_count and not graph.to_play and not outcome.choice:
                 # Results in a row that come to the same are one move.
                 then = store.outcomes[first + result + 1]
-                if (
-                    then.after == outcome.after
-                    and then.backlash == outcome.backlash
-                    and not then.choice
-                ):
+                alike = then.after == outcome.after and then.effect == outcome.effect
+                if alike and not then.choice:
                     continue
             if outcome.choice:
                 fight = _following(graph, here)
@@ -145,31 +205,30 @@ def explore(graph: Map, start: int, budget: int) -> int:
     """
     cast, game, here = graph.cast, graph.game, graph.scratch[0]
     if not budget:
-        fight = graph.starts[start]
-        return _node(graph, fight) if fight.strike else _after(graph, fight, 0)
+        return _next_node(graph, _following(graph, graph.starts[start]), UNDECIDED)
     enough = len(game.moves) + budget
     while graph.expanded_count < len(graph.positions) and len(game.moves) < enough:
         resize(game.nodes, len(graph.positions))
         copy(numbers_of(graph.positions[graph.expanded_count]), numbers_of(here))
         for who in range(cast.size):
-            turns.set_state(cast, here, who, here.states[who])
+            put_state(cast, here, who, here.states[who])
         node, chooser = game.nodes[graph.expanded_count], here.attacker
         node.first_move, node.value = len(game.moves), graph.expanded_count
         if here.target == OVER:
-            node.adds = int((_WIDEST_MARGIN + turns.margin(cast, here, 0)) / 2 * WHOLE)
-            _add_move(graph, here.attacks_made - turns.NOBODY, 0, 1.0)
+            node.adds = int((_WIDEST_MARGIN + margin(cast, here, 0)) / 2 * WHOLE)
+            _add_move(graph, here.attacks_made - NOBODY, 0, 1.0)
         elif here.target == NEW_ROUND:
             node.adds = 0 if graph.to_play else WHOLE
-            _add_move(graph, _after(graph, here, 0), 0, 1.0)
-        elif here.target == BEFORE_ATTACK:
+            _add_move(graph, _next_node(graph, _following(graph, here), UNDECIDED), 0, 1.0)
+        elif here.target == BETWEEN_STRIKES:
             if not _in_a_duel(graph, here):
-                _attack(graph, here)
+                node.choice = _act(graph, here)
         elif here.stage > 0:
             choice = cast.store.choices[here.stage]
             for option in range(choice.count):
                 _add_move(graph, _after(graph, here, choice.first_outcome + option), option, 1.0)
         else:
             node.choice, chooser = _defend(graph, here), here.target
-        node.end_of_moves, node.sign = len(game.moves), 1 - 2 * cast.roles[chooser].side
+        node.end_of_moves, node.sign = len(game.moves), 1 - 2 * cast.teams[chooser]
         graph.expanded_count += 1
     return 0

@@ -1,4 +1,4 @@
-"""Q3: the whole fight between two sides, exactly.
+"""Q3: the whole fight between two teams, exactly.
 
 It maps the positions of each turn order, and values their loops from the end. Values start at 0, so
 an endless fight is a draw. Loops too slow to converge are solved by elimination.
@@ -23,7 +23,8 @@ from buckler.engine import assumptions
 from buckler.engine.collector import collector_paused
 from buckler.engine.exact.duel import is_duel, too_large
 from buckler.engine.exact.solve_graph import Graph
-from buckler.engine.kernels.cast import Cast
+from buckler.engine.playing.cast import Cast
+from buckler.engine.policies import footwork
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 
@@ -43,20 +44,18 @@ class Solution:
     states: int
     turn_orders: int
     play: assumptions.Play
+    loss: dict[str, float]
+    standoff: str | None = None
+    """Why a fight with places may never end."""
 
     @property
     def score(self) -> dict[str, float]:
         """Each side's chance to win, plus half the chance of a draw."""
         return {side: _doubtful(win + self.draw / 2, win == 1) for side, win in self.win.items()}
 
-    @property
-    def loss(self) -> dict[str, float]:
-        return dict(zip(self.win, reversed(self.win.values()), strict=True))
-
     def as_json(self) -> dict[str, Any]:
         return {
             "score": self.score,
-            "loss": self.loss,
             **asdict(self),
             **assumptions.as_json(self.play),
         }
@@ -119,15 +118,19 @@ def solve(
     """Exact chances to win, draw and lose, with `best` defense or the sheets' `tactics`."""
     defense = choose(defense, ("best", "tactics"), "defense")
     present = encounter.present()
-    sides = present.sides if len(encounter.sides) > 2 else encounter.sides
-    if len(sides) != 2:
+    teams = present.teams if len(encounter.teams) > 2 else encounter.teams
+    if len(teams) != 2:
+        what = "team" if encounter.allies or encounter.bystanders else "side"
         raise BadInput(
-            f"Solving takes two sides, and this has {counted(len(sides), 'side')}. "
+            f"Solving takes two {what}s, and this has {counted(len(teams), what)}. "
             "`buckler simulate` takes any number."
         )
+    sides = [side for side in encounter.sides if any(side in team for team in teams)]
     if present.over:
-        win = {side: float(side == present.winner) for side in sides}
-        return Solution(defense, win, float(present.winner is None), 0.0, present.round, 0, 0, {})
+        win = {side: float(side in present.winners) for side in sides}
+        loss = {side: float(bool(present.winners) and not win[side]) for side in sides}
+        draw = float(not present.winners)
+        return Solution(defense, win, draw, 0.0, present.round, 0, 0, {}, loss)
 
     present = present.fighting()
     orders, value, states = turn_orders(present), np.zeros(4), 0
@@ -156,12 +159,11 @@ def solve(
     ends = nobody + first + second
     endless = 1 - ends if 1 - ends > _ROUNDING else 0.0
     draw = nobody + endless
-    win = {
-        present.sides[0]: _doubtful(first, not (second or draw)),
-        present.sides[1]: _doubtful(second, not (first or draw)),
-    }
-    win = {side: win[side] for side in sides}
+    wins = _doubtful(first, not (second or draw)), _doubtful(second, not (first or draw))
+    win = {side: wins[side in present.teams[1]] for side in sides}
+    loss = {side: wins[side in present.teams[0]] for side in sides}
     rounds = max(present.round, 1) + length / ends if ends else None
     draw = _doubtful(draw, not (first or second))
     play = assumptions.play_of(present, all_defend_best=defense == "best")
-    return Solution(defense, win, draw, endless, rounds, states, len(orders), play)
+    standoff = footwork.standoff(present) if endless and present.places else None
+    return Solution(defense, win, draw, endless, rounds, states, len(orders), play, loss, standoff)

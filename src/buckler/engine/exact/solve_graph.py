@@ -16,15 +16,15 @@ from buckler.engine.exact import explore_kernel
 from buckler.engine.exact import value_kernel as kernel
 from buckler.engine.exact.duel import Duel, NotADuel, as_matrix, is_duel, too_large
 from buckler.engine.exact.value_kernel import ENDINGS
-from buckler.engine.kernels.cast import Cast, Start
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.index import Index
 from buckler.engine.kernels.tables import Table, TableFull, resize
-from buckler.engine.kernels.turns import Fight
+from buckler.engine.playing.cast import Cast, Start
+from buckler.engine.playing.lineup import Fight
 from buckler.errors import TooLarge
 
 Floats = NDArray[np.float64]
-_NODE_ENTRIES, _ENTRIES_A_NODE = 32_000_000, 8  # and one for each combatant, so crowds get fewer
+_NODE_ENTRIES, _ENTRIES_A_NODE = 38_000_000, 11  # and one for each combatant, so crowds get fewer
 _LARGEST_LOOP = 1_000
 _ELIMINATIONS = 30
 _MOVES_A_NODE = 20
@@ -59,7 +59,7 @@ class Graph(explore_kernel.Map):
             )
         most = min(most or limits.SOLVE_STATES, _NODE_ENTRIES // (_ENTRIES_A_NODE + cast.size))
         self._most_nodes, self._most_moves = most, min(limits.SOLVE_MOVES, _MOVES_A_NODE * most)
-        positions = Table(Fight, ENDINGS, max(most, ENDINGS), states=cast.size)
+        positions = Table(Fight, ENDINGS, max(most, ENDINGS), states=cast.size, struck=cast.marks)
         super().__init__(
             game=kernel.Game(most + ENDINGS, self._most_moves),
             positions=positions,

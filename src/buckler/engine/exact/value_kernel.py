@@ -4,9 +4,13 @@ At each node one side picks an option, and chance picks one of that option's mov
 algorithm splits the graph into *loops* (strongly connected components), in an order in which each
 leads only to earlier ones. Each loop is then settled by Gauss-Seidel value iteration. Most loops
 are one round in which everybody misses, and the sum of a geometric series settles those at once.
+
+A loop that the players could keep going for ever needs more care, as value iteration can carry a
+passing value round it without end. There the choices are improved one side at a time (Hoffman and
+Karp, 1966), under a slight discount that makes a leader hurry and a loser stall.
 """
 
-from buckler.engine.kernels.compiled import expanded, outlined
+from buckler.engine.kernels.marks import expanded, helper, outlined
 from buckler.engine.kernels.tables import Ints, Memory, Row, Table, add, part, resize
 
 ENDINGS = 3
@@ -15,7 +19,10 @@ WHOLE = 1 << 24
 SETTLED = 1e-14  # a relative change this small is convergence
 SWEEPS = 1_000
 _SERIES_SWEEPS = 20
-_TINY = 1e-300
+_TINY, _WIDER_THAN_ANY_GAP = 1e-300, 3.0
+_DISCOUNT, _CLEAR_GAIN, _IMPROVEMENTS = 1 - 1e-9, 1e-12, 200
+# In place of the sign of the one side that may change its choices.
+_BOTH, _NEITHER = 2, 0
 
 
 class Node(Row):
@@ -143,10 +150,11 @@ def find_loops(game: Game, search: Search, first: int) -> None:
 
 
 @expanded
-def _sum_up(game: Game, members: Ints) -> bool:
+def _sum_up(game: Game, members: Ints) -> tuple[bool, bool]:
     """Moves that leave a loop have their final values, so they are summed just once.
 
-    Gives whether the loop is a ring, each member leading to the one before, that must be left.
+    Gives whether the loop is a ring, each member leading to the one before, and whether it has a
+    member at which every option may leave it.
     """
     for member in range(len(members)):
         game.values[game.nodes[members[member]].value].nobody = -1.0  # marks it as in the loop
@@ -180,52 +188,67 @@ def _sum_up(game: Game, members: Ints) -> bool:
             can_stay |= not leaving
         game.ends_of_sums[member] = len(game.sums)
         must_leave |= not can_stay
-    return ring and must_leave
+    return ring, must_leave
 
 
-@outlined
+@expanded
+def _can_go_on_for_ever(game: Game, members: Ints) -> bool:
+    """Whether some choices would keep the fight in this loop, whatever the dice did.
+
+    All members start marked, as `_sum_up` left them. One loses its mark once each of its options
+    may leave the loop or lead to an unmarked member, until none does.
+    """
+    marked, before = len(members), 0
+    while marked and marked != before:
+        place, inner, before, marked = 0, 0, marked, 0
+        for member in range(len(members)):
+            can_stay = False
+            while place < game.ends_of_sums[member]:
+                stays = not game.sums[place].leaving
+                while inner < game.sums[place].end_of_inner_moves:
+                    stays &= game.values[game.inner_moves[inner].to].nobody < 0
+                    inner += 1
+                can_stay, place = can_stay or stays, place + 1
+            game.values[game.nodes[members[member]].value].nobody = -1.0 if can_stay else 0.0
+            marked += can_stay
+    return marked > 0
+
+
+@helper
 def _moved(old: float, new: float) -> bool:
     return abs(new - old) > SETTLED * new + _TINY
 
 
 @outlined
-def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
-    """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
+def _iterate(
+    game: Game, members: Ints, tally_weight: float, ring: bool, chooser: int, discount: float
+) -> int:
+    """Sweep a loop until it settles, and give how often a choice changed, or -1 if it won't settle.
 
-    `tally_weight` is what the tally counts for in a choice, where that is the margin.
-
-    Values start at 0, which is what a fight that never ends is worth, and a choice changes only
-    for a strictly better one. So ties go to the habit, and nobody stalls a fight that it leads.
+    A sweep gives each member, in turn, the value of its best option by the values so far. A choice
+    changes only for a strictly better one, and only at the nodes of the `chooser`.
     """
-    ring = False
-    if anew:
-        ring = _sum_up(game, members)
-        for member in range(len(members)):
-            value = game.values[game.nodes[members[member]].value]
-            value.nobody = value.first = value.second = value.tally = 0.0
+    changes, edge = 0, SETTLED if chooser == _BOTH else _CLEAR_GAIN
     for sweep in range(SWEEPS):
         place, inner, moving = 0, 0, False
-        # The chance of leaving within one lap back from the last member, and what that is worth.
+        # For a ring: the chance of leaving within one lap back from the last member, and its worth.
         left = lap_nobody = lap_first = lap_second = lap_tally = 0.0
         for member in range(len(members)):
             node = game.nodes[members[member]]
             most, best, kept = -3.0, place, (0.0, 0.0, 0.0, 0.0)
+            may_change = chooser in (_BOTH, node.sign)
             while place < game.ends_of_sums[member]:
                 summed = game.sums[place]
-                nobody, first, second, tally = (
-                    summed.nobody,
-                    summed.first,
-                    summed.second,
-                    summed.tally,
-                )
+                nobody, first, second = summed.nobody, summed.first, summed.second
+                tally = summed.tally
                 while inner < summed.end_of_inner_moves:
                     move, inner = game.inner_moves[inner], inner + 1
-                    value, chance = game.values[move.to], move.chance
+                    value, chance = game.values[move.to], move.chance * discount
                     nobody, first = nobody + chance * value.nobody, first + chance * value.first
                     second, tally = second + chance * value.second, tally + chance * value.tally
                 lead = node.sign * (first - second + tally_weight * tally)
                 if summed.option == node.choice:
-                    lead += SETTLED * (first + second) + _TINY
+                    lead += edge * (first + second) + _TINY if may_change else _WIDER_THAN_ANY_GAP
                 if lead > most:
                     most, best, kept = lead, place, (nobody, first, second, tally)
                 place += 1
@@ -234,6 +257,7 @@ def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
             added = node.adds / WHOLE * (nobody + first + second)
             moving |= _moved(value.nobody, nobody) | _moved(value.first, first)
             moving |= _moved(value.second, second) | _moved(value.tally, tally + added)
+            changes += node.choice != summed.option
             value.nobody, value.first, value.second = nobody, first, second
             value.tally, node.choice, staying = tally + added, summed.option, 1 - summed.leaving
             left = summed.leaving + staying * left
@@ -241,13 +265,50 @@ def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
             lap_first = summed.first + staying * lap_first
             lap_second = summed.second + staying * lap_second
             lap_tally = summed.tally + added + staying * lap_tally
-        if not moving:
-            return True
+        if not moving or (changes and chooser != _BOTH):
+            return changes
         if ring and sweep < _SERIES_SWEEPS:
             value = game.values[game.nodes[members[len(members) - 1]].value]
             value.nobody, value.first = lap_nobody / left, lap_first / left
             value.second, value.tally = lap_second / left, lap_tally / left
-    return False
+    return -1
+
+
+@helper
+def _forget(game: Game, members: Ints) -> None:
+    """Values start at 0, which is what a fight that never ends is worth."""
+    for member in range(len(members)):
+        value = game.values[game.nodes[members[member]].value]
+        value.nobody = value.first = value.second = value.tally = 0.0
+
+
+@outlined
+def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
+    """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
+
+    `tally_weight` is what the tally counts for in a choice, where that is the margin. Ties go to
+    the choice that a node starts with, which is the habit's.
+    """
+    ring = may_stall = False
+    if anew:
+        ring, must_leave = _sum_up(game, members)
+        ring &= must_leave
+        has_choices = len(game.sums) > len(members)
+        may_stall = has_choices and not ring and _can_go_on_for_ever(game, members)
+        _forget(game, members)
+    settled = _iterate(game, members, tally_weight, ring, _BOTH, 1.0) >= 0
+    if not may_stall:
+        return settled
+    for _ in range(_IMPROVEMENTS):
+        _forget(game, members)
+        if _iterate(game, members, tally_weight, False, _NEITHER, _DISCOUNT) < 0:
+            return False
+        # The first side changes its choices only once the second has answered them as best it can.
+        changes = _iterate(game, members, tally_weight, False, -1, _DISCOUNT)
+        if not changes and not _iterate(game, members, tally_weight, False, 1, _DISCOUNT):
+            break
+    _forget(game, members)
+    return _iterate(game, members, tally_weight, False, _NEITHER, 1.0) >= 0
 
 
 def evaluate(game: Game, start: int, stop: int, tally_weight: float, anew: bool) -> int:

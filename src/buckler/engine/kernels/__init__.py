@@ -1,1 +1,1 @@
-"""What the compiled engines share: their tables, their turns and their compiler."""
+"""What kernels are made of: typed tables, a hash index, vectors, and compiling with numba."""

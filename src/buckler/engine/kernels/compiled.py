@@ -1,12 +1,10 @@
 """Compiling the kernels with numba, which is imported only when one is needed.
 
-A *kernel* is a function that Python calls in compiled form, for the types that its annotations
-give. A *helper* is one that kernels call. Both are plain Python as well, and run as such under
-NUMBA_DISABLE_JIT=1. Compiled code is kept in the user's cache folder, under a hash of all the
-engine's source, since numba watches only a kernel's own file and would miss an edit to a helper.
+Compiled code is kept in the user's cache folder, under a hash of all the source that kernels are
+made from, since numba watches only a kernel's own file and would miss an edit to a helper.
 """
 
-import ctypes
+import dis
 import hashlib
 import logging
 import os
@@ -17,87 +15,26 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from platformdirs import user_cache_path
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-FAILED = -(2**63)
-"""What a call into Python, or into a kernel that was compiled apart, gives if it raised."""
+from buckler.engine.kernels.marks import HELPERS, CallFailed, F, take_error
 
 _PACKAGE = Path(__file__).parents[2]
-_helpers: dict[object, tuple[Callable[..., Any], dict[str, Any]]] = {}
-"""For each function that kernels may call: what is compiled for it, and numba's options."""
+_SOURCES = (
+    "core/*_rules.py",
+    "engine/rng.py",
+    "engine/kernels/*.py",
+    "engine/playing/*.py",
+    "engine/transitions/*.py",
+    "engine/*/*_kernel.py",
+)
 _kernels: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
-_thread = threading.local()
-
-
-class CallFailed(Exception):
-    """Unwinds a kernel when Python has raised, so that `compiled` can raise the real error."""
-
-
-def helper(function: F) -> F:
-    """Mark a plain function that kernels may call. Its compiled code is copied into each caller."""
-    _helpers[function] = function, {"forceinline": True}
-    return function
-
-
-def outlined(function: F) -> F:
-    """Mark a helper that stays a function of its own, as it is long or seldom reached."""
-    _helpers[function] = function, {}
-    return function
-
-
-def expanded(function: F) -> F:
-    """Mark a helper that is compiled only as part of its callers.
-
-    numba optimizes any other helper together with all that it calls. So this saves time for one
-    that has a single caller and much beneath it. Its arguments may be of any type.
-    """
-    _helpers[function] = function, {"inline": "always"}
-    return function
-
-
-def stands_for(plain: F) -> Callable[[F], F]:
-    """Mark what kernels call in place of a function that only Python can run."""
-
-    def mark(function: F) -> F:
-        _helpers[plain] = function, {"forceinline": True}
-        return function
-
-    return mark
-
-
-def try_python(function: int, a: int, b: int) -> int:
-    """`call_python`, except that an error is kept and FAILED is given in its place."""
-    try:
-        return int(ctypes.cast(function, ctypes.py_object).value(a, b))
-    except Exception as error:
-        keep_error(error)
-        return FAILED
-
-
-def try_kernel(address: int, memory: Any, a: int, b: int, c: int) -> int:
-    """Call the kernel at an `address_of`, which gives FAILED in place of an error."""
-    return int(ctypes.cast(address, ctypes.py_object).value(memory, a, b, c))
-
-
-@outlined
-def call_python(function: int, a: int, b: int) -> int:
-    """Call the Python function with this `id`, holding the GIL. What it raises ends the kernel."""
-    result = try_python(function, a, b)
-    if result == FAILED:
-        raise CallFailed
-    return result
-
-
-def keep_error(error: BaseException) -> None:
-    """Compiled code can't carry an exception, so `try_python` leaves it here."""
-    _thread.error = error
 
 
 def compiled(kernel: F) -> F:
@@ -108,7 +45,7 @@ def compiled(kernel: F) -> F:
 def _run(kernel: Callable[..., Any], *arguments: Any) -> Any:
     with suppress(CallFailed):
         return kernel(*arguments)
-    raise vars(_thread).pop("error")
+    raise take_error()
 
 
 def address_of(kernel: Callable[..., int]) -> int:
@@ -129,8 +66,9 @@ def _load(kernel: Callable[..., Any], for_kernels: bool) -> Any:
 
 @cache
 def _folder_name() -> str:
-    files = [_PACKAGE / "core" / "fight_rules.py", *sorted((_PACKAGE / "engine").rglob("*.py"))]
-    source = b"".join(map(Path.read_bytes, files)) + sys.version.encode()
+    files = sorted(file for pattern in _SOURCES for file in _PACKAGE.glob(pattern))
+    # numba drops what another copy of the same source compiled, so each copy has its own folder.
+    source = b"".join(map(Path.read_bytes, files)) + sys.version.encode() + bytes(_PACKAGE)
     return f"kernels-{hashlib.sha256(source).hexdigest()[:16]}"
 
 
@@ -193,20 +131,27 @@ def _configured(config: Any, **settings: object) -> Iterator[None]:
 
 def _linked(function: Callable[..., Any]) -> Callable[..., Any]:
     """A copy of a function, in which the names of helpers stand for their compiled forms."""
-    names = function.__code__.co_names
-    return FunctionType(function.__code__, _with_helpers(function.__globals__, names))
+    own, found = function.__globals__, dict(function.__globals__)
+    instructions = (
+        each for each in dis.get_instructions(function) if each.opname != "EXTENDED_ARG"
+    )
+    for first, second in pairwise(instructions):
+        if first.opname != "LOAD_GLOBAL":
+            continue
+        name, value = first.argval, own.get(first.argval)
+        if isinstance(value, ModuleType) and value.__name__.startswith("buckler."):
+            # It is followed by the name of what is taken from it, as in `turns.advance`.
+            found[name] = ModuleType(value.__name__) if found[name] is value else found[name]
+            setattr(found[name], second.argval, _as_compiled(getattr(value, second.argval)))
+        elif name in own:
+            found[name] = _as_compiled(value)
+    return FunctionType(function.__code__, found)
 
 
-def _with_helpers(namespace: dict[str, Any], used: tuple[str, ...]) -> dict[str, Any]:
-    found = dict(namespace)
-    for name in used:
-        value = namespace.get(name)
-        if isinstance(value, FunctionType) and value in _helpers:
-            found[name] = _compiled_helper(value)
-        elif isinstance(value, ModuleType) and value.__name__.startswith("buckler."):
-            found[name] = ModuleType(value.__name__)
-            vars(found[name]).update(_with_helpers(vars(value), used))
-    return found
+def _as_compiled(value: object) -> object:
+    return (
+        _compiled_helper(value) if isinstance(value, FunctionType) and value in HELPERS else value
+    )
 
 
 @cache
@@ -215,7 +160,7 @@ def _compiled_helper(function: FunctionType) -> Any:
 
     from buckler.engine.kernels import lowering
 
-    body, options = _helpers[function]
+    body, options = HELPERS[function]
     # Left to itself, numba would compile it again for each constant that it is given.
     arguments = None if "inline" in options else lowering.arguments_of(body)
     # Only kernels call it, so it needs no wrapper for Python or for C.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from buckler.engine.kernels.compiled import helper, outlined
+from buckler.engine.kernels.marks import helper, outlined
 from buckler.engine.kernels.tables import Ints, Memory, Row, Table, part, resize
 
 _MULTIPLIER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, as in Fibonacci hashing

@@ -1,4 +1,4 @@
-"""What numba is told of `tables.py`, `vectors.py` and the calls of `compiled.py`.
+"""What numba is told of `tables.py`, `vectors.py` and the calls of `marks.py`.
 
 Each operation gets a typing rule and a few LLVM instructions, by `numba.extending`. A memory is
 the address of its directory, and a table that of its entry there. A row is its table and its offset
@@ -20,7 +20,7 @@ from numba import extending, types
 
 from buckler.core import fight_rules
 from buckler.core.memo import recent
-from buckler.engine.kernels import compiled, tables, vectors
+from buckler.engine.kernels import marks, tables, vectors
 from buckler.engine.kernels.tables import (
     FIRST_LIST,
     ROW_BYTES,
@@ -382,7 +382,7 @@ def _text(builder: Any, text: str) -> Any:
 
 
 @_define(
-    compiled.try_kernel,
+    marks.try_kernel,
     (types.Integer, MemoryType, *[types.Integer] * 3),
     lambda address, memory, a, b, c: types.int64,
 )
@@ -391,7 +391,7 @@ def _try_kernel(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.call(builder.inttoptr(args[0], kind.as_pointer()), args[1:])
 
 
-@_define(compiled.try_python, (types.Integer,) * 3, lambda function, a, b: types.int64)
+@_define(marks.try_python, (types.Integer,) * 3, lambda function, a, b: types.int64)
 def _try_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     call, answer = partial(_call, builder), builder.alloca(_LONG)
     lock = call("PyGILState_Ensure", _INT)
@@ -400,7 +400,7 @@ def _try_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.if_else(builder.icmp_unsigned("==", result, _ADDRESS(None))) as (raised, returned):
         with raised:
             _keep_error(builder)
-            builder.store(_LONG(compiled.FAILED), answer)
+            builder.store(_LONG(marks.FAILED), answer)
         with returned:
             builder.store(call("PyLong_AsLongLong", _LONG, result), answer)
             call("Py_DecRef", _VOID, result)
@@ -409,7 +409,7 @@ def _try_python(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _keep_error(builder: Any) -> None:
-    """Take the exception that has been raised, with its traceback, to `compiled.keep_error`."""
+    """Take the exception that has been raised, with its traceback, to `marks.keep_error`."""
     call, text = partial(_call, builder), partial(_text, builder)
     places = [builder.alloca(_ADDRESS) for _ in range(3)]
     call("PyErr_Fetch", _VOID, *places)
@@ -417,8 +417,8 @@ def _keep_error(builder: Any) -> None:
     kind, error, traceback = map(builder.load, places)
     with builder.if_then(builder.icmp_unsigned("!=", traceback, _ADDRESS(None))):
         call("PyException_SetTraceback", _INT, error, traceback)
-    module = call("PyImport_AddModule", _ADDRESS, text(compiled.__name__))
-    given = module, text(compiled.keep_error.__name__), text("O"), error
+    module = call("PyImport_AddModule", _ADDRESS, text(marks.__name__))
+    given = module, text(marks.keep_error.__name__), text("O"), error
     for each in (call("PyObject_CallMethod", _ADDRESS, *given, fixed=3), kind, error, traceback):
         call("Py_DecRef", _VOID, each)
 

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from buckler.core.memo import recent
-from buckler.engine.kernels.compiled import call_python, expanded, helper, stands_for
+from buckler.engine.kernels.marks import call_python, expanded, helper, stands_for
 
 VECTOR_WIDTH = 32
 

@@ -126,7 +126,7 @@ def _plan(
     attack = max(who.fighter.attacks(who.state), key=lambda attack: prospect(attack.reach))
     if prospect(attack.reach) == place_rules.NO_TARGET:
         prospect(Reach.NEAR)
-        return {}, _picked(position, index, seen, True) if has_way_in(who) else []
+        return {}, _picked(position, index, seen, True) if has_way_in(who) and not engaged else []
     return dict(attack.orders), _picked(position, index, seen, False)
 
 

@@ -7,11 +7,12 @@ A roll takes one draw, and finds its result by inverting the cumulative chances.
 import numpy as np
 
 from buckler.core.fight_rules import INITIATIVE, rank
-from buckler.engine.kernels.compiled import helper, outlined
+from buckler.engine.kernels.marks import helper, outlined
 from buckler.engine.kernels.tables import Ints, Row, Word
-from buckler.engine.kernels.turns import Lineup
+from buckler.engine.playing import steps, turns
+from buckler.engine.playing.lineup import ROLLING, Fight, Lineup
 from buckler.engine.rng import BITS, MIX_A, MIX_B, STRIDE
-from buckler.engine.transitions.records import GUIDE_BITS, Records
+from buckler.engine.transitions.records import FLED, GUIDE_BITS, Records
 
 _LOWEST_INITIATIVE = INITIATIVE.results[0]
 
@@ -57,17 +58,29 @@ def roll(store: Records, dice: Dice, number: int) -> int:
     return result
 
 
+@helper
+def sampled_option(cast: Lineup, fight: Fight, dice: Dice, count: int) -> int:
+    """Settle by dice what `turns.advance` has come to: a step's roll, or a habit's options."""
+    if fight.footwork == ROLLING:
+        return steps.option_rolled(cast, fight.stage, roll(cast.store, dice, fight.stage))
+    return turns.habitual_option(cast, fight, pick(dice, count))
+
+
 @outlined
 def roll_initiative(
-    cast: Lineup, dice: Dice, number: int, opening: bool, totals: Ints, order: Ints
+    cast: Lineup, dice: Dice, number: int, opening: bool, places: Ints, totals: Ints, order: Ints
 ) -> None:
-    """F1: write everyone's total, and the order that they give."""
+    """F1: write everyone's total, and the order that they give. The fled don't roll."""
     rolled = order  # until the totals are known
-    for who in range(cast.size):
-        rolled[who] = _LOWEST_INITIATIVE + roll(cast.store, dice, number)
     for who in range(cast.size):
         role = cast.roles[who]
         roller = role.opening_roller if opening else role.later_roller
         bonus = role.opening_bonus if opening else role.later_bonus
+        rolled[who] = 0
+        if places[who] != FLED:
+            rolled[who] = _LOWEST_INITIATIVE + roll(cast.store, dice, number)
+        # Where the one who rolls for a group has fled, the next of them rolls in its place.
+        if roller >= 0 and not rolled[roller]:
+            rolled[roller] = rolled[who]
         totals[who] = bonus + (rolled[roller] if roller >= 0 else 0)
     rank(cast.size, totals, order)

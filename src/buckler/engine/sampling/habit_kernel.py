@@ -5,13 +5,13 @@ in stages: declare it, look up the defense, roll, and land the outcome. Each sta
 the next will read, which arrives while the other lanes take their turn.
 """
 
-from buckler.core.fight_rules import HELPLESS, OUT
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import expanded, outlined
+from buckler.core.fight_rules import OUT, UNDECIDED
 from buckler.engine.kernels.index import hash_pair
-from buckler.engine.kernels.tables import Ints, Memory, Row, Table, part, prefetch
-from buckler.engine.kernels.turns import Lineup
-from buckler.engine.sampling.dice_kernel import pick, roll
+from buckler.engine.kernels.marks import expanded, outlined
+from buckler.engine.kernels.tables import Memory, Row, Table, prefetch
+from buckler.engine.playing import strikes, turns
+from buckler.engine.playing.lineup import ROUND_END, Fight, Lineup, verdict
+from buckler.engine.sampling.dice_kernel import roll, sampled_option
 from buckler.engine.sampling.simulate_kernel import (
     AT_ONCE,
     Counts,
@@ -39,10 +39,6 @@ class Lane(Row):
     cached_defense: int
     outcome: int
     """One that has been rolled and is still to land."""
-    target_counts: Ints
-    """For each habit of targets, how many it has, or 0 if they must be found again."""
-    targets: Ints
-    """For each habit, room for everyone."""
 
 
 class CachedDefense(Row):
@@ -61,85 +57,71 @@ class Pipeline(Memory):
     lanes: Table[Lane]
     defenses: Table[CachedDefense]
 
-    def __init__(self, cast: Lineup) -> None:
-        habits = cast.target_habit_count
+    def __init__(self) -> None:
         super().__init__(
-            lanes=Table(Lane, AT_ONCE, target_counts=habits, targets=habits * cast.size),
+            lanes=Table(Lane, AT_ONCE),
             defenses=Table(CachedDefense, 1 << _CACHE_BITS),
         )
 
 
 @outlined
-def _take_stock(cast: Lineup, run: Counts, lane: Lane, place: int) -> None:
-    """The fight has begun, or somebody may have fallen, become helpless or taken or left shelter.
-
-    The fallen leave a rolled order, as the processor can't predict which turns are skipped.
-    """
+def _drop_the_fallen(cast: Lineup, run: Counts, place: int) -> None:
+    """Take them out of a rolled order, as the processor can't predict which turns are skipped."""
     fight = run.fights[place]
-    for habit in range(len(lane.target_counts)):
-        lane.target_counts[habit] = 0
     if fight.order == run.rolled_orders[place]:
         order, turn, read, kept = listed(cast.store, fight.order), fight.turn, 0, 0
-        while order[read] != turns.ROUND_END:
+        while order[read] != ROUND_END:
             who = order[kept] = order[read]
             stays = (fight.standings[who] != OUT) | (read == turn)
             fight.turn -= (read < turn) & (not stays)
             read, kept = read + 1, kept + stays
-        order[kept] = turns.ROUND_END
+        order[kept] = ROUND_END
 
 
 @outlined
 def _begin(cast: Lineup, run: Counts, lane: Lane, place: int, number: int) -> None:
     begin(cast, run, place, number)
     lane.number, lane.rounds, lane.outcome = number, 0, 0
-    _take_stock(cast, run, lane, place)
-
-
-@expanded
-def _land(cast: Lineup, run: Counts, lane: Lane, place: int) -> int:
-    fight = run.fights[place]
-    attacker, target = fight.attacker, fight.target
-    before = fight.standings[target]
-    verdict = turns.land(cast, fight, cast.store.outcomes[lane.outcome])
-    either = before | fight.standings[target] | fight.standings[attacker]
-    if either < 0 or either >= HELPLESS:
-        _take_stock(cast, run, lane, place)
-    return verdict
 
 
 @expanded
 def _declare(cast: Lineup, run: Counts, lane: Lane, place: int) -> bool:
-    """Land the last attack and declare the next, or else count the fight as over."""
-    fight = run.fights[place]
-    verdict = _land(cast, run, lane, place) if lane.outcome else turns.UNDECIDED
-    while verdict == turns.UNDECIDED and lane.rounds < run.most_rounds:
-        if not turns.next_attacker(cast, fight):
+    """Land the last strike and play on to the next, or else count the fight as over."""
+    fight, ending = run.fights[place], UNDECIDED
+    if lane.outcome:
+        target = fight.target
+        ending = strikes.land(cast, fight, cast.store.outcomes[lane.outcome])
+        if fight.standings[target] == OUT:
+            _drop_the_fallen(cast, run, place)
+    while ending == UNDECIDED and lane.rounds < run.most_rounds and not fight.strike:
+        count = turns.advance(cast, fight)
+        if count == turns.ROUND_OVER:
             lane.rounds += 1
             roll_order(cast, run, place, False)
-            continue
-        role = cast.roles[fight.attacker]
-        found = part(lane.targets, role.target_habit * cast.size, cast.size)
-        count = lane.target_counts[role.target_habit] or turns.find_targets(cast, fight, found)
-        lane.target_counts[role.target_habit] = count * role.ignores_health
-        if count:
-            turns.declare(cast, fight, found[pick(run.dice[place], count)])
-            lane.cached_defense = hash_pair(fight.states[fight.target], fight.strike, _CACHE_BITS)
-            return True
-    count_ending(run, lane.number, verdict, lane.rounds)
+        elif count == turns.LAST_HAS_FLED:
+            ending = verdict(cast, fight)
+        else:
+            turns.take(cast, fight, sampled_option(cast, fight, run.dice[place], count))
+    if fight.strike:
+        lane.cached_defense = hash_pair(fight.states[fight.target], fight.strike, _CACHE_BITS)
+        return True
+    count_ending(run, lane.number, ending, lane.rounds)
     count_states(cast, run, fight, 1)
     return False
 
 
 @outlined
-def _look_up(cast: Lineup, cached: CachedDefense, state: int, strike: int, health: int) -> None:
-    store = cast.store
+def _look_up(cast: Lineup, cached: CachedDefense, fight: Fight) -> None:
+    """A fight may begin with a defense that has been declared, which is not to be kept."""
+    store, state, strike = cast.store, fight.states[fight.target], fight.strike
+    health = fight.standings[fight.attacker]
     matchup = matchup_of(store, state, strike)
-    option = habit_of(store, matchup, health)
+    option = -1 - fight.stage if fight.stage else habit_of(store, matchup, health)
     cached.first_outcome = first_outcome_of(store, matchup, option)
     cached.roll = roll_of(store, matchup, option)
     cached.defense = -1 if store.strikes[strike].is_maneuver else store.rolls[cached.roll].defense
     cached.strike, cached.safe_health = strike, store.matchups[matchup].safe_health
-    cached.state = state if health >= cached.safe_health else 0
+    cached.state = state if health >= cached.safe_health and not fight.stage else 0
 
 
 @expanded
@@ -147,8 +129,9 @@ def _roll(cast: Lineup, run: Counts, cached: CachedDefense, place: int) -> int:
     """Give the outcome of the attack that has been declared."""
     fight = run.fights[place]
     state, health = fight.states[fight.target], fight.standings[fight.attacker]
-    if cached.state != state or cached.strike != fight.strike or health < cached.safe_health:
-        _look_up(cast, cached, state, fight.strike, health)
+    missed = cached.state != state or cached.strike != fight.strike or health < cached.safe_health
+    if missed or fight.stage:
+        _look_up(cast, cached, fight)
     if cached.defense >= 0:
         run.totals[fight.target].defenses[cached.defense] += 1
     return cached.first_outcome + roll(cast.store, run.dice[place], cached.roll)

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from buckler import limits
 from buckler.core.fight_rules import INITIATIVE
 from buckler.core.position import Position
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.tables import Ints, Table, TableFull
+from buckler.engine.playing.cast import Cast
+from buckler.engine.playing.lineup import ROUND_END
 from buckler.engine.sampling import habit_kernel
 from buckler.engine.sampling import simulate_kernel as kernel
 from buckler.engine.sampling.dice_kernel import Dice
@@ -34,7 +34,7 @@ class Run(kernel.Counts):
         rounds = (position.unattended().last_round or 0) - max(position.round, 1) + 1
         losses = max(len(w.fighter.loss_names) + len(w.fighter.breakage(w.state)) for w in everyone)
         defenses = max(len(who.fighter.defense_names) for who in everyone)
-        endings = kernel.FIRST_SIDE + sides
+        endings = kernel.FIRST_TEAM + len(position.teams)
         super().__init__(
             seed=seed,
             most_rounds=rounds,
@@ -57,15 +57,15 @@ class Run(kernel.Counts):
         opens, repeats = rule != "listed" and not self.position.round, rule == "each_round"
         roll = store.roll(0, "", INITIATIVE) if opens or repeats else 0
         self.opening_roll, self.later_roll = roll * opens, roll * repeats
-        blank = [turns.ROUND_END] * (cast.size + 1)
+        blank = [ROUND_END] * (cast.size + 1)
         self.rolled_orders = Ints([store.new_list(blank) if roll else 0 for _ in range(AT_ONCE)])
 
 
 def play_by_habit(run: Run, first: int, last: int) -> None:
     if not run.cast or run.cast.store.is_full:
         run.cast = None  # first, so that two stores aren't in memory at once
-        run.start(cast := Cast(run.position))
-        run.pipeline = habit_kernel.Pipeline(cast)
+        run.start(Cast(run.position))
+        run.pipeline = habit_kernel.Pipeline()
     assert run.cast and run.pipeline
     try:
         compiled(habit_kernel.play_by_habit)(run.cast, run, run.pipeline, first, last)

@@ -17,11 +17,12 @@ from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
-from buckler.engine import assumptions, best
+from buckler.engine import assumptions, best, solvable
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.policy import Policy
+from buckler.engine.fight import play_out
 from buckler.engine.rng import fight_seed, settle_seed
-from buckler.engine.sampling.simulate_kernel import DRAW, FIRST_SIDE, UNFINISHED
+from buckler.engine.sampling.simulate_kernel import DRAW, FIRST_TEAM, UNFINISHED
 from buckler.engine.sampling.walk import Route
 from buckler.engine.sampling.workers import Workers
 from buckler.engine.transitions.store import Numbers, Progress
@@ -32,7 +33,7 @@ _Z = 1.959963984540054  # 95% of a normal distribution lies within this many dev
 _FIRST_LOOK = 2_000
 _WORTH_A_ROUTE = 100_000
 TOLL_DOUBT = 2.0
-TOLLS = ("down", "dead", "maimed")
+TOLLS = ("down", "dead", "maimed", "fled")
 
 
 class Rate(NamedTuple):
@@ -80,6 +81,7 @@ class Fortunes:
     broken: dict[str, float]
     defenses: dict[str, float]
     """Uses a fight."""
+    fled: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Simulation:
     seed: int
     fights: int
     wins: dict[str, int]
+    """For each side but the bystanders. Allies share their wins."""
     draws: int
     unfinished: int
     lengths: dict[int, int]
@@ -97,13 +100,15 @@ class Simulation:
     upset: Replay | None
     """A win for the side that wins least, if it isn't the favorite."""
     toll: dict[str, dict[str, int]]
-    """For each side, the fights in which one of it ends `down`, `dead` or newly `maimed`."""
+    """For each side, the fights that leave one of it `down`, `dead`, newly `maimed` or `fled`."""
     exact_play: bool
     """False where those who play `best` go by an estimate, and so may play a little worse."""
     play: assumptions.Play
     """How each side attacked and defended."""
     learning_error: float = 0.0
     """How far another study of best play might move an even chance. Every interval includes it."""
+    standoff: str | None = None
+    """Why the first unfinished fight didn't end, if that was because nobody would close."""
 
     @property
     def assumes(self) -> str:
@@ -200,7 +205,7 @@ def simulate(
         workers = Workers(present, seed, most_threads, way)
         workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
         while precision and workers.played < most:
-            wins = workers.endings[FIRST_SIDE:].sum(axis=1).tolist()
+            wins = workers.endings[FIRST_TEAM:].sum(axis=1).tolist()
             widest = max(Rate.of(count, workers.played).margin for count in wins)
             if widest <= precision:
                 break
@@ -208,7 +213,7 @@ def simulate(
             growth = min(10, 1.02 * (widest / precision) ** 2)
             workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
         workers.finish()
-        return _report(encounter, seed, workers, way if isinstance(way, Policy) else None)
+        return _report(encounter, seed, workers, way)
 
 
 def _quantile(counts: dict[int, int], share: float) -> int:
@@ -221,7 +226,7 @@ def _way(
 ) -> Route | Policy | None:
     if position.anyone_plays_best:
         return best.work_out(position, like, studying, effort)
-    if fights >= _WORTH_A_ROUTE and len(position.sides) == 2:
+    if fights >= _WORTH_A_ROUTE and solvable.may_solve(position):
         with suppress(TooLarge):
             return Route(position, min(limits.PLAY_STATES, fights // 4))
     return None
@@ -233,7 +238,7 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
     return Simulation(
         seed,
         fights,
-        {side: fights * (side == winner) for side in encounter.sides},
+        {side: fights * (side in encounter.winners) for side in encounter.scored_sides},
         fights * (winner is None),
         0,
         {rounds: fights},
@@ -243,7 +248,7 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
         ),
         Replay(fight_seed(seed, 0), winner, rounds),
         None,
-        {side: _toll_so_far(encounter, side, fights) for side in encounter.sides},
+        {side: _toll_so_far(encounter, side, fights) for side in encounter.scored_sides},
         True,
         {},
     )
@@ -252,7 +257,7 @@ def _walkover(encounter: Encounter, seed: int, fights: int) -> Simulation:
 def _toll_so_far(encounter: Encounter, side: str, fights: int) -> dict[str, int]:
     members = [who for who in encounter.present().combatants if who.side == side]
     down, dead = any(w.is_out for w in members), any(w.fighter.toll(w.state).dead for w in members)
-    return dict(zip(TOLLS, (fights * down, fights * dead, 0), strict=True))
+    return dict(zip(TOLLS, (fights * down, fights * dead, 0, 0), strict=True))
 
 
 def _losses_so_far(who: Combatant) -> list[float]:
@@ -261,57 +266,65 @@ def _losses_so_far(who: Combatant) -> list[float]:
 
 
 def _report(
-    encounter: Encounter, seed: int, workers: Workers, learned: Policy | None
+    encounter: Encounter, seed: int, workers: Workers, way: Route | Policy | None
 ) -> Simulation:
+    learned = way if isinstance(way, Policy) else None
     endings, examples = (
         workers.endings,
         workers.counts(lambda run: run.endings["earliest"]).min(axis=0),
     )
     present, before = encounter.present(), max(encounter.round - 1, 0)
-    counts, sides = endings.sum(axis=1).tolist(), present.sides
+    counts, teams = endings.sum(axis=1).tolist(), present.teams
+    wins = {side: counts[n] for n, team in enumerate(teams, FIRST_TEAM) for side in team}
 
     def lengths(counts: Numbers) -> dict[int, int]:
         return {rounds: count for rounds, count in enumerate(counts.tolist(), before) if count}
 
     def replay(ending: int) -> Replay:
         rounds = _quantile(lengths(endings[ending]), 0.5)
-        winner = sides[ending - FIRST_SIDE] if ending >= FIRST_SIDE else None
+        winner = teams[ending - FIRST_TEAM][0] if ending >= FIRST_TEAM else None
         return Replay(fight_seed(seed, int(examples[ending, rounds - before])), winner, rounds)
 
     def means(name: str) -> Any:
         return (workers.counts(lambda run: run.totals[name]).sum(axis=0) / workers.played).tolist()
 
     commonest = counts.index(max(counts))
-    rarer = [e for e in range(FIRST_SIDE, len(counts)) if counts[e] and e != commonest]
-    out, lost, used = (means(name) for name in ("out", "losses", "defenses"))
+    rarer = [e for e in range(FIRST_TEAM, len(counts)) if counts[e] and e != commonest]
+    out, lost, used, fled = (means(name) for name in ("out", "losses", "defenses", "fled"))
     starts = {who.fighter: who.state for who in present.combatants}
     counted = workers.counts(lambda run: np.column_stack([run.tolls[name] for name in TOLLS]))
-    tolls = dict(zip(sides, counted.sum(axis=0).tolist(), strict=True))
+    tolls = dict(zip(present.sides, counted.sum(axis=0).tolist(), strict=True))
+    standoff = None
+    if counts[UNFINISHED] and present.places:
+        player = best.BestPlay(encounter, way=way) if present.anyone_plays_best else None
+        with suppress(TooLarge):
+            standoff = play_out(encounter, replay(UNFINISHED).seed, player).standoff
     return Simulation(
         seed,
         workers.played,
-        dict.fromkeys(encounter.sides, 0) | dict(zip(sides, counts[FIRST_SIDE:], strict=True)),
+        {side: wins.get(side, 0) for side in encounter.scored_sides},
         counts[DRAW],
         counts[UNFINISHED],
         lengths(endings.sum(axis=0)),
         tuple(
-            _fortunes(who, starts[who.fighter], out[index], lost[index], used[index])
-            for index, who in enumerate(present.combatants)
+            _fortunes(who, starts[who.fighter], out[n], lost[n], used[n], fled[n])
+            for n, who in enumerate(present.combatants)
         ),
         replay(commonest),
         replay(min(rarer, key=counts.__getitem__)) if rarer else None,
         {
-            side: dict(zip(TOLLS, tolls.get(side, (0, 0, 0)), strict=True))
-            for side in encounter.sides
+            side: dict(zip(TOLLS, tolls.get(side, [0] * len(TOLLS)), strict=True))
+            for side in encounter.scored_sides
         },
         learned is None,
         assumptions.play_of(present, learned.fallbacks if learned else None),
         learned.doubt if learned else 0.0,
+        standoff,
     )
 
 
 def _fortunes(
-    who: Combatant, start: Any, out: float, means: list[float], uses: list[float]
+    who: Combatant, start: Any, out: float, means: list[float], uses: list[float], fled: float = 0.0
 ) -> Fortunes:
     """`means` has its losses since the state `start`, which may not be its own, then breakage."""
     fighter, rest = who.fighter, list(means)
@@ -319,4 +332,4 @@ def _fortunes(
     losses = {name: float(rest.pop(0) - lost) for name, lost in before}
     broken = {item: float(rest.pop(0) - was) for item, was in fighter.breakage(who.state)}
     defenses = {name: n for name, n in zip(fighter.defense_names, uses, strict=False) if n}
-    return Fortunes(who.name, who.side, float(out), losses, broken, defenses)
+    return Fortunes(who.name, who.side, float(out), losses, broken, defenses, fled)

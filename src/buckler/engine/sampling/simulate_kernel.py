@@ -5,17 +5,17 @@ Each step of a fight waits on memory for the one before. So a loop keeps several
 each in a *lane*, and has them take their steps in turn.
 """
 
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import helper, outlined
+from buckler.core.fight_rules import OUT, UNDECIDED
+from buckler.engine.kernels.marks import helper, outlined
 from buckler.engine.kernels.tables import Ints, Long, Longs, Memory, Row, Table, copy, numbers_of
-from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.playing.lineup import Fight, Lineup
 from buckler.engine.sampling.dice_kernel import Dice, roll_initiative, seed_fight
 from buckler.engine.transitions.lookups import listed, summary_of
 
 AT_ONCE = 16
 """How many lanes there are."""
 # The rows of `Counts.endings`.
-UNFINISHED, DRAW, FIRST_SIDE = range(3)
+UNFINISHED, DRAW, FIRST_TEAM = range(3)
 
 
 class Ending(Row):
@@ -30,21 +30,24 @@ class Totals(Row):
     """Sums over the fights, for one combatant."""
 
     out: Long
+    fled: Long
     losses: Longs
     """As in a state's `Summary`."""
     defenses: Longs
 
 
 class Toll(Row):
-    """The fights that ended with one of a side down, dead or newly maimed."""
+    """The fights that ended with one of a side down, dead, newly maimed or fled."""
 
     down: Long
     dead: Long
     maimed: Long
+    fled: Long
     # The same for the fight that is being counted.
     any_down: int
     any_dead: int
     any_maimed: int
+    any_fled: int
 
 
 class Counts(Memory):
@@ -74,7 +77,9 @@ def roll_order(cast: Lineup, run: Counts, lane: int, opening: bool) -> None:
     if number:
         fight.order = run.rolled_orders[lane]
         order = listed(cast.store, fight.order)
-        roll_initiative(cast, run.dice[lane], number, opening, fight.candidates, order)
+        roll_initiative(
+            cast, run.dice[lane], number, opening, fight.places, fight.candidates, order
+        )
 
 
 @helper
@@ -86,8 +91,8 @@ def begin(cast: Lineup, run: Counts, lane: int, number: int) -> None:
 
 @helper
 def count_ending(run: Counts, number: int, verdict: int, rounds_ended: int) -> None:
-    ending = run.endings[FIRST_SIDE + verdict]
-    rounds = rounds_ended + (verdict != turns.UNDECIDED)
+    ending = run.endings[FIRST_TEAM + verdict]
+    rounds = rounds_ended + (verdict != UNDECIDED)
     ending.fights[rounds] += 1
     ending.earliest[rounds] = min(number, ending.earliest[rounds])
 
@@ -97,20 +102,20 @@ def count_states(cast: Lineup, run: Counts, fight: Fight, times: int) -> None:
     """Add the states that so many fights ended in."""
     for who in range(cast.size):
         summary, role = summary_of(cast.store, fight.states[who]), cast.roles[who]
-        totals, toll, losses = (
-            run.totals[who],
-            run.tolls[role.side],
-            listed(cast.store, summary.losses),
-        )
-        totals.out += times * summary.is_out
+        totals, toll = run.totals[who], run.tolls[cast.sides[who]]
+        losses, is_out = listed(cast.store, summary.losses), summary.standing == OUT
+        totals.out += times * is_out
+        totals.fled += times * summary.has_fled
         for place in range(len(losses)):
             totals.losses[place] += times * losses[place]
-        toll.any_down |= summary.is_out
+        toll.any_down |= is_out
+        toll.any_fled |= summary.has_fled
         toll.any_dead |= summary.is_dead
-        toll.any_maimed |= summary.missing_limbs & ~role.missing_limbs != 0
+        toll.any_maimed |= summary.missing & ~role.missing != 0
     for side in range(len(run.tolls)):
         toll = run.tolls[side]
         toll.down += times * toll.any_down
         toll.dead += times * toll.any_dead
         toll.maimed += times * toll.any_maimed
-        toll.any_down = toll.any_dead = toll.any_maimed = 0
+        toll.fled += times * toll.any_fled
+        toll.any_down = toll.any_dead = toll.any_maimed = toll.any_fled = 0

@@ -6,16 +6,17 @@ options that are taken are then kept, as the Markov chain of `walk_kernel.py`.
 
 import numpy as np
 
+from buckler.core.fight_rules import NOBODY
 from buckler.core.position import Position
-from buckler.engine.exact.duel import too_large
+from buckler.engine.exact.duel import as_matrix, too_large
 from buckler.engine.exact.explore_kernel import NEW_ROUND, OVER
 from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph
 from buckler.engine.exact.value_kernel import ENDINGS
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.cast import Cast
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.tables import Ints, Longs, Table
+from buckler.engine.playing.cast import Cast
+from buckler.engine.playing.lineup import ROLLING
 from buckler.engine.sampling import walk_kernel as kernel
 from buckler.engine.sampling.runs import Run
 from buckler.engine.sampling.simulate_kernel import AT_ONCE
@@ -26,7 +27,7 @@ class Route(kernel.Chain):
     """Raises `TooLarge` past `most` positions. Any number of threads may walk it."""
 
     def __init__(self, position: Position, most: int) -> None:
-        everyone, orders = position.combatants, list(turn_orders(position))
+        everyone, orders = position.combatants, turn_orders(position)
         self.graph = graph = Graph(Cast(position), to_play=True, most=most)
         chooses = any(who.fighter.attacks_best or who.fighter.defends_best for who in everyone)
         # Each order has about as many positions as the first, so too many show early.
@@ -35,9 +36,10 @@ class Route(kernel.Chain):
             roots += graph.add([(position, order)])
             if graph.count * len(orders) > 2 * most * len(roots):
                 raise too_large(f"{most:,} states")
+        self._roots, self._chances = roots, list(orders.values())
         if chooses:
             graph.solve(())
-        actors = sorted(orders[0])
+        actors = sorted(next(iter(orders)))
         digits = [actors.index(who) if who in actors else -1 for who in range(len(everyone))]
         rolled = not position.round and position.rules.initiative == "rolled"
         first_stops = np.zeros(len(actors) ** len(actors) if rolled else 1, np.int32)
@@ -52,6 +54,12 @@ class Route(kernel.Chain):
         )
         self._write_stops()
         self._walkers: dict[Run, kernel.Walker] = {}
+
+    @property
+    def endless(self) -> float:
+        """The chance that the fight never ends. It is known only where somebody plays best."""
+        values = as_matrix(self.graph.game.values)[self._roots, :ENDINGS]
+        return float(1 - values.sum(axis=1) @ self._chances)
 
     def _write_stops(self) -> None:
         graph, store, positions = self.graph, self.graph.cast.store, self.graph.positions
@@ -69,10 +77,12 @@ class Route(kernel.Chain):
         states = positions["states"][rolling, targets[rolling]]
         matchups = store.ask(records.MATCHUP, states, strikes[rolling])
         kinds[rolling] = store.rolls_of(matchups, nodes["choice"][rolling])
+        stepping = positions["footwork"] == ROLLING
+        kinds[stepping] = positions["stage"][stepping]
         starts, onward = np.cumsum(counts) - counts, np.arange(graph.count)
         onward[targets == NEW_ROUND] = to[starts[targets == NEW_ROUND]]
         self.stops = Table.of(kernel.Stop, kind=kinds, following=starts, onward=onward)
-        self.following = Ints(np.where(to < ENDINGS, to + turns.NOBODY, to))
+        self.following = Ints(np.where(to < ENDINGS, to + NOBODY, to))
         self._defending = rolling[store.strikes["is_maneuver"][strikes[rolling]] == 0]
 
     def prepare(self, run: Run) -> None:

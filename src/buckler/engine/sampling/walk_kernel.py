@@ -5,10 +5,10 @@ No state is looked at on the way. The walk only counts its visits to each node, 
 defenses that were used and the states that fights ended in are added up afterwards.
 """
 
-from buckler.engine.kernels import turns
-from buckler.engine.kernels.compiled import outlined
+from buckler.core.fight_rules import UNDECIDED
+from buckler.engine.kernels.marks import outlined
 from buckler.engine.kernels.tables import Ints, Longs, Memory, Row, Table
-from buckler.engine.kernels.turns import Fight, Lineup
+from buckler.engine.playing.lineup import Fight, Lineup
 from buckler.engine.sampling.dice_kernel import pick, roll, roll_initiative, seed_fight
 from buckler.engine.sampling.simulate_kernel import AT_ONCE, Counts, count_ending, count_states
 
@@ -69,7 +69,8 @@ def _begin(
     dice, lane, order_number = run.dice[place], walker.lanes[place], 0
     seed_fight(dice, run.seed, number)
     if run.opening_roll:
-        roll_initiative(cast, dice, run.opening_roll, True, walker.totals, walker.order)
+        places = run.starts[0].places
+        roll_initiative(cast, dice, run.opening_roll, True, places, walker.totals, walker.order)
         for turn in range(cast.size):
             digit = chain.digits[walker.order[turn]]
             order_number = order_number if digit < 0 else order_number * chain.base + digit
@@ -106,7 +107,7 @@ def walk(cast: Lineup, run: Counts, chain: Chain, walker: Walker, first: int, la
                 if stop.kind == FIGHT_ENDS:
                     count_ending(run, lane.number, chain.following[stop.following], lane.rounds)
                 else:
-                    count_ending(run, lane.number, turns.UNDECIDED, lane.rounds + 1)
+                    count_ending(run, lane.number, UNDECIDED, lane.rounds + 1)
                 if number < last:
                     _begin(cast, run, chain, walker, place, number)
                     number += 1

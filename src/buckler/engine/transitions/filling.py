@@ -5,23 +5,25 @@ in them is memoized, so Python is asked only when a function meets some argument
 time. What a program gives is then written as records, so that it too is worked out once.
 """
 
-from buckler.engine.kernels.compiled import (
+from buckler.engine.kernels.index import find, insert
+from buckler.engine.kernels.marks import (
     FAILED,
     call_python,
     expanded,
     helper,
     outlined,
 )
-from buckler.engine.kernels.index import find, insert
 from buckler.engine.kernels.tables import add, copy, numbers_of, part, resize
 from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import (
+    backlash_of,
     fill,
     find_matchup,
     find_memo,
     first_outcome_of,
     listed,
     roll_of,
+    value_of_number,
 )
 from buckler.engine.transitions.records import Program, Records
 
@@ -81,7 +83,8 @@ def _state(store: Records, owner: int, program: Program) -> int:
     copy(key, numbers_of(store.state_keys[new]))
     state, described = store.states[new], _run(store, new, records.DESCRIPTION, 0, 0, 0, False)
     state.standing, state.acts = _number(store, described, 0), _number(store, described, 1)
-    state.holder = _number(store, described, 2)
+    state.holder, details = _number(store, described, 2), store.details[new]
+    details.place, details.can_move = _number(store, described, 3), _number(store, described, 4)
     store.anyone_held |= state.holder != 0
     insert(store.state_index, new, len(key))
     store.state_count += 1
@@ -136,7 +139,7 @@ def _matchup(store: Records, state: int, strike: int) -> int:
 
 @helper
 def _write_outcome(store: Records, outcome: int, state: int, resolved: Program) -> None:
-    store.outcomes[outcome].backlash = _number(store, resolved, 0)
+    store.outcomes[outcome].effect = _number(store, resolved, 0)
     store.outcomes[outcome].after = _state(store, store.state_keys[state].owner, resolved)
 
 
@@ -201,10 +204,11 @@ def _greedy(store: Records, number: int, health: int) -> int:
             for result in range(roll.result_count):
                 outcome = store.outcomes[first + result]
                 term = listed(store, _regret(store, outcome.after))[place] - before[place]
-                term += per_backlash[place] * min(outcome.backlash, health)
+                backlash = backlash_of(outcome.effect)
+                term += per_backlash[place] * min(backlash, health)
                 mean += store.chances[roll.first_chance + result] * term
                 scale += store.chances[roll.first_chance + result] * abs(term)
-                most_backlash = max(most_backlash, outcome.backlash)
+                most_backlash = max(most_backlash, backlash)
             rival = store.best_regret[place]
             if option and not decided:
                 error = _ROUNDING * (scale + rival.scale)
@@ -248,7 +252,7 @@ def _answer(store: Records, question: int, subject: int, argument: int) -> int:
     if question == records.HABIT:
         return _greedy(store, subject, argument)
     if question == records.SPENT_THREAT:
-        found = fill(store, records.THREAT, store.threatened_state, 2 * argument + 1)
+        found = fill(store, records.THREAT, store.threatened_state, value_of_number(argument))
         _remember(store, question, subject, argument, found)
         return found
     return _topic(store, question, subject, argument)

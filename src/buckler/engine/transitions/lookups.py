@@ -4,8 +4,8 @@ Each function looks where its answer would be kept, and calls `filling.py` if it
 So a kernel is written as if the whole of a game's rules were already in the tables.
 """
 
-from buckler.engine.kernels.compiled import FAILED, CallFailed, helper, outlined, try_kernel
 from buckler.engine.kernels.index import find
+from buckler.engine.kernels.marks import FAILED, CallFailed, helper, outlined, try_kernel
 from buckler.engine.kernels.tables import Ints, part
 from buckler.engine.transitions.records import HABIT, MATCHUP, OUTCOMES, SUMMARY, Records, Summary
 
@@ -22,6 +22,17 @@ def fill(store: Records, question: int, subject: int, argument: int) -> int:
 @helper
 def listed(store: Records, number: int) -> Ints:
     return part(store.lists, number + 1, store.lists[number])
+
+
+@helper
+def value_of_number(number: int) -> int:
+    return 2 * number + 1
+
+
+@helper
+def backlash_of(effect: int) -> int:
+    """`game.harm`, for an effect's value."""
+    return effect >> 1 if effect & 1 else 0
 
 
 @helper

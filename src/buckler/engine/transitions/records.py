@@ -18,17 +18,24 @@ from buckler.engine.kernels.tables import Doubles, Ints, Longs, Memory, Row, Tab
 # The *topics* that a game is asked about a state. The first five are kept in `State.answers`.
 EXERTED, STARTED, ENDED, RESTED, ATTACK = range(5)
 REGRET, SUMMARY, FEATURES = range(5, 8)  # kept in its `Details` and its `Inputs`
-SUFFERED, HELD, ACTIONS, WAY_IN, EXERTED_BY, THREAT = range(8, 14)  # kept as a `Memo`
-DESCRIPTION, MENU, RESOLVED, CHOICE = range(14, 18)  # asked on the way to other records
-TOPIC_COUNT = 18
+SUFFERED, HELD, ACTIONS, ATTACKS, WAY_IN, EXERTED_BY, THREAT = range(8, 15)  # kept as a `Memo`
+ARRIVED, PLACED, GUARD, STEP_CHECK = range(15, 19)  # likewise
+DESCRIPTION, MENU, RESOLVED, CHOICE = range(19, 23)  # asked on the way to other records
+TOPIC_COUNT = 23
 # The other questions that a store answers.
-STATE, MATCHUP, OUTCOMES, HABIT = range(18, 22)
-SPENT_THREAT = 22  # THREAT, kept for all the states that have spent the same
+STATE, MATCHUP, OUTCOMES, HABIT = range(23, 27)
+SPENT_THREAT = 27  # THREAT, kept for all the states that have spent the same
 
 IDLE, HOLDING, ATTACKING = range(3)
 NEWLY_HELD = 1
 WEIGHED = -1
 GUIDE_BITS = 6
+FLED = -1
+"""The place of one who has fled."""
+AHEAD, ENGAGED, ADVANCING = 1, 2, 4
+"""The bits of a `game.Post`, which GUARD is asked about."""
+MOST_GUARDS = 512
+"""STEP_CHECK is asked about the chief's strength times this, plus the number of other guards."""
 
 
 class State(Row):
@@ -46,7 +53,7 @@ class State(Row):
 class StateKey(Row):
     owner: int
     parts: Ints
-    """The value of each of its fields."""
+    """The value of each of its fields and last, in a fight where anybody moves, of its place."""
 
 
 class Details(Row):
@@ -55,6 +62,8 @@ class Details(Row):
     regret: int
     """A list: the weighted sums of its losses that greedy goes by."""
     summary: int
+    place: int
+    can_move: int
 
 
 class Inputs(Row):
@@ -69,10 +78,12 @@ class Inputs(Row):
 class Summary(Row):
     """What the simulator counts of a state that a fight ends in."""
 
-    is_out: int
+    standing: int
+    """As it would be if it hadn't fled."""
+    has_fled: int
     is_dead: int
-    missing_limbs: int
-    """A bit for each."""
+    missing: int
+    """As in its `Toll`."""
     losses: int
     """A list of the game's losses, and then of whether each item is broken."""
 
@@ -94,6 +105,7 @@ class Strike(Row):
     attacker_chooses: int
     """Whether its maker plays best, and so makes any choice that the dice leave to it."""
     is_maneuver: int
+    targets: int
 
 
 class Action(Row):
@@ -101,8 +113,17 @@ class Action(Row):
 
     strike: int
     value: int
-    at_holder: int
+    reach: int
     promising: int
+    after_step: int
+    """The action that it counts as after a step, if that is another."""
+
+
+class Guard(Row):
+    """How one state contests a step."""
+
+    strength: int
+    action: int
 
 
 class Roll(Row):
@@ -160,7 +181,8 @@ class Transition(Row):
 class Outcome(Row):
     after: int
     """The target's state."""
-    backlash: int
+    effect: int
+    """The value of its effect on the attacker, or 0."""
     choice: int
     """Any that is left to the attacker. Unless that is made, this outcome stands."""
 
@@ -230,6 +252,9 @@ class Records(Memory):
     memos: Table[Memo]
     strikes: Table[Strike]
     actions: Table[Action]
+    guards: Table[Guard]
+    true_value: int
+    """The value of `True`, which is the result of a step that gets by."""
     rolls: Table[Roll]
     chances: Doubles
     thresholds: Longs

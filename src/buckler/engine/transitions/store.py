@@ -31,9 +31,19 @@ _STATE_BYTES, _PART_BYTES = 320, 32
 
 
 class Store(records.Records):
-    def __init__(self, combatants: Sequence[Combatant], *, with_features: bool = False) -> None:
-        """Its tables are as wide as these combatants' states and menus need."""
+    def __init__(
+        self,
+        combatants: Sequence[Combatant],
+        *,
+        with_features: bool = False,
+        with_places: bool = False,
+    ) -> None:
+        """Its tables are as wide as these combatants' states and menus need.
+
+        `with_places`, each of its states also says where its owner is, or that it has fled.
+        """
         parts = max(Owner(who.fighter, who.state, None).part_count for who in combatants)
+        parts += with_places
         defenses = max(len(who.fighter.defense_names) for who in combatants)
         super().__init__(
             states=Table(records.State, 1, _MOST_STATES),
@@ -45,6 +55,7 @@ class Store(records.Records):
             memos=Table(records.Memo, 1),
             strikes=Table(records.Strike, 1),
             actions=Table(records.Action, 1),
+            guards=Table(records.Guard, 1),
             rolls=Table(records.Roll, 1),
             chances=Doubles(),
             thresholds=Longs(),
@@ -67,13 +78,14 @@ class Store(records.Records):
         self.memo_index, self.matchup_index = Index(self.memos, 3), Index(self.matchups, 2)
         self.transition_index = Index(self.transitions, 5)
         self.call_index = Index(self.known_calls)
-        self._numbers: dict[tuple[int, Any], int] = {}
+        self._numbers: dict[tuple[int, Any, int], int] = {}
         self._state_bytes = max(_STATE_BYTES, _PART_BYTES * parts)
         # The proxy lets a store's memory go as soon as its last user does.
-        self._topics = topics = Topics(weakref.proxy(self), parts)
-        self.strike, self.roll = topics.strike, topics.roll
+        self._topics = topics = Topics(weakref.proxy(self), parts, with_places)
+        self.strike, self.roll, self.step_roll = topics.strike, topics.roll, topics.step_roll
+        self.state_of = topics.state_of
         self.value, self.listed = topics.programs.value, topics.programs.listed
-        self.new_list = topics.programs.new_list
+        self.new_list, self.true_value = topics.programs.new_list, self.value(True)
         self._callbacks = topics.programs.make_call, topics.trace, topics.pick_exactly
         self.make_call, self.trace, self.pick_exactly = map(id, self._callbacks)
 
@@ -106,12 +118,13 @@ class Store(records.Records):
         self._topics.owners[number] = owner
         return number
 
-    def state(self, owner: int, state: Any) -> int:
+    def state(self, owner: int, state: Any, place: int = 0) -> int:
         """The number of a state that Python holds."""
-        if (owner, state) not in self._numbers:
-            program = self._topics.programs.program(self._topics.owners[owner].parts(state), ())
-            self._numbers[owner, state] = int(self.ask(records.STATE, owner, program)[0])
-        return self._numbers[owner, state]
+        topics, key = self._topics, (owner, state, place)
+        if key not in self._numbers:
+            program = topics.programs.program(topics.key(topics.owners[owner], state, place), ())
+            self._numbers[key] = int(self.ask(records.STATE, owner, program)[0])
+        return self._numbers[key]
 
     def ask(self, question: int, subjects: ArrayLike, arguments: ArrayLike = 0) -> Numbers:
         """`filling.answer` for whole arrays."""

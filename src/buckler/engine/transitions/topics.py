@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from buckler.core import fight_rules
 from buckler.core.chance import Chance
-from buckler.core.game import THE_ATTACKER, AnyAttack, AnyFighter, Choice, Option, Toll
+from buckler.core.game import THE_ATTACKER, AnyAttack, AnyFighter, Choice, Guard, Option, Post, Toll
 from buckler.engine.kernels.tables import resize
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import BITS
@@ -56,19 +56,30 @@ class Owner(NamedTuple):
 
 
 class Topics:
-    def __init__(self, store: Records, part_count: int) -> None:
-        self._store, self._part_count = store, part_count
+    def __init__(self, store: Records, part_count: int, with_places: bool) -> None:
+        self._store, self._part_count, self._with_places = store, part_count, with_places
         self.programs = Programs(store, part_count)
         self.owners: dict[int, Owner] = {}
         self._attacks: dict[int, AnyAttack] = {}
         self._rolls: dict[tuple[int, str, Chance[Any]], int] = {}
 
+    def key(self, owner: Owner, state: Any, place: Any) -> list[Any]:
+        """The parts of a state as the store has them, with its place last if it keeps places."""
+        parts = owner.parts(state)
+        parts += [None] * (self._part_count - self._with_places - len(parts))
+        return [*parts, place] if self._with_places else parts
+
+    def state_of(self, number: int) -> Any:
+        """The game's own value for one of the store's states."""
+        key = self._store.state_keys[number]
+        parts = [self.programs.thing(key.parts[n]) for n in range(len(key.parts))]
+        return self.owners[key.owner].whole(parts)
+
     def pick_exactly(self, number: int, health: int) -> int:
         """Greedy's option in a matchup, in exact fractions."""
         matchup = self._store.matchups[number]
-        key, attack = self._store.state_keys[matchup.state], self._attacks[matchup.strike]
-        owner = self.owners[key.owner]
-        state = owner.whole([self.programs.thing(key.parts[n]) for n in range(len(key.parts))])
+        owner = self.owners[self._store.state_keys[matchup.state].owner]
+        state, attack = self.state_of(matchup.state), self._attacks[matchup.strike]
         options = owner.fighter.menu(state, attack.aim).options
         return greedy.pick(owner.fighter, state, attack, options, health)
 
@@ -83,13 +94,24 @@ class Topics:
         game: Any = Traced(owner.fighter)
         state, listed = owner.whole(parts), self.programs.listed
         after, numbers, chooses = None, [], owner.fighter.attacks_best
+        place: Any = parts[-1] if self._with_places else 0
         match topic:
             case records.DESCRIPTION:
-                out, shelter = game.is_out(state), game.shelter(state)
-                able, health = game.takes_turns(state), game.health(state)
-                standing = call(fight_rules.standing, out, shelter, able, health)
+                standing = call(_unless_fled, _standing(game, state), place)
                 acts = call(_acts, standing, game.will_attack(state), game.loses_turn(state))
-                numbers = [standing, acts, call(self._holder, game.holder(state))]
+                can_move = call(_is_none, game.immobile(state)) if self._with_places else 0
+                numbers = [standing, acts, call(self._holder, game.holder(state)), place, can_move]
+            case records.ARRIVED:
+                after, place = game.arrive(state), a
+            case records.PLACED:
+                after, place = state, a
+            case records.GUARD:
+                numbers = [call(self._guard, game.guard(state, call(_post, a)), chooses)]
+            case records.STEP_CHECK:
+                guards = call(divmod, a, records.MOST_GUARDS)
+                numbers = [call(self.step_roll, game.step_check(state, guards[0], guards[1]))]
+            case records.ATTACKS:
+                numbers = [call(self._actions, game.attacks(state), chooses)]
             case records.STARTED:
                 after = game.start_turn(state)
             case records.ENDED:
@@ -106,7 +128,8 @@ class Topics:
                 choice = game.attacker_choice(game.declare(state, b)[0], a, b, c)
                 numbers = [call(self._blows, choice)]
             case records.FEATURES | records.THREAT:
-                numbers = self._features(owner, game, state, a if topic == records.THREAT else None)
+                coming = a if topic == records.THREAT else None
+                numbers = self._features(owner, game, state, place, coming)
             case records.RESTED:
                 after = game.end_round(state)
             case records.EXERTED:
@@ -115,7 +138,7 @@ class Topics:
                 after = game.suffer(state, a)
             case records.RESOLVED:
                 resolved = game.resolve(game.declare(state, b)[0], a, b, c)
-                after, numbers = resolved[0], [call(_effect, resolved[1])]
+                after, numbers = resolved[0], [call(self._effect, resolved[1])]
             case records.ATTACK:
                 numbers = [call(self.strike, game.attack(state), chooses)]
             case records.MENU:
@@ -130,53 +153,68 @@ class Topics:
                 numbers = [call(listed, game.regret(game.losses(owner.example, state), 0))]
             case records.SUMMARY:
                 lost = game.losses(owner.example, state)
-                numbers = [
-                    call(
-                        self._summary,
-                        game.is_out(state),
-                        game.toll(state),
-                        lost,
-                        game.breakage(state),
-                    )
-                ]
-        return self.programs.program([] if after is None else owner.parts(after), numbers)
+                standing, toll, items = (
+                    _standing(game, state),
+                    game.toll(state),
+                    game.breakage(state),
+                )
+                numbers = [call(self._summary, standing, place, toll, lost, items)]
+        return self.programs.program(
+            [] if after is None else self.key(owner, after, place), numbers
+        )
 
-    def _features(self, owner: Owner, game: Any, state: Any, coming: Symbol | None) -> list[Any]:
+    def _features(
+        self, owner: Owner, game: Any, state: Any, place: Any, coming: Symbol | None
+    ) -> list[Any]:
         assert owner.features, "only estimates ask"
-        out, parts = game.is_out(state), owner.parts(state)
+        fallen, parts = game.is_out(state), owner.parts(state)
+        out = call(_is_gone, fallen, place) if self._with_places else fallen
         restored = zip(parts, owner.parts(game.start_turn(game.end_round(state))), strict=True)
         spent = tuple(
             call(_spent, out, part, later) for part, later in restored if part is not later
         )
         if coming is not None:
             return [call(owner.features.of_threat, spent, coming)]
-        # Of the fallen only the toll matters.
-        kept = [call(_unless, out, part) for part in parts] + [None] * (
-            self._part_count - len(parts)
-        )
+        # Of those who have left the fight, only the toll matters, and whether they fled.
+        kept = [call(_unless, out, part) for part in self.key(owner, state, place)]
+        if self._with_places:
+            kept[-1] = call(_unless, fallen, place)
         kept.insert(0, call(_fate, out, game.health(state), game.toll(state)))
-        features = [call(owner.features.of_part, place, part) for place, part in enumerate(kept)]
+        features = [call(owner.features.of_part, n, part) for n, part in enumerate(kept)]
         return [*features, call(self.programs.value, (id(owner), spent))]
 
     def strike(self, attack: AnyAttack, attacker_chooses: bool = False) -> int:
         aim, blow = self.programs.value(attack.aim), self.programs.value(attack.blow)
-        row = aim, blow, attacker_chooses, bool(attack.maneuver)
+        row = aim, blow, attacker_chooses, bool(attack.maneuver), attack.targets
         number = self.programs.once(("strike", row), lambda: self._store.strikes.extend([row]))
         self._attacks.setdefault(number, attack)
         return number
 
     def _actions(self, actions: tuple[AnyAttack, ...], attacker_chooses: bool) -> int:
-        value = self.programs.value
-        rows = [
-            (self.strike(each, attacker_chooses), value(each), each.at_holder, each.promising)
-            for each in actions
-        ]
+        return self.programs.listed([self._action(each, attacker_chooses) for each in actions])
+
+    def _action(self, attack: AnyAttack, attacker_chooses: bool) -> int:
+        value = self.programs.value(attack)
 
         def write() -> int:
-            first = self._store.actions.extend(rows)
-            return self.programs.new_list(range(first, first + len(rows)))
+            strike, other = self.strike(attack, attacker_chooses), attack.after_step
+            after_step = self._action(other, attacker_chooses) if other else 0
+            row = strike, value, int(attack.reach), attack.promising, after_step
+            return self._store.actions.extend([row])
 
-        return self.programs.once(("actions", *rows), write)
+        return self.programs.once(("action", value, attacker_chooses), write)
+
+    def _guard(self, guard: Guard | None, attacker_chooses: bool) -> int:
+        if guard is None:
+            return 0
+        row = guard.strength, self._action(guard.attack, attacker_chooses)
+        return self.programs.once(("guard", row), lambda: self._store.guards.extend([row]))
+
+    def step_roll(self, check: Option[bool]) -> int:
+        return self.roll(0, "", check.chance)
+
+    def _effect(self, effect: object) -> int:
+        return self.programs.value(effect) if effect else 0
 
     def _holder(self, name: str | None) -> int:
         return records.NEWLY_HELD if name == THE_ATTACKER else self.programs.value(name)
@@ -222,17 +260,39 @@ class Topics:
         return self._rolls[key]
 
     def _summary(
-        self, out: bool, toll: Toll, lost: tuple[int, ...], items: tuple[tuple[str, bool], ...]
+        self,
+        standing: int,
+        place: int,
+        toll: Toll,
+        lost: tuple[int, ...],
+        items: tuple[tuple[str, bool], ...],
     ) -> int:
-        losses = *lost, *(broken for _, broken in items)
+        fate, losses = (standing, place == records.FLED, *toll), (*lost, *(b for _, b in items))
         return self.programs.once(
-            ("summary", out, *toll, *losses),
-            lambda: self._store.summaries.extend([(out, *toll, self.programs.new_list(losses))]),
+            ("summary", *fate, *losses),
+            lambda: self._store.summaries.extend([(*fate, self.programs.new_list(losses))]),
         )
 
 
-def _effect(effect: object) -> int:
-    return effect if isinstance(effect, int) else bool(effect)
+def _standing(game: Any, state: Any) -> Any:
+    out, shelter = game.is_out(state), game.shelter(state)
+    return call(fight_rules.standing, out, shelter, game.takes_turns(state), game.health(state))
+
+
+def _unless_fled(standing: int, place: int) -> int:
+    return fight_rules.OUT if place == records.FLED else standing
+
+
+def _is_gone(out: bool, place: int) -> bool:
+    return out or place == records.FLED
+
+
+def _is_none(value: object) -> int:
+    return int(value is None)
+
+
+def _post(bits: int) -> Post:
+    return Post(*(bool(bits & bit) for bit in (records.AHEAD, records.ENGAGED, records.ADVANCING)))
 
 
 def _unless(out: bool, part: Any) -> Any:

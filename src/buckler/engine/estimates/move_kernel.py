@@ -1,0 +1,82 @@
+"""F10 by estimate: whether to step, and whether to push through.
+
+A move is worth what the mover's best attack from there is worth or, with none, what the position
+is. A contested step is averaged over its roll, with the better of stopping and pushing through
+after a failure. Pushing through is worth as much as arriving, less the cost of the guard's attack.
+"""
+
+from buckler.core.place_rules import BACK, ON
+from buckler.engine.estimates.choice_kernel import (
+    choose_attack,
+    choose_defense,
+    merit,
+    next_random,
+)
+from buckler.engine.estimates.value_kernel import Net, estimate, hidden_layer, see_who_is_coming
+from buckler.engine.kernels.marks import expanded
+from buckler.engine.kernels.tables import copy, numbers_of
+from buckler.engine.playing import steps
+from buckler.engine.playing.lineup import (
+    FAILED,
+    MAY_STEP,
+    PUSH,
+    STAY,
+    STEP_BACK,
+    STEP_ON,
+    STOP,
+    Fight,
+)
+from buckler.engine.transitions.lookups import matchup_of
+
+HABIT_BONUS = 0.01
+"""What another move must gain over the habit's. Estimates of different places differ by about as
+much from noise alone, which would have the mover wander, or wait for ever.
+"""
+_STAYS_MORE = 0.3  # among moves at random, as most steps are only a turn thrown away
+
+
+@expanded
+def _cost_of_pushing(net: Net, arrived: Fight, chief: int, action: int) -> float:
+    cast, mover = net.cast, arrived.attacker
+    see_who_is_coming(net, arrived, arrived.attacks_made)
+    score, margin = estimate(net, hidden_layer(net, arrived), cast.teams[mover])
+    before = merit(score, margin)
+    steps.draw_attack(cast, arrived, chief, action)
+    rest = hidden_layer(net, arrived) - net.members[mover].layer
+    matchup = matchup_of(net.store, arrived.states[mover], arrived.strike)
+    _, score, margin = choose_defense(net, arrived, rest, matchup, cast.teams[mover])
+    return before - merit(score, margin)
+
+
+@expanded
+def choose_action(net: Net, fight: Fight, at_random: float, handicap: float) -> int:
+    """The attacker's choice, as `lineup.FIRST_ATTACK` numbers them. See `choose_attack`."""
+    cast, trial, failed = net.cast, net.trial[0], fight.footwork == FAILED
+    habit, best, most, staying = min(fight.candidates[0], STAY), 0, 0.0, 0.0
+    for heading in (0, BACK, ON):
+        may_step = fight.footwork == MAY_STEP and steps.is_on_the_line(cast, fight, heading)
+        if heading and not (heading == fight.heading if failed else may_step):
+            continue
+        copy(numbers_of(fight), numbers_of(trial))
+        if heading or failed:
+            steps.end_step(cast, trial, heading)
+        choice, worth = choose_attack(net, trial, at_random, handicap)
+        if failed:
+            option = PUSH if heading else STOP
+        else:
+            option = STEP_ON if heading == ON else STEP_BACK if heading else STAY
+        if at_random >= 0:
+            at_random = next_random(at_random)
+            worth = at_random + _STAYS_MORE * (not heading)
+        elif heading:
+            roll, chief, action = steps.contest(cast, fight, heading)
+            if roll:
+                pushing = worth - _cost_of_pushing(net, trial, chief, action)
+                chance = steps.chance_to_get_by(cast, roll)
+                worth = pushing if failed else chance * worth + (1 - chance) * max(staying, pushing)
+        else:
+            staying = worth
+        worth += HABIT_BONUS * (option == habit)
+        if not heading or worth > most:
+            best, most = choice if option == STAY else STAY - option, worth
+    return best
