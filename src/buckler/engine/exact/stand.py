@@ -93,11 +93,11 @@ class Stand:
             attacker.name, self._against[strike], attacker.fighter.health(attacker.state)
         )
 
-    def _events(self, who: Combatant) -> list[Event]:
+    def _events(self, who: Combatant, now: Encounter) -> list[Event]:
         """What one combatant's turn means for the defender."""
         if who.name == self.defender.name:
             return [*self._turn]
-        teams = (self.encounter.team_of(each.side) for each in (who, self.defender))
+        teams = (now.team_of(each.side) for each in (who, self.defender))
         if not are_enemies(*(NO_TEAM if team is None else team for team in teams)):
             return []
         if not who.will_attack:
@@ -107,8 +107,8 @@ class Stand:
     def _order(self, encounter: Encounter) -> list[Combatant]:
         return sorted(encounter.combatants, key=lambda who: who.name != self.defender.name)
 
-    def _rounds(self, order: Sequence[Combatant], rounds: int) -> list[Event]:
-        events = [*(event for who in order for event in self._events(who)), self._round_end]
+    def _rounds(self, now: Encounter, order: Sequence[Combatant], rounds: int) -> list[Event]:
+        events = [*(event for who in order for event in self._events(who, now)), self._round_end]
         if len(events) * rounds * _STEP_OVERHEAD > limits.STAND_STEPS:
             raise too_large(f"{limits.STAND_STEPS // _STEP_OVERHEAD:,} turns and attacks")
         return events * rounds
@@ -116,7 +116,7 @@ class Stand:
     def _schedule(self, rounds: int) -> list[Event]:
         in_the_open(self.defender)
         events = self._rounds(
-            self._order(self.encounter), whole(rounds, 1, limits.ROUNDS, "rounds")
+            self.encounter, self._order(self.encounter), whole(rounds, 1, limits.ROUNDS, "rounds")
         )
         unaware = self.defender.fighter.is_unaware(self.defender.state)
         return events[len(self._turn) :] if unaware else events
@@ -199,7 +199,7 @@ class Stand:
         with collector_paused():
             events = [self._assault(striker, attack), *self._rest_of_round(now, striker)]
             walk = Walk(
-                self._space, events + self._rounds(queue, rounds - 1), target.state, progress
+                self._space, events + self._rounds(now, queue, rounds - 1), target.state, progress
             )
             walk.optimise(self._banned(()))
             advice = walk.advice(rounds)
@@ -211,12 +211,12 @@ class Stand:
         events: list[Event] = []
         for turn in now.schedule():
             if not isinstance(turn, Turn):
-                events += self._events(now.combatants[turn])
+                events += self._events(now.combatants[turn], now)
                 continue
             who = now.combatants[turn.who]
             done = turn.attacks_made + (turn is now.turn and who is striker)
             # The defender's own turn opens with its start, which a turn under way has had.
-            events += self._events(who)[done + (who.name == self.defender.name) :]
+            events += self._events(who, now)[done + (who.name == self.defender.name) :]
         return [*events, self._round_end]
 
     def _priority(self, entries: Sequence[str]) -> tuple[str, ...] | None:
