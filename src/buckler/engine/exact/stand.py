@@ -69,7 +69,7 @@ class Stand:
         self.defender = encounter[defender]
         self._space = space = StateSpace(self.defender)
         self._against: dict[tuple[Any, Any], AttackMatrix] = {}
-        # Its own attacks aren't rolled, but they tie its limbs up.
+        # Its own attacks aren't rolled, but they cost it what they would.
         self._turn = [Upkeep(space, records.STARTED, [records.HOLDING, records.ATTACKING])]
         self._turn += [
             Upkeep(space, records.EXERTED, [records.ATTACKING])
