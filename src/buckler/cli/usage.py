@@ -18,8 +18,8 @@ EXAMPLES = {
     ),
     "upgrades": ("upgrades duel Knight", "Rank what the knight could learn or buy next."),
     "tune": (
-        "tune ford Mara --rounds 2 --changes 1",
-        "Look for one house rule under which Mara needs every defense.",
+        "tune bridge Knight --rounds 2 --changes 1",
+        "Look for one house rule under which the knight needs both defenses.",
     ),
     "sweep": (
         "sweep ford --vary 'Mara.athletics=0..6' --odds Bandit Mara",
