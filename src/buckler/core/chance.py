@@ -46,8 +46,11 @@ class Roll(ABC, Generic[T]):
     """A handful of dice, read one die at a time into a tally."""
 
     label: str
+    """What the roll is called on the page, such as `attack`."""
     by: Literal["attacker", "defender"]
+    """Who rolls it."""
     dice: Pool
+    """The number of faces on each die, the largest first. So 2d6 is `(6, 6)`."""
 
     @abstractmethod
     def blank(self) -> T:

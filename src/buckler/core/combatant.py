@@ -11,19 +11,26 @@ from buckler.core.sheet import GREEDY, Sheet
 
 @dataclass(frozen=True)
 class Combatant:
-    """Those whose sheets differ only in who they are share a `fighter`."""
+    """One combatant as it now stands."""
 
     name: str
+    """Its name, with any number, such as Wolf 2."""
     side: str
+    """Its side."""
     sheet: Sheet = field(hash=False)
+    """The sheet that it came from."""
     fighter: AnyFighter
+    """Its game's rules for that sheet. Alike sheets share one."""
     state: Any
+    """What the fight has done to it, in its game's own type."""
     fled: bool = False
+    """Whether it has fled."""
     at: str | None = None
     """Its place, in a fight that has places."""
 
     @property
     def is_out(self) -> bool:
+        """Whether it has been put out of the fight."""
         return self.fighter.is_out(self.state) if self.fled else self.standing == fight_rules.OUT
 
     @cached_property
@@ -60,9 +67,11 @@ class Combatant:
         return self.with_state(self.fighter.suffer(self.state, effect)) if effect else self
 
     def describe(self) -> str:
+        """Its state in one line."""
         return self.fighter.describe(self.state) + ", fled" * self.fled
 
     def with_state(self, state: Any) -> Self:
+        """A copy of it in another state."""
         if state == self.state:
             return self
         return type(self)(self.name, self.side, self.sheet, self.fighter, state, self.fled, self.at)

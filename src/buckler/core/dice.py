@@ -40,8 +40,11 @@ class Dice(NamedTuple):
     """Dice as written: some outright, some once per tier (`Td8`), and a flat bonus."""
 
     fixed: Pool = ()
+    """The number of faces on each die that is written outright."""
     per_tier: Pool = ()
+    """The same for each die that is written with T."""
     bonus: int = 0
+    """The number that is added."""
 
     def at_tier(self, tier: int) -> Pool:
         return pool(self.fixed + self.per_tier * tier)

@@ -44,6 +44,12 @@ def may_be_party(side: str) -> bool:
 
 @dataclass(frozen=True)
 class Encounter(Position):
+    """A whole fight as it stands.
+
+    `encounter[name]` gives a combatant. It never changes, so its methods give changed copies, and
+    it can be pickled.
+    """
+
     party_sides: tuple[str, ...] | None = None
     """The sides whose numbers the players see at the table, if they have been named."""
     typed: tuple[Faces, ...] = ()

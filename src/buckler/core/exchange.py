@@ -30,21 +30,32 @@ class Chosen(NamedTuple):
 
 @dataclass(frozen=True)
 class Exchange:
-    """What happened. `attacker` and `defender` are as it left them."""
+    """One attack as it was played."""
 
     attacker: Combatant
+    """The attacker, as the attack left it."""
     defender: Combatant
+    """The defender, as the attack left it."""
     attack: AnyAttack
+    """The attack that was made."""
     option: Option[Any]
+    """The defense that was declared."""
     declaration: Steps
     """What the defense cost before the roll."""
     rolls: tuple[Rolled, ...]
+    """Each roll, with its `dice` and `faces`."""
     hit: bool
+    """Whether it hit."""
     outcome: str
+    """The kind of result in a word or two, such as `miss`."""
     losses: dict[str, int]
+    """What the defender lost, by the game's names for its losses."""
     backlash: int
+    """The health that the attacker lost."""
     steps: Steps
+    """What followed from the roll, each with its rule's number."""
     choices: tuple[Chosen, ...]
+    """The choices that the dice left open, with the answers that were taken."""
     effect: Any = 0
     """On the attacker, as the game's `resolve` gave it. `backlash` is the health that it cost."""
 
@@ -54,6 +65,7 @@ class Exchange:
         return next((c for c in self.choices if not c.given and len(c.answers) > 1), None)
 
     def headline(self) -> str:
+        """Who attacked whom and how, in one line."""
         return (
             f"{doing(self.attacker.name, self.defender.name, self.attack)} ({self.attack.summary})"
         )

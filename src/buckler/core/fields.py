@@ -181,6 +181,7 @@ def weapon_list(value: object) -> list[Any]:
 
 
 def between(low: int, high: int = limits.NUMBER) -> BeforeValidator:
+    """Marks a whole number's range, as in `Annotated[int, between(1, 20)]`."""
     return BeforeValidator(
         lambda value: whole(value, low, high),
         json_schema_input_type=Annotated[int, Field(ge=low, le=high)],
@@ -188,7 +189,9 @@ def between(low: int, high: int = limits.NUMBER) -> BeforeValidator:
 
 
 class Keyword:
-    """Marks a `Literal` whose words may be typed in any spelling."""
+    """Marks a `Literal` whose words may be typed in any spelling, as in `Annotated[Literal[...],
+    Keyword]`.
+    """
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -224,9 +227,12 @@ class Listed:
 
 
 Switch = Annotated[bool, BeforeValidator(switch)]
+"""The type of a field that takes yes or no."""
 Name = Annotated[str, BeforeValidator(name, json_schema_input_type=str | int)]
+"""The type of a field that takes one short line of text."""
 Note = Annotated[str, BeforeValidator(lambda value: _text(value, limits.NOTE_LENGTH))]
 Count = Annotated[int, between(0)]
+"""The type of a field that takes a whole number from 0 to 100."""
 
 
 class UnknownKeys(BadInput):
@@ -287,7 +293,10 @@ def known_part(
 
 
 class Model(BaseModel):
-    """An immutable group of fields that knows no others."""
+    """The base of every group of fields.
+
+    It is immutable, and it refuses a field that it doesn't have.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

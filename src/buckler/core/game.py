@@ -34,13 +34,16 @@ class Step(NamedTuple):
     """One thing that happened, with the number of the rule that made it so."""
 
     rule: str
+    """The rule's number."""
     text: str
+    """What happened, in a few words."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.rule})"
 
 
 Steps = tuple[Step, ...]
+"""A tuple of `Step`."""
 
 THE_ATTACKER = "\0"
 """What `resolve` calls a new holder, since it isn't told who attacks. No name can be this."""
@@ -50,6 +53,7 @@ class Toll(NamedTuple):
     """Q4: what a fight can cost, beyond being out."""
 
     dead: bool = False
+    """Whether it is dead."""
     missing: int = 0
     """A bit for each part of the body that is gone."""
 
@@ -74,11 +78,14 @@ def harm(effect: object) -> int:
 
 @dataclass(frozen=True)
 class Attack(Generic[Aim, Blow]):
-    """The *aim* decides the roll and the *blow* what a hit does; engines share work on each."""
+    """One attack, before it has a target."""
 
     weapon: str
+    """The name of the weapon."""
     aim: Aim
+    """All that the defender's `menu` needs to know, such as the bonus to hit."""
     blow: Blow
+    """All that the defender's `resolve` needs to know, such as the damage."""
     summary: str
     """The dice, and whatever else a person should know of it."""
     commits: tuple[tuple[str, str], ...] = ()
@@ -88,6 +95,7 @@ class Attack(Generic[Aim, Blow]):
     maneuver: str | None = None
     """A maneuver takes an attack's place, and its menu has one option, which nobody declares."""
     reach: Reach = Reach.NEAR
+    """Whom it can be made on."""
     effects: tuple[str, ...] = ()
     """The grades of a maneuver's result whose chances are given beside that of success."""
     verb: str = ""
@@ -110,6 +118,7 @@ class Post(NamedTuple):
     ahead: bool
     """True at the place that is stepped to, and False at the place that is left."""
     engaged: bool
+    """Whether that enemy is engaged already."""
     advancing: bool
     """Whether the mover has any enemy at the place that it steps to, or beyond."""
 
@@ -118,6 +127,7 @@ class Guard(NamedTuple):
     """How a combatant contests a step."""
 
     strength: int
+    """How hard it is to get past. The strongest guard is the chief."""
     attack: Attack[Any, Any]
     """What it makes, if it is the strongest, on a mover who fails and pushes through."""
 
@@ -127,23 +137,31 @@ class Option(Generic[Result]):
     """A legal defense."""
 
     defense: str
+    """Its name."""
     chance: Chance[Result]
+    """The dice that are rolled against it, and how they are read into a result."""
     rating: tuple[str, int | str]
-    """What stands against the attack: `("dc", 15)` or `("pool", "3d6")`."""
+    """What stands against the attack, as a label and a value, such as `dc` and 15."""
     why: str
-    """How the rating adds up."""
+    """How the rating adds up, in words."""
 
 
 class Unavailable(NamedTuple):
+    """A defense that can't be used against an attack."""
+
     defense: str
+    """Its name."""
     reason: str
+    """Why it can't, in a few words."""
 
 
 class Menu(NamedTuple, Generic[Result]):
-    """Every answer to one attack. The first option is the no-choice defense."""
+    """Every answer to one attack."""
 
     options: tuple[Option[Result], ...]
+    """The legal defenses. The first is the one for a defender who has no choice."""
     unavailable: tuple[Unavailable, ...] = ()
+    """The other defenses, each with its reason."""
 
 
 @dataclass(frozen=True)
@@ -151,10 +169,13 @@ class Choice(Generic[Blow]):
     """Something that the rules leave to a person once the dice are down."""
 
     name: str
+    """The name by which a program answers it in advance."""
     prompt: str
+    """The question, for a person."""
     answers: tuple[tuple[str, Blow], ...]
     """Each answer, and the blow as it leaves it."""
     default: str
+    """The answer that is taken when nobody is asked."""
     pointless: tuple[str, ...] = ()
     """Answers that are legal, but not worth offering."""
 
@@ -167,30 +188,37 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     """
 
     loss_names: ClassVar[tuple[str, ...]]
-    """The JSON key of each number from `losses`."""
+    """The name of each number that `losses` gives, such as `damage`. Every game must set this."""
     backlash_name: ClassVar[str | None] = None
-    """The JSON key of the health that an attacker loses, in games where it can."""
+    """The name for the health that an attacker loses, in a game where it can lose any."""
 
     usual_attacks = "plain attacks"
     """What it makes by habit, in words for the line that says what a verdict assumes."""
 
     def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
         self.weapon_names = tuple(weapons)
+        """The `weapons` that you gave to `super().__init__(sheet, weapons, defenses)`, which your
+        own `__init__` must call.
+        """
         self.placed = sheet.at is not None
         """Whether it is in a fight with places."""
         self.defense_names = tuple(defenses)
+        """Likewise the names of all its `defenses`, in order, legal or not."""
         try:
             self.priority = read_priority(sheet.tactics.defense, defenses)
         except BadInput as error:
             raise error.under("tactics", "defense") from None
         self.defends_best = [keyword(entry) for entry in sheet.tactics.defense] == [BEST]
+        """Whether its tactic for defense is `best`."""
         self.attacks_best = sheet.tactics.attack == BEST
+        """Whether its tactic for attack is `best`."""
         try:
             self.preferred = self.weapon_named(sheet.tactics.weapon)
         except BadInput as error:
             raise error.under("tactics", "weapon") from None
 
     def weapon_named(self, name: str | None) -> str | None:
+        """The weapon that a name means, in any spelling. It refuses one that the fighter lacks."""
         return None if name is None else choose(name, self.weapon_names, "weapon")
 
     def defines(self, method: str) -> bool:
@@ -205,14 +233,15 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @abstractmethod
     def write_state(self, state: State) -> dict[str, Any]:
-        """The `state` field that describes this state."""
+        """The plain data of a sheet's `state` field, from which `read_state` gives this state."""
 
     @abstractmethod
     def health(self, state: State) -> int:
-        """How far from falling: `weakest` picks the least, and backlash is capped by it."""
+        """How far it is from falling. Habits attack whoever has the least, and morale reads it."""
 
     @abstractmethod
-    def is_out(self, state: State) -> bool: ...
+    def is_out(self, state: State) -> bool:
+        """Whether it has been put out of the fight."""
 
     @abstractmethod
     def losses(self, before: State, after: State) -> tuple[int, ...]:
@@ -225,6 +254,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def toll(self, state: State) -> Toll:
+        """Whether it is dead, and which parts of its body are gone."""
         return Toll()
 
     @property
@@ -246,6 +276,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def takes_turns(self, state: State) -> bool:
+        """Whether it gets a turn. Make this False for the helpless."""
         return True
 
     def is_unaware(self, state: State) -> bool:
@@ -254,6 +285,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def start_turn(self, state: State) -> State:
+        """The state after its turn has started."""
         return state
 
     @by_parts
@@ -263,10 +295,12 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def end_turn(self, state: State) -> State:
+        """The state after its turn has ended."""
         return state
 
     @by_parts
     def end_round(self, state: State) -> State:
+        """The state after a round has ended."""
         return state
 
     @by_parts
@@ -346,11 +380,14 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return False
 
     @abstractmethod
-    def menu(self, state: State, aim: Aim) -> Menu[Result]: ...
+    def menu(self, state: State, aim: Aim) -> Menu[Result]:
+        """Its defenses against an attack with this aim, the legal and the unavailable."""
 
     @by_parts
     def declare(self, state: State, defense: str) -> tuple[State, Steps]:
-        """Pay for a legal defense, before the roll."""
+        """The state after paying for a legal defense, before the roll, and the steps to tell of
+        that.
+        """
         return state, ()
 
     @abstractmethod
@@ -377,17 +414,23 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return None
 
     def regret(self, losses: Sequence[int], backlash: int) -> tuple[int, ...]:
-        """F6: weighted sums of the losses. Greedy makes the first least, then the next."""
+        """What greedy makes least (F6): the first number, then the next.
+
+        Each must be a whole number that is a weighted sum of the losses and the backlash.
+        """
         return tuple(losses)
 
     # Words
 
     @abstractmethod
-    def is_hit(self, result: Result) -> bool: ...
+    def is_hit(self, result: Result) -> bool:
+        """Whether a result counts as a hit."""
 
     @abstractmethod
     def grade(self, result: Result, losses: tuple[int, ...]) -> tuple[int, str]:
-        """The bar of the spread that a result belongs to: its place in order, and its label."""
+        """The kind of result that this is: a number that sorts the kinds, the mildest first, and
+        its label. `odds` gives the chance of each kind.
+        """
 
     @abstractmethod
     def describe(self, state: State) -> str:
@@ -415,14 +458,20 @@ FIGHT_RULINGS = (
 
 @dataclass(frozen=True)
 class Game:
+    """Everything that makes up one game. A plugin's entry point names one of these."""
+
     name: str
     """The word after `system:` in a file."""
     title: str
+    """Its name as people write it."""
     sheet: type[Sheet]
+    """Its subclass of `Sheet`."""
     rules: type[HouseRules]
+    """Its subclass of `HouseRules`."""
     fighter: Callable[[Any, Any], AnyFighter]
-    """Takes one of its sheets and its house rules."""
+    """Its subclass of `Fighter`, which is called with one sheet and the house rules."""
     orders: type[Orders] = field(default=Orders)
+    """Its subclass of `Orders`, if it has orders beyond the weapon."""
     maneuvers: tuple[str, ...] = field(default=(), kw_only=True)
     """The words that its orders take as `maneuver`."""
     rulings: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
@@ -432,7 +481,7 @@ class Game:
     report: str = field(default="", kw_only=True)
     """Its own `GameReport`, if any, as `module:Class`. Only a report imports it."""
     table: str = field(default="", kw_only=True)
-    """Likewise its own `TableSupport`. Only the table imports it."""
+    """Its own `TableSupport`, if any, as `module:Class`. Only the table imports it."""
 
     @property
     def all_rulings(self) -> list[tuple[str, str]]:

@@ -14,57 +14,68 @@ from buckler.core.words import listed
 
 
 class Over(NamedTuple):
-    """The fight has ended. `winner` is the first side of the team that has won, if one has."""
+    """The fight has ended."""
 
     winner: str | None
+    """The first side of the team that has won, if one has."""
     finished: bool = True
+    """False if the fight was stopped at its limit of rounds."""
 
 
 class RollInitiative(NamedTuple):
-    """Answer with `Start`."""
+    """The turn order must be settled. Answer with `Start`."""
 
     who: tuple[int, ...]
-    """Nobody, where the order is the file's."""
+    """Those who must roll. It is empty where the order is the file's."""
     chance: Chance[int] = fight_rules.INITIATIVE
+    """The roll that each of them makes."""
 
 
 class ChooseAction(NamedTuple):
-    """Answer with `Declare`, `StepTo`, `Flee`, `EndTurn` or `Delay`.
-
-    `who` is None if nobody has the turn.
-    """
+    """It is somebody's turn. Answer with `Declare`, `StepTo`, `Flee`, `EndTurn` or `Delay`."""
 
     who: int | None
+    """Whose turn it is, or None if nobody has the turn."""
     attacks_left: int
+    """How many of its attacks are still to be made."""
 
 
 class ChooseDefense(NamedTuple):
-    """Answer with `Defend`."""
+    """An attack has been declared. Answer with `Defend`."""
 
     who: int
+    """The defender."""
     attacker: int
+    """The attacker."""
     attack: AnyAttack
+    """The attack."""
     menu: Menu[Any]
+    """The legal defenses in its `options`, and the others with their reasons in `unavailable`."""
 
 
 class RollDice(NamedTuple):
-    """Answer with `Rolls`, for `option.chance.rolls`."""
+    """A defense has been declared. Answer with `Rolls`."""
 
     option: Option[Any]
+    """That defense. `option.chance.rolls` lists the rolls to make, each with its `dice`."""
 
 
 class ChooseEffect(NamedTuple):
-    """Answer with `Pick`. `preview` is the attack as it would end if every default were taken."""
+    """The dice have left a choice open. Answer with `Pick`."""
 
     choice: Chosen
+    """That choice. `choice.choice` has its `prompt`, its `answers` and its `default`."""
     preview: Exchange
+    """The attack as it would end if every default were taken."""
 
 
 class ChooseTarget(NamedTuple):
     """An attack on several goes on. Answer with `NextTarget`."""
 
     who: int
+    """The attacker."""
     attack: AnyAttack
+    """The attack."""
     targets: tuple[int, ...]
     """The enemies that it may go on to."""
 
@@ -84,17 +95,25 @@ class RollStep(NamedTuple):
     """A step is contested. Answer with `Rolls`, for `contest.check.chance.rolls`."""
 
     who: int
+    """The mover."""
     to: str
+    """The place that it is stepping to."""
     contest: Contest
+    """The `guards`, the mover's roll as `check`, and the `attack` that the chief guard would make.
+    """
 
 
 class ChoosePush(NamedTuple):
     """A contested step has failed. Answer with `Push`."""
 
     who: int
+    """The mover."""
     to: str
+    """The place that it tried to step to."""
     contest: Contest
+    """The contest that it lost, as in `RollStep`."""
     rolls: tuple[Rolled, ...]
+    """The roll that failed."""
 
 
 Decision = (
@@ -124,7 +143,9 @@ class Declare(NamedTuple):
     """Begin an attack or a maneuver. With places, it is by the first weapon that can reach."""
 
     defender: int
+    """The target."""
     orders: Mapping[str, object] = {}
+    """The game's orders for this attack, such as its `weapon`."""
     attacker: int | None = None
     """For an attack out of turn. Attacks in a turn are counted, and the caller may cap them."""
     choices: Mapping[str, str] = {}
@@ -135,30 +156,35 @@ class Defend(NamedTuple):
     """Declare a defense against the attack under way."""
 
     defense: str
+    """The name of one of the menu's options."""
 
 
 class Rolls(NamedTuple):
-    """The faces of each roll that is asked for, largest die first."""
+    """Give the dice for the rolls that are asked for."""
 
     faces: Sequence[Sequence[int]]
+    """A list of faces for each roll, with the largest die first."""
 
 
 class Pick(NamedTuple):
     """Answer a choice that the dice have left open."""
 
     answer: str
+    """One of the choice's answers."""
 
 
 class NextTarget(NamedTuple):
-    """F11: go on to another who is at the first target's place or, with None, stop there."""
+    """Go on with an attack on several, or stop it."""
 
     defender: int | None
+    """Another enemy at the first target's place, or None to stop (F11)."""
 
 
 class StepTo(NamedTuple):
     """F10: whoever has the turn steps to a neighboring place."""
 
     place: str
+    """The name of that place."""
     orders: Mapping[str, object] = {}
     """What the game master adds to the roll, if the step is contested."""
 
@@ -167,6 +193,7 @@ class Push(NamedTuple):
     """After a failed step: push through and take the chief guard's attack, or else stop."""
 
     through: bool
+    """True to push through, and False to stop."""
 
 
 class Flee(NamedTuple):
@@ -209,18 +236,26 @@ class TurnEnded(NamedTuple):
 
 
 class Stepped(NamedTuple):
-    """A step, or a try at one. `mover` is as it was left."""
+    """A step, or a try at one."""
 
     mover: Combatant
+    """The mover, as the step left it."""
     origin: str
+    """The place that it started from."""
     to: str
+    """The place that it made for."""
     guards: tuple[str, ...] = ()
+    """The names of those who contested it, the chief first."""
     check: Option[bool] | None = None
+    """The roll that it had to make, if it was contested."""
     rolls: tuple[Rolled, ...] = ()
+    """That roll as it fell."""
     succeeded: bool = True
+    """False if the roll failed, even if it then pushed through."""
 
     @property
     def arrived(self) -> bool:
+        """Whether it is now at `to`."""
         return self.mover.at == self.to
 
     def headline(self) -> str:
@@ -239,10 +274,12 @@ class Stepped(NamedTuple):
 
 
 class Fled(NamedTuple):
-    """`who` has left the fight. `reason` is None where its morale hadn't broken."""
+    """Somebody has left the fight."""
 
     who: Combatant
+    """The one who fled."""
     reason: str | None
+    """Why its morale broke, or None if it hadn't."""
 
     def headline(self) -> str:
         return f"{self.who.name} flees" + (f", as {self.reason} (F9)" if self.reason else "")

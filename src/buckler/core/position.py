@@ -86,14 +86,18 @@ class Position:
     """A combatant is known here by its place in `combatants`, which is the order of listing."""
 
     game: Game
+    """The game that it is played in."""
     rules: HouseRules
+    """The house rules that are in force."""
     combatants: tuple[Combatant, ...]
+    """Everybody, in the file's order."""
     _: KW_ONLY
     round: int = 0
-    """0 until the fight starts."""
+    """The number of the round, which is 0 until the fight starts."""
     order: tuple[int, ...] = ()
-    """Everyone, in turn order, once the fight has started."""
+    """The numbers of the combatants in turn order, once the fight has started."""
     turn: Turn | None = None
+    """The turn under way, with its `who` and `attacks_made`, if there is one."""
     acted: frozenset[int] = frozenset()
     """Those whose turn in this round is over."""
     delayed: tuple[Turn, ...] = ()
@@ -104,7 +108,7 @@ class Position:
     queue: tuple[StepUnderWay | MoreTargets, ...] = ()
     """What is left to play of an action, after any strike that is `pending`."""
     places: tuple[str, ...] = ()
-    """F10: in the order of their line."""
+    """The places, in the order of their line (F10)."""
     allies: tuple[tuple[str, ...], ...] = ()
     """F8: the sides of each team that has several."""
     bystanders: tuple[str, ...] = ()
@@ -117,10 +121,11 @@ class Position:
 
     @property
     def sides(self) -> tuple[str, ...]:
+        """Every side, in the order in which they are first listed."""
         return tuple(dict.fromkeys(combatant.side for combatant in self.combatants))
 
     def index(self, name: str) -> int:
-        """The place of the combatant of that name, in any letter case."""
+        """The number in `combatants` of the one with this name, in any letter case."""
         names = [combatant.name for combatant in self.combatants]
         return names.index(choose(name, names, "combatant"))
 
@@ -207,7 +212,7 @@ class Position:
 
     @property
     def over(self) -> bool:
-        """F5: at most one team has anyone in the fight."""
+        """Whether at most one team has anybody left in the fight (F5)."""
         return self.winning_team != UNDECIDED
 
     @property
@@ -291,7 +296,7 @@ class Position:
         return new
 
     def with_combatants(self, *changed: Combatant) -> Self:
-        """The position with these in place of their namesakes."""
+        """A copy with these combatants in place of those with the same names."""
         return self.replacing({self.index(who.name): who for who in changed})
 
     def replacing(self, changed: Mapping[int, Combatant], **changes: object) -> Self:

@@ -52,6 +52,11 @@ class RuleInForce(NamedTuple):
 
 
 class HouseRules(Model):
+    """The numbers and choices in a game's rules that a file may change.
+
+    Declare each with `house_rule`.
+    """
+
     initiative: Initiative = house_rule(
         "rolled",
         "F1",
@@ -135,53 +140,93 @@ class Tactics(Model):
         str | tuple[str, ...],
         PlainValidator(_target, json_schema_input_type=Targeting | str | list[str]),
         PlainSerializer(lambda target: target if isinstance(target, str) else list(target)),
-    ] = "focus"
-    weapon: Name | None = None
-    attack: Annotated[Literal["usual", "best"], Keyword] = "usual"
-    defense: Annotated[tuple[Name, ...], Listed()] = (BEST,)
+    ] = Field(
+        default="focus",
+        description="Whom it attacks: the enemy that a rule picks, or the first that it can from "
+        "a list of names (F6).",
+    )
+    weapon: Name | None = Field(
+        default=None,
+        description="The weapon to attack with. If that can't be used, the first usable one on "
+        "the sheet is.",
+    )
+    attack: Annotated[Literal["usual", "best"], Keyword] = Field(
+        default="usual",
+        description="`best` chooses each attack so as to win (F7), and `usual` attacks by habit.",
+    )
+    defense: Annotated[tuple[Name, ...], Listed()] = Field(
+        default=(BEST,),
+        description="`best` defends to win (F7), and `greedy` takes what costs least now. A list "
+        "of defenses takes the first that is legal.",
+    )
     move: Annotated[Move, Keyword] = Field(
         default="advance",
-        description="With places: `advance` steps toward enemies out of reach, `charge` also "
-        "pushes through guards, and `hold` never steps.",
+        description="When it steps, in a fight with places (F10). `advance` steps toward enemies "
+        "that are out of reach, `charge` also pushes through guards, and `hold` never "
+        "steps.",
     )
     flee: Annotated[
         Morale | None, BeforeValidator(_morale, json_schema_input_type=Morale | Literal["never"])
-    ] = Field(default=None, description="When it leaves the fight. Default: never.")
+    ] = Field(default=None, description="When it runs away (F9). By default it never does.")
 
 
 class SheetState(Model):
-    """F4: the part of a sheet's `state` that both games have."""
+    """The base of a sheet's `state`, in a game where one can be caught out."""
 
-    unaware: Switch = False
-    helpless: Switch = False
+    unaware: Switch = Field(
+        default=False, description="It can't choose a defense until its own turn starts (F4)."
+    )
+    helpless: Switch = Field(
+        default=False,
+        description="It can't choose a defense and takes no turns, until the game master ends "
+        "that (F4).",
+    )
 
 
 class Orders(Model):
-    """What the game master says about one attack, over the attacker's tactics."""
+    """What a person says about one attack, over the attacker's tactics.
 
-    weapon: Name | None = Field(default=None, description="The weapon that the attacker prefers.")
+    Each field of a subclass becomes a flag of the commands, a box at the table and a field of the
+    HTTP API.
+    """
+
+    weapon: Name | None = Field(default=None, description="The weapon to attack with.")
 
 
 class SurpriseOrders(Orders):
     """F4: orders in a game where a defender can be caught out."""
 
-    unaware: Switch | None = Field(default=None, description="Of this attack only.")
+    unaware: Switch | None = Field(
+        default=None, description="Whether the defender is caught unaware by this one attack."
+    )
 
 
 class OwnCondition(Model):
     """One of the game master's own. The table counts it down, and it changes no number."""
 
-    name: Name
-    note: Note = ""
-    rounds: Annotated[int, between(1, limits.ROUNDS)] | None = None
+    name: Name = Field(
+        description="What it is called. The name of one of the game's own conditions gives that "
+        "condition."
+    )
+    note: Note = Field(default="", description="What it does, in your own words.")
+    rounds: Annotated[int, between(1, limits.ROUNDS)] | None = Field(
+        default=None,
+        description="For how many of its bearer's turns it lasts. It ends as the last of them "
+        "ends.",
+    )
     until: (
         Annotated[Literal["next_turn_starts", "next_turn_ends", "this_turn_ends"], Keyword] | None
-    ) = None
+    ) = Field(
+        default=None,
+        description="The moment at which it ends, in place of `rounds`. With neither, it lasts "
+        "until you end it.",
+    )
     whose: Name | None = Field(
         default=None,
-        description="Whose turns are counted, if not its bearer's.",
+        description="Whose turns are counted, if not its bearer's. `rounds` then counts the "
+        "starts of that one's turns.",
     )
-    hidden: Switch = Field(default=False, description="From the players.")
+    hidden: Switch = Field(default=False, description="Whether it is kept secret from the players.")
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -199,9 +244,19 @@ class OwnCondition(Model):
 class Mask(Model):
     """What the players are told in place of a combatant's own name, side and weapons."""
 
-    name: Name
-    side: Name | None = None
-    weapons: dict[Name, Name] = Field(default_factory=dict, description="By their real names.")
+    name: Name = Field(
+        description="The name that the players see. `mask: Stranger` is short for giving only this."
+    )
+    side: Name | None = Field(
+        default=None,
+        description="The side that they see. By default it is foes, unless its real side is "
+        "theirs.",
+    )
+    weapons: dict[Name, Name] = Field(
+        default_factory=dict,
+        description="The name that they see for each weapon, by its real name. Other weapons go "
+        "unnamed.",
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -215,44 +270,76 @@ class Sheet(Model):
     bestiary: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """The game's creatures by name, each as a file would write it."""
 
-    name: Name
-    side: Name
-    count: Annotated[int, between(1, limits.COMBATANTS)] = 1
-    initiative: Annotated[int, between(-limits.NUMBER)] = 0
-    attacks: Annotated[int, between(1, limits.ATTACKS)] = 1
-    notes: Note = ""
-    hidden: Switch = Field(default=False, description="From the players, at the table.")
+    name: Name = Field(description="Its name, which no other combatant may have.")
+    side: Name = Field(
+        description="Its side. Everybody on another side is an enemy, unless the two are allied."
+    )
+    count: Annotated[int, between(1, limits.COMBATANTS)] = Field(
+        default=1, description="How many there are. Two or more are numbered, as Wolf 1 and Wolf 2."
+    )
+    initiative: Annotated[int, between(-limits.NUMBER)] = Field(
+        default=0, description="Its bonus to the roll for initiative (F1)."
+    )
+    attacks: Annotated[int, between(1, limits.ATTACKS)] = Field(
+        default=1, description="How many attacks it makes in a turn."
+    )
+    notes: Note = Field(default="", description="Any text, for the game master alone.")
+    hidden: Switch = Field(
+        default=False, description="Whether it is hidden from the players at the table."
+    )
     mask: (
         Annotated[Mask, BeforeValidator(Mask.expand, Mask | str), PlainSerializer(Mask.shorthand)]
         | None
-    ) = Field(default=None, description="What the players call it, at the table.")
+    ) = Field(
+        default=None, description="What the players see in place of its name, side and weapons."
+    )
     initiative_total: Annotated[int, between(-limits.FIGHTS, limits.FIGHTS)] | None = Field(
-        default=None, description="Its initiative as rolled, bonus included."
+        default=None,
+        description="Its initiative as it was already rolled, with the bonus. It then doesn't "
+        "roll.",
     )
     table_id: Name | None = Field(
-        default=None, description="Written by the table, to know it again under any name."
+        default=None,
+        description="A download writes this, so that the table knows the combatant again under "
+        "any name.",
     )
     copy_of: Name | None = Field(
-        default=None, description="Its name without the number, if the table gave it one."
+        default=None,
+        description="A download writes this: its name without the number that the table gave it.",
     )
     public_number: Annotated[int, between(0, limits.FIGHTS)] | None = Field(
-        default=None, description="Its number among those whom the players have seen, or 0."
+        default=None,
+        description="A download writes this: its number among those of its kind whom the players "
+        "have seen, or 0.",
     )
-    fled: Switch = Field(default=False, description="It takes no part.")
-    at: Name | None = Field(default=None, description="Its place, in a fight that has places.")
+    fled: Switch = Field(default=False, description="Whether it has fled, and so takes no part.")
+    at: Name | None = Field(
+        default=None,
+        description="The place where it stands. Everybody needs one if the fight has places (F10).",
+    )
     # It is never written, so that what is saved outlasts a change to the bestiary.
     creature: Name | None = Field(
-        default=None, exclude=True, description="From the bestiary, for the fields not given."
+        default=None,
+        exclude=True,
+        description="A name from `buckler bestiary`. That creature fills in the fields that you "
+        "don't give, `name` too. A list that you give replaces the creature's whole "
+        "list.",
     )
     own_conditions: Annotated[
         tuple[
             Annotated[OwnCondition, BeforeValidator(OwnCondition.expand, OwnCondition | str)], ...
         ],
         Listed(read=unless_none),
-    ] = ()
-    tactics: Tactics = Tactics()
-    state: Model = Model()
-    """Each game narrows this to its own fields."""
+    ] = Field(
+        default=(),
+        description="Your own conditions, such as `blessed`. The table counts them down, and they "
+        "change no number.",
+    )
+    tactics: Tactics = Field(default=Tactics(), description="How it chooses when no person does.")
+    state: Model = Field(
+        default=Model(),
+        description="What the fight has done to it so far. Each game has its own fields for this.",
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:

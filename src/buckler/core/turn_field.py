@@ -24,57 +24,100 @@ Rolls = Annotated[tuple[Annotated[tuple[Face, ...], Listed()], ...], Listed()]
 class WaitingAttack(Model):
     """An attack that has been declared, and waits for its defense, its dice or a choice."""
 
-    attacker: Name
-    defender: Name
-    orders: dict[Name, Any] = Field(default_factory=dict)
-    defense: Name | None = None
-    faces: Rolls | None = Field(default=None, description="For each roll, once all are made.")
-    choices: dict[Name, Name] = Field(default_factory=dict)
-    typed: Rolls = Field(default=(), description="The real dice given so far, for each roll.")
-    ask: Switch = Field(default=False, description="Whether to stop at a choice.")
+    attacker: Name = Field(description="Who attacks.")
+    defender: Name = Field(description="Who is attacked.")
+    orders: dict[Name, Any] = Field(default_factory=dict, description="The attack's orders.")
+    defense: Name | None = Field(default=None, description="The defense, once it is declared.")
+    faces: Rolls | None = Field(
+        default=None, description="The faces of each roll, once all of them are made."
+    )
+    choices: dict[Name, Name] = Field(
+        default_factory=dict, description="The answers so far to what the dice left open."
+    )
+    typed: Rolls = Field(
+        default=(), description="The real dice that have been given so far, for each roll."
+    )
+    ask: Switch = Field(
+        default=False,
+        description="Whether the table stops at a choice, in place of taking its default.",
+    )
 
 
 class WaitingStep(Model):
     """A contested step by whoever has the turn. It waits for its dice, or to stop or push."""
 
-    to: Name
-    orders: dict[Name, Any] = Field(default_factory=dict)
-    faces: Rolls | None = Field(default=None, description="Of the roll that failed.")
+    to: Name = Field(description="The place that it is stepping to.")
+    orders: dict[Name, Any] = Field(
+        default_factory=dict, description="What the game master added to the roll."
+    )
+    faces: Rolls | None = Field(
+        default=None, description="The faces of the roll that failed, once it has."
+    )
 
 
 class WaitingTargets(Model):
     """An attack on several that may go on to another target."""
 
-    attacker: Name
-    orders: dict[Name, Any] = Field(default_factory=dict)
+    attacker: Name = Field(description="Who attacks.")
+    orders: dict[Name, Any] = Field(default_factory=dict, description="The attack's orders.")
     struck: Names = Field(description="Its targets so far, with any whose strike is under way.")
 
 
 class Queue(Model):
     """What is left to play of an action, after any strike that waits."""
 
-    step: WaitingStep | None = Field(default=None, description="Only the table takes it up.")
-    targets: WaitingTargets | None = Field(default=None, description="Only the table takes it up.")
+    step: WaitingStep | None = Field(
+        default=None,
+        description="A step that waits for its roll, or for the choice to stop or push. Only the "
+        "table takes it up.",
+    )
+    targets: WaitingTargets | None = Field(
+        default=None,
+        description="An attack on several that has more targets to come. Only the table takes it "
+        "up.",
+    )
 
 
 class TurnField(Queue):
-    who: Name | None = Field(default=None, description="Whose turn has begun.")
-    round: Annotated[int, between(1, limits.FIGHTS)] = 1
-    attacks_made: Made = 0
+    who: Name | None = Field(
+        default=None,
+        description="Whose turn is under way. Between turns, leave this out and give `acted`.",
+    )
+    round: Annotated[int, between(1, limits.FIGHTS)] = Field(
+        default=1, description="The number of the round."
+    )
+    attacks_made: Made = Field(
+        default=0, description="How many attacks have been made in this turn."
+    )
     stepped: Switch = Field(default=False, description="Whether it has stepped in this turn.")
     resumed: Switch = Field(default=False, description="Whether this turn was put off earlier.")
-    acted: Names | None = Field(default=None, description="Default: all who come before `who`.")
-    delayed: dict[Name, Made] = Field(
-        default_factory=dict, description="Turns that were put off, and the attacks made in each."
+    acted: Names | None = Field(
+        default=None,
+        description="Those whose turn in this round is over. By default that is all who come "
+        "before `who`.",
     )
-    delayed_after_step: Names = Field(default=(), description="Those of them who had stepped.")
+    delayed: dict[Name, Made] = Field(
+        default_factory=dict,
+        description="Each who has put off its turn, with the number of attacks that it had made.",
+    )
+    delayed_after_step: Names = Field(
+        default=(), description="Those among `delayed` who had already stepped."
+    )
     until_after: dict[Name, Name] = Field(
-        default_factory=dict, description="Whose turn each of those is to follow."
+        default_factory=dict,
+        description="For each of `delayed`, whose turn it is to follow. By default it goes on at "
+        "its own place in the order.",
     )
     listed: Names | None = Field(
-        default=None, description="The order for `first` and `weakest`, if not the file's."
+        default=None,
+        description="The order that the tactics `first` and `weakest` go by, if that is not the "
+        "file's.",
     )
-    attack: WaitingAttack | None = Field(default=None, description="Only the table takes it up.")
+    attack: WaitingAttack | None = Field(
+        default=None,
+        description="An attack that waits for its defense, its dice or a choice. The table takes "
+        "it up. Commands leave it out, and say so.",
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:

@@ -31,6 +31,7 @@ Targets = Annotated[
         json_schema_input_type=Annotated[int, between(1, limits.COMBATANTS)] | Literal["all"],
     ),
 ]
+"""The type of a field that takes a number of targets, or `all`."""
 
 
 def most_targets(targets: int | str) -> int:
@@ -41,12 +42,14 @@ def most_targets(targets: int | str) -> int:
 class BaseWeapon(Model):
     """What the weapons of every game have."""
 
-    name: Name
+    name: Name = Field(description="The weapon's name.")
     targets: Targets = Field(
-        default=1, description="How many enemies at one place an attack strikes, or `all`."
+        default=1, description="How many enemies at one place an attack with it strikes (F11)."
     )
     uses: Annotated[int, between(1)] | None = Field(
-        default=None, description="How many attacks it makes before a rest. Default: any number."
+        default=None,
+        description="How many attacks it can make between rests (F11). By default there is no "
+        "limit.",
     )
 
     @property
@@ -69,7 +72,9 @@ class ArmedState(SheetState):
     """The `state` of a sheet whose weapons may have uses."""
 
     uses: Annotated[dict[str, Count], BeforeValidator(_by_weapon)] = Field(
-        default_factory=dict, description="The uses that are left, by weapon. Default: all."
+        default_factory=dict,
+        description="The uses that are left of each weapon that has them. By default they are "
+        "full.",
     )
 
 
@@ -77,7 +82,9 @@ class Uses(NamedTuple):
     """Which of a sheet's weapons have uses, and how many when they are full."""
 
     names: tuple[str, ...]
+    """The weapons that have uses."""
     full: Left
+    """How many each has when it is full. Keep a tuple like this in the state, for what is left."""
 
     @classmethod
     def of(cls, weapons: Iterable[BaseWeapon]) -> "Uses":
@@ -85,6 +92,7 @@ class Uses(NamedTuple):
         return cls(tuple(limited), tuple(limited.values()))
 
     def read(self, given: ArmedState) -> Left:
+        """What is left, from a sheet's `state`."""
         with under("uses"):
             left = keyed(given.uses, self.names, "weapon with uses")
             for weapon, full in zip(self.names, self.full, strict=True):
@@ -97,13 +105,16 @@ class Uses(NamedTuple):
         return dict(zip(self.names, zip(left, self.full, strict=True), strict=True))
 
     def write(self, left: Left) -> dict[str, int]:
+        """What is left, as the `uses` of a sheet's `state`."""
         return {weapon: now for weapon, (now, full) in self.counts(left).items() if now < full}
 
     def describe(self, left: Left) -> list[str]:
         return [f"{weapon} uses {now}/{full}" for weapon, (now, full) in self.counts(left).items()]
 
     def used_up(self, left: Left) -> frozenset[str]:
+        """The weapons that have no use left."""
         return frozenset(weapon for weapon, now in zip(self.names, left, strict=True) if not now)
 
     def spend(self, left: Left, used: str) -> Left:
+        """What is left after an attack with the weapon `used`."""
         return tuple(now - (weapon == used) for weapon, now in zip(self.names, left, strict=True))

@@ -35,11 +35,16 @@ class ScoredOption(NamedTuple):
 
 @dataclass(frozen=True)
 class FightAdvice:
+    """The chooser's score after each way to make one choice."""
+
     attacker: str
+    """The attacker's name."""
     defender: str | None
+    """The defender's name, or None if the choice is the attacker's."""
     side: str
     """The chooser's, whose scores these are."""
     options: tuple[ScoredOption, ...]
+    """Each way, with its `score`, its `choice` as plain data, and its `answer` for `apply`."""
     error: float
     """How far off a score may be. 0 is exact."""
     play: assumptions.Play
@@ -53,7 +58,7 @@ class FightAdvice:
 
     @property
     def best(self) -> ScoredOption:
-        """What to do now: the best step if that is to move, and otherwise the best option."""
+        """The option that best play takes."""
         found = [option for option in (*self.steps, *self.options) if option.best]
         return found[0] if found[0].choice.get("step") else found[-1]
 
@@ -92,7 +97,9 @@ class Adviser:
     def standing(
         self, encounter: Position, *, quick: bool = False, progress: Progress | None = None
     ) -> Standing:
-        """Each side's score, but for the bystanders, who have none."""
+        """How the sides stand: their `scores`, the `error` of those, and the `play` that they
+        assume.
+        """
         # With places, a strike that has been declared may be one that couldn't be declared again.
         now = encounter if encounter.places or encounter.queue else replace(encounter, pending=None)
         if now.over:

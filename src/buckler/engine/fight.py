@@ -33,8 +33,12 @@ class Initiative(NamedTuple):
 
 @dataclass(frozen=True)
 class Fight:
+    """One fight as it was played."""
+
     seed: int
+    """The seed, which plays the same fight again."""
     order: tuple[str, ...]
+    """Everybody's names, in turn order."""
     initiative: tuple[Initiative, ...]
     """In turn order. Empty when the order is the file's."""
     rounds: int
@@ -42,12 +46,15 @@ class Fight:
     deeds: tuple[tuple[machine.Deed, ...], ...]
     """The attacks, steps and flights of each round, from the one that the encounter was in."""
     winner: str | None
-    """The first side of the team that won."""
+    """The side that won, if one did."""
     finished: bool
+    """False if it was stopped at `max_rounds`."""
     end: Encounter
+    """The encounter as the fight left it."""
     rerolls: Mapping[int, tuple[Initiative, ...]]
     """Under `initiative: each_round`, each later round's rolls by its number."""
     play: assumptions.Play
+    """How each side attacked and defended."""
     start: Encounter
     answers: tuple[machine.Answer, ...]
     """Every answer that the turn machine was given, in order, from `start` on."""

@@ -18,9 +18,14 @@ from buckler.engine.policies import greedy
 
 @dataclass(frozen=True)
 class OptionOdds:
+    """The odds of an attack against one defense."""
+
     option: Option[Any]
+    """That defense. Its dice are in `option.chance.rolls`."""
     hit: Fraction
+    """The chance of a hit."""
     out: Fraction
+    """The chance that the defender is put out."""
     costs: dict[str, Fraction]
     """Expected losses by the game's names for them, and the backlash if it has any."""
     spread: dict[str, Fraction]
@@ -45,11 +50,18 @@ class OptionOdds:
 
 @dataclass(frozen=True)
 class Odds:
+    """The odds of one attack. `odds[defense]` gives those against one defense."""
+
     attacker: Combatant
+    """The attacker."""
     defender: Combatant
+    """The defender."""
     attack: AnyAttack
+    """The attack that is made."""
     options: tuple[OptionOdds, ...]
+    """The odds against each legal defense, in the game's order."""
     unavailable: tuple[Unavailable, ...]
+    """The other defenses, each with its reason."""
     greedy: str
     """The defense that loses least to this attack alone."""
 

@@ -33,8 +33,12 @@ _ROUNDING = 1e-11
 
 @dataclass(frozen=True)
 class Solution:
+    """A fight between two teams, worked out exactly."""
+
     defense: str
+    """How both sides defend: `best` or `tactics`."""
     win: dict[str, float]
+    """Each side's chance to win."""
     draw: float
     """Nobody is left, or the fight never ends."""
     endless: float
@@ -42,8 +46,11 @@ class Solution:
     rounds: float | None
     """The expected length of the fights that end, or None if none does."""
     states: int
+    """How many positions were solved."""
     turn_orders: int
+    """How many turn orders were averaged."""
     play: assumptions.Play
+    """How each side attacks and defends."""
     loss: dict[str, float]
     standoff: str | None = None
     """Why a fight with places may never end."""

@@ -33,11 +33,18 @@ _STEP_OVERHEAD = 2_000  # a step of any size costs about as much as this many st
 
 @dataclass(frozen=True)
 class StandResult:
+    """One defender's chance to last, under one tactic."""
+
     defender: str
+    """Its name."""
     rounds: int
+    """For how many rounds it holds out."""
     tactic: str
+    """How it defends."""
     play: Play
+    """How the stand goes under that tactic."""
     first_attack: Advice | None = None
+    """Under `best`, what each defense against the first attack is worth."""
     tactics: dict[str, Play] = field(default_factory=dict)
     """Beside `best`: `greedy`, and always choosing each defense that is ever legal."""
 

@@ -43,6 +43,7 @@ class Play:
     """How the stand goes under one way of defending."""
 
     survive: float
+    """The chance to be in the fight after the last round."""
     by_round: tuple[float, ...]
     """The chance to be in the fight after each round."""
     choices: dict[str, dict[str, float]]
@@ -63,10 +64,15 @@ class Advice:
     """One attack's options, each valued by the chance to last with the best defense after it."""
 
     attacker: str
+    """The attacker's name."""
     rounds: int
+    """The rounds that are left to last, with this one."""
     best: str
+    """The defense that lasts longest."""
     greedy: str
+    """The defense that costs least in this attack alone."""
     values: dict[str, float]
+    """The chance to last after each defense."""
 
     @property
     def survive(self) -> float:

@@ -86,15 +86,22 @@ class Fortunes:
 
 @dataclass(frozen=True)
 class Simulation:
+    """A fight that was played many times."""
+
     seed: int
+    """The seed, which gives the same result again."""
     fights: int
+    """How many fights were played."""
     wins: dict[str, int]
-    """For each side but the bystanders. Allies share their wins."""
+    """How many each side won."""
     draws: int
+    """How many left nobody."""
     unfinished: int
+    """How many were stopped at `max_rounds`."""
     lengths: dict[int, int]
     """How many fights took each number of rounds."""
     combatants: tuple[Fortunes, ...]
+    """What happened to each combatant, on average."""
     typical: Replay
     """The commonest ending, at its median length."""
     upset: Replay | None
@@ -116,11 +123,14 @@ class Simulation:
         return assumptions.with_advice(self.play)
 
     def rate(self, count: int) -> Rate:
-        """Of an ending."""
+        """The share of fights that had an ending which came up so often, with its interval."""
         return Rate.of(count, self.fights, self.learning_error)
 
     def toll_rate(self, count: int) -> Rate:
-        """Of anything else. Best play cares less about that, so it varies more between studies."""
+        """The same for anything else.
+
+        Best play cares less about that, so it varies more between studies.
+        """
         return Rate.of(count, self.fights, TOLL_DOUBT * self.learning_error)
 
     @property

@@ -95,11 +95,19 @@ def _shoots(name: object) -> bool:
 
 
 class Weapon(BaseWeapon):
-    dice: PoolText | None = None
-    talents: Annotated[tuple[Tier, ...], Listed()] = ()
-    damage: Damage = 1
+    dice: PoolText | None = Field(
+        default=None, description="Its own dice, such as `5d10`. By default it rolls Td8 (E3)."
+    )
+    talents: Annotated[tuple[Tier, ...], Listed()] = Field(
+        default=(),
+        description="The tier of each talent with it. A talent of tier 2 raises its two largest "
+        "dice by one size.",
+    )
+    damage: Damage = Field(default=1, description="What it deals beyond the margin (E8).")
     range: Annotated[Range, Keyword] = Field(
-        default="melee", description=f"Default: ranged for a {', '.join(RANGED_WEAPONS)}."
+        default="melee",
+        description="How far it strikes. A bow, longbow, shortbow, crossbow or sling is `ranged` "
+        "by default.",
     )
 
     @classmethod
@@ -121,9 +129,15 @@ def _also(words: Mapping[str, str]) -> BeforeValidator:
 
 
 class Suit(Model):
-    material: Annotated[Material, Keyword, _also(_MATERIALS)]
-    coverage: Annotated[Coverage, Keyword, _also(_COVERAGES)]
-    bonus: Annotated[int, between(0, limits.DICE - 3)] = 0
+    material: Annotated[Material, Keyword, _also(_MATERIALS)] = Field(
+        description="What it is made of, which sets the number of dice (E4)."
+    )
+    coverage: Annotated[Coverage, Keyword, _also(_COVERAGES)] = Field(
+        description="How much of the body it covers, which sets the size of the dice."
+    )
+    bonus: Annotated[int, between(0, limits.DICE - 3)] = Field(
+        default=0, description="Extra dice, for fine work or magic."
+    )
 
 
 def _layer(value: object) -> Suit | str:
@@ -169,8 +183,10 @@ Layer = Annotated[
 
 
 class Aura(Model):
-    dice: PoolText
-    damage: Damage = 1
+    dice: PoolText = Field(
+        description="The dice that it rolls against a melee attacker, such as `3d6`."
+    )
+    damage: Damage = Field(default=1, description="What it deals beyond its margin.")
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -178,35 +194,67 @@ class Aura(Model):
 
 
 class EchelonState(ArmedState):
-    hp: Annotated[int, between(0, limits.HIT_POINTS)] | None = None
-    active_defenses: Count | None = None
+    hp: Annotated[int, between(0, limits.HIT_POINTS)] | None = Field(
+        default=None, description="The hit points that are left. By default they are full."
+    )
+    active_defenses: Count | None = Field(
+        default=None,
+        description="The active defenses that are left in this round. By default they are full.",
+    )
 
 
 class EchelonTactics(Tactics):
-    distance: Annotated[Distance, Keyword] = "melee"
+    distance: Annotated[Distance, Keyword] = Field(
+        default="melee",
+        description="How it attacks with a weapon whose range is `both`, in a fight without "
+        "places.",
+    )
 
 
 class EchelonOrders(SurpriseOrders):
     distance: Annotated[Distance, Keyword] | None = Field(
-        default=None, description="For a weapon whose range is both."
+        default=None, description="How to attack with a weapon whose range is both."
     )
 
 
 class EchelonSheet(Sheet):
     bestiary = BESTIARY
 
-    tier: Tier
-    hp: Annotated[int, between(1, limits.HIT_POINTS)] | None = None
-    active_defenses: Count | None = None
-    natural_armor: PoolText | None = None
-    aura: Aura | None = None
-    armor: Annotated[tuple[Layer, ...], Listed(read=unless_none)] = ()
+    tier: Tier = Field(description="Its tier, as a number or a name (E1).")
+    hp: Annotated[int, between(1, limits.HIT_POINTS)] | None = Field(
+        default=None,
+        description="Its full hit points. By default the house rule `hp_per_tier` gives them "
+        "(E10).",
+    )
+    active_defenses: Count | None = Field(
+        default=None,
+        description="How many active defenses it has in a round. By default the house rule gives "
+        "that (E6).",
+    )
+    natural_armor: PoolText | None = Field(
+        default=None, description="The dice of its hide or scales, such as `Td8` (E4)."
+    )
+    aura: Aura | None = Field(
+        default=None,
+        description="Something around it that hurts those who attack it in melee (E9).",
+    )
+    armor: Annotated[tuple[Layer, ...], Listed(read=unless_none)] = Field(
+        default=(), description="The layers of armor that it wears (E5)."
+    )
     weapons: Annotated[
         tuple[Annotated[Weapon, BeforeValidator(Weapon.expand, Weapon | str)], ...],
         Listed(limits.WEAPONS, weapon_list),
-    ] = ()
-    tactics: EchelonTactics = EchelonTactics()
-    state: EchelonState = Field(default_factory=EchelonState)
+    ] = Field(
+        default=(),
+        description="Its weapons, each a name or its own fields. It attacks with the first unless "
+        "its tactics say otherwise.",
+    )
+    tactics: EchelonTactics = Field(
+        default=EchelonTactics(), description="How it chooses when no person does."
+    )
+    state: EchelonState = Field(
+        default_factory=EchelonState, description="What the fight has done to it so far."
+    )
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:

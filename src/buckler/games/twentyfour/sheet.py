@@ -77,9 +77,20 @@ def _catalogued(typed: object, among: Container[str] = catalogue.WEAPONS) -> str
 class OnCrit(Model):
     """T12: what a weapon's critical hits do, in place of the usual extra wounds."""
 
-    condition: Annotated[Condition, Keyword] | None = None
-    extra: Count = 0
-    stamina: Count | None = None
+    condition: Annotated[Condition, Keyword] | None = Field(
+        default=None,
+        description="The condition that a critical hit gives. `on_crit: prone` is short for "
+        "giving only this.",
+    )
+    extra: Count = Field(
+        default=0,
+        description="The extra wounds for each crit level, in place of the house rule "
+        "`crit_wounds`.",
+    )
+    stamina: Count | None = Field(
+        default=None,
+        description="The stamina that a critical hit drains, in place of the weapon's own.",
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -91,17 +102,39 @@ class OnCrit(Model):
 
 
 class Weapon(BaseWeapon):
-    hands: Annotated[int, between(0, 2)] = 1
-    wounds: Count = 1
-    property: Annotated[Property, Keyword] = "none"
-    parry: Switch = False
-    range: Annotated[Literal["melee", "ranged"], Keyword] = "melee"
-    integrity: Positive = catalogue.WEAPON_INTEGRITY
-    pressure: Count = 0
-    leverage: Count = 0
-    stamina: Count = 0
-    on_crit: Annotated[OnCrit, BeforeValidator(OnCrit.expand, OnCrit | Condition)] | None = None
-    reach: Switch = Field(default=False, description="Whether it guards its wielder's place.")
+    hands: Annotated[int, between(0, 2)] = Field(
+        default=1, description="How many arms it takes. A bite takes none."
+    )
+    wounds: Count = Field(default=1, description="The wounds that a hit deals.")
+    property: Annotated[Property, Keyword] = Field(
+        default="none",
+        description="What it does on a critical hit (T9). Precision drains stamina, chopping "
+        "doubles the wear, and crushing gets past armor.",
+    )
+    parry: Switch = Field(
+        default=False, description="Whether an attack with it leaves its arms ready to parry (T5)."
+    )
+    range: Annotated[Literal["melee", "ranged"], Keyword] = Field(
+        default="melee", description="Whether it makes melee attacks or ranged ones."
+    )
+    integrity: Positive = Field(
+        default=catalogue.WEAPON_INTEGRITY, description="How much wear it can take."
+    )
+    pressure: Count = Field(default=0, description="What it adds to the DC of its own attacks.")
+    leverage: Count = Field(
+        default=0, description="The leverage that it gives its own attacks (T1)."
+    )
+    stamina: Count = Field(
+        default=0, description="The stamina that a hit drains from the defender."
+    )
+    on_crit: Annotated[OnCrit, BeforeValidator(OnCrit.expand, OnCrit | Condition)] | None = Field(
+        default=None,
+        description="What its critical hits do, in place of the usual extra wounds (T12).",
+    )
+    reach: Switch = Field(
+        default=False,
+        description="Whether it guards its wielder's place against those who step in (T15).",
+    )
 
     @classmethod
     def expand(cls, value: object) -> object:
@@ -137,8 +170,8 @@ def _usual_weapon(name: str) -> Weapon:
 
 
 class Armor(Model):
-    converts: Count
-    integrity: Positive
+    converts: Count = Field(description="How many wounds of a hit it turns into lost stamina.")
+    integrity: Positive = Field(description="How much wear it can take.")
 
 
 def _armor(value: object) -> Armor | str:
@@ -154,27 +187,53 @@ def _armor(value: object) -> Armor | str:
 
 
 class Body(Model):
-    head: Count = 3
-    core: Positive = 5
-    arms: Count = 2
-    legs: Count = 3
+    head: Count = Field(
+        default=3,
+        description="The wounds at which the head stops working. 0 means that it has no such "
+        "track.",
+    )
+    core: Positive = Field(default=5, description="The wounds at which it is dying.")
+    arms: Count = Field(
+        default=2,
+        description="The wounds at which an arm stops working. 0 means that it has no arms.",
+    )
+    legs: Count = Field(
+        default=3,
+        description="The wounds at which the legs stop working. 0 means that they always work.",
+    )
 
 
 class Wounds(Model):
-    head: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
-    core: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
-    main_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
-    off_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
-    legs: Annotated[int, between(0, 2 * limits.NUMBER)] | None = None
+    head: Annotated[int, between(0, 2 * limits.NUMBER)] | None = Field(
+        default=None, description="Wounds to the head."
+    )
+    core: Annotated[int, between(0, 2 * limits.NUMBER)] | None = Field(
+        default=None, description="Wounds to the core."
+    )
+    main_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = Field(
+        default=None, description="Wounds to the main arm."
+    )
+    off_arm: Annotated[int, between(0, 2 * limits.NUMBER)] | None = Field(
+        default=None, description="Wounds to the off arm."
+    )
+    legs: Annotated[int, between(0, 2 * limits.NUMBER)] | None = Field(
+        default=None, description="Wounds to the legs."
+    )
 
 
 class Held(Model):
     """The job that each limb is held for."""
 
-    main_arm: Annotated[Literal["parry", "shield", "object", "main_arm"], Keyword] | None = None
-    off_arm: Annotated[Literal["parry", "shield", "object", "off_arm"], Keyword] | None = None
-    legs: Annotated[Literal["cover", "free"], Keyword] | None = None
-    """Left out, this follows `hold_cover`."""
+    main_arm: Annotated[Literal["parry", "shield", "object", "main_arm"], Keyword] | None = Field(
+        default=None, description="The defense that the main arm is held for."
+    )
+    off_arm: Annotated[Literal["parry", "shield", "object", "off_arm"], Keyword] | None = Field(
+        default=None, description="The defense that the off arm is held for."
+    )
+    legs: Annotated[Literal["cover", "free"], Keyword] | None = Field(
+        default=None,
+        description="Whether the legs are held for cover. By default they follow `hold_cover`.",
+    )
 
 
 def _items(value: object) -> dict[str, object]:
@@ -186,26 +245,54 @@ def _items(value: object) -> dict[str, object]:
 
 
 class TwentyFourState(ArmedState):
-    stamina: Annotated[int, between(-limits.NUMBER)] | None = None
-    wounds: Wounds = Wounds()
-    integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(default_factory=dict)
-    spent: Annotated[tuple[Annotated[Limb, Keyword], ...], Listed(read=unless_none)] = ()
-    held: Held = Held()
-    weapon: Name | None = Field(default=None, description="The one it prefers, if that changed.")
+    stamina: Annotated[int, between(-limits.NUMBER)] | None = Field(
+        default=None,
+        description="The stamina that is left, which may be as low as the floor. By default it is "
+        "full.",
+    )
+    wounds: Wounds = Field(default=Wounds(), description="The wounds on each track.")
+    integrity: Annotated[dict[str, Count], BeforeValidator(_items)] = Field(
+        default_factory=dict,
+        description="What is left of its `armor`, `shield`, `object` or `cover`, or of a weapon "
+        "by its name. Beside a weapon called cover, write `the cover`.",
+    )
+    spent: Annotated[tuple[Annotated[Limb, Keyword], ...], Listed(read=unless_none)] = Field(
+        default=(), description="The limbs that are spent (T5)."
+    )
+    held: Held = Field(default=Held(), description="The job that each limb is held for (T5).")
+    weapon: Name | None = Field(
+        default=None,
+        description="The weapon that it now prefers, if that has changed in the fight.",
+    )
     in_hand: Name | None = Field(
         default=None,
-        description="The weapon last attacked with, if not the preferred one. It parries with it.",
+        description="The weapon that it last attacked with, if that wasn't the preferred one. It "
+        "parries with this.",
     )
-    cover: Annotated[Cover, Keyword] | None = Field(default=None, description="If it has changed.")
-    conditions: Conditions = ()
-    grabbed_by: Name | None = None
-    used: Traits = ()
-    attention: Switch = Field(default=True, description="Whether it can guard its place.")
+    cover: Annotated[Cover, Keyword] | None = Field(
+        default=None, description="Its cover now, if that has changed in the fight."
+    )
+    conditions: Conditions = Field(
+        default=(), description="The conditions that it has (T11). For a grab, give `grabbed_by`."
+    )
+    grabbed_by: Name | None = Field(
+        default=None, description="The name of the combatant who holds it."
+    )
+    used: Traits = Field(default=(), description="Its once-a-fight traits that are used up (T13).")
+    attention: Switch = Field(
+        default=True, description="Whether it still has the attention to guard its place (T15)."
+    )
 
 
 class TwentyFourTactics(Tactics):
-    attack: Annotated[Literal["focused", "wild", "full", "hold", "best"], Keyword] = "focused"  # type: ignore[assignment]
-    called: Called = "none"
+    attack: Annotated[Literal["focused", "wild", "full", "hold", "best"], Keyword] = Field(
+        default="focused",
+        description="The style of its attacks (T8). `hold` makes none, and `best` chooses each "
+        "attack so as to win (F7).",
+    )
+    called: Called = Field(
+        default="none", description="The part of the body at which it aims every attack."
+    )
 
 
 Skill = Annotated[
@@ -227,22 +314,53 @@ Wielded = Annotated[
 class TwentyFourSheet(Sheet):
     bestiary = BESTIARY
 
-    melee: Skill = 0
-    ranged: Skill = 0
-    athletics: Skill = 0
-    stamina: Count = 3
-    armor: Worn = "none"
-    shield: Carried = False
-    object: Carried = False
-    hold_cover: Switch = False
-    cover: Annotated[Cover, Keyword] = "none"
-    concealment: Annotated[Concealment, Keyword] = "none"
-    body: Body = Body()
-    traits: Traits = ()
-    immune: Conditions = ()
-    weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, weapon_list)] = ()
-    tactics: TwentyFourTactics = TwentyFourTactics()
-    state: TwentyFourState = Field(default_factory=TwentyFourState)
+    melee: Skill = Field(
+        default=0,
+        description="Its Melee skill, for melee attacks and parries: a rank, or two dice and a "
+        "bonus such as `2d10+4` (T1).",
+    )
+    ranged: Skill = Field(
+        default=0, description="Its Ranged skill, for ranged attacks, written in the same way."
+    )
+    athletics: Skill = Field(
+        default=0,
+        description="Its Athletics skill, for dodges, shoves and steps, written in the same way.",
+    )
+    stamina: Count = Field(default=3, description="Its full stamina (T4).")
+    armor: Worn = Field(default="none", description="The armor that it wears (T8).")
+    shield: Carried = Field(
+        default=False,
+        description="Whether it has a shield. A number gives it one of that integrity.",
+    )
+    object: Carried = Field(
+        default=False,
+        description="Whether it holds something to block with, such as a stool. A number gives "
+        "that its integrity.",
+    )
+    hold_cover: Switch = Field(
+        default=False,
+        description="Whether it commits its legs to its cover in each turn, for a higher DC (T5).",
+    )
+    cover: Annotated[Cover, Keyword] = Field(
+        default="none", description="What it stands behind (T7)."
+    )
+    concealment: Annotated[Concealment, Keyword] = Field(
+        default="none", description="How much smoke, darkness or foliage is around it (T7)."
+    )
+    body: Body = Field(default=Body(), description="The mark of each of its tracks (T3).")
+    traits: Traits = Field(default=(), description="Its traits (T13).")
+    immune: Conditions = Field(default=(), description="The conditions that it can't be given.")
+    weapons: Annotated[tuple[Wielded, ...], Listed(limits.WEAPONS, weapon_list)] = Field(
+        default=(),
+        description="Its weapons, each a name from the catalogue or its own fields. It prefers "
+        "the first unless its tactics say otherwise.",
+    )
+    tactics: TwentyFourTactics = Field(
+        default=TwentyFourTactics(), description="How it chooses when no person does."
+    )
+    state: TwentyFourState = Field(
+        default_factory=TwentyFourState, description="What the fight has done to it so far."
+    )
 
     @model_validator(mode="after")
     def _weapons_differ(self) -> Self:
@@ -260,14 +378,23 @@ class TwentyFourSheet(Sheet):
 
 
 class TwentyFourOrders(SurpriseOrders):
-    style: Annotated[Style, Keyword] | None = None
-    called: Called | None = None
-    maneuver: Annotated[ManeuverName, Keyword] | None = None
-    leverage: Count = Field(default=0, description="The game master's leverage.")
-    pressure: Count = Field(default=0, description="The game master's pressure.")
+    style: Annotated[Style, Keyword] | None = Field(
+        default=None, description="How the attack is made."
+    )
+    called: Called | None = Field(default=None, description="The part of the body to aim at.")
+    maneuver: Annotated[ManeuverName, Keyword] | None = Field(
+        default=None, description="A maneuver to make in place of the attack."
+    )
+    leverage: Count = Field(
+        default=0, description="An edge that the game master gives the attacker, which adds a die."
+    )
+    pressure: Count = Field(
+        default=0,
+        description="A difficulty that the game master gives the attacker, which raises the DC.",
+    )
     cover: Annotated[Cover, Keyword] | None = Field(
-        default=None, description="Against this attack only."
+        default=None, description="The defender's cover against this one attack."
     )
     concealment: Annotated[Concealment, Keyword] | None = Field(
-        default=None, description="Against this attack only."
+        default=None, description="The defender's concealment against this one attack."
     )
