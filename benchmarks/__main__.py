@@ -3,7 +3,19 @@ import os
 import platform
 import sys
 
-PARTS = ("engines", "released", "best", "play", "trust", "scale", "lab", "table", "seats", "advice")
+PARTS = (
+    "engines",
+    "released",
+    "best",
+    "play",
+    "trust",
+    "scale",
+    "lab",
+    "table",
+    "seats",
+    "advice",
+    "review",
+)
 
 if __name__ == "__main__":
     os.environ["BUCKLER_STUDIES"] = "off"  # or only the first run would study

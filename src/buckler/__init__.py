@@ -29,6 +29,8 @@ _HOMES = {
     ),
     "engine.advice": ("Adviser", "FightAdvice", "advise"),
     "engine.fight": ("Fight", "fight"),
+    "engine.review.result": ("CombatantReview", "Review", "ReviewStep"),
+    "engine.review.reviewing": ("review",),
     "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
     "engine.exact.step_odds": ("StepOdds", "step_odds"),
     "engine.sampling.simulate": ("Simulation", "simulate"),
@@ -94,6 +96,10 @@ if TYPE_CHECKING:
     from buckler.engine.exact.step_odds import step_odds as step_odds
     from buckler.engine.fight import Fight as Fight
     from buckler.engine.fight import fight as fight
+    from buckler.engine.review.result import CombatantReview as CombatantReview
+    from buckler.engine.review.result import Review as Review
+    from buckler.engine.review.result import ReviewStep as ReviewStep
+    from buckler.engine.review.reviewing import review as review
     from buckler.engine.sampling.simulate import Simulation as Simulation
     from buckler.engine.sampling.simulate import simulate as simulate
     from buckler.errors import BadInput as BadInput

@@ -1,9 +1,10 @@
 """Words as people type them, and numbers as people read them."""
 
 import difflib
+import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from buckler.errors import BadInput
@@ -16,6 +17,7 @@ UNPRINTABLE = re.compile(
 INVISIBLE = re.compile("[\xad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]")
 DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d", "-"))
 NONE = "There are none."
+_NO_RANGE = 0.5  # an error so large says nothing
 
 
 def keyword(text: str) -> str:
@@ -118,6 +120,27 @@ def percent(chance: float | Fraction, places: int = 1) -> str:
     if float(shown) >= 100:
         return f">{100 - step:.{places}f}%"
     return f"{shown}%"
+
+
+def basis(error: float) -> str:
+    """How far a score that may be so far off can be trusted."""
+    if error >= _NO_RANGE:
+        return "a first guess"
+    return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
+
+
+def score(chance: float, error: float, places: int = 0) -> str:
+    """An estimate is shown to these decimal places, and never as a certainty."""
+    return percent(min(max(chance, 1e-9), 1 - 1e-9), places) if error else percent(chance)
+
+
+def costs(losses: Mapping[str, int]) -> str:
+    """What was lost, by a game's `loss_names`, as in "1 wound, 2 stamina"."""
+    return ", ".join(
+        f"{lost} {plain(name.removesuffix('_taken')).removesuffix('s' * (lost == 1))}"
+        for name, lost in losses.items()
+        if lost
+    )
 
 
 def amount(value: float | Fraction) -> str:

@@ -38,8 +38,19 @@ def work_out(
             return _learned[position]
     if like and not effort:
         return replace(like, doubt=policy.rough_doubt(position))
-    if route := solvable.route(position, effort):
-        return route
+    return solvable.route(position, effort) or learned(position, like, progress, effort)
+
+
+def learned(
+    position: Position,
+    like: Policy | None = None,
+    progress: Progress | None = None,
+    effort: float = 1.0,
+) -> Policy:
+    """`work_out` by a study, even of a fight that could be solved. Each study is made just once."""
+    with _lock:
+        if position in _learned and not like:
+            return _learned[position]
     asked = policy.SEED, effort, like and like.fingerprint()
     found = study_cache.remembered(
         position, asked, lambda: policy.learn(position, like, effort, progress)

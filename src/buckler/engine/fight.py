@@ -10,7 +10,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange
 from buckler.core.fight_rules import INITIATIVE, turn_order
 from buckler.core.words import counted, listed
-from buckler.engine import assumptions
+from buckler.engine import assumptions, phrases
 from buckler.engine.collector import collector_paused
 from buckler.engine.policies import footwork, habits
 from buckler.engine.rng import Rng, settle_seed
@@ -78,22 +78,25 @@ class Fight:
             return f"A draw after {length}: nobody is left."
         return f"Winner: {listed(self.end.winners)}, after {length}."
 
-    def log(self) -> list[str]:
-        """The story, a line at a time. Indentation marks what belongs to what."""
+    def log(self, brief: bool = False) -> list[str]:
+        """The story, a line at a time. Indentation marks what belongs to what.
+
+        A `brief` one has a single line for each attack, step and flight.
+        """
         lines = [f"Turn order: {', '.join(map(str, self.initiative or self.order))}"]
         for number, deeds in enumerate(self.deeds, self.rounds - len(self.deeds) + 1):
             lines.append(f"Round {number}")
             if number in self.rerolls:
                 lines.append(f"  Turn order: {', '.join(map(str, self.rerolls[number]))}")
             for deed in deeds:
-                lines.append(f"  {deed.headline()}")
-                lines += [f"    {detail}" for detail in deed.details()]
+                lines.append(f"  {phrases.brief(deed) if brief else deed.headline()}")
+                lines += [] if brief else [f"    {detail}" for detail in deed.details()]
             if not deeds:
                 lines.append("  Nobody attacks.")
         lines.append(self.verdict())
         return lines + [f"  {who.name}: {who.describe()}" for who in self.end.combatants]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, brief: bool = False) -> dict[str, Any]:
         return {
             "winner": self.winner,
             "winners": list(self.end.winners),
@@ -101,7 +104,7 @@ class Fight:
             "rounds": self.rounds,
             "finished": self.finished,
             "seed": self.seed,
-            "log": self.log(),
+            "log": self.log(brief),
             **assumptions.as_json(self.play),
         }
 

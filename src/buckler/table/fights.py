@@ -25,7 +25,7 @@ from buckler.table.play.turns import Played
 from buckler.table.players import mentions, public, secret_names
 from buckler.table.scene import Scene
 from buckler.table.scene.waiting import STEPS
-from buckler.table.storage import meanwhile
+from buckler.table.storage import answers, meanwhile
 from buckler.table.storage.seat_store import SeatStore
 from buckler.table.storage.store import Commit, Head, Record, Store
 from buckler.table.storage.stored import restored, stored
@@ -172,6 +172,7 @@ class Fights:
         elif scene.encounter.busy:
             self._without_question(head, [after])  # it refuses an edit that can't be kept apart
         record, place = _record(asked, (*done, *entries), scene, after), head.place
+        record = self._with_answers(record, head, after, goes_on=action.do in STEPS)
         with self.store.writing():
             if action.do in STEPS:
                 # An answer takes the place of its question, so that an attack is one step.
@@ -180,9 +181,18 @@ class Fights:
                 place += 1
                 self.store.append(head, place, record)
             self.library.follow(head.id, scene, after)
-        self._keep((head.id, head.revision + 1, place), after)
+        self._keep((head.id, head.revision + 1, place), replace(after, answered=()))
         self.changed(head.id)
         return Receipt(list(entries), repeat=False)
+
+    def _with_answers(self, record: Record, head: Head, after: Scene, goes_on: bool) -> Record:
+        """A step keeps its answers for the review, with those of a question that it replaces."""
+        question = self._question(head) if goes_on else None
+        earlier = self.store.scene(head.id, question.revision).get("answers") if question else []
+        if earlier is None:  # an older store's question, so all must be read from the log
+            return record
+        given = [*earlier, *answers.written(after, after.answered)]
+        return record._replace(scene=stored(after) | {"answers": given})
 
     def applied(self, key: str) -> bool:
         """Whether an action with this key was applied in any fight, and is not taken back."""

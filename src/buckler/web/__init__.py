@@ -4,5 +4,5 @@ Each room keeps its own templates and scripts. `ROOM/templates/NAME` is the temp
 and `ROOM/static/NAME` is served as /static/ROOM/NAME.
 """
 
-ROOMS = ("shared", "server", "gm", "players", "prep", "library", "help")
+ROOMS = ("shared", "server", "gm", "players", "prep", "library", "review", "help")
 """Those that have pages."""

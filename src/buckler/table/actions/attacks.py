@@ -87,6 +87,7 @@ def _as_it_seems(scene: Scene, declared: machine.Declare) -> Scene | None:
     with suppress(IllegalMove):
         if machine.apply(scene.encounter, declared)[0].pending == seems.pending:
             return None
+    scene = replace(scene, answered=(*scene.answered, declared))
     return scene.at(scene.encounter.but(pending=seems.pending, queue=seems.queue))
 
 

@@ -1,6 +1,5 @@
 """What the table asks about winning, and what it is told. `study.py` works the answers out."""
 
-import math
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,10 +7,9 @@ from typing import Any, NamedTuple
 from buckler.core.exchange import read_orders
 from buckler.core.position import P, Position
 from buckler.core.sheet import Orders
-from buckler.core.words import percent, plain
+from buckler.core.words import plain
 
 _TIE = 1e-9
-_NO_RANGE = 0.5  # an error so large says nothing
 
 
 class Question(NamedTuple):
@@ -121,14 +119,3 @@ class Reply(NamedTuple):
 
 def too_close(best: Way, other: Way, error: float) -> bool:
     return best.score - other.score <= (error or _TIE)
-
-
-def basis(error: float) -> str:
-    if error >= _NO_RANGE:
-        return "a first guess"
-    return f"estimate, ±{math.ceil(100 * error)}" if error else "exact"
-
-
-def score(chance: float, error: float, places: int = 0) -> str:
-    """An estimate is shown to these decimal places, and never as a certainty."""
-    return percent(min(max(chance, _TIE), 1 - _TIE), places) if error else percent(chance)

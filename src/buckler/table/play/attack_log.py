@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from buckler.core import machine
 from buckler.core.exchange import Chosen, Exchange, declared, rating
 from buckler.core.game import AnyAttack, Option
-from buckler.core.words import plain
+from buckler.core.words import costs, plain
 from buckler.table.log import Entry, Kind, Line, Part, Weapon
 from buckler.table.scene import Member, Scene
 
@@ -26,7 +26,7 @@ def open_choice(scene: Scene) -> OpenChoice | None:
     shared = set.intersection(*(set(end.steps) for end in ends.values()))
     effects = {
         answer: [
-            f"costs {_costs(end) or 'nothing'}",
+            f"costs {costs(end.losses) or 'nothing'}",
             *(step.text for step in end.steps if step not in shared),
         ]
         for answer, end in ends.items()
@@ -84,8 +84,8 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
         return _known(Entry.of(*opening, told=True, kind="rolled"), lines)
 
     lines += [Line(text=step.text, rule=step.rule, about=both) for step in exchange.steps]
-    if costs := _costs(exchange):
-        lines.append(Line.naming("cost to ", target, f": {costs}"))
+    if lost := costs(exchange.losses):
+        lines.append(Line.naming("cost to ", target, f": {lost}"))
     ending: list[Part] = []
     if exchange.backlash:
         lines.append(Line.naming("cost to ", striker, f": {exchange.backlash} damage"))
@@ -98,11 +98,3 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
     results = (seen if maneuver else exchange.outcome), seen
     text, told = ((*opening, f": {result}.", *ending) for result in results)
     return _known(Entry.of(*text, told=told, kind=kind), lines)
-
-
-def _costs(exchange: Exchange) -> str:
-    return ", ".join(
-        f"{lost} {plain(name.removesuffix('_taken')).removesuffix('s' * (lost == 1))}"
-        for name, lost in exchange.losses.items()
-        if lost
-    )

@@ -36,7 +36,8 @@ class Played(NamedTuple):
             check_size(self.scene, now.combatants[attacker], now.combatants[defender], orders)
         if woken := self._woken(events):
             now, events = machine.apply(woken, answer)
-        return self._after(now, events)
+        told = replace(self.scene, answered=(*self.scene.answered, answer))
+        return self._replace(scene=told)._after(now, events)
 
     def settled(self) -> "Played":
         before = self.scene.encounter

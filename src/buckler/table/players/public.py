@@ -81,6 +81,7 @@ def view(
     newest_first: Iterable[Entry],
     held: Collection[int] = (),
     seated: Collection[int] = (),
+    most: int | None = _ENTRIES,
 ) -> View:
     """Nothing is shown until the fight starts, which leaves time to hide whoever lies in wait.
 
@@ -112,12 +113,13 @@ def view(
         round=now.round,
         verdict=_verdict(scene, seen, cast),
         combatants=figures,
-        places=_strip(scene, dict(zip(seen, figures, strict=True)), held),
-        log=list(islice(_news(scene, newest_first, cast, detailed, set(held)), _ENTRIES)),
+        places=places(scene, dict(zip(seen, figures, strict=True)), as_it_seems(scene, held)),
+        log=list(islice(_news(scene, newest_first, cast, detailed, set(held)), most)),
     )
 
 
-def _strip(scene: Scene, figures: Mapping[Member, Figure], held: Collection[int]) -> list[Place]:
+def places(scene: Scene, figures: Mapping[Member, Figure], now: Position) -> list[Place]:
+    """The strip with a token for each of these figures, who stand as they do `now`."""
     if not scene.encounter.places:
         return []
     tokens = {
@@ -131,7 +133,7 @@ def _strip(scene: Scene, figures: Mapping[Member, Figure], held: Collection[int]
         for index, member in enumerate(scene.members)
         if (figure := figures.get(member))
     }
-    return strip(as_it_seems(scene, held), tokens)
+    return strip(now, tokens)
 
 
 def differs_for(scene: Scene, held: Collection[int], entries: Iterable[Entry]) -> bool:

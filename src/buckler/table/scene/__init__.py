@@ -136,6 +136,8 @@ class Scene:
     """While an action is applied: F7's answer for one who plays by it, if that is known."""
     known: Known = field(default_factory=dict, kw_only=True)
     """What the players have called those whom they have seen."""
+    answered: tuple[machine.Answer, ...] = field(default=(), kw_only=True)
+    """While an action is applied: what it has told the turn machine."""
 
     @property
     def support(self) -> TableSupport:

@@ -1,7 +1,7 @@
 """What the game master's page shows of the studies, and the route by which it waits for more."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query
@@ -13,7 +13,7 @@ from buckler.engine.policies import habits
 from buckler.errors import BucklerError
 from buckler.jobs.studies import Inquiry, until
 from buckler.table.advice import chances
-from buckler.table.advice.questions import STANDING, Advice, Question, Standing, Way
+from buckler.table.advice.questions import STANDING, Advice, Question, Way
 from buckler.table.fights import Moment
 from buckler.table.play.choices import queued_choice
 from buckler.table.play.turns import unseen
@@ -26,24 +26,17 @@ _FORESEEN = 3
 _POLL_SECONDS = 10  # a browser has few connections, so none is held for long
 
 
-class Line(NamedTuple):
-    """The chart of the chances. Its rounds are 1 wide, and it is 1 high."""
-
-    rounds: int
-    paths: dict[str, str]
-    latest: chances.Point
-    current: bool
-
-
 @dataclass
 class Advised:
     advice: Advice | None
     refusal: str | None
-    line: Line | None
+    line: chances.Line | None
     poll: str
     """The query that waits for something newer than this."""
     asked: bool
     """Whether there is a choice to advise on."""
+    settled: bool
+    """Whether the chance to win is as sharp as it will get."""
 
     def way(self, form: AttackForm) -> Way | None:
         """The advice on the maneuver on show, which knows of no order but the weapon."""
@@ -90,31 +83,14 @@ def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
             form.choose(advice.ways[0].name)
     elif advice and form.attacker:
         advice = advice.without([scene.members[n].name for n in unseen(scene, form.attacker)])
-    line = _line(site, now, known[0].found if known[0] else None)
+    line = chances.shown(site.fights.store, now.head, scene, known[0] and known[0].found)
     query: dict[str, object] = {"revision": now.head.revision, "seen": stamp}
     if question:
         query |= {"attacker": question.attacker, "defender": question.defender or ""}
         query |= dict(question.orders)
     refusal = str(found) if isinstance(found, BucklerError) else None
-    return Advised(advice, refusal, line, urlencode(query), question is not None)
-
-
-def _line(site: Site, now: Moment, latest: object) -> Line | None:
-    points = chances.line(site.fights.store, now.head)
-    if isinstance(latest, Standing) and now.scene.encounter.round:
-        earlier = [point for point in points if point.place < now.head.place]
-        points = [*earlier, chances.Point(chances.rounds(now.scene), latest, now.head.place)]
-    if not points:
-        return None
-    sides = [side for side in now.scene.encounter.sides if side in points[-1].standing.scores]
-    if len(sides) == 2:  # the other's is its mirror image
-        sides = [next((side for side in sides if side in now.scene.party_sides), sides[0])]
-    paths, rounds = dict.fromkeys(sides, ""), 0.0
-    for point in points:
-        rounds = max(rounds, point.rounds)  # reinforcements mustn't turn the line back
-        for side in sides:
-            paths[side] += f"{rounds:.3f},{1 - point.standing.scores.get(side, 0):.3f} "
-    return Line(max(3, int(rounds) + 1), paths, points[-1], points[-1].place == now.head.place)
+    settled = bool(known[0] and known[0].final)
+    return Advised(advice, refusal, line, urlencode(query), question is not None, settled)
 
 
 class Poll(BaseModel, extra="allow"):

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from buckler.core.words import spoken
+from buckler.core.words import basis, score, spoken
 from buckler.jobs.studies import until
-from buckler.table.advice.questions import Advice, basis, score
+from buckler.table.advice.questions import Advice
 from buckler.table.seats.question import asked_by
 from buckler.web.shared.site import TheSite
 

@@ -18,6 +18,7 @@ from buckler.web.players import seat_advice, seats
 from buckler.web.players import watch as players
 from buckler.web.prep import cards
 from buckler.web.prep import routes as prep
+from buckler.web.review import routes as review
 from buckler.web.server.guard import Guard, counting
 from buckler.web.shared import refusals
 from buckler.web.shared.site import Site
@@ -45,10 +46,11 @@ def create_app(site: Site) -> FastAPI:
         steps.router,
         seats.handing_out,
         prep.asking,
+        review.asking,
         library.routes,
     ):
         app.include_router(router, prefix="/api", dependencies=[Depends(_BEARER)])
-    for part in (pages, advice, prep, library, dialogs, players, seat_advice, seats):
+    for part in (pages, advice, prep, review, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)
     app.include_router(cards.router)
     app.mount("/static/cards", StaticFiles(packages=[("buckler.table.cards", "static")]))

@@ -77,7 +77,9 @@ class Guard:
         if path.startswith("/play/"):
             return _unfit(asker, reads)  # and so does a seat's
         linked = reads and _same(asker.query_params.get("token", ""), token)
-        if reads and wants_page(asker) and "authorization" not in asker.headers:
+        # The recap is a file with a policy of its own, under which the entrance couldn't run.
+        enters = wants_page(asker) and not (linked and path.endswith("/recap.html"))
+        if reads and enters and "authorization" not in asker.headers:
             return _entrance(asker, linked, token)
         scheme, _, bearer = asker.headers.get("authorization", "").partition(" ")
         if not (linked or (scheme.lower() == "bearer" and _same(bearer, token))):

@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 
 from buckler import limits
 from buckler.jobs.queue import Queue
+from buckler.jobs.reviews import Reviews
 from buckler.jobs.studies import Studies
 from buckler.table.fights import Fights, Moment
 from buckler.table.seats.seats import Seats
@@ -25,6 +26,7 @@ class Site:
     def __post_init__(self) -> None:
         self.seats = Seats(self.fights)
         self.studies = Studies(self.fights, lambda: self.live.followers > 0)
+        self.reviews = Reviews(self.fights.store, self.queue, self.studies)
 
 
 async def _site(request: HTTPConnection) -> Site:

@@ -16,10 +16,11 @@ from buckler.core.exchange import rating
 from buckler.core.fields import joined
 from buckler.core.fight_rules import INITIATIVE
 from buckler.core.sheet import SOURCES
-from buckler.core.words import amount, counted, percent, plain, shown, spoken
+from buckler.core.words import amount, basis, counted, percent, plain, score, shown, spoken
+from buckler.engine.review import wording
 from buckler.games import find_game
 from buckler.manual import glossary, pages
-from buckler.table.advice.questions import basis, score
+from buckler.table.advice import chances
 from buckler.table.scene import Scene
 from buckler.web import ROOMS
 
@@ -76,12 +77,14 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(
     amount=amount,
     basis=basis,
+    chance_path=chances.path,
     counted=counted,
     defense=spoken,
     digest=digest,
     drawn_by=drawn_by,
     percent=percent,
     plain=plain,
+    points=wording.points,
     pool=show,
     qr_code=qr_code,
     rating=rating,
@@ -93,7 +96,9 @@ _TEMPLATES.filters.update(
     zip=zip,
     usual_first=lambda words, usual: sorted(words, key=lambda word: word != usual),
 )
-_TEMPLATES.globals.update(game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice)
+_TEMPLATES.globals.update(
+    review_words=wording, game_macros=game_macros, INITIATIVE_DICE=INITIATIVE.rolls[0].dice
+)
 _TEMPLATES.globals.update(glossary_word=glossary.word, manual_rules=pages.rules)
 _TEMPLATES.globals["help"] = _TEMPLATES.get_template("help/macros.html").module
 for _macros in ("parts", "figures", "forms", "strip"):

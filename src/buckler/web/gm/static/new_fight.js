@@ -21,7 +21,7 @@ export async function readChosen(field) {
 }
 
 // `request` is JSON, or form data with a file in it.
-export function openFight(source, request) {
+export function openFight(source, request, path = "/api/fights") {
   intend(source, "a new fight", async (key) => {
     if (leaving) return;
     let fight;
@@ -30,7 +30,7 @@ export function openFight(source, request) {
       request.set("file", await readChosen(source.querySelector("[type=file]")));
       fight = await ask("/api/uploads", { method: "POST", body: request });
     } else {
-      fight = await ask("/api/fights", { json: { ...request, key } });
+      fight = await ask(path, { json: { ...request, key } });
     }
     leaving = true;
     location.assign(`/fights/${fight.id}`);

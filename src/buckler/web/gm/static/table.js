@@ -2,6 +2,7 @@
 
 import "./keys.js";
 import "/static/prep/prep.js";
+import "/static/review/at_table.js";
 import "./lasting.js";
 import "./share.js";
 import { followAdvice } from "./advice.js";

@@ -94,8 +94,8 @@ function contents({ bytes, headers }) {
 export const ask = async (url, options) => contents(await request(url, options));
 
 // A plain link would go without the token.
-export async function download(url) {
-  const { bytes, headers } = await request(url);
+export async function download(url, options) {
+  const { bytes, headers } = await request(url, options);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type: headers.get("Content-Type") }));
   link.download = decodeURIComponent(headers.get("Content-Disposition").split("''").at(-1));
