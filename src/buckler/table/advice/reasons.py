@@ -11,6 +11,7 @@ from buckler.core.words import amount, percent, plain, spoken
 from buckler.engine.exact.odds import Odds, OptionOdds
 from buckler.engine.policies import greedy, habits
 from buckler.table.advice.questions import Way, too_close
+from buckler.table.play.ground import usual_attack
 
 _MOST_REASONS = 2
 _TRIFLE = 0.02  # of a chance or an expected cost: less explains nothing
@@ -63,19 +64,20 @@ def _coming(now: Position, defense: str) -> Iterator[_Chance]:
     paid = who.with_state(who.fighter.declare(who.state, defense)[0])
     if turn and turn.who == attacker:
         turn = turn._replace(attacks_made=turn.attacks_made + 1)
-    now, seen = replace(now.replacing({index: paid}), pending=None, turn=turn), set()
+    now, seen = replace(now.replacing({index: paid}), pending=None, queue=(), turn=turn), set()
     for _ in range(len(now.combatants) + 1):
         asked, who = machine.decision(now), now.combatants[index]
         if not isinstance(asked, machine.ChooseAction):
             return
         if asked.who is not None and asked.attacks_left and asked.who not in seen:
             seen.add(asked.who)
-            actor = now.combatants[asked.who]
             if asked.who == index:
                 attacks = (a for a in who.fighter.actions(who.state) if not a.maneuver)
                 yield _Chance(index, tuple(attack.weapon for attack in attacks))
             elif index in habits.targets(now, asked.who) or _may_pick(now, asked.who, index):
-                menu = who.fighter.menu(who.state, actor.fighter.attack(actor.state).aim)
+                attack = usual_attack(now, asked.who, index)
+                assert attack, "one who will attack has something to do it with"
+                menu = who.fighter.menu(who.state, attack.aim)
                 yield _Chance(asked.who, tuple(option.defense for option in menu.options))
         now = machine.apply(now, machine.EndTurn())[0]
 

@@ -17,9 +17,7 @@ from buckler.table.play.ground import as_it_reaches
 def told(now: Encounter, question: Question, found: FightAdvice) -> Advice:
     """The best way comes first, and then the others by their scores."""
     # Among the steps, to stay and attack repeats the best of the attacks.
-    moves = (
-        each for each in getattr(found, "steps", ()) if not isinstance(each.answer, machine.Declare)
-    )
+    moves = (each for each in found.steps if not isinstance(each.answer, machine.Declare))
     options = sorted((*found.options, *moves), key=lambda o: (o is not found.best, -o.score))
     ways, json, why = tuple(map(_way, options)), found.as_json(), ""
     attacker, defender, given = question
