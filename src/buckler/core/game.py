@@ -197,15 +197,14 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
         self.weapon_names = tuple(weapons)
-        """The `weapons` that you gave to `super().__init__(sheet, weapons, defenses)`, which your
-        own `__init__` must call.
-        """
+        """Its weapons. A subclass gives them to `super().__init__(sheet, weapons, defenses)`."""
         self.placed = sheet.at is not None
         """Whether it is in a fight with places."""
         self.defense_names = tuple(defenses)
-        """Likewise the names of all its `defenses`, in order, legal or not."""
+        """The names of all its defenses, in order, as they were given to that call."""
         try:
             self.priority = read_priority(sheet.tactics.defense, defenses)
+            """The defenses that its tactics list, or None if it plays `best` or `greedy`."""
         except BadInput as error:
             raise error.under("tactics", "defense") from None
         self.defends_best = [keyword(entry) for entry in sheet.tactics.defense] == [BEST]
@@ -214,6 +213,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         """Whether its tactic for attack is `best`."""
         try:
             self.preferred = self.weapon_named(sheet.tactics.weapon)
+            """The weapon that its tactics name, if they name one."""
         except BadInput as error:
             raise error.under("tactics", "weapon") from None
 

@@ -19,6 +19,7 @@ class Retreat:
     """One side's prospects against foes who attack by habit, with and without a retreat."""
 
     side: str
+    """The side that retreats."""
     staying: Prospect
     """By its own tactics."""
     retreating: Prospect

@@ -52,6 +52,7 @@ class Solution:
     play: assumptions.Play
     """How each side attacks and defends."""
     loss: dict[str, float]
+    """Each side's chance to lose."""
     standoff: str | None = None
     """Why a fight with places may never end."""
 

@@ -19,7 +19,9 @@ class StepOdds:
     """The odds of one step."""
 
     mover: Combatant
+    """The one who steps."""
     to: str
+    """The place that it steps to."""
     guards: tuple[str, ...] = ()
     """By strength, the chief first."""
     check: Option[bool] | None = None
