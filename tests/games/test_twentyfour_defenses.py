@@ -196,7 +196,7 @@ def test_t6_a_dodge_is_paid_after_its_dc_is_set_and_before_the_hit():
 
 @pytest.mark.parametrize(("attacker", "defender"), [("A", "B"), ("B", "A")])
 def test_t7_no_attack_goes_into_or_out_of_total_cover(attacker, defender):
-    ways_out = "shove, grapple, reposition and break_cover"
+    ways_out = "shove, grapple, reposition and break cover"
     with pytest.raises(buckler.IllegalMove, match=f"B is in total cover.*{ways_out}"):
         buckler.odds(twentyfour(SWORD, {"cover": "total"}), attacker, defender)
 

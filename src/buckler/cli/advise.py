@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -5,7 +6,7 @@ import typer
 import buckler
 from buckler.cli import options, orders
 from buckler.cli.terminal import Page, bar, print_json, progress
-from buckler.core.words import counted, percent, plain, printable
+from buckler.core.words import counted, percent, plain, printable, spoken
 from buckler.engine.assumptions import with_advice
 
 if TYPE_CHECKING:
@@ -78,14 +79,14 @@ def _show_options(page: Page, answer: "buckler.FightAdvice") -> None:
         rows.sort(key=lambda option: (not option.best, -option.score))
     shown = rows[:_MOST_SHOWN] if not answer.defender else rows
     keys = [key for key in rows[0].choice if any(option.choice[key] for option in shown)]
-    named = ("target", "weapon", "defense")
+    words: dict[str, Callable[[str], str]] = {"target": str, "weapon": str, "defense": spoken}
     page.table(
         [*keys, ">score", "", ""],
         [
-            (*((str if key in named else plain)(o.choice[key] or "") for key in keys), *_scored(o))
+            (*(words.get(key, plain)(o.choice[key] or "") for key in keys), *_scored(o))
             for o in shown
         ],
         marked=[option.best for option in shown].index(True),
     )
     if len(shown) < len(rows):
-        page.say(f"--json has {counted(len(rows) - len(shown), 'other choice')} too.", indent=2)
+        page.say(f"Add --json for {counted(len(rows) - len(shown), 'other choice')}.", indent=2)

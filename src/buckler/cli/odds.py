@@ -6,7 +6,7 @@ import typer
 import buckler
 from buckler.cli import options, orders
 from buckler.cli.terminal import Page, print_json
-from buckler.core.words import amount, listed, percent, plain
+from buckler.core.words import amount, listed, percent, plain, spoken
 from buckler.errors import BadInput
 
 _MOST_BARS = 12
@@ -93,7 +93,7 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
         ],
         [
             (
-                row.defense,
+                spoken(row.defense),
                 value,
                 percent(row.hit),
                 *map(amount, row.costs.values()),
@@ -104,7 +104,7 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
         marked=[row.defense for row in rows].index(answer.greedy),
     )
     page.say(
-        f"Greedy, which looks at this attack alone, takes {answer.greedy}. "
+        f"Greedy, which looks at this attack alone, takes {spoken(answer.greedy)}. "
         "`buckler advise` looks at the whole fight.",
         "bold green",
         indent=2,
@@ -114,7 +114,7 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
     for row in rows:
         alike.setdefault((rating(row.option), row.option.why, *row.spread.items()), []).append(row)
     for row, *others in alike.values():
-        names = ", ".join(each.defense for each in (row, *others))
+        names = ", ".join(spoken(each.defense) for each in (row, *others))
         page.heading(f"{names}: {rating(row.option)} ({row.option.why})")
         spread = list(row.spread.items())
         if len(spread) > _MOST_BARS:
@@ -126,4 +126,4 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
 
     if answer.unavailable:
         page.heading("Unavailable")
-        page.table(["", ""], answer.unavailable)
+        page.table(["", ""], [(spoken(name), reason) for name, reason in answer.unavailable])

@@ -4,7 +4,7 @@ from typing import Annotated
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, bar, print_json, progress
-from buckler.core.words import amount, counted, percent, plain, printable
+from buckler.core.words import amount, counted, percent, plain, printable, spoken
 
 _MOST_BARS = 12
 
@@ -113,7 +113,9 @@ def _show_combatants(page: Page, answer: "buckler.Simulation") -> None:
     for who in answer.combatants:
         total = sum(who.defenses.values())
         ranked = sorted(who.defenses.items(), key=lambda entry: -entry[1])
-        used = ", ".join(f"{defense} {percent(uses / total, 0)}" for defense, uses in ranked)
+        used = ", ".join(
+            f"{spoken(defense)} {percent(uses / total, 0)}" for defense, uses in ranked
+        )
         rows.append((who.name, percent(who.out), *map(amount, who.losses.values()), used))
     page.table(["combatant", ">put out", *losses, "defenses used"], rows)
     breaks = [

@@ -16,7 +16,7 @@ def solve(
 ) -> None:
     """A whole fight between two sides: exact chances to win, draw and lose."""
     encounter = options.encounter(file, rule, more, best, tactics)
-    with progress("Solving", "states") as report:
+    with progress("Solving", "positions") as report:
         answer = buckler.solve(encounter, defense, progress=report)
     if json:
         print_json(answer.as_json())
@@ -42,6 +42,6 @@ def solve(
     if answer.rounds is not None:
         which = "A fight that ends" if answer.endless else "The fight"
         page.say(f"{which} takes {answer.rounds:.2f} rounds on average.")
-    size = f"{counted(answer.states, 'state')} in {counted(answer.turn_orders, 'turn order')}"
+    size = f"{counted(answer.states, 'position')} in {counted(answer.turn_orders, 'turn order')}"
     page.say(f"A score is the chance to win plus half the chance of a draw. Solved over {size}.")
     page.say(printable(f"There is no limit on rounds. {with_advice(answer.play)}"))

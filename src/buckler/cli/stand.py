@@ -5,7 +5,7 @@ import typer
 import buckler
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
-from buckler.core.words import counted, percent
+from buckler.core.words import counted, percent, spoken
 
 _WORTH_SAYING = 0.005
 
@@ -33,7 +33,7 @@ def _show(page: Page, answer: "buckler.StandResult") -> None:
     how = (
         "the defense that lasts longest"
         if answer.tactic == "best"
-        else f"the tactic {answer.tactic}"
+        else f"the tactic {', '.join(map(spoken, answer.tactic.split(',')))}"
     )
     lasting = f"{answer.defender} lasts {counted(answer.rounds, 'round')}"
     page.say(f"{lasting} {percent(answer.survive)} of the time with {how} (exact).", "bold")
@@ -44,7 +44,9 @@ def _show(page: Page, answer: "buckler.StandResult") -> None:
     if answer.tactics:
         page.heading("Beside other tactics")
         ranked = sorted(answer.tactics.items(), key=lambda entry: -entry[1].survive)
-        others = [(n if n == "greedy" else f"always {n}", play.survive) for n, play in ranked]
+        others = [
+            (n if n == "greedy" else f"always {spoken(n)}", play.survive) for n, play in ranked
+        ]
         page.bars([("lasts longest", answer.survive), *others], marked=0)
 
     page.heading("Still fighting after")
@@ -52,14 +54,19 @@ def _show(page: Page, answer: "buckler.StandResult") -> None:
 
     if first := answer.first_attack:
         page.heading(f"Against the first attack, from {first.attacker}, lasting longest after it")
-        page.bars(first.values.items(), marked=list(first.values).index(first.best))
-        also = "as well" if first.best == first.greedy else f"would take {first.greedy}"
-        page.say(f"Lasts longest: {first.best}. Greedy {also}.", indent=2)
+        values = ((spoken(name), chance) for name, chance in first.values.items())
+        page.bars(values, marked=list(first.values).index(first.best))
+        also = "as well" if first.best == first.greedy else f"would take {spoken(first.greedy)}"
+        page.say(f"Lasts longest: {spoken(first.best)}. Greedy {also}.", indent=2)
 
     page.heading("What lasts longest" if answer.tactic == "best" else "What the tactic chooses")
     for attacker in answer.play.choices:
         shares = answer.play.shares(attacker).items()
-        habits = [f"{name} {percent(share, 0)}" for name, share in shares if share >= _WORTH_SAYING]
+        habits = [
+            f"{spoken(name)} {percent(share, 0)}"
+            for name, share in shares
+            if share >= _WORTH_SAYING
+        ]
         told = (
             f"{habits[0]} of the time" + "".join(f", {habit}" for habit in habits[1:])
             if habits

@@ -72,7 +72,8 @@ class Exchange:
 
     def details(self) -> list[str]:
         """The defense, the dice, each step, and how those hurt now stand."""
-        against = "against" if self.attack.maneuver else f"defense: {self.option.defense},"
+        defense = spoken(self.option.defense, "none")
+        against = "against" if self.attack.maneuver else f"defense: {defense},"
         lines = [f"{against} {rating(self.option)} ({self.option.why})"]
         lines += [*map(str, self.declaration), *map(str, self.rolls), *map(str, self.steps)]
         changed = [(self.defender, any(self.losses.values())), (self.attacker, self.backlash)]

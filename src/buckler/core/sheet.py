@@ -22,7 +22,7 @@ from buckler.core.fields import (
     unless_none,
     whole,
 )
-from buckler.core.words import choose, keyword, quote
+from buckler.core.words import choose, keyword, quote, spoken
 from buckler.errors import BadInput, under
 
 Source = Literal["text", "author", "ruling"]
@@ -395,14 +395,18 @@ def kind_of(defense: str) -> str:
     return defense.partition(":")[0]
 
 
-def read_priority(entries: Sequence[str], defenses: Sequence[str]) -> tuple[str, ...] | None:
+def read_priority(
+    entries: Sequence[str], defenses: Sequence[str], what: str = "defense"
+) -> tuple[str, ...] | None:
     """F6: a list of defenses, or of kinds of them, in their one spelling.
 
-    None is `greedy` or `best`, which stand alone.
+    None is `greedy` or `best`, which stand alone. `what` names an entry in an error.
     """
     known = dict.fromkeys([BEST, GREEDY, *map(kind_of, defenses), *defenses])
     tidy = (":".join(part.strip() for part in entry.split(":", 1)) for entry in entries)
-    priority = tuple(choose(entry, known, "defense") for entry in tidy)
+    # A defense can also be typed as it is printed.
+    printed = {keyword(spoken(each)): each for each in defenses}
+    priority = tuple(choose(printed.get(keyword(each), each), known, what) for each in tidy)
     alone = next((word for word in (BEST, GREEDY) if word in priority), None)
     if alone and len(priority) > 1:
         raise BadInput(f"'{alone}' stands alone: it can't be part of a priority list.")

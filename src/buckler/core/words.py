@@ -101,12 +101,12 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def spoken(name: str) -> str:
+def spoken(name: str, nothing: str = "no defense") -> str:
     """A defense as prose. The weapon in `active:WEAPON` keeps its own spelling."""
     kind, _, weapon = name.partition(":")
     if weapon:
         return f"{kind} {weapon}"
-    return "no defense" if kind == "none" else plain(kind)
+    return nothing if kind == "none" else plain(kind)
 
 
 def percent(chance: float | Fraction, places: int = 1) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.position import Position
-from buckler.core.words import spoken
+from buckler.core.words import listed, spoken
 from buckler.engine.policies.habits import GREEDY_HABIT, Fallback, Habit
 
 _TARGETS = {
@@ -103,7 +103,7 @@ def told(play: Play) -> str:
     sides: dict[str, list[str]] = {}
     for side, its in play.items():
         sides.setdefault(f"{its.attack}, and {its.defense}", []).append(side)
-    ways = [f"for {' and '.join(names)}, {way}" for way, names in sides.items()]
+    ways = [f"for {listed(names)}, {way}" for way, names in sides.items()]
     return f"This assumes, {'; '.join(ways)}." if ways else ""
 
 

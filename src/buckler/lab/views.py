@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from buckler.core.sheet import BEST
-from buckler.core.words import amount, choose, percent, plain, printable
+from buckler.core.words import amount, choose, percent, plain, printable, spoken
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
 from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, TableFigure
@@ -35,12 +35,6 @@ def _margin(reading: Reading) -> str:
 
 def _name(measure: str, of: str) -> str:
     return f"{measure}.{of}" if of else measure
-
-
-def _title(lead: str, measure: str, of: str) -> str:
-    if of == BEST and measure == "survive":
-        return "longest"  # the stand's option is `best`, but it isn't the way to win
-    return of if of and measure == lead else f"{of} {plain(measure)}".strip()
 
 
 @dataclass(frozen=True)
@@ -96,11 +90,12 @@ class View:
         rows = [
             [on_one_line(row[path]) for path in self._paths]
             + [_text(readings.get(column)) for column in columns]
-            + [row.get(pick, "-") for pick in picks]
+            + [spoken(row.get(pick, "-")) for pick in picks]
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
         titles = [
-            f">{title}" for title in (*self._paths, *(_title(lead, *column) for column in columns))
+            f">{title}"
+            for title in (*self._paths, *(self._title(lead, *column) for column in columns))
         ]
         label = self.asked.label(lead)
         return TableFigure(
@@ -110,6 +105,12 @@ class View:
             columns=[printable(title) for title in titles] + [f"{pick} pick" for pick in picks],
             rows=rows,
         )
+
+    def _title(self, lead: str, measure: str, of: str) -> str:
+        if of == BEST and measure == "survive":
+            return "longest"  # the stand's option is `best`, but it isn't the way to win
+        of = of if self.asked.series == "side" else spoken(of)
+        return of if of and measure == lead else f"{of} {plain(measure)}".strip()
 
     def _note(self, columns: list[tuple[str, str]], on_intervals: str) -> str:
         if any(r[c].interval for c in columns for r in self._readings if c in r):
@@ -165,7 +166,7 @@ class View:
         if not others:
             series = [
                 _series(
-                    _title(measure, *column) if column[1] else "",
+                    self._title(measure, *column) if column[1] else "",
                     [readings.get(column) for readings in self._readings],
                 )
                 for column in columns[:_MOST_LINES]
@@ -181,7 +182,7 @@ class View:
             readings.get((measure, row.get("greedy", of) if by_greedy else of))
             for row, readings in zip(self.rows, self._readings, strict=True)
         ]
-        of = "greedy pick" if by_greedy else of and _title(measure, measure, of)
+        of = "greedy pick" if by_greedy else of and self._title(measure, measure, of)
         series = [_series(on_one_line(v), found[y::height]) for y, v in enumerate(others[0].values)]
         margins = [_margin(r) for r in found if r and r.interval]
         unit = "points" if any(r and r.chance for r in found) else "rounds"

@@ -1,6 +1,7 @@
 """A newcomer's first minutes, as the first tutorial tells them."""
 
 from playwright.sync_api import expect
+
 from web.browsing import Desk
 
 

@@ -231,9 +231,7 @@ class Stand:
         if not entries:
             raise BadInput("Give best, greedy, or some defenses.", "tactic")
         entries = [re.sub(r"(?i)^always[ _-]", "", entry) for entry in entries]
-        if len(entries) == 1 and ":" not in entries[0]:
-            choose(entries[0], dict.fromkeys([BEST, GREEDY, *map(kind_of, names)]), "tactic")
-        return read_priority(entries, names)
+        return read_priority(entries, names, "tactic" if len(entries) == 1 else "defense")
 
     def _banned(self, without: Collection[str]) -> NDArray[np.bool_]:
         names = self.defender.fighter.defense_names

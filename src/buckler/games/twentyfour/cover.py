@@ -7,7 +7,7 @@ from buckler.games.twentyfour.sums import Terms
 INTEGRITY: dict[Cover, int] = {"total": 10, "structure": 6, "obstacle": 3, "none": 0}
 TOTAL_COVER = (
     "in total cover, where no attack goes in or out. The ways in are the maneuvers shove, "
-    "grapple, reposition and break_cover"
+    "grapple, reposition and break cover"
 )
 
 

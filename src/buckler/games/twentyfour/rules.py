@@ -61,7 +61,7 @@ RULINGS = (
     ("T11", "When each condition ends by itself, and that bleeding costs 1 stamina a turn."),
     ("T11", "A grab ends when its holder is out or helpless, or either has fled, even in a file."),
     ("T11", "Only blind and bleeding go on to another fight."),
-    ("T12", "The form of on_crit: a condition, extra wounds and stamina."),
+    ("T12", "What a weapon's own critical hits can give: a condition, extra wounds and stamina."),
     ("T14", "What maneuvers need, spend and do, and their DCs. The contests are the author's."),
     ("T14", "Cover has integrity 10, 6 or 3, and only the game master gives lost cover back."),
     ("T15", "A step's DC is the chief guard's average less tiredness, and 2 for each other guard."),

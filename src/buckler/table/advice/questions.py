@@ -84,6 +84,8 @@ class Advice(NamedTuple):
     why: str
     """For a defender, what sets the best apart from the next."""
     json: dict[str, Any]
+    listed: Mapping[str, tuple[Way, ...]] = {}
+    """The way behind each entry of the lists in `json`, by the list's key."""
 
     @property
     def is_close(self) -> bool:

@@ -34,7 +34,17 @@ def told(now: Encounter, question: Question, found: FightAdvice) -> Advice:
         elif now.round:
             declared = strikes.begin(now, Pending(*two, read_orders(now.game, orders)))
             why = reasons.why(declared, cards, ways[0], ways[1], found.error)
-    return Advice(found.side, ways, found.error, why, json)
+    return Advice(found.side, ways, found.error, why, json, _in_order(found))
+
+
+def _in_order(found: FightAdvice) -> dict[str, tuple[Way, ...]]:
+    def way(option: ScoredOption) -> Way:
+        if "step" in option.choice and isinstance(option.answer, machine.Declare):
+            option = next(each for each in found.options if each.best)  # it stays, to attack
+        return _way(option)
+
+    lists = {"options": found.options, "steps": found.steps}
+    return {key: tuple(map(way, options)) for key, options in lists.items() if options}
 
 
 def _way(option: ScoredOption) -> Way:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from buckler.core import machine
 from buckler.core.exchange import Chosen, Exchange, declared, rating
 from buckler.core.game import AnyAttack, Option
-from buckler.core.words import costs, plain
+from buckler.core.words import costs, plain, spoken
 from buckler.table.log import Entry, Kind, Line, Part, Weapon
 from buckler.table.scene import Member, Scene
 
@@ -61,7 +61,7 @@ def _known(entry: Entry, lines: list[Line]) -> Entry:
 
 
 def _defense(attack: AnyAttack, option: Option[Any]) -> str:
-    against = "against" if attack.maneuver else f"defense: {plain(option.defense)},"
+    against = "against" if attack.maneuver else f"defense: {spoken(option.defense, 'none')},"
     return f"{against} {rating(option)} ({option.why})"
 
 

@@ -99,6 +99,8 @@ class AdvisedOption(BaseModel, extra="allow"):
     defense: str | None = _sometimes("The defense, if the choice is the defender's.")
     target: str | None = _sometimes("Whom to attack, if the choice is the attacker's.")
     weapon: str | None = _sometimes("The weapon to attack with.")
+    push: bool | None = _sometimes("After a failed step: whether to push through.")
+    step: str | None = _sometimes("Among `steps`: the place to step to, or null to stay.")
     action: dict[str, Any] | None = _sometimes(
         "From the table only: the action that takes this option, ready to post."
     )
@@ -112,9 +114,12 @@ class Advice(_Verdict):
     side: str = _key("The chooser's side, whose scores these are.")
     exact: bool = _key("Whether the fight was solved.")
     error: float = _key("How far off a score may be. It is 0 if they are exact.")
-    options: list[AdvisedOption] = _key("Every option, in the game's order.")
+    options: list[AdvisedOption] = _key("Every option. An attacker's are those if it stays.")
+    steps: list[AdvisedOption] | None = _sometimes(
+        "Where the attacker may step first: staying, and each step. One of these is `best` too."
+    )
     action: dict[str, Any] | None = _sometimes(
-        "From the table only: the action that takes the best option, ready to post."
+        "From the table only: the action that is best to take now, ready to post."
     )
     best: str | None = _sometimes("From the table, for a defender: the best defense.")
     greedy: str | None = _sometimes("From the table, for a defender: greedy's defense.")
@@ -165,6 +170,7 @@ class Solution(_Verdict):
     defense: str = _key("How both sides defend: `best` or `tactics`.")
     states: int = _key("How many positions were solved.")
     turn_orders: int = _key("How many turn orders were averaged.")
+    standoff: str | None = _key("Why the fight may never end, if nobody will close in.")
 
 
 class Rate(Shape):
@@ -190,6 +196,7 @@ class CombatantAverages(Shape):
     name: str = _key("Its name.")
     side: str = _key("Its side.")
     out: float = _key("The share of fights that it ends out.")
+    fled: float = _key("The share of fights in which it flees.")
     losses: dict[str, float] = _key("What it loses, less what it recovers.")
     broken: dict[str, float] = _key("The share of fights in which each of its items breaks.")
     defenses: dict[str, float] = _key("How many times it uses each defense.")
@@ -211,6 +218,7 @@ class Simulation(_Verdict):
     wins: dict[str, int] = _key("How many each side won. Allies share their wins.")
     draws: int = _key("How many left nobody.")
     unfinished: int = _key("How many were stopped at `max_rounds`.")
+    standoff: str | None = _key("Why fights were unfinished, if nobody would close in.")
     rates: dict[str, Rate] = _key("Each side's share of wins.")
     toll: dict[str, Toll] = _key("What the fights cost each side.")
     exact_play: bool = _key("False if best play was estimated.")

@@ -13,7 +13,8 @@ from buckler.core.fields import Name, between
 from buckler.errors import BadInput
 from buckler.jobs.answers import answer
 from buckler.jobs.queue import Lane
-from buckler.table.advice.questions import Question
+from buckler.table.advice import posting
+from buckler.table.advice.questions import Question, Way
 from buckler.table.fights import Moment
 from buckler.table.limits import QUESTION_SECONDS
 from buckler.table.storage.stored import stored
@@ -106,11 +107,14 @@ async def advice(site: TheSite, ask: Ask, now: Now, choice: Annotated[OneChoice,
     scene = peopled(now)
     question = Question.at(scene.encounter, choice.attacker, choice.defender, choice.model_extra)
     if choice.rounds is None:
-        return (await site.studies.answer(now.head.id, scene, question)).found.json
+        inquiry = await site.studies.answer(now.head.id, scene, question)
+        return posting.with_actions(scene.encounter, question, inquiry.found)
     if choice.defender is None:
         raise BadInput("What lasts longest is a defense, so name the defender.", "defender")
     names = {"attacker": question.attacker, "defender": question.defender}
-    return await ask("quick", LOOK_AHEAD, rounds=choice.rounds, **names, **dict(question.orders))
+    found = await ask("quick", LOOK_AHEAD, rounds=choice.rounds, **names, **dict(question.orders))
+    longest = Way(found["best"], {}, found["values"][found["best"]], "defend")
+    return found | {"action": posting.action(scene.encounter, question, longest)}
 
 
 @router.get("/stand", **answers.shaped(answers.Stand))

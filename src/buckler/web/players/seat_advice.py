@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from buckler.core.words import basis, score, spoken
 from buckler.jobs.studies import until
+from buckler.table.advice import posting
 from buckler.table.advice.questions import Advice
 from buckler.table.seats.question import asked_by
 from buckler.web.shared.site import TheSite
@@ -24,6 +25,7 @@ class SeatOption(BaseModel):
     orders: dict[str, object] = Field(description="For an attack, its orders.")
     score: float = Field(description="The side's score after it, from 0 to 1.")
     shown: str = Field(description="That score as the page shows it.")
+    action: posting.Posted = Field(description="The action that takes it, ready to post.")
 
 
 class SeatAdvice(BaseModel):
@@ -31,6 +33,7 @@ class SeatAdvice(BaseModel):
 
     text: str = Field(description="The advice, in a sentence.")
     options: list[SeatOption] = Field(description="Every option, the best first.")
+    action: posting.Posted = Field(description="The action that takes the best, ready to post.")
     error: float = Field(description="How far off a score may be. 0 is exact.")
     final: bool = Field(description="False where a sharper estimate is to come.")
 
@@ -47,7 +50,8 @@ async def advise_seat(
     head, viewer, _ = await run_in_threadpool(site.seats.informed, token)
     # With no secret in the fight, the game master's study of it serves.
     key = (head.id, viewer.hidden, viewer.aliases) if viewer.hidden or viewer.aliases else head.id
-    inquiry = await site.studies.answer(key, *asked_by(viewer))
+    scene, question = asked_by(viewer)
+    inquiry = await site.studies.answer(key, scene, question)
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
     advice: Advice = inquiry.found
     best, error = advice.ways[0], advice.error
@@ -64,9 +68,11 @@ async def advise_seat(
                 orders=way.orders,
                 score=way.score,
                 shown=score(way.score, error),
+                action=posting.action(scene.encounter, question, way),
             )
             for way in advice.ways
         ],
+        action=posting.action(scene.encounter, question, best),
         error=error,
         final=inquiry.final,
     )
