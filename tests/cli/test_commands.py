@@ -150,7 +150,10 @@ def test_rules_says_whose_each_is(run):
 
 def test_examples_list_and_print(run):
     names = [example["name"] for example in run("examples", "--json").json["examples"]]
-    assert " ".join(names) == "ambush barding bridge cover door dragon duel pack skirmish"
+    assert (
+        " ".join(names)
+        == "ambush barding bridge cover door dragon duel ford gate lair pack skirmish"
+    )
     assert run("examples", "duel").out == buckler.example("duel")
     assert (
         buckler.loads(run("examples", "duel", "--rule", "ties=neither").out).rules.ties == "neither"

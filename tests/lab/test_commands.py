@@ -160,7 +160,7 @@ def test_a_series_that_only_a_later_cell_has_can_be_shown(run):
     code, out, _ = run(
         "sweep", "duel", *vary, "--odds", "Troll", "Knight", "--show", "hit.active:axe"
     )
-    assert code == 0 and "active:axe" in out
+    assert code == 0 and "active axe" in out
 
 
 @pytest.mark.slow

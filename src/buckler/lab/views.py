@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from buckler.core.sheet import BEST
-from buckler.core.words import amount, choose, percent, plain, printable, spoken
+from buckler.core.words import amount, choose, keyword, percent, plain, printable, spoken
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv
 from buckler.lab.figures import Axis, Heat, Lines, Plot, Series, TableFigure
@@ -69,6 +69,7 @@ class View:
         measure, _, of = (show or self._columns[0][0]).partition(".")
         measure = choose(measure, dict.fromkeys(known for known, _ in self._columns), "measure")
         series = [known for name, known in self._columns if name == measure]
+        of = {keyword(spoken(name)): name for name in series}.get(keyword(of), of)  # as printed
         return [
             (measure, name) for name in ([choose(of, series, self.asked.series)] if of else series)
         ]
