@@ -141,11 +141,14 @@ class Cast(lineup.Lineup):
         return Table(Fight, count, None, struck=self.marks, **widths)
 
     def fights(self, starts: Iterable[Start]) -> Table[Fight]:
-        table = self.blank_fights(0)
+        table, everyone = self.blank_fights(0), None
         for position, order in starts:
             fight = table[add(table, 1)]
-            for index, who in enumerate(position.combatants):
-                lineup.put_state(self, fight, index, self.state(who))
+            if position.combatants is not everyone:  # the options of one choice share them
+                everyone, stood = position.combatants, self.blank_fights(1)
+                for index, who in enumerate(everyone):
+                    lineup.put_state(self, stood[0], index, self.state(who))
+            table.array[-1] = stood.array[0]
             fight.attacks_made = lineup.NOT_STARTED
             if position.round:
                 self._write_turns(fight, position)

@@ -11,6 +11,7 @@ from buckler.engine import assumptions, choices, phrases
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.review.moves import Move, Record, Replay, Stretch, side_named, sides_of
+from buckler.engine.review.positions import Fork, Score
 from buckler.engine.review.result import (
     Choice,
     CombatantReview,
@@ -18,12 +19,15 @@ from buckler.engine.review.result import (
     ReviewStep,
     best_and_costliest,
 )
-from buckler.engine.review.scoring import FightScorer, Score
+from buckler.engine.review.scoring import FightScorer
 from buckler.engine.review.tallies import tallies
 from buckler.engine.transitions.store import Progress
 
 if TYPE_CHECKING:
     from buckler.engine.fight import Fight
+
+
+_SHARE_OF_GAP = 0.2  # by which the largest of many estimated gaps tends to be too large
 
 
 def review(fight: "Fight", side: str | None = None, *, progress: Progress | None = None) -> Review:
@@ -114,7 +118,7 @@ class Reviewer:
 
     def work(self) -> Iterator[int]:
         """Each time that more moves are reviewed, it gives how many are."""
-        moments, waiting = [list(self._opening.ends)], []
+        moments, waiting = [[Fork(self._opening.ends)]], []
         for move in self.moves:
             step = _Step(move, _outlook(move.after))
             if move.cause != "choice" or move.after.round != move.before.round:
@@ -122,7 +126,9 @@ class Reviewer:
             if move.cause == "choice" and self._costs:
                 step.others = list(self._passed_over(move))
             step.moment = len(moments) - 1
-            moments[-1] += [*step.after.ends, *(end for o in step.others for end in o.outlook.ends)]
+            passed_over = [end for other in step.others for end in other.outlook.ends]
+            chooser = move.who.side if move.who and not move.before.pending else None
+            moments[-1].append(Fork(step.after.ends, passed_over, chooser))
             waiting.append(step)
             if self._progress:
                 self._progress(0, None)
@@ -142,7 +148,7 @@ class Reviewer:
                     yield _Option(answer, after, _outlook(after))
 
     def _score(self, outlook: _Outlook) -> Score:
-        scores = (self._scorer[end] for end in outlook.ends)
+        scores = (self._scorer.scores[end] for end in outlook.ends)
         return max(scores, key=lambda score: score.sides.get(outlook.side, 0.0))
 
     def _reviewed(self, step: _Step) -> ReviewStep:
@@ -151,12 +157,15 @@ class Reviewer:
         if move.answer is not None and move.who:
             side = move.who.side
             choice = Choice(phrases.option(move.before, move.answer, move.after))
-            if others := [self._score(other.outlook) for other in step.others]:
+            scored = [each for each in step.others if each.outlook.ends[0] in self._scorer.scores]
+            if others := [self._score(other.outlook) for other in scored]:
                 worth = [other.sides.get(side, 0.0) for other in others]
-                answer, after, _ = step.others[worth.index(max(worth))]
+                number = worth.index(max(worth))
+                answer, after, _ = scored[number]
                 lead = score.sides.get(side, 0.0) - max(worth)
                 choice = Choice(choice.taken, phrases.option(move.before, answer, after), lead)
-                error = max(error, *(other.error for other in others))
+                error = max(error, others[number].error)
+                error = error and max(error, _SHARE_OF_GAP * abs(lead))
         return ReviewStep(
             move.cause,
             move.what,
