@@ -37,6 +37,8 @@ _HOMES = {
     "engine.exact.solve": ("Solution", "solve"),
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
     "engine.exact.stand_walk": ("Advice", "Play"),
+    "days.playing": ("day",),
+    "days.results": ("Arrival", "Day", "DayFight"),
     "lab.fit": ("Fit", "fit"),
     "lab.forecast": ("Forecast", "Prospect", "forecast", "forecasts"),
     "lab.retreat": ("Retreat", "retreat"),
@@ -78,6 +80,10 @@ if TYPE_CHECKING:
     from buckler.core.machine import StepTo as StepTo
     from buckler.core.machine import apply as apply
     from buckler.core.machine import decision as decision
+    from buckler.days.playing import day as day
+    from buckler.days.results import Arrival as Arrival
+    from buckler.days.results import Day as Day
+    from buckler.days.results import DayFight as DayFight
     from buckler.engine.advice import Adviser as Adviser
     from buckler.engine.advice import FightAdvice as FightAdvice
     from buckler.engine.advice import advise as advise

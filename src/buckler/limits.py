@@ -49,6 +49,10 @@ FIGHT_ATTACKS = 10_000
 """The attacks in one narrated fight."""
 FIGHTS = 1_000_000_000
 """The fights in a simulation."""
+DAYS = 1_000_000
+"""The days in the forecast of a day."""
+DAY_FIGHTS = 100
+"""The fights in one day."""
 SEED = 2**53 - 1
 """A seed. This is the largest whole number that JSON readers keep exact."""
 THREADS = 256

@@ -90,7 +90,7 @@ def test_those_who_join_keep_their_place_or_are_told_of(run, tmp_path):
     (tmp_path / "more.csv").write_text("name,side,at\nAnn,party,Bridge\nBo,party,inn\n")
     ran = run("check", "gate", "--with", tmp_path / "more.csv", "--json")
     assert [who["at"] for who in ran.json["combatants"][-2:]] == ["bridge", "wall"]
-    assert "At the first place, wall" in ran.err and ran.err.rstrip().endswith(": Bo.")
+    assert "at the first place, wall" in ran.err and ran.err.rstrip().endswith(": Bo.")
     assert ran.json["allies"] == [["party", "watch"]] and len(ran.json["places"]) == 4
     told = " ".join(run("check", "gate").out.split())
     assert "Allies: party and watch" in told and "flee (fallen half, leader Chief)" in told

@@ -12,6 +12,10 @@ EXAMPLES = {
     "stand": ("stand bridge Knight --rounds 3", "Find the chance that the knight lasts 3 rounds."),
     "solve": ("solve duel", "Find the knight's exact chance against the troll."),
     "simulate": ("simulate bridge --fights 10000", "Play the fight 10,000 times."),
+    "day": (
+        "day duel duel --with duel --days 2000",
+        "Find the knight's chance against two trolls in a row, with no rest.",
+    ),
     "fit": (
         "fit duel --vary 'Troll.hp=50..60' --side party --win 80%",
         "Find the troll that the knight beats four times in five.",

@@ -135,11 +135,11 @@ class Encounter(Position):
 
         Its own house rules and places hold. A newcomer whose place it lacks is at its first.
         """
-        sheets, party, joined = self._listed(), self.party_sides, self
+        sheets, party, joined = self.sheets_as_listed(), self.party_sides, self
         for other in others:
             if other.game is not self.game:
                 raise BadInput(f"{other.game.title} can't join a fight in {self.game.title}.")
-            sheets += (layout.arriving(sheet, self.places) for sheet in other._listed())
+            sheets += (layout.arriving(sheet, self.places) for sheet in other.sheets_as_listed())
             joined = layout.with_teams_of(joined, other)
             party = party if other.party_sides is None else (*(party or ()), *other.party_sides)
         joined = joined.with_sheets(sheets, self.rules, check_names=True)
@@ -230,7 +230,7 @@ class Encounter(Position):
 
     def sheets(self) -> list[dict[str, Any]]:
         """Everyone's sheet as plain data, in their present state and the order of listing."""
-        sheets = self._listed()
+        sheets = self.sheets_as_listed()
         names = {keyword(who.name) for who in self.combatants} | {
             keyword(w.name) for w in self.absent
         }
@@ -243,7 +243,8 @@ class Encounter(Position):
                 tactics["target"] = [n for n in tactics["target"] if self.called(n)] or "focus"
         return sheets
 
-    def _listed(self) -> list[dict[str, Any]]:
+    def sheets_as_listed(self) -> list[dict[str, Any]]:
+        """`sheets`, with tactics that may name those whom another encounter is yet to bring."""
         sheets = []
         for _, alike in groupby(self.combatants, key=lambda combatant: id(combatant.sheet)):
             group = list(alike)

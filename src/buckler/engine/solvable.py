@@ -7,6 +7,7 @@ some trial fights must also show that it ends in time. Anything else is estimate
 """
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -48,11 +49,11 @@ def budgets(position: Position, quick: bool) -> list[int]:
     return small if quick else [*small, limits.SOLVE_STATES]
 
 
-def route(position: Position, effort: float = 1.0) -> Route | None:
+def route(position: Position, effort: float = 1.0, starts: Iterable[Position] = ()) -> Route | None:
     """Solved play, to walk with dice. It may lose to a habit if `max_rounds` cuts it short."""
     if may_solve(position):
         with suppress(TooLarge):
-            found = Route(position, int(limits.PLAY_STATES * effort))
+            found = Route(position, int(limits.PLAY_STATES * effort), starts)
             unfinished = _trials(position, found, _PLAY_TRIALS)[UNFINISHED].sum() / _PLAY_TRIALS
             # A standoff is a draw with or without a limit, so it cuts nothing short.
             endless = found.endless if position.places and position.anyone_plays_best else 0.0

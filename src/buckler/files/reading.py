@@ -89,7 +89,5 @@ def say_moved(part: Encounter, whole: Encounter, say: Say) -> None:
     known = set(map(keyword, whole.places))
     moved = dict.fromkeys(w.sheet.name for w in part.combatants if keyword(w.at or "") not in known)
     if whole.places and moved:
-        say(
-            f"At the first place, {whole.places[0]}, for want of an `at` among "
-            f"{listed(whole.places)}: {listed(moved)}."
-        )
+        first = whole.places[0]
+        say(f"These start at the first place, {first}, as they are at no other: {listed(moved)}.")

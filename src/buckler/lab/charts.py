@@ -78,6 +78,9 @@ def inline_svg(chart: Plot, name: str) -> str:
         parent[:] = [part for part in parent if part.tag not in (f"{_SVG}metadata", f"{_SVG}style")]
         if parent.tag == "g":
             parent.attrib.pop("id", None)
+        # The table's pages allow no styles inside them, and SVG takes each as an attribute too.
+        for setting in filter(None, parent.attrib.pop("style", "").split(";")):
+            parent.set(*map(str.strip, setting.split(":", 1)))
         if _LINK in parent.attrib:
             parent.set("href", parent.attrib.pop(_LINK))
     root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": chart.title}

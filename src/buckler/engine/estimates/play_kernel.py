@@ -210,7 +210,7 @@ def play_by_estimate(net: Net, run: Counts, task: Task, first: int, last: int) -
         if task.mode == DECIDE:
             return ending
         if task.mode == COUNT:
-            count_ending(run, number, ending, rounds)
+            count_ending(run, number, run.fights[0], ending, rounds)
             count_states(net.cast, run, run.fights[0], 1)
         if net.work >= task.enough_work:
             return number + 1

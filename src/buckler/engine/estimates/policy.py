@@ -108,15 +108,22 @@ def learn(
     position: Position, like: Policy | None, effort: float, progress: Progress | None = None
 ) -> Policy:
     """A study of one fight, from nothing or from what was learned of a like one."""
-    work = int(usual_work(position) * effort)
-    if like:
-        study = Study(position, like.weights.copy())
-        found = train(study, [position], work // 3, SEED, progress, anew=False)
-        return replace(found, doubt=max(found.doubt, like.doubt))
     # With many unlike sheets the time and memory go on the rules, which two threads can't share.
-    if effort < 1 or len(_kinds(position)) > _MOST_KINDS_TWICE:
-        return train(Study(position, Weights(SEED)), [position], work, SEED, progress)
-    return _learn_twice(position, work, progress)
+    if like or effort < 1 or len(_kinds(position)) > _MOST_KINDS_TWICE:
+        return learn_from([position], like, effort, progress)
+    return _learn_twice(position, int(usual_work(position) * effort), progress)
+
+
+def learn_from(
+    starts: Sequence[Position], like: Policy | None, effort: float, progress: Progress | None
+) -> Policy:
+    """One study, of fights that begin from each of these positions of one encounter in turn."""
+    work = int(usual_work(starts[0]) * effort)
+    if not like:
+        return train(Study(starts[0], Weights(SEED)), starts, work, SEED, progress)
+    study = Study(starts[0], like.weights.copy())
+    found = train(study, starts, work // 3, SEED, progress, anew=False)
+    return replace(found, doubt=max(found.doubt, like.doubt))
 
 
 class _Stopped(Exception):

@@ -6,6 +6,7 @@ alike sheets share their states in the store, so a crowd asks the rules no more 
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import is_
 
 from buckler.core import initiative, machine, morale
 from buckler.core.combatant import Combatant
@@ -66,6 +67,7 @@ class Cast(lineup.Lineup):
         """The width of `Fight.struck`."""
         self._owners: dict[Hashable, int] = {}
         self._fallbacks: dict[str, Fallback] = {}
+        self._last_starts: tuple[Sequence[Position], Table[Fight]] = (), self.blank_fights(0)
         self._write_roles()
 
     def _write_roles(self) -> None:
@@ -155,6 +157,14 @@ class Cast(lineup.Lineup):
             else:
                 fight.order = self.store.listed([*(order or range(self.size)), ROUND_END])
             self._write_action(fight, position)
+        return table
+
+    def starts(self, positions: Sequence[Position]) -> Table[Fight]:
+        """`fights`, to be read only. A study sets out from the same positions again and again."""
+        known, table = self._last_starts
+        if len(known) != len(positions) or not all(map(is_, known, positions)):
+            table = self.fights((position, ()) for position in positions)
+            self._last_starts = tuple(positions), table
         return table
 
     def _write_turns(self, fight: Fight, position: Position) -> None:

@@ -105,7 +105,7 @@ def _declare(cast: Lineup, run: Counts, lane: Lane, place: int) -> bool:
     if fight.strike:
         lane.cached_defense = hash_pair(fight.states[fight.target], fight.strike, _CACHE_BITS)
         return True
-    count_ending(run, lane.number, ending, lane.rounds)
+    count_ending(run, lane.number, fight, ending, lane.rounds)
     count_states(cast, run, fight, 1)
     return False
 

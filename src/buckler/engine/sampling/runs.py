@@ -42,6 +42,7 @@ class Run(kernel.Counts):
             endings=Table(kernel.Ending, endings, fights=rounds + 1, earliest=rounds + 1),
             totals=Table(kernel.Totals, len(everyone), losses=losses, defenses=defenses),
             tolls=Table(kernel.Toll, sides),
+            verdicts=Ints(),
         )
         self.endings["earliest"][:] = limits.FIGHTS
         self.position = position
@@ -52,8 +53,8 @@ class Run(kernel.Counts):
     def start(self, cast: Cast, starts: Sequence[Position] = ()) -> None:
         """Write the starts, by default its own position, in a store."""
         self.cast, store, rule = cast, cast.store, self.position.rules.initiative
-        self.starts = cast.fights((start, ()) for start in starts or [self.position])
-        self.fights = cast.blank_fights(AT_ONCE)
+        self.starts = cast.starts(starts or [self.position])
+        self.fights, self.ends = cast.blank_fights(AT_ONCE), cast.blank_fights(0)
         opens, repeats = rule != "listed" and not self.position.round, rule == "each_round"
         roll = store.roll(0, "", INITIATIVE) if opens or repeats else 0
         self.opening_roll, self.later_roll = roll * opens, roll * repeats

@@ -68,6 +68,9 @@ class Counts(Memory):
     endings: Table[Ending]
     totals: Table[Totals]
     tolls: Table[Toll]
+    # Where each fight's own result is wanted, fights take turns among these. Else they are empty.
+    ends: Table[Fight]
+    verdicts: Ints
 
 
 @helper
@@ -90,7 +93,10 @@ def begin(cast: Lineup, run: Counts, lane: int, number: int) -> None:
 
 
 @helper
-def count_ending(run: Counts, number: int, verdict: int, rounds_ended: int) -> None:
+def count_ending(run: Counts, number: int, fight: Fight, verdict: int, rounds_ended: int) -> None:
+    if len(run.ends):
+        copy(fight.states, run.ends[number % len(run.ends)].states)
+        run.verdicts[number % len(run.ends)] = verdict
     ending = run.endings[FIRST_TEAM + verdict]
     rounds = rounds_ended + (verdict != UNDECIDED)
     ending.fights[rounds] += 1

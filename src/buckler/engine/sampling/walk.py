@@ -4,6 +4,9 @@ The graph is mapped for every turn order, and solved if anybody plays best. Only
 options that are taken are then kept, as the Markov chain of `walk_kernel.py`.
 """
 
+from collections.abc import Hashable, Iterable
+from itertools import islice
+
 import numpy as np
 
 from buckler.core.fight_rules import NOBODY
@@ -21,12 +24,22 @@ from buckler.engine.sampling import walk_kernel as kernel
 from buckler.engine.sampling.runs import Run
 from buckler.engine.sampling.simulate_kernel import AT_ONCE
 from buckler.engine.transitions import records
+from buckler.engine.transitions.store import Numbers
+
+_POSITIONS_A_START = 10  # writing a start takes as long as mapping at least so many positions
+
+
+def _states(position: Position) -> Hashable:
+    return tuple(who.state for who in position.combatants)
 
 
 class Route(kernel.Chain):
-    """Raises `TooLarge` past `most` positions. Any number of threads may walk it."""
+    """Raises `TooLarge` past `most` positions. Any number of threads may walk it.
 
-    def __init__(self, position: Position, most: int) -> None:
+    `starts` are more positions to set out from, which differ only in the combatants' states.
+    """
+
+    def __init__(self, position: Position, most: int, starts: Iterable[Position] = ()) -> None:
         everyone, orders = position.combatants, turn_orders(position)
         self.graph = graph = Graph(Cast(position), to_play=True, most=most)
         chooses = any(who.fighter.attacks_best or who.fighter.defends_best for who in everyone)
@@ -37,20 +50,26 @@ class Route(kernel.Chain):
             if graph.count * len(orders) > 2 * most * len(roots):
                 raise too_large(f"{most:,} states")
         self._roots, self._chances = roots, list(orders.values())
+        others = list(islice(starts, most // (_POSITIONS_A_START * len(orders)) + 1))
+        if len(others) * len(orders) * _POSITIONS_A_START > most:
+            raise too_large(f"{most:,} states")
+        roots = roots + graph.add((start, order) for start in others for order in orders)
         if chooses:
             graph.solve(())
         actors = sorted(next(iter(orders)))
         digits = [actors.index(who) if who in actors else -1 for who in range(len(everyone))]
         rolled = not position.round and position.rules.initiative == "rolled"
-        first_stops = np.zeros(len(actors) ** len(actors) if rolled else 1, np.int32)
-        for order, root in zip(orders, roots, strict=True):
+        width = len(actors) ** len(actors) if rolled else 1
+        first_stops = np.zeros((1 + len(others), width), np.int32)
+        for order, its_roots in zip(orders, np.reshape(roots, (-1, len(orders))).T, strict=True):
             number = sum(digits[who] * len(actors) ** n for n, who in enumerate(reversed(order)))
-            first_stops[number * rolled] = root
+            first_stops[:, number * rolled] = its_roots
+        self._starts = {_states(start): n * width for n, start in enumerate([position, *others])}
         super().__init__(
             positions=graph.positions,
             digits=Ints(digits),
             base=len(actors),
-            first_stops=Ints(first_stops),
+            first_stops=Ints(first_stops.ravel()),
         )
         self._write_stops()
         self._walkers: dict[Run, kernel.Walker] = {}
@@ -91,11 +110,20 @@ class Route(kernel.Chain):
         visits, everyone = np.zeros(len(self.stops), np.int64), [0] * self.graph.cast.size
         self._walkers[run] = kernel.Walker(
             lanes=Table(kernel.Lane, AT_ONCE),
+            starts=Ints([0]),
             rolls_at=Longs(visits),
             ends_at=Longs(visits),
             totals=Ints(everyone),
             order=Ints(everyone),
         )
+
+    def number_of(self, start: Position) -> int:
+        """Of one of its starts."""
+        return self._starts[_states(start)]
+
+    def set_out_from(self, run: Run, numbers: Numbers) -> None:
+        """Have a run's fights take turns among the starts with these numbers."""
+        self._walkers[run].starts = Ints(numbers)
 
     def play(self, run: Run, first: int, last: int) -> None:
         compiled(kernel.walk)(self.graph.cast, run, self, self._walkers[run], first, last)

@@ -38,7 +38,7 @@ class Chain(Memory):
     """Each combatant's, or -1."""
     base: int
     first_stops: Ints
-    """By that number."""
+    """By that number, for one start after another."""
 
 
 class Lane(Row):
@@ -54,6 +54,8 @@ class Walker(Memory):
     """What one thread walks with."""
 
     lanes: Table[Lane]
+    starts: Ints
+    """Fights take turns among these. Each is where a start's `first_stops` begin."""
     rolls_at: Longs
     ends_at: Longs
     """These count the visits to each stop."""
@@ -74,7 +76,8 @@ def _begin(
         for turn in range(cast.size):
             digit = chain.digits[walker.order[turn]]
             order_number = order_number if digit < 0 else order_number * chain.base + digit
-    lane.number, lane.stop, lane.rounds = number, chain.first_stops[order_number], 0
+    start = walker.starts[number % len(walker.starts)]
+    lane.number, lane.stop, lane.rounds = number, chain.first_stops[start + order_number], 0
 
 
 def walk(cast: Lineup, run: Counts, chain: Chain, walker: Walker, first: int, last: int) -> None:
@@ -104,10 +107,9 @@ def walk(cast: Lineup, run: Counts, chain: Chain, walker: Walker, first: int, la
                 continue
             else:
                 walker.ends_at[lane.stop] += 1
-                if stop.kind == FIGHT_ENDS:
-                    count_ending(run, lane.number, chain.following[stop.following], lane.rounds)
-                else:
-                    count_ending(run, lane.number, UNDECIDED, lane.rounds + 1)
+                last_seen, over = chain.positions[lane.stop], stop.kind == FIGHT_ENDS
+                verdict = chain.following[stop.following] if over else UNDECIDED
+                count_ending(run, lane.number, last_seen, verdict, lane.rounds + (not over))
                 if number < last:
                     _begin(cast, run, chain, walker, place, number)
                     number += 1

@@ -16,7 +16,7 @@ from buckler.web.help import routes as manual
 from buckler.web.library import routes as library
 from buckler.web.players import seat_advice, seats
 from buckler.web.players import watch as players
-from buckler.web.prep import cards
+from buckler.web.prep import cards, day
 from buckler.web.prep import routes as prep
 from buckler.web.review import routes as review
 from buckler.web.server.guard import Guard, counting
@@ -53,6 +53,8 @@ def create_app(site: Site) -> FastAPI:
     for part in (pages, advice, prep, review, library, dialogs, players, seat_advice, seats):
         app.include_router(part.router)
     app.include_router(cards.router)
+    app.include_router(day.router)
+    app.include_router(day.asking, prefix="/api", dependencies=[Depends(_BEARER)])
     app.mount("/static/cards", StaticFiles(packages=[("buckler.table.cards", "static")]))
     app.include_router(first_fight.router)
     app.include_router(manual.router)
