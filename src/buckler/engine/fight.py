@@ -56,6 +56,7 @@ class Fight:
     play: assumptions.Play
     """How each side attacked and defended."""
     start: Encounter
+    """The encounter as the fight began."""
     answers: tuple[machine.Answer, ...]
     """Every answer that the turn machine was given, in order, from `start` on."""
 

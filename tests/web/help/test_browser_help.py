@@ -56,7 +56,7 @@ def test_a_term_explains_itself_on_hover_on_focus_and_on_a_tap(visit, served):
     expect(meaning).to_have_count(0)
 
     card.get_by_text("put out").focus()
-    expect(meaning).to_contain_text("Unable to fight on")
+    expect(meaning).to_contain_text("unable to fight on")
     page.keyboard.press("Escape")
     expect(meaning).to_have_count(0)
 

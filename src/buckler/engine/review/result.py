@@ -28,10 +28,13 @@ class ReviewStep:
     """One choice, roll or edit."""
 
     cause: Cause
+    """What moved the score: a `choice`, the `dice` or the `game_master`."""
     what: str
     """Such as `attack`, `defense`, `step`, `initiative` or `edit`."""
     text: str
+    """What happened, in words."""
     round: int
+    """The round that it was in."""
     scores: Mapping[str, float]
     """Each side's, after it."""
     change: float
@@ -41,6 +44,9 @@ class ReviewStep:
     who: str | None = None
     """Who chose, or whose roll it was."""
     choice: Choice | None = None
+    """For a choice: the option `taken`, the best `other` one, and the `lead` of the first over
+    that.
+    """
     place: int = 0
     """At the table, the `place` in the log of the action that it is part of."""
 
@@ -85,8 +91,11 @@ class CombatantReview:
     """One combatant's part. Its luck and its choices are valued for its own team."""
 
     name: str
+    """Its name."""
     side: str
+    """Its side."""
     tally: Tally
+    """Its `attacks` and `hits`, what it `dealt`, `took` and `broke`, and whom it `put_out`."""
     luck: float
     """What the dice did to its team's score in its own rolls, and in attacks on it."""
     best: ReviewStep | None
@@ -100,12 +109,15 @@ class Review:
     """A played fight, for the team of one `side`."""
 
     side: str
+    """The side whose chance it follows."""
     sides: tuple[str, ...]
     """All that it can be given for."""
     opening: Mapping[str, float]
     """Each side's score before the first step."""
     steps: tuple[ReviewStep, ...]
+    """Every choice, roll and edit, in order."""
     combatants: tuple[CombatantReview, ...]
+    """What each combatant did."""
     error: float
     """How far off a score may be, at most. 0 is exact."""
     assumes: str
@@ -113,18 +125,22 @@ class Review:
 
     @property
     def exact(self) -> bool:
+        """Whether the fight was solved."""
         return not self.error
 
     @property
     def start(self) -> float:
+        """The side's score before the first step."""
         return self.opening.get(self.side, 0.0)
 
     @property
     def end(self) -> float:
+        """Its score after the last."""
         return self.steps[-1].scores.get(self.side, 0.0) if self.steps else self.start
 
     @cached_property
     def totals(self) -> Totals:
+        """How far the score was moved in all by `dice`, by `choices` and by the `game_master`."""
         causes = "choice", "dice", "game_master"
         return Totals(*(sum((s.change for s in self.steps if s.cause == c), 0.0) for c in causes))
 

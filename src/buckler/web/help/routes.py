@@ -31,7 +31,7 @@ def find(q: Annotated[str, Query(max_length=200)] = "") -> HTMLResponse:
 def terms() -> dict[str, dict[str, str]]:
     """What static/terms.js shows."""
     return {
-        word: {"term": term.heading, "meaning": term.paragraphs[0], "address": term.address}
+        word: {"term": term.heading.partition(",")[0], "meaning": term.paragraphs[0]}
         for word, term in glossary.terms().items()
     }
 
