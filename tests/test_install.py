@@ -12,13 +12,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from manual import shell_lines
+from manual.blocks import SERVE, blocks, shell_lines
 from support import ROOT
 
 FROM_CLONE = "pip install ."
 FROM_GIT = 'pip install "git+$REPOSITORY"'
 WHEEL = "pip wheel --no-deps --wheel-dir dist ."
 PLUGIN = "pip install ./plugins/classic"
+OWN_PLUGIN = "pip install --editable ."
 COMPLETION = "buckler --install-completion"
 RUN = "make run"
 
@@ -42,8 +43,9 @@ EVERY_COMMAND = """
 
 
 def test_these_are_all_the_manuals_ways_to_set_up():
-    # `make test` is what runs the other tests.
-    assert shell_lines() == {FROM_CLONE, FROM_GIT, WHEEL, PLUGIN, COMPLETION, RUN, "make test"}
+    # `make test` is what runs the other tests, and tests/manual starts the table.
+    ways = {FROM_CLONE, FROM_GIT, WHEEL, PLUGIN, OWN_PLUGIN, COMPLETION, RUN, "make test"}
+    assert {line for line in shell_lines() if SERVE not in line} == ways
 
 
 class Machine:
@@ -101,6 +103,8 @@ def check_the_table(printed):
     assert files
     for file in files:
         assert browser.open(urllib.parse.urljoin(link, file), timeout=30).read()
+    for path in ("/help", "/help/changelog", "/help/images/table.png"):
+        assert browser.open(urllib.parse.urljoin(link, path), timeout=30).read()
 
 
 def installed_files(folder):
@@ -135,5 +139,11 @@ def test_make_run_then_a_plugin_and_completion(tmp_path):
     machine.run(f"{active}; {FROM_CLONE}; {PLUGIN}", machine.clone)
     read = machine.run(f"{active}; buckler check plugins/classic/gate.yaml --json", machine.clone)
     assert json.loads(read)["system"] == "classic"
+    for _, file, text in blocks(ROOT / "docs" / "adding-a-game.md"):
+        if file:
+            (machine.away / file).write_text(text, "utf-8")
+    elsewhere = f"cd ..; buckler odds {machine.away}/tavern.yaml Drover Bess --swing heavy"
+    odds = machine.run(f"{active}; cd {machine.away}; {OWN_PLUGIN}; {elsewhere}", machine.clone)
+    assert "heavy, d20-3" in odds
     machine.run(f"{active}; HOME={machine.away} {COMPLETION}; true", machine.clone)
     assert "buckler" in (machine.away / ".bashrc").read_text()

@@ -32,7 +32,9 @@ class Studio:
         self.base, self.token = links["api"].removesuffix("/api"), links["token"]
         self.browser, self.folder = browser, folder
         headers = {"Authorization": f"Bearer {self.token}"}
-        self.client = httpx.Client(base_url=self.base, headers=headers, trust_env=False, timeout=300)
+        self.client = httpx.Client(
+            base_url=self.base, headers=headers, trust_env=False, timeout=300
+        )
 
     def post(self, path: str, **body: object) -> Any:
         return self.client.post(path, json=body).raise_for_status().json()
@@ -167,7 +169,9 @@ TAKERS: dict[str, Callable[[Studio], bytes]] = {
 def opened() -> Iterator[Studio]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         serve = "serve", "--no-browser", "--json", "--port", "0", "--data", folder
-        with subprocess.Popen([sys.executable, "-m", "buckler", *serve], stdout=subprocess.PIPE) as server:
+        with subprocess.Popen(
+            [sys.executable, "-m", "buckler", *serve], stdout=subprocess.PIPE
+        ) as server:
             try:
                 links = json.loads(server.stdout.readline())
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
