@@ -46,9 +46,9 @@ SOLVED = {
         "rules": {"initiative": "listed"},
         "combatants": [
             _fighter("Hero", "party", {"name": "sword"}, tier=4, hp=8),
-            _fighter("Orc", "foes", {"name": "axe", "damage": 2}, tier=3, hp=7),
+            _fighter("Orc", "foes", {"name": "axe", "damage": 2}, tier=4, hp=6),
             _fighter("Squire", "party", {"name": "spear"}, tier=2, hp=5),
-            _fighter("Wolf", "foes", {"name": "bite"}, tier=3, hp=5),
+            _fighter("Wolf", "foes", {"name": "bite"}, tier=2, hp=5),
         ],
     },
     "24-System, a duel": {

@@ -10,7 +10,7 @@ import buckler
 from buckler import limits
 from buckler.core import machine
 from buckler.engine import solvable
-from buckler.engine.review import wording
+from buckler.engine.review import estimating, wording
 from buckler.engine.review.moves import Record, Stretch
 from buckler.engine.review.reviewing import Reviewer
 
@@ -166,3 +166,22 @@ def test_bystanders_have_no_review():
     assert buckler.review(fight).sides == ("red", "blue")
     with pytest.raises(buckler.BadInput, match="Bystanders"):
         buckler.review(fight, "crowd")
+
+
+def test_a_step_that_the_estimate_flatters_is_played_out(monkeypatch):
+    waiting = on_the_ground(), [machine.Start(), *[machine.EndTurn()] * 3], "party"
+    truth, looked_ahead = reviewed(*waiting).steps[-1], estimating._looked_ahead
+
+    def flattering(study, positions):
+        scores = looked_ahead(study, positions)
+        for row, now in zip(scores, positions, strict=True):
+            if now.current == now["Oda"] and (now.queue or now.turn.stepped):
+                row[:] = [team == now.team_of("party") for team in range(2)]
+        return scores
+
+    monkeypatch.setattr(solvable, "may_solve", lambda position: False)
+    monkeypatch.setattr(limits, "STUDY_WORK", 4_000_000)
+    monkeypatch.setattr(estimating, "_looked_ahead", flattering)
+    step = reviewed(*waiting).steps[-1]
+    assert (step.who, str(step.choice.other)) == ("Oda", "a step to road")
+    assert abs(step.choice.lead - truth.choice.lead) <= step.error < 0.1

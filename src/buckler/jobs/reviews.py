@@ -2,7 +2,7 @@
 
 import pickle
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Hashable, Sequence
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def _review(rows: Sequence[history.Row], study: bytes | None, costs: bool, tell:
         reviewer = Reviewer(record, pickle.loads(study) if study else None, studying, costs=costs)
         side = reviewer.sides[0]
         for done in reviewer.work():
-            if costs and is_due():
+            if is_due() and costs:
                 status = f"Reviewing: {100 * done // max(1, len(reviewer.moves))}%"
                 tell(SoFar(status, reviewer.so_far(side)))
         tell(SoFar("", reviewer.so_far(side)))
@@ -64,13 +64,14 @@ class Reviews:
 
     def __init__(self, store: Store, queue: Queue, studies: Studies) -> None:
         self._store, self._queue, self._studies = store, queue, studies
-        self._kept = LRUCache[tuple[int, int], Review](_KEPT)
+        self._kept = LRUCache[Hashable, Review](_KEPT)
 
     async def follow(
         self, fight: int, rows: Sequence[history.Row], costs: bool = True
     ) -> AsyncGenerator[SoFar, None]:
         """A review as it fills in. Without `costs` it is quicker, and has only the chances."""
-        key = fight, rows[-1].step.revision
+        # A step's scene, and all before it, change only when its place does.
+        key = fight, rows[-1].step.revision, rows[-1].step.place
         if key in self._kept:
             yield SoFar("", self._kept[key])
             return

@@ -7,6 +7,8 @@ from random import Random
 import pytest
 from support import HABITS, RELEASED_STORES, by_habit
 
+from buckler import limits
+from buckler.engine import solvable
 from buckler.engine.review.moves import Replay
 from buckler.engine.review.reviewing import Reviewer
 from buckler.errors import BucklerError
@@ -99,6 +101,19 @@ def test_reinforcements_and_removals_keep_the_sum(table):
     assert found.exact and found.end == 1 and sum(found.totals) == pytest.approx(1 - found.start)
     assert [step.change > 0 for step in found.steps[3:]] == [False, True, True]
     assert found.combatants[0].tally.dealt == {"damage_taken": 2}
+
+
+def test_reinforcements_are_estimated_within_the_error(table, monkeypatch):
+    fight = Playing(table, DUEL)
+    fight.do("attack", defender="Ogre", **HIT)
+    fight.do("add", sheet=KNIGHT | {"name": "Rival", "side": "foes", "tactics": HABITS})
+    fight.do("auto")
+    fight.do("flee", who="Ogre")
+    exact = reviewed(fight)
+    monkeypatch.setattr(solvable, "may_solve", lambda position: False)
+    monkeypatch.setattr(limits, "STUDY_WORK", 2_000_000)
+    for step, truth in zip(reviewed(fight).steps, exact.steps, strict=True):
+        assert abs(step.scores["party"] - truth.scores["party"]) <= step.error < 0.1
 
 
 def play_at_random(fight, random, actions):
