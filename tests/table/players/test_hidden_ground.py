@@ -2,7 +2,9 @@
 
 import pytest
 
+from buckler.core import reach
 from buckler.errors import BucklerError
+from buckler.table.seats.question import asked_by
 from buckler.web.shared.templating import render
 from table.grounds import FAIL, FIREPOT, IVES, RAIDER, fight, who
 from table.playing import Playing
@@ -66,6 +68,8 @@ def test_a_traitor_engages_as_its_mask_says(table):
     playing, phone = phone_at(table, IVES, RAIDER, traitor)
     assert [token.engaged for token in playing.seen.places[0].tokens] == [False, False]
     assert phone.view.choice.steps[0].guards == [] and phone.view.choice.out_of_reach == {}
+    advised_on, _ = asked_by(phone.seats.shown(phone.token).viewer)
+    assert not reach.is_engaged(advised_on.encounter, 0) and advised_on["Guide"].who.side == "party"
 
 
 def test_a_players_attack_on_several_passes_over_those_whom_they_dont_know(table):

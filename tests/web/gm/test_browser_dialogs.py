@@ -54,5 +54,5 @@ def test_a_qr_code_is_offered_at_each_of_the_computers_addresses(desk, table):
     desk.dialog.get_by_label("try another").select_option(label="10.0.0.7:8024")
     desk.click("Close")
     desk.click("Players")
-    expect(desk.dialog.locator("a.link")).to_have_text(links[1])
+    expect(desk.dialog.locator("a.link:visible")).to_have_text(links[1])
     assert code.inner_html() != first

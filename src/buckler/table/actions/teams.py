@@ -59,7 +59,9 @@ class Team(SceneAction):
         with under("ally"):
             if self.ally and self.bystander:
                 raise BadInput("A bystander is on no team.")
-            ally = self.ally and choose(self.ally, (s for s in sides if s != side), "side")
+            ally = self.ally and choose(self.ally, sides, "side")
+            if ally == side:
+                raise BadInput(f"Name a side other than {side}.")
         scene = allied(scene, side, ally) if ally else _regrouped(scene, side, (), self.bystander)
         return logged(scene, f"Who fights whom: {who_fights(scene.encounter)}")
 

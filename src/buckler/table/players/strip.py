@@ -35,11 +35,13 @@ class Place(BaseModel, frozen=True):
 
 def stances(now: Position) -> list[Stance]:
     """Each combatant's. In a crowd most are alike, and the rules are asked once for each sort."""
+    if not now.places:
+        return [Stance()] * len(now.combatants)
     known, found = dict[Hashable, Stance](), []
     for index, who in enumerate(now.combatants):
         sort = who.at, who.side, who.fled, who.fighter, who.state
         if sort not in known:
-            there = now.places and not who.fled and not who.is_out
+            there = not who.fled and not who.is_out
             both = (reach.is_engaged(now, index), steps.on_guard(now, index)) if there else ()
             known[sort] = Stance(*both)
         found.append(known[sort])

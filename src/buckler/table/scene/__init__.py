@@ -160,7 +160,8 @@ class Scene:
     def home_side(self) -> str:
         """The players' own side among those whose numbers they see, or else the first."""
         if len(self.party_sides) < 2:
-            return next(iter((*self.party_sides, *self.encounter.sides)), USUAL_PARTY[0])
+            sides = (*self.party_sides, *self.encounter.scored_sides, *self.encounter.sides)
+            return next(iter(sides), USUAL_PARTY[0])
 
         def likelihood(side: str) -> tuple[bool, ...]:
             theirs = [member for member in self.members if member.who.side == side]

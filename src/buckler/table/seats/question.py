@@ -26,6 +26,13 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
     if (holder := viewer.holder(chooser)) and holder.id in viewer.hidden:
         raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.name(chooser)}.")
     scene = viewer.scene
+    if impostors := viewer.impostors:
+        seeming = (
+            replace(member, who=scene.revised(member.who, side=side))
+            for member in scene.members
+            if member is not attacker and (side := dict(impostors).get(member.id))
+        )
+        scene = scene.with_members(*seeming)
     if viewer.hidden:
         scene = scene.keeping([*map(scene.index, viewer.in_view)])
         scene = scene.with_members(*(replace(each, own_conditions=()) for each in scene.members))

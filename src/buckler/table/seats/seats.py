@@ -24,7 +24,8 @@ from buckler.table.scene import Member
 from buckler.table.scene.waiting import STEPS
 from buckler.table.seats.moves import permitted, read_move
 from buckler.table.seats.refusals import in_faces
-from buckler.table.seats.view import Chances, SeatView, Viewer, as_seen, chances
+from buckler.table.seats.shapes import Chances, SeatView
+from buckler.table.seats.view import Viewer, as_seen, chances
 from buckler.table.storage.seat_store import Held, Seat, Sight
 from buckler.table.storage.store import Head
 

@@ -49,7 +49,8 @@ async def advise_seat(
     """Q5: advice on the move that is this seat's to make, if it is allowed advice."""
     head, viewer, _ = await run_in_threadpool(site.seats.informed, token)
     # With no secret in the fight, the game master's study of it serves.
-    key = (head.id, viewer.hidden, viewer.aliases) if viewer.hidden or viewer.aliases else head.id
+    secrets = viewer.hidden, viewer.aliases, viewer.impostors
+    key = (head.id, *secrets) if any(secrets) else head.id
     scene, question = asked_by(viewer)
     inquiry = await site.studies.answer(key, scene, question)
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)

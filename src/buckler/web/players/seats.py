@@ -16,7 +16,7 @@ from buckler.table.actions.base import Group, members_of
 from buckler.table.errors import Busy, Forbidden, NotFound
 from buckler.table.fights import Moment
 from buckler.table.seats.seats import Shown
-from buckler.table.seats.view import Chances, SeatView
+from buckler.table.seats.shapes import Chances, SeatView
 from buckler.table.storage.seat_store import Seat
 from buckler.web.api.fights import KeyInQuery, once
 from buckler.web.api.shapes import Asked, Key, Submission
