@@ -5,6 +5,7 @@ It starts a table of its own in a scratch folder, and needs Chromium.
 
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from buckler.manual.pages import PICTURES
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}, "device_scale_factor": 1.25}
 PHONE = {"viewport": {"width": 375, "height": 700}, "device_scale_factor": 1.5, "is_mobile": True}
-_PATIENCE_MS = 300_000
+_PATIENCE_MS = 90_000
 
 
 class Studio:
@@ -32,9 +33,7 @@ class Studio:
         self.base, self.token = links["api"].removesuffix("/api"), links["token"]
         self.browser, self.folder = browser, folder
         headers = {"Authorization": f"Bearer {self.token}"}
-        self.client = httpx.Client(
-            base_url=self.base, headers=headers, trust_env=False, timeout=300
-        )
+        self.client = httpx.Client(base_url=self.base, headers=headers, trust_env=False, timeout=90)
 
     def post(self, path: str, **body: object) -> Any:
         return self.client.post(path, json=body).raise_for_status().json()
@@ -70,8 +69,10 @@ def shot(page: Page, **options: Any) -> bytes:
 
 
 def advised(page: Page) -> None:
-    """Wait until the advice is as sharp as it gets."""
-    page.wait_for_selector("#board[data-advised=''] #chances:not(.behind)")
+    """Wait until no figure on the page is a rough one."""
+    sharp = re.compile(r"exact|±\d\b")
+    page.locator("#chances:not(.behind)", has_text=sharp).wait_for()
+    page.locator(".advice", has_text=sharp).wait_for()
 
 
 START, NEXT = {"do": "start"}, {"do": "next"}
@@ -136,6 +137,16 @@ def review(studio: Studio) -> bytes:
     return shot(page)
 
 
+def day(studio: Studio) -> bytes:
+    page = studio.open("/day")
+    page.locator("[name=party]").select_option("bridge")
+    for number, fight in enumerate(("bridge", "barding", "bridge"), 1):
+        page.locator(f"#pick-{number}:has([value={fight}])").select_option(fight)
+    page.get_by_role("button", name="Forecast the day").click()
+    page.locator("[data-verdict]").evaluate("verdict => verdict.scrollIntoView()")
+    return shot(page)
+
+
 def cards(studio: Studio) -> bytes:
     studio.command("cards", "ambush", "Mara", "Raider")
     page = studio.open((studio.folder / "cards.html").as_uri())
@@ -159,7 +170,7 @@ def sweep_heat(studio: Studio) -> bytes:
 TAKERS: dict[str, Callable[[Studio], bytes]] = {
     take.__name__.replace("_", "-"): take
     for take in (
-        *(first_fight, table, table_sheet, table_phone, seat, places, review),
+        *(first_fight, table, table_sheet, table_phone, seat, places, review, day),
         *(cards, report, sweep_heat),
     )
 }

@@ -67,7 +67,8 @@ def test_days_go_dice_for_dice_as_they_would_at_the_table(rest):
     heroes = [
         hero | {"name": "Ann", "at": "yard", "weapons": ["pistol", "spear"], "traits": "tough"},
         hero | {"name": "Bo", "shield": True, "weapons": "axe", "body": {"core": 1}},
-        hero | {"name": "Cy", "armor": "none", "weapons": "mace", "tactics": {"flee": {"health": 4}}},
+        hero
+        | {"name": "Cy", "armor": "none", "weapons": "mace", "tactics": {"flee": {"health": 4}}},
     ]
     thug = {
         "creature": "Cutpurse",

@@ -15,6 +15,7 @@ class Arrival:
     """How one member of the party stands as a fight begins."""
 
     name: str
+    """Its name."""
     present: int
     """The days on which it arrives, and so is not out."""
     health: float | None
@@ -24,6 +25,7 @@ class Arrival:
     typical: str
     """Its state on the middle one of those days, from the least hurt to the most."""
     full_health: int
+    """Its health when it is unhurt."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,15 @@ class DayFight:
     """One fight of a day. Its counts are of days."""
 
     title: str
+    """The fight's title."""
     reached: int
+    """The days on which the party came to it."""
     won: int
+    """The days on which the party won it."""
     toll: dict[str, int]
     """The days on which one of the party has been `down`, `dead`, `maimed` or `fled` by its end."""
     arrivals: tuple[Arrival, ...]
+    """How each member stood as it began."""
     walkover: Estimate
     """The chance to win every fight, if this one cost the party nothing."""
     learning_error: float
@@ -49,11 +55,15 @@ class Day:
     """Q7: how several fights in a row go for one party."""
 
     side: str
+    """The party's side."""
     days: int
+    """How many days were played."""
     seed: int
+    """The seed, which gives the same result again."""
     rest: tuple[str, ...]
     """What was restored between fights."""
     fights: tuple[DayFight, ...]
+    """Each fight, in order."""
 
     def reaches(self, number: int) -> Estimate:
         """The chance to reach a fight, counted from 0."""

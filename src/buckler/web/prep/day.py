@@ -44,11 +44,15 @@ class DayAsked(Asked):
 
 
 class Chance(BaseModel):
+    """A chance that was found by playing many days."""
+
     value: float = Field(description="The chance, from 0 to 1.")
     error: float = Field(description="Half its 95% interval.")
 
 
 class Arriving(BaseModel):
+    """How one member of the party stands as a fight begins."""
+
     name: str = Field(description="The member of the party.")
     present: int = Field(description="The days on which it arrives, and so is not out.")
     health: float | None = Field(description="Its mean health on those days, if there are any.")
@@ -58,6 +62,8 @@ class Arriving(BaseModel):
 
 
 class FightOfDay(BaseModel):
+    """One fight of a day. Its counts are of days."""
+
     title: str = Field(description="The fight's title.")
     reached: int = Field(description="The days on which the party came to this fight.")
     won: int = Field(description="The days on which it won this fight.")
@@ -74,6 +80,8 @@ class FightOfDay(BaseModel):
 
 
 class DayForecast(BaseModel):
+    """How several fights in a row go for one party."""
+
     side: str = Field(description="The party's side.")
     days: int = Field(description="How many days were played.")
     seed: int = Field(description="The seed that repeats this forecast.")
