@@ -11,6 +11,7 @@ PARTS = (
     "trust",
     "scale",
     "lab",
+    "days",
     "table",
     "seats",
     "advice",

@@ -113,7 +113,7 @@ def test_nothing_outside_a_game_knows_its_words():
     source = ROOT / "src" / "buckler"
     found = [
         f"{file.relative_to(source)}: {line.strip()}"
-        for room in ("cli", "core", "engine", "files", "jobs", "lab", "table", "web")
+        for room in ("cli", "core", "days", "engine", "files", "jobs", "lab", "table", "web")
         for file in (source / room).rglob("*")
         if file.suffix in (".py", ".html", ".js", ".css") and file.name != "usage.py"
         for line in _working_lines(file)

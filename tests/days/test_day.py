@@ -155,6 +155,14 @@ def test_the_fight_to_soften_is_the_one_that_drains_and_not_the_one_that_kills()
     assert "The one to soften is fight 1" in found.verdict()
 
 
+def test_tactics_may_name_those_who_are_elsewhere_in_the_day_but_nobody_else():
+    party = some(ANN | {"tactics": {"target": ["Ogre"]}}, ANN | {"name": "Bo", "state": {"hp": 0}})
+    rat = RAT | {"tactics": {"target": ["Bo"]}}
+    assert day([some(rat), some(RAT | {"name": "Ogre"})], party, 50).fights[1].reached
+    with pytest.raises(buckler.BadInput, match="Unknown target: 'Ogre'"):
+        day([some(rat)], party, 50)
+
+
 def test_a_plugins_party_carries_its_hit_points():
     gate = buckler.load(GATE)
     guard, foes = gate.keeping([0]), gate.keeping([2, 3])

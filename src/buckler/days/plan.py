@@ -71,6 +71,9 @@ def plan(
     """A saved party joins a fight as it does at the table, and any other as `--with` has it."""
     if not 0 < len(fights) <= limits.DAY_FIGHTS:
         raise BadInput(f"A day has from 1 to {limits.DAY_FIGHTS} fights, not {len(fights):,}.")
+    casts = [ahead.encounter for ahead in fights]
+    casts += [party] if isinstance(party, Encounter) else []
+    known = {name for cast in casts for name in _names(cast)}
     party = party if isinstance(party, Saved) else party_in(party, say)
     saved = party if isinstance(party, Saved) else as_saved(party)
     members = tuple(member.name for member in saved.members.values() if not member.who.is_out)
@@ -82,7 +85,7 @@ def plan(
                 scene = with_party(ahead.title, party, ahead.encounter, told, ahead.example)
                 fight = build(scene.as_file.written(), say=told)
             else:
-                fight = _with_party(ahead, _moved_on(party) if number else party, told)
+                fight = _with_party(ahead, _moved_on(party) if number else party, known, told)
             _check(fight, members, told)
             joined.append(fight)
     Problems(dict.fromkeys(problems)).refuse()
@@ -148,7 +151,23 @@ def _moved_on(party: Encounter) -> Encounter:
     return party.with_sheets(moved, party.rules)
 
 
-def _with_party(ahead: Ahead, party: Encounter, say: Say) -> Encounter:
+def _names(encounter: Encounter) -> set[str]:
+    return {keyword(name) for who in encounter.combatants for name in (who.name, who.sheet.name)}
+
+
+def _forgetting(encounter: Encounter, names: Collection[str]) -> Encounter:
+    """With tactics that name none of these as a target or a leader."""
+    sheets = encounter.sheets_as_listed()
+    for tactics in (sheet.get("tactics", {}) for sheet in sheets):
+        if keyword(tactics.get("flee", {}).get("leader", "")) in names:
+            del tactics["flee"]["leader"]
+        if isinstance(targets := tactics.get("target"), list):
+            tactics["target"] = [name for name in targets if keyword(name) not in names] or "focus"
+    return encounter.with_sheets(sheets, encounter.rules)
+
+
+def _with_party(ahead: Ahead, party: Encounter, known: set[str], say: Say) -> Encounter:
+    """Tactics may name anybody who is `known` in the day, though not in this fight."""
     fight, side = ahead.encounter, party.combatants[0].side
     names = {keyword(who.name) for who in party.combatants}
     if ahead.example:
@@ -164,7 +183,8 @@ def _with_party(ahead: Ahead, party: Encounter, say: Say) -> Encounter:
     fight = fight.keeping([n for n, who in enumerate(fight.combatants) if who not in gone])
     party = _on_their_ground(party, gone)
     try:
-        joined = fight.with_others([party])
+        elsewhere = known - _names(fight) - _names(party)
+        joined = _forgetting(fight, elsewhere).with_others([_forgetting(party, elsewhere)])
     except BadInput as error:
         # A place in the joined list would be no place in any file.
         raise BadInput.of(p._replace(path=p.path[2:]) for p in error.problems) from None

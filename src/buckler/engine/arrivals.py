@@ -61,7 +61,8 @@ class Stage:
             self._done += _STUDY_SHARE * share
             learned = way if isinstance(way, Policy) else None
             self.doubt += share * learned.doubt if learned else 0
-            self.play = self.play or assumptions.play_of(fight, learned and learned.fallbacks)
+            fallbacks = learned.fallbacks if learned else None
+            self.play = self.play or assumptions.play_of(fight, fallbacks)
             player = way.player(fight) if isinstance(way, Policy) else way
             for some, dice in ((asked, seed), (scouting, scouts_seed)):
                 dice = fight_seed(dice, number) if number else dice

@@ -70,11 +70,11 @@ def forecast(
 
     from buckler.lab.charts import inline_svg
 
-    first = fights[0]
+    first, begin = fights[0], dict[str, Any]()
     if isinstance(party, str):
         begin = {"encounter": planned.fights[0].written()}
-    else:
-        begin = {} if party.id in first.parties else first.source | {"party": party.id}
+    elif party.id not in first.parties:
+        begin = first.source | {"party": party.id}
     return tell(
         {
             "verdict": found.verdict(),
