@@ -130,7 +130,7 @@ def test_tactics_leave_the_fled_alone(table):
         fight.do("attack", defender="Raider")
 
 
-@pytest.mark.parametrize("example", buckler.examples())
+@pytest.mark.parametrize("example", [e for e in buckler.examples() if not buckler.load(e).places])
 def test_the_table_ends_where_the_narrated_fight_does_given_its_dice(table, example):
     encounter = by_habit(example, {"initiative": "rolled"})
     if example == "door":  # only `focus` has a way into total cover

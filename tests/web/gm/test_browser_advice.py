@@ -106,7 +106,7 @@ def test_the_line_loses_what_is_undone_outlasts_a_restart_and_is_the_gms_alone(o
 
     def points(count):
         desk.catch_up()
-        expect(line).to_have_attribute("points", re.compile(rf"^(\S+ ){{{count}}}$"))
+        expect(line).to_have_attribute("points", re.compile(rf"^\S+( \S+){{{count - 1}}}$"))
         expect(chances).not_to_contain_text("updating")
         return line.get_attribute("points")
 
