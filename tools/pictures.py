@@ -3,7 +3,6 @@
 It starts a table of its own in a scratch folder, and needs Chromium.
 """
 
-import io
 import json
 import re
 import shutil
@@ -16,12 +15,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
-from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from buckler.manual.pages import PICTURES
 
-LAPTOP = {"viewport": {"width": 1280, "height": 720}, "device_scale_factor": 1.25}
+LAPTOP = {"viewport": {"width": 1366, "height": 720}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "device_scale_factor": 1.5, "is_mobile": True}
 _PATIENCE_MS = 90_000
 
@@ -58,7 +56,12 @@ class Studio:
         return page
 
     def command(self, *args: str) -> None:
-        subprocess.run([sys.executable, "-m", "buckler", *args], cwd=self.folder, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "buckler", *args],
+            cwd=self.folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
 
 
 def shot(page: Page, **options: Any) -> bytes:
@@ -91,8 +94,8 @@ def first_fight(studio: Studio) -> bytes:
 
 
 def table(studio: Studio) -> bytes:
-    blow = {"do": "attack", "defender": "Mara", "defense": "shield", "faces": [[8, 6]]}
-    page = studio.open(studio.fight("ambush", *OPENING, blow, NEXT))
+    heroes = [{"do": "auto"}] * 4
+    page = studio.open(studio.fight("skirmish", START, *heroes))
     page.locator(".target", has_text="Mara").click()
     page.wait_for_selector(".card .wins")
     advised(page)
@@ -143,7 +146,9 @@ def day(studio: Studio) -> bytes:
     for number, fight in enumerate(("bridge", "barding", "bridge"), 1):
         page.locator(f"#pick-{number}:has([value={fight}])").select_option(fight)
     page.get_by_role("button", name="Forecast the day").click()
-    page.locator("[data-verdict]").evaluate("verdict => verdict.scrollIntoView()")
+    page.locator("[data-verdict]").evaluate(
+        "verdict => scrollBy(0, verdict.getBoundingClientRect().top - 20)"
+    )
     return shot(page)
 
 
@@ -194,7 +199,5 @@ def opened() -> Iterator[Studio]:
 if __name__ == "__main__":
     with opened() as studio:
         for name in sys.argv[1:] or TAKERS:
-            # 256 colors are plenty for a page, and make the wheel a good deal smaller.
-            picture = Image.open(io.BytesIO(TAKERS[name](studio))).convert("RGB")
-            picture.quantize(dither=Image.Dither.NONE).save(PICTURES / f"{name}.png", optimize=True)
+            (PICTURES / f"{name}.png").write_bytes(TAKERS[name](studio))
             print(f"Took {name}.png.")

@@ -36,6 +36,12 @@ def test_an_unknown_page_is_searched_for_and_a_query_stays_text(served):
         assert "<b>(" not in page and "&lt;b&gt;(greedy" in page
 
 
+def test_an_address_that_leads_nowhere_says_so_plainly(served):
+    for address in ("/nowhere", "/fights/one"):
+        page = served.gm.get(address, headers=BROWSER)
+        assert page.status_code == 404 and "There is no page at this address." in page.text
+
+
 def test_a_search_puts_headings_first_and_needs_every_word():
     assert search("real dice")[0].section.address == "/help/table#use-real-dice"
     assert "/help/24-system#t6-defenses" in [

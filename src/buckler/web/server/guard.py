@@ -24,7 +24,7 @@ from buckler.web.shared.templating import page
 
 _READS = ("GET", "HEAD")
 _TAKE_WORKBOOKS = ("/api/uploads", "/api/library")
-_NO_TOKEN = "This needs the game master's link, which `buckler serve` prints."
+_NO_TOKEN = "This needs the game master's link, which Buckler prints in the terminal as it starts."
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src {styles}; img-src {images}; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"

@@ -71,7 +71,15 @@ def _problems(error: RequestValidationError) -> Iterator[Problem]:
             yield Problem(f"{fault['msg']}.", tuple(path))
 
 
+def _leads_nowhere(error: Exception) -> bool:
+    if isinstance(error, RequestValidationError):
+        return any(fault["loc"][0] == "path" for fault in error.errors())
+    return isinstance(error, HTTPException) and error.status_code == 404
+
+
 async def _refuse(request: Request, error: Exception) -> Response:
+    if wants_page(request) and _leads_nowhere(error):
+        return refusal(request, 404, "There is no page at this address.")
     if isinstance(error, HTTPException):
         message = TOO_LARGE if error.status_code == 413 else f"{error.detail}."
         return refusal(request, error.status_code, message)
