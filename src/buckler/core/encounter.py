@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import groupby
+from threading import Lock
 from typing import Any, Self, get_args
+
+from cachetools import LRUCache, cached
 
 from buckler import limits
 from buckler.core import layout, machine
@@ -28,6 +31,7 @@ from buckler.errors import BadInput, Problems, under
 USUAL_PARTY = ("party", "players", "heroes", "pcs")
 """What the players' side is called, unless `party_sides` says otherwise."""
 _OF_THE_FIGHT = ("party_sides", "together", "places", "allies", "bystanders", "absent")
+_KEPT_FIGHTERS = 24
 _PLAINLY_PARTY = (*USUAL_PARTY, "pc", "player", "player_characters")
 _PERHAPS_PARTY = ("adventurers", "adventurer", "adventuring_party", "characters", "hero")
 
@@ -97,7 +101,7 @@ class Encounter(Position):
                     sheet = sheet.model_copy(update={"tactics": kind.read(usual | own)})
                 likeness = sheet.likeness()
                 if likeness not in fighters:
-                    fighters[likeness] = game.fighter(sheet, house)
+                    fighters[likeness] = _fighter(game, house, likeness, sheet)
                 sheet = _suffering(sheet, fighters[likeness], say) if say else sheet
                 roster.enlist(sheet, fighters[likeness])
         problems.refuse()
@@ -284,6 +288,12 @@ class Encounter(Position):
         built = ("game", "rules", "combatants")
         rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in built}
         return type(self).build, (self.game, self.sheets(), self.rules.written()), rest
+
+
+@cached(LRUCache(_KEPT_FIGHTERS), key=lambda *given: given[:-1], lock=Lock())
+def _fighter(game: Game, rules: HouseRules, likeness: str, sheet: Sheet) -> AnyFighter:
+    """A fighter remembers what it has worked out, and the lab asks about many like encounters."""
+    return game.fighter(sheet, rules)
 
 
 def _house_rules(game: Game, rules: object) -> dict[str, Any]:

@@ -364,8 +364,15 @@ class Position:
         return self._only(lambda who: not who.fled)
 
     def fighting(self) -> Self:
-        """`present`, and also without those who are out, who can't change the ending."""
-        return self._only(lambda who: who.standing != OUT)
+        """`present`, and also without those who are out, who can't change the ending.
+
+        The targets so far of an attack on several stay, as they count against its number.
+        """
+        struck = [
+            who for each in self.queue if isinstance(each, MoreTargets) for who in each.struck
+        ]
+        names = {self.combatants[who].name for who in struck}
+        return self._only(lambda who: who.standing != OUT or who.name in names)
 
     def _only(self, wanted: Callable[[Combatant], bool]) -> Self:
         kept = dict.fromkeys(n for n in self.taking_part() if wanted(self.combatants[n]))

@@ -13,7 +13,8 @@ from buckler.core.position import Pending, Position
 from buckler.core.sheet import Orders
 from buckler.engine import assumptions, choices, study_cache
 from buckler.engine.choices import Way
-from buckler.engine.estimates.choice_kernel import MANEUVER_HANDICAP, MARGIN_WEIGHT
+from buckler.engine.estimates.attack_kernel import MANEUVER_HANDICAP
+from buckler.engine.estimates.choice_kernel import MARGIN_WEIGHT
 from buckler.engine.estimates.move_kernel import HABIT_BONUS
 from buckler.engine.policies import footwork, greedy, habits
 from buckler.engine.rng import settle_seed

@@ -6,11 +6,10 @@ after a failure. Pushing through is worth as much as arriving, less the cost of 
 """
 
 from buckler.core.place_rules import BACK, ON
+from buckler.engine.estimates.attack_kernel import choose_attack, next_random
 from buckler.engine.estimates.choice_kernel import (
-    choose_attack,
     choose_defense,
     merit,
-    next_random,
 )
 from buckler.engine.estimates.value_kernel import Net, estimate, hidden_layer, see_who_is_coming
 from buckler.engine.kernels.marks import expanded

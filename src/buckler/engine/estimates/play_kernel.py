@@ -7,9 +7,8 @@ variate: it leaves the mean as it was, with far less noise.
 """
 
 from buckler.core.fight_rules import UNDECIDED
+from buckler.engine.estimates.attack_kernel import LEARNING_HANDICAP, MANEUVER_HANDICAP
 from buckler.engine.estimates.choice_kernel import (
-    LEARNING_HANDICAP,
-    MANEUVER_HANDICAP,
     choose_defense,
     choose_effect,
     chosen_outcome,

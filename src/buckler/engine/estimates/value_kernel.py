@@ -79,6 +79,9 @@ class Member(Row):
     threat_coming: int
     stale: int
     """Whether `parts` has been summed again since `layer` was."""
+    # What was best the last time, and so is tried first: its action, and its defense.
+    last_action: int
+    last_defense: int
     layer: Vector
     """What it added to the latest hidden layer."""
     parts: Vector

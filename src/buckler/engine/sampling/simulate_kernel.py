@@ -32,7 +32,7 @@ class Totals(Row):
     out: Long
     fled: Long
     losses: Longs
-    """As in a state's `Summary`."""
+    """The `losses` of a state's `Summary`, and then its `broken`."""
     defenses: Longs
 
 
@@ -114,6 +114,9 @@ def count_states(cast: Lineup, run: Counts, fight: Fight, times: int) -> None:
         totals.fled += times * summary.has_fled
         for place in range(len(losses)):
             totals.losses[place] += times * losses[place]
+        broken = listed(cast.store, summary.broken)
+        for place in range(len(broken)):
+            totals.losses[len(losses) + place] += times * broken[place]
         toll.any_down |= is_out
         toll.any_fled |= summary.has_fled
         toll.any_dead |= summary.is_dead

@@ -113,6 +113,10 @@ def _topic(store: Records, topic: int, state: int, argument: int) -> int:
     elif topic == records.REGRET:
         details.regret = found
     elif topic == records.SUMMARY:
+        found = add(store.summaries, 1)
+        summary = numbers_of(store.summaries[found])
+        for place in range(len(summary)):
+            summary[place] = _number(store, program, place)
         details.summary = found
     elif topic == records.FEATURES:
         inputs = store.inputs[state]

@@ -85,7 +85,9 @@ class Summary(Row):
     missing: int
     """As in its `Toll`."""
     losses: int
-    """A list of the game's losses, and then of whether each item is broken."""
+    """A list of the game's losses."""
+    broken: int
+    """A list of whether each item is."""
 
 
 class Memo(Row):
@@ -115,6 +117,8 @@ class Action(Row):
     value: int
     reach: int
     promising: int
+    kind: int
+    """The same for actions with one weapon and one blow, which differ only in aim and in cost."""
     after_step: int
     """The action that it counts as after a step, if that is another."""
 

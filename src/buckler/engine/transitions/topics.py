@@ -152,13 +152,13 @@ class Topics:
             case records.REGRET:
                 numbers = [call(listed, game.regret(game.losses(owner.example, state), 0))]
             case records.SUMMARY:
-                lost = game.losses(owner.example, state)
-                standing, toll, items = (
-                    _standing(game, state),
-                    game.toll(state),
-                    game.breakage(state),
-                )
-                numbers = [call(self._summary, standing, place, toll, lost, items)]
+                toll, lost = game.toll(state), game.losses(owner.example, state)
+                numbers = [_standing(game, state), call(_has_fled, place), call(int, toll.dead)]
+                numbers += [
+                    toll.missing,
+                    call(listed, lost),
+                    call(self._broken, game.breakage(state)),
+                ]
         return self.programs.program(
             [] if after is None else self.key(owner, after, place), numbers
         )
@@ -199,7 +199,8 @@ class Topics:
         def write() -> int:
             strike, other = self.strike(attack, attacker_chooses), attack.after_step
             after_step = self._action(other, attacker_chooses) if other else 0
-            row = strike, value, int(attack.reach), attack.promising, after_step
+            kind = self.programs.value((attack.weapon, attack.blow))
+            row = strike, value, int(attack.reach), attack.promising, kind, after_step
             return self._store.actions.extend([row])
 
         return self.programs.once(("action", value, attacker_chooses), write)
@@ -259,19 +260,8 @@ class Topics:
             )
         return self._rolls[key]
 
-    def _summary(
-        self,
-        standing: int,
-        place: int,
-        toll: Toll,
-        lost: tuple[int, ...],
-        items: tuple[tuple[str, bool], ...],
-    ) -> int:
-        fate, losses = (standing, place == records.FLED, *toll), (*lost, *(b for _, b in items))
-        return self.programs.once(
-            ("summary", *fate, *losses),
-            lambda: self._store.summaries.extend([(*fate, self.programs.new_list(losses))]),
-        )
+    def _broken(self, items: tuple[tuple[str, bool], ...]) -> int:
+        return self.programs.listed(broken for _, broken in items)
 
 
 def _standing(game: Any, state: Any) -> Any:
@@ -281,6 +271,10 @@ def _standing(game: Any, state: Any) -> Any:
 
 def _unless_fled(standing: int, place: int) -> int:
     return fight_rules.OUT if place == records.FLED else standing
+
+
+def _has_fled(place: int) -> int:
+    return int(place == records.FLED)
 
 
 def _is_gone(out: bool, place: int) -> bool:
