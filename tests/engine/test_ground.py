@@ -110,6 +110,25 @@ def test_an_archer_backs_away_when_that_wins():
     assert buckler.solve(encounter.playing_best("a"), "tactics").score["a"] == pytest.approx(1)
 
 
+def test_a_target_who_has_fallen_still_counts_against_an_attack_on_several():
+    blast = {"name": "blast", "targets": 2, "damage": 9}
+    foes = [{"name": name, "side": "b", "tier": 1, "hp": 1} for name in ("B", "C", "D")]
+    start = fight(
+        "echelon", {"name": "A", "side": "a", "tier": 1, "hp": 1, "weapons": [blast]}, *foes
+    )
+    for answer in (
+        machine.Start(),
+        machine.Declare(1),
+        machine.Defend("passive"),
+        machine.Rolls([[8], [1]]),
+    ):
+        start = machine.apply(start, answer)[0]
+    assert start["B"].is_out
+    for option in buckler.advise(start, "A").options:
+        after = machine.apply(start, option.answer)[0]
+        assert option.score == pytest.approx(brute.score(after, "a"), abs=1e-9)
+
+
 @pytest.mark.parametrize("seed", range(100, 112))
 def test_advice_in_the_middle_of_an_action_is_the_score_after_each_choice(seed):
     position = some_way_in(buckler.build(placed_fight(seed, small=True)), seed)

@@ -30,7 +30,7 @@ def work_out(
 ) -> Route | Policy:
     """How best play goes in a fight without the fled. It depends on the fight alone, not on a seed.
 
-    `like` is what was learned of a like fight, to start from with a third of the work. An
+    `like` is what was learned of a like fight, to start from with a part of the work. An
     `effort` below 1 is that share of the work, for a rough answer, and 0 plays by `like` as it is.
     """
     with _lock:
@@ -38,6 +38,7 @@ def work_out(
             return _learned[position]
     if like and not effort:
         return replace(like, doubt=policy.rough_doubt(position))
+    solvable.prepare(position)
     return solvable.route(position, effort) or learned(position, like, progress, effort)
 
 

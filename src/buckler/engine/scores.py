@@ -103,6 +103,7 @@ class Scorer:
         self, positions: Sequence[Position], quick: bool = False, progress: Progress | None = None
     ) -> Scores:
         """One position, or several that differ only in the choice just made. None is over."""
+        solvable.prepare(positions[0].fighting())
         with collector_paused():
             return self.exact(positions, quick, progress) or self._estimate(
                 [attended(position) for position in positions], quick, progress

@@ -15,10 +15,13 @@ import numpy as np
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.position import Position
+from buckler.engine.estimates import play_kernel
 from buckler.engine.estimates.policy import SEED
+from buckler.engine.exact import explore_kernel
 from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.solve import Solution, solve
 from buckler.engine.exact.solve_graph import keeps_order
+from buckler.engine.kernels.compiled import compile_ahead
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.simulate_kernel import UNFINISHED
 from buckler.engine.sampling.walk import Route
@@ -29,6 +32,7 @@ QUICK_STATES = 60_000
 """The budget of advice that is wanted at once."""
 LAB_STATES = 400_000
 """The budget of one among the many fights that the lab compares."""
+_SELDOM_SOLVED_PAST = 2  # combatants
 _PLAY_TRIALS, _MOST_UNFINISHED = 4_000, 0.005
 _LAB_TRIALS, _MOST_OF_THE_ROUNDS = 20_000, 0.9
 
@@ -36,6 +40,12 @@ _LAB_TRIALS, _MOST_OF_THE_ROUNDS = 20_000, 0.9
 def may_solve(position: Position) -> bool:
     """Whether a fight without the fled is of a kind that can be solved, at any size."""
     return len(position.teams) == 2 and keeps_order(position)
+
+
+def prepare(position: Position) -> None:
+    """On first use, have the kernel that best play is likely to need compiled beside the others."""
+    small = may_solve(position) and len(position.combatants) <= _SELDOM_SOLVED_PAST
+    compile_ahead(explore_kernel.explore if small else play_kernel.play_by_estimate)
 
 
 def sooner_solved(position: Position) -> bool:

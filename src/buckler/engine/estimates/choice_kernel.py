@@ -12,7 +12,7 @@ from buckler.engine.estimates.value_kernel import (
     final,
     layer_in_state,
 )
-from buckler.engine.kernels.marks import helper, outlined
+from buckler.engine.kernels.marks import expanded, helper, outlined
 from buckler.engine.kernels.tables import Vector
 from buckler.engine.playing import strikes
 from buckler.engine.playing.lineup import Fight, set_state, verdict
@@ -68,7 +68,7 @@ def choose_effect(net: Net, fight: Fight, rest: Vector, number: int) -> int:
     return best
 
 
-@helper
+@expanded
 def chosen_outcome(net: Net, fight: Fight, rest: Vector, number: int) -> Outcome:
     """A result's outcome, once an attacker who plays best has made any choice that it leaves."""
     store = net.store

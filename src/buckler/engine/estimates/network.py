@@ -97,7 +97,7 @@ class _Writer:
 
     def __init__(self, position: Position, weights: Weights, learning: bool) -> None:
         self.features, self.terms = Table(kernel.Feature, 1, _MOST_FEATURES), Table(kernel.Term)
-        self._weights, self._learning = weights, learning
+        self._weights, self.learning = weights, learning
         self._kinds = [_kind(position, who) for who in position.combatants]
 
     def feature(self, terms: Terms, random: Sequence[tuple[Hashable, float]] = ()) -> int:
@@ -105,7 +105,7 @@ class _Writer:
         weights, entries = self._weights, []
         given = [(name, factor, 0.0) for name, factor in terms]
         for name, factor, spread in given + [(name, 1.0, spread) for name, spread in random]:
-            number = weights.numbers.get(name) or (self._learning and weights.new(name, spread))
+            number = weights.numbers.get(name) or (self.learning and weights.new(name, spread))
             if number and factor:
                 entries.append((number, factor))
         first = self.terms.extend(entries)
@@ -195,5 +195,6 @@ class Network(kernel.Net):
             ),
             features_with_gradients=Ints(),
         )
+        self.writer = writer
         self.cast: Cast = _FeaturedCast(position, writer)
         self.store, self.trial = self.cast.store, self.cast.blank_fights(1)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from threading import Event
+from threading import Event, local
 
 import numpy as np
 
@@ -31,14 +31,21 @@ _TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
 # The race of habits, the trials and the comparing of two studies get these shares of the work, on
 # top of it. Trials take theirs only where the result is close.
 _RACE, _TRIALS, _COMPARING = 0.04, 0.6, 0.15
-_MOST_KINDS_TWICE = 16
-_LEAST_RACE, _MOST_COMPARED = 600_000, 10_000
+_WITH_ATTACKS = 2.4  # times the usual work, so that about as many fights are learned from
+# A study that starts from a like fight's gets one of these shares of the usual work.
+_ADAPTING, _ADAPTING_ATTACKS = 1 / 6, 1 / 3
+_MOST_KINDS_TWICE = 16  # unlike sheets, past which a fight is studied only once
+_LEAST_RACE = 600_000  # work, as a race with less would pick at random
+_MOST_COMPARED = 10_000  # fights, by each of two studies
 
+# What a study's doubt is made of. `_doubt` and `_learn_twice` say how.
 _LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 3.0, 2.0
-_SPREAD_FIGHTS, _LOPSIDED = 100, 0.05
+_SPREAD_FIGHTS = 100  # enough to tell how noisy one fight is
+_LOPSIDED = 0.05  # a chance nearer to 0 or 1 than this is taken to be as steep as this one
 _ROUGH_DOUBT = 0.12
-SEED = 0
+SEED, _OTHER_SEED = 0, 4
 """Of every study of a whole fight, so that how it is played depends on the fight alone."""
+_latest = local()
 
 
 @dataclass(frozen=True)
@@ -56,13 +63,17 @@ class Policy:
         return f"{sha256(self.weights.array.data).hexdigest()} {self.doubt}"
 
     def player(self, position: Position) -> Study:
-        """To play by it, on one thread."""
+        """To play by it, on one thread. A study's store is full of what playing will need."""
+        study: Study | None = vars(_latest).pop("study", None)
+        if study and study.weights is self.weights and study.position == position:
+            study.fallbacks = self.fallbacks
+            return study
         return Study(position, self.weights, self.fallbacks, learning=False)
 
 
 def usual_work(position: Position) -> int:
     """What a study of this fight is given. Weighing attacks takes more than weighing defenses."""
-    return _work_on_defenses(position) * _attack_factor(position)
+    return int(_work_on_defenses(position) * _attack_factor(position))
 
 
 def _work_on_defenses(position: Position) -> int:
@@ -73,8 +84,8 @@ def _chooses_attacks(position: Position) -> bool:
     return any(who.fighter.attacks_best for who in position.combatants)
 
 
-def _attack_factor(position: Position) -> int:
-    return min(6, len(position.combatants) - 1) if _chooses_attacks(position) else 1
+def _attack_factor(position: Position) -> float:
+    return _WITH_ATTACKS if _chooses_attacks(position) else 1.0
 
 
 def _kinds(position: Position) -> set[tuple[AnyFighter, str]]:
@@ -120,10 +131,19 @@ def learn_from(
     """One study, of fights that begin from each of these positions of one encounter in turn."""
     work = int(usual_work(starts[0]) * effort)
     if not like:
-        return train(Study(starts[0], Weights(SEED)), starts, work, SEED, progress)
+        study = Study(starts[0], Weights(SEED))
+        return _leaving(study, train(study, starts, work, SEED, progress))
     study = Study(starts[0], like.weights.copy())
-    found = train(study, starts, work // 3, SEED, progress, anew=False)
-    return replace(found, doubt=max(found.doubt, like.doubt))
+    share = _ADAPTING_ATTACKS if _chooses_attacks(starts[0]) else _ADAPTING
+    found = train(study, starts, int(share * work), SEED, progress, anew=False)
+    return _leaving(study, replace(found, doubt=max(found.doubt, like.doubt)))
+
+
+def _leaving(study: Study, found: Policy) -> Policy:
+    """The policy, whose first player on this thread will be the study that has just learned it."""
+    study.stop_learning()
+    _latest.study = study
+    return found
 
 
 class _Stopped(Exception):
@@ -138,15 +158,15 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
         if stop.is_set():
             raise _Stopped
 
-    def one(seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
-        study = Study(position, Weights(seed))
+    def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
         found = train(study, [position], work, seed, tell)
         return found, study.check([position], range(_MOST_COMPARED), SEED + 3, _COMPARING * work)
 
+    studies = [Study(position, Weights(seed)) for seed in (SEED, _OTHER_SEED)]
     with ThreadPoolExecutor(1) as pool:
-        other = pool.submit(one, SEED + 4, unless_stopped)
+        other = pool.submit(one, studies[1], _OTHER_SEED, unless_stopped)
         try:
-            (first, firsts), (second, seconds) = one(SEED, progress), other.result()
+            (first, firsts), (second, seconds) = one(studies[0], SEED, progress), other.result()
         finally:
             stop.set()
     fights = min(len(firsts.scores), len(seconds.scores))
@@ -160,7 +180,8 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
     if len(choosers) == 1:
         merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
         kept = second if merits[1] > merits[0] else first
-    return replace(kept, doubt=math.hypot(kept.doubt, _GAP_ALLOWANCE * spread))
+    doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * spread)
+    return _leaving(studies[kept is second], replace(kept, doubt=doubt))
 
 
 def train(
@@ -177,7 +198,7 @@ def train(
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
-    on_defenses = work // _attack_factor(starts[0])
+    on_defenses = int(work / _attack_factor(starts[0]))
     habits = trials.best_habits(study, starts, max(_LEAST_RACE, int(_RACE * on_defenses)), seed + 1)
     on_habits = on_defenses // 3 if anew else 0
     if on_habits:

@@ -53,7 +53,7 @@ class Study:
         *,
         learning: bool = True,
     ) -> None:
-        self._position, self._learning = position, learning
+        self.position, self._learning = position, learning
         self.weights, self.fallbacks = weights or Weights(), fallbacks or {}
         self._network = Network(position, self.weights, learning)
         self._overflowed = False
@@ -77,7 +77,7 @@ class Study:
         if self._network.cast.store.is_full:
             run.cast, self._overflowed = None, True
             del self._network  # first, so that two stores aren't in memory at once
-            self._network = Network(self._position, self.weights, self._learning)
+            self._network = Network(self.position, self.weights, self._learning)
         network, cast = self._network, self._network.cast
         if run.cast is not cast:
             run.start(cast, starts)
@@ -97,6 +97,10 @@ class Study:
         if self.progress:
             self.progress(self.work, None)
         return found
+
+    def stop_learning(self) -> None:
+        """From now on it leaves the weights alone, so that other threads may share them."""
+        self._learning = self._network.writer.learning = False
 
     def _blank_results(self, fights: int) -> Table[kernel.Result]:
         outputs = len(self._network.outputs)

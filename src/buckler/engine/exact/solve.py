@@ -21,8 +21,10 @@ from buckler.core.position import Position
 from buckler.core.words import choose, counted
 from buckler.engine import assumptions
 from buckler.engine.collector import collector_paused
+from buckler.engine.exact import explore_kernel
 from buckler.engine.exact.duel import is_duel, too_large
 from buckler.engine.exact.solve_graph import Graph
+from buckler.engine.kernels.compiled import compile_ahead
 from buckler.engine.playing.cast import Cast
 from buckler.engine.policies import footwork
 from buckler.engine.transitions.store import Progress
@@ -153,6 +155,7 @@ def solve(
         if progress:
             progress(states + count, None)
 
+    compile_ahead(explore_kernel.explore)
     with collector_paused():
         cast = Cast(present, all_defend_best=defense == "best")
         # The orders of a duel share one table. Any other's graph is let go before the next is made.

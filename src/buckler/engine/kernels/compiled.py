@@ -4,6 +4,7 @@ Compiled code is kept in the user's cache folder, under a hash of all the source
 made from, since numba watches only a kernel's own file and would miss an edit to a helper.
 """
 
+import atexit
 import dis
 import hashlib
 import logging
@@ -15,8 +16,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
@@ -34,6 +37,7 @@ _SOURCES = (
     "engine/*/*_kernel.py",
 )
 _kernels: dict[Callable[..., Any], Any] = {}
+_ahead: dict[Callable[..., Any], Popen[bytes]] = {}
 _lock = threading.Lock()
 
 
@@ -57,9 +61,31 @@ def address_of(kernel: Callable[..., int]) -> int:
     return id(kernel) if made is kernel else int(made.address)
 
 
+def compile_ahead(kernel: Callable[..., Any]) -> None:
+    """Have another process compile a kernel into the cache, while this one compiles others."""
+    with _lock:
+        if kernel in _kernels or kernel in _ahead or _is_cached(kernel):
+            return
+        if os.environ.get("NUMBA_DISABLE_JIT") or not _is_writable(_cache_folder()):
+            return
+        _announce()
+        # Its path is this process's, as the cache is kept apart for each copy of the package.
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-P", "-m", __name__, kernel.__module__, kernel.__name__]
+        with suppress(OSError):
+            _ahead[kernel] = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env)
+            atexit.register(_ahead[kernel].kill)
+
+
+def _is_cached(kernel: Callable[..., Any]) -> bool:
+    return any(_cache_folder().glob(f"*/{kernel.__name__}/*/*.nbc"))
+
+
 def _load(kernel: Callable[..., Any], for_kernels: bool) -> Any:
     with _lock:
         if kernel not in _kernels:
+            if kernel in _ahead:
+                _ahead[kernel].wait()
             _kernels[kernel] = _compile(kernel, for_kernels)
         return _kernels[kernel]
 
@@ -79,7 +105,7 @@ def _cache_folder() -> Path:
 @cache
 def _announce() -> None:
     logging.getLogger(__name__).info(
-        "Compiling the engine for this computer, which takes up to half a minute the first time."
+        "Compiling the engine for this computer, which takes about a quarter of a minute, once."
     )
 
 
@@ -174,3 +200,7 @@ def _is_writable(folder: Path) -> bool:
         tempfile.TemporaryFile(dir=folder).close()
         return True
     return False
+
+
+if __name__ == "__main__":  # as `compile_ahead` runs it
+    compiled(getattr(import_module(sys.argv[1]), sys.argv[2]))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from buckler import limits
 from buckler.core.fight_rules import INITIATIVE
 from buckler.core.position import Position
-from buckler.engine.kernels.compiled import compiled
+from buckler.engine.kernels.compiled import compile_ahead, compiled
 from buckler.engine.kernels.tables import Ints, Table, TableFull
 from buckler.engine.playing.cast import Cast
 from buckler.engine.playing.lineup import ROUND_END
@@ -64,6 +64,7 @@ class Run(kernel.Counts):
 
 def play_by_habit(run: Run, first: int, last: int) -> None:
     if not run.cast or run.cast.store.is_full:
+        compile_ahead(habit_kernel.play_by_habit)
         run.cast = None  # first, so that two stores aren't in memory at once
         run.start(Cast(run.position))
         run.pipeline = habit_kernel.Pipeline()

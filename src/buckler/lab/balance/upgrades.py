@@ -81,15 +81,20 @@ def upgrades(
     """
     judge, plan = Judge.asked(fights, seed), Plan(encounter, who)
     solution = solvable.solution(encounter, waiting(progress))
+    tried = plan.encounters[1:]
     if solution:
-        outlooks = [Outlook(solution, None)]
+        jobs, outlooks = [partial(judge, one) for one in tried], [Outlook(solution, None)]
+        outlooks += gather(executor, jobs, progress)
     else:
         like = learned(encounter, waiting(progress))
         each = judge.fights or usual_fights(encounter, like is not None)
         judge = replace(judge, fights=each, exact=False)
-        judge, outlooks = replace(judge, like=like), [judge(encounter, waiting(progress))]
-    tried = plan.encounters[1:]
-    outlooks += gather(executor, [partial(judge, one) for one in tried], progress)
+        jobs, outlooks = [partial(replace(judge, like=like), one) for one in tried], []
+        # The fight as it is has been studied in this process, so it is played here meanwhile.
+        upgraded = gather(
+            executor, jobs, progress, lambda alive: outlooks.append(judge(encounter, alive))
+        )
+        outlooks += upgraded
     return plan.ranked(outlooks)
 
 
