@@ -33,7 +33,7 @@ _HOMES = {
     "engine.review.reviewing": ("review",),
     "engine.exact.odds": ("Odds", "OptionOdds", "odds"),
     "engine.exact.step_odds": ("StepOdds", "step_odds"),
-    "engine.sampling.simulate": ("Simulation", "simulate"),
+    "engine.simulation.simulate": ("Simulation", "simulate"),
     "engine.exact.solve": ("Solution", "solve"),
     "engine.exact.stand": ("Stand", "StandResult", "stand"),
     "engine.exact.stand_walk": ("Advice", "Play"),
@@ -106,8 +106,8 @@ if TYPE_CHECKING:
     from buckler.engine.review.result import Review as Review
     from buckler.engine.review.result import ReviewStep as ReviewStep
     from buckler.engine.review.reviewing import review as review
-    from buckler.engine.sampling.simulate import Simulation as Simulation
-    from buckler.engine.sampling.simulate import simulate as simulate
+    from buckler.engine.simulation.simulate import Simulation as Simulation
+    from buckler.engine.simulation.simulate import simulate as simulate
     from buckler.errors import BadInput as BadInput
     from buckler.errors import BucklerError as BucklerError
     from buckler.errors import IllegalMove as IllegalMove

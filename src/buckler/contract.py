@@ -17,7 +17,7 @@ from buckler.core.game import THE_ATTACKER, AnyAttack, Option, harm
 from buckler.core.sheet import BEST, GREEDY
 from buckler.engine.exact.odds import odds
 from buckler.engine.fight import fight
-from buckler.engine.sampling.simulate import simulate
+from buckler.engine.simulation.simulate import simulate
 from buckler.errors import BadInput, IllegalMove
 
 _ROUNDS = 6

@@ -11,7 +11,7 @@ from benchmarks.random_fights import random_fight, with_tactics
 from buckler import limits
 from buckler.engine import best
 from buckler.engine.sampling import runs, simulate_kernel, workers
-from buckler.engine.sampling.simulate import Rate
+from buckler.engine.simulation.simulate import Rate
 
 VARIED = [
     case["encounter"] | {"tactics": HABITS} for case in cases("stand")[::8] + cases("solve")[::5]

@@ -20,7 +20,7 @@ from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.tables import VECTOR_WIDTH, Memory, Row, Table, Vector
 from buckler.engine.policies.habits import Fallback
 from buckler.engine.rng import fight_seed
-from buckler.engine.sampling.simulate import Rate
+from buckler.engine.simulation.simulate import Rate
 
 FIGURES = CASES / "figures"
 

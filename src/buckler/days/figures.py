@@ -4,7 +4,7 @@ import math
 
 from buckler.core.words import amount, plain
 from buckler.days.results import Arrival, Day, DayFight
-from buckler.engine.sampling.simulate import Rate
+from buckler.engine.simulation.simulate import Rate
 from buckler.lab.figures import (
     Axis,
     Lines,

@@ -29,8 +29,8 @@ from buckler.engine.arrivals import Stage
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates.policy import SEED, Policy
 from buckler.engine.rng import fight_seed, settle_seed
-from buckler.engine.sampling.simulate import TOLLS, Rate
-from buckler.engine.sampling.varied import Parties
+from buckler.engine.simulation.simulate import TOLLS, Rate
+from buckler.engine.simulation.varied import Parties
 from buckler.engine.transitions.store import Numbers, Progress
 from buckler.files.disk import Say, warn
 from buckler.lab.outlook import Estimate

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from buckler.core.words import counted, listed, percent
-from buckler.engine.sampling.simulate import TOLL_DOUBT, Rate
+from buckler.engine.simulation.simulate import TOLL_DOUBT, Rate
 from buckler.lab.figures import chance
 from buckler.lab.outlook import Estimate
 from buckler.table.support import label

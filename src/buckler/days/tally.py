@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from buckler.core.combatant import Combatant
 from buckler.days.carrying import Traveler
 from buckler.days.results import Arrival
-from buckler.engine.sampling.simulate import TOLLS
-from buckler.engine.sampling.varied import Ended, Parties
+from buckler.engine.simulation.simulate import TOLLS
+from buckler.engine.simulation.varied import Ended, Parties
 from buckler.engine.transitions.store import Numbers
 from buckler.table.combatants import in_state
 

@@ -15,9 +15,9 @@ from buckler.engine import assumptions, best, solvable, study_cache
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.rng import fight_seed
-from buckler.engine.sampling import varied
-from buckler.engine.sampling.varied import Ended, Parties
 from buckler.engine.sampling.walk import Route
+from buckler.engine.simulation import varied
+from buckler.engine.simulation.varied import Ended, Parties
 from buckler.engine.transitions.store import Numbers, Progress
 
 _STUDY_SHARE = 0.6  # of the progress

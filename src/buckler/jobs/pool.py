@@ -132,7 +132,7 @@ def _serve_while_open(lifeline: Connection) -> None:
 
 def worker_count(wanted: int | None, most: int = _MOST_USEFUL) -> int:
     """The workers that were asked for, or one for each core up to the `most` that can be used."""
-    from buckler.engine.sampling.simulate import cores  # which the table's server does without
+    from buckler.engine.simulation.simulate import cores  # which the table's server does without
 
     size = min(cores(), most) if wanted is None else whole(wanted, 1, limits.THREADS, "workers")
     return min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size

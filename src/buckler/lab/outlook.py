@@ -11,7 +11,7 @@ from buckler.engine import assumptions, best, solvable
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.solve import Solution
 from buckler.engine.rng import settle_seed
-from buckler.engine.sampling.simulate import Rate, Simulation, simulate
+from buckler.engine.simulation.simulate import Rate, Simulation, simulate
 from buckler.engine.transitions.store import Progress
 from buckler.lab.figures import with_margin
 

@@ -17,7 +17,7 @@ from buckler.engine.exact.odds import odds
 from buckler.engine.exact.solve import solve
 from buckler.engine.exact.stand import Stand, stand
 from buckler.engine.rng import settle_seed
-from buckler.engine.sampling.simulate import TOLL_DOUBT, TOLLS, Rate, simulate
+from buckler.engine.simulation.simulate import TOLL_DOUBT, TOLLS, Rate, simulate
 from buckler.errors import BadInput
 from buckler.lab.figures import EXACT, lasting
 

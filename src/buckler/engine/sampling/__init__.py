@@ -1,1 +1,1 @@
-"""The simulator."""
+"""The loops that play fights with seeded dice, and what they count."""

@@ -285,7 +285,7 @@ class TwentyFourState(ArmedState):
 
 
 class TwentyFourTactics(Tactics):
-    attack: Annotated[Literal["focused", "wild", "full", "hold", "best"], Keyword] = Field(
+    attack: Annotated[Literal["focused", "wild", "full", "hold", "best"], Keyword] = Field(  # type: ignore[assignment]
         default="focused",
         description="The style of its attacks (T8). `hold` makes none, and `best` chooses each "
         "attack so as to win (F7).",

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from buckler.core.encounter import Encounter
 from buckler.core.sheet import kind_of
 from buckler.core.words import percent
-from buckler.engine.sampling.simulate import Rate
+from buckler.engine.simulation.simulate import Rate
 from buckler.lab.balance.section import Finding, Section, label, listed
 from buckler.lab.balance.watching import ANY_ATTACK, Declared, Situations, Watched
 from buckler.lab.figures import Axis, Series, Shares, TableFigure

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from buckler.core.encounter import Encounter
 from buckler.core.words import amount, counted, plain
-from buckler.engine.sampling.simulate import TOLLS, Simulation
+from buckler.engine.simulation.simulate import TOLLS, Simulation
 from buckler.lab.balance.section import Finding, Section, either, listed
 from buckler.lab.figures import Axis, Bars, Columns, Series, TableFigure, bars, chance, with_margin
 from buckler.lab.outlook import Estimate, Outlook

@@ -24,7 +24,7 @@ from buckler.engine.fight import play_out
 from buckler.engine.rng import fight_seed, settle_seed
 from buckler.engine.sampling.simulate_kernel import DRAW, FIRST_TEAM, UNFINISHED
 from buckler.engine.sampling.walk import Route
-from buckler.engine.sampling.workers import Workers
+from buckler.engine.simulation.workers import Workers
 from buckler.engine.transitions.store import Numbers, Progress
 from buckler.errors import BadInput, TooLarge
 
