@@ -107,7 +107,10 @@ def test_both_downloads_upload_again_and_go_on_from_the_same_turn(served, exampl
     fight = served.create(example=example, title='Zoë’s "last"/stand')
     fight.do("start")
     first = fight.do("delay")["fight"]["turn"]
-    fight.do("attack", attacker=first, defender=fight.get()["combatants"][1]["name"])
+    second = fight.get()["combatants"][1]["name"]
+    if at := fight.who(first)["at"]:
+        fight.do("place", who=second, at=at)
+    fight.do("attack", attacker=first, defender=second)
     fight.do("add", sheet=fight.who(first)["sheet"] | {"name": "Deserter, the", "fled": True})
 
     def course(fight):
