@@ -6,6 +6,7 @@ import sys
 PARTS = (
     "engines",
     "released",
+    "paired",
     "best",
     "play",
     "trust",

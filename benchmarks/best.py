@@ -25,6 +25,7 @@ def main():
         "fight skirmish --seed 1",
         "advise skirmish Mara",
         "simulate skirmish --fights 10000",
+        "simulate gate --fights 10000",
         "simulate skirmish --fights 10000 --best all",
     ):
         _time(work, *work.split())

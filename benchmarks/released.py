@@ -104,34 +104,34 @@ def _rows(folder):
             yield f"refuse {what}", partial(_command, args, 2)
 
 
-def _compare(label, seconds, versions):
+def compare(label, seconds, versions, fewest=FEWEST_PAIRS):
     """In turn, so that a slow spell falls on both."""
     pairs = []
-    while len(pairs) < FEWEST_PAIRS or (
-        len(pairs) < PAIRS and sum(map(sum, pairs)) < PATIENCE_SECONDS
-    ):
+    while len(pairs) < fewest or (len(pairs) < PAIRS and sum(map(sum, pairs)) < PATIENCE_SECONDS):
         pairs.append([seconds(env) for env in versions])
     then, now = map(statistics.median, zip(*pairs, strict=True))
     ratio = statistics.median(new / old for old, new in pairs)
     line(label, f"{now:.3g} s against {then:.3g} s: {ratio:.2f}x the time")
 
 
+def versions_of(commit, folder):
+    """Unpack a commit in a folder, and give its environment and this checkout's."""
+    source = subprocess.check_output(["git", "archive", commit, "src", "benchmarks"])
+    subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
+    install = "install", "--quiet", "--target", Path(folder, "src"), *NO_LONGER_NEEDED
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    usual = {"PYTHONDONTWRITEBYTECODE": ""}
+    return usual | {"PYTHONPATH": str(Path(folder, "src")), "NUMBA_CACHE_DIR": folder}, usual
+
+
 def main(*words):
     with tempfile.TemporaryDirectory() as folder:
-        source = subprocess.check_output(["git", "archive", RELEASE, "src", "benchmarks"])
-        subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
-        install = "install", "--quiet", "--target", Path(folder, "src"), *NO_LONGER_NEEDED
-        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-        usual = {"PYTHONDONTWRITEBYTECODE": ""}
-        versions = (
-            usual | {"PYTHONPATH": str(Path(folder, "src")), "NUMBA_CACHE_DIR": folder},
-            usual,
-        )
+        versions = versions_of(RELEASE, folder)
         for env in versions:
             _call(("solve duel", None, 1), env)  # which compiles the kernels
         for label, seconds in _rows(folder):
             if not words or any(word in label for word in words):
-                _compare(label, seconds, versions)
+                compare(label, seconds, versions)
         if not words or "table" in words:
             from benchmarks import table  # not at the top, as 0.1.0 imports this file too
 

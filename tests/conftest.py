@@ -1,6 +1,9 @@
 import gc
 import json
 import os
+import subprocess
+import sys
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +26,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Before several workers start, compile each kernel once, so that they don't all do so."""
+    if session.config.getoption("numprocesses", None):
+        subprocess.run([sys.executable, Path(__file__).with_name("compile_kernels.py")], check=True)
 
 
 def pytest_collection_finish():

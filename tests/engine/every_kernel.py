@@ -6,7 +6,7 @@ from unittest.mock import patch
 from engine.wide_game import wide
 
 import buckler
-from benchmarks.random_fights import random_fight, with_tactics
+from benchmarks.random_fights import placed_fight, random_fight, with_tactics
 from buckler import limits
 from buckler.engine import best
 
@@ -33,5 +33,13 @@ def answers():
             buckler.simulate(with_tactics(small, defense="best"), 300, 1),
             buckler.solve(duel),
             buckler.stand(duel, duel.combatants[0].name, 2),
+        ]
+    for seed in (10, 13, 22, 26):
+        large, small = placed_fight(seed), placed_fight(seed, small=True)
+        found += [
+            buckler.simulate(buckler.build(large), 100, 1),
+            *_learned(with_tactics(large, **BEST)),
+            buckler.solve(with_tactics(small, **BEST)),
+            buckler.simulate(with_tactics(small, **BEST), 100, 1),
         ]
     return json.dumps([answer.as_json() for answer in found])

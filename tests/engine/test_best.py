@@ -135,6 +135,7 @@ def test_a_plugin_is_learned_with_no_code_of_its_own(learning):
 
 def test_one_seed_gives_one_answer_whatever_the_threads_or_what_came_before(learning, monkeypatch):
     monkeypatch.setattr("buckler.engine.simulation.workers._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(limits, "STUDY_WORK", 1_000_000)
     barding = buckler.load("barding")
     first = buckler.simulate(barding, 3_000, 9, threads=1)
     best._learned.clear()

@@ -74,6 +74,18 @@ def test_solved_play_is_walked_as_it_is_told_and_scores_as_it_was_solved(seed):
     assert score(buckler.simulate(encounter, 20_000, 1)) == pytest.approx(solved, abs=0.015)
 
 
+@pytest.mark.parametrize("seed", [13, 21, 26, 48])
+def test_learned_play_on_the_ground_is_near_exact_and_loses_to_no_habit(seed):
+    data, side = placed_fight(seed, small=True), ["party", "foes"][seed // 2 % 2]
+    exact = buckler.solve(solvable(seed), "tactics").score[side]
+    with patch.multiple(limits, STUDY_WORK=20_000_000, PLAY_STATES=1):
+        played = buckler.simulate(solvable(seed), 40_000, 1)
+    assert not played.exact_play and score(played, side) == pytest.approx(exact, abs=0.015)
+    for move in ("advance", "charge", "hold"):
+        by_habit = buckler.solve(with_tactics(data, side, move=move), "tactics").score[side]
+        assert by_habit <= exact + 1e-9 and by_habit < score(played, side) + 0.01
+
+
 def fight(system, *sheets, **more):
     usual = {"rules": {"initiative": "listed"}, "tactics": {"defense": "greedy"}}
     return buckler.build({"system": system, "combatants": sheets} | usual | more)

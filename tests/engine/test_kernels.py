@@ -72,7 +72,7 @@ def test_as_plain_python_with_bounds_checked_they_give_the_same(tmp_path):
 def test_nothing_is_written_beside_the_package_and_no_cache_folder_is_needed(tmp_path):
     (tmp_path / "file").touch()
     nowhere = str(tmp_path / "file" / "cache")
-    assert command(tmp_path, "simulate", "--fights", "10", NUMBA_CACHE_DIR=nowhere)["fights"] == 10
+    assert command(tmp_path, "stand", "A", "--rounds", "1", NUMBA_CACHE_DIR=nowhere)["rounds"] == 1
     package = os.path.dirname(buckler.__file__)
     assert not [name for *_, names in os.walk(package) for name in names if name.endswith(".nbi")]
 

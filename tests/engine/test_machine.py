@@ -137,7 +137,7 @@ def under_way(encounter, seed):
 )
 def test_a_fight_under_way_is_the_same_in_a_file_the_narrator_and_the_simulator(seed, monkeypatch):
     # They must agree however well they play, so a shorter study serves.
-    monkeypatch.setattr("buckler.limits.STUDY_WORK", 10_000_000)
+    monkeypatch.setattr("buckler.limits.STUDY_WORK", 500_000)
     position = under_way(buckler.load(["cover", "dragon", "barding"][seed % 3]), seed)
     read = buckler.loads(buckler.dumps(position))
     told = [buckler.fight(position, fight_seed(seed, number)) for number in range(4)]

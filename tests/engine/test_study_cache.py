@@ -14,7 +14,8 @@ def studies(tmp_path, monkeypatch):
     made, train = [], policy.train
     monkeypatch.setenv(study_cache.VARIABLE, str(tmp_path / "studies"))
     monkeypatch.setattr(study_cache, "_WORTH_KEEPING", 0)
-    monkeypatch.setattr(limits, "STUDY_WORK", 400_000)
+    for limit, value in {"STUDY_WORK": 400_000, "PLAY_STATES": 1, "SOLVE_STATES": 1}.items():
+        monkeypatch.setattr(limits, limit, value)
     monkeypatch.setattr(policy, "train", lambda *a, **named: made.append(a) or train(*a, **named))
     return made
 
