@@ -37,6 +37,7 @@ def test_the_api(served):
     defense = found["steps"][2]
     assert (defense["cause"], defense["who"], defense["what"]) == ("choice", "Ogre", "defense")
     assert defense["cost"] > 0 and defense["better"] == "active club against Knight"
+    assert "cost" not in found["steps"][0] and found["combatants"][0]["put_out"] == ["Ogre"]
     fight.do("undo")
     assert len(fight.get("/review")["steps"]) == len(found["steps"]) - 3
 

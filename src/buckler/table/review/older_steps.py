@@ -13,7 +13,7 @@ from typing import Any
 from buckler.core import machine
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import doing
-from buckler.core.words import plain
+from buckler.core.words import plain, spoken
 from buckler.errors import BucklerError
 from buckler.table.log import Entry
 from buckler.table.scene import Scene
@@ -62,7 +62,8 @@ class _Reader:
             named = (
                 option.defense
                 for option in asked.menu.options
-                if any(line.startswith(f"defense: {plain(option.defense)},") for line in lines)
+                for words in (plain, spoken)  # the log has had both spellings
+                if any(line.startswith(f"defense: {words(option.defense)},") for line in lines)
             )
             asked = self._give(machine.Defend(defense)) if (defense := next(named, None)) else None
         faces = [line.faces for line in entry.lines if line.dice]

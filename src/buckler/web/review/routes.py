@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response, WebSocket
 from fastapi.concurrency import run_in_threadpool
@@ -20,6 +20,7 @@ from buckler.web.api.fights import download, peopled
 from buckler.web.api.shapes import Asked, Fight, Key, Number
 from buckler.web.gm.pages import facing
 from buckler.web.review import recap
+from buckler.web.review.shapes import FightReview
 from buckler.web.shared.site import FightId, Now, Site, TheSite
 from buckler.web.shared.templating import page, render
 from buckler.web.shared.work import Report, send_reports, while_asked
@@ -61,13 +62,13 @@ class _Past:
         return found.for_side(self.side)
 
 
-@asking.get("/review")
+@asking.get("/review", response_model_exclude_unset=True)
 async def review(
     site: TheSite, request: Request, now: Now, given: Annotated[Reviewing, Query()]
-) -> dict[str, Any]:
+) -> FightReview:
     """What each choice, roll and edit that stands did to one side's chance to win."""
     past = await run_in_threadpool(_Past, site, now, given.side)
-    return (await while_asked(request, past.review(site))).as_json()
+    return FightReview(**(await while_asked(request, past.review(site))).as_json())
 
 
 @asking.get("/recap.html", response_class=HTMLResponse)
