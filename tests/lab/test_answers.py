@@ -103,7 +103,9 @@ def test_an_upgrade_that_the_sheet_rules_out_is_named():
 def test_another_games_upgrades_come_from_its_sheet(run):
     found = run("upgrades", GATE, "Guard", "--workers", 1, "--json").json["upgrades"]
     changes = {f"Guard.{one}" for one in ("reduction=4", "to_hit=7", "armor=7", "hp=31")}
-    assert {one["change"] for one in found} == changes and all(one["gain"] > 0 for one in found)
+    gains = {one["change"]: one["gain"] for one in found}
+    assert gains.pop("Guard.ranged=true") == pytest.approx(0), "there are no places"
+    assert set(gains) == {*changes, "Guard.targets=2"} and min(gains.values()) > 0
 
 
 def test_tune_keeps_rules_that_will_do(run):

@@ -23,6 +23,8 @@ from buckler.engine.transitions.store import Numbers, Progress
 _STUDY_SHARE = 0.6  # of the progress
 _MOST_STARTS = 200
 _LEAST_EFFORT = 0.1
+_OTHER_FOES = 3
+"""A study that goes on from another fight's has more to learn than one of a like fight."""
 
 
 class Stage:
@@ -137,6 +139,7 @@ class Stage:
         self, fight: Encounter, arrivals: Sequence[Position], effort: float, progress: Progress
     ) -> Policy:
         like = self.learned
+        effort *= _OTHER_FOES if like else 1
         states = [[who.fighter.write_state(who.state) for who in a.combatants] for a in arrivals]
         asked = policy.SEED, effort, like and like.fingerprint(), states
         return study_cache.remembered(
