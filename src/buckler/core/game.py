@@ -192,27 +192,27 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     backlash_name: ClassVar[str | None] = None
     """The name for the health that an attacker loses, in a game where it can lose any."""
 
-    usual_attacks = "plain attacks"
+    usual_attacks: str = "plain attacks"
     """What it makes by habit, in words for the line that says what a verdict assumes."""
 
     def __init__(self, sheet: Sheet, weapons: Sequence[str], defenses: Sequence[str]) -> None:
-        self.weapon_names = tuple(weapons)
+        self.weapon_names: tuple[str, ...] = tuple(weapons)
         """Its weapons. A subclass gives them to `super().__init__(sheet, weapons, defenses)`."""
-        self.placed = sheet.at is not None
+        self.placed: bool = sheet.at is not None
         """Whether it is in a fight with places."""
-        self.defense_names = tuple(defenses)
+        self.defense_names: tuple[str, ...] = tuple(defenses)
         """The names of all its defenses, in order, as they were given to that call."""
         try:
-            self.priority = read_priority(sheet.tactics.defense, defenses)
+            self.priority: tuple[str, ...] | None = read_priority(sheet.tactics.defense, defenses)
             """The defenses that its tactics list, or None if it plays `best` or `greedy`."""
         except BadInput as error:
             raise error.under("tactics", "defense") from None
-        self.defends_best = [keyword(entry) for entry in sheet.tactics.defense] == [BEST]
+        self.defends_best: bool = [keyword(entry) for entry in sheet.tactics.defense] == [BEST]
         """Whether its tactic for defense is `best`."""
-        self.attacks_best = sheet.tactics.attack == BEST
+        self.attacks_best: bool = sheet.tactics.attack == BEST
         """Whether its tactic for attack is `best`."""
         try:
-            self.preferred = self.weapon_named(sheet.tactics.weapon)
+            self.preferred: str | None = self.weapon_named(sheet.tactics.weapon)
             """The weapon that its tactics name, if they name one."""
         except BadInput as error:
             raise error.under("tactics", "weapon") from None
@@ -222,14 +222,17 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return None if name is None else choose(name, self.weapon_names, "weapon")
 
     def defines(self, method: str) -> bool:
-        """Whether its game has a rule of its own for one of these methods."""
+        """Whether its game overrides the method of this name."""
         return getattr(type(self), method) is not getattr(Fighter, method)
 
     # States
 
     @abstractmethod
     def read_state(self, given: Any) -> State:
-        """The state that a sheet's `state` field describes. Raises `BadInput` if it can't be."""
+        """The state that a sheet's `state` field describes, which is `given` as your own model.
+
+        Raise `BadInput` if that state can't be.
+        """
 
     @abstractmethod
     def write_state(self, state: State) -> dict[str, Any]:
@@ -280,7 +283,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return True
 
     def is_unaware(self, state: State) -> bool:
-        """Whether it is caught out until its turn starts, which in a stand is round 2."""
+        """Whether it is caught out until its own turn starts."""
         return False
 
     @by_parts
@@ -310,7 +313,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @by_parts
     def shelter(self, state: State, aim: Aim | None = None) -> str | None:
-        """Why it can neither attack nor be attacked, if so; or why `aim` can't be made at it."""
+        """Why it can neither attack nor be attacked, as in total cover, or else None.
+
+        Given an `aim`, it is why that one attack can't be made on it.
+        """
         return None
 
     # Moving
@@ -343,7 +349,9 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @abstractmethod
     def attack(self, state: State, orders: Any = None) -> Attack[Aim, Blow]:
-        """The attack that it makes by its tactics, or under the game's `Orders`."""
+        """The attack that it makes: by its tactics if `orders` is None, and otherwise under those
+        `Orders`.
+        """
 
     @by_parts
     def attacks(self, state: State, orders: Any = None) -> tuple[Attack[Aim, Blow], ...]:
@@ -360,7 +368,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return (self.attack(state),)
 
     def way_in(self, state: State) -> Attack[Aim, Blow]:
-        """F6: the maneuver that `focus` makes on the sheltered. Without this it leaves them be."""
+        """The maneuver that a habit makes on an enemy in shelter (F6).
+
+        Without this, habits leave the sheltered alone.
+        """
         raise NotImplementedError
 
     @by_parts
@@ -376,7 +387,10 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     # Defending
 
     def misses_the_point(self, blow: Blow) -> bool:
-        """Whether a blow is meant for something that it doesn't have. Advice leaves those out."""
+        """Whether a blow is aimed at a part that it doesn't have.
+
+        Advice leaves such attacks out.
+        """
         return False
 
     @abstractmethod
@@ -403,14 +417,21 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     def gm_choice(
         self, state: State, blow: Blow, defense: str, result: Result
     ) -> Choice[Blow] | None:
-        """The game master's next choice in resolving this. Unasked, `resolve` takes its default."""
+        """The next choice that this result leaves to the game master, if any.
+
+        Each answer gives a changed blow. Where nobody is asked, `resolve` must act as the default
+        would.
+        """
         return None
 
     @by_parts
     def attacker_choice(
         self, state: State, blow: Blow, defense: str, result: Result
     ) -> Choice[Blow] | None:
-        """The same for the attacker, who has one choice at most, after the game master's."""
+        """The choice that this result leaves to the attacker, if any.
+
+        It has one at most, after the game master's.
+        """
         return None
 
     def regret(self, losses: Sequence[int], backlash: int) -> tuple[int, ...]:

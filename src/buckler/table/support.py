@@ -123,17 +123,18 @@ class TableSupport:
     """Macros that it needs go in a `table.html` beside the subclass's module."""
 
     actions: ClassVar[tuple[Any, ...]] = ()
-    """Its own subclasses of `table.actions.base.SceneAction`."""
+    """The game's own actions, each a subclass of `SceneAction` from `buckler.table.actions.base`.
+    """
     choices: ClassVar[tuple[str, ...]] = ()
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
     own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
     """The orders that are the attacker's to give. A seat can give no others."""
     step_orders: ClassVar[tuple[str, ...]] = ()
-    """Those that bear on the roll for a contested step."""
+    """The orders that bear on the roll for a contested step."""
     own_choices: ClassVar[tuple[str, ...]] = ()
     """The choices that a seat may answer in advance."""
     defenses: ClassVar[Mapping[str, str]] = {}
-    """What each does, in a few words for its player."""
+    """What each defense does, in a few words for its player's phone."""
     wording: ClassVar[Wording] = {}
     """How the forms show each field, by its dotted name, such as `orders.style`.
 
@@ -144,20 +145,27 @@ class TableSupport:
     lasting: ClassVar[tuple[str, ...]] = ()
     """The fields of a state that go on to another fight, beside its health."""
     terrain: ClassVar[tuple[str, ...]] = ()
-    """The fields of a sheet that stay behind then."""
+    """The fields of a sheet, such as its cover, that stay behind when it goes on to another fight.
+    """
     maiming: ClassVar[str] = "maiming"
     """Its word for harm that leaves a part `missing`, which a rest restores only if asked to."""
     conditions: ClassVar[tuple[str, ...]] = ()
-    """Those in its rules. With any, it defines `suffered` and `with_` and `without_condition`."""
+    """The conditions in the game's rules.
+
+    A game that has any must also write `suffered`, `with_condition` and `without_condition`.
+    """
     holding: ClassVar[str] = ""
-    """The one of them that has a holder."""
+    """The one of those conditions that has a holder, such as a grab."""
     wear: ClassVar[str] = ""
     """The field of a state that has a track for each weapon."""
     held: ClassVar[tuple[str, ...]] = ("weapon",)
     """The fields of a state that name a weapon."""
 
     def health(self, who: Combatant) -> list[Track]:
-        """The field of its state that leaves it no health when it is 0, if there is one."""
+        """The tracks that hold its health.
+
+        By default that is the field of its state that leaves it no health at 0.
+        """
         health, fresh = who.fighter.health, in_state(who, {})
         for field in type(who.sheet.state).model_fields:
             with suppress(BadInput):
@@ -166,7 +174,7 @@ class TableSupport:
         return []
 
     def tracks(self, who: Combatant) -> list[Track]:
-        """Everything of its that can be used up. Damage on these outlasts a change of sheet."""
+        """All that it can use up, such as stamina. Damage on these outlasts a change of sheet."""
         return self.health(who) + uses(who)
 
     def lasting_fields(self, who: Combatant) -> set[str]:
@@ -246,7 +254,7 @@ class TableSupport:
         return next((track.label for track in self.health(who)), "health")
 
     def places(self, who: Combatant) -> list[str]:
-        """Where it can be harmed, the usual place first."""
+        """The parts in which it can be harmed, the usual one first."""
         return []
 
     def harm(self, who: Combatant, amount: int, place: str | None) -> tuple[Combatant, Steps]:
@@ -262,7 +270,9 @@ class TableSupport:
         return in_state(who, merged(state_of(who), changes))
 
     def fit(self, old: Combatant, fresh: Combatant, state: Written) -> Written:
-        """The state that `old` takes to a new sheet, less what that has no part for."""
+        """The `state` that a combatant keeps when its sheet changes from `old`'s to `fresh`'s, less
+        whatever the new sheet has no part for.
+        """
         return state
 
     def in_hand(self, who: Combatant) -> str:
@@ -288,11 +298,16 @@ class TableSupport:
         return {}
 
     def own_part(self, aim: Any) -> Any:
-        """An aim whose menu is rated by the defender's numbers alone, for its seat to see."""
+        """The same aim without the attacker's numbers.
+
+        A seat without advice sees the DCs against this, and sees none if it is None.
+        """
         return None
 
     def combinations(self, attack: AnyAttack, defender: Combatant) -> int:
-        """About how many readings its odds go through, in a game where that can be a great many."""
+        """About how many ways the rolls of an attack can read, so that the table can refuse a huge
+        one.
+        """
         return 0
 
 
