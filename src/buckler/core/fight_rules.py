@@ -45,6 +45,10 @@ def takes_turns(standing: int) -> bool:
     return standing != OUT and -HELPLESS < standing < HELPLESS
 
 
+def is_sheltered(standing: int) -> bool:
+    return standing < OUT
+
+
 def health_of(standing: int) -> int:
     return (standing if standing >= 0 else OUT - 1 - standing) % HELPLESS
 

@@ -103,6 +103,8 @@ class Adviser:
         """
         # With places, a strike that has been declared may be one that couldn't be declared again.
         now = encounter if encounter.places or encounter.queue else replace(encounter, pending=None)
+        while isinstance(asked := machine.decision(now), machine.ChooseEffect):
+            now = machine.apply(now, machine.Pick(asked.choice.answer))[0]
         if now.over:
             ended = {s: float(s in now.winners) if now.winners else 0.5 for s in now.scored_sides}
             return Standing(ended, 0, {})

@@ -132,7 +132,7 @@ class BestPlay:
             if position.queue:
                 return machine.NextTarget(defender)
             return machine.Declare(defender, dict(actions[place].orders))
-        option = lineup.STAY - choice
+        option = lineup.choice_for(choice)
         if option in (lineup.STOP, lineup.PUSH):
             return machine.Push(option == lineup.PUSH)
         if option == lineup.STAY:

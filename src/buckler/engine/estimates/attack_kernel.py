@@ -4,9 +4,13 @@ Each is valued as `choice_kernel.py` values a strike, counting on the defense th
 choose. Weighing every action on every enemy would take most of a study's time, so the search has
 two passes. The first tries one attack of each kind on every enemy. The second tries the other
 attacks of the kind that came out best, and the maneuvers, on the enemy that came out best.
+
+While learning, a maneuver is chosen only where no attack can be made. A loop of maneuvers would
+have its value rest on nothing but itself, so values are learned of play that attacks when it can.
+Random choices still show what each maneuver leads to.
 """
 
-from buckler.core.fight_rules import OUT
+from buckler.core.fight_rules import OUT, is_sheltered
 from buckler.core.place_rules import HOLDER
 from buckler.engine.estimates.choice_kernel import ALIKE, choose_defense, expect, merit
 from buckler.engine.estimates.value_kernel import (
@@ -28,24 +32,22 @@ MANEUVER_HANDICAP = 0.02
 """What a maneuver must gain over an attack. Most leave the position much as it was, so an estimate
 that flatters that position would have the winning team repeat them for ever.
 """
-LEARNING_HANDICAP = 2.0
-"""The same while learning, which no maneuver can gain. A loop of maneuvers would have its value
-rest on nothing but itself, so values are learned of play that attacks whenever it can. Random
-choices still show what each maneuver leads to.
-"""
 _NOT_WEIGHED = -1e9
-_ANYBODY = -1
+_NONE = -1
 _SCRAMBLE = 9_973.0  # a prime, to get a run of random numbers from one
 
 
-@expanded
-def _merit_of_strike(net: Net, fight: Fight, rest: Vector, matchup: int, floor: float) -> float:
-    """To the attacker. Where that is below `floor`, any number below `floor` may be given.
+@outlined
+def _merit_of_strike(
+    net: Net, fight: Fight, hidden: Vector, who: int, matchup: int, floor: float
+) -> float:
+    """To the attacker, of a strike on `who`. Where that is below `floor`, so is what it gives.
 
     A target that defends best would take a defense that holds the attack below the attacker's
     best so far, or a better one still. So the first such defense settles it: an alpha-beta cutoff.
     """
-    store, team, target = net.store, net.cast.teams[fight.attacker], net.members[fight.target]
+    store, team, target = net.store, net.cast.teams[fight.attacker], net.members[who]
+    fight.target, rest = who, hidden - target.layer  # `rest` is without the target's own layer
     if net.team_count > 2 or not net.cast.roles[fight.target].defends_best:
         _, score, margin = choose_defense(net, fight, rest, matchup, team)
         return merit(score, margin)
@@ -82,8 +84,8 @@ def _further_gain(net: Net, fight: Fight, target: int, strikes_left: int, before
 
 
 @helper
-def _leads_its_kind(net: Net, actions: Ints, place: int) -> bool:
-    """Whether an action is for the first pass: an attack, and the first of its kind."""
+def _is_for_first_pass(net: Net, actions: Ints, place: int) -> bool:
+    """Whether an action is the first promising attack of its kind. No maneuver is."""
     action = net.store.actions[actions[place]]
     for earlier in range(place):
         other = net.store.actions[actions[earlier]]
@@ -92,92 +94,125 @@ def _leads_its_kind(net: Net, actions: Ints, place: int) -> bool:
     return not net.store.strikes[action.strike].is_maneuver
 
 
-@expanded
-def _weigh(
-    net: Net,
-    fight: Fight,
-    hidden: Vector,
-    action: Action,
-    only: int,
-    floor: float,
-    at_random: float,
-) -> None:
-    """Write in `net.merits` what an action is worth on each enemy, or on `only` one of them.
+@helper
+def _is_for_second_pass(net: Net, actions: Ints, place: int, leader: int, learning: bool) -> bool:
+    """`leader` is the place of the first pass's best action, or _NONE if it had no legal one."""
+    action = net.store.actions[actions[place]]
+    if _is_for_first_pass(net, actions, place):
+        return False
+    if leader == _NONE:
+        return True
+    if net.store.strikes[action.strike].is_maneuver:
+        return not learning
+    return action.kind == net.store.actions[actions[leader]].kind
 
-    A maneuver is always weighed on those whom no attack can reach for shelter, and on a holder.
+
+@expanded
+def _weigh(net: Net, fight: Fight, hidden: Vector, action: Action, only: int, floor: float) -> None:
+    """Write in `net.merits` what an action is worth on `only` one enemy or, given _NONE, on all.
+
+    `hidden` is the network's hidden layer once the attacker has paid for it.
     """
-    cast, store = net.cast, net.store
-    engaged = strikes.is_engaged(cast, fight, fight.attacker)
+    cast, engaged = net.cast, strikes.is_engaged(net.cast, fight, fight.attacker)
     for target in range(cast.size):
-        matchup, always = 0, fight.standings[target] < OUT or action.reach == HOLDER
-        if fight.next_strike:
-            if cast.seen[target] != OUT:
-                matchup = matchup_of(store, fight.states[target], fight.next_strike)
-        elif only in (_ANYBODY, target) or always:
-            matchup = strikes.matchup_if_legal(cast, fight, target, action, engaged)
         net.merits[target] = _NOT_WEIGHED
-        if matchup and at_random >= 0:
-            net.merits[target] = at_random = next_random(at_random)
-        elif matchup:
-            fight.target, rest = target, hidden - net.members[target].layer
-            net.merits[target] = _merit_of_strike(net, fight, rest, matchup, floor)
+        # The first pass can't have picked one in shelter, nor known who must be broken free of.
+        overlooked = is_sheltered(fight.standings[target]) or action.reach == HOLDER
+        if only in (_NONE, target) or overlooked:
+            matchup = strikes.matchup_if_legal(cast, fight, target, action, engaged)
+            if matchup:
+                net.merits[target] = _merit_of_strike(net, fight, hidden, target, matchup, floor)
 
 
 @outlined
-def choose_attack(net: Net, fight: Fight, at_random: float, handicap: float) -> tuple[int, float]:
-    """The attacker's choice, as `lineup.FIRST_ATTACK` numbers them, and its `merit`.
+def choose_attack(net: Net, fight: Fight, learning: bool) -> tuple[int, float]:
+    """The attacker's best choice, as `lineup.FIRST_ATTACK` numbers them, and its `merit`.
 
-    That is an attack, or the next target of one on several or, where it has neither, to stay.
-    `handicap` is what a maneuver must gain over an attack. `at_random` is -1 or, to pick blindly
-    instead, a number from 0 to 1.
+    With no attack to make, that is choice 0, to stay. This leaves `fight.target` changed.
     """
-    cast, store, attacker, blind = net.cast, net.store, fight.attacker, at_random >= 0
-    state, team, goes_on = fight.states[attacker], cast.teams[attacker], fight.next_strike > 0
-    see_who_is_coming(net, fight, fight.attacks_made + (not goes_on))
-    others = hidden_layer(net, fight) - net.members[attacker].layer
+    cast, store, attacker = net.cast, net.store, fight.attacker
+    state, team, member = fight.states[attacker], cast.teams[attacker], net.members[attacker]
+    see_who_is_coming(net, fight, fight.attacks_made + 1)
+    others = hidden_layer(net, fight) - member.layer
     actions = strikes.actions_of(cast, fight, records.ACTIONS)
     count = len(actions) if store.states[state].acts == records.ATTACKING else 0
-    if goes_on:
-        count = min(1, strikes.see_further_targets(cast, fight))
-    best, most, its_merit, only, kind = 0, 0.0, 0.0, _ANYBODY, 0
-    first = 0 if blind else net.members[attacker].last_action
-    for tried in range(count if blind or goes_on else 2 * count):
-        place, second_pass = (first + tried) % count, tried >= count
-        if tried == count and best:
-            only = (best - FIRST_ATTACK) // count
-            kind = store.actions[actions[(best - FIRST_ATTACK) % count]].kind
-        action, penalty, strikes_left = store.actions[0 if goes_on else actions[place]], 0.0, 0
-        if not goes_on:
+    best_choice, best_merit, best_worth = 0, 0.0, 0.0  # its worth is its merit less any handicap
+    only = leader = _NONE
+    for second_pass in (False, True):
+        if best_choice:
+            only, leader = divmod(best_choice - FIRST_ATTACK, count)
+        # The last best action is tried first, as a high floor cuts the most off.
+        first = member.last_action
+        for tried in range(count):
+            place = (first + tried) % count
+            action = store.actions[actions[place]]
+            if second_pass:
+                is_due = _is_for_second_pass(net, actions, place, leader, learning)
+            else:
+                is_due = _is_for_first_pass(net, actions, place)
+            if not (is_due and action.promising):
+                continue
             strike = store.strikes[action.strike]
-            if not action.promising or not (
-                blind or second_pass != _leads_its_kind(net, actions, place)
-            ):
-                continue
-            if not blind:
-                penalty, strikes_left = handicap * strike.is_maneuver, strike.targets - 1
-            if kind and (penalty >= LEARNING_HANDICAP or not (penalty or action.kind == kind)):
-                continue
+            handicap, strikes_left = MANEUVER_HANDICAP * strike.is_maneuver, strike.targets - 1
             fight.states[attacker] = memo(store, records.EXERTED_BY, state, action.value)
-        hidden = others + layer_in_state(net, fight.states[attacker], attacker)
-        floor = most + penalty - ALIKE if best and not strikes_left else _NOT_WEIGHED
-        # What an attack on several is worth depends on all whom it may go on to.
-        _weigh(net, fight, hidden, action, _ANYBODY if strikes_left else only, floor, at_random)
-        at_random = next_random(1 - at_random / 2) if blind else at_random
-        for target in range(cast.size):
-            found = net.merits[target]
-            if found == _NOT_WEIGHED:
-                continue
-            if strikes_left:
-                score, margin = estimate(net, hidden, team)
-                found += _further_gain(net, fight, target, strikes_left, merit(score, margin))
-            # A tie goes to the earlier choice, whichever was tried first.
-            choice, worth = FIRST_ATTACK + target * count + place, found - penalty
-            if not best or worth > most or (worth == most and choice < best):
-                best, most, its_merit = choice, worth, found
-                net.members[attacker].last_action = place
+            hidden = others + layer_in_state(net, fight.states[attacker], attacker)
+            # An attack on several is worth what it gains on all its targets, so none is left out.
+            floor = best_worth + handicap - ALIKE if best_choice else _NOT_WEIGHED
+            whom, floor = (_NONE, _NOT_WEIGHED) if strikes_left else (only, floor)
+            _weigh(net, fight, hidden, action, whom, floor)
+            for target in range(cast.size):
+                found = net.merits[target]
+                if found == _NOT_WEIGHED:
+                    continue
+                if strikes_left:
+                    score, margin = estimate(net, hidden, team)
+                    found += _further_gain(net, fight, target, strikes_left, merit(score, margin))
+                # A tie goes to the earlier choice, whichever was tried first.
+                choice, worth = FIRST_ATTACK + target * count + place, found - handicap
+                wins_tie = worth == best_worth and choice < best_choice
+                if not best_choice or worth > best_worth or wins_tie:
+                    best_choice, best_merit, best_worth = choice, found, worth
+                    member.last_action = place
     fight.states[attacker] = state
-    if best:
-        return best, its_merit
+    if best_choice:
+        return best_choice, best_merit
     see_who_is_coming(net, fight, cast.roles[attacker].attacks)
     score, margin = estimate(net, hidden_layer(net, fight), team)
-    return best, merit(score, margin)
+    return 0, merit(score, margin)
+
+
+@expanded
+def choose_further_target(net: Net, fight: Fight, at_random: float) -> int:
+    """The choice of an attack's next target. See `random_attack` for `at_random`."""
+    cast, best, most = net.cast, _NONE, 0.0
+    see_who_is_coming(net, fight, fight.attacks_made)
+    hidden = hidden_layer(net, fight)
+    strikes.see_further_targets(cast, fight)
+    for target in range(cast.size):
+        if cast.seen[target] == OUT:
+            continue
+        if at_random >= 0:
+            worth = at_random = next_random(at_random)
+        else:
+            matchup = matchup_of(net.store, fight.states[target], fight.next_strike)
+            worth = _merit_of_strike(net, fight, hidden, target, matchup, _NOT_WEIGHED)
+        if best == _NONE or worth > most:
+            best, most = target, worth
+    return FIRST_ATTACK + best
+
+
+@expanded
+def random_attack(net: Net, fight: Fight, at_random: float) -> int:
+    """A legal attack or maneuver picked by `at_random`, a number from 0 to 1; or 0, to stay."""
+    cast, store, best, most = net.cast, net.store, 0, -1.0
+    actions = strikes.actions_of(cast, fight, records.ACTIONS)
+    engaged = strikes.is_engaged(cast, fight, fight.attacker)
+    attacks = store.states[fight.states[fight.attacker]].acts == records.ATTACKING
+    for choice in range(cast.size * len(actions) if attacks else 0):
+        target, place = divmod(choice, len(actions))
+        action, at_random = store.actions[actions[place]], next_random(at_random)
+        # Each gets a random number, and the greatest wins, so only a leader's legality matters.
+        leads = action.promising and at_random > most
+        if leads and strikes.matchup_if_legal(cast, fight, target, action, engaged):
+            best, most = FIRST_ATTACK + choice, at_random
+    return best

@@ -6,7 +6,12 @@ after a failure. Pushing through is worth as much as arriving, less the cost of 
 """
 
 from buckler.core.place_rules import BACK, ON
-from buckler.engine.estimates.attack_kernel import choose_attack, next_random
+from buckler.engine.estimates.attack_kernel import (
+    choose_attack,
+    choose_further_target,
+    next_random,
+    random_attack,
+)
 from buckler.engine.estimates.choice_kernel import (
     choose_defense,
     merit,
@@ -24,6 +29,7 @@ from buckler.engine.playing.lineup import (
     STEP_ON,
     STOP,
     Fight,
+    choice_for,
 )
 from buckler.engine.transitions.lookups import matchup_of
 
@@ -48,34 +54,40 @@ def _cost_of_pushing(net: Net, arrived: Fight, chief: int, action: int) -> float
 
 
 @expanded
-def choose_action(net: Net, fight: Fight, at_random: float, handicap: float) -> int:
-    """The attacker's choice, as `lineup.FIRST_ATTACK` numbers them. See `choose_attack`."""
+def choose_action(net: Net, fight: Fight, at_random: float, learning: bool) -> int:
+    """The choice of whoever is acting, as `lineup.FIRST_ATTACK` numbers them.
+
+    `at_random` is -1 or, to choose blindly instead, a number from 0 to 1.
+    """
+    if fight.next_strike:
+        return choose_further_target(net, fight, at_random)
     cast, trial, failed = net.cast, net.trial[0], fight.footwork == FAILED
-    habit, best, most, staying = min(fight.candidates[0], STAY), 0, 0.0, 0.0
+    habit = min(fight.candidates[0], STAY)  # a habit that has a target stays
+    best, most, staying = 0, 0.0, 0.0
     for heading in (0, BACK, ON):
         may_step = fight.footwork == MAY_STEP and steps.is_on_the_line(cast, fight, heading)
         if heading and not (heading == fight.heading if failed else may_step):
             continue
-        copy(numbers_of(fight), numbers_of(trial))
-        if heading or failed:
-            steps.end_step(cast, trial, heading)
-        choice, worth = choose_attack(net, trial, at_random, handicap)
         if failed:
             option = PUSH if heading else STOP
         else:
             option = STEP_ON if heading == ON else STEP_BACK if heading else STAY
         if at_random >= 0:
             at_random = next_random(at_random)
+            choice = random_attack(net, fight, at_random) if option == STAY else 0
             worth = at_random + _STAYS_MORE * (not heading)
-        elif heading:
-            roll, chief, action = steps.contest(cast, fight, heading)
+        else:
+            copy(numbers_of(fight), numbers_of(trial))
+            if option != STAY:
+                steps.end_step(cast, trial, heading)
+            choice, worth = choose_attack(net, trial, learning)
+            roll, chief, action = steps.contest(cast, fight, heading) if heading else (0, 0, 0)
             if roll:
                 pushing = worth - _cost_of_pushing(net, trial, chief, action)
                 chance = steps.chance_to_get_by(cast, roll)
                 worth = pushing if failed else chance * worth + (1 - chance) * max(staying, pushing)
-        else:
-            staying = worth
+            staying = staying if heading else worth
         worth += HABIT_BONUS * (option == habit)
         if not heading or worth > most:
-            best, most = choice if option == STAY else STAY - option, worth
+            best, most = choice if option == STAY else choice_for(option), worth
     return best

@@ -7,7 +7,6 @@ variate: it leaves the mean as it was, with far less noise.
 """
 
 from buckler.core.fight_rules import UNDECIDED
-from buckler.engine.estimates.attack_kernel import LEARNING_HANDICAP, MANEUVER_HANDICAP
 from buckler.engine.estimates.choice_kernel import (
     choose_defense,
     choose_effect,
@@ -45,8 +44,12 @@ from buckler.engine.sampling.simulate_kernel import (
 )
 from buckler.engine.transitions.lookups import first_outcome_of, matchup_of, roll_of
 
-# What to do with each fight. To WEIGH or to DECIDE, it is taken just as far as its next choice.
-COUNT, LEARN, CHECK, WEIGH, DECIDE = range(5)
+# What to do with each fight.
+COUNT = 0  # play it out, and count how it ends
+LEARN = 1  # play it out, exploring, and learn from it
+CHECK = 2  # play it out, and give its result with the luck taken out
+WEIGH = 3  # play on to its next strike, and give what that is expected to lead to
+DECIDE = 4  # give the choice that best play makes in it now. It must be at one
 _DRAWS = 2.0**BITS
 
 
@@ -65,7 +68,7 @@ class Task(Memory):
     enough_work: float
     """No fight is begun once this much has been done."""
     results: Table[Result]
-    """Fights take turns among its rows."""
+    """Fights take turns among its rows, and add to them, so they start as zeros."""
 
 
 @helper
@@ -77,7 +80,10 @@ def _explore(dice: Dice, share: float) -> float:
 
 @helper
 def _expected(net: Net, result: Result, taken: int, team: int, score: float, margin: float) -> None:
-    """Add what is now expected to the result, and write the TD error of the last step taken."""
+    """Add what is now expected to the result, and write the TD error of the last step taken.
+
+    That step's `errors` have held its own estimates until now.
+    """
     result.scores[team] += score
     result.margins[team] += margin
     if taken:
@@ -113,7 +119,11 @@ def _close_step(net: Net, task: Task, taken: int, how: int) -> int:
 
 @expanded
 def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]:
-    """Play the first lane's fight, and give its verdict and rounds; or, to DECIDE, the choice."""
+    """Play one fight, and give its verdict and rounds; or, to DECIDE, the choice.
+
+    A fight may start in the middle of a strike. Its `stage` is then below 0 if the defense has been
+    declared, or above 0, which only DECIDE is given, at a choice that the dice have left.
+    """
     cast, store, mode = net.cast, net.store, task.mode
     fight, dice = run.fights[0], run.dice[0]
     ending, rounds, taken, how, by_flight = UNDECIDED, 0, 0, BY_POLICY, False
@@ -132,8 +142,7 @@ def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]
             if turns.is_chosen(cast, fight):
                 # A random attack teaches less than a random defense, so there are fewer.
                 at_random = _explore(dice, task.exploration / 2)
-                handicap = LEARNING_HANDICAP if task.exploration else MANEUVER_HANDICAP
-                choice = choose_action(net, fight, at_random, handicap)
+                choice = choose_action(net, fight, at_random, mode == LEARN)
                 if mode == DECIDE:
                     return choice, 0
                 option = turns.chosen_option(cast, fight, choice)
@@ -160,7 +169,7 @@ def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]
         if mode == COUNT and not fight.stage and not anyone_chooses:
             option = strikes.habitual_defense(cast, fight, matchup)
         else:
-            # An attack that has more targets to go on to is still to come, in part.
+            # While an attack has further targets, its maker still counts as a coming threat.
             see_who_is_coming(net, fight, fight.attacks_made - (fight.next_strike > 0))
             rest = hidden_layer(net, fight) - net.members[target].layer
             if fight.stage > 0:
@@ -170,13 +179,13 @@ def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]
                 if team:
                     score, margin = expect(net, fight, rest, matchup, option, team)
                 _expected(net, result, taken, team, score, margin)
-        if mode >= WEIGH:
+        if mode in (WEIGH, DECIDE):
             return option, 0
         if role.free_to_defend and not fight.stage:
             at_random = _explore(dice, task.exploration)
             tried = int(at_random * store.matchups[matchup].option_count)
             if at_random >= 0 and tried != option:
-                option, how = tried, min(how, RANDOM_DEFENSE)
+                option, how = tried, RANDOM_DEFENSE if how == BY_POLICY else how
         taken, how = _close_step(net, task, taken, how), BY_POLICY
 
         # The roll.
@@ -207,7 +216,7 @@ def play_by_estimate(net: Net, run: Counts, task: Task, first: int, last: int) -
         begin(net.cast, run, 0, number)
         ending, rounds = _fight(net, run, task, task.results[number % len(task.results)])
         if task.mode == DECIDE:
-            return ending
+            return ending  # which is then the choice
         if task.mode == COUNT:
             count_ending(run, number, run.fights[0], ending, rounds)
             count_states(net.cast, run, run.fights[0], 1)

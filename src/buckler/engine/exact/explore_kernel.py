@@ -25,6 +25,7 @@ from buckler.engine.playing.lineup import (
     STOP,
     Fight,
     Lineup,
+    choice_for,
     margin,
     put_state,
     verdict,
@@ -145,7 +146,7 @@ def _act(graph: Map, here: Fight) -> int:
     if rolls:
         count = store.rolls[here.stage].result_count
     elif chosen:
-        usual, count = STAY - min(here.candidates[0], STAY), FIRST_ATTACK
+        usual, count = choice_for(min(here.candidates[0], STAY)), FIRST_ATTACK
         if here.next_strike:
             count += cast.size
         elif store.states[here.states[here.attacker]].acts == records.ATTACKING:

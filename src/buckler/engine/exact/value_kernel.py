@@ -35,6 +35,7 @@ class Node(Row):
     adds: int
     """To a value's `tally`, in parts of WHOLE."""
     value: int
+    """Its own number, except in a duel, whose nodes are written over while its values are kept."""
 
 
 class Move(Row):
@@ -51,7 +52,10 @@ class Value(Row):
     first: float
     second: float
     tally: float
-    """What the nodes on the way to an ending add up to: the rounds, or the margin at the end."""
+    """What the nodes on the way to an ending add up to: the rounds, or the margin at the end.
+
+    It is never negative, as a margin is counted from below the least that there can be.
+    """
 
 
 class OptionSum(Row):
@@ -88,6 +92,8 @@ class Game(Memory):
     ends_of_sums: Ints
     """For each member."""
     inner_moves: Table[Move]
+    may_stall: int
+    """Whether some choices would keep it going for ever."""
 
     def __init__(self, most_values: int, most_moves: int) -> None:
         super().__init__(
@@ -123,7 +129,8 @@ def find_loops(game: Game, search: Search, first: int) -> None:
     resize(game.loop_sizes, count - first)
     clock = height = placed = 0
     for root in range(first, count):
-        depth, path[0] = -1 if visits[root].found_at else 0, root
+        path[0] = root
+        depth = -1 if visits[root].found_at else 0
         while depth >= 0:
             visit, node = visits[path[depth]], game.nodes[path[depth]]
             if not visit.found_at:
@@ -142,6 +149,7 @@ def find_loops(game: Game, search: Search, first: int) -> None:
                 continue
             depth, start = depth - 1, placed
             # A node that reaches back to none before it closes a loop, with all found since.
+            # Each that is placed gets a low link past any other, and the node itself comes last.
             while visit.low_link == visit.found_at:
                 height -= 1
                 game.members[placed], visits[stack[height]].low_link = stack[height], count + 1
@@ -164,7 +172,7 @@ def _sum_up(game: Game, members: Ints) -> tuple[bool, bool]:
     ring, must_leave = True, False
     for member in range(len(members)):
         node, can_stay = game.nodes[members[member]], False
-        before = game.nodes[members[(member or len(members)) - 1]].value
+        before = game.nodes[members[member - 1 if member else len(members) - 1]].value
         place = node.first_move
         while place < node.end_of_moves:
             option = game.moves[place].option
@@ -226,7 +234,8 @@ def _iterate(
     """Sweep a loop until it settles, and give how often a choice changed, or -1 if it won't settle.
 
     A sweep gives each member, in turn, the value of its best option by the values so far. A choice
-    changes only for a strictly better one, and only at the nodes of the `chooser`.
+    changes only for a strictly better one, and only at the nodes of the `chooser`. Unless that is
+    _BOTH, it stops after the first sweep that changes one.
     """
     changes, edge = 0, SETTLED if chooser == _BOTH else _CLEAR_GAIN
     for sweep in range(SWEEPS):
@@ -235,7 +244,7 @@ def _iterate(
         left = lap_nobody = lap_first = lap_second = lap_tally = 0.0
         for member in range(len(members)):
             node = game.nodes[members[member]]
-            most, best, kept = -3.0, place, (0.0, 0.0, 0.0, 0.0)
+            most, best, kept = -_WIDER_THAN_ANY_GAP, place, (0.0, 0.0, 0.0, 0.0)
             may_change = chooser in (_BOTH, node.sign)
             while place < game.ends_of_sums[member]:
                 summed = game.sums[place]
@@ -247,8 +256,10 @@ def _iterate(
                     nobody, first = nobody + chance * value.nobody, first + chance * value.first
                     second, tally = second + chance * value.second, tally + chance * value.tally
                 lead = node.sign * (first - second + tally_weight * tally)
-                if summed.option == node.choice:
-                    lead += edge * (first + second) + _TINY if may_change else _WIDER_THAN_ANY_GAP
+                if summed.option == node.choice and may_change:
+                    lead += edge * (first + second) + _TINY
+                elif summed.option == node.choice:
+                    lead += _WIDER_THAN_ANY_GAP
                 if lead > most:
                     most, best, kept = lead, place, (nobody, first, second, tally)
                 place += 1
@@ -282,6 +293,17 @@ def _forget(game: Game, members: Ints) -> None:
         value.nobody = value.first = value.second = value.tally = 0.0
 
 
+@helper
+def _improve(game: Game, members: Ints, tally_weight: float, discount: float) -> bool:
+    """Change one side's choices for the better, and say whether there is still work to do.
+
+    The first side changes its choices only once the second has answered them as best it can.
+    """
+    if _iterate(game, members, tally_weight, False, -1, discount):
+        return True
+    return _iterate(game, members, tally_weight, False, 1, discount) != 0
+
+
 @outlined
 def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
     """Value one loop, and say whether it settled. Unless `anew`, go on from the last call.
@@ -289,26 +311,23 @@ def settle(game: Game, members: Ints, tally_weight: float, anew: bool) -> bool:
     `tally_weight` is what the tally counts for in a choice, where that is the margin. Ties go to
     the choice that a node starts with, which is the habit's.
     """
-    ring = may_stall = False
-    if anew:
-        ring, must_leave = _sum_up(game, members)
-        ring &= must_leave
-        has_choices = len(game.sums) > len(members)
-        may_stall = has_choices and not ring and _can_go_on_for_ever(game, members)
-        _forget(game, members)
+    if not anew:
+        if game.may_stall:
+            return not _improve(game, members, tally_weight, 1.0)
+        return _iterate(game, members, tally_weight, False, _BOTH, 1.0) >= 0
+    ring, must_leave = _sum_up(game, members)
+    ring, has_choices = ring and must_leave, len(game.sums) > len(members)
+    game.may_stall = has_choices and not ring and _can_go_on_for_ever(game, members)
+    _forget(game, members)
     settled = _iterate(game, members, tally_weight, ring, _BOTH, 1.0) >= 0
-    if not may_stall:
-        return settled
-    for _ in range(_IMPROVEMENTS):
+    for _ in range(_IMPROVEMENTS if game.may_stall else 0):
         _forget(game, members)
         if _iterate(game, members, tally_weight, False, _NEITHER, _DISCOUNT) < 0:
             return False
-        # The first side changes its choices only once the second has answered them as best it can.
-        changes = _iterate(game, members, tally_weight, False, -1, _DISCOUNT)
-        if not changes and not _iterate(game, members, tally_weight, False, 1, _DISCOUNT):
-            break
-    _forget(game, members)
-    return _iterate(game, members, tally_weight, False, _NEITHER, 1.0) >= 0
+        if not _improve(game, members, tally_weight, _DISCOUNT):
+            _forget(game, members)
+            return _iterate(game, members, tally_weight, False, _NEITHER, 1.0) >= 0
+    return settled and not game.may_stall
 
 
 def evaluate(game: Game, start: int, stop: int, tally_weight: float, anew: bool) -> int:

@@ -15,10 +15,11 @@ from buckler.engine.transitions.records import Records
 shared_rules(fight_rules, place_rules)
 
 ROUND_END, NOT_STARTED = -1, -1
-# A turn that was put off is written with what it has done, as `Fight.order` explains.
+# An entry of `Fight.order` packs three numbers, and these are the bases that part them.
 RESUMED, PER_ATTACK = 1 << 16, 4
 
-# A turn's *footwork*: how far it has come with flight and its step.
+# A turn's *footwork* is its phase as to moving. It has no move to come (STILL), has its check of
+# morale or its step to come, has stepped, or is in a contested step that waits or has failed.
 STILL, MAY_FLEE, MAY_STEP, STEPPED, ROLLING, FAILED = range(6)
 # The tactic `move`.
 ADVANCE, CHARGE, HOLD = range(3)
@@ -118,6 +119,12 @@ class Fight(Row):
     places: Ints
     candidates: Ints
     """The options that the habit at hand may take, each as likely as the others."""
+
+
+@helper
+def choice_for(option: int) -> int:
+    """The number of an option from STAY to PUSH as a choice. Given that, it gives the option."""
+    return STAY - option
 
 
 @helper

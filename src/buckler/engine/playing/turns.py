@@ -4,9 +4,12 @@ Every engine moves a fight on by the same few steps. `advance` plays on to the n
 be settled, and lists the options that a habit would take there. The engine picks one, by dice or
 by best play, and `take`s it. If that has begun a strike, the engine picks a defense and one of its
 outcomes, and gives that to `strikes.land`.
+
+`lineup.py` explains the fields and the numbering of options. A label such as F2 is that of a rule
+in the manual.
 """
 
-from buckler.core.fight_rules import OUT, UNDECIDED, targets
+from buckler.core.fight_rules import OUT, UNDECIDED, is_sheltered, targets
 from buckler.engine.kernels.marks import helper, outlined
 from buckler.engine.playing import steps, strikes
 from buckler.engine.playing.lineup import (
@@ -23,6 +26,7 @@ from buckler.engine.playing.lineup import (
     STILL,
     Fight,
     Lineup,
+    choice_for,
     move_to,
     set_state,
     verdict,
@@ -46,6 +50,7 @@ def _next_to_act(cast: Lineup, fight: Fight) -> bool:
     store = cast.store
     order = listed(store, fight.order)
     while order[fight.turn] != ROUND_END:
+        # A turn that was put off has what it did before packed above who takes it.
         so_far, who = order[fight.turn] // RESUMED - 1, order[fight.turn] % RESUMED
         if store.states[fight.states[who]].acts != records.IDLE:
             if fight.attacks_made == NOT_STARTED and so_far >= 0:
@@ -78,11 +83,15 @@ def _open_turn(cast: Lineup, fight: Fight) -> int:
 
 @outlined
 def _go_on(cast: Lineup, fight: Fight) -> int:
-    """`advance`, in the middle of an action."""
+    """`advance` in the middle of an action: its further targets, or else stop or push.
+
+    An attack has a `next_strike` only while it has another target, so there is always an option.
+    """
     if fight.next_strike:
         strikes.see_further_targets(cast, fight)
         ranks = listed(cast.store, cast.roles[fight.attacker].target_ranks)
-        return targets(cast.size, ranks, cast.seen, False, fight.candidates)
+        strikes_the_sheltered = False
+        return targets(cast.size, ranks, cast.seen, strikes_the_sheltered, fight.candidates)
     fight.candidates[0] = steps.habitual_push(cast, fight)
     return 1
 
@@ -91,7 +100,8 @@ def _go_on(cast: Lineup, fight: Fight) -> int:
 def advance(cast: Lineup, fight: Fight) -> int:
     """Play on to the next thing to settle, and count the `candidates` that a habit has there.
 
-    A step that is ROLLING is settled by its roll instead. Doing this twice changes nothing.
+    A step that is ROLLING is settled by its roll instead. Where it has found options, calling it
+    again finds the same.
     """
     if fight.next_strike or fight.footwork in (ROLLING, FAILED):
         return _go_on(cast, fight)
@@ -134,10 +144,13 @@ def take(cast: Lineup, fight: Fight, option: int) -> None:
 
 
 @helper
-def habitual_option(cast: Lineup, fight: Fight, place: int) -> int:
-    """One of the candidates, ready to `take`. The sheltered get the attacker's way in."""
-    option = fight.candidates[place]
-    if option >= 0 and fight.standings[option] < OUT:
+def habitual_option(cast: Lineup, fight: Fight, index: int) -> int:
+    """One of the candidates, ready to `take`.
+
+    No attack reaches a target in shelter, so there the game's maneuver for that is planned instead.
+    """
+    option = fight.candidates[index]
+    if option >= 0 and is_sheltered(fight.standings[option]):
         cast.planned = strikes.actions_of(cast, fight, records.WAY_IN)[0]
     return option
 
@@ -146,7 +159,7 @@ def habitual_option(cast: Lineup, fight: Fight, place: int) -> int:
 def chosen_option(cast: Lineup, fight: Fight, choice: int) -> int:
     """The option, ready to `take`, for a choice as `lineup.FIRST_ATTACK` numbers them."""
     if choice < FIRST_ATTACK:
-        return STAY - choice
+        return choice_for(choice)
     if fight.next_strike:
         return choice - FIRST_ATTACK
     actions = strikes.actions_of(cast, fight, records.ACTIONS)

@@ -3,6 +3,9 @@
 It is a small interpreter, for the programs that `tracing.py` made of a game's methods. Every call
 in them is memoized, so Python is asked only when a function meets some arguments for the first
 time. What a program gives is then written as records, so that it too is worked out once.
+
+`records.py` explains the tables, and the topics and other questions that are asked here. Each
+program has registers of its own. A row stays valid while its table grows, as `tables.py` says.
 """
 
 from buckler.engine.kernels.index import find, insert
@@ -61,7 +64,7 @@ def _run(store: Records, state: int, topic: int, a: int, b: int, c: int, again: 
 
 @helper
 def _number(store: Records, program: Program, place: int) -> int:
-    """One of the whole numbers that a program gave."""
+    """One of the whole numbers that a program gave. A register holds such an n as 2n + 1."""
     return store.registers[listed(store, program.numbers)[place]] >> 1
 
 
@@ -108,7 +111,7 @@ def _topic(store: Records, topic: int, state: int, argument: int) -> int:
         found = _state(store, store.state_keys[state].owner, program)
     else:
         found = _number(store, program, 0)
-    if topic <= records.ATTACK:
+    if topic < records.KEPT_IN_STATE:
         store.states[state].answers[topic] = found
     elif topic == records.REGRET:
         details.regret = found
@@ -136,6 +139,7 @@ def _matchup(store: Records, state: int, strike: int) -> int:
     matchup = store.matchups[number]
     matchup.state, matchup.strike, matchup.habit = state, strike, menu.habit
     matchup.rolls, matchup.option_count = menu.rolls, len(listed(store, menu.rolls))
+    # Where greedy must weigh the options, its pick isn't known for any health until it has.
     matchup.safe_health = _NEVER if menu.habit == records.WEIGHED else 0
     insert(store.matchup_index, number, 2)
     return number
@@ -219,6 +223,7 @@ def _greedy(store: Records, number: int, health: int) -> int:
                 decided, better = abs(mean - rival.mean) > error, mean < rival.mean - error
                 # Unequal fractions are at least one over the product of their denominators apart.
                 unsure |= not decided and 2 * error * roll.ways * best_ways >= 1
+            # Until two regrets differ they are equal, so either option's may stand as the best's.
             if better or not decided:
                 rival.mean, rival.scale = mean, scale
         if better:
@@ -248,9 +253,9 @@ def _answer(store: Records, question: int, subject: int, argument: int) -> int:
         return matchup.first_outcomes[argument]
     if question == records.HABIT and argument >= store.matchups[subject].safe_health:
         return store.matchups[subject].habit
-    if question <= records.ATTACK and store.states[subject].answers[question]:
+    if question < records.KEPT_IN_STATE and store.states[subject].answers[question]:
         return store.states[subject].answers[question]
-    known = find_memo(store, question, subject, argument) if question > records.FEATURES else 0
+    known = find_memo(store, question, subject, argument) if question >= records.FIRST_MEMO else 0
     if known:
         return store.memos[known].answer
     if question == records.HABIT:
@@ -269,9 +274,10 @@ def answer(store: Records, question: int, subject: int, argument: int) -> int:
     MATCHUP: a state and a strike. That matchup.
     OUTCOMES: a matchup and an option. The first of its outcomes.
     HABIT: a matchup and the attacker's health. The option that is taken.
-    SPENT_THREAT: what a state has spent, and who is coming. The feature.
+    SPENT_THREAT: a state's `Inputs.spent`, and the enemies to come before its next turn. The
+        network's feature for the two. The state itself is the store's `threatened_state`.
     """
     try:
         return _answer(store, question, subject, argument)
-    except Exception:  # it is CallFailed, but numba can't tell one kind from another
+    except Exception:  # it is CallFailed, and the real error is raised once the kernel has ended
         return FAILED

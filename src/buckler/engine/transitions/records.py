@@ -21,7 +21,7 @@ REGRET, SUMMARY, FEATURES = range(5, 8)  # kept in its `Details` and its `Inputs
 SUFFERED, HELD, ACTIONS, ATTACKS, WAY_IN, EXERTED_BY, THREAT = range(8, 15)  # kept as a `Memo`
 ARRIVED, PLACED, GUARD, STEP_CHECK = range(15, 19)  # likewise
 DESCRIPTION, MENU, RESOLVED, CHOICE = range(19, 23)  # asked on the way to other records
-TOPIC_COUNT = 23
+KEPT_IN_STATE, FIRST_MEMO, TOPIC_COUNT = ATTACK + 1, SUFFERED, CHOICE + 1
 # The other questions that a store answers.
 STATE, MATCHUP, OUTCOMES, HABIT = range(23, 27)
 SPENT_THREAT = 27  # THREAT, kept for all the states that have spent the same
@@ -47,7 +47,7 @@ class State(Row):
     """On its turn it is IDLE, HOLDING or ATTACKING."""
     holder: int
     """The value of its holder's name, or NEWLY_HELD until the attacker is named, or 0."""
-    answers: Annotated[Ints, ATTACK + 1]
+    answers: Annotated[Ints, KEPT_IN_STATE]
 
 
 class StateKey(Row):
