@@ -52,7 +52,7 @@ class ReviewStep:
 
     @property
     def cost(self) -> float:
-        """To the chooser: the score after the best option, less that after the one taken."""
+        """How much more the chooser would have scored by the best option."""
         return max(0.0, -self.choice.lead) if self.choice else 0.0
 
     @property
