@@ -178,8 +178,6 @@ def _with_party(ahead: Ahead, party: Encounter, known: set[str], say: Say) -> En
     else:
         beside = (who for who in fight.combatants if keyword(who.side) == keyword(side))
         gone = [who for who in beside if keyword(who.name) in names]
-    if gone:
-        say(f"The party takes the place of its {listed(who.name for who in gone)}.")
     fight = fight.keeping([n for n, who in enumerate(fight.combatants) if who not in gone])
     party = _on_their_ground(party, gone)
     try:
@@ -188,6 +186,8 @@ def _with_party(ahead: Ahead, party: Encounter, known: set[str], say: Say) -> En
     except BadInput as error:
         # A place in the joined list would be no place in any file.
         raise BadInput.of(p._replace(path=p.path[2:]) for p in error.problems) from None
+    if gone:
+        say(f"The party takes the place of its {listed(who.name for who in gone)}.")
     say_moved(party, joined, say)
     return joined
 
