@@ -224,3 +224,11 @@ def test_a_weapon_that_a_file_defines_is_its_own_whatever_the_catalogue_gains():
     assert [each["A"].sheet.weapons[0].wounds for each in (own, ours)] == [1, 2]
     for each in (own, ours):
         assert buckler.loads(buckler.dumps(each))["A"].sheet == each["A"].sheet
+
+
+def test_a_grab_from_another_place_ends_at_once():
+    net = {"name": "net", "range": "ranged", "on_crit": "grabbed"}
+    sheets = at("wall", net), at("road", "axe")
+    thrown = after(begun(*sheets), Declare(1), Defend("none"), Rolls([[12, 12]]))
+    assert thrown["B"].holder is None
+    assert habit(after(thrown, EndTurn())) == StepTo("gate")

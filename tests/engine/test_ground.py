@@ -158,3 +158,19 @@ def test_advice_in_the_middle_of_an_action_is_the_score_after_each_choice(seed):
         after = machine.apply(position, option.answer)[0]
         solved = buckler.solve(after, "tactics").score[advice.side]
         assert option.score == pytest.approx(solved, abs=1e-9)
+
+
+def test_a_grab_from_another_place_holds_nobody():
+    def duel(effect):
+        net = {"name": "net", "hands": 0, "range": "ranged", "on_crit": effect}
+        small = {"stamina": 0, "body": {"head": 0, "core": 2, "arms": 0, "legs": 0}}
+        sheets = [
+            small | {"name": "A", "side": "a", "at": "near", "weapons": [net]},
+            small
+            | {"name": "B", "side": "b", "at": "far", "weapons": [{"name": "bite", "hands": 0}]},
+        ]
+        fight = {"system": "24-system", "places": ["near", "far"], "combatants": sheets}
+        fight["tactics"] = {"defense": ["none"]}
+        return buckler.solve(buckler.build(fight), "tactics").score["a"]
+
+    assert duel("grabbed") == pytest.approx(duel({"extra": 0}))

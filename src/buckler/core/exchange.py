@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed
-from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Steps
+from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Step, Steps
 from buckler.core.memo import recent
 from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
@@ -180,7 +180,9 @@ def play(
             blow = blows[answer]
     state, effect, steps = fighter.resolve(state, blow, option.defense, result)
     if fighter.holder(state) == THE_ATTACKER:
-        state = fighter.held_by(state, attacker.name)
+        beside = attacker.at == defender.at
+        state = fighter.held_by(state, attacker.name if beside else None)
+        steps += () if beside else (Step("F10", "the hold ends at once, as the two are apart"),)
 
     after = attacker.with_state(attacker.fighter.exert(attacker.state, attack)).suffering(effect)
     losses = fighter.losses(defender.state, state)

@@ -181,7 +181,9 @@ def states_after(cast: Lineup, fight: Fight, outcome: Outcome) -> tuple[int, int
     """The attacker's state and the target's, after one outcome of the strike under way."""
     store, attacker, target = cast.store, fight.states[fight.attacker], outcome.after
     if store.states[target].holder == records.NEWLY_HELD:
-        target = memo(store, records.HELD, target, cast.roles[fight.attacker].name)
+        # A hold that is taken from another place ends at once (F10).
+        beside = fight.places[fight.attacker] == fight.places[fight.target]
+        target = memo(store, records.HELD, target, cast.roles[fight.attacker].name * beside)
     if outcome.effect:
         attacker = memo(store, records.SUFFERED, attacker, outcome.effect)
     return attacker, target
