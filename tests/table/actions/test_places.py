@@ -31,6 +31,17 @@ def test_starting_apart_takes_one_action(table):
     assert set(where(plain.scene).values()) == {"wall", "road"}
 
 
+def test_a_third_team_starts_apart_from_both_if_the_players_know_of_it(table):
+    three = Playing(table, FIRE | {"allies": []}, start=False)
+    three.do("places", places=[])
+    three.do("start_apart")
+    assert list(where(three.scene).values()) == ["far", "near", "middle", "near"]
+    three.do("undo")
+    three.do("hide", who="Watchman")
+    three.do("start_apart")
+    assert three.scene.encounter.places == ("near", "far")
+
+
 def test_places_are_renamed_reordered_and_removed_with_their_people(fire):
     fire.do("harm", who="Oda", amount=2)
     fire.do("places", places=["road", {"name": "door", "was": "gate"}, "yard"])

@@ -22,13 +22,18 @@ def test_places_are_laid_out_and_people_keyed_onto_them(served, visit):
     desk.page.locator("#edit-places").click()
     desk.dialog.get_by_label("Place", exact=True).first.fill("gate")
     desk.click("Add a place")
-    desk.press("hill\n")
-    assert fight.get()["places"] == ["gate", "far", "hill"]
+    desk.press("hill")
+    desk.dialog.get_by_role("button", name="Earlier").last.click()
+    fight.do("note", text="From another tab")
+    desk.catch_up()
+    for _ in range(2):  # the first is refused, as the fight has changed
+        desk.click("Start apart", desk.dialog)
+    assert fight.get()["places"] == ["gate", "hill", "far"]
 
     for key in ("p", "ArrowDown", "ArrowRight", "ArrowRight"):
         desk.page.keyboard.press(key)
     desk.settle()
-    assert where(fight) == ["gate", "hill", "far", "far", "far"]
+    assert where(fight) == ["gate", "far", "far", "far", "far"]
     expect(token(desk, "Ives")).to_be_focused()
     desk.page.keyboard.press("Escape")
     expect(desk.page.get_by_role("button", name="Start the fight")).to_be_focused()

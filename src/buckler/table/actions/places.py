@@ -16,9 +16,8 @@ from buckler.table.actions.base import Group, SceneAction, members_of, without_g
 from buckler.table.log import Entry, Line
 from buckler.table.play.turns import Played
 from buckler.table.players import secret_names
+from buckler.table.players.faces import as_it_seems
 from buckler.table.scene import Member, Scene
-
-_APART = ("near", "far")
 
 
 class Place(SceneAction):
@@ -50,14 +49,7 @@ class NamedPlace(Model):
         return value if isinstance(value, Mapping) else {"name": value}
 
 
-class SetPlaces(SceneAction):
-    """Name, rename, reorder or remove the places. With none, everybody can reach everybody.
-
-    In a fight that had none, the teams start apart. Those at a place that is gone go to the
-    nearest that is left.
-    """
-
-    do: Literal["places"]
+class _NamesPlaces(SceneAction):
     places: Annotated[tuple[NamedPlace, ...], Listed(limits.PLACES, without_gaps)] = Field(
         default=(),
         description="All of them, from one end of the line to the other. Each is a name, or its "
@@ -67,22 +59,15 @@ class SetPlaces(SceneAction):
         default=False, description="True goes on even if a place's name holds a secret name."
     )
 
-    def apply(self, scene: Scene, random: Random) -> Played:
-        old = scene.encounter.places
+    def line(self, scene: Scene) -> tuple[str, ...]:
         with under("places"):
             line = layout.read_places([place.name for place in self.places])
-        for name in (name for name in line if name not in old and not self.anyway):
-            secret_names.check(scene, place=name)
-        kept = self._kept(scene, line)
-        where: dict[Member, str | None]
-        if not line or not old:
-            where = _apart(scene, line) if line else dict.fromkeys(scene.members)
-        else:
-            where = {member: _nearest(old, kept, member) or line[0] for member in scene.members}
-        text = f"The places are {', '.join(line)}" if line else "The fight has no places"
-        return _laid_out(scene, line, where, text, kept)
+        for name in line:
+            if name not in scene.encounter.places and not self.anyway:
+                secret_names.check(scene, place=name)
+        return line
 
-    def _kept(self, scene: Scene, line: Sequence[str]) -> dict[str, str]:
+    def kept(self, scene: Scene, line: Sequence[str]) -> dict[str, str]:
         """The new name of each place that stays, by its old one."""
         old = {keyword(place): place for place in scene.encounter.places}
         kept = {old[keyword(name)]: name for name in line if keyword(name) in old}
@@ -92,28 +77,58 @@ class SetPlaces(SceneAction):
         return kept
 
 
-class StartApart(SceneAction):
+class SetPlaces(_NamesPlaces):
+    """Name, rename, reorder or remove the places. With none, everybody can reach everybody.
+
+    In a fight that had none, the teams start apart. Those at a place that is gone go to the
+    nearest that is left.
+    """
+
+    do: Literal["places"]
+
+    def apply(self, scene: Scene, random: Random) -> Played:
+        old, line = scene.encounter.places, self.line(scene)
+        kept = self.kept(scene, line)
+        where: dict[Member, str | None]
+        if not line or not old:
+            where = _apart(scene, line, kept) if line else dict.fromkeys(scene.members)
+        else:
+            where = {member: _nearest(old, kept, member) or line[0] for member in scene.members}
+        text = f"The places are {', '.join(line)}" if line else "The fight has no places"
+        return _laid_out(scene, line, where, text, kept)
+
+
+class StartApart(_NamesPlaces):
     """Put the players' team at one end of the line and its enemies at the other.
 
-    A fight without places gets two, near and far.
+    Any `places` become the line first. A fight that has none gets near and far, with a middle if
+    it has a third team.
     """
 
     do: Literal["start_apart"]
 
     def apply(self, scene: Scene, random: Random) -> Played:
-        line = scene.encounter.places or _APART
+        now = scene.encounter
+        usual = ("near", "middle", "far") if _seen_teams(scene) > 2 else ("near", "far")
+        line = self.line(scene) or now.places or usual
         if len(line) < 2:
             raise IllegalMove("Standing apart takes two places. Add another.")
-        return _laid_out(scene, line, _apart(scene, line), "The teams stand apart", {})
+        kept = self.kept(scene, line)
+        return _laid_out(scene, line, _apart(scene, line, kept), "The teams stand apart", kept)
 
 
-def _apart(scene: Scene, line: Sequence[str]) -> dict[Member, str | None]:
+def _seen_teams(scene: Scene) -> int:
+    """The players read the places, so a team that they don't know of gets none."""
+    return len(as_it_seems(scene).fighting().teams)
+
+
+def _apart(scene: Scene, line: Sequence[str], kept: Mapping[str, str]) -> dict[Member, str | None]:
     """Further teams take the places between, as far as those go. Bystanders stay where they are."""
     now, foes = scene.encounter, scene.foes
     others = [number for number, team in enumerate(now.teams) if team[0] in foes]
     ends = {team: line[-1 - n % max(1, len(line) - 1)] for n, team in enumerate(others)}
     return {
-        member: member.who.at or line[0] if team is None else ends.get(team, line[0])
+        member: kept.get(member.who.at or "", line[0]) if team is None else ends.get(team, line[0])
         for member in scene.members
         for team in [now.team_of(member.who.side)]
     }

@@ -36,6 +36,29 @@ export function dropRow(row) {
   row.remove();
 }
 
+const rowsOf = (list) => [...list.querySelectorAll(".row")];
+const orderKey = (list) => `the order of ${list.dataset.rows}`;
+
+// Swap a row with the one before it, for -1, or after it, for 1.
+export function moveRow(row, by) {
+  const list = row.parentElement;
+  const neighbor = rowsOf(list)[rowsOf(list).indexOf(row) + by];
+  if (!neighbor) return;
+  // It is the neighbor that moves, so that the button that was pressed keeps the focus.
+  row.insertAdjacentElement(by < 0 ? "afterend" : "beforebegin", neighbor);
+  const order = new Map(rowsOf(list).map((each, place) => [rowKey(each), place]));
+  editsOf(row.closest("form")).set(orderKey(list), order);
+}
+
+// Rows that are new since then come last.
+function restoreOrder(list, order) {
+  const place = (row) => order.get(rowKey(row)) ?? order.size;
+  const wanted = rowsOf(list).sort((a, b) => place(a) - place(b));
+  for (const [at, row] of wanted.entries()) {
+    if (rowsOf(list)[at] !== row) rowsOf(list)[at].before(row);
+  }
+}
+
 export const edited = (form) => [...editsOf(form)];
 export const forget = (form) => forms.delete(form);
 export const isEdited = (area) =>
@@ -54,6 +77,9 @@ export function restore(area) {
     for (const row of [...form.querySelectorAll(".row")].reverse()) {
       if (edits.get(rowKey(row)) === DROPPED || rows.has(rowKey(row))) row.remove();
       else rows.add(rowKey(row));
+    }
+    for (const list of form.querySelectorAll("[data-rows]")) {
+      if (edits.has(orderKey(list))) restoreOrder(list, edits.get(orderKey(list)));
     }
     for (const field of form.querySelectorAll(FIELDS)) {
       const key = keyOf(field);

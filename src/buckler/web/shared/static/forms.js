@@ -1,6 +1,6 @@
 // Forms as JSON. A field's name is a dotted path, in which `#2` is a place in a list.
 
-import { dropRow, facesOf, touch } from "./edits.js";
+import { dropRow, facesOf, moveRow, touch } from "./edits.js";
 import { toast } from "./notices.js";
 
 const steps = (name) =>
@@ -157,6 +157,8 @@ addEventListener("click", ({ target }) => {
   } else if (target.matches("[data-drop-row]")) {
     dropRow(target.closest(".row"));
     list.querySelector("[data-add-row]").focus();
+  } else if (target.matches("[data-move-row]")) {
+    moveRow(target.closest(".row"), +target.dataset.moveRow);
   } else {
     // Picking what is marked already is a choice too, though the browser reports no input.
     if (target.type !== "radio" || !target.defaultChecked) return;
