@@ -10,7 +10,8 @@ import buckler
 from benchmarks.random_fights import random_fight, with_tactics
 from buckler import limits
 from buckler.engine import best
-from buckler.engine.sampling import runs, simulate_kernel, workers
+from buckler.engine.sampling import runs, simulate_kernel
+from buckler.engine.simulation import workers
 from buckler.engine.simulation.simulate import Rate
 
 VARIED = [
