@@ -232,3 +232,12 @@ def test_a_grab_from_another_place_ends_at_once():
     thrown = after(begun(*sheets), Declare(1), Defend("none"), Rolls([[12, 12]]))
     assert thrown["B"].holder is None
     assert habit(after(thrown, EndTurn())) == StepTo("gate")
+
+
+def test_a_step_refuses_the_orders_of_an_attack():
+    start = begun(at("wall"), at("gate", "spear"))
+    assert buckler.step_odds(start, "A", "gate", pressure=2).check.rating == ("dc", 15)
+    with pytest.raises(buckler.BadInput, match=r"maneuver.*A step takes leverage and pressure"):
+        buckler.step_odds(start, "A", "gate", maneuver="shove")
+    with pytest.raises(buckler.BadInput, match="weapon"):
+        after(start, StepTo("gate", {"weapon": "unarmed"}))

@@ -190,6 +190,9 @@ class Orders(Model):
     HTTP API.
     """
 
+    for_steps: ClassVar[tuple[str, ...]] = ()
+    """Those that bear on the roll for a contested step. A step takes no others."""
+
     weapon: Name | None = Field(default=None, description="The weapon to attack with.")
 
 

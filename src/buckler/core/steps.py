@@ -4,14 +4,14 @@ The core finds the enemies who stand in the way. The game says which of them gua
 mover must roll.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from buckler.core import exchange, holds, place_rules
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import OUT
-from buckler.core.game import Guard, Post
+from buckler.core.game import Game, Guard, Post
 from buckler.core.moves import (
     Answer,
     ChoosePush,
@@ -25,7 +25,8 @@ from buckler.core.moves import (
 )
 from buckler.core.position import P, Pending, Position, StepUnderWay
 from buckler.core.sheet import Orders
-from buckler.errors import IllegalMove
+from buckler.core.words import listed
+from buckler.errors import BadInput, IllegalMove
 
 
 def neighbors(position: Position, who: int) -> list[str]:
@@ -53,6 +54,16 @@ def why_not(position: Position, index: int, to: str | None = None) -> str | None
     if to is not None and to not in neighbors(position, index):
         return f"{who.name} is at {who.at}, which is not next to {to}."
     return None
+
+
+def read_orders(game: Game, given: Mapping[str, object]) -> Orders:
+    """The orders for a step. Those that only an attack can obey are refused."""
+    orders = exchange.read_orders(game, given)
+    for name in orders.written():
+        if name not in orders.for_steps:
+            takes = listed(orders.for_steps) if orders.for_steps else "none"
+            raise BadInput(f"That is an option of an attack. A step takes {takes}.", name)
+    return orders
 
 
 def contest(
@@ -99,7 +110,7 @@ def begin(position: P, step: StepTo) -> tuple[P, Events]:
     mover, to = position.turn.who, position.place_named(step.place)
     if reason := why_not(position, mover, to):
         raise IllegalMove(reason)
-    orders = exchange.read_orders(position.game, step.orders)
+    orders = read_orders(position.game, step.orders)
     if contest(position, mover, to, orders):
         return position.but(queue=(StepUnderWay(mover, to, orders),)), ()
     who = position.combatants[mover]

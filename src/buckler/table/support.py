@@ -129,8 +129,6 @@ class TableSupport:
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
     own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
     """The orders that are the attacker's to give. A seat can give no others."""
-    step_orders: ClassVar[tuple[str, ...]] = ()
-    """The orders that bear on the roll for a contested step."""
     own_choices: ClassVar[tuple[str, ...]] = ()
     """The choices that a seat may answer in advance."""
     defenses: ClassVar[Mapping[str, str]] = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from buckler.core import exchange, steps
+from buckler.core import steps
 from buckler.core.combatant import Combatant
 from buckler.core.game import AnyAttack, Option
 from buckler.core.position import Position
@@ -48,11 +48,11 @@ class StepOdds:
 
 
 def step_odds(encounter: Position, who: str, to: str, **orders: object) -> StepOdds:
-    """Who guards a step, and the chance to get by. `orders` are as for `odds`."""
+    """Who guards a step, and the chance to get by. `orders` are those that bear on the roll."""
     mover, to = encounter.index(who), encounter.place_named(to)
     if reason := steps.why_not(replace(encounter, turn=None), mover, to):
         raise IllegalMove(reason)
-    found = steps.contest(encounter, mover, to, exchange.read_orders(encounter.game, orders))
+    found = steps.contest(encounter, mover, to, steps.read_orders(encounter.game, orders))
     if not found:
         return StepOdds(encounter.combatants[mover], to)
     names = tuple(encounter.combatants[guard].name for guard in found.guards)

@@ -60,7 +60,7 @@ def check(
     build: Build, mover: Burden, strength: int, others: int, orders: TwentyFourOrders | None
 ) -> Option[bool]:
     orders = orders or _PLAIN_ATTACK
-    terms = sums.floored(build.rules.base_dc, ("the chief's strength", strength))
+    terms = sums.floored(build.rules.base_dc, ("the chief guard's strength", strength))
     terms += sums.present((counted(others, "other guard"), EACH_OTHER_GUARD * others))
     terms += attack.own_pressure(mover, orders, ranged=False)
     dc = sums.total(terms)

@@ -378,6 +378,8 @@ class TwentyFourSheet(Sheet):
 
 
 class TwentyFourOrders(SurpriseOrders):
+    for_steps = ("leverage", "pressure")
+
     style: Annotated[Style, Keyword] | None = Field(
         default=None, description="How the attack is made."
     )

@@ -60,7 +60,6 @@ class TwentyFourTable(TableSupport):
     actions = ACTIONS
     choices = ("parry_effect", "limb")
     own_orders = ("weapon", "style", "called", "maneuver")
-    step_orders = ("leverage", "pressure")
     own_choices = ("limb",)
     defenses: ClassVar[dict[str, str]] = {
         "parry": "turns part of a hit aside",

@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from buckler.core import machine
-from buckler.core.exchange import read_orders
+from buckler.core import machine, steps
 from buckler.core.fields import Name, Switch
 from buckler.errors import IllegalMove, under
 from buckler.table.actions.attacks import Ask, onward, rolled, struck
@@ -48,7 +47,7 @@ class Step(SceneAction):
         if now.busy:
             raise IllegalMove(UNFINISHED)
         with under("orders"):
-            orders = read_orders(now.game, self.orders).written()
+            orders = steps.read_orders(now.game, self.orders).written()
         with under("to"):
             to = now.place_named(self.to)
         played, unused = Played(replace(scene, ask=self.ask)).then(machine.StepTo(to, orders)), 0

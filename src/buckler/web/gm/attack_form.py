@@ -157,7 +157,7 @@ def _steps(scene: Scene, form: AttackForm, mover: Member, to: str | None) -> Non
     form.step = next((way for way in form.ways if way.to == to and way.odds.check), None)
     if form.step:
         fields = forms.fields(now.game.orders, "orders", scene.support.wording)
-        form.fields = [fields[name] for name in scene.support.step_orders]
+        form.fields = [fields[name] for name in now.game.orders.for_steps]
         try:
             orders = read_orders(now.game, form.orders).written()
             form.step = form.step._replace(odds=step_odds(now, mover.name, form.step.to, **orders))
