@@ -207,7 +207,7 @@ def test_the_command(run, tmp_path, monkeypatch):
     assert "Arriving at 2. Hall" in told and "There is no rest." in told
     assert "How far the party gets" in (tmp_path / "day.svg").read_text("utf-8")
     for wrong, error in (
-        (("--rest", "stamina"), "Unknown thing: 'stamina'"),
+        (("--rest", "stamina"), "Unknown thing to restore: 'stamina'"),
         (("--best", "wolves"), "--best: Unknown side"),
         (("--days", 0), "days"),
         (("ambush",), "can't join a fight in 24-System"),

@@ -185,3 +185,11 @@ def test_a_step_that_the_estimate_flatters_is_played_out(monkeypatch):
     step = reviewed(*waiting).steps[-1]
     assert (step.who, str(step.choice.other)) == ("Oda", "a step to road")
     assert abs(step.choice.lead - truth.choice.lead) <= step.error < 0.1
+
+
+def test_the_moments_of_a_fight_that_was_never_in_doubt_are_its_falls():
+    rat = SMALL | {"tier": 1, "hp": 2}
+    found = buckler.review(buckler.fight(echelon(SMALL | {"tier": 3, "hp": 20}, rat, rat, rat), 1))
+    told = [wording.turning_point(step, found.side) for step in found.turning_points]
+    assert len(told) == 3 and all(" out" in each and "barely moves" in each for each in told)
+    assert wording.moments_title(s.change for s in found.turning_points) == "Moments to remember"

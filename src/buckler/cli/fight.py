@@ -76,7 +76,7 @@ def _print_review(page: Page, review: "Review") -> None:
         ["", ">"], [(name, wording.points(totals[c], True)) for c, name in wording.CAUSES.items()]
     )
     if review.turning_points:
-        page.heading("The moments that turned it")
+        page.heading(wording.moments_title(step.change for step in review.turning_points))
     for step in review.turning_points:
         page.say(wording.turning_point(step, review.side), indent=2)
     for who in review.combatants:

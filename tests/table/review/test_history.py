@@ -215,3 +215,12 @@ def test_the_line_knows_of_its_gaps(table):
         assert chances.shown(table.store, fight.now.head, fight.scene, even).has_gaps == has_gaps
     chances.keep(table.store, fight.id, 2, fight.scene, even)
     assert not chances.shown(table.store, fight.now.head, fight.scene, even).has_gaps
+
+
+def test_a_third_side_that_leaves_at_once_leaves_a_fight_to_solve(table, monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 100_000)
+    fight = Playing(table, DUEL | {"combatants": [KNIGHT, OGRE, OGRE | {"name": "B", "side": "b"}]})
+    fight.do("remove", who="B")
+    found = reviewed(fight)
+    assert found.end == pytest.approx(reviewed(Playing(table, DUEL)).start)
+    assert found.totals.game_master == pytest.approx(found.end - found.start)

@@ -1,6 +1,6 @@
 """A review, as a value."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -10,8 +10,8 @@ from buckler.engine.phrases import Phrase
 from buckler.engine.review.moves import Cause
 from buckler.engine.review.tallies import Tally
 
-_TURNING_POINTS = 3
-_TRIFLE = 0.001  # of score. Best play itself gives up a little less, to spare its side harm
+TURNING_POINTS = 3
+TRIFLE = 0.001  # of score. Best play itself gives up a little less, to spare its side harm
 
 
 class Choice(NamedTuple):
@@ -49,6 +49,8 @@ class ReviewStep:
     """
     place: int = 0
     """At the table, the `place` in the log of the action that it is part of."""
+    puts_out: bool = False
+    """Whether it is a roll that puts somebody out of the fight."""
 
     @property
     def cost(self) -> float:
@@ -58,7 +60,7 @@ class ReviewStep:
     @property
     def is_mistake(self) -> bool:
         """Whether its cost is more than the error can explain."""
-        return self.cost > self.error + _TRIFLE
+        return self.cost > self.error + TRIFLE
 
     def as_json(self, side: str) -> dict[str, Any]:
         found: dict[str, Any] = {
@@ -146,8 +148,18 @@ class Review:
 
     @cached_property
     def turning_points(self) -> list[ReviewStep]:
-        """The three steps that moved the score furthest, in the order that they came."""
-        return furthest(self.steps)
+        """The three steps that moved the score furthest, in the order that they came.
+
+        Where it hardly moved, as in an easy fight, they are the rolls that put somebody out.
+        """
+
+        def weight(number: int) -> tuple[float, bool, float]:
+            size = abs(self.steps[number].change)
+            return size if size >= TRIFLE else 0.0, self.steps[number].puts_out, size
+
+        told = (n for n, step in enumerate(self.steps) if step.puts_out or abs(step.change) > 1e-9)
+        ranked = sorted(told, key=weight, reverse=True)
+        return [self.steps[n] for n in sorted(ranked[:TURNING_POINTS])]
 
     def for_side(self, side: str) -> Self:
         """The same fight, as another side saw it."""
@@ -190,17 +202,11 @@ class Review:
         }
 
 
-def furthest(steps: Sequence[ReviewStep]) -> list[ReviewStep]:
-    moved = (n for n, step in enumerate(steps) if abs(step.change) > 1e-9)
-    ranked = sorted(moved, key=lambda n: -abs(steps[n].change))
-    return [steps[n] for n in sorted(ranked[:_TURNING_POINTS])]
-
-
 def best_and_costliest(steps: Iterable[ReviewStep]) -> tuple[ReviewStep | None, ReviewStep | None]:
     """Of one combatant's steps. A mistake comes before a larger gap that may be only error."""
     real = [(step.choice.lead, step) for step in steps if step.choice and step.choice.other]
-    sound = [pair for pair in real if pair[0] >= -_TRIFLE]
-    costly = [step for _, step in real if step.cost > _TRIFLE]
+    sound = [pair for pair in real if pair[0] >= -TRIFLE]
+    costly = [step for _, step in real if step.cost > TRIFLE]
     return (
         max(sound, key=lambda pair: pair[0])[1] if sound else None,
         max(costly, key=lambda step: (step.is_mistake, step.cost), default=None),

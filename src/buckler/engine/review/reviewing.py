@@ -78,6 +78,10 @@ def _same(one: Position, other: Position) -> bool:
     return alike and machine.attack_under_way(one) == machine.attack_under_way(other)
 
 
+def _fallen(position: Position) -> int:
+    return sum(who.is_out for who in position.combatants)
+
+
 class _Option(NamedTuple):
     answer: machine.Answer
     after: Position
@@ -177,6 +181,7 @@ class Reviewer:
             move.who.name if move.who else None,
             choice,
             move.place,
+            move.cause == "dice" and _fallen(step.after.ends[0]) > _fallen(move.before),
         )
 
     def so_far(self, side: str) -> Review:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from buckler.core.encounter import Encounter
 from buckler.core.position import Position
-from buckler.engine import assumptions
+from buckler.engine import assumptions, solvable
 from buckler.engine.advice import Adviser
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.solve import solve
@@ -74,7 +74,7 @@ class FightScorer:
 
     def _solve_by_orders(self, opening: Position) -> None:
         """One order at a time, as `solve` does, reaches further than all of them at once."""
-        if isinstance(opening, Encounter):
+        if isinstance(opening, Encounter) and solvable.may_solve(opening.fighting()):
             with suppress(TooLarge):
                 found = solve(opening, "tactics", progress=self._progress)
                 self.scores[opening] = Score(found.score, 0.0)

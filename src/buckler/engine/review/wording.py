@@ -1,9 +1,10 @@
 """A review in sentences, for the terminal, the table and the recap alike."""
 
 import math
+from collections.abc import Iterable
 
 from buckler.core.words import costs, counted, score
-from buckler.engine.review.result import Review, ReviewStep
+from buckler.engine.review.result import TRIFLE, Review, ReviewStep
 from buckler.engine.review.tallies import Tally
 
 CAUSES = {"dice": "Dice", "choices": "Choices", "game_master": "Game master"}
@@ -42,14 +43,23 @@ def trust(review: Review) -> str:
         return "Every figure is exact. A draw counts as half a win."
     return (
         "This fight is too large to solve, so the figures are estimates. A chance or a cost may be "
-        f"off by up to {math.ceil(100 * review.error)} points, and by less near 0 and 100%. "
-        "A gap within its error is not called a mistake. A draw counts as half a win."
+        f"off by up to {counted(math.ceil(100 * review.error), 'point')}, and by less near 0 and "
+        "100%. A gap within its error is not called a mistake. A draw counts as half a win."
     )
 
 
 def moved(side: str, before: float, after: float, error: float) -> str:
+    if abs(after - before) < TRIFLE:
+        return f"barely moves the chance for {side}"
     verb = "lifts" if after > before else "drops"
-    return f"{verb} the chance for {side} from {chance(before, error)} to {chance(after, error)}"
+    was, now = chance(before, error), chance(after, error)
+    how_far = f"from {was} to {now}" if was != now else f"by {points(after - before)}"
+    return f"{verb} the chance for {side} {how_far}"
+
+
+def moments_title(changes: Iterable[float | None]) -> str:
+    turned = any(abs(change or 0) >= TRIFLE for change in changes)
+    return "The moments that turned it" if turned else "Moments to remember"
 
 
 def turning_point(step: ReviewStep, side: str) -> str:
@@ -70,6 +80,8 @@ def choice(step: ReviewStep) -> str:
         return f"{opening}. The next best, {other}, was worse by {gap}."
     if not step.error:
         return f"{opening}. It was as good as {other}."
+    if points(lead) == points(0):
+        return f"{opening}. It was about as good as {other}."
     ahead = "better" if lead < 0 else "worse"
     return f"{opening}. The estimate has {other} {ahead} by {gap}, which is too close to call."
 

@@ -251,9 +251,8 @@ class Saved:
         some = next(iter(self.members.values()))
         known = sorted({*some.support.lasting_fields(some.who) - {"weapon"}, *self.restorable})
         words = [word for word in known if word != self.maiming] if restore is None else restore
-        return [
-            choose(word, dict.fromkeys([*known, self.maiming, USES]), "thing") for word in words
-        ]
+        allowed = dict.fromkeys([*known, self.maiming, USES])
+        return [choose(word, allowed, "thing to restore") for word in words]
 
     def rested(self, restore: Collection[str] | None, who: Sequence[str] | None) -> Self:
         """By default a rest restores all but `maiming`, to all but the dead."""

@@ -13,7 +13,13 @@ from buckler.engine.phrases import Phrase
 from buckler.engine.review import wording
 from buckler.engine.review.moves import Replay as Moves
 from buckler.engine.review.moves import Strike
-from buckler.engine.review.result import Review, ReviewStep, best_and_costliest
+from buckler.engine.review.result import (
+    TRIFLE,
+    TURNING_POINTS,
+    Review,
+    ReviewStep,
+    best_and_costliest,
+)
 from buckler.engine.review.tallies import tallies
 from buckler.table.players import public, secret_names
 from buckler.table.players.faces import cast_of
@@ -22,8 +28,6 @@ from buckler.table.review.account import Account, Odds, Part, Remark
 from buckler.table.review.history import Stage, record
 from buckler.table.review.replay import Frame, Replay
 from buckler.table.scene import Member, Scene
-
-_MOMENTS = 3
 
 
 def _as_known(then: Scene, now: Scene) -> Scene:
@@ -82,10 +86,13 @@ class PlayersRecap:
                 part = Part(known, figure.side, figure.hue, wording.tally(done[known]))
                 parts.append(self._with_odds(part, name, review) if review else part)
         sides = (part for part in parts if review and part.side == review.side)
-        if review and (member := next(sides, None)):
-            odds = account.odds(review, self.replay, member.hue)
-            return Account(odds, self._turning_points(odds), parts)
-        return Account(None, self._falls(strikes), parts)
+        member = next(sides, None)
+        odds = account.odds(review, self.replay, member.hue) if review and member else None
+        moments: dict[int, Remark] = {}
+        for remark in (*(self._turning_points(odds) if odds else ()), *self._falls(strikes)):
+            moments.setdefault(remark.frame, remark)
+        first = sorted(list(moments)[:TURNING_POINTS])
+        return Account(odds, [moments[frame] for frame in first], parts)
 
     def _name(self, real: str) -> str:
         return self._cast[self._seen[real].id].name
@@ -130,23 +137,22 @@ class PlayersRecap:
                     yield replace(step, choice=known)
 
     def _turning_points(self, odds: Odds) -> list[Remark]:
-        """By frames, as a review's own steps would tell of more than the players saw."""
+        """Largest first. They go by frames, as a review's own steps would tell of the unseen."""
         found = []
         for before, after in pairwise(odds.points):
             frame, (was, now) = self.replay.frames[after.place], (before.standing, after.standing)
             scores = was.scores.get(odds.side, 0.0), now.scores.get(odds.side, 0.0)
-            if frame.entries and scores[0] != scores[1]:
+            if frame.entries and abs(scores[1] - scores[0]) >= TRIFLE:
                 text = f"{_told(frame)} That {wording.moved(odds.side, *scores, now.error)}."
                 found.append(Remark(text, after.place, scores[1] - scores[0]))
-        found.sort(key=lambda remark: -abs(remark.change or 0))
-        return sorted(found[:_MOMENTS], key=lambda remark: remark.frame)
+        return sorted(found, key=lambda remark: -abs(remark.change or 0))
 
     def _falls(self, strikes: Sequence[Strike]) -> list[Remark]:
-        """Without odds, the moments are the first fall, the last, and the first hit."""
+        """Without odds that moved, the moments are the first fall, the last, and the first hit."""
         falls = [strike.place for strike in strikes if strike.out]
         hits = [strike.place for strike in strikes if strike.hit]
         places = dict.fromkeys([*falls[:1], *falls[-1:], *hits[:1], *falls, *hits[::-1]])
-        frames = sorted(map(self.replay.frame_of, list(places)[:_MOMENTS]))
+        frames = map(self.replay.frame_of, list(places)[:TURNING_POINTS])
         return [Remark(_told(self.replay.frames[frame]), frame) for frame in frames]
 
 

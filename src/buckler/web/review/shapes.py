@@ -59,6 +59,9 @@ class FightReview(BaseModel):
     end: float = Field(description="The score now.")
     totals: ReviewTotals = Field(description="The changes, added up by their cause.")
     steps: list[ReviewedStep] = Field(description="In the order that they came.")
-    turning_points: list[int] = Field(description="The indexes of the three largest changes.")
+    turning_points: list[int] = Field(
+        description="The indexes of the three largest changes. Where the score hardly moved, "
+        "those of the rolls that put somebody out."
+    )
     combatants: list[ReviewedCombatant] = Field(description="Everyone who was ever in the fight.")
     assumes: str = Field(description="How each side is taken to play on, in a sentence.")
