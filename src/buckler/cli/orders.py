@@ -1,15 +1,17 @@
 """A flag for each field of each game's `Orders`, on the commands that ask about one attack."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 import typer
 from typer.main import get_command
 
+from buckler.cli.terminal import remark
 from buckler.cli.usage import Command
-from buckler.core.words import keyword
-from buckler.games import find_game, game_names
+from buckler.core.words import keyword, printable
+from buckler.errors import BadInput
+from buckler.games import find_game, game_names, working_games
 
 Schema = dict[str, Any]
 _GIVEN = f"{__name__}.given"
@@ -24,18 +26,34 @@ class TakesOrders(Command):
     """The flags are added only when they may be wanted, since that loads every installed game."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        own = {keyword(flag.lstrip("-")) for param in self.params for flag in param.opts}
+        own = _names(self.params)
         typed = {keyword(arg.lstrip("-").partition("=")[0]) for arg in args if arg[:1] == "-"}
         if typed - own or ctx.resilient_parsing:  # that is a shell, completing a flag
             flags = [_flag(name, games) for name, games in _orders().items() if name not in own]
             self.params = [*self.params, *flags]
+            if typed - _names(self.get_params(ctx)) and not ctx.resilient_parsing:
+                _tell_of_broken_games()
         return super().parse_args(ctx, args)
+
+
+def _names(params: Iterable[Any]) -> set[str]:
+    flags = (flag for param in params for flag in (*param.opts, *param.secondary_opts))
+    return {keyword(flag.lstrip("-")) for flag in flags}
+
+
+def _tell_of_broken_games() -> None:
+    """A flag that nobody knows may be an order of a game that didn't load."""
+    for name in game_names():
+        try:
+            find_game(name)
+        except BadInput as error:
+            remark(printable(str(error)))
 
 
 def _orders() -> dict[str, dict[str, Schema]]:
     """Every order, with its JSON Schema in each game that has it, by the game's title."""
     orders: dict[str, dict[str, Schema]] = defaultdict(dict)
-    for game in map(find_game, game_names()):
+    for game in working_games().values():
         schema = game.orders.model_json_schema()
         for name, field in schema["properties"].items():
             parts = list(_parts(field, schema.get("$defs", {})))

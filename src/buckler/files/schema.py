@@ -8,7 +8,7 @@ from pydantic.json_schema import models_json_schema
 from buckler import limits
 from buckler.core.fields import Model
 from buckler.core.turn_field import TurnField
-from buckler.games import find_game, game_names
+from buckler.games import working_games
 
 
 def _allow_creatures(definitions: Any, sheet: Any, creatures: Iterable[str]) -> None:
@@ -24,7 +24,7 @@ def _allow_creatures(definitions: Any, sheet: Any, creatures: Iterable[str]) -> 
 
 def schema() -> dict[str, Any]:
     """It describes the usual spellings. Buckler itself reads more, such as any letter case."""
-    games = [find_game(name) for name in game_names()]
+    games = list(working_games().values())
     models: list[type[Model]] = [model for game in games for model in (game.sheet, game.rules)]
     tactics = {game: type(game.sheet.model_fields["tactics"].default) for game in games}
     models += [*tactics.values(), TurnField]

@@ -1,5 +1,6 @@
 """The games that Buckler knows: its own two, and any installed under the entry point."""
 
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
@@ -35,13 +36,32 @@ def game_names() -> list[str]:
     return list(BUILT_IN | _installed())
 
 
+def working_games() -> dict[str, Game]:
+    """Every game that loads, by its name. A broken plugin must not take the others with it."""
+    games = {}
+    for name in game_names():
+        with suppress(BadInput):
+            games[name] = find_game(name)
+    return games
+
+
 def find_game(system: object) -> Game:
     """The game that a file's `system` names."""
     for name, package in BUILT_IN.items():
         if isinstance(system, str) and keyword(system) == keyword(name):
             return cast(Game, import_module(f"{__name__}.{package}").GAME)
     name = choose(system, game_names(), "system")
-    game = _installed()[name].load()
+    entry = _installed()[name]
+    try:
+        game = entry.load()
+    except Exception as error:  # importing a plugin runs its code, which may raise anything
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        package = entry.dist.name if entry.dist else name
+        raise BadInput(
+            f"The game {quote(name)} is installed, but can't be loaded ({cause}). "
+            f'To see where it fails, run `python -c "import {entry.module}"`. '
+            f"To remove it, run `pip uninstall {package}`."
+        ) from error
     if not isinstance(game, Game):
         raise BadInput(f"The entry point {quote(name)} in {ENTRY_POINT} is not a Game.")
     return game

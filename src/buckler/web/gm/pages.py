@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 import buckler
 from buckler.core import morale
 from buckler.core.words import counted, percent, spoken
-from buckler.games import find_game, game_names
+from buckler.games import working_games
 from buckler.table import limits
 from buckler.table.fights import Fights, Moment
 from buckler.table.play import attack_log, choices
@@ -57,13 +57,14 @@ def facing(now: Moment) -> dict[str, Any]:
 
 @router.get("/")
 def home(site: TheSite) -> HTMLResponse:
+    games = working_games()
     return page(
         "gm/home.html",
         fights=site.fights.store.summaries(),
-        games={name: find_game(name).title for name in game_names()},
+        games={name: game.title for name, game in games.items()},
         examples=example_games(),
         library=site.fights.library,
-        systems=game_names(),
+        systems=list(games),
         store=site.fights.store.path,
     )
 

@@ -15,7 +15,7 @@ from buckler import limits
 from buckler.core.fields import Keyword, Name
 from buckler.errors import BadInput
 from buckler.files.reading import read_file
-from buckler.games import game_names
+from buckler.games import working_games
 from buckler.table.actions.from_library import Names
 from buckler.table.library.saved import Saved
 from buckler.table.scene import new_fight
@@ -50,7 +50,7 @@ class Version(BaseModel):
 
     @classmethod
     def of(cls, saved: Saved) -> Self:
-        if saved.system not in game_names():  # a plugin may have been uninstalled
+        if saved.system not in working_games():  # a plugin may be uninstalled or broken
             return cls.model_validate(vars(saved) | {"combatants": [], "restorable": []})
         read = {"combatants": saved.encounter.sheets(), "restorable": saved.restorable}
         return cls.model_validate(vars(saved) | read)

@@ -14,7 +14,7 @@ from buckler import limits
 from buckler.core.fields import Name, as_whole, between, unless_none
 from buckler.core.words import choose
 from buckler.errors import BadInput, under
-from buckler.games import game_names
+from buckler.games import working_games
 from buckler.table.library.saved import Saved
 from buckler.table.limits import PREP_SECONDS
 from buckler.web.api.shapes import Asked, Number
@@ -148,7 +148,8 @@ async def follow_day(site: TheSite, socket: WebSocket) -> None:
 @router.get("/day")
 def day_page(site: TheSite, party: str = "", fights: str = "", rest: str = "") -> HTMLResponse:
     """The query holds what has been picked, so the page can be reloaded or kept as a bookmark."""
-    known = (each for each in site.fights.library.all() if each.system in game_names())
+    games = working_games()
+    known = (each for each in site.fights.library.all() if each.system in games)
     saved = {str(each.id): each for each in known if each.kind == "party"}
     party = party if party in (*saved, *example_games()) else next(iter(saved), "skirmish")
     chosen = saved.get(party) or day_job.heroes_of(party)
