@@ -109,7 +109,10 @@ def test_each_can_be_varied():
     assert changed(gate, "Raider.tactics.flee", "never")["Raider 1"].sheet.tactics.flee is None
     assert changed(gate, "Chief.weapons.firepot.targets", "all")["Chief"].sheet.weapons[0].uses == 1
     assert not changed(gate, "Oda.weapons.spear.reach", "no")["Oda"].sheet.weapons[0].reach
-    assert "firepot uses 0/1" in changed(gate, "Chief.state.uses.firepot", "0")["Chief"].describe()
+    assert (
+        "firepot uses left 0 of 1"
+        in changed(gate, "Chief.state.uses.firepot", "0")["Chief"].describe()
+    )
     shooter = changed(gate, "Ives.weapons", "crossbow")
     (crossbow,) = changed(shooter, "Ives.weapons.crossbow.wounds", "1")["Ives"].sheet.weapons
     assert (crossbow.range, crossbow.wounds) == ("ranged", 1)

@@ -1,5 +1,5 @@
 from fractions import Fraction
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,6 +8,9 @@ from buckler.cli import options, orders
 from buckler.cli.terminal import Page, print_json
 from buckler.core.words import amount, listed, percent, plain, spoken
 from buckler.errors import BadInput
+
+if TYPE_CHECKING:
+    from buckler.core.game import Option
 
 _MOST_BARS = 12
 
@@ -21,7 +24,10 @@ def odds(
     ] = None,
     step: Annotated[
         str | None,
-        typer.Option(metavar="PLACE", help="The odds of a step there, in place of an attack."),
+        typer.Option(
+            metavar="PLACE",
+            help="The odds of a step there from the next place, in place of an attack.",
+        ),
     ] = None,
     more: options.With = None,
     rule: options.Rules = None,
@@ -36,7 +42,7 @@ def odds(
         if json:
             print_json(stepping.as_json())
         else:
-            _show_step(Page(), stepping)
+            _show_step(Page(), stepping, encounter)
         return
     answer = buckler.odds(encounter, attacker, defender, **orders.given(context))
     if json:
@@ -47,12 +53,23 @@ def odds(
         _show(Page(), answer)
 
 
-def _show_step(page: Page, answer: "buckler.StepOdds") -> None:
+def _why_unguarded(answer: "buckler.StepOdds", encounter: "buckler.Encounter") -> str:
+    from buckler.core.steps import is_advancing
+
+    if not answer.mover.fighter.defines("guard"):
+        return f"{encounter.game.title} has no guards."
+    if not is_advancing(encounter, encounter.index(answer.mover.name), answer.to):
+        return f"No enemy is at {answer.to} or beyond it, so it counts as backing away."
+    return "The manual's page on places says what it takes to guard one."
+
+
+def _show_step(page: Page, answer: "buckler.StepOdds", encounter: "buckler.Encounter") -> None:
     from buckler.core.exchange import rating
 
     page.say(f"{answer.mover.name} steps from {answer.mover.at} to {answer.to}", "bold")
     if not answer.check or not answer.attack:
         page.say("Nobody guards this step, so it needs no roll.", indent=2)
+        page.say(_why_unguarded(answer, encounter), indent=2)
         return
     against = f"{rating(answer.check)} ({answer.check.why})"
     page.say(f"It is guarded by {listed(answer.guards)}: {against}", indent=2)
@@ -73,6 +90,16 @@ def _show_maneuver(page: Page, answer: "buckler.Odds") -> None:
     page.bars(answer.chances.items())
 
 
+def _ratings(options: "list[Option[Any]]") -> tuple[str, list[str]]:
+    """A column's title and its cells. A label that all share is said once, as the title."""
+    from buckler.core.exchange import rating
+
+    if len({option.rating[0] for option in options}) > 1:
+        return "rating", [rating(option) for option in options]
+    values = [str(option.rating[1]) for option in options]
+    return rating(options[0]).removesuffix(f" {values[0]}"), values
+
+
 def _show(page: Page, answer: "buckler.Odds") -> None:
     from buckler.core.exchange import rating
 
@@ -82,11 +109,11 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
     page.table(["", ""], [("attack", attack.summary), *states])
 
     page.say()
-    ratings = [rating(row.option).partition(" ") for row in rows]
+    title, ratings = _ratings([row.option for row in rows])
     page.table(
         [
             "defense",
-            f">{ratings[0][0]}",
+            f">{title}",
             ">hit",
             *(f">{plain(c)}" for c in rows[0].costs),
             ">put out",
@@ -99,7 +126,7 @@ def _show(page: Page, answer: "buckler.Odds") -> None:
                 *map(amount, row.costs.values()),
                 percent(row.out),
             )
-            for row, (_, _, value) in zip(rows, ratings, strict=True)
+            for row, value in zip(rows, ratings, strict=True)
         ],
         marked=[row.defense for row in rows].index(answer.greedy),
     )

@@ -64,7 +64,8 @@ def _show_endings(page: Page, answer: "buckler.Simulation") -> None:
         rows.append((ending, f"{count:,}", percent(rate, 2), interval, bar(rate)))
     page.table(["ending", ">fights", ">rate", ">95% interval", ""], rows)
     if answer.standoff:
-        page.say(printable(answer.standoff), indent=2)
+        why = answer.standoff[0].lower() + answer.standoff[1:]
+        page.say(printable(f"As for the first unfinished fight, {why}"), indent=2)
     page.say(printable(answer.assumes), indent=2)
     if not answer.exact_play:
         page.say(
@@ -75,7 +76,7 @@ def _show_endings(page: Page, answer: "buckler.Simulation") -> None:
 
 
 def _show_toll(page: Page, answer: "buckler.Simulation") -> None:
-    page.heading("Fights that leave at least one of a side")
+    page.heading("How often at least one of a side is down, or pays another price")
     kinds = [
         kind
         for kind in next(iter(answer.toll.values()))
@@ -107,7 +108,7 @@ def _show_lengths(page: Page, answer: "buckler.Simulation") -> None:
 
 
 def _show_combatants(page: Page, answer: "buckler.Simulation") -> None:
-    page.heading("In an average fight")
+    page.heading("What each loses in an average fight")
     losses = [f">{plain(name)}" for name in answer.combatants[0].losses]
     rows = []
     for who in answer.combatants:

@@ -115,7 +115,10 @@ def _show(page: Page, view: "View", show: str | None, written: list[str]) -> Non
     page.say(f"{table.basis}. {table.note}".strip())
     if assumes := dict.fromkeys(row["assumes"] for row in view.rows if "assumes" in row):
         first, *others = assumes
-        page.say(printable(first) + " Other cells differ, as --json shows." * bool(others))
-    page.table(table.columns, table.rows)
+        if others:
+            page.say("Play differs from cell to cell, as --json shows. The first cell's is below.")
+        page.say(printable(first))
+    hint = "That is too wide for a table here. Narrow it with --show, or write it with --csv PATH."
+    page.table(table.columns, table.rows, if_too_wide=hint)
     for path in written:
         page.say(f"Wrote {printable(path)}.")

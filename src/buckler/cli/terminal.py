@@ -72,7 +72,11 @@ class Page:
         self.say(text, "bold")
 
     def table(
-        self, columns: Sequence[str], rows: Iterable[Sequence[str]], marked: int | None = None
+        self,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[str]],
+        marked: int | None = None,
+        if_too_wide: str = "",
     ) -> None:
         """Columns whose title starts with `>` are set right. Untitled tables have no header.
 
@@ -95,6 +99,8 @@ class Page:
                     if cell
                 )
                 self.say(", ".join(cells), indent=2)
+            if if_too_wide:
+                self.say(if_too_wide)
             return
         for row in lines:
             picked = marked is not None and row is body[marked]

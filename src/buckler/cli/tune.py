@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 import buckler
+from buckler import limits
 from buckler.cli import options
 from buckler.cli.terminal import Page, print_json, progress
 from buckler.core.words import counted, percent, printable
@@ -12,7 +13,10 @@ def tune(
     file: options.File,
     defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Whose defenses to weigh.")],
     rounds: options.Rounds = 4,
-    changes: Annotated[int, options.number("The most house rules to change.")] = 3,
+    changes: Annotated[
+        int,
+        options.number(f"The most house rules to change, from 0 to {limits.TUNE_CHANGES}."),
+    ] = 3,
     workers: options.Workers = None,
     best: options.Best = None,
     more: options.With = None,
@@ -40,6 +44,8 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
     first, now, side = found.candidates[0], found.in_force, found.side
     if now.survive < HOPELESS:
         verdict = "Try fewer rounds or enemies: this stand is too hopeless to tune"
+    elif first.cheapest < WORTH_HAVING and found.tried == 1:
+        verdict = "Under the rules in force, some ban costs less than a point"
     elif first.cheapest < WORTH_HAVING:
         verdict = "No set that was tried makes every ban cost a point"
     else:
@@ -48,11 +54,15 @@ def _show(page: Page, found: "buckler.Tuning") -> None:
         )
     page.say(f"{verdict}, for {found.defender} over {counted(found.rounds, 'round')}.", "bold")
     changed = [one for one in found.candidates if one.rules]
+    if changed and first.cheapest < WORTH_HAVING:
+        page.say("The sets below are the near misses.")
     sets = {str(n): one for n, one in enumerate(changed, 1)} | {"now": now}
     rules = (
         " ".join(setting(*rule) for rule in one.rules.items()) or "none" for one in sets.values()
     )
-    page.table(["set", f"changes ({found.tried} sets tried)"], zip(sets, rules, strict=True))
+    page.table(
+        ["set", f"changes ({counted(found.tried, 'set')} tried)"], zip(sets, rules, strict=True)
+    )
 
     page.heading("What a ban takes from the chance to last, in points (exact: the stand)")
     page.table(

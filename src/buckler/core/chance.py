@@ -87,7 +87,7 @@ class Roll(ABC, Generic[T]):
 
 @dataclass(frozen=True)
 class Total(Roll[int]):
-    """The plain sum of the dice."""
+    """A `Roll` that is the plain sum of its dice, such as `Total("attack", "attacker", (6, 6))`."""
 
     def blank(self) -> int:
         return 0

@@ -20,11 +20,12 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def by_parts(method: Method) -> Method:
-    """Mark a fighter's method that hands the fields of a state, unread, to `self`'s functions.
+    """Speed up a method whose work depends on only a few fields of the state. No game needs it.
 
-    The engines then call each of those functions once for each set of fields that it is given, in
-    place of calling the method once for each state. So the method may pick fields and build named
-    tuples, but must leave every sum, test and branch on them to those functions.
+    The method must only pass fields to other functions of the fighter, as in
+    `return self.dodges(state.breath, aim)`. Buckler then calls `dodges` once for each breath, and
+    not once for each whole state. So the method may pick fields and build named tuples, but must
+    leave every sum, test and branch on them to those functions.
     """
     vars(method)["by_parts"] = True
     return method
@@ -91,7 +92,10 @@ class Attack(Generic[Aim, Blow]):
     commits: tuple[tuple[str, str], ...] = ()
     """What making it ties up, for `Fighter.exert`."""
     orders: tuple[tuple[str, str], ...] = ()
-    """The attacker's own choices in it, as orders that would make it again."""
+    """The attacker's own choices in it, as orders that would make it again.
+
+    Each value is text, even for a number, as in `(("height", "2"),)`.
+    """
     maneuver: str | None = None
     """A maneuver takes an attack's place, and its menu has one option, which nobody declares."""
     reach: Reach = Reach.NEAR
@@ -248,7 +252,11 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
 
     @abstractmethod
     def losses(self, before: State, after: State) -> tuple[int, ...]:
-        """What was lost between two states, in the order of `loss_names`."""
+        """What was lost between two states, in the order of `loss_names`.
+
+        These are the costs that people are shown, and that greedy weighs. Any other part of the
+        state, such as one that comes back each turn, may be left out.
+        """
 
     @by_parts
     def breakage(self, state: State) -> tuple[tuple[str, bool], ...]:

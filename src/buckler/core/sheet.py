@@ -38,7 +38,11 @@ _PERSONAL = {"name", "side", "count", "notes", "fled", "at", "state", *OF_THE_TA
 
 
 def house_rule(default: object, rule: str, source: Source, meaning: str) -> Any:
-    """A field of `HouseRules`, with its rule's number and who decided its default."""
+    """A field of `HouseRules`, with its rule's number and who decided its default.
+
+    The `source` is `"text"` for the game's text, `"author"` for what its author says elsewhere,
+    or `"ruling"` for your own decision.
+    """
     return Field(default, description=meaning, json_schema_extra={"rule": rule, "source": source})
 
 
@@ -186,8 +190,8 @@ class SheetState(Model):
 class Orders(Model):
     """What a person says about one attack, over the attacker's tactics.
 
-    Each field of a subclass becomes a flag of the commands, a box at the table and a field of the
-    HTTP API.
+    Each field of a subclass becomes a flag of `odds`, `advise` and `sweep`, a box at the table
+    and a field of the HTTP API.
     """
 
     for_steps: ClassVar[tuple[str, ...]] = ()

@@ -52,7 +52,8 @@ def why_not(position: Position, index: int, to: str | None = None) -> str | None
     if to == who.at:
         return f"{who.name} is at {to} already."
     if to is not None and to not in neighbors(position, index):
-        return f"{who.name} is at {who.at}, which is not next to {to}."
+        near = " or ".join(neighbors(position, index))
+        return f"{who.name} is at {who.at}, which is not next to {to}. A step reaches only {near}."
     return None
 
 
@@ -64,6 +65,13 @@ def read_orders(game: Game, given: Mapping[str, object]) -> Orders:
             takes = listed(orders.for_steps) if orders.for_steps else "none"
             raise BadInput(f"That is an option of an attack. A step takes {takes}.", name)
     return orders
+
+
+def is_advancing(position: Position, mover: int, to: str, unseen: Collection[int] = ()) -> bool:
+    """Whether a step to a neighboring place heads toward an enemy."""
+    ground = position.ground(unseen)
+    direction = position.places.index(to) - ground.places[mover]
+    return place_rules.is_advancing(len(ground.places), mover, direction, *ground)
 
 
 def contest(
@@ -79,7 +87,7 @@ def contest(
     """
     teams, standings, places = ground = position.ground(unseen)
     size, direction = len(places), position.places.index(to) - places[mover]
-    advancing = place_rules.is_advancing(size, mover, direction, *ground)
+    advancing = is_advancing(position, mover, to, unseen)
     guards: dict[int, Guard] = {}
     for index, who in enumerate(position.combatants):
         if place_rules.may_guard(index, mover, direction, teams, standings, places):

@@ -109,7 +109,8 @@ class Uses(NamedTuple):
         return {weapon: now for weapon, (now, full) in self.counts(left).items() if now < full}
 
     def describe(self, left: Left) -> list[str]:
-        return [f"{weapon} uses {now}/{full}" for weapon, (now, full) in self.counts(left).items()]
+        counts = self.counts(left).items()
+        return [f"{weapon} uses left {now} of {full}" for weapon, (now, full) in counts]
 
     def used_up(self, left: Left) -> frozenset[str]:
         """The weapons that have no use left."""

@@ -113,7 +113,7 @@ def with_advice(play: Play) -> str:
     if not weaker:
         return told(play)
     flag = f"--best {weaker[0]}" if len(weaker) == 1 else "--best SIDE or --best all"
-    return f"{told(play)} For attacks and defenses that play to win, add {flag}."
+    return f"{told(play)} For attacks and defenses that play to win, add {flag}, which is slower."
 
 
 def as_json(play: Play) -> dict[str, object]:

@@ -65,7 +65,8 @@ def attacks(
                 key: None if made.get(key) == "none" and key != "weapon" else made.get(key)
                 for key in keys
             }
-            answer = machine.Declare(target, orders, index)
+            # After a step, an attack may count as another. The answer names the one that is made.
+            answer = machine.Declare(target, orders | dict(attack.orders), index)
             found[target, attack.orders] = Way({"target": enemy.name, **choice}, answer)
     return list(found.values()), refusal or IllegalMove(f"{who.name} has nobody to attack.")
 

@@ -76,8 +76,8 @@ def roll(exchange: Exchange) -> str:
     told = [f"{attacker.name} {verb} {defender.name} ({defense}) with {attack.weapon}"]
     if exchange.open_choice:
         return f"{told[0]} ({exchange.outcome})"
-    if exchange.hit and (lost := costs(exchange.losses)):
-        told[0] += f" for {lost}"
+    if exchange.hit:
+        told[0] += f" for {costs(exchange.losses) or 'no harm'}"
     told += ["is hurt in return"] * bool(exchange.backlash and not attacker.is_out)
     told += [f"puts {defender.name} out"] * defender.is_out
     told += ["is put out in return"] * attacker.is_out

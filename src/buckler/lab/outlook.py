@@ -64,7 +64,7 @@ class Outlook:
     def toll_basis(self) -> str:
         estimated = ", best play estimated" * (not self.sampled.exact_play)
         kept = [side for side, its in self.sampled.play.items() if its.habit_kept]
-        habits = f", a plain habit kept for {' and '.join(kept)}" * bool(kept)
+        habits = f", {' and '.join(kept)} playing by habit as learning did no better" * bool(kept)
         return f"Sampled: {self.sampled.fights:,} simulated fights{estimated}{habits}"
 
     @property

@@ -158,7 +158,10 @@ class AskStand(SweepQuestion):
     tactic: str = BEST
     options = ("rounds", "tactic")
     series = "tactic"
-    key = "Longest is what lasts longest. A defense's name means using it whenever it is legal."
+    key = (
+        "The tactic `longest` picks each defense so as to last longest. Under a defense's name, "
+        "that one is used whenever it is legal."
+    )
 
     def named(self, encounter: Encounter) -> Self:
         return replace(self, defender=_in_cell(encounter, self.defender))
@@ -263,7 +266,9 @@ class AskSimulate(SweepQuestion):
         fights = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
         play = ", best play estimated" * any(row.get("exact_play") is False for row in rows)
         kept = sum(any(its["habit_kept"] for its in row.get("play", {}).values()) for row in rows)
-        habits = f", a plain habit kept in {counted(kept, 'cell')}" * bool(kept)
+        habits = f", habits played in {counted(kept, 'cell')} where learning did no better" * bool(
+            kept
+        )
         return f"Sampled: {fights} fights a cell, seed {self.seed}{play}{habits}"
 
 

@@ -91,7 +91,7 @@ def tune(
     With no `executor`, the work is done in this process.
     """
     rounds = whole(rounds, 1, limits.ROUNDS, "rounds")
-    changes = whole(changes, 1, limits.TUNE_CHANGES, "changes")
+    changes = whole(changes, 0, limits.TUNE_CHANGES, "changes")
     stand = Stand(encounter, defender)
     who, legal = stand.defender, stand.compare(rounds, progress=waiting(progress)).tactics
     named = report_for(encounter.game).bans(who)
@@ -120,7 +120,8 @@ def tune(
     shown = _winners(list(found.values()))
     judged = [now, *(one for one in shown if one.rules)]
     judge = Judge(like=learned(encounter, waiting(tell)), toll=True)
-    fights = gather(executor, [partial(judge, encounter.with_rules(c.rules)) for c in judged], tell)
+    jobs = [partial(judge, encounter.with_rules(one.rules)) for one in judged]
+    fights = gather(executor, jobs, waiting(tell))  # these try no further sets
     whole_fights = {id(c): replace(c, fight=fight) for c, fight in zip(judged, fights, strict=True)}
     winners = tuple(whole_fights[id(one)] for one in shown)
     return Tuning(who.name, who.side, rounds, len(found), whole_fights[id(now)], winners)

@@ -135,7 +135,9 @@ class Entry(BaseModel, frozen=True):
         default=None, description="The players' wording, if they get one, in the real names."
     )
     who: tuple[int, ...] = Field(default=(), description="The ids of those whom it names.")
-    lines: tuple[Line, ...] = Field(default=(), description="Its details.")
+    lines: tuple[Line, ...] = Field(
+        default=(), description="Its details, such as the dice and a step's guards."
+    )
     words: Words = Field(default=(), description="The players' wording in parts.")
     unseen: tuple[int, ...] = Field(default=(), description="Who was hidden as it happened.")
     known_to: tuple[int, ...] = Field(

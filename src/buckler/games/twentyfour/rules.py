@@ -27,7 +27,10 @@ class TwentyFourRules(HouseRules):
         0, "T4", "ruling", "Stamina that returns as a combatant's turn starts."
     )
     repeatable: Annotated[tuple[Repeatable, ...], Listed(read=unless_none)] = house_rule(
-        ("dodge",), "T5", "ruling", "Which of parry, dodge and block leave their limbs unspent."
+        ("dodge",),
+        "T5",
+        "ruling",
+        "Which defenses leave their limbs unspent. A block is with a shield, an object or an arm.",
     )
     base_dc: Count = house_rule(
         13, "T6", "text", "The DC of an ordinary attack, before any defense."
@@ -40,13 +43,20 @@ class TwentyFourRules(HouseRules):
     )
     crit_wounds: Count = house_rule(1, "T9", "ruling", "Extra wounds for each crit level.")
     parry_effect: Annotated[ParryEffect, Keyword] = house_rule(
-        "reduce", "T9", "ruling", "What a parry does to a hit: reduce, weapon, armor or footing."
+        "reduce",
+        "T9",
+        "ruling",
+        "What a parry deflects: one wound (reduce), each wound for 1 integrity (weapon or armor), "
+        "or all of them by spending the legs (footing).",
     )
     shield_free_wounds: Count = house_rule(
         1, "T9", "text", "Wounds that a shield absorbs at no cost in stamina."
     )
     heavy_wear: Count = house_rule(
-        1, "T9", "ruling", "Extra wear on a shield or object from a weapon of 2 or more wounds."
+        1,
+        "T9",
+        "ruling",
+        "Extra wear on a shield or object from a heavy weapon, one of 2 or more wounds.",
     )
 
 

@@ -1,8 +1,11 @@
 """What to change: upgrades, and the same fight under other house rules."""
 
+from collections import Counter
+
 from buckler.core.encounter import Encounter
+from buckler.core.words import percent
 from buckler.lab.balance.notes import NoteResult
-from buckler.lab.balance.section import NOTABLE, Finding, Section, in_words, listed
+from buckler.lab.balance.section import NOTABLE, Finding, Section, in_words, label, listed
 from buckler.lab.balance.upgrades import Upgrades
 from buckler.lab.balance.whole_fight import LOPSIDED, endings, sampled
 from buckler.lab.figures import TableFigure, bars, chance, signed, with_margin
@@ -10,6 +13,7 @@ from buckler.lab.outlook import Estimate, Outlook
 
 _MOST_BARS = 6
 _NOTABLE_FALL = 0.02
+_NOTABLE_SHARE = 0.03
 
 
 def upgrades(found: Upgrades, risk: Estimate) -> Section:
@@ -48,6 +52,27 @@ def upgrades(found: Upgrades, risk: Estimate) -> Section:
     )
 
 
+def _defense_shares(outlook: Outlook, side: str) -> dict[str, float]:
+    """The share of the attacks on a side that each defense answers."""
+    used: Counter[str] = Counter()
+    for who in outlook.sampled.combatants:
+        if who.side == side:
+            used.update(who.defenses)
+    return {defense: count / used.total() for defense, count in (+used).items()}
+
+
+def _defenses_moved(before: Outlook, after: Outlook, side: str) -> str:
+    old, new = _defense_shares(before, side), _defense_shares(after, side)
+    moved = [
+        f"“{label(name)}” goes from {percent(was, 0)} to {percent(now, 0)}"
+        for name in old | new
+        if abs((was := old.get(name, 0)) - (now := new.get(name, 0))) >= _NOTABLE_SHARE
+    ]
+    if moved:
+        return f" Of the defenses that {side} makes, {listed(moved)}."
+    return f" The defenses that {side} makes hardly change." * bool(old or new)
+
+
 def against(
     encounters: tuple[Encounter, Encounter],
     outlooks: tuple[Outlook, Outlook],
@@ -68,6 +93,7 @@ def against(
     wins = " to ".join(chance(*one.win(side)) for one in outlooks)
     lengths = " to ".join(f"{one.sampled.mean_rounds:.1f}" for one in outlooks)
     text = f"Wins for {side} go from {wins} ({size}), and the mean fight from {lengths} rounds."
+    text += _defenses_moved(before, after, side)
     turned = [(one, other) for one, other in notes if one.verdict != other.verdict]
     for one, other in turned:
         text += f" “{one.note.claim}” goes from {one.verdict} to {other.verdict}."
@@ -85,7 +111,9 @@ def against(
     )
     picture = endings(encounters[0], {"before": before, "after": after}, side)
     about = f"Before is {old}, as in the rest of the report. Both use the same dice."
-    found = Finding("against", text, picture.basis, "changed" * bool(clear or turned))
+    solved = before.solution or after.solution
+    basis = picture.basis + "; its length and the defenses are sampled" * bool(solved)
+    found = Finding("against", text, basis, "changed" * bool(clear or turned))
     return Section(
         "against", f"What would {new} change?", [about], [table], finding=found, picture=picture
     )

@@ -136,11 +136,13 @@ def _finding(found: Effects) -> str:
     side, clear = found.side, [one for one in found.measured if _clear(one.shift)]
     if clear:
         top, wins = clear[0], sorted([found.win, *(one.win for one in clear)])
-        ruling = top.alternative.ruling
+        ruling, before = top.alternative.ruling, top.win.value - top.shift.value
+        sampled = bool(top.win.error) and not found.win.error
+        base = f" from the {chance(before)} that the same dice give under ours" * sampled
         text = (
             f"Of our rulings, “{plain(ruling.name)}” moves the verdict most: with "
             f"“{_said(top.alternative.value)}” in place of our “{_said(ruling.value)}”, {side} "
-            f"wins {chance(*top.win)} of fights ({signed(*top.shift)} points)."
+            f"wins {chance(*top.win)} of fights ({signed(*top.shift)} points{base})."
         )
         if len(clear) > 1:
             span = f"{chance(*wins[0])} to {chance(*wins[-1])}"
@@ -174,7 +176,8 @@ def tell(found: Effects) -> Section:
     table = TableFigure(
         title=f"How {found.side} fares with one ruling changed",
         basis=basis,
-        note=f"Changes are in points. Under our rulings it wins {with_margin(*found.win)}.",
+        note=f"Changes are in points. Under our rulings it wins {with_margin(*found.win)}. "
+        "A sampled figure is set against a sample on the same dice.",
         columns=["ruling", "ours", ">wins", ">change", ">someone down", "meaning"],
         rows=[
             [

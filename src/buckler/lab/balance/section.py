@@ -55,7 +55,7 @@ def listed(words: Iterable[str], last: str = "and", most: int = 6) -> str:
 
 def either(bases: Iterable[str]) -> str:
     """The basis of several figures at once."""
-    return "; or ".join(dict.fromkeys(bases))
+    return "; for some figures, ".join(dict.fromkeys(bases))
 
 
 def label(defense: str) -> str:

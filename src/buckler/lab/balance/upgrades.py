@@ -13,6 +13,7 @@ from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput
 from buckler.jobs.pool import gather, waiting
 from buckler.lab.balance.game_report import report_for
+from buckler.lab.balance.section import either
 from buckler.lab.figures import signed
 from buckler.lab.outlook import Estimate, Judge, Outlook, learned, usual_fights
 from buckler.lab.sides import scored_side
@@ -131,7 +132,7 @@ class Plan:
             down = other.toll(side).value - now.toll(side).value if sampled else None
             found.append(Upgrade(change, label, *other.score(side).minus(now.score(side)), down))
         found.sort(key=lambda one: (-round(one.gain, 12), one.down or 0))
-        basis = "; or ".join(dict.fromkeys(outlook.basis for outlook in outlooks))
+        basis = either(outlook.basis for outlook in outlooks)
         return Upgrades(
             self._name, side, now.score(side), basis, tuple(found), self._untried, now.play
         )

@@ -42,7 +42,7 @@ class _Declaration(SceneAction):
     orders: dict[str, Any] = Field(
         default_factory=dict,
         description="The game's orders for this attack. One that can't be obeyed is refused, with "
-        "the reason.",
+        "the reason. But after a step, an attack may count as a lesser one (F10).",
     )
     choices: dict[str, Name] = Field(
         default_factory=dict,
@@ -189,7 +189,8 @@ class Auto(MayBeginRound):
     wait_for: Group | None = Field(
         default=None,
         description="An attack on one of these is only declared, so that its player can answer. "
-        "Send `auto` again to go on.",
+        "That turns `ask` on for the attack, so it may then wait for `choose` too. Send `auto` "
+        "again to go on.",
     )
 
     def apply(self, scene: Scene, random: Random) -> Played:

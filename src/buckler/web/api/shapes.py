@@ -117,7 +117,7 @@ class Standing(BaseModel):
 
 
 class Waiting(BaseModel):
-    """A question that the fight is waiting on. The action `choose` answers it."""
+    """A question that the fight is waiting on. It is a fight's `choice`."""
 
     name: str = Field(
         description="What is asked: `defense`, `push`, `target`, or one of the game's choices, "
@@ -154,10 +154,10 @@ class Waiting(BaseModel):
 
 
 class UnderWay(BaseModel):
-    """An action that has begun, and must be finished before any other."""
+    """An action that has begun, and must be finished before any other: a fight's `waiting`."""
 
-    attacker: str = Field(description="Who attacks.")
-    defender: str = Field(description="Who is attacked.")
+    attacker: str = Field(description="Who attacks, or who steps.")
+    defender: str = Field(description="Who is attacked. In a step, this is the mover too.")
     do: str = Field(description="The action that it waits for: `defend`, `roll` or `choose`.")
     who: str | None = Field(description="Whose move that is, or null if it is the game master's.")
 
@@ -200,7 +200,9 @@ class Fight(BaseModel):
     teams: list[list[str]] = Field(description="The sides of each team.")
     bystanders: list[str] = Field(description="The sides that are on no team.")
     party: list[str] = Field(description="The sides whose numbers the players see.")
-    choice: Waiting | None = Field(description="The defense or choice that an attack waits on.")
+    choice: Waiting | None = Field(
+        description="The question to answer, if `waiting.do` is `defend` or `choose`."
+    )
     waiting: UnderWay | None = Field(description="The attack or step that is under way, if one is.")
     undo: str | None = Field(description="What `undo` would take back, in words, if anything.")
     redo: str | None = Field(description="What `redo` would bring back, in words, if anything.")
@@ -266,6 +268,8 @@ class Acknowledgement(BaseModel):
 class LogItem(BaseModel):
     """One action in the log."""
 
-    place: int = Field(description="Its number among the actions that stand, from 0.")
+    place: int = Field(
+        description="Its position in the log, from 0. This is no place on the ground."
+    )
     key: str | None = Field(description="The key that it was sent with, if any.")
     entries: list[Entry] = Field(description="What happened in it, in order.")

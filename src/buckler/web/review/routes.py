@@ -40,7 +40,9 @@ class Recapping(Reviewing):
 
 
 class Copying(Asked):
-    place: Number = Field(description="In the log. The copy is the fight as that action left it.")
+    place: Number = Field(
+        description="A position in the log. The copy is the fight as that action left it."
+    )
     key: Key = None
 
 
@@ -66,7 +68,10 @@ class _Past:
 async def review(
     site: TheSite, request: Request, now: Now, given: Annotated[Reviewing, Query()]
 ) -> FightReview:
-    """What each choice, roll and edit that stands did to one side's chance to win."""
+    """What each choice, roll and edit that stands did to one side's chance to win.
+
+    It may have to study the fight first, so allow it a minute or more before you time out.
+    """
     past = await run_in_threadpool(_Past, site, now, given.side)
     return FightReview(**(await while_asked(request, past.review(site))).as_json())
 

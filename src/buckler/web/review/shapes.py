@@ -6,7 +6,10 @@ from buckler.engine.review.moves import Cause
 
 
 class ReviewTotals(BaseModel):
-    """The changes by cause. Together they are `end` less `start`."""
+    """The changes by cause. Together they are `end` less `start`.
+
+    Like every score and change in a review they are fractions of 1, so 0.545 is 54.5 points.
+    """
 
     choices: float = Field(description="What the combatants' choices changed.")
     dice: float = Field(description="What the rolls changed, initiative among them.")
@@ -21,7 +24,7 @@ class ReviewedStep(BaseModel):
     score: float = Field(description="The side's score after it.")
     error: float = Field(description="How far off its score and its cost may be. 0 is exact.")
     round: int = Field(description="The round that it came in.")
-    place: int = Field(description="In the log, that of the action that it is part of.")
+    place: int = Field(description="The position in the log of the action that it is part of.")
     what: str = Field(description="Such as `attack`, `defense`, `step`, `initiative` or `edit`.")
     text: str = Field(description="What happened, in words.")
     who: str | None = Field(default=None, description="Who chose.")
