@@ -45,6 +45,8 @@ def test_every_finding_is_about_the_players_though_a_foe_is_listed_first():
     assert found.as_json()["defender"] == "Mara" and "Mara" in told["defenses"]
     assert "party wins" in told["winner"] and "party wins" in told["play"]
     assert all("party" in told[kind] for kind in ("toll", "upgrade", "rulings", "against"))
+    assert "defenses that party makes" in told["against"]
+    assert found.comparison.finding.basis.endswith("its length and the defenses are sampled")
     assert "about party, the players' side" in Read(page(found, "")).text
 
 

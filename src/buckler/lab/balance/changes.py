@@ -3,7 +3,6 @@
 from collections import Counter
 
 from buckler.core.encounter import Encounter
-from buckler.core.words import percent
 from buckler.lab.balance.notes import NoteResult
 from buckler.lab.balance.section import NOTABLE, Finding, Section, in_words, label, listed
 from buckler.lab.balance.upgrades import Upgrades
@@ -64,7 +63,7 @@ def _defense_shares(outlook: Outlook, side: str) -> dict[str, float]:
 def _defenses_moved(before: Outlook, after: Outlook, side: str) -> str:
     old, new = _defense_shares(before, side), _defense_shares(after, side)
     moved = [
-        f"“{label(name)}” goes from {percent(was, 0)} to {percent(now, 0)}"
+        f"“{label(name)}” goes from {sampled(before.sampled, was)} to {sampled(after.sampled, now)}"
         for name in old | new
         if abs((was := old.get(name, 0)) - (now := new.get(name, 0))) >= _NOTABLE_SHARE
     ]
