@@ -179,7 +179,7 @@ def test_every_attack_of_a_released_store_has_its_roll(tmp_path, name):
             fight = Playing.at(Fights(store), summary["id"])
             rolled = [e for e in fight.log if e.kind in ("hit", "miss", "rolled")]
             assert moves(fight).count(("dice", "attack")) == len(rolled)
-            assert not any("not as the rules" in move.text for move in replayed(fight).moves)
+            assert not any("not as today" in move.text for move in replayed(fight).moves)
 
 
 def test_a_fight_of_the_first_release_is_reviewed_exactly(tmp_path):

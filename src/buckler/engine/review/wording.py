@@ -83,7 +83,7 @@ def choice(step: ReviewStep) -> str:
     if points(lead) == points(0):
         return f"{opening}. It was about as good as {other}."
     ahead = "better" if lead < 0 else "worse"
-    return f"{opening}. The estimate has {other} {ahead} by {gap}, which is too close to call."
+    return f"{opening}. Another option, {other}, seems {ahead} by {gap}: too close to call."
 
 
 def tally(done: Tally) -> dict[str, str]:

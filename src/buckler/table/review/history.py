@@ -115,5 +115,5 @@ def _edit(stage: Stage) -> str:
     changes = [entry.text.rstrip(".") for entry in stage.entries if entry.kind == "change"]
     attacks = [entry.text.rstrip(".") for entry in stage.entries if entry.kind in ("hit", "miss")]
     if attacks and not changes:
-        return f"{attacks[-1]} (not as the rules have it)"
+        return f"{attacks[-1]} (not as today’s rules have it)"
     return "; ".join(changes) or "the game master steps in"
