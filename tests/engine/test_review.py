@@ -193,3 +193,16 @@ def test_the_moments_of_a_fight_that_was_never_in_doubt_are_its_falls():
     told = [wording.turning_point(step, found.side) for step in found.turning_points]
     assert len(told) == 3 and all(" out" in each and "barely moves" in each for each in told)
     assert wording.moments_title(s.change for s in found.turning_points) == "Moments to remember"
+
+
+def test_a_fight_that_can_be_solved_has_exact_scores_though_its_options_are_too_many(monkeypatch):
+    plain = FRAIL | {"weapons": ["sword"], "tactics": {"defense": ["none"]}}
+    duel = twentyfour(plain, plain)
+    fight = buckler.fight(duel, 1)
+    truth = buckler.review(fight)
+    monkeypatch.setattr(limits, "SOLVE_STATES", buckler.solve(duel, "tactics").states)
+    monkeypatch.setattr(limits, "STUDY_WORK", 200_000)
+    found = buckler.review(fight)
+    assert truth.exact and not found.exact
+    for step, true in zip(found.steps, truth.steps, strict=True):
+        assert step.scores == pytest.approx(true.scores, abs=1e-9)

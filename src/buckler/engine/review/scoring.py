@@ -1,7 +1,8 @@
 """The scores of all the positions of one played fight.
 
-The solver is given every position with the same combatants left at once. Where the opening is too
-large for it, it still takes the small endgames. `estimating.py` scores the rest.
+The solver is given the positions with the same combatants left together: first those that were
+played, and then the options passed over, which lead to many more. Where the opening is too large
+for it, it still takes the small endgames. `estimating.py` scores the rest.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -28,6 +29,8 @@ class FightScorer:
     ) -> None:
         self._opening, self._progress = opening, progress
         self.scores = Scores()
+        self._played: set[int] = set()
+        """The identities of the positions that the fight went through."""
         self._estimator = Estimator(opening, learned, self.scores, progress)
 
     @property
@@ -42,6 +45,7 @@ class FightScorer:
                 self.scores[position] = Score(Adviser().standing(position).scores, 0.0)
             else:
                 going.append(position)
+        self._played = {id(each) for moment in moments for f in moment for each in f.reached}
         self._solve(going)
         yield from self._estimator.score([list(map(self._unsolved, each)) for each in moments])
         yield len(moments)
@@ -57,17 +61,28 @@ class FightScorer:
             groups.setdefault(key, []).extend(run)
         # Before initiative there are many orders of turns to solve, so that group comes last.
         first, *later = sorted(groups.values(), key=lambda group: not group[0].round) or [[]]
-        if first and self._solved(first, quick=False):
+        if first and self._solved_in_parts(first):
             for group in later:
-                if not self._solved(group, quick=False) and not group[0].round:
+                if not self._solved_in_parts(group) and not group[0].round:
                     self._solve_by_orders(group[0])
             return
         for group in reversed(later):
-            if group[0].round and not self._solved(group, quick=True):
+            if group[0].round and not self._solved(Scorer(), group, quick=True):
                 break
 
-    def _solved(self, group: Sequence[Position], quick: bool) -> bool:
-        found, sides = Scorer().exact(group, quick, self._progress), group[0].present().sides
+    def _solved_in_parts(self, group: Sequence[Position]) -> bool:
+        """Whether those of a group that were played could be solved."""
+        scorer, played = Scorer(), [each for each in group if id(each) in self._played]
+        if played and not self._solved(scorer, played):
+            return False
+        # Each earlier choice has more of the fight ahead of it, so none is tried after one fails.
+        for options in reversed(list(in_runs(each for each in group if each not in self.scores))):
+            if not self._solved(scorer, options):
+                break
+        return True
+
+    def _solved(self, scorer: Scorer, group: Sequence[Position], quick: bool = False) -> bool:
+        found, sides = scorer.exact(group, quick, self._progress), group[0].present().sides
         for position, row in zip(group, found.scores, strict=True) if found else ():
             self.scores.keep(position, sides, row, 0.0)
         return found is not None
