@@ -162,16 +162,33 @@ class Adviser:
 
         weighed, best = {n: numbered.pop(n) for n in range(len(options))}, -1
         if isinstance(machine.decision(now), machine.ChoosePush):
-            best = _best_move(found, column, now, weighed)
+            best = self._best_move(found, column, now, weighed)
         elif options:
             best = _best(found, column, positions, list(weighed), defends=defender is not None)
         if moves and moves[0].choice["step"] is not None and options:
             # To stay is to make the best attack from here.
             numbered = {best: Way({"step": None}, weighed[best].answer)} | numbered
-        steps = scored(numbered, _best_move(found, column, now, numbered)) if moves else ()
+        steps = scored(numbered, self._best_move(found, column, now, numbered)) if moves else ()
         named = defender and now.combatants[chooser].name
         name, play = now.combatants[index].name, assumptions.play_of(now, found.fallbacks)
         return FightAdvice(name, named, side, scored(weighed, best), found.error, play, steps)
+
+    def _best_move(self, found: Scores, side: int, now: Position, moves: dict[int, Way]) -> int:
+        """F7 for a step, or for stop or push. Where scores can't tell, it is the tactics' own."""
+        assert now.turn and now.current, "a step is made in a turn"
+        move = (found.fallbacks or {}).get(now.present().sides[side], habits.Fallback()).move
+        asked = machine.decision(now)
+        if isinstance(asked, machine.ChoosePush):
+            usual: dict[str, Any] = {"push": footwork.pushes(now, asked, move)}
+        elif now.current.fighter.attacks_best and not found.error and len(moves) > 1:
+            usual = {"step": self.scorer.solved_step(now)}
+        else:
+            usual = {"step": footwork.step(now, now.turn.who, move)}
+        worth = found.scores[:, side].copy()
+        if found.margins is not None:
+            worth += MARGIN_WEIGHT * found.margins[:, side]
+        bonus = HABIT_BONUS if found.error else _TIE
+        return max(moves, key=lambda n: worth[n] + bonus * (moves[n].choice == usual))
 
 
 def advise(
@@ -254,22 +271,6 @@ def _best(
         worth[close] -= [MANEUVER_HANDICAP * bool(attacks[n].maneuver) for n in close]
         return max(close, key=lambda n: round(float(worth[n]), 9))
     return (min if defends else max)(close, key=lambda n: _harm(positions[n]))
-
-
-def _best_move(found: Scores, side: int, now: Position, moves: dict[int, Way]) -> int:
-    """The same for a step, or for stop or push. Where scores can't tell, it is the habit's."""
-    assert now.turn, "a step is made in a turn"
-    move = (found.fallbacks or {}).get(now.present().sides[side], habits.Fallback()).move
-    asked = machine.decision(now)
-    if isinstance(asked, machine.ChoosePush):
-        usual: dict[str, Any] = {"push": footwork.pushes(now, asked, move)}
-    else:
-        usual = {"step": footwork.step(now, now.turn.who, move)}
-    worth = found.scores[:, side].copy()
-    if found.margins is not None:
-        worth += MARGIN_WEIGHT * found.margins[:, side]
-    bonus = HABIT_BONUS if found.error else _TIE
-    return max(moves, key=lambda n: worth[n] + bonus * (moves[n].choice == usual))
 
 
 def _under_way(position: Position) -> tuple[Combatant, Combatant, AnyAttack]:

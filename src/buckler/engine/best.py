@@ -70,6 +70,15 @@ def _can_act(position: Position, index: int) -> bool:
     return attacks or not steps.why_not(position, index)
 
 
+def step_of(position: Position, choice: int) -> str | None:
+    """Where a choice, as `lineup` numbers them, takes whoever has the turn, if it is a step."""
+    option = lineup.choice_for(choice) if choice < lineup.FIRST_ATTACK else lineup.STAY
+    if not position.current or option not in (lineup.STEP_BACK, lineup.STEP_ON):
+        return None
+    here = position.places.index(str(position.current.at))
+    return position.places[here + (ON if option == lineup.STEP_ON else BACK)]
+
+
 class BestPlay:
     """The answers of those whose tactic is `best`, just as the simulator gives them."""
 
@@ -135,10 +144,8 @@ class BestPlay:
         option = lineup.choice_for(choice)
         if option in (lineup.STOP, lineup.PUSH):
             return machine.Push(option == lineup.PUSH)
-        if option == lineup.STAY:
-            return machine.EndTurn()
-        place = position.places.index(str(who.at)) + (ON if option == lineup.STEP_ON else BACK)
-        return machine.StepTo(position.places[place])
+        to = step_of(position, choice)
+        return machine.StepTo(to) if to else machine.EndTurn()
 
     def _cast(self, position: Position) -> Position:
         """With just those who were studied, though some of them may since have fled."""

@@ -10,6 +10,7 @@ import numpy as np
 from buckler.core import initiative, morale
 from buckler.core.position import Position
 from buckler.engine import solvable
+from buckler.engine.best import step_of
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.network import Weights
@@ -120,6 +121,17 @@ class Scorer:
         teams = map(fighting.team_of, positions[0].present().sides)
         wins = [0 * draws if team is None else values[:, 1 + team] for team in teams]
         return Scores(np.clip(np.column_stack(wins) + draws[:, None] / 2, 0, 1), None, 0.0)
+
+    def solved_step(self, position: Position) -> str | None:
+        """After an exact score: where best play steps in this turn, if it does.
+
+        Scores alone can't say. To put a winning step off for a turn costs nothing, and so scores
+        the same, but to put it off for ever is a draw.
+        """
+        assert self._graph, "the fight has been solved"
+        graph, fighting = self._graph[1], position.fighting()
+        node = graph.solve([(fighting, ())])[0]
+        return step_of(fighting, graph.game.nodes[node].choice)
 
     def _exact(
         self, positions: list[Position], quick: bool, progress: Progress | None

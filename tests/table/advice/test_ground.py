@@ -78,3 +78,15 @@ def test_a_further_defender_is_advised(table):
     fire.do("attack", defender="Rat 1", faces=FAIL, ask=True)
     found = advice(fire.scene, Question.at(fire.scene.encounter, "Imp", "Rat 2", None))
     assert 0 < found.ways[0].score < 1 and found.why
+
+
+@pytest.mark.parametrize("cover", ["none", "total"])
+def test_best_play_closes_where_that_wins_though_waiting_a_turn_costs_nothing(table, cover):
+    holds = {"move": "hold", "defense": "greedy"}
+    wolf = who("Wolf", "party", "wall", BITE, melee=6, cover=cover, **FRAIL)
+    rat = who("Rat", "foes", "road", BITE, tactics=holds, **FRAIL)
+    standoff = Playing(table, fight(wolf | {"tactics": holds | {"attack": "best"}}, rat))
+    best_play(table)
+    for _ in range(3):
+        standoff.do("auto")
+    assert standoff.scene["Wolf"].who.at == "road"

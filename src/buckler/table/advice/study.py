@@ -209,6 +209,12 @@ def _choice(fight: _Fight, job: _Job, adviser: Adviser) -> machine.Answer | None
         ends = {pick: machine.apply(now, pick)[0] for pick in picks}
         side = asked.preview.attacker.side
         return max(ends, key=lambda pick: adviser.standing(ends[pick], quick=True).scores[side])
+    if attacks and now.current and now.current.standing < 0:
+        # No attack from shelter is advised on, but best play may step out of it.
+        if not adviser.scorer.exact([as_studied(now)], quick=True):
+            return None
+        place = adviser.scorer.solved_step(as_studied(now))
+        return machine.StepTo(place) if place else machine.EndTurn()
     if now.pending:
         attacker, defender = (now.combatants[who].name for who in now.pending[:2])
         question = Question.of(attacker, defender, now.pending.orders)
