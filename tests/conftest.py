@@ -12,6 +12,7 @@ from hypothesis import settings
 from web.serving import Served
 
 from buckler.cli import main
+from buckler.core import encounter
 from buckler.table.fights import Fights
 from buckler.table.storage.store import Store
 
@@ -64,6 +65,12 @@ def run(capsys, monkeypatch):
         return Ran(stopped.value.code, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def no_fighters_kept(monkeypatch):
+    """Each encounter makes its own fighters, where the latest few are usually kept."""
+    monkeypatch.setattr(encounter, "_fighter", encounter._fighter.__wrapped__)
 
 
 @pytest.fixture

@@ -60,6 +60,7 @@ def test_exact_play_wins_as_the_solver_says_and_no_habit_wins_more(seed):
     ("seed", "tactics"),
     [(16, BEST), (19, {"defense": "best"}), (3, BEST), (4, {"defense": "best"})],
 )
+@pytest.mark.slow
 def test_learned_play_comes_within_a_point_of_exact(seed, tactics, learning):
     data = random_fight(seed, small=True)
     encounter = with_tactics(data, **tactics)
@@ -93,6 +94,7 @@ def test_best_defense_beats_greedy_against_the_giant(learning):
     assert wins[0] < 0.47 and wins[1] > 0.58
 
 
+@pytest.mark.slow
 def test_a_party_that_is_sure_to_win_still_guards_its_own(learning):
     wolves = by_habit(CASES / "wolves.yaml").written()
     # Wolves who all bite Mara leave her next to no choice.
@@ -126,6 +128,7 @@ def test_a_side_that_is_winning_does_not_shove_for_ever(monkeypatch):
     assert buckler.simulate(skirmish, 1_000, 1).unfinished < 10
 
 
+@pytest.mark.slow
 def test_a_plugin_is_learned_with_no_code_of_its_own(learning):
     gate = by_habit(GATE)
     side = gate.sides[0]

@@ -75,6 +75,7 @@ def test_solved_play_is_walked_as_it_is_told_and_scores_as_it_was_solved(seed):
 
 
 @pytest.mark.parametrize("seed", [13, 21, 26, 48])
+@pytest.mark.slow
 def test_learned_play_on_the_ground_is_near_exact_and_loses_to_no_habit(seed):
     data, side = placed_fight(seed, small=True), ["party", "foes"][seed // 2 % 2]
     exact = buckler.solve(solvable(seed), "tactics").score[side]

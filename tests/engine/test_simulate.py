@@ -34,6 +34,13 @@ EACH_ROUND = [
 ]
 
 
+@pytest.fixture
+def brief_studies(monkeypatch):
+    """For fights where it matters only that two engines play alike, and not how well."""
+    monkeypatch.setattr(limits, "STUDY_WORK", 200_000)
+    monkeypatch.setattr(best, "_learned", {})
+
+
 class Shy(ClassicFighter):
     def shelter(self, state, aim=None):
         return "in hiding" if state <= self.sheet.hp // 3 else None
@@ -62,14 +69,14 @@ def shy_crowd():
         *EACH_ROUND,
     ],
 )
-def test_it_plays_the_same_fights_as_the_narrator(encounter):
+def test_it_plays_the_same_fights_as_the_narrator(encounter, brief_studies):
     same_as_told(encounter)
 
 
 @pytest.mark.parametrize(
     "encounter", [BRAWL, shy_crowd(), by_habit("door"), by_habit("pack"), *EACH_ROUND]
 )
-def test_so_it_does_where_fights_take_over_each_others_places(encounter):
+def test_so_it_does_where_fights_take_over_each_others_places(encounter, brief_studies):
     same_as_told(encounter, 4 * simulate_kernel.AT_ONCE)
 
 

@@ -30,6 +30,7 @@ def underdogs():
     return buckler.load(FIGURES / "underdogs.yaml", {"past_floor": "wounds"})
 
 
+@pytest.mark.slow
 def test_underdogs_do_far_better_than_by_greedy(underdogs):
     greedy = buckler.simulate(with_tactics(underdogs.written(), defense="greedy"), 10_000, 1)
     learned = buckler.simulate(underdogs, 10_000, 1)
@@ -38,12 +39,14 @@ def test_underdogs_do_far_better_than_by_greedy(underdogs):
 
 
 @pytest.mark.parametrize("quick", [True, False])
+@pytest.mark.slow
 def test_advice_to_underdogs_is_as_near_as_it_says(underdogs, quick):
     wins = buckler.simulate(underdogs, 10_000, 1).rates["party"].rate
     found = buckler.Adviser().standing(underdogs, quick=quick)
     assert abs(found.scores["party"] - wins) <= found.error < (0.2 if quick else 0.05)
 
 
+@pytest.mark.slow
 def test_an_interval_covers_another_study_however_many_fights_are_played(underdogs, monkeypatch):
     usual = buckler.simulate(underdogs, 10_000, 1)
     monkeypatch.setattr(policy, "SEED", 77)

@@ -231,7 +231,7 @@ def test_a_d10s_zero_is_ten():
     assert (rolled.faces, rolled.reads) == ((10, 3), "10 + 3 + 4 = 17")
 
 
-def test_what_alike_bodies_share_goes_with_the_last_of_them():
+def test_what_alike_bodies_share_goes_with_the_last_of_them(no_fighters_kept):
     odd = {"body": {"head": 7, "core": 11}}
     encounter = twentyfour(odd, odd | {"melee": 2}, {})
     first, second, usual = (who.fighter._land for who in encounter.combatants)

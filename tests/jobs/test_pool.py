@@ -25,6 +25,7 @@ if __name__ == "__main__":
 
 
 @pytest.mark.parametrize("module", [False, True])
+@pytest.mark.slow
 def test_workers_import_nothing_from_the_current_folder(tmp_path, module):
     # `python -m` itself looks in the current folder until Buckler's first line.
     for name in ("numba", "multiprocessing", "token", "types")[: 2 if module else 4]:

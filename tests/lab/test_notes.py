@@ -54,7 +54,7 @@ def test_a_verdict_and_the_house_rule_that_changes_it(key, encounter, verdict):
     assert verdict != promised == _run(key, changed, house_rules=False).verdict
 
 
-def test_bare_hands_are_as_safe_as_bare_skin_under_every_house_rule(monkeypatch):
+def test_bare_hands_are_as_safe_as_bare_skin_under_every_house_rule(monkeypatch, no_fighters_kept):
     result = _run("bare_hands", echelon({"armor": "3d12"}))
     assert (result.verdict, result.changed_by, len(result.tried)) == ("holds", {}, 4)
     # Both pools are Td6, so no encounter can make it false; only another game could.

@@ -106,6 +106,7 @@ ODD = {
 
 
 @pytest.mark.parametrize("name", ODD)
+@pytest.mark.slow
 def test_odd_encounters(name):
     encounter, first = ODD[name]
     found = study.study(encounter)

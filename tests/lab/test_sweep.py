@@ -64,6 +64,7 @@ def test_simulated_cells_share_their_random_numbers_even_with_no_seed():
 
 
 @pytest.mark.parametrize("executor", [ThreadPoolExecutor, processes])
+@pytest.mark.slow
 def test_any_executor_gives_the_same_rows(executor):
     vary, told = {"Hero.hp": range(1, 121)}, []
     with executor(2) as pool:

@@ -56,6 +56,15 @@ def now(fight):
     return buckler.loads(fight.served.gm.get(f"{fight.path}/encounter.yaml").text)
 
 
+def without_actions(advice):
+    """The command's keys, without the actions that the table adds for posting."""
+
+    def plain(entry):
+        return {key: value for key, value in entry.items() if key != "action"}
+
+    return plain(advice) | {"options": list(map(plain, advice["options"]))}
+
+
 def scores(advice):
     return [option["score"] for option in advice["options"]]
 
@@ -82,7 +91,7 @@ def test_a_defenders_advice_keeps_the_released_keys_and_rounds_gives_what_lasts(
     expected = buckler.advise(now(fight), "Imp", "Knight").as_json()
     values = {option["defense"]: option["score"] for option in expected["options"]}
     released = {"best": "passive", "greedy": "active:sword", "values": values, "rounds": None}
-    assert advice == expected | released
+    assert without_actions(advice) == expected | released
     lasting = fight.get("/advice", **two, rounds=1)
     assert (lasting["rounds"], lasting["defender"], "options" in lasting) == (1, "Knight", False)
     assert lasting["values"]["passive"] > values["passive"]
@@ -106,9 +115,11 @@ def test_advice_follows_the_real_order_and_a_declared_attacks_orders(served):
     assert scores(moved) != pytest.approx(scores(first))
     caught = fight.get("/advice", **two, unaware="yes")
     fight.do("declare", defender="Knight", orders={"unaware": True})
-    assert fight.get("/advice", **two) == caught != moved
+    declared = without_actions(fight.get("/advice", **two))
+    assert declared == without_actions(caught) != without_actions(moved)
 
 
+@pytest.mark.slow
 def test_a_plugin_with_three_sides_gets_an_estimate_that_sharpens(served):
     encounter = buckler.load(GATE).written()
     encounter["combatants"][-1]["side"] = "vermin"
@@ -118,7 +129,7 @@ def test_a_plugin_with_three_sides_gets_an_estimate_that_sharpens(served):
     assert sum(option["best"] for option in first["options"]) == 1
     until(lambda: fight.get("/advice", attacker=first["attacker"])["error"] < 0.06)
     page = until(
-        lambda: "to win · " in (text := served.gm.get(f"/fights/{fight.id}").text) and text
+        lambda: ">estimate, ±" in (text := served.gm.get(f"/fights/{fight.id}").text) and text
     )
     assert page.count("<polyline") == 3
 
