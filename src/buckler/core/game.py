@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from buckler.core import place_rules
 from buckler.core.chance import Chance
@@ -38,6 +38,8 @@ class Step(NamedTuple):
     """The rule's number."""
     text: str
     """What happened, in a few words."""
+    tells_of: Literal["attacker", "defender", "both"] = "both"
+    """Whose numbers it gives away. Players read it only if they may know all of those."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.rule})"

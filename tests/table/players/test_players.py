@@ -86,7 +86,16 @@ def test_the_party_sees_its_own_numbers_for_as_long_as_it_is_the_party(fight):
     assert ("stamina", 2, 3) in mara.glance.gauges
     assert (raider.glance.gauges, raider.glance.parts) == ((), ())
     lines = [line.text for line in fight.seen.log[0].lines]
-    assert lines == ["off arm spent", "cost to Mara: 1 stamina, 1 integrity"]
+    assert lines == [
+        "off arm spent",
+        "the shield converts 1 wound to stamina",
+        "the shield loses 1 integrity",
+        "no wound gets through",
+        "cost to Mara: 1 stamina, 1 integrity",
+    ]
+    fight.do("attack", attacker="Mara", defender="Raider", defense="none", faces=[[10, 7]])
+    own_hit = " / ".join(line.text for line in fight.seen.log[0].lines)
+    assert "Critical: " in own_hit and "cost to" not in own_hit and "converts" not in own_hit
     fight.do("party", sides=[])
     assert "stamina" not in shown(fight)
 

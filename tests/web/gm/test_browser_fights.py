@@ -17,7 +17,7 @@ def test_a_whole_24_system_fight(served, visit):
 
     # Mara's Partial Critical leaves her the choice of a limb. A d10's 0 is its 10.
     desk.press("11d0 5\n")
-    expect(desk.title).to_have_text("Which limb does the attacker strike?")
+    expect(desk.title).to_have_text("Which limb is struck?")
     page.reload()
     desk.press("3")
     expect(desk.card("Raider")).to_contain_text("legs 2/3 Injured")

@@ -22,7 +22,6 @@ SHEETS = {
 def seated(visit, desk, name):
     desk.dialog.get_by_label(name, exact=True).check()
     desk.click("Add the seat")
-    desk.dialog.locator("summary", has_text=name).click()
     seat = desk.dialog.locator("details", has_text=name)
     expect(seat.get_by_role("img", name="QR code")).to_be_visible()
     return Phone(visit, seat.get_by_role("link").inner_text())

@@ -42,7 +42,8 @@ def trust(review: Review) -> str:
     if review.exact:
         return "Every figure is exact. A draw counts as half a win."
     return (
-        "This fight is too large to solve, so the figures are estimates. A chance or a cost may be "
+        "With every choice weighed, this fight is too large to solve, so the figures are "
+        "estimates. A chance or a cost may be "
         f"off by up to {counted(math.ceil(100 * review.error), 'point')}, and by less near 0 and "
         "100%. A gap within its error is not called a mistake. A draw counts as half a win."
     )

@@ -48,4 +48,4 @@ def limb(marks: Tracks, wounds: Tracks, critical: Unaimed | None) -> Choice[Blow
         return None
     usual = hit.unattended_limb(marks, wounds)
     places = tuple((name, blow._replace(place=name)) for name in dict.fromkeys([*limbs, usual]))
-    return Choice("limb", "Which limb does the attacker strike?", places, usual)
+    return Choice("limb", "Which limb is struck?", places, usual)

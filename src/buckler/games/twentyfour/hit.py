@@ -64,7 +64,8 @@ class _Soaking:
         self.used: set[Trait] = set()
         self.steps: list[Step] = []
         split = f" ({blow.wounds} + {extra} extra)" if extra else ""
-        self.say(f"{RESULT_WORDS[crit]}: {counted(self.wounds, 'wound')}{split}")
+        dealt = f"{RESULT_WORDS[crit]}: {counted(self.wounds, 'wound')}{split}"
+        self.steps.append(Step("T9", dealt, "attacker"))
         if lost := self.tire(blow.crit_stamina if crit else blow.stamina):
             self.say(f"the blow drains {lost} stamina")
 
@@ -74,6 +75,10 @@ class _Soaking:
 
     def say(self, text: str) -> None:
         self.steps.append(Step("T9", text))
+
+    def show(self, text: str) -> None:
+        """Say what the defender's own state shows anyway, so that its player may read it."""
+        self.steps.append(Step("T9", text, "defender"))
 
     def tire(self, points: int) -> int:
         """T4: lose stamina as far as the floor, and say how much that was."""
@@ -85,7 +90,7 @@ class _Soaking:
         if lost := min(points, self.gear[slot]):
             self.gear[slot] -= lost
             broken = "" if self.gear[slot] else " and breaks"
-            self.say(f"the {self.items[slot]} loses {lost} integrity{broken}")
+            self.show(f"the {self.items[slot]} loses {lost} integrity{broken}")
 
     def convert(self, slot: int, most: int) -> None:
         """Turn wounds into stamina and, past its floor, into the item's integrity (T4)."""
@@ -93,7 +98,7 @@ class _Soaking:
         converted = self.tire(wanted)
         self.wounds -= converted
         if converted:
-            self.say(f"the {item} converts {counted(converted, 'wound')} to stamina")
+            self.show(f"the {item} converts {counted(converted, 'wound')} to stamina")
         if converted == wanted:
             return
         if self.rules.past_floor == "wounds":
@@ -181,7 +186,7 @@ def soak(
         hit.stamina += regained
         hit.use("unbowed", f"{regained} stamina comes back")
     if not hit.wounds:
-        hit.say("no wound gets through")
+        hit.show("no wound gets through")
     gear, used = tuple(hit.gear), frozenset(hit.used)
     return Soaked(hit.stamina, gear, hit.wounds, hit.footing_lost, used, tuple(hit.steps))
 

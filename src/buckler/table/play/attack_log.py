@@ -83,7 +83,8 @@ def entry(scene: Scene, exchange: Exchange) -> Entry:
     if exchange.open_choice:
         return _known(Entry.of(*opening, told=True, kind="rolled"), lines)
 
-    lines += [Line(text=step.text, rule=step.rule, about=both) for step in exchange.steps]
+    about = {"attacker": (attacker,), "defender": (defender,), "both": both}
+    lines += [Line(text=s.text, rule=s.rule, about=about[s.tells_of]) for s in exchange.steps]
     if lost := costs(exchange.losses):
         lines.append(Line.naming("cost to ", target, f": {lost}"))
     ending: list[Part] = []

@@ -144,7 +144,8 @@ class Viewer:
             wait.defender not in self.held or wait.attacker.id in self.hidden
         ):
             return None
-        step = {"defend": "the defense", "roll": "the roll", "choose": "a choice"}[wait.do]
+        choice = "a choice" if wait.on else "the game master’s choice"
+        step = {"defend": "the defense", "roll": "the roll", "choose": choice}[wait.do]
         return f"{self._doing(wait)}. Waiting for {step}."
 
     def _decision(self) -> Decision | None:
