@@ -3,16 +3,26 @@
 import json
 
 import pytest
+import typer
 from support import cases
+
+from buckler.cli import app
+
+
+@pytest.fixture(scope="module")
+def commands():
+    """They are built once, as building them takes longer than most of these answers."""
+    return typer.main.get_command(app)
 
 
 @pytest.fixture
-def answer(run, tmp_path):
+def answer(commands, capsys, tmp_path):
     def ask(case):
         file = tmp_path / "case.yaml"
         file.write_text(json.dumps(case["encounter"]))
         command, *args = case["args"]
-        return run(command, file, *args, "--json").json
+        commands.main([command, str(file), *args, "--json"], standalone_mode=False)
+        return json.loads(capsys.readouterr().out)
 
     return ask
 

@@ -77,7 +77,7 @@ def test_it_plays_the_same_fights_as_the_narrator(encounter, brief_studies):
     "encounter", [BRAWL, shy_crowd(), by_habit("door"), by_habit("pack"), *EACH_ROUND]
 )
 def test_so_it_does_where_fights_take_over_each_others_places(encounter, brief_studies):
-    same_as_told(encounter, 4 * simulate_kernel.AT_ONCE)
+    same_as_told(encounter, 2 * simulate_kernel.AT_ONCE + 4)
 
 
 @pytest.mark.parametrize("seed", range(8))

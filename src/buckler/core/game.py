@@ -447,6 +447,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     def regret(self, losses: Sequence[int], backlash: int) -> tuple[int, ...]:
         """What greedy makes least (F6): the first number, then the next.
 
+        By default they are the losses, in the order of `loss_names`, without the backlash.
         Each must be a whole number that is a weighted sum of the losses and the backlash.
         """
         return tuple(losses)
