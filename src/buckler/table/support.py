@@ -136,7 +136,8 @@ class TableSupport:
     wording: ClassVar[Wording] = {}
     """How the forms show each field, by its dotted name, such as `orders.style`.
 
-    An entry can set its `title`, `hint`, `key`, `options`, `default` and `shown`.
+    An entry can set its `title`, `hint`, `key`, `options`, `default` and `shown`. The `hint`
+    of `CHOICE.ANSWER` tells a player what that answer to a choice after the roll does.
     """
     greedy_aim: ClassVar[str] = "the least expected loss"
     """What greedy is after, in words that follow `for`."""

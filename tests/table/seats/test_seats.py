@@ -78,6 +78,7 @@ def test_a_seat_is_shown_its_defenses_their_costs_and_why_the_others_are_barred(
     assert informed.rating == "DC 16" and 0 < informed.odds.hit < 1
     mara.do("defend", defense="dodge")
     assert (mara.view.choice, fight.scene.encounter.pending.defense) == (None, "dodge")
+    assert mara.view.waiting.endswith("Mara’s defense: dodge. Waiting for the roll.")
 
 
 def test_a_seat_plays_its_turn_with_no_more_attacks_than_its_sheet_gives(fight, mara):
@@ -87,6 +88,9 @@ def test_a_seat_plays_its_turn_with_no_more_attacks_than_its_sheet_gives(fight, 
     fight.do("defend", defense="none")
     mara.do("roll", faces=[[10, 9]])
     assert [each.answer for each in mara.view.choice.answers] == ["main_arm", "off_arm", "legs"]
+    assert mara.view.choice.prompt == "Mara hits Raider. Which limb is struck?"
+    legs = mara.view.choice.answers[-1]
+    assert "can’t dodge" in legs.why and not legs.costs
     mara.do("choose", answer="legs")
     assert "legs" in fight.state("Raider")["wounds"]
     with pytest.raises(Forbidden, match="no attack left"):

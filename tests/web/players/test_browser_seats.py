@@ -65,6 +65,7 @@ def fails_to_shove(phone):
 
 def heros_turn(desk, phone):
     phone.asked("declare")
+    expect(desk.page.locator("#center")).to_contain_text("player to act")
     phone.press(phone.button("Attack"))
     desk.catch_up()
     desk.press("1d1 1\n" if desk.faces() else "1\n")

@@ -45,6 +45,13 @@ _MANEUVERS = (
     ("reposition", "i", "Turns total cover into a structure. Spends nothing."),
     ("break_cover", "z", "A focused attack, whose wounds come off the cover’s integrity."),
 )
+_STRUCK = {
+    "main_arm": "Once this arm is disabled, the target can’t attack or parry with a held weapon.",
+    "off_arm": "Once this arm is disabled, the target can’t use a two-handed weapon, and a shield "
+    "takes its main arm.",
+    "legs": "Once its legs are disabled, the target can’t dodge or hold cover.",
+    "core": "Enough wounds here put the target out.",
+}
 
 
 def _shelters(who: Combatant) -> list[str]:
@@ -104,6 +111,7 @@ class TwentyFourTable(TableSupport):
         "sheet.weapons.#.reach": {"title": "Reach: guards its place"},
         "orders.maneuver": {"shown": False},
         **{f"maneuver.{name}": {"key": key, "hint": does} for name, key, does in _MANEUVERS},
+        **{f"limb.{place}": {"hint": does} for place, does in _STRUCK.items()},
         "orders.style": {"key": "s"},
         "orders.called": {"key": "c", "title": "Called shot"},
         "orders.leverage": {"key": "l"},

@@ -65,7 +65,7 @@ class Seats:
     def players(self, now: Moment) -> dict[str, set[int]]:
         """For each step of an attack, the ids of those in this fight whose phones can take it."""
         held = [(s, member.id) for s in self._playing(now.head) for member in s.held(now.scene)]
-        return {do: {id for seat, id in held if seat.may(do)} for do in STEPS}
+        return {do: {id for seat, id in held if seat.may(do)} for do in ("declare", *STEPS)}
 
     def shown(self, token: str) -> Shown:
         store = self._fights.store

@@ -35,7 +35,7 @@ class Answer(BaseModel):
         default="",
         description="A defense's DC or pool. Without advice it leaves out the attacker's numbers.",
     )
-    why: str = Field(default="", description="How that rating adds up, and what the defense does.")
+    why: str = Field(default="", description="How that rating adds up, and what the answer does.")
     costs: list[str] = Field(default=[], description="What it costs, in words.")
     rolls: list[Dice] = Field(default=[], description="What the defender rolls for this defense.")
     odds: Chances | None = Field(

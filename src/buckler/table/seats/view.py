@@ -9,7 +9,7 @@ from buckler.core import exchange, machine, morale, steps
 from buckler.core.encounter import Encounter
 from buckler.core.game import AnyAttack, Option
 from buckler.core.sheet import kind_of
-from buckler.core.words import plain
+from buckler.core.words import plain, spoken
 from buckler.engine.exact.odds import odds
 from buckler.table.log import words
 from buckler.table.play import attack_log, choices, ground
@@ -146,7 +146,14 @@ class Viewer:
             return None
         choice = "a choice" if wait.on else "the game master’s choice"
         step = {"defend": "the defense", "roll": "the roll", "choose": choice}[wait.do]
-        return f"{self._doing(wait)}. Waiting for {step}."
+        return f"{self._doing(wait)}. {self._own_defense(wait)}Waiting for {step}."
+
+    def _own_defense(self, wait: Wait) -> str:
+        now = self.scene.encounter
+        defense = now.pending and now.pending.defense
+        if not defense or wait.defender not in self.held or machine.attack_under_way(now).maneuver:
+            return ""
+        return f"{self.name(wait.defender)}’s defense: {spoken(defense, 'none')}. "
 
     def _decision(self) -> Decision | None:
         if acting := self.acting:
@@ -164,13 +171,19 @@ class Viewer:
                 Barred(defense=defense, reason=reason) for defense, reason in asked.menu.unavailable
             ]
         elif choice := attack_log.open_choice(self.scene):
-            decision.prompt = choice.choice.prompt
+            result = "hits" if choice.exchange.hit else "misses"
+            blow = words((self.wait.attacker, f" {result} ", self.wait.defender))
+            decision.prompt = f"{told(blow, self.cast)}. {choice.choice.prompt}"
             # The steps after its cost may name the defender's weapons.
             shown = (
                 0 if not self.seat.advice else 1 if self.face(self.wait.defender).masked else None
             )
             decision.answers = [
-                Answer(answer=answer, costs=effects[:shown])
+                Answer(
+                    answer=answer,
+                    why=self._worded(f"{choice.choice.name}.{answer}", "hint"),
+                    costs=effects[:shown],
+                )
                 for answer, effects in choice.effects.items()
             ]
         elif queued := choices.queued_choice(self.scene, self.name):

@@ -19,7 +19,7 @@ const board = document.getElementById("board");
 const move = () => board.querySelector("#move");
 const said = () => [...board.querySelectorAll("#move-title, [aria-label='The latest'] p")];
 // A declared attack is both the latest entry and the question.
-const sentence = (part) => `${part.textContent.trim().replace(/\.$/, "")}.`;
+const sentence = (part) => part.textContent.trim().replace(/[^.?!]$/, "$&.");
 const news = () => [...new Set(said().reverse().map(sentence))].join(" ");
 
 let askedAt = -MISTAP_MS;
