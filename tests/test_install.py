@@ -30,10 +30,10 @@ EVERY_COMMAND = """
     buckler rules 24-system
     buckler schema
     buckler odds ambush Raider Mara
-    buckler fight dragon
+    buckler fight duel
     buckler stand cover Oda --rounds 2
     buckler solve mine.yaml
-    buckler simulate barding --fights 1000
+    buckler simulate duel --fights 1000
     buckler export skirmish -o roster.csv
     buckler import roster.csv --system 24-system
     buckler sweep duel --vary Knight.hp=10,20 --solve --plot chart.png

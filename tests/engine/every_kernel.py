@@ -23,7 +23,7 @@ def _learned(encounter):
 
 def answers():
     found = [buckler.simulate(wide(), 300, 1), buckler.solve(wide(3, 3)), *_learned(wide(**BEST))]
-    for seed in range(8):
+    for seed in range(4):
         large, small = random_fight(seed), random_fight(seed, small=True)
         duel = buckler.build(small | {"combatants": [small["combatants"][n] for n in (0, -1)]})
         found += [

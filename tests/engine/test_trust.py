@@ -176,8 +176,10 @@ def test_a_defender_learns_its_best_against_chosen_attacks_in_any_order_of_the_f
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the unit of ru_maxrss is Linux's")
 def test_a_fight_with_endless_states_is_studied_within_a_gigabyte():
+    # A third of the usual work already fills each store, so that it starts afresh.
     script = (
-        "import buckler, resource, sys; buckler.simulate(buckler.load(sys.argv[1]), 10, 1); "
+        "import buckler, resource, sys; from buckler import limits; limits.STUDY_WORK //= 3; "
+        "buckler.simulate(buckler.load(sys.argv[1]), 10, 1); "
         "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     )
     command = [sys.executable, "-c", script, FIGURES / "hundreds.yaml"]

@@ -31,7 +31,8 @@ _TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
 # The race of habits, the trials and the comparing of two studies get these shares of the work, on
 # top of it. Trials take theirs only where the result is close.
 _RACE, _TRIALS, _COMPARING = 0.04, 0.6, 0.15
-_WITH_ATTACKS = 2.4  # times the usual work, so that about as many fights are learned from
+# Choosing attacks takes so many times the work. Past a few combatants the search skips more.
+_WITH_ATTACKS, _WITH_MANY_TARGETS, _FEW_COMBATANTS = 3.0, 2.2, 5
 # A study that starts from a like fight's gets one of these shares of the usual work.
 _ADAPTING, _ADAPTING_ATTACKS = 1 / 6, 1 / 3
 _MOST_KINDS_TWICE = 16  # unlike sheets, past which a fight is studied only once
@@ -85,7 +86,9 @@ def _chooses_attacks(position: Position) -> bool:
 
 
 def _attack_factor(position: Position) -> float:
-    return _WITH_ATTACKS if _chooses_attacks(position) else 1.0
+    if not _chooses_attacks(position):
+        return 1.0
+    return _WITH_ATTACKS if len(position.combatants) <= _FEW_COMBATANTS else _WITH_MANY_TARGETS
 
 
 def _kinds(position: Position) -> set[tuple[AnyFighter, str]]:
