@@ -11,7 +11,7 @@ import httpx
 
 from benchmarks.table import serving
 
-EXAMPLES = ("skirmish", "ambush", "barding")
+EXAMPLES = ("skirmish", "gate", "ambush", "barding")
 TURNS = 6
 THINKING = 3  # seconds between turns, as at a table
 ACTIONS = 40
