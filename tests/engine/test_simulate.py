@@ -110,6 +110,21 @@ def test_it_agrees_with_the_solver(case):
     assert sampled.mean_rounds == pytest.approx(exact.rounds, abs=4 * error + 1e-3)
 
 
+def test_ctrl_c_as_a_thread_starts_stops_that_thread_too(monkeypatch):
+    started = []
+
+    class Interrupted(workers.ThreadPoolExecutor):
+        def submit(self, work, *args):
+            started.append(work.__self__)
+            super().submit(work, *args)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(workers, "ThreadPoolExecutor", Interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        buckler.simulate(buckler.load("duel"), 50_000_000, 1, threads=2)
+    assert started[0].played < 25_000_000
+
+
 def test_a_seed_gives_the_same_result_on_any_number_of_threads(monkeypatch):
     monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 0)
     results = [buckler.simulate(by_habit("cover"), 3_000, 9, threads=n) for n in (1, 2, 5)]

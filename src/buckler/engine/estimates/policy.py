@@ -167,8 +167,8 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
 
     studies = [Study(position, Weights(seed)) for seed in (SEED, _OTHER_SEED)]
     with ThreadPoolExecutor(1) as pool:
-        other = pool.submit(one, studies[1], _OTHER_SEED, unless_stopped)
         try:
+            other = pool.submit(one, studies[1], _OTHER_SEED, unless_stopped)
             (first, firsts), (second, seconds) = one(studies[0], SEED, progress), other.result()
         finally:
             stop.set()

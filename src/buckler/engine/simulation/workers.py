@@ -59,8 +59,9 @@ class Workers:
         if self._begun < fights:
             self._workers += [self._worker() for _ in range(self._threads - len(self._workers))]
             with ThreadPoolExecutor(self._threads) as pool:
-                running = [pool.submit(self._work, *worker) for worker in self._workers[1:]]
+                # Ctrl-C may come while a thread starts, and that thread must be told to stop too.
                 try:
+                    running = [pool.submit(self._work, *worker) for worker in self._workers[1:]]
                     self._work(*mine, progress)
                 finally:
                     self._wanted = 0
