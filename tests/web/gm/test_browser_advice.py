@@ -11,6 +11,15 @@ from web.browsing import Desk
 from web.serving import Remote
 
 LAPTOP = {"width": 1366, "height": 680}
+LOSE_DRAWINGS = """() => {
+    const real = fetch;
+    window.mend = () => void (window.fetch = real);
+    window.fetch = (url, options) => {
+        if (!url.startsWith(`${location.pathname}?`)) return real(url, options);
+        document.body.dataset.lost = "";
+        return Promise.reject(new TypeError("Failed to fetch"));
+    };
+}"""
 
 
 def last_attack(fight):
@@ -138,3 +147,25 @@ def test_a_phone_with_advice_on_shows_it_for_defenses_and_fills_in_an_attack(ser
     expect(phone.locator("[data-advice]")).to_contain_text("attack Ogre with sword")
     phone.get_by_role("button", name="Fill in the best").press("Enter")
     expect(phone.get_by_label("Target")).to_have_value("Ogre")
+
+
+def undrawn(served, visit):
+    """Advice has come, and the drawing that would show it has failed, as all do until `mend`."""
+    desk, _ = held_back(served, visit)
+    desk.page.evaluate(LOSE_DRAWINGS)
+    desk.page.unroute("**/advised?*")
+    desk.page.wait_for_selector("body[data-lost]")
+    return desk
+
+
+def test_keys_work_while_advice_cannot_be_drawn(served, visit):
+    desk = undrawn(served, visit)
+    with desk.page.expect_response("**/actions"):
+        desk.page.keyboard.press("Enter")
+    assert "defense: active" in last_attack(desk.fight)
+
+
+def test_advice_that_could_not_be_drawn_comes_later(served, visit):
+    desk = undrawn(served, visit)
+    desk.page.evaluate("mend()")
+    expect(desk.page.locator(".wins")).to_have_count(2)

@@ -1,8 +1,7 @@
 // Advice arrives after the cards, and again as it sharpens. The server draws it.
 
-import { board, fightPath, redraw, revision } from "./board.js";
+import { board, fightPath, revision, showNews } from "./board.js";
 import { edited, touch } from "/static/shared/edits.js";
-import { enqueue } from "/static/shared/queue.js";
 import { ask, TRY_AGAIN_MS } from "/static/shared/server.js";
 
 const BUSY = 429;
@@ -24,7 +23,7 @@ async function awaitAdvice() {
     try {
       const url = `${fightPath}/advised?${query}`;
       const { news, more } = await ask(url, { signal: mine.stop.signal });
-      if (news) return enqueue(() => waiting === mine && show());
+      if (news) return showNews((redraw) => waiting === mine && show(redraw));
       if (!more) return;
     } catch ({ status }) {
       if (status !== BUSY) return;
@@ -33,12 +32,12 @@ async function awaitAdvice() {
   }
 }
 
-async function show() {
+async function show(redraw) {
   const before = selected();
   const hadFocus = before === document.activeElement;
   // Dice that are being typed are for the defense on show.
   if (before?.form.querySelector("[data-face]:is(:focus, :not(:placeholder-shown))")) touch(before);
-  waiting = {};
+  delete waiting.query; // so that the drawing starts the wait for sharper advice
   const [cards, seen] = [board.querySelector("[data-aiming]"), revision()];
   await redraw();
   if (revision() !== seen) await overtaken(cards);

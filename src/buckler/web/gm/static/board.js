@@ -3,7 +3,8 @@
 import { edited } from "/static/shared/edits.js";
 import { clearOutdatedProblems } from "/static/shared/forms.js";
 import { morph, parse } from "/static/shared/morph.js";
-import { ask } from "/static/shared/server.js";
+import { enqueue } from "/static/shared/queue.js";
+import { ask, Silence, TRY_AGAIN_MS } from "/static/shared/server.js";
 import { discard, keepingSameDice } from "/static/shared/typed_dice.js";
 
 export const board = document.getElementById("board");
@@ -28,17 +29,30 @@ export function query() {
 
 export const isDrawnFor = (asked) => asked === drawnFor && !board.hasAttribute("data-stale");
 
-export async function redraw(newAim) {
+export async function redraw(newAim, options) {
   const before = whoseTurn();
   if (newAim !== undefined) {
     aim = newAim;
     if (attackForm()) discard(attackForm());
   }
   // The form may change while its answer is on the way, or lose a choice that is gone.
-  do await draw(query());
+  do await draw(query(), options);
   while (query() !== drawnFor);
   if (whoseTurn() !== before) showTurn();
   dispatchEvent(new Event("redrawn"));
+}
+
+// Show news that nobody is waiting for, such as advice. `show` is given the function that draws.
+// While the server is silent the news waits outside the queue, so that keys and clicks still work.
+export function showNews(show = (drawNews) => drawNews()) {
+  enqueue(async () => {
+    try {
+      await show(() => redraw(undefined, { once: true }));
+    } catch (error) {
+      if (!(error instanceof Silence)) throw error;
+      setTimeout(showNews, TRY_AGAIN_MS, show);
+    }
+  });
 }
 
 // Between an attack and a maneuver against the same defender, the orders and dice stay.
@@ -54,9 +68,9 @@ addEventListener("stalled", () => {
   if (query() !== drawnFor) board.toggleAttribute("data-stale", true);
 });
 
-async function draw(asked) {
-  const html = await ask(`${fightPath}?${asked}`).catch((refusal) => {
-    board.toggleAttribute("data-stale", true);
+async function draw(asked, options) {
+  const html = await ask(`${fightPath}?${asked}`, options).catch((refusal) => {
+    if (!(refusal instanceof Silence)) board.toggleAttribute("data-stale", true);
     throw refusal;
   });
   const page = parse(html);

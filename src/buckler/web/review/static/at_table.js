@@ -1,8 +1,7 @@
 // On the table: a fight's end opens on its review, and gaps in the line of chances are filled.
 
 import { showReview } from "./review.js";
-import { board, fightPath, redraw, revision } from "/static/gm/board.js";
-import { enqueue } from "/static/shared/queue.js";
+import { board, fightPath, revision, showNews } from "/static/gm/board.js";
 import { wantsForecasts, work } from "/static/shared/work.js";
 
 const LULL_MS = 700; // while play goes on this fast, there would only be new gaps
@@ -10,7 +9,7 @@ let working = {};
 
 function fillGaps() {
   const fill = () => {
-    const heard = ({ filled }) => filled && enqueue(redraw);
+    const heard = ({ filled }) => filled && showNews();
     working.stop = work(`${fightPath}/line`, { revision: revision() }, heard);
   };
   const timer = setTimeout(fill, LULL_MS);
@@ -32,5 +31,5 @@ function keepUp() {
 }
 
 addEventListener("redrawn", keepUp);
-addEventListener("reviewed", ({ detail }) => detail.complete && enqueue(redraw));
+addEventListener("reviewed", ({ detail }) => detail.complete && showNews());
 keepUp();

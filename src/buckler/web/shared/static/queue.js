@@ -11,7 +11,7 @@ export function enqueue(job) {
   waiting++;
   document.body.toggleAttribute("data-busy", true);
   last = last
-    .then(job)
+    .then(() => job())
     .catch((error) => toast(error.message, "problem"))
     .finally(() => {
       if (--waiting) return;

@@ -16,6 +16,9 @@ export class Refusal extends Error {
   }
 }
 
+// A request that was to be tried only once has gone unanswered.
+export class Silence extends Error {}
+
 const failing = new Set();
 
 // Whether something that the person is waiting for has gone unanswered.
@@ -58,7 +61,7 @@ async function attempt(url, options, patience) {
 }
 
 // One with a `signal` runs in the background, for as long as it takes or until that ends it.
-async function request(url, { json, ...options } = {}) {
+async function request(url, { json, once, ...options } = {}) {
   options.headers = { Authorization: `Bearer ${kept.token}` };
   if (json !== undefined) {
     options.headers["Content-Type"] = "application/json";
@@ -70,6 +73,7 @@ async function request(url, { json, ...options } = {}) {
       const patience = Math.min(first * 2 ** tries, PATIENCE_MS.most);
       const answer = await attempt(url, options, patience);
       if (answer) return accepted(answer, tries > 0 && options.method === "DELETE");
+      if (once) throw new Silence(UNREACHABLE);
       failing.add(options);
       showFailing();
       if (!options.signal) dispatchEvent(new Event("stalled"));
