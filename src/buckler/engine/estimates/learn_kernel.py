@@ -23,10 +23,11 @@ MOST_STEPS = 512
 # errors are left out.
 RANDOM_ATTACK, RANDOM_DEFENSE, BY_POLICY = range(3)
 
-_LAMBDA = 0.2
-_BATCH = 128  # steps between changes to the weights
-_DECAY = 0.99  # of RMSProp's mean square
-_EPSILON = 0.01  # keeps a weight that seldom has a gradient from jumping
+_LAMBDA = 0.25
+_BATCH = 48  # steps between changes to the weights
+_DECAY = 0.93  # of RMSProp's mean square. The large errors of the start must soon be forgotten
+_EPSILON = 1e-5  # keeps a weight that has hardly any gradient from jumping
+_MARGIN_SHARE = 0.25  # of its error. With more, the shared layers would serve it and not the score
 
 
 @outlined
@@ -81,7 +82,7 @@ def learn(net: Net, count: int, rate: float) -> None:
             if number + 1 < count and step.then == BY_POLICY:
                 step.errors[place] += _LAMBDA * net.steps[number + 1].errors[place]
             step.errors[place] *= step.then != RANDOM_ATTACK
-            error = step.errors[place]
+            error = step.errors[place] * (_MARGIN_SHARE if place % 2 else 1.0)
             gradient = gradient + value_of(net, feature) * error
             _add_gradient(net, feature, through_hidden_units(net, hidden, hidden) * error)
         gradient = through_hidden_units(net, hidden, gradient)
@@ -89,7 +90,7 @@ def learn(net: Net, count: int, rate: float) -> None:
         for who in range(len(net.members)):
             member, state, threat = net.members[who], step.states[who], step.threats[who]
             layer = summed_parts(net, state, member) + value_of(net, threat)
-            own = through_own_units(net, layer, gradient)
+            own = through_own_units(layer, gradient)
             _add_gradient(net, threat, own)
             member.gradient = own + member.gradient
             if not number or net.steps[number - 1].states[who] != state:

@@ -17,7 +17,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.estimates import value_kernel as kernel
 from buckler.engine.estimates.learn_kernel import MOST_STEPS
-from buckler.engine.estimates.value_kernel import AIMED_BIT, BESIDE, FEW, NEARNESS_BIT
+from buckler.engine.estimates.value_kernel import AIMED_BIT, BESIDE, FEW, LEAK, NEARNESS_BIT
 from buckler.engine.kernels.tables import VECTOR_WIDTH, Doubles, Ints, Table, add
 from buckler.engine.playing.cast import Cast
 from buckler.engine.transitions.topics import Features, Owner
@@ -25,10 +25,9 @@ from buckler.engine.transitions.topics import Features, Owner
 Terms = Sequence[tuple[Hashable, float]]
 _MOST_WEIGHTS, _MOST_FEATURES = 100_000, 1_000_000
 _EXACT_UP_TO = 6  # larger numbers lie between steps that grow by half
-_LINEAR_UNITS = 4, 8  # in the hidden layer, and in a combatant's own
-_LEAK = 0.1
+_LINEAR_UNITS = 4  # in the hidden layer
 # Only the biases and the outputs start at random. Noise in a weight that is seldom used would stay.
-_SPREAD, _OWN_SPREAD = 0.3, 0.5
+_BIAS_SPREAD, _OWN_SPREAD, _OUTPUT_SPREAD = 0.35, 0.8, 0.2
 _OWN_BIAS = "own bias"
 
 
@@ -173,17 +172,16 @@ class Network(kernel.Net):
         for side in sides if len(sides) > 2 else sides[:1]:
             names = ("score", "margin")
             outputs.append(
-                **{name: writer.feature((), [((side, name), _SPREAD)]) for name in names}
+                **{name: writer.feature((), [((side, name), _OUTPUT_SPREAD)]) for name in names}
             )
-        hidden, own = (np.where(np.arange(VECTOR_WIDTH) < n, 1.0, _LEAK) for n in _LINEAR_UNITS)
-        slopes.append(hidden=hidden, own=own)
+        slopes.append(hidden=np.where(np.arange(VECTOR_WIDTH) < _LINEAR_UNITS, 1.0, LEAK))
         super().__init__(
             team_count=len(sides),
             weights=weights.table,
             version=1,
             features=writer.features,
             terms=writer.terms,
-            bias=writer.feature((), [("bias", _SPREAD)]),
+            bias=writer.feature((), [("bias", _BIAS_SPREAD)]),
             outputs=outputs,
             slopes=slopes,
             members=Table(kernel.Member, size),

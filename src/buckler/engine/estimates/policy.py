@@ -25,12 +25,17 @@ from buckler.engine.exact.duel import Floats
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
 
-_OF_HABITS = Schedule(rate=(0.04, 0.012), exploration=(0.3, 0.3))
-_IMPROVING = Schedule(rate=(0.02, 0.0006), exploration=(0.5, 0.15))
-_TOPPING_UP = Schedule(rate=(0.004, 0.0002), exploration=(0.3, 0.15))
+# These and the settings of `learn_kernel.py` were found together, by a search for the best play on
+# sixteen fights. `python -m benchmarks trust` tries them on others.
+_OF_HABITS = Schedule(rate=(0.013, 0.013), exploration=(0.15, 0.15))
+_IMPROVING = Schedule(rate=(0.013, 0.0003), exploration=(0.35, 0.13))
+_GOING_ON = _IMPROVING._replace(rate=(0.007, 0.0003))
+_TOPPING_UP = Schedule(rate=(0.0015, 0.0001), exploration=(0.3, 0.15))
+_ON_HABITS = 0.2  # of the work
 # The race of habits, the trials and the comparing of two studies get these shares of the work, on
-# top of it. Trials take theirs only where the result is close.
-_RACE, _TRIALS, _COMPARING = 0.04, 0.6, 0.15
+# top of it. Trials take theirs only where the result is close, and the two studies are looked at
+# again only where they seem to differ.
+_RACE, _TRIALS, _COMPARING, _LOOKING_AGAIN = 0.1, 0.6, 0.15, 0.6
 # Choosing attacks takes so many times the work. Past a few combatants the search skips more.
 _WITH_ATTACKS, _WITH_MANY_TARGETS, _FEW_COMBATANTS = 3.0, 2.2, 5
 # A study that starts from a like fight's gets one of these shares of the usual work.
@@ -40,7 +45,7 @@ _LEAST_RACE = 600_000  # work, as a race with less would pick at random
 _MOST_COMPARED = 10_000  # fights, by each of two studies
 
 # What a study's doubt is made of. `_doubt` and `_learn_twice` say how.
-_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 3.0, 2.0
+_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 2.0, 2.0
 _SPREAD_FIGHTS = 100  # enough to tell how noisy one fight is
 _LOPSIDED = 0.05  # a chance nearer to 0 or 1 than this is taken to be as steep as this one
 _ROUGH_DOUBT = 0.12
@@ -155,36 +160,56 @@ class _Stopped(Exception):
 
 def _learn_twice(position: Position, work: int, progress: Progress | None) -> Policy:
     """Two studies from different seeds, side by side. The gap between them is part of the doubt."""
-    stop = Event()
+    starts, stop = [position], Event()
+    first = Study(position, Weights(SEED))
+    first.progress = progress and (lambda *_: progress(0, 100))
+    # A new fight asks the rules most of its questions in this race. They are in Python, where two
+    # threads would only wait for each other, so one runs the race for both.
+    habits = _race(first, starts, work, SEED)
+    second = Study(position, Weights(_OTHER_SEED))
 
     def unless_stopped(*_: object) -> None:
         if stop.is_set():
             raise _Stopped
 
-    def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
-        found = train(study, [position], work, seed, tell)
-        return found, study.check([position], range(_MOST_COMPARED), SEED + 3, _COMPARING * work)
+    def compared(study: Study, share: float) -> Estimates:
+        return study.check(starts, range(_MOST_COMPARED), SEED + 3, share * work)
 
-    studies = [Study(position, Weights(seed)) for seed in (SEED, _OTHER_SEED)]
+    def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
+        return train(study, starts, work, seed, tell, habits=habits), compared(study, _COMPARING)
+
     with ThreadPoolExecutor(1) as pool:
         try:
-            other = pool.submit(one, studies[1], _OTHER_SEED, unless_stopped)
-            (first, firsts), (second, seconds) = one(studies[0], SEED, progress), other.result()
+            other = pool.submit(one, second, _OTHER_SEED, unless_stopped)
+            (ours, firsts), (theirs, seconds) = one(first, SEED, progress), other.result()
+            if _gap(firsts, seconds):  # so few fights often show one by chance
+                again = pool.submit(compared, second, _LOOKING_AGAIN)
+                firsts, seconds = compared(first, _LOOKING_AGAIN), again.result()
         finally:
             stop.set()
+    study, kept, choosers = first, ours, _learners(position)
+    # Where several teams learn, one's gain may be only another's failure, so the first is kept.
+    if len(choosers) == 1:
+        fights = min(len(firsts.scores), len(seconds.scores))
+        merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
+        study, kept = (second, theirs) if merits[1] > merits[0] else (first, ours)
+    doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * _gap(firsts, seconds))
+    return _leaving(study, replace(kept, doubt=doubt))
+
+
+def _gap(firsts: Estimates, seconds: Estimates) -> float:
+    """The spread of two studies' chances at even odds, less what the dice can well account for."""
     fights = min(len(firsts.scores), len(seconds.scores))
     gaps = seconds.scores[:fights] - firsts.scores[:fights]
-    # Only what the dice of the comparison can't well account for is put down to the learning.
     unexplained = (gaps.mean(axis=0) ** 2 - 3 * gaps.var(axis=0) / fights).clip(0)
-    spread = float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
-    choosers = _learners(position)
-    # Where several teams learn, one's gain may be only another's failure, so the first is kept.
-    kept = first
-    if len(choosers) == 1:
-        merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
-        kept = second if merits[1] > merits[0] else first
-    doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * spread)
-    return _leaving(studies[kept is second], replace(kept, doubt=doubt))
+    return float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
+
+
+def _race(study: Study, starts: Sequence[Position], work: int, seed: int) -> Fallbacks:
+    """The habits that a study of so much work starts from."""
+    _check_size(starts[0])
+    share = int(_RACE * work / _attack_factor(starts[0]))
+    return trials.best_habits(study, starts, max(_LEAST_RACE, share), seed + 1)
 
 
 def train(
@@ -195,20 +220,23 @@ def train(
     progress: Progress | None = None,
     *,
     anew: bool = True,
+    habits: Fallbacks | None = None,
 ) -> Policy:
-    """Learn for so much work. Unless `anew`, the weights already play a like fight well."""
-    _check_size(starts[0])
+    """Learn for so much work. Unless `anew`, the weights already play a like fight well.
+
+    `habits` are the winners of the race, if that has been run.
+    """
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
+    habits = _race(study, starts, work, seed) if habits is None else habits
     on_defenses = int(work / _attack_factor(starts[0]))
-    habits = trials.best_habits(study, starts, max(_LEAST_RACE, int(_RACE * on_defenses)), seed + 1)
-    on_habits = on_defenses // 3 if anew else 0
+    on_habits = int(_ON_HABITS * on_defenses) if anew else 0
     if on_habits:
         study.fallbacks = habits
         study.learn(starts, on_habits, _OF_HABITS, seed)
     study.fallbacks = trials.without_habits(habits)
-    study.learn(starts, work - on_habits, _IMPROVING, seed)
+    study.learn(starts, work - on_habits, _IMPROVING if anew else _GOING_ON, seed)
     tried = trials.Trials(study, starts, seed + 2)
     brief = anew and work < usual_work(starts[0]) / 2
     kept = tried.better(habits, _TRIALS * max(on_defenses, work / 3))

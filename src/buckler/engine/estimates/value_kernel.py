@@ -19,6 +19,8 @@ from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import fill, listed, memo
 from buckler.engine.transitions.records import Records
 
+LEAK = 0.1
+"""A rectified unit's slope below 0."""
 FEW = 12
 """Up to so many combatants, a set of enemies has a bit for each. In a crowd, it is a count."""
 AIMED_BIT, NEARNESS_BIT = 2 * FEW, 2 * FEW + 2
@@ -60,7 +62,6 @@ class Slopes(Row):
     """Of each unit below 0."""
 
     hidden: Vector
-    own: Vector
 
 
 class Member(Row):
@@ -178,9 +179,9 @@ def _threat(net: Net, state: int, member: Member) -> int:
 
 
 @helper
-def through_own_units(net: Net, layer: Vector, vector: Vector) -> Vector:
+def through_own_units(layer: Vector, vector: Vector) -> Vector:
     """`vector` times the slope of each unit of a combatant's own layer."""
-    return where_positive(layer, vector, vector * net.slopes[0].own)
+    return where_positive(layer, vector, vector * LEAK)
 
 
 @helper
@@ -193,7 +194,7 @@ def through_hidden_units(net: Net, hidden: Vector, vector: Vector) -> Vector:
 def layer_in_state(net: Net, state: int, who: int) -> Vector:
     """What a combatant in this state would add to the hidden layer."""
     layer = _parts(net, state) + value_of(net, _threat(net, state, net.members[who]))
-    return through_own_units(net, layer, layer)
+    return through_own_units(layer, layer)
 
 
 @helper
@@ -272,7 +273,7 @@ def hidden_layer(net: Net, fight: Fight) -> Vector:
             member.threat, member.threat_coming = threat, member.coming
             member.threat_spent, member.stale = net.store.inputs[state].spent, 0
             layer = parts + value_of(net, threat)
-            member.layer = through_own_units(net, layer, layer)
+            member.layer = through_own_units(layer, layer)
         summed = summed + member.layer
     net.work += 8 + net.cast.size // 2
     return summed
