@@ -93,7 +93,7 @@ DUEL_OUTCOMES = 1_000_000
 """The results of rolls for both of them."""
 DUEL_PAIRS = 22_000_000
 """The pairs of their states, once those that play alike are merged."""
-STUDY_WORK = 16_000_000
+STUDY_WORK = 14_000_000
 """The positions that one study values. A crowd, or `attack: best`, gets more."""
 STUDY_BYTES = 150_000_000
 """The bytes of states that one thread of a study remembers before it starts afresh.
@@ -104,7 +104,7 @@ STUDY_CACHE_BYTES = 300_000_000
 """The bytes of studies in the cache folder. Those that were used longest ago go first."""
 STUDY_MATCHUPS = 1_000
 """The pairs of a sheet with `attack: best` and an enemy's sheet. Alike sheets count once."""
-STUDY_FIGHTS = 60_000
+STUDY_FIGHTS = 50_000
 """The fights that one study plays, if it reaches this before `STUDY_WORK`."""
 PLAY_STATES = 200_000
 """The positions up to which `fight` and `simulate` play exactly. A larger fight is studied."""

@@ -9,6 +9,7 @@ from buckler.core import machine, morale, steps
 from buckler.core.place_rules import BACK, ON
 from buckler.core.position import Position
 from buckler.engine import assumptions, solvable, study_cache
+from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
@@ -53,9 +54,10 @@ def learned(
         if position in _learned and not like:
             return _learned[position]
     asked = policy.SEED, effort, like and like.fingerprint()
-    found = study_cache.remembered(
-        position, asked, lambda: policy.learn(position, like, effort, progress)
-    )
+    with collector_paused():
+        found = study_cache.remembered(
+            position, asked, lambda: policy.learn(position, like, effort, progress)
+        )
     if not like and effort == 1:
         with _lock:
             _learned[position] = found

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Asking the rules makes many tuples and no cycles, so collecting only wastes time."""
+    """Asking the rules makes many tuples and no cycles, so collecting only wastes time.
+
+    As a decorator it also lets the function's stores go first, which spares searching them.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,7 +1,7 @@
 """How a whole fight goes by everyone's tactics: solved where it is small, and else simulated."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from buckler import limits
@@ -17,6 +17,7 @@ from buckler.lab.figures import with_margin
 
 SEED = 1
 FIGHTS = 10_000
+_FEWEST = 100  # fights
 _FEW = 10  # combatants: a larger fight is played fewer times
 _SOLVED = "Exact: the solved fight"
 
@@ -88,6 +89,8 @@ class Outlook:
     def win(self, side: str) -> Estimate:
         if self.solution:
             return Estimate(self.solution.win.get(side, 0.0))
+        if side in self.sampled.without_luck:
+            return Estimate.around(self.sampled.without_luck[side])
         return self._share(self.sampled.wins[side])
 
     def score(self, side: str) -> Estimate:
@@ -96,6 +99,8 @@ class Outlook:
             return Estimate(self.solution.score.get(side, 0.0))
         found = self.sampled
         halves = (found.draws + found.unfinished) / 2
+        if side in found.without_luck:
+            return self.win(side)._replace(value=self.win(side).value + halves / found.fights)
         error = max(self._share(found.wins[side] + n).error for n in (0, int(halves)))
         return Estimate((found.wins[side] + halves) / found.fights, error)
 
@@ -133,7 +138,7 @@ def usual_fights(encounter: Encounter, estimated: bool) -> int:
         fights *= 5 if len(everyone) <= _FEW else 1
     elif any(who.fighter.attacks_best for who in everyone):
         fights /= 4
-    return max(100, int(round(fights, -2)))
+    return max(_FEWEST, int(round(fights, -2)))
 
 
 @dataclass(frozen=True)
@@ -150,6 +155,8 @@ class Judge:
     """Whether to simulate even what is solved."""
     effort: float = 1.0
     """The share of the usual work that a study of best play gets."""
+    without_luck: bool = False
+    """Whether to take the luck of the rolls out of the wins, so that fewer fights will do."""
 
     @classmethod
     def asked(cls, fights: int | None, seed: int | None) -> "Judge":
@@ -157,6 +164,12 @@ class Judge:
             None if fights is None else whole(fights, 1, limits.FIGHTS, "fights"),
             SEED if seed is None else settle_seed(seed),
         )
+
+    def with_fewer(self, fights: int, share: float) -> "Judge":
+        """For so many fights or, where play is learned, that share of them without their luck."""
+        if not self.like:
+            return replace(self, fights=fights)
+        return replace(self, fights=max(_FEWEST, int(fights * share)), without_luck=True)
 
     def __call__(self, encounter: Encounter, progress: Progress | None = None) -> Outlook:
         solution = solvable.solution(encounter, progress) if self.exact else None
@@ -169,6 +182,7 @@ class Judge:
             threads=1,
             like=self.like,
             effort=self.effort,
+            without_luck=self.without_luck,
             progress=progress,
             studying=progress,
         )

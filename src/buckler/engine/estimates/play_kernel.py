@@ -47,7 +47,7 @@ from buckler.engine.transitions.lookups import first_outcome_of, matchup_of, rol
 # What to do with each fight.
 COUNT = 0  # play it out, and count how it ends
 LEARN = 1  # play it out, exploring, and learn from it
-CHECK = 2  # play it out, and give its result with the luck taken out
+CHECK = 2  # the same as COUNT, and give its result with the luck taken out
 WEIGH = 3  # play on to its next strike, and give what that is expected to lead to
 DECIDE = 4  # give the choice that best play makes in it now. It must be at one
 _DRAWS = 2.0**BITS
@@ -217,7 +217,7 @@ def play_by_estimate(net: Net, run: Counts, task: Task, first: int, last: int) -
         ending, rounds = _fight(net, run, task, task.results[number % len(task.results)])
         if task.mode == DECIDE:
             return ending  # which is then the choice
-        if task.mode == COUNT:
+        if task.mode in (COUNT, CHECK):
             count_ending(run, number, run.fights[0], ending, rounds)
             count_states(net.cast, run, run.fights[0], 1)
         if net.work >= task.enough_work:

@@ -40,6 +40,8 @@ _RACE, _TRIALS, _COMPARING, _LOOKING_AGAIN = 0.1, 0.6, 0.15, 0.6
 _WITH_ATTACKS, _WITH_MANY_TARGETS, _FEW_COMBATANTS = 3.0, 2.2, 5
 # A study that starts from a like fight's gets one of these shares of the usual work.
 _ADAPTING, _ADAPTING_ATTACKS = 1 / 6, 1 / 3
+# The second study has its store to fill, so with this share of the work it ends with the first.
+_SECOND_STUDY = 0.65
 _MOST_KINDS_TWICE = 16  # unlike sheets, past which a fight is studied only once
 _LEAST_RACE = 600_000  # work, as a race with less would pick at random
 _MOST_COMPARED = 10_000  # fights, by each of two studies
@@ -176,7 +178,9 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
         return study.check(starts, range(_MOST_COMPARED), SEED + 3, share * work)
 
     def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
-        return train(study, starts, work, seed, tell, habits=habits), compared(study, _COMPARING)
+        its_work = work if study is first else int(_SECOND_STUDY * work)
+        found = train(study, starts, its_work, seed, tell, habits=habits)
+        return found, compared(study, _COMPARING)
 
     with ThreadPoolExecutor(1) as pool:
         try:

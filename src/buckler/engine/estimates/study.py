@@ -56,7 +56,7 @@ class Study:
         self.position, self._learning = position, learning
         self.weights, self.fallbacks = weights or Weights(), fallbacks or {}
         self._network = Network(position, self.weights, learning)
-        self._overflowed = False
+        self._overflowed, self._unread = False, self._blank_results(1)
         self.fights = 0
         """How many it has learned from."""
         self.work = 0
@@ -82,7 +82,7 @@ class Study:
         if run.cast is not cast:
             run.start(cast, starts)
         cast.fall_back(self.fallbacks)
-        task = kernel.Task(mode=mode, results=results or self._blank_results(1))
+        task = kernel.Task(mode=mode, results=results or self._unread)
         task.learning_rate, task.exploration, task.enough_work = settings
         states = cast.store.state_count
         try:
@@ -118,14 +118,15 @@ class Study:
             self.fights = self._play(run, starts, numbers, kernel.LEARN, None, settings)
 
     def _results(
-        self, starts: Sequence[Position], numbers: range, mode: int, seed: int, work: float
+        self, run: Run, starts: Sequence[Position], numbers: range, mode: int, work: float
     ) -> Estimates:
-        run, found = Run(starts[0], seed), self._blank_results(numbers.stop)
+        found = self._blank_results(max(1, len(numbers)))
         number, enough = numbers.start, self.work + work
         while number < numbers.stop and self.work < enough:
             settings = 0, 0, min(enough - self.work, _MOST_AT_ONCE)
             number = self._play(run, starts, range(number, numbers.stop), mode, found, settings)
-        scores, margins = (found[name][numbers.start : number] for name in ("scores", "margins"))
+        rows = np.arange(numbers.start, number) % len(found)
+        scores, margins = found["scores"][rows], found["margins"][rows]
         if len(self._network.outputs) > 1:
             return Estimates(scores, margins)
         return Estimates(np.hstack([scores, 1 - scores]), np.hstack([margins, -margins]))
@@ -135,20 +136,21 @@ class Study:
 
         Where dice come before that strike, the look is the mean of so many `times`.
         """
-        found = self._results(positions, range(times * len(positions)), kernel.WEIGH, 0, np.inf)
+        numbers = range(times * len(positions))
+        found = self._results(Run(positions[0], 0), positions, numbers, kernel.WEIGH, np.inf)
         return Estimates(*(each.reshape(times, len(positions), -1).mean(axis=0) for each in found))
 
     def endings(
         self, starts: Sequence[Position], numbers: range, seed: int, work: float = np.inf
     ) -> Estimates:
         """How the fights with these numbers end, or as many of them as take so much work."""
-        return self._results(starts, numbers, kernel.COUNT, seed, work)
+        return self._results(Run(starts[0], seed), starts, numbers, kernel.COUNT, work)
 
     def check(
         self, starts: Sequence[Position], numbers: range, seed: int, work: float = np.inf
     ) -> Estimates:
         """`endings`, with most of the luck taken out. It is slower, and far less noisy."""
-        return self._results(starts, numbers, kernel.CHECK, seed, work)
+        return self._results(Run(starts[0], seed), starts, numbers, kernel.CHECK, work)
 
     def choice(self, position: Position) -> int:
         """The option that best play takes, as the solver numbers them."""
@@ -158,3 +160,7 @@ class Study:
         """For the simulator."""
         while first < last:
             first = self._play(run, [run.position], range(first, last), kernel.COUNT)
+
+    def play_checking(self, run: Run, first: int, last: int) -> Floats:
+        """`play`, which also gives each fight's scores as `check` does."""
+        return self._results(run, [run.position], range(first, last), kernel.CHECK, np.inf).scores

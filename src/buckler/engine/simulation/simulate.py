@@ -8,7 +8,7 @@ for the solver, and its map is walked.
 import math
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,8 @@ DEFAULT_FIGHTS = 100_000
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _FIRST_LOOK = 2_000
 _WORTH_A_ROUTE = 100_000
+# With fewer of the rarer ending, a sample can't show its own noise. Nor is it trusted to gain more.
+_FEWEST_UPSETS, _MOST_GAIN = 20, 10
 TOLL_DOUBT = 2.0
 TOLLS = ("down", "dead", "maimed", "fled")
 
@@ -44,7 +46,7 @@ class Rate(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, count: int, fights: int, doubt: float = 0.0) -> "Rate":
+    def of(cls, count: float, fights: float, doubt: float = 0.0) -> "Rate":
         """`doubt` is what learning adds: half its own 95% interval, at even odds.
 
         It is counted as the noise of a smaller sample, so that it too shrinks toward 0 and 1.
@@ -116,6 +118,8 @@ class Simulation:
     """How far another study of best play might move an even chance. Every interval includes it."""
     standoff: str | None = None
     """Why the first unfinished fight didn't end, if that was because nobody would close."""
+    without_luck: dict[str, Rate] = field(default_factory=dict)
+    """Each side's chance to win with the luck of the rolls taken out, if that was asked for."""
 
     @property
     def assumes(self) -> str:
@@ -156,7 +160,8 @@ class Simulation:
 
     def as_json(self) -> dict[str, Any]:
         rates = {side: rate._asdict() for side, rate in self.rates.items()}
-        return asdict(self) | {
+        counts = {name: value for name, value in asdict(self).items() if name != "without_luck"}
+        return counts | {
             "lengths": {str(rounds): count for rounds, count in self.lengths.items()},
             "combatants": [asdict(who) for who in self.combatants],
             "rates": rates,
@@ -172,6 +177,7 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
+@collector_paused()
 def simulate(
     encounter: Encounter,
     fights: int | None = None,
@@ -181,6 +187,7 @@ def simulate(
     threads: int | None = None,
     like: Policy | None = None,
     effort: float = 1.0,
+    without_luck: bool = False,
     progress: Progress | None = None,
     studying: Progress | None = None,
 ) -> Simulation:
@@ -188,7 +195,8 @@ def simulate(
 
     With `precision`, play until the dice leave each side's chance within that much either way
     (0.005 is half a percentage point); `fights` is then the most to play. `like` and `effort` are
-    as for `best.work_out`, and `studying` is told how far that has come.
+    as for `best.work_out`, and `studying` is told how far that has come. Where best play is
+    learned, `without_luck` also gives narrower intervals for the wins, in a quarter more time.
     """
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
@@ -209,21 +217,20 @@ def simulate(
     present = encounter.present()
     if present.over:
         return _walkover(encounter, seed, most if precision is None else min(most, _FIRST_LOOK))
-    with collector_paused():
-        expected = most if precision is None else int(precision**-2)
-        way = _way(present, expected, like, studying, effort)
-        workers = Workers(present, seed, most_threads, way)
-        workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
-        while precision and workers.played < most:
-            wins = workers.endings[FIRST_TEAM:].sum(axis=1).tolist()
-            widest = max(Rate.of(count, workers.played).margin for count in wins)
-            if widest <= precision:
-                break
-            # A rate near 0 or 1 tightens faster than this rule of thumb, so take it in stages.
-            growth = min(10, 1.02 * (widest / precision) ** 2)
-            workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
-        workers.finish()
-        return _report(encounter, seed, workers, way)
+    expected = most if precision is None else int(precision**-2)
+    way = _way(present, expected, like, studying, effort)
+    workers = Workers(present, seed, most_threads, way, without_luck)
+    workers.play_up_to(most if precision is None else min(most, _FIRST_LOOK), progress)
+    while precision and workers.played < most:
+        wins = workers.endings[FIRST_TEAM:].sum(axis=1).tolist()
+        widest = max(Rate.of(count, workers.played).margin for count in wins)
+        if widest <= precision:
+            break
+        # A rate near 0 or 1 tightens faster than this rule of thumb, so take it in stages.
+        growth = min(10, 1.02 * (widest / precision) ** 2)
+        workers.play_up_to(min(most, math.ceil(workers.played * growth)), progress)
+    workers.finish()
+    return _report(encounter, seed, workers, way)
 
 
 def _quantile(counts: dict[int, int], share: float) -> int:
@@ -330,7 +337,27 @@ def _report(
         assumptions.play_of(present, learned.fallbacks if learned else None),
         learned.doubt if learned else 0.0,
         standoff,
+        _without_luck(present, workers, learned.doubt) if learned else {},
     )
+
+
+def _without_luck(present: Encounter, workers: Workers, doubt: float) -> dict[str, Rate]:
+    """Scores that are less noisy than wins are worth as much as a larger number of fights."""
+    scores, fights = workers.scores_without_luck, workers.played
+    if scores is None:
+        return {}
+    counts, found = workers.endings.sum(axis=1).tolist(), {}
+    undecided = (counts[DRAW] + counts[UNFINISHED]) / fights
+    for number, team in enumerate(present.teams):
+        counted, its = counts[FIRST_TEAM + number] / fights, scores[:, number]
+        # A score has half of each draw in it. Those are only counted, so their noise comes back.
+        rate = float(its.mean()) - undecided / 2
+        noise = (float(its.std()) + math.sqrt(undecided * (1 - undecided)) / 2) ** 2
+        # Where one side nearly always wins, there is too little luck to take out.
+        if 0 < noise < rate * (1 - rate) and fights * min(counted, 1 - counted) >= _FEWEST_UPSETS:
+            worth = fights * min(_MOST_GAIN, rate * (1 - rate) / noise)
+            found |= dict.fromkeys(team, Rate.of(rate * worth, worth, doubt))
+    return found
 
 
 def _fortunes(

@@ -14,6 +14,7 @@ import numpy as np
 
 from buckler.core.position import Position
 from buckler.engine.estimates.policy import Policy
+from buckler.engine.exact.duel import Floats
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Numbers, Progress
@@ -28,9 +29,16 @@ class Workers:
     """They walk a route, or play by a learned policy or, given neither, by habit."""
 
     def __init__(
-        self, position: Position, seed: int, threads: int, way: Route | Policy | None
+        self,
+        position: Position,
+        seed: int,
+        threads: int,
+        way: Route | Policy | None,
+        without_luck: bool = False,
     ) -> None:
         self._position, self._seed, self._threads, self._way = position, seed, threads, way
+        self._without_luck = without_luck
+        self._scores: dict[int, Floats] = {}
         self._workers = [self._worker()]
         self.played = self._begun = self._wanted = 0
         self._lock = Lock()
@@ -40,7 +48,20 @@ class Workers:
         if isinstance(way, Route):
             way.prepare(run)
             return run, way.play
-        return run, way.player(self._position).play if way else play_by_habit
+        if not way:
+            return run, play_by_habit
+        study = way.player(self._position)
+
+        def keeping_scores(run: Run, first: int, last: int) -> None:
+            self._scores[first] = study.play_checking(run, first, last)
+
+        return run, keeping_scores if self._without_luck else study.play
+
+    @property
+    def scores_without_luck(self) -> Floats | None:
+        """A row for each fight and a column for each team, if they were asked of a policy."""
+        batches = [self._scores[first] for first in sorted(self._scores)]
+        return np.vstack(batches) if batches else None
 
     def counts(self, column: Callable[[Run], Numbers]) -> Numbers:
         """One of the counts, with a row for each worker."""

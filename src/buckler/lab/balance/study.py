@@ -32,6 +32,7 @@ from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
 BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow
 UPGRADE_STATES = 1_000_000
 _RULING_EFFORT = 0.6
+_WITHOUT_LUCK = 0.3  # the share of the fights that will do once their luck is taken out
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,20 @@ def study(
     first, design = who.name if who else None, report_for(encounter.game).notes
 
     like = learned(encounter, busy)
-    now = Judge(usual_fights(encounter, like is not None), toll=True)(encounter, busy)
+    done: dict[Any, Any] = {}
+
+    def play(alive: Progress) -> None:
+        done["now"] = Judge(usual_fights(encounter, like is not None), toll=True)(encounter, alive)
+
+    # The notes don't depend on the verdict, so the workers start on those while it is played.
+    noting = {
+        (of is other, note.key): partial(notes.run, note, of, first, of is encounter)
+        for of in filter(None, (encounter, other))
+        for note in design
+    }
+    noted = gather(executor, list(noting.values()), busy, play)
+    done.update(zip(noting, noted, strict=True))
+    now: Outlook = done["now"]
     judge = Judge(like=like, exact=bool(now.solution), toll=True)
     # The slowest jobs go first, so that no worker is left to finish one alone.
     jobs: dict[Any, Callable[..., Any]] = {}
@@ -147,7 +161,8 @@ def study(
             attacks = any(one.fighter.attacks_best for one in played.combatants)
             fights = min(usual_fights(played, estimated=True), BEST_FIGHTS if attacks else math.inf)
             start = None if way == BEST_DEFENSE else like
-            jobs[way] = partial(replace(judge, fights=int(fights), like=start), played)
+            share = 1 if attacks else _WITHOUT_LUCK
+            jobs[way] = partial(replace(judge, like=start).with_fewer(int(fights), share), played)
     # The defenses are counted and watched in this process, so that both go by one study.
     defending = jobs.pop(BEST_DEFENSE, None)
     plan = None
@@ -155,18 +170,14 @@ def study(
         plan = Plan(encounter, who.sheet.name if defender is None else who.name, trades=False)
     # Each upgrade takes a solution of its own, so only the quickest fights get them.
     exact = bool(now.solution and now.solution.states <= UPGRADE_STATES)
-    weigh = Judge(now.sampled.fights // 2, like=like, exact=exact)
+    weigh = Judge(like=like, exact=exact).with_fewer(now.sampled.fights // 2, _WITHOUT_LUCK)
     tried = dict(enumerate(plan.encounters[1:] if plan else ()))
     jobs |= {number: partial(weigh, one) for number, one in tried.items()}
     if other:
         jobs["after"] = partial(replace(judge, fights=now.sampled.fights, like=None), other)
-    for of in filter(None, (encounter, other)):
-        for note in design:
-            jobs[of is other, note.key] = partial(notes.run, note, of, first, of is encounter)
     trial = ruling_effects.Plan(encounter, side, now, like)
     jobs |= {("look", number): look for number, look in enumerate(trial.looks)}
     watched: watching.Watched = {}
-    done: dict[Any, Any] = {}
 
     def watch(alive: Progress) -> None:
         if defending:
@@ -177,7 +188,7 @@ def study(
     picked = trial.likeliest([done["look", number] for number in range(len(trial.looks))])
     later = progress and (lambda count, _: progress(len(jobs) + count, len(jobs) + len(picked)))
     # Where play is learned, more work would narrow these errors little, and take long.
-    gauge = replace(weigh, fights=now.sampled.fights // 4, effort=_RULING_EFFORT) if like else weigh
+    gauge = replace(weigh, effort=_RULING_EFFORT) if like else weigh
     measured = gather(executor, [partial(gauge, one.encounter) for one in picked], later)
 
     plays = {way: done.get(way, now) for way in ways}

@@ -11,6 +11,7 @@ from buckler.core.encounter import Encounter
 from buckler.core.position import Position
 from buckler.core.sheet import kind_of
 from buckler.engine.best import BestPlay
+from buckler.engine.collector import collector_paused
 from buckler.engine.fight import play_out
 from buckler.engine.policies import habits
 from buckler.engine.rng import fight_seed
@@ -73,6 +74,7 @@ class _Watcher(BestPlay):
         return given
 
 
+@collector_paused()
 def watch(encounter: Encounter, side: str, progress: Progress | None) -> Watched:
     """One side's defenses in the first of the fights that the report simulates."""
     watcher, attacks = _Watcher(encounter, side, progress), 0
