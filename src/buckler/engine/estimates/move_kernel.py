@@ -17,6 +17,7 @@ from buckler.engine.estimates.choice_kernel import (
     merit,
 )
 from buckler.engine.estimates.value_kernel import Net, estimate, hidden_layer, see_who_is_coming
+from buckler.engine.kernels import marks
 from buckler.engine.kernels.marks import expanded
 from buckler.engine.kernels.tables import copy, numbers_of
 from buckler.engine.playing import steps
@@ -54,11 +55,7 @@ def _cost_of_pushing(net: Net, arrived: Fight, chief: int, action: int) -> float
 
 
 @expanded
-def choose_action(net: Net, fight: Fight, at_random: float, learning: bool) -> int:
-    """The choice of whoever is acting, as `lineup.FIRST_ATTACK` numbers them.
-
-    `at_random` is -1 or, to choose blindly instead, a number from 0 to 1.
-    """
+def _choose(net: Net, fight: Fight, at_random: float, learning: bool) -> int:
     if fight.next_strike:
         return choose_further_target(net, fight, at_random)
     cast, trial, failed = net.cast, net.trial[0], fight.footwork == FAILED
@@ -91,3 +88,14 @@ def choose_action(net: Net, fight: Fight, at_random: float, learning: bool) -> i
         if not heading or worth > most:
             best, most = choice if option == STAY else choice_for(option), worth
     return best
+
+
+def choose_action(net: Net, lane: int, learning: int, _: int) -> int:
+    """The choice of whoever acts in one of `net.fights`, as `lineup.FIRST_ATTACK` numbers them.
+
+    It is compiled apart, as a fight in which nobody chooses attacks has no need of it.
+    """
+    try:
+        return _choose(net, net.fights[lane], net.at_random, learning > 0)
+    except Exception:  # it is CallFailed, and the real error is raised once the kernel has ended
+        return marks.FAILED

@@ -17,7 +17,9 @@ from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.estimates import value_kernel as kernel
 from buckler.engine.estimates.learn_kernel import MOST_STEPS
+from buckler.engine.estimates.move_kernel import choose_action
 from buckler.engine.estimates.value_kernel import AIMED_BIT, BESIDE, FEW, LEAK, NEARNESS_BIT
+from buckler.engine.kernels.compiled import address_of
 from buckler.engine.kernels.tables import VECTOR_WIDTH, Doubles, Ints, Table, add
 from buckler.engine.playing.cast import Cast
 from buckler.engine.transitions.topics import Features, Owner
@@ -196,3 +198,5 @@ class Network(kernel.Net):
         self.writer = writer
         self.cast: Cast = _FeaturedCast(position, writer)
         self.store, self.trial = self.cast.store, self.cast.blank_fights(1)
+        if any(who.fighter.attacks_best for who in position.combatants):
+            self.chooser_address = address_of(choose_action)

@@ -20,7 +20,6 @@ from buckler.engine.estimates.learn_kernel import (
     RANDOM_DEFENSE,
     learn,
 )
-from buckler.engine.estimates.move_kernel import choose_action
 from buckler.engine.estimates.value_kernel import (
     Net,
     estimate,
@@ -28,7 +27,7 @@ from buckler.engine.estimates.value_kernel import (
     hidden_layer,
     see_who_is_coming,
 )
-from buckler.engine.kernels.marks import expanded, helper
+from buckler.engine.kernels.marks import call_kernel, expanded, helper
 from buckler.engine.kernels.tables import Doubles, Memory, Row, Table
 from buckler.engine.kernels.vectors import zeros
 from buckler.engine.playing import strikes, turns
@@ -141,12 +140,12 @@ def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]
                 continue
             if turns.is_chosen(cast, fight):
                 # A random attack teaches less than a random defense, so there are fewer.
-                at_random = _explore(dice, task.exploration / 2)
-                choice = choose_action(net, fight, at_random, mode == LEARN)
+                net.at_random = _explore(dice, task.exploration / 2)
+                choice = call_kernel(net.chooser_address, net, 0, int(mode == LEARN), 0)
                 if mode == DECIDE:
                     return choice, 0
                 option = turns.chosen_option(cast, fight, choice)
-                how = RANDOM_ATTACK if at_random >= 0 else how
+                how = RANDOM_ATTACK if net.at_random >= 0 else how
             else:
                 option = sampled_option(cast, fight, dice, count)
             turns.take(cast, fight, option)

@@ -82,6 +82,7 @@ class Study:
         if run.cast is not cast:
             run.start(cast, starts)
         cast.fall_back(self.fallbacks)
+        network.fights = run.fights
         task = kernel.Task(mode=mode, results=results or self._unread)
         task.learning_rate, task.exploration, task.enough_work = settings
         states = cast.store.state_count

@@ -123,6 +123,12 @@ class Net(Memory):
     """Room to count the able at each place: of each team, and then of all."""
     merits: Doubles
     """Room for what an attack on each combatant is worth."""
+    fights: Table[Fight]
+    """Those of the run that is being played."""
+    chooser_address: int
+    """Of `move_kernel.choose_action`, if anybody chooses attacks."""
+    at_random: float
+    """For that: -1 or, to choose blindly instead, a number from 0 to 1."""
     trial: Table[Fight]
     """Room to try a move in."""
     work: int

@@ -105,7 +105,7 @@ def _cache_folder() -> Path:
 @cache
 def _announce() -> None:
     logging.getLogger(__name__).info(
-        "Compiling the engine for this computer, which takes 10 to 20 seconds, once."
+        "Compiling the engine for this computer, which takes about 15 seconds, once."
     )
 
 

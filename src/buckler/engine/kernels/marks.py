@@ -79,6 +79,15 @@ def try_kernel(address: int, memory: Any, a: int, b: int, c: int) -> int:
     return int(ctypes.cast(address, ctypes.py_object).value(memory, a, b, c))
 
 
+@expanded
+def call_kernel(address: int, memory: Any, a: int, b: int, c: int) -> int:
+    """`try_kernel`, except that its failure ends this kernel too."""
+    result = try_kernel(address, memory, a, b, c)
+    if result == FAILED:
+        raise CallFailed
+    return result
+
+
 @outlined
 def call_python(function: int, a: int, b: int) -> int:
     """Call the Python function with this `id`, holding the GIL. What it raises ends the kernel."""

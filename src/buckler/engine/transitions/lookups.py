@@ -5,7 +5,7 @@ So a kernel is written as if the whole of a game's rules were already in the tab
 """
 
 from buckler.engine.kernels.index import find
-from buckler.engine.kernels.marks import FAILED, CallFailed, helper, outlined, try_kernel
+from buckler.engine.kernels.marks import call_kernel, helper, outlined
 from buckler.engine.kernels.tables import Ints, part
 from buckler.engine.transitions.records import HABIT, MATCHUP, OUTCOMES, SUMMARY, Records, Summary
 
@@ -13,10 +13,7 @@ from buckler.engine.transitions.records import HABIT, MATCHUP, OUTCOMES, SUMMARY
 @helper
 def fill(store: Records, question: int, subject: int, argument: int) -> int:
     """`filling.answer`, which is compiled apart."""
-    found = try_kernel(store.fill_address, store, question, subject, argument)
-    if found == FAILED:
-        raise CallFailed
-    return found
+    return call_kernel(store.fill_address, store, question, subject, argument)
 
 
 @helper

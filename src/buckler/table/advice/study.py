@@ -240,6 +240,7 @@ def _warm_ups() -> list[Callable[[], object]]:
     return [
         lambda: Adviser().standing(fight("abc"), quick=True),  # three sides are never solved
         lambda: Adviser().standing(fight("ab")),
+        lambda: Adviser().standing(fight("abc").playing_best("a"), quick=True),
         lambda: buckler.simulate(fight("ab", "greedy"), 1),
         lambda: buckler.simulate(fight("ab"), 1),
         lambda: buckler.stand(fight("ab"), "a", 1),
