@@ -149,11 +149,14 @@ def test_an_estimated_review_lies_within_its_error_of_the_exact_one(encounter, m
     monkeypatch.setattr(solvable, "may_solve", lambda position: False)
     monkeypatch.setattr(limits, "STUDY_WORK", 4_000_000)
     found = buckler.review(fight)
-    assert exact.exact and 0 < found.error < 0.08
+    assert exact.exact and found.error > 0
     assert abs(found.start - exact.start) <= found.error
     assert sum(found.totals) == pytest.approx(found.end - found.start, abs=1e-12)
     for step, truth in zip(found.steps, exact.steps, strict=True):
         assert abs(step.scores[found.side] - truth.scores[found.side]) <= step.error + 1e-12
+        # A choice's error is at least a fifth of its lead, which here reaches 40 points.
+        lead = abs(truth.choice.lead) if truth.choice and truth.choice.other else 0
+        assert step.error < max(0.05, lead / 5 + 0.002)
         assert truth.cost > 0 or not step.is_mistake
         if step.choice and step.choice.other and step.cost <= step.error:
             assert not step.is_mistake and "best option" not in wording.choice(step)

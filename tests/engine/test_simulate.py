@@ -151,6 +151,17 @@ def test_what_a_game_raises_comes_out_of_the_kernel():
         buckler.simulate(buckler.Encounter.build(replace(gate.game, fighter=Faulty), gate.sheets()))
 
 
+def test_so_it_does_out_of_the_choice_of_an_attack(brief_studies):
+    class Faulty(ClassicFighter):
+        def actions(self, state):
+            raise KeyError("a slip")
+
+    gate = by_habit(GATE).playing_best("all")
+    faulty = buckler.Encounter.build(replace(gate.game, fighter=Faulty), gate.sheets())
+    with pytest.raises(KeyError, match="a slip"):
+        best.learned(faulty)
+
+
 def test_the_typical_fight_and_the_upset_replay():
     bridge = by_habit("bridge")
     sampled = buckler.simulate(bridge, 5_000, 2)
