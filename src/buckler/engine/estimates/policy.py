@@ -47,7 +47,7 @@ _LEAST_RACE = 600_000  # work, as a race with less would pick at random
 _MOST_COMPARED = 10_000  # fights, by each of two studies
 
 # What a study's doubt is made of. `_doubt` and `_learn_twice` say how.
-_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.005, 0.008, 2.0, 2.0
+_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.007, 0.01, 2.6, 2.0
 _SPREAD_FIGHTS = 100  # enough to tell how noisy one fight is
 _LOPSIDED = 0.05  # a chance nearer to 0 or 1 than this is taken to be as steep as this one
 _ROUGH_DOUBT = 0.12
