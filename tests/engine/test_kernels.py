@@ -51,7 +51,7 @@ def test_every_kernel_stays_in_bounds_and_a_bad_index_would_be_caught(tmp_path):
         "print(answers()); print(len(compiled._kernels))",
     )
     assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.splitlines() == [answers(), "10"]
+    assert ran.stdout.splitlines() == [answers(), "11"]
     ran = checked(
         tmp_path,
         "import buckler; from buckler.engine.transitions.store import Store;"
@@ -95,8 +95,8 @@ def test_an_edit_to_a_helper_is_noticed(tmp_path):
     copy = shutil.copytree(os.path.dirname(buckler.__file__), tmp_path / "source" / "buckler")
     env = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(copy.parent)}
     usual = command(tmp_path, "stand", "A", **env)
-    helpers = copy / "engine" / "transitions" / "lookups.py"
+    helpers = copy / "engine" / "kernels" / "marks.py"
     text = helpers.read_text("utf-8")
-    helpers.write_text(text.replace("found == FAILED", "found != FAILED"), "utf-8")
+    helpers.write_text(text.replace("result == FAILED", "result != FAILED"), "utf-8")
     ran = python(tmp_path, "-m", "buckler", "stand", "small.yaml", "A", **env)
     assert usual["survive"] and ran.returncode and "Compiling" in ran.stderr
