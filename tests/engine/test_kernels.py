@@ -97,6 +97,6 @@ def test_an_edit_to_a_helper_is_noticed(tmp_path):
     usual = command(tmp_path, "stand", "A", **env)
     helpers = copy / "engine" / "kernels" / "marks.py"
     text = helpers.read_text("utf-8")
-    helpers.write_text(text.replace("result == FAILED", "result != FAILED"), "utf-8")
+    helpers.write_text(text.replace("result == FAILED", "result != FAILED", 1), "utf-8")
     ran = python(tmp_path, "-m", "buckler", "stand", "small.yaml", "A", **env)
     assert usual["survive"] and ran.returncode and "Compiling" in ran.stderr

@@ -100,6 +100,17 @@ def test_a_store_that_starts_afresh_leaves_a_study_repeatable(underdogs, monkeyp
     assert np.array_equal(one.weights.array, other.weights.array) and one.doubt == other.doubt
 
 
+@pytest.mark.parametrize("attacks", [[], ["all"]])
+def test_both_studies_then_play_just_as_a_new_player_does(attacks, monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 300_000)
+    fight = buckler.load("ambush").playing_best(*attacks)
+    learned = replace(policy.learn(fight, None, 1.0), fallbacks={})
+    first, second, new = players = [learned.player(fight) for _ in range(3)]
+    assert first.fights and second.fights and not new.fights
+    ours, theirs, usual = (each.check([fight], range(30), 5).scores for each in players)
+    assert np.array_equal(ours, usual) and np.array_equal(theirs, usual)
+
+
 class Sample(Row):
     numbers: Vector
 

@@ -8,6 +8,7 @@ they are first met, and are known by name, so that a like encounter can start fr
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -45,9 +46,21 @@ class Weights:
         """A copy of all that learning goes on from."""
         return np.stack([self.table["value"], self.table["mean_square"]])
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.table) >= _MOST_WEIGHTS
+
+    def take(self, other: "Weights") -> None:
+        """Have the other's values. Each name keeps its row here, as features refer to those."""
+        missing = [name for name in other.numbers if name not in self.numbers]
+        self.numbers.update(zip(missing, count(add(self.table, len(missing)))))
+        rows = [self.numbers[name] for name in other.numbers]
+        self.table["value"][:] = 0
+        self.table["value"][rows] = other.table["value"][list(other.numbers.values())]
+
     def new(self, name: Hashable, spread: float) -> int:
         """A weight's row, or 0 once there is no room."""
-        if len(self.table) == _MOST_WEIGHTS:
+        if self.is_full:
             return 0
         number = self.numbers[name] = add(self.table, 1)
         if spread:

@@ -72,11 +72,15 @@ class Policy:
 
     def player(self, position: Position) -> Study:
         """To play by it, on one thread. A study's store is full of what playing will need."""
-        study: Study | None = vars(_latest).pop("study", None)
-        if study and study.weights is self.weights and study.position == position:
-            study.fallbacks = self.fallbacks
-            return study
-        return Study(position, self.weights, self.fallbacks, learning=False)
+        studies: list[Study] = getattr(_latest, "studies", [])
+        if not (studies and _latest.weights is self.weights and studies[0].position == position):
+            vars(_latest).clear()
+            return Study(position, self.weights, self.fallbacks, learning=False)
+        study = studies.pop(0)
+        if study.weights is not self.weights:
+            study.adopt(self.weights)
+        study.fallbacks = self.fallbacks
+        return study
 
 
 def usual_work(position: Position) -> int:
@@ -129,6 +133,7 @@ def learn(
     position: Position, like: Policy | None, effort: float, progress: Progress | None = None
 ) -> Policy:
     """A study of one fight, from nothing or from what was learned of a like one."""
+    vars(_latest).clear()  # first, so that its stores aren't in memory beside the new ones
     # With many unlike sheets the time and memory go on the rules, which two threads can't share.
     if like or effort < 1 or len(_kinds(position)) > _MOST_KINDS_TWICE:
         return learn_from([position], like, effort, progress)
@@ -149,10 +154,12 @@ def learn_from(
     return _leaving(study, replace(found, doubt=max(found.doubt, like.doubt)))
 
 
-def _leaving(study: Study, found: Policy) -> Policy:
-    """The policy, whose first player on this thread will be the study that has just learned it."""
+def _leaving(study: Study, found: Policy, other: Study | None = None) -> Policy:
+    """The policy, whose first players on this thread will be the studies that have just run."""
     study.stop_learning()
-    _latest.study = study
+    # One that ran out of room for weights has features that lack some, and would play otherwise.
+    spare = [other] if other and not other.weights.is_full else []
+    _latest.studies, _latest.weights = [study, *spare], found.weights
     return found
 
 
@@ -198,7 +205,7 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
         merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
         study, kept = (second, theirs) if merits[1] > merits[0] else (first, ours)
     doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * _gap(firsts, seconds))
-    return _leaving(study, replace(kept, doubt=doubt))
+    return _leaving(study, replace(kept, doubt=doubt), second if study is first else first)
 
 
 def _gap(firsts: Estimates, seconds: Estimates) -> float:

@@ -103,6 +103,13 @@ class Study:
         """From now on it leaves the weights alone, so that other threads may share them."""
         self._learning = self._network.writer.learning = False
 
+    def adopt(self, weights: Weights) -> None:
+        """Stop learning and play by another study's weights, with all that its own store knows."""
+        self.stop_learning()
+        self.weights.take(weights)
+        self._network.version += 1
+        self._network.members["summed_state"][:] = 0
+
     def _blank_results(self, fights: int) -> Table[kernel.Result]:
         outputs = len(self._network.outputs)
         return Table(kernel.Result, fights, fights, scores=outputs, margins=outputs)
