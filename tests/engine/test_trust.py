@@ -13,7 +13,7 @@ from benchmarks.random_fights import score, with_tactics
 from buckler import limits
 from buckler.engine import best
 from buckler.engine.estimates import policy, trials
-from buckler.engine.estimates.study import Study
+from buckler.engine.estimates.study import Estimates, Study
 from buckler.engine.fight import play_out
 from buckler.engine.kernels import vectors
 from buckler.engine.kernels.compiled import compiled
@@ -231,3 +231,22 @@ def test_too_many_unlike_attackers_are_refused_before_any_study():
     crowd = echelon(*sheets).playing_best("all")
     with pytest.raises(buckler.TooLarge, match="1,000 match-ups"):
         buckler.simulate(crowd, 1)
+
+
+@pytest.mark.parametrize(("gain", "habit_kept"), [(0.03, False), (-0.03, True)])
+def test_a_trial_goes_on_before_it_gives_up_a_gain_of_some_points(gain, habit_kept):
+    class Noisy:
+        """Each fight is one unit of work, and learned play's first 100 are unlucky."""
+
+        work, fallbacks = 0, None
+
+        def check(self, starts, numbers, seed, work):
+            numbers = np.array(numbers[: int(min(work, len(numbers)))])
+            self.work += len(numbers)
+            luck = 0.2 * (-1.0) ** numbers - 0.03 * (numbers < 100)
+            scores = np.full(len(numbers), 0.5) + (not self.fallbacks) * (gain + luck)
+            return Estimates(np.column_stack([scores, 1 - scores]), np.zeros((len(numbers), 2)))
+
+    habits = {"red": Fallback(("passive",))}
+    kept = trials.Trials(Noisy(), [echelon({}, {})], 0).better(habits, 300)
+    assert kept == (habits if habit_kept else {})

@@ -24,6 +24,7 @@ _LONGEST_LIST = 3
 _HEATS, _HEATS_OF_MOVES = 100, 6  # a race is about this many times its first heat
 _FEWEST, _MOST = 8, 4_000  # fights in a first heat
 _FEWEST_TRIED = 32
+_BEFORE_GIVING_UP = 3  # times the work, as a short trial would often miss a gain of some points
 _CLEAR = 3.0  # standard errors, past which more fights would change no decision
 _TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guards its own
 
@@ -151,7 +152,9 @@ class Trials:
         while True:
             ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))
             gain, error = (ours - theirs).mean(), (ours - theirs).std(ddof=1) / math.sqrt(fights)
-            more = min(fights, int(fights * (work / (self._study.work - began + fights) - 1)))
+            gains = bool(gain > error - _TRIFLE)
+            allowed = work if gains else _BEFORE_GIVING_UP * work
+            more = min(fights, int(fights * (allowed / (self._study.work - began + fights) - 1)))
             if abs(gain) >= _CLEAR * error or error < _TRIFLE / 2 or more < fights / 4:
-                return bool(gain > error - _TRIFLE)
+                return gains
             fights += more
