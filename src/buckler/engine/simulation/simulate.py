@@ -346,7 +346,7 @@ def _without_luck(present: Encounter, workers: Workers, doubt: float) -> dict[st
     scores, fights = workers.scores_without_luck, workers.played
     if scores is None:
         return {}
-    counts, found = workers.endings.sum(axis=1).tolist(), {}
+    counts, found = workers.endings.sum(axis=1).tolist(), dict[str, Rate]()
     undecided = (counts[DRAW] + counts[UNFINISHED]) / fights
     for number, team in enumerate(present.teams):
         counted, its = counts[FIRST_TEAM + number] / fights, scores[:, number]
