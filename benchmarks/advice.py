@@ -30,12 +30,15 @@ class Fight:
         self.now = answer.json()["fight"]
 
     def advise(self) -> None:
-        """On the defense of the first enemy of whoever has the turn."""
+        """On the defense of the first enemy of whoever has the turn or, among places, on the turn.
+
+        There that enemy may be out of reach.
+        """
         attacker, everyone = self.now["turn"], self.now["combatants"]
         side = next(who["side"] for who in everyone if who["name"] == attacker)
         defender = next(who["name"] for who in everyone if who["side"] != side)
-        two = {"attacker": attacker, "defender": defender}
-        self._client.get(f"{self._path}/advice", params=two).raise_for_status()
+        asked = {"attacker": attacker} | ({} if self.now["places"] else {"defender": defender})
+        self._client.get(f"{self._path}/advice", params=asked).raise_for_status()
 
 
 def _ms(call: Any) -> float:

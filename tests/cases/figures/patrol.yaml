@@ -1,4 +1,4 @@
-# A fight of the skirmish's size, for timing. Nothing was tuned on it.
+# A fight of the skirmish's size, for timing. The learner's settings were not tuned on it.
 system: 24-system
 combatants:
   - {name: Anka, side: party, melee: 3, athletics: 2, armor: medium, shield: true, weapons: [mace]}
