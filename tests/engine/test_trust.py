@@ -247,6 +247,19 @@ def test_a_trial_goes_on_before_it_gives_up_a_gain_of_some_points(gain, habit_ke
             scores = np.full(len(numbers), 0.5) + (not self.fallbacks) * (gain + luck)
             return Estimates(np.column_stack([scores, 1 - scores]), np.zeros((len(numbers), 2)))
 
-    habits = {"red": Fallback(("passive",))}
+    habits = {"red": Fallback(("greedy",))}
     kept = trials.Trials(Noisy(), [echelon({}, {})], 0).better(habits, 300)
     assert kept == (habits if habit_kept else {})
+
+
+def test_a_list_that_won_the_race_by_luck_gives_way_to_greedy():
+    class Steady:
+        work, fallbacks = 0, None
+
+        def check(self, starts, numbers, seed, work):
+            habit = self.fallbacks.get("red", Fallback()).defense
+            score = {None: 0.4, ("active",): 0.5, ("greedy",): 0.53}[habit]
+            return Estimates(*[np.tile([score, 1 - score], (len(numbers), 1))] * 2)
+
+    kept = trials.Trials(Steady(), [echelon({}, {})], 0).better({"red": Fallback(("active",))}, 300)
+    assert kept == {"red": Fallback(("greedy",))}

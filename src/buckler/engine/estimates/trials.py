@@ -24,7 +24,9 @@ _LONGEST_LIST = 3
 _HEATS, _HEATS_OF_MOVES = 100, 6  # a race is about this many times its first heat
 _FEWEST, _MOST = 8, 4_000  # fights in a first heat
 _FEWEST_TRIED = 32
-_BEFORE_GIVING_UP = 3  # times the work, as a short trial would often miss a gain of some points
+# A short trial often misjudges a gap of some points. So one that shows a gain of less than so many
+# standard errors gets so many times the work.
+_LIKELY, _WHEN_CLOSE = 2.0, 3
 _CLEAR = 3.0  # standard errors, past which more fights would change no decision
 _TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guards its own
 
@@ -144,6 +146,11 @@ class Trials:
         for side, rival in rivals:
             if not self._gains(kept, kept | {side: rival}, side, work / len(rivals)):
                 kept[side] = rival
+        # The race had only plain wins to go by, so a list that is to be played meets greedy again.
+        for side in [side for side, its in kept.items() if its.defense not in (None, GREEDY_HABIT)]:
+            greedy = kept | {side: kept[side]._replace(defense=GREEDY_HABIT)}
+            if self._gains(greedy, kept, side, work / len(rivals)):
+                kept = greedy
         return kept
 
     def _gains(self, one: Fallbacks, other: Fallbacks, side: str, work: float) -> bool:
@@ -152,9 +159,8 @@ class Trials:
         while True:
             ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))
             gain, error = (ours - theirs).mean(), (ours - theirs).std(ddof=1) / math.sqrt(fights)
-            gains = bool(gain > error - _TRIFLE)
-            allowed = work if gains else _BEFORE_GIVING_UP * work
+            allowed = work if gain > _LIKELY * error else _WHEN_CLOSE * work
             more = min(fights, int(fights * (allowed / (self._study.work - began + fights) - 1)))
             if abs(gain) >= _CLEAR * error or error < _TRIFLE / 2 or more < fights / 4:
-                return gains
+                return bool(gain > error - _TRIFLE)
             fights += more
