@@ -17,6 +17,7 @@ from buckler.engine import assumptions
 from buckler.engine.advice import Adviser
 from buckler.engine.best import BestPlay
 from buckler.engine.estimates.policy import Policy
+from buckler.engine.estimates.study import Study
 from buckler.engine.solvable import sooner_solved
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BucklerError
@@ -240,7 +241,7 @@ def _warm_ups() -> list[Callable[[], object]]:
     return [
         lambda: Adviser().standing(fight("abc"), quick=True),  # three sides are never solved
         lambda: Adviser().standing(fight("ab")),
-        lambda: Adviser().standing(fight("abc").playing_best("a"), quick=True),
+        lambda: Study(fight("ab").playing_best("a")),  # which needs the choice of attacks
         lambda: buckler.simulate(fight("ab", "greedy"), 1),
         lambda: buckler.simulate(fight("ab"), 1),
         lambda: buckler.stand(fight("ab"), "a", 1),
