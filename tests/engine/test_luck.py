@@ -68,3 +68,9 @@ def test_a_fight_with_hardly_an_upset_is_only_counted(studied):
     fight = studied(echelon(SWORD | {"tier": 5, "hp": 40}, SWORD | {"tier": 1}))
     found = buckler.simulate(fight, 300, 1, without_luck=True)
     assert not found.without_luck and Outlook(None, found).win("red").value == 1
+
+
+def test_upgrades_play_as_few_fights_as_were_asked_for(monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 20_000)
+    monkeypatch.setattr(best, "_learned", {})
+    assert "Sampled: 30 simulated" in buckler.upgrades(three_sides(), "party", fights=30).basis

@@ -169,7 +169,8 @@ class Judge:
         """For so many fights or, where play is learned, that share of them without their luck."""
         if not self.like:
             return replace(self, fights=fights)
-        return replace(self, fights=max(_FEWEST, int(fights * share)), without_luck=True)
+        fewer = min(fights, max(_FEWEST, int(fights * share)))
+        return replace(self, fights=fewer, without_luck=True)
 
     def __call__(self, encounter: Encounter, progress: Progress | None = None) -> Outlook:
         solution = solvable.solution(encounter, progress) if self.exact else None

@@ -196,7 +196,7 @@ def simulate(
     With `precision`, play until the dice leave each side's chance within that much either way
     (0.005 is half a percentage point); `fights` is then the most to play. `like` and `effort` are
     as for `best.work_out`, and `studying` is told how far that has come. Where best play is
-    learned, `without_luck` also gives narrower intervals for the wins, in a quarter more time.
+    learned, `without_luck` also gives narrower intervals for the wins.
     """
     seed = settle_seed(seed)
     usual = DEFAULT_FIGHTS if precision is None else limits.FIGHTS
