@@ -61,6 +61,8 @@ class Policy:
     """What a study came to."""
 
     weights: Weights
+    habits: Fallbacks
+    """The best plain habits that were found for each side."""
     fallbacks: Fallbacks
     """For each side where a plain habit did as well or better, and is played instead."""
     doubt: float
@@ -68,7 +70,7 @@ class Policy:
 
     def fingerprint(self) -> str:
         """The same for policies from which a study would go on alike."""
-        return f"{sha256(self.weights.array.data).hexdigest()} {self.doubt}"
+        return f"{sha256(self.weights.array.data).hexdigest()} {self.doubt} {self.habits}"
 
     def player(self, position: Position) -> Study:
         """To play by it, on one thread. A study's store is full of what playing will need."""
@@ -150,7 +152,7 @@ def learn_from(
         return _leaving(study, train(study, starts, work, SEED, progress))
     study = Study(starts[0], like.weights.copy())
     share = _ADAPTING_ATTACKS if _chooses_attacks(starts[0]) else _ADAPTING
-    found = train(study, starts, int(share * work), SEED, progress, anew=False)
+    found = train(study, starts, int(share * work), SEED, progress, anew=False, like=like.habits)
     return _leaving(study, replace(found, doubt=max(found.doubt, like.doubt)))
 
 
@@ -216,11 +218,13 @@ def _gap(firsts: Estimates, seconds: Estimates) -> float:
     return float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
 
 
-def _race(study: Study, starts: Sequence[Position], work: int, seed: int) -> Fallbacks:
+def _race(
+    study: Study, starts: Sequence[Position], work: int, seed: int, like: Fallbacks | None = None
+) -> Fallbacks:
     """The habits that a study of so much work starts from."""
     _check_size(starts[0])
     share = int(_RACE * work / _attack_factor(starts[0]))
-    return trials.best_habits(study, starts, max(_LEAST_RACE, share), seed + 1)
+    return trials.best_habits(study, starts, max(_LEAST_RACE, share), seed + 1, like)
 
 
 def train(
@@ -232,15 +236,16 @@ def train(
     *,
     anew: bool = True,
     habits: Fallbacks | None = None,
+    like: Fallbacks | None = None,
 ) -> Policy:
     """Learn for so much work. Unless `anew`, the weights already play a like fight well.
 
-    `habits` are the winners of the race, if that has been run.
+    `habits` are the winners of the race, if that has been run, and `like` those of the like fight's.
     """
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
-    habits = _race(study, starts, work, seed) if habits is None else habits
+    habits = _race(study, starts, work, seed, like) if habits is None else habits
     on_defenses = int(work / _attack_factor(starts[0]))
     on_habits = int(_ON_HABITS * on_defenses) if anew else 0
     if on_habits:
@@ -256,7 +261,7 @@ def train(
     if progress:
         progress(100, 100)
     doubt = _doubt(starts[0], scores, study.fights - fights)
-    return Policy(study.weights, kept, max(doubt, rough_doubt(starts[0]) * brief))
+    return Policy(study.weights, habits, kept, max(doubt, rough_doubt(starts[0]) * brief))
 
 
 def top_up(study: Study, starts: Sequence[Position], work: int, seed: int) -> None:

@@ -48,9 +48,12 @@ def greedy_everywhere(position: Position) -> dict[str, Fallback]:
 
 
 def best_habits(
-    study: Study, starts: Sequence[Position], work: int, seed: int
+    study: Study, starts: Sequence[Position], work: int, seed: int, like: Fallbacks | None = None
 ) -> dict[str, Fallback]:
-    """The same with each side's best habits, against the best found so far."""
+    """The same with each side's best habits, against the best found so far.
+
+    `like` has the winners in a like fight. Only the defenses nearest to those are then raced.
+    """
     found = greedy_everywhere(starts[0])
     moving = [side for side, fallback in found.items() if fallback.attack and starts[0].places]
     for side in moving:
@@ -61,7 +64,8 @@ def best_habits(
     racing = [side for side, fallback in found.items() if fallback.defense]
     for side in racing:
         race = _Race(study, starts, found, side, seed)
-        found[side] = _best_defense(race, starts[0], found[side], work / len(racing))
+        former = (like or {}).get(side, Fallback()).defense
+        found[side] = _best_defense(race, starts[0], found[side], work / len(racing), former)
     return found
 
 
@@ -100,7 +104,9 @@ class _Race:
         return left[0]
 
 
-def _best_defense(race: _Race, position: Position, usual: Fallback, work: float) -> Fallback:
+def _best_defense(
+    race: _Race, position: Position, usual: Fallback, work: float, former: Habit | None
+) -> Fallback:
     fights = race.first_heat(usual, work / _HEATS)
     if fights < _FEWEST:  # so few would only pick at random
         return usual
@@ -110,11 +116,15 @@ def _best_defense(race: _Race, position: Position, usual: Fallback, work: float)
 
     names = (w.fighter.defense_names for w in position.combatants if w.side == race.side)
     no_choice, *kinds = dict.fromkeys(kind_of(name) for each in names for name in each)
-    # A defense that is never legal plays just as the no-choice one does.
-    kinds = [kind for kind in kinds if alone(kind) != alone(no_choice)]
-    kinds = sorted(kinds, key=lambda kind: -alone(kind))[:_LONGEST_LIST]
-    lists = [each for length in range(len(kinds)) for each in permutations(kinds, length + 1)]
-    habits: list[Habit] = [GREEDY_HABIT, (no_choice,), *lists]
+    if former:
+        rest = [kind for kind in former if kind in kinds]
+        lists = [former, *(tuple(dict.fromkeys([kind, *rest])) for kind in kinds)]
+    else:
+        # A defense that is never legal plays just as the no-choice one does.
+        kinds = [kind for kind in kinds if alone(kind) != alone(no_choice)]
+        kinds = sorted(kinds, key=lambda kind: -alone(kind))[:_LONGEST_LIST]
+        lists = [each for length in range(len(kinds)) for each in permutations(kinds, length + 1)]
+    habits = dict.fromkeys([GREEDY_HABIT, (no_choice,), *lists])
     return race.winner([usual._replace(defense=habit) for habit in habits], fights)
 
 

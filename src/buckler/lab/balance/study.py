@@ -157,7 +157,7 @@ def study(
     jobs: dict[Any, Callable[..., Any]] = {}
     ways = whole_fight.ways_to_play(encounter, side) if who else {}
     for way, played in reversed(ways.items()):
-        if played.written() != encounter.written():
+        if played is not encounter:
             attacks = any(one.fighter.attacks_best for one in played.combatants)
             fights = min(usual_fights(played, estimated=True), BEST_FIGHTS if attacks else math.inf)
             start = None if way == BEST_DEFENSE else like

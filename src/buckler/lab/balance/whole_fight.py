@@ -148,7 +148,10 @@ def cost(outlook: Outlook, side: str) -> Section:
 
 
 def ways_to_play(encounter: Encounter, side: str) -> dict[str, Encounter]:
-    """The encounter with one side, or its enemies, playing better or worse."""
+    """The encounter with one side, or its enemies, playing better or worse.
+
+    A way that changes nothing gives the very same encounter, whose study is then found again.
+    """
 
     def defending(tactic: str) -> Encounter:
         sheets = [
@@ -159,12 +162,14 @@ def ways_to_play(encounter: Encounter, side: str) -> dict[str, Encounter]:
         ]
         return encounter.with_sheets(sheets, encounter.rules)
 
-    return {
+    ways = {
         GREEDY_DEFENSE: defending("greedy"),
         BEST_DEFENSE: defending("best"),
         ALL_BEST: encounter.playing_best(side),
         ENEMY_BEST: encounter.playing_best(*enemy_sides(encounter, side)),
     }
+    written = encounter.written()
+    return {way: encounter if one.written() == written else one for way, one in ways.items()}
 
 
 def play(outlooks: Mapping[str, Outlook], side: str) -> Section:
