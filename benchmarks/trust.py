@@ -18,9 +18,9 @@ import buckler
 from benchmarks.random_fights import LISTS, ranked_fight
 from benchmarks.timing import line
 from buckler.engine import best
-from buckler.engine.estimates import policy
-from buckler.engine.estimates.network import Weights
+from buckler.engine.estimates import policy, two_studies
 from buckler.engine.estimates.study import Study
+from buckler.engine.estimates.weights import Weights
 from buckler.engine.policies.habits import Fallback
 from buckler.lab.outlook import Outlook
 
@@ -73,7 +73,7 @@ def _against_habits(fight):
     """The best habit, what best play gains over it, and the standard error of that."""
     learned = best.work_out(fight)
     if not isinstance(learned, policy.Policy):  # it was solved, and the foes need a study
-        learned = policy.learn(fight, None, 1.0)
+        learned = two_studies.learn(fight, None, 1.0)
     player = learned.player(fight)
 
     def scores(play, habit, fights, seed):

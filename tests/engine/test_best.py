@@ -9,7 +9,7 @@ import buckler
 from benchmarks.random_fights import LISTS, random_fight, score, with_tactics
 from buckler import limits
 from buckler.engine import best, scores
-from buckler.engine.estimates.policy import learn
+from buckler.engine.estimates.two_studies import learn
 from buckler.engine.exact import solve_graph
 
 BEST = {"defense": "best", "attack": "best"}

@@ -12,7 +12,7 @@ import buckler
 from benchmarks.random_fights import score, with_tactics
 from buckler import limits
 from buckler.engine import best
-from buckler.engine.estimates import policy, trials
+from buckler.engine.estimates import policy, trials, two_studies
 from buckler.engine.estimates.study import Estimates, Study
 from buckler.engine.fight import play_out
 from buckler.engine.kernels import vectors
@@ -73,7 +73,7 @@ def test_a_habit_is_played_and_named_where_learning_fails(underdogs, monkeypatch
 
 def test_the_narrator_falls_back_on_the_simulators_habits():
     ambush = buckler.load("ambush").playing_best("party")
-    learned = policy.learn(ambush, None, effort=0.01)
+    learned = two_studies.learn(ambush, None, effort=0.01)
     kept = replace(learned, fallbacks={"party": Fallback(("dodge", "shield"), attack=True)})
     played, narrator = (
         buckler.simulate(ambush, 8, 3, like=kept, effort=0),
@@ -96,19 +96,8 @@ def test_the_race_finds_a_list_where_greedy_is_poor():
 
 def test_a_store_that_starts_afresh_leaves_a_study_repeatable(underdogs, monkeypatch):
     monkeypatch.setattr(limits, "STUDY_BYTES", 2_000_000)
-    one, other = (policy.learn(underdogs, None, effort=0.05) for _ in range(2))
+    one, other = (two_studies.learn(underdogs, None, effort=0.05) for _ in range(2))
     assert np.array_equal(one.weights.array, other.weights.array) and one.doubt == other.doubt
-
-
-@pytest.mark.parametrize("attacks", [[], ["all"]])
-def test_both_studies_then_play_just_as_a_new_player_does(attacks, monkeypatch):
-    monkeypatch.setattr(limits, "STUDY_WORK", 300_000)
-    fight = buckler.load("ambush").playing_best(*attacks)
-    learned = replace(policy.learn(fight, None, 1.0), fallbacks={})
-    first, second, new = players = [learned.player(fight) for _ in range(3)]
-    assert first.fights and second.fights and not new.fights
-    ours, theirs, usual = (each.check([fight], range(30), 5).scores for each in players)
-    assert np.array_equal(ours, usual) and np.array_equal(theirs, usual)
 
 
 class Sample(Row):

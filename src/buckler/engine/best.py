@@ -10,7 +10,7 @@ from buckler.core.place_rules import BACK, ON
 from buckler.core.position import Position
 from buckler.engine import assumptions, solvable, study_cache
 from buckler.engine.collector import collector_paused
-from buckler.engine.estimates import policy
+from buckler.engine.estimates import policy, two_studies
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Study
 from buckler.engine.playing import lineup
@@ -56,7 +56,7 @@ def learned(
     asked = policy.SEED, effort, like and like.fingerprint()
     with collector_paused():
         found = study_cache.remembered(
-            position, asked, lambda: policy.learn(position, like, effort, progress)
+            position, asked, lambda: two_studies.learn(position, like, effort, progress)
         )
     if not like and effort == 1:
         with _lock:

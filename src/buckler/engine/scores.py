@@ -13,9 +13,9 @@ from buckler.engine import solvable
 from buckler.engine.best import step_of
 from buckler.engine.collector import collector_paused
 from buckler.engine.estimates import policy
-from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Estimates, Fallbacks, Study
+from buckler.engine.estimates.weights import Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.exact.solve import turn_orders
 from buckler.engine.exact.solve_graph import Graph

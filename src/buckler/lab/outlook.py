@@ -19,6 +19,7 @@ SEED = 1
 FIGHTS = 10_000
 _FEWEST = 100  # fights
 _FEW = 10  # combatants: a larger fight is played fewer times
+_WITHOUT_LUCK = 0.25  # the share of some fights that tell a score as well, once their luck is out
 _SOLVED = "Exact: the solved fight"
 
 
@@ -165,11 +166,11 @@ class Judge:
             SEED if seed is None else settle_seed(seed),
         )
 
-    def with_fewer(self, fights: int, share: float) -> "Judge":
-        """For so many fights or, where play is learned, that share of them without their luck."""
+    def as_good_as(self, fights: int) -> "Judge":
+        """For so many fights or, where play is learned, for fewer without their luck."""
         if not self.like:
             return replace(self, fights=fights)
-        fewer = min(fights, max(_FEWEST, int(fights * share)))
+        fewer = min(fights, max(_FEWEST, int(fights * _WITHOUT_LUCK)))
         return replace(self, fights=fewer, without_luck=True)
 
     def __call__(self, encounter: Encounter, progress: Progress | None = None) -> Outlook:

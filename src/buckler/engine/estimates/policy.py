@@ -8,10 +8,9 @@ trials, or they are played in its place.
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from threading import Event, local
 
 import numpy as np
 
@@ -19,8 +18,9 @@ from buckler import limits
 from buckler.core.game import AnyFighter
 from buckler.core.position import Position
 from buckler.engine.estimates import trials
-from buckler.engine.estimates.network import Weights
-from buckler.engine.estimates.study import Estimates, Fallbacks, Schedule, Study
+from buckler.engine.estimates.network import chooses_attacks, drop_spares, take_spare
+from buckler.engine.estimates.study import Fallbacks, Schedule, Study
+from buckler.engine.estimates.weights import Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.transitions.store import Progress
 from buckler.errors import TooLarge
@@ -32,28 +32,22 @@ _IMPROVING = Schedule(rate=(0.013, 0.0003), exploration=(0.35, 0.13))
 _GOING_ON = _IMPROVING._replace(rate=(0.007, 0.0003))
 _TOPPING_UP = Schedule(rate=(0.0015, 0.0001), exploration=(0.3, 0.15))
 _ON_HABITS = 0.2  # of the work
-# The race of habits, the trials and the comparing of two studies get these shares of the work, on
-# top of it. Trials take theirs only where the result is close, and the two studies are looked at
-# again only where they seem to differ.
-_RACE, _TRIALS, _COMPARING, _LOOKING_AGAIN = 0.1, 0.6, 0.15, 0.6
+# The race of habits, the trials and a look at their noise get these shares of the work, on top of
+# it. Trials take theirs only where the result is close.
+_RACE, _TRIALS, _SPREAD = 0.1, 0.6, 0.02
 # Choosing attacks takes so many times the work. Past a few combatants the search skips more.
 _WITH_ATTACKS, _WITH_MANY_TARGETS, _FEW_COMBATANTS = 3.0, 2.2, 5
 # A study that starts from a like fight's gets one of these shares of the usual work.
 _ADAPTING, _ADAPTING_ATTACKS = 1 / 6, 1 / 3
-# The second study has its store to fill, so with this share of the work it ends with the first.
-_SECOND_STUDY = 0.65
-_MOST_KINDS_TWICE = 16  # unlike sheets, past which a fight is studied only once
 _LEAST_RACE = 600_000  # work, as a race with less would pick at random
-_MOST_COMPARED = 10_000  # fights, by each of two studies
 
-# What a study's doubt is made of. `_doubt` and `_learn_twice` say how.
-_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE, _GAP_ALLOWANCE = 0.007, 0.01, 2.6, 2.0
+# What a study's doubt is made of. `_doubt` says how.
+_LEAST_DOUBT, _LEAST_WITH_ATTACKS, _NOISE_ALLOWANCE = 0.007, 0.01, 2.6
 _SPREAD_FIGHTS = 100  # enough to tell how noisy one fight is
 _LOPSIDED = 0.05  # a chance nearer to 0 or 1 than this is taken to be as steep as this one
 _ROUGH_DOUBT = 0.12
-SEED, _OTHER_SEED = 0, 4
+SEED = 0
 """Of every study of a whole fight, so that how it is played depends on the fight alone."""
-_latest = local()
 
 
 @dataclass(frozen=True)
@@ -73,16 +67,8 @@ class Policy:
         return f"{sha256(self.weights.array.data).hexdigest()} {self.doubt} {self.habits}"
 
     def player(self, position: Position) -> Study:
-        """To play by it, on one thread. A study's store is full of what playing will need."""
-        studies: list[Study] = getattr(_latest, "studies", [])
-        if not (studies and _latest.weights is self.weights and studies[0].position == position):
-            vars(_latest).clear()
-            return Study(position, self.weights, self.fallbacks, learning=False)
-        study = studies.pop(0)
-        if study.weights is not self.weights:
-            study.adopt(self.weights)
-        study.fallbacks = self.fallbacks
-        return study
+        """To play by it, on one thread."""
+        return Study(position, self.weights.copy(), self.fallbacks, take_spare(position))
 
 
 def usual_work(position: Position) -> int:
@@ -94,28 +80,24 @@ def _work_on_defenses(position: Position) -> int:
     return int(limits.STUDY_WORK * max(1.0, len(position.combatants) / 10) ** 0.8)
 
 
-def _chooses_attacks(position: Position) -> bool:
-    return any(who.fighter.attacks_best for who in position.combatants)
-
-
 def _attack_factor(position: Position) -> float:
-    if not _chooses_attacks(position):
+    if not chooses_attacks(position):
         return 1.0
     return _WITH_ATTACKS if len(position.combatants) <= _FEW_COMBATANTS else _WITH_MANY_TARGETS
 
 
-def _kinds(position: Position) -> set[tuple[AnyFighter, str]]:
+def unlike_sheets(position: Position) -> set[tuple[AnyFighter, str]]:
     return {(who.fighter, who.side) for who in position.combatants}
 
 
-def _learners(position: Position) -> list[int]:
+def learners(position: Position) -> list[int]:
     """The teams that have anybody who plays best."""
     return sorted({position.team_of(side) or 0 for side in trials.greedy_everywhere(position)})
 
 
 def _check_size(position: Position) -> None:
     """Every attack is weighed against every enemy, and one fight's worth of those must fit."""
-    kinds = _kinds(position)
+    kinds = unlike_sheets(position)
     choosing = [side for fighter, side in kinds if fighter.attacks_best]
     team = position.team_of
     matchups = sum(team(side) != team(other) for side in choosing for _, other in kinds)
@@ -128,97 +110,54 @@ def _check_size(position: Position) -> None:
 
 def rough_doubt(position: Position) -> float:
     """After a brief study. Better attacks can turn any fight around, so those have no bound."""
-    return 1.0 if _chooses_attacks(position) else _ROUGH_DOUBT
-
-
-def learn(
-    position: Position, like: Policy | None, effort: float, progress: Progress | None = None
-) -> Policy:
-    """A study of one fight, from nothing or from what was learned of a like one."""
-    vars(_latest).clear()  # first, so that its stores aren't in memory beside the new ones
-    # With many unlike sheets the time and memory go on the rules, which two threads can't share.
-    if like or effort < 1 or len(_kinds(position)) > _MOST_KINDS_TWICE:
-        return learn_from([position], like, effort, progress)
-    return _learn_twice(position, int(usual_work(position) * effort), progress)
+    return 1.0 if chooses_attacks(position) else _ROUGH_DOUBT
 
 
 def learn_from(
     starts: Sequence[Position], like: Policy | None, effort: float, progress: Progress | None
 ) -> Policy:
     """One study, of fights that begin from each of these positions of one encounter in turn."""
-    work = int(usual_work(starts[0]) * effort)
+    first, work = starts[0], int(usual_work(starts[0]) * effort)
     if not like:
-        study = Study(starts[0], Weights(SEED))
-        return _leaving(study, train(study, starts, work, SEED, progress))
-    study = Study(starts[0], like.weights.copy())
-    share = _ADAPTING_ATTACKS if _chooses_attacks(starts[0]) else _ADAPTING
-    found = train(study, starts, int(share * work), SEED, progress, anew=False, like=like.habits)
-    return _leaving(study, replace(found, doubt=max(found.doubt, like.doubt)))
+        drop_spares()  # first, so that their stores aren't in memory beside the new one
+        study = Study(first, Weights(SEED))
+        return closing(study, train(study, starts, work, SEED, progress))
+    work = int(work * (_ADAPTING_ATTACKS if chooses_attacks(first) else _ADAPTING))
+
+    def adapted(study: Study, tell: Progress | None) -> Policy:
+        found = train(study, starts, work, SEED, tell, anew=False, like=like.habits)
+        return closing(study, replace(found, doubt=max(found.doubt, like.doubt)))
+
+    def while_there_is_room(done: int, whole: int | None) -> None:
+        if study.ran_out_of_room:
+            raise Stopped
+        if progress:
+            progress(done, whole)
+
+    # Running out of room changes what is learned. In a spare's store that would depend on what was
+    # studied before, so the study then starts again in a store of its own.
+    spare = take_spare(first)
+    if spare and spare.cast.store.size < limits.STUDY_BYTES / 2:
+        study = Study(first, like.weights.copy(), spare=spare)
+        with suppress(Stopped):
+            return adapted(study, while_there_is_room)
+        del study
+    del spare
+    return adapted(Study(first, like.weights.copy()), progress)
 
 
-def _leaving(study: Study, found: Policy, other: Study | None = None) -> Policy:
-    """The policy, whose first players on this thread will be the studies that have just run."""
-    study.stop_learning()
-    # One that ran out of room for weights has features that lack some, and would play otherwise.
-    spare = [other] if other and not other.weights.is_full else []
-    _latest.studies, _latest.weights = [study, *spare], found.weights
+def closing(study: Study, found: Policy) -> Policy:
+    """The policy with weights of its own, as those of the study go with its store."""
+    found = replace(found, weights=found.weights.copy())
+    study.close()
     return found
 
 
-class _Stopped(Exception):
-    """The other study has failed or been interrupted."""
+class Stopped(Exception):
+    """Ends a study that is no longer wanted."""
 
 
-def _learn_twice(position: Position, work: int, progress: Progress | None) -> Policy:
-    """Two studies from different seeds, side by side. The gap between them is part of the doubt."""
-    starts, stop = [position], Event()
-    first = Study(position, Weights(SEED))
-    first.progress = progress and (lambda *_: progress(0, 100))
-    # A new fight asks the rules most of its questions in this race. They are in Python, where two
-    # threads would only wait for each other, so one runs the race for both.
-    habits = _race(first, starts, work, SEED)
-    second = Study(position, Weights(_OTHER_SEED))
-
-    def unless_stopped(*_: object) -> None:
-        if stop.is_set():
-            raise _Stopped
-
-    def compared(study: Study, share: float) -> Estimates:
-        return study.check(starts, range(_MOST_COMPARED), SEED + 3, share * work)
-
-    def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
-        its_work = work if study is first else int(_SECOND_STUDY * work)
-        found = train(study, starts, its_work, seed, tell, habits=habits)
-        return found, compared(study, _COMPARING)
-
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            other = pool.submit(one, second, _OTHER_SEED, unless_stopped)
-            (ours, firsts), (theirs, seconds) = one(first, SEED, progress), other.result()
-            if _gap(firsts, seconds):  # so few fights often show one by chance
-                again = pool.submit(compared, second, _LOOKING_AGAIN)
-                firsts, seconds = compared(first, _LOOKING_AGAIN), again.result()
-        finally:
-            stop.set()
-    study, kept, choosers = first, ours, _learners(position)
-    # Where several teams learn, one's gain may be only another's failure, so the first is kept.
-    if len(choosers) == 1:
-        fights = min(len(firsts.scores), len(seconds.scores))
-        merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
-        study, kept = (second, theirs) if merits[1] > merits[0] else (first, ours)
-    doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * _gap(firsts, seconds))
-    return _leaving(study, replace(kept, doubt=doubt), second if study is first else first)
-
-
-def _gap(firsts: Estimates, seconds: Estimates) -> float:
-    """The spread of two studies' chances at even odds, less what the dice can well account for."""
-    fights = min(len(firsts.scores), len(seconds.scores))
-    gaps = seconds.scores[:fights] - firsts.scores[:fights]
-    unexplained = (gaps.mean(axis=0) ** 2 - 3 * gaps.var(axis=0) / fights).clip(0)
-    return float((np.sqrt(unexplained / 2) / _steepness(firsts.scores)).max())
-
-
-def _race(
+def race(
     study: Study, starts: Sequence[Position], work: int, seed: int, like: Fallbacks | None = None
 ) -> Fallbacks:
     """The habits that a study of so much work starts from."""
@@ -240,12 +179,12 @@ def train(
 ) -> Policy:
     """Learn for so much work. Unless `anew`, the weights already play a like fight well.
 
-    `habits` are the winners of the race, if that has been run, and `like` those of the like fight's.
+    `habits` are the winners of the race, if that has been run. `like` has the like fight's.
     """
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
         study.progress = lambda done, _: progress(min(99, int(100 * (done - began) / whole)), 100)
-    habits = _race(study, starts, work, seed, like) if habits is None else habits
+    habits = race(study, starts, work, seed, like) if habits is None else habits
     on_defenses = int(work / _attack_factor(starts[0]))
     on_habits = int(_ON_HABITS * on_defenses) if anew else 0
     if on_habits:
@@ -256,7 +195,7 @@ def train(
     tried = trials.Trials(study, starts, seed + 2)
     brief = anew and work < usual_work(starts[0]) / 2
     kept = tried.better(habits, _TRIALS * max(on_defenses, work / 3))
-    scores = tried.played(kept, _SPREAD_FIGHTS, _COMPARING * work / 8).scores
+    scores = tried.played(kept, _SPREAD_FIGHTS, _SPREAD * work).scores
     study.fallbacks, study.progress = kept, None
     if progress:
         progress(100, 100)
@@ -271,7 +210,7 @@ def top_up(study: Study, starts: Sequence[Position], work: int, seed: int) -> No
     study.fallbacks = kept
 
 
-def _steepness(scores: Floats) -> Floats:
+def steepness(scores: Floats) -> Floats:
     """How much each side's chance moves with the same change in play, beside an even chance."""
     chance = scores.mean(axis=0).clip(_LOPSIDED, 1 - _LOPSIDED)
     return np.asarray(np.sqrt(4 * chance * (1 - chance)))
@@ -284,8 +223,8 @@ def _doubt(position: Position, scores: Floats, fights: int) -> float:
     differ by about its standard error, and a little more that no amount of fights removes.
     `python -m benchmarks trust` checks the allowances against studies from other seeds.
     """
-    noise = float((scores.std(axis=0) / _steepness(scores)).max())
-    least = _LEAST_WITH_ATTACKS if _chooses_attacks(position) else _LEAST_DOUBT
+    noise = float((scores.std(axis=0) / steepness(scores)).max())
+    least = _LEAST_WITH_ATTACKS if chooses_attacks(position) else _LEAST_DOUBT
     # Where both sides learn, the result turns on which of them learned better.
-    learners = min(2, len(_learners(position)))
-    return math.hypot(least, _NOISE_ALLOWANCE * learners * noise / math.sqrt(fights))
+    learning = min(2, len(learners(position)))
+    return math.hypot(least, _NOISE_ALLOWANCE * learning * noise / math.sqrt(fights))

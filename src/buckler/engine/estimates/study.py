@@ -12,7 +12,8 @@ import numpy as np
 from buckler import limits
 from buckler.core.position import Position
 from buckler.engine.estimates import play_kernel as kernel
-from buckler.engine.estimates.network import Network, Weights
+from buckler.engine.estimates.network import Network, keep_as_spare
+from buckler.engine.estimates.weights import Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.kernels.compiled import compiled
 from buckler.engine.kernels.tables import Table, TableFull
@@ -50,13 +51,14 @@ class Study:
         position: Position,
         weights: Weights | None = None,
         fallbacks: Fallbacks | None = None,
-        *,
-        learning: bool = True,
+        spare: Network | None = None,
     ) -> None:
-        self.position, self._learning = position, learning
-        self.weights, self.fallbacks = weights or Weights(), fallbacks or {}
-        self._network = Network(position, self.weights, learning)
-        self._overflowed, self._unread = False, self._blank_results(1)
+        """It adds to the weights that it is given, even in plain play, so they must be its own."""
+        self._network = Network(position, weights or Weights(), spare)
+        self.position, self.fallbacks = position, fallbacks or {}
+        self.weights = self._network.writer.weights
+        self._overflowed, self._discarded_results = False, self._blank_results(1)
+        self._choosing: Run | None = None
         self.fights = 0
         """How many it has learned from."""
         self.work = 0
@@ -75,15 +77,15 @@ class Study:
     ) -> int:
         """One call of the kernel. A store that is full starts afresh first."""
         if self._network.cast.store.is_full:
-            run.cast, self._overflowed = None, True
+            run.cast, self._choosing, self._overflowed = None, None, True
             del self._network  # first, so that two stores aren't in memory at once
-            self._network = Network(self.position, self.weights, self._learning)
+            self._network = Network(self.position, self.weights, None)
         network, cast = self._network, self._network.cast
         if run.cast is not cast:
             run.start(cast, starts)
         cast.fall_back(self.fallbacks)
         network.fights = run.fights
-        task = kernel.Task(mode=mode, results=results or self._unread)
+        task = kernel.Task(mode=mode, results=results or self._discarded_results)
         task.learning_rate, task.exploration, task.enough_work = settings
         states = cast.store.state_count
         try:
@@ -99,16 +101,14 @@ class Study:
             self.progress(self.work, None)
         return found
 
-    def stop_learning(self) -> None:
-        """From now on it leaves the weights alone, so that other threads may share them."""
-        self._learning = self._network.writer.learning = False
+    @property
+    def ran_out_of_room(self) -> bool:
+        return self._overflowed or self.weights.is_full
 
-    def adopt(self, weights: Weights) -> None:
-        """Stop learning and play by another study's weights, with all that its own store knows."""
-        self.stop_learning()
-        self.weights.take(weights)
-        self._network.version += 1
-        self._network.members["summed_state"][:] = 0
+    def close(self) -> None:
+        """Leave its store to the next study of a like fight, which will change its `weights`."""
+        keep_as_spare(self._network)
+        del self._network
 
     def _blank_results(self, fights: int) -> Table[kernel.Result]:
         outputs = len(self._network.outputs)
@@ -162,7 +162,13 @@ class Study:
 
     def choice(self, position: Position) -> int:
         """The option that best play takes, as the solver numbers them."""
-        return self._play(Run(position, 0), [position], range(1), kernel.DECIDE)
+        run = self._choosing
+        # Making a run takes longer than the choice, and any of a fight under way will serve.
+        if run and run.cast and run.position.round and position.round:
+            run.starts = run.cast.starts([position])
+        else:
+            run = self._choosing = Run(position, 0)
+        return self._play(run, [position], range(1), kernel.DECIDE)
 
     def play(self, run: Run, first: int, last: int) -> None:
         """For the simulator."""

@@ -42,8 +42,14 @@ class Cast(lineup.Lineup):
     """A store, set up for one encounter from which the fled and bystanders have been left out."""
 
     def __init__(
-        self, position: Position, *, all_defend_best: bool = False, with_features: bool = False
+        self,
+        position: Position,
+        *,
+        all_defend_best: bool = False,
+        with_features: bool = False,
+        store: Store | None = None,
     ) -> None:
+        """`store` is that of a like encounter, to go on filling in place of a new one."""
         everyone, fighter = position.combatants, position.combatants[0].fighter
         sides = position.sides
         super().__init__(
@@ -56,7 +62,7 @@ class Cast(lineup.Lineup):
             ends_turns=fighter.defines("end_turn"),
             seen=Ints([0] * len(everyone)),
         )
-        self.store: Store = Store(
+        self.store: Store = store or Store(
             everyone, with_features=with_features, with_places=anyone_moves(position)
         )
         self.position, self._all_defend_best = position, all_defend_best

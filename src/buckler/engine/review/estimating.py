@@ -22,9 +22,9 @@ from buckler.core import machine
 from buckler.core.position import Position
 from buckler.engine import best
 from buckler.engine.estimates import policy
-from buckler.engine.estimates.network import Weights
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.estimates.study import Fallbacks, Study
+from buckler.engine.estimates.weights import Weights
 from buckler.engine.exact.duel import Floats
 from buckler.engine.playing.cast import anyone_moves
 from buckler.engine.review.positions import Fork, Moment, Score, Scores, in_runs, line_up

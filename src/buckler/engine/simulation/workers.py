@@ -14,6 +14,7 @@ import numpy as np
 
 from buckler.core.position import Position
 from buckler.engine.estimates.policy import Policy
+from buckler.engine.estimates.study import Study
 from buckler.engine.exact.duel import Floats
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.walk import Route
@@ -39,6 +40,7 @@ class Workers:
         self._position, self._seed, self._threads, self._way = position, seed, threads, way
         self._without_luck = without_luck
         self._scores: dict[int, Floats] = {}
+        self._studies: list[Study] = []
         self._workers = [self._worker()]
         self.played = self._begun = self._wanted = 0
         self._lock = Lock()
@@ -51,6 +53,7 @@ class Workers:
         if not way:
             return run, play_by_habit
         study = way.player(self._position)
+        self._studies.append(study)
 
         def keeping_scores(run: Run, first: int, last: int) -> None:
             self._scores[first] = study.play_checking(run, first, last)
@@ -95,6 +98,8 @@ class Workers:
         for run, _ in self._workers:
             if isinstance(self._way, Route):
                 self._way.finish(run)
+        if self._studies:
+            self._studies[0].close()  # one store is enough to keep for a like fight
 
     def _work(
         self, run: Run, play: Play, progress: Progress | None = None, patience: float = np.inf

@@ -30,6 +30,13 @@ _EMPTY_BYTES, _RECORD_BYTES, _OUTCOME_BYTES = 7_360, 70, 12
 _STATE_BYTES, _PART_BYTES = 320, 32
 
 
+def widths(combatants: Sequence[Combatant], with_places: bool) -> tuple[int, int]:
+    """What the tables need for these: the parts of a state, and the defenses in a menu."""
+    parts = max(Owner(who.fighter, who.state, None).part_count for who in combatants)
+    defenses = max(len(who.fighter.defense_names) for who in combatants)
+    return parts + with_places, defenses
+
+
 class Store(records.Records):
     def __init__(
         self,
@@ -42,9 +49,7 @@ class Store(records.Records):
 
         `with_places`, each of its states also says where its owner is, or that it has fled.
         """
-        parts = max(Owner(who.fighter, who.state, None).part_count for who in combatants)
-        parts += with_places
-        defenses = max(len(who.fighter.defense_names) for who in combatants)
+        parts, defenses = widths(combatants, with_places)
         super().__init__(
             states=Table(records.State, 1, _MOST_STATES),
             state_keys=Table(records.StateKey, 1, _MOST_STATES, parts=parts),
@@ -79,6 +84,7 @@ class Store(records.Records):
         self.transition_index = Index(self.transitions, 5)
         self.call_index = Index(self.known_calls)
         self._numbers: dict[tuple[int, Any, int], int] = {}
+        self._owners: dict[Owner, int] = {}
         self._state_bytes = max(_STATE_BYTES, _PART_BYTES * parts)
         # The proxy lets a store's memory go as soon as its last user does.
         self._topics = topics = Topics(weakref.proxy(self), parts, with_places)
@@ -97,9 +103,14 @@ class Store(records.Records):
 
     @property
     def is_full(self) -> bool:
-        """Whether whoever plays fights in it should start afresh, to keep memory bounded.
+        """Whether whoever plays fights in it should start afresh, to keep memory bounded."""
+        return self.size > limits.STUDY_BYTES
 
-        Its size is reckoned from what it has been asked, which is the same in every run. The bytes
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes.
+
+        That is reckoned from what it has been asked, which is the same in every run. The bytes
         that it really holds also depend on what a game's caches happened to keep.
         """
         indexes = self.matchup_index, self.transition_index, self.memo_index
@@ -109,14 +120,15 @@ class Store(records.Records):
             + sum(index.count for index in indexes) * _RECORD_BYTES
             + self.results_resolved * _OUTCOME_BYTES
         )
-        return max(size, 2 * self._topics.programs.bytes_held) > limits.STUDY_BYTES
+        return max(size, 2 * self._topics.programs.bytes_held)
 
     def owner(self, owner: Owner) -> int:
-        """The number of a new owner."""
-        nothing = (0,) * len(owner.fighter.loss_names)
-        number = self.owners.append(backlash_regret=self.listed(owner.fighter.regret(nothing, 1)))
-        self._topics.owners[number] = owner
-        return number
+        """An owner's number."""
+        if owner not in self._owners:
+            regret = owner.fighter.regret((0,) * len(owner.fighter.loss_names), 1)
+            number = self._owners[owner] = self.owners.append(backlash_regret=self.listed(regret))
+            self._topics.owners[number] = owner
+        return self._owners[owner]
 
     def state(self, owner: int, state: Any, place: int = 0) -> int:
         """The number of a state that Python holds."""

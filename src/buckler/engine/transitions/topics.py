@@ -7,7 +7,7 @@ in place of a state, and `tracing.py` turns the calls that they make into a prog
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from buckler.core import fight_rules
@@ -62,6 +62,8 @@ class Topics:
         self.owners: dict[int, Owner] = {}
         self._attacks: dict[int, AnyAttack] = {}
         self._rolls: dict[tuple[int, str, Chance[Any]], int] = {}
+        # Owners with the same defenses and habit get the very same function, and share its answers.
+        self._menu_writer = cache(lambda names, priority: partial(self._menu, names, priority))
 
     def key(self, owner: Owner, state: Any, place: Any) -> list[Any]:
         """The parts of a state as the store has them, with its place last if it keeps places."""
@@ -142,13 +144,8 @@ class Topics:
             case records.ATTACK:
                 numbers = [call(self.strike, game.attack(state), chooses)]
             case records.MENU:
-                numbers = [
-                    call(
-                        partial(self._menu, owner),
-                        game.menu(state, a).options,
-                        game.shelter(state, a),
-                    )
-                ]
+                write = self._menu_writer(owner.fighter.defense_names, owner.priority)
+                numbers = [call(write, game.menu(state, a).options, game.shelter(state, a))]
             case records.REGRET:
                 numbers = [call(listed, game.regret(game.losses(owner.example, state), 0))]
             case records.SUMMARY:
@@ -225,17 +222,23 @@ class Topics:
             return 0
         return self.programs.listed(self.programs.value(blow) for _, blow in choice.answers)
 
-    def _menu(self, owner: Owner, options: tuple[Option[Any], ...], barred: str | None) -> int:
-        names, options = owner.fighter.defense_names, () if barred else options
+    def _menu(
+        self,
+        names: tuple[str, ...],
+        priority: tuple[str, ...] | None,
+        options: tuple[Option[Any], ...],
+        barred: str | None,
+    ) -> int:
+        options = () if barred else options
         if len(options) > len(names):
             raise ValueError("A menu may offer each defense only once.")
         rolls = [self.roll(names.index(o.defense), o.defense, o.chance) for o in options]
         if len(options) < 2:
             habit = 0
-        elif owner.priority is None:
+        elif priority is None:
             habit = records.WEIGHED
         else:
-            habit = habits.first_legal(owner.priority, [option.defense for option in options])
+            habit = habits.first_legal(priority, [option.defense for option in options])
         return self.programs.once(
             ("menu", habit, *rolls),
             lambda: self._store.menus.append(habit=habit, rolls=self.programs.new_list(rolls)),

@@ -24,8 +24,7 @@ from buckler.lab.figures import TableFigure, bars, chance, signed, with_margin
 from buckler.lab.outlook import SEED, Estimate, Judge, Outlook, by_habit
 
 MEASURED = 4
-_LOOK_SHARE, _FEWEST_FIGHTS = 0.1, 100  # the share is of the report's own fights
-_WITHOUT_LUCK = 0.3  # the share of those that will do once their luck is taken out
+_LOOK_SHARE, _FEWEST_FIGHTS = 0.06, 100  # the share is of the report's own fights
 _TOLL_WEIGHT = 0.25  # beside wins, so that the toll decides only where wins hardly move
 
 
@@ -103,7 +102,7 @@ class Plan:
         self._side, unfinished = side, bool(now.sampled.unfinished)
         self._others = [] if encounter.over else list(alternatives(encounter, unfinished))
         fights = max(_FEWEST_FIGHTS, int(now.sampled.fights * _LOOK_SHARE))
-        look = Judge(None, SEED + 1, like, exact=False, effort=0).with_fewer(fights, _WITHOUT_LUCK)
+        look = Judge(None, SEED + 1, like, exact=False, effort=0).as_good_as(fights)
         seen = [encounter, *(one.encounter for one in self._others)] if self._others else []
         # Where nothing was learned that a look could play by, greedy stands in for best play.
         self.looks = [partial(look, one if like else by_habit(one)) for one in seen]

@@ -1,7 +1,6 @@
 """Everything that the report measures, as jobs of a bounded size."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,6 +8,7 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import in_the_open
+from buckler.engine.estimates.policy import Policy
 from buckler.errors import BadInput
 from buckler.jobs.pool import Progress, gather, waiting
 from buckler.lab.balance import (
@@ -32,7 +32,6 @@ from buckler.lab.outlook import Judge, Outlook, learned, usual_fights
 BEST_FIGHTS = 1_000  # where attacks are weighed too, which is slow
 UPGRADE_STATES = 1_000_000
 _RULING_EFFORT = 0.6
-_WITHOUT_LUCK = 0.3  # the share of the fights that will do once their luck is taken out
 
 
 @dataclass(frozen=True)
@@ -137,32 +136,33 @@ def study(
     who, busy = encounter[defender] if defender else subject(encounter, side), waiting(progress)
     first, design = who.name if who else None, report_for(encounter.game).notes
 
-    like = learned(encounter, busy)
-    done: dict[Any, Any] = {}
+    verdicts: list[tuple[Policy | None, Outlook]] = []
 
     def play(alive: Progress) -> None:
-        done["now"] = Judge(usual_fights(encounter, like is not None), toll=True)(encounter, alive)
+        like = learned(encounter, alive)
+        fights = usual_fights(encounter, like is not None)
+        verdicts.append((like, Judge(fights, toll=True)(encounter, alive)))
 
-    # The notes don't depend on the verdict, so the workers start on those while it is played.
+    # The notes don't depend on the verdict, so the workers start on those while it is worked out.
     noting = {
         (of is other, note.key): partial(notes.run, note, of, first, of is encounter)
         for of in filter(None, (encounter, other))
         for note in design
     }
-    noted = gather(executor, list(noting.values()), busy, play)
-    done.update(zip(noting, noted, strict=True))
-    now: Outlook = done["now"]
+    noted = dict(zip(noting, gather(executor, list(noting.values()), busy, play), strict=True))
+    [(like, now)] = verdicts
     judge = Judge(like=like, exact=bool(now.solution), toll=True)
     # The slowest jobs go first, so that no worker is left to finish one alone.
-    jobs: dict[Any, Callable[..., Any]] = {}
+    jobs: dict[Hashable, Callable[..., Outlook]] = {}
+    done: dict[Hashable, Outlook] = {}
     ways = whole_fight.ways_to_play(encounter, side) if who else {}
     for way, played in reversed(ways.items()):
         if played is not encounter:
-            attacks = any(one.fighter.attacks_best for one in played.combatants)
-            fights = min(usual_fights(played, estimated=True), BEST_FIGHTS if attacks else math.inf)
-            start = None if way == BEST_DEFENSE else like
-            share = 1 if attacks else _WITHOUT_LUCK
-            jobs[way] = partial(replace(judge, like=start).with_fewer(int(fights), share), played)
+            its = replace(judge, like=None if way == BEST_DEFENSE else like)
+            fights = usual_fights(played, estimated=True)
+            if any(one.fighter.attacks_best for one in played.combatants) and not its.like:
+                fights = min(fights, BEST_FIGHTS)
+            jobs[way] = partial(its.as_good_as(fights), played)
     # The defenses are counted and watched in this process, so that both go by one study.
     defending = jobs.pop(BEST_DEFENSE, None)
     plan = None
@@ -170,7 +170,7 @@ def study(
         plan = Plan(encounter, who.sheet.name if defender is None else who.name, trades=False)
     # Each upgrade takes a solution of its own, so only the quickest fights get them.
     exact = bool(now.solution and now.solution.states <= UPGRADE_STATES)
-    weigh = Judge(like=like, exact=exact).with_fewer(now.sampled.fights // 2, _WITHOUT_LUCK)
+    weigh = Judge(like=like, exact=exact).as_good_as(now.sampled.fights // 2)
     tried = dict(enumerate(plan.encounters[1:] if plan else ()))
     jobs |= {number: partial(weigh, one) for number, one in tried.items()}
     if other:
@@ -202,11 +202,11 @@ def study(
         basis = either(one.basis for one in upgraded or [before])
         upgrades = replace(plan.ranked([before, *upgraded]), basis=basis)
     if other:
-        after = Measures(other, done["after"], [done[True, note.key] for note in design])
+        after = Measures(other, done["after"], [noted[True, note.key] for note in design])
     return Study(
         encounter,
         now,
-        [done[False, note.key] for note in design],
+        [noted[False, note.key] for note in design],
         side,
         first,
         plays,

@@ -19,8 +19,6 @@ from buckler.lab.outlook import Estimate, Judge, Outlook, learned, usual_fights
 from buckler.lab.sides import scored_side
 from buckler.lab.vary import changed
 
-_SHARE = 0.25  # of the usual fights, which without their luck tell a score as well as all would
-
 
 @dataclass(frozen=True)
 class Upgrade:
@@ -90,8 +88,9 @@ def upgrades(
         outlooks += gather(executor, jobs, progress)
     else:
         like = learned(encounter, waiting(progress))
-        each, share = (fights, 1) if fights else (usual_fights(encounter, bool(like)), _SHARE)
-        adapting = replace(judge, exact=False, like=like).with_fewer(each, share)
+        adapting = replace(judge, exact=False, like=like, without_luck=bool(like))
+        if not fights:
+            adapting = adapting.as_good_as(usual_fights(encounter, bool(like)))
         judge = replace(adapting, like=None)
         jobs, outlooks = [partial(adapting, one) for one in tried], []
         # The fight as it is has been studied in this process, so it is played here meanwhile.
