@@ -100,3 +100,19 @@ def own_server(tmp_path):
     yield start
     for server in started:
         server.stop()
+
+
+@pytest.fixture
+def install_game(tmp_path, monkeypatch):
+    """Installs a module of the tests as a plugin, for this process and those that it starts."""
+
+    def install(name):
+        record = tmp_path / "site" / f"{name}-1.dist-info"
+        record.mkdir(parents=True)
+        (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+        (record / "entry_points.txt").write_text(f"[buckler.games]\n{name} = {name}:GAME\n")
+        monkeypatch.syspath_prepend(record.parent)
+        for folder in (record.parent, Path(__file__).parent):
+            monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+    return install

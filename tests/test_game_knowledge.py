@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 
 import pytest
@@ -15,15 +14,9 @@ from buckler.games import BUILT_IN, find_game
 
 
 @pytest.fixture
-def installed(tmp_path, monkeypatch):
-    """The game `feinting`, for this process and those that it starts. It gives a fight's file."""
-    record = tmp_path / "site" / "feinting-1.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: feinting\nVersion: 1\n")
-    (record / "entry_points.txt").write_text("[buckler.games]\nfeinting = feinting:GAME\n")
-    monkeypatch.syspath_prepend(record.parent)
-    for folder in (record.parent, ROOT / "tests"):
-        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+def installed(tmp_path, install_game):
+    """The game `feinting`. It gives a fight's file."""
+    install_game("feinting")
     (tmp_path / "fight.json").write_text(json.dumps(FIGHT))
     return tmp_path / "fight.json"
 

@@ -114,6 +114,8 @@ def _legal_orders(
         raise AssertionError("an order for a weapon that it lacks is refused")
     ways_in = [fighter.way_in(state)] if fighter.defines("way_in") else []
     assert all(way.maneuver for way in ways_in), "the way in is a maneuver"
+    habitual = usual, *fighter.attacks(state), *ways_in
+    assert not any(each.only_on for each in habitual), "a habit's attack can be made on anybody"
     for action in (*fighter.attacks(state), *fighter.actions(state), *ways_in):
         again = fighter.attack(state, kind.read(dict(action.orders)))
         assert (again.aim, again.blow) == (action.aim, action.blow), "its orders make it again"
@@ -173,16 +175,17 @@ def _attack(
     assert result in option.chance.results, "every roll has a weight"
     declared = fighter.declare(defender.state, option.defense)[0]
     state, effect, _ = fighter.resolve(declared, attack.blow, option.defense, result)
-    if fighter.holder(state) == THE_ATTACKER:
-        state = fighter.held_by(state, attacker.name)
-        assert fighter.holder(state) == attacker.name, "a holder takes the name that it is given"
-        assert fighter.holder(fighter.held_by(state, None)) is None, "a hold can be let go"
+    for relation in (each.name for each in fighter.relations):
+        if fighter.related(state, relation) == THE_ATTACKER:
+            state = fighter.with_related(state, relation, attacker.name)
+            assert fighter.related(state, relation) == attacker.name, "a relation takes a name"
+        if fighter.related(state, relation):
+            ended = fighter.with_related(state, relation, None)
+            assert fighter.related(ended, relation) is None, "a relation can be ended"
     assert exchange.defender.state == state, "the roll given is the one applied"
     assert exchange.steps, "every attack is told"
     backlash = harm(effect)
     assert backlash >= 0 and (fighter.backlash_name or not backlash), "backlash has a name"
-    if attack.at_holder:
-        assert exchange.hit == (exchange.attacker.holder is None), "success alone ends the hold"
     lost = attacker.fighter.health(attacker.state) - attacker.fighter.health(
         exchange.attacker.state
     )

@@ -98,7 +98,7 @@ def test_only_a_wild_attack_keeps_attention(orders, on_guard):
 
 def test_a_holder_who_steps_away_lets_go_and_the_held_cant_step():
     start = begun(at("gate"), at("gate", state={"grabbed_by": "A"}))
-    assert after(start, StepTo("wall"))["B"].holder is None
+    assert after(start, StepTo("wall"))["B"].related == {}
     with pytest.raises(buckler.IllegalMove, match="B is grabbed, and so can't move"):
         after(start, EndTurn(), StepTo("wall"))
 
@@ -230,7 +230,7 @@ def test_a_grab_from_another_place_ends_at_once():
     net = {"name": "net", "range": "ranged", "on_crit": "grabbed"}
     sheets = at("wall", net), at("road", "axe")
     thrown = after(begun(*sheets), Declare(1), Defend("none"), Rolls([[12, 12]]))
-    assert thrown["B"].holder is None
+    assert thrown["B"].related == {}
     assert habit(after(thrown, EndTurn())) == StepTo("gate")
 
 

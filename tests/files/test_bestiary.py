@@ -12,6 +12,7 @@ from buckler.cli import main
 from buckler.errors import BadInput
 from buckler.files.schema import schema
 from buckler.games import BUILT_IN, find_game
+from buckler.games.twentyfour.conditions import GRABBED
 from buckler.games.twentyfour.sheet import Condition, Trait
 
 
@@ -77,7 +78,7 @@ def test_a_roster_as_people_type_it():
         "Ogre,foes,none,prone,maul,,,\n"
     )
     mara = fight["Mara"]
-    assert mara.sheet.traits == ("tough", "guarded_swing") and mara.holder == "Ogre"
+    assert mara.sheet.traits == ("tough", "guarded_swing") and mara.related == {GRABBED: "Ogre"}
     assert mara.sheet.weapons[0].on_crit.condition == "grabbed"
     assert mara.sheet.own_conditions[0].name == "cursed"
 

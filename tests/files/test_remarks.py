@@ -7,6 +7,7 @@ from support import echelon, twentyfour
 
 import buckler
 from buckler.files.reading import read_file, with_files
+from buckler.games.twentyfour.conditions import GRABBED
 
 HEAD = "system: 24-system\ncombatants:\n"
 
@@ -211,7 +212,7 @@ def test_the_texts_own_words_for_armor(layer, dice):
 
 def test_grabbed_beside_its_holder():
     state = {"conditions": ["grabbed"], "grabbed_by": "B"}
-    assert twentyfour({"name": "A", "state": state}, {"name": "B"})["A"].holder == "B"
+    assert twentyfour({"name": "A", "state": state}, {"name": "B"})["A"].related == {GRABBED: "B"}
 
 
 def test_a_games_condition_among_ones_own_has_its_effect():

@@ -49,8 +49,13 @@ def test_the_contract_holds_with_conditions_and_maneuvers():
 
 
 class NeverLetsGo(TwentyFourFighter):
-    def suffer(self, state, backlash):
-        return state
+    def with_related(self, state, relation, other):
+        return super().with_related(state, relation, other) if other else state
+
+
+class AttacksOnlyItsHolder(TwentyFourFighter):
+    def way_in(self, state):
+        return replace(super().way_in(state), only_on=self.relations[0])
 
 
 class ForgetsItsOrders(TwentyFourFighter):
@@ -59,7 +64,12 @@ class ForgetsItsOrders(TwentyFourFighter):
 
 
 @pytest.mark.parametrize(
-    ("broken", "message"), [(NeverLetsGo, "ends the hold"), (ForgetsItsOrders, "make it again")]
+    ("broken", "message"),
+    [
+        (NeverLetsGo, "can be ended"),
+        (AttacksOnlyItsHolder, "made on anybody"),
+        (ForgetsItsOrders, "make it again"),
+    ],
 )
 def test_the_contract_catches_broken_maneuvers(broken, message):
     sturdy = {"athletics": 6, "body": {"head": 0, "core": 99, "arms": 0, "legs": 0}}

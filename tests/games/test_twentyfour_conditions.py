@@ -8,6 +8,7 @@ from support import state, twentyfour
 import buckler
 from buckler import Declare, EndTurn, Rolls, Start
 from buckler.errors import IllegalMove
+from buckler.games.twentyfour.conditions import GRABBED
 
 SWORD = {"weapons": ["sword"]}
 HIT, PARTIAL, LEGENDARY, MISS = [[10, 10]], [[12, 8]], [[12, 12]], [[1, 2]]
@@ -112,9 +113,9 @@ def test_a_new_grab_replaces_the_old_and_ends_as_the_holder_falls():
     frail = {"body": {"core": 1}}
     fight = listed(SWORD, frail | with_(grabbed_by="C"), with_(grabbed_by="B"))
     grabbed = played(fight, Declare(2, {"maneuver": "grapple"}), Rolls(HIT))
-    assert grabbed["C"].holder == "A"
+    assert grabbed["C"].related == {GRABBED: "A"}
     fallen = played(fight, Declare(1), buckler.Defend("none"), Rolls(HIT))
-    assert fallen["B"].is_out and fallen["C"].holder is None
+    assert fallen["B"].is_out and fallen["C"].related == {}
 
 
 # T12

@@ -7,6 +7,7 @@ from support import CASES, after, state, twentyfour
 
 import buckler
 from buckler.core import machine
+from buckler.games.twentyfour.conditions import GRABBED
 
 MISS = [[1, 2]]
 
@@ -33,11 +34,11 @@ def test_a_bow_has_no_full_attack_and_pays_for_a_shot_at_a_limb():
 def test_a_grab_ends_when_the_holder_is_helpless_or_the_held_has_fled():
     held = {"state": {"conditions": ["grabbed"], "grabbed_by": "B"}}
     asleep = twentyfour(held, {"state": {"helpless": True}})
-    assert asleep["A"].holder is None
+    assert asleep["A"].related == {}
     fight = twentyfour(held, {})
-    assert fight["A"].holder == "B"
+    assert fight["A"].related == {GRABBED: "B"}
     fled = machine.settle(fight.with_combatants(replace(fight["A"], fled=True)))[0]
-    assert fled["A"].holder is None
+    assert fled["A"].related == {}
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from buckler.core import fight_rules
-from buckler.core.game import AnyFighter
+from buckler.core.game import AnyFighter, Relation
 from buckler.core.sheet import GREEDY, Sheet
 
 
@@ -55,12 +55,16 @@ class Combatant:
         """Its health when it is unhurt."""
         return self.fighter.health(self.fighter.read_state(type(self.sheet.state)()))
 
-    @property
-    def holder(self) -> str | None:
-        return self.fighter.holder(self.state)
+    @cached_property
+    def related(self) -> dict[Relation, str]:
+        """Whom its state names, such as its holder, by each relation that it is in."""
+        fighter = self.fighter
+        named = {each: fighter.related(self.state, each.name) for each in fighter.relations}
+        return {relation: other for relation, other in named.items() if other}
 
-    def held_by(self, name: str | None) -> Self:
-        return self.with_state(self.fighter.held_by(self.state, name))
+    def with_related(self, relation: Relation, other: str | None) -> Self:
+        """A copy of it that names another combatant by that relation or, given None, nobody."""
+        return self.with_state(self.fighter.with_related(self.state, relation.name, other))
 
     def suffering(self, effect: object) -> Self:
         """After the effect, if any, that its own attack had on it."""

@@ -186,7 +186,7 @@ class Encounter(Position):
             id(sheet): n
             for n, sheet in enumerate({id(c.sheet): c.sheet for c in self.combatants}.values())
         }
-        names, held, problems = [who.name for who in self.combatants], [], Problems()
+        names, respelled, problems = [who.name for who in self.combatants], {}, Problems()
         layout.check_sides(self, problems)
         for who in self.combatants:
             where, target = ("combatants", places[id(who.sheet)]), who.sheet.tactics.target
@@ -201,13 +201,14 @@ class Encounter(Position):
             for n, own in enumerate(who.sheet.own_conditions):
                 with problems.noting(*where, "own_conditions", n, "whose"):
                     choose(own.whose or who.name, names, "combatant")
-            if who.holder:
-                field = [key for key, value in who.sheet.state if value == who.holder]
-                with problems.noting(*where, "state", *field):
+            for relation, other in who.related.items():
+                fields = [key for key, value in who.sheet.state if value == other]
+                with problems.noting(*where, "state", *fields[:1]):
                     others = [name for name in names if name != who.name]
-                    held.append(who.held_by(choose(who.holder, others, "holder")))
+                    who = who.with_related(relation, choose(other, others, relation.other))
+                    respelled[who.name] = who
         Problems(dict.fromkeys(problems)).refuse()  # the copies of a sheet share its problems
-        return machine.settle(self.with_combatants(*held))[0]
+        return machine.settle(self.with_combatants(*respelled.values()))[0]
 
     def check_target(self, name: str) -> None:
         if not self.called(name):

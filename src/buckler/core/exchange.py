@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from buckler.core import relations
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed
-from buckler.core.game import THE_ATTACKER, AnyAttack, Game, Option, Step, Steps
+from buckler.core.game import AnyAttack, Game, Option, Steps
 from buckler.core.memo import recent
 from buckler.core.position import Position
 from buckler.core.sheet import Orders, kind_of, read_priority
@@ -120,8 +121,8 @@ def aimed(attacker: Combatant, defender: Combatant, orders: Orders) -> AnyAttack
     if attacker is defender:
         raise IllegalMove(f"{attacker.name} can't be both the attacker and the defender.")
     attack = attacker.fighter.attack(in_the_open(attacker).state, orders)
-    if attack.at_holder and attacker.holder != defender.name:
-        raise IllegalMove(f"{attacker.name} is not held by {defender.name}.")
+    if attack.only_on and attacker.related.get(attack.only_on) != defender.name:
+        raise IllegalMove(f"{attacker.name} is not {attack.only_on.name} by {defender.name}.")
     in_the_open(defender, attack)
     return attack
 
@@ -179,10 +180,7 @@ def play(
             chosen.append(Chosen(choice.name, choice.prompt, answers, answer, bool(given), by))
             blow = blows[answer]
     state, effect, steps = fighter.resolve(state, blow, option.defense, result)
-    if fighter.holder(state) == THE_ATTACKER:
-        beside = attacker.at == defender.at
-        state = fighter.held_by(state, attacker.name if beside else None)
-        steps += () if beside else (Step("F10", "the hold ends at once, as the two are apart"),)
+    state, ended_at_once = relations.begun(attacker, defender, state)
 
     after = attacker.with_state(attacker.fighter.exert(attacker.state, attack)).suffering(effect)
     losses = fighter.losses(defender.state, state)
@@ -197,7 +195,7 @@ def play(
         fighter.grade(result, losses)[1],
         dict(zip(fighter.loss_names, losses, strict=True)),
         attacker.fighter.health(attacker.state) - attacker.fighter.health(after.state),
-        steps,
+        steps + ended_at_once,
         tuple(chosen),
         effect,
     )

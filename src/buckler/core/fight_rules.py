@@ -1,4 +1,4 @@
-"""The rules of a whole fight over plain numbers: order, teams, targets, morale and holds.
+"""The rules of a whole fight over plain numbers: order, teams, targets, morale and relations.
 
 The turn machine and the habits call these as Python, and the kernels compile the very same
 functions. So they keep to loops and indexing, and write into the buffers that they are given.
@@ -97,9 +97,10 @@ def morale(
     return LEADERLESS if lost else STEADY
 
 
-def hold_lasts(holder_standing: int, side_by_side: bool) -> bool:
-    """T11 and F10: a hold needs a holder who can act, and the two to stay at one place."""
-    return side_by_side and takes_turns(holder_standing)
+def relation_lasts(needs_able: int, needs_same_place: int, standing: int, same_place: bool) -> bool:
+    """For a `game.Relation` with these needs, given the standing of the one whom it names."""
+    there = takes_turns(standing) if needs_able else standing != OUT
+    return there and (same_place or not needs_same_place)
 
 
 def rank(size: int, scores: Ints, order: Ints) -> None:

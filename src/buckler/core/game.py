@@ -49,7 +49,23 @@ Steps = tuple[Step, ...]
 """A tuple of `Step`."""
 
 THE_ATTACKER = "\0"
-"""What `resolve` calls a new holder, since it isn't told who attacks. No name can be this."""
+"""Whom `resolve` names in a new relation, since it isn't told who attacks. No name can be this."""
+
+
+class Relation(NamedTuple):
+    """A way in which one combatant's state names another, such as the one who has grabbed it.
+
+    It always ends when the other is out, or when either of them has fled.
+    """
+
+    name: str
+    """The word for one who is in it, as in "grabbed by Wolf". It is also a condition's name."""
+    other: str
+    """The word for the one who is named, such as `holder`."""
+    needs_able: bool = True
+    """Whether it also ends when the other is helpless."""
+    needs_same_place: bool = True
+    """Whether it also ends when the two are at different places."""
 
 
 class Toll(NamedTuple):
@@ -62,7 +78,7 @@ class Toll(NamedTuple):
 
 
 class Reach(IntEnum):
-    """Whom an attack can be made on. Without places, only `HOLDER` bars anybody."""
+    """Whom an attack can be made on, in a fight with places."""
 
     NEAR = place_rules.NEAR
     """Anybody at its maker's place."""
@@ -70,8 +86,6 @@ class Reach(IntEnum):
     """Anybody at any place, unless its maker is engaged."""
     IF_ENGAGED = place_rules.IF_ENGAGED
     """Anybody at its maker's place, but only while its maker is engaged."""
-    HOLDER = place_rules.HOLDER
-    """Only the one who holds its maker."""
 
 
 def harm(effect: object) -> int:
@@ -112,10 +126,11 @@ class Attack(Generic[Aim, Blow]):
     """F11: the most enemies that it strikes, one after another."""
     after_step: "Attack[Aim, Blow] | None" = field(default=None, hash=False)
     """F10: what it counts as in a turn with a step, if that is another attack."""
+    only_on: Relation | None = None
+    """If given, it can be made only on the one whom its maker's state names by this relation.
 
-    @property
-    def at_holder(self) -> bool:
-        return self.reach == Reach.HOLDER
+    People and best play can choose such an attack. It must not be one that tactics make by habit.
+    """
 
 
 class Post(NamedTuple):
@@ -197,6 +212,8 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     """The name of each number that `losses` gives, such as `damage`. Every game must set this."""
     backlash_name: ClassVar[str | None] = None
     """The name for the health that an attacker loses, in a game where it can lose any."""
+    relations: ClassVar[tuple[Relation, ...]] = ()
+    """A game that has any must also write `related` and `with_related`."""
 
     usual_attacks: str = "plain attacks"
     """What it makes by habit, in words for the line that says what a verdict assumes."""
@@ -276,13 +293,13 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
         return type(self).toll is not Fighter.toll
 
     @by_parts
-    def holder(self, state: State) -> str | None:
-        """The name of the combatant who holds it, if any."""
+    def related(self, state: State, relation: str) -> str | None:
+        """The combatant whom the state names by the relation of this name, if any."""
         return None
 
     @by_parts
-    def held_by(self, state: State, name: str | None) -> State:
-        """The state with another name for its holder, or with None, let go."""
+    def with_related(self, state: State, relation: str, other: str | None) -> State:
+        """The state that names another combatant by that relation or, given None, nobody."""
         return state
 
     # Turns. None of these may put a combatant out, or into or out of shelter.

@@ -8,7 +8,7 @@ the position's queue. `moves.py` has the decisions and answers, and `turns.py`, 
 
 from dataclasses import replace
 
-from buckler.core import holds, morale, steps, strikes, turns
+from buckler.core import morale, relations, steps, strikes, turns
 from buckler.core.moves import (
     Answer,
     ChooseAction,
@@ -115,10 +115,10 @@ def apply(position: P, answer: Answer) -> tuple[P, Events]:
 def settle(position: P) -> tuple[P, Events]:
     """What follows from an edit.
 
-    Holds that can't last end, so does an action that can't go on, and a turn that nobody has
+    Relations that can't last end, so does an action that can't go on, and a turn that nobody has
     passes on.
     """
-    position = strikes.settled(holds.let_go(position))
+    position = strikes.settled(relations.settled(position))
     if position.queue and not position.pending and not _queued(position):
         position = position.but(queue=position.queue[1:])
     if position.current and position.current.fled:

@@ -7,7 +7,7 @@ mover must roll.
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from buckler.core import exchange, holds, place_rules
+from buckler.core import exchange, place_rules, relations
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import OUT
@@ -173,4 +173,4 @@ def _arrived(who: Combatant, to: str) -> Combatant:
 def _ended(position: P, mover: int, told: Stepped) -> tuple[P, Events]:
     assert position.turn, "a step is made in a turn"
     turn = position.turn._replace(stepped=True)
-    return holds.let_go(position.replacing({mover: told.mover}, turn=turn)), (told,)
+    return relations.settled(position.replacing({mover: told.mover}, turn=turn)), (told,)

@@ -7,7 +7,7 @@ the dice leave open. The attacker pays for the whole attack once its last strike
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from buckler.core import exchange, holds, reach
+from buckler.core import exchange, reach, relations
 from buckler.core.exchange import Exchange
 from buckler.core.game import AnyAttack, Option
 from buckler.core.moves import (
@@ -104,11 +104,11 @@ def _landed(position: P, pending: Pending, played: Exchange) -> P:
         # It may go on to another target, so the attacker has suffered but has yet to pay.
         striker = position.combatants[pending.attacker].suffering(played.effect)
         changed = {pending.attacker: striker, pending.defender: played.defender}
-        return settled(holds.let_go(position.replacing(changed, pending=None)))
+        return settled(relations.settled(position.replacing(changed, pending=None)))
     changed = {pending.attacker: played.attacker, pending.defender: played.defender}
     position = _counted(position.replacing(changed, pending=None), pending.attacker)
     able = played.attacker.takes_turns and played.defender.takes_turns
-    return position if able else holds.let_go(position)
+    return position if able else relations.settled(position)
 
 
 def _counted(position: P, attacker: int) -> P:

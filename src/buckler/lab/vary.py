@@ -66,9 +66,9 @@ class Grid:
         for axis, value in sorted(changes, key=lambda change: len(change[0].targets[0])):
             for target in axis.targets:
                 _put(document, target, _data(value))
-        # A varied count may leave out a named target, which is passed over, but not a holder.
+        # A varied count may leave out a named target, but not one whom a state names.
         naming = any({"state", "tactics", "at"} & {*axis.targets[0][2:3]} for axis in self.varied)
-        naming = naming or any(who.holder for who in self.encounter.combatants)
+        naming = naming or any(who.related for who in self.encounter.combatants)
         return self.encounter.with_sheets(document["combatants"], document["rules"], naming)
 
     def checked(self, cell: int, check: Callable[[Encounter], None] | None = None) -> Encounter:

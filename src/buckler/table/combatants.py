@@ -52,8 +52,8 @@ def state_of(who: Combatant) -> dict[str, Any]:
 
 
 def changes(id: int, before: Combatant, after: Combatant) -> tuple[Line, ...]:
-    """The `difference`, for the log. A holder may be hidden, so players read of none."""
-    text, about = difference(before, after), (id,) if before.holder == after.holder else ()
+    """The `difference`, for the log. Players read of no new relation, whose other may be hidden."""
+    text, about = difference(before, after), (id,) if before.related == after.related else ()
     return (Line(text=text, about=about),) if text else ()
 
 

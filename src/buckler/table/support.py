@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
-from buckler.core.game import AnyAttack, Game, Steps
+from buckler.core.game import AnyAttack, Game, Relation, Steps
 from buckler.core.sheet import OwnCondition
 from buckler.core.words import counted, keyword, plain, shown
 from buckler.errors import BadInput, IllegalMove
@@ -62,7 +62,7 @@ class Condition(NamedTuple):
     ends: str
     """When it ends, in words."""
     by: str = ""
-    """The holder."""
+    """The other combatant, where it is a relation."""
     hidden: bool = False
     """Whether it is kept from the players."""
 
@@ -152,9 +152,8 @@ class TableSupport:
     """The conditions in the game's rules.
 
     A game that has any must also write `suffered`, `with_condition` and `without_condition`.
+    Its relations are conditions too, and need neither a place here nor those methods.
     """
-    holding: ClassVar[str] = ""
-    """The one of those conditions that has a holder, such as a grab."""
     wear: ClassVar[str] = ""
     """The field of a state that has a track for each weapon."""
     held: ClassVar[tuple[str, ...]] = ("weapon",)
@@ -201,21 +200,30 @@ class TableSupport:
         return who.fighter.shelter(who.state)
 
     def suffered(self, who: Combatant) -> list[Condition]:
-        """Those of the game's `conditions` that it has."""
-        return []
+        """Those of the game's `conditions` and relations that it has."""
+        return [Condition(it.name, "", _ending(it), other) for it, other in who.related.items()]
 
-    def with_condition(self, who: Combatant, name: str, holder: str | None) -> Combatant:
-        """The combatant with one of the game's `conditions`."""
+    def with_condition(self, who: Combatant, name: str, other: str | None) -> Combatant:
+        """The combatant with one of those. `other` is whom a relation is to name."""
+        if relation := self.relation(who, name):
+            return who.with_related(relation, other)
         raise NotImplementedError
 
     def without_condition(self, who: Combatant, name: str) -> Combatant:
         """The combatant without it."""
+        if relation := self.relation(who, name):
+            return who.with_related(relation, None)
         raise NotImplementedError
+
+    def relation(self, who: Combatant, name: str) -> Relation | None:
+        """The relation that the condition of this name is, if it is one."""
+        return next((each for each in who.fighter.relations if each.name == keyword(name)), None)
 
     def condition_names(self, who: Combatant) -> tuple[str, ...]:
         """Every condition that the table offers for it."""
         switches = (name for name in CAUGHT_OUT if name in type(who.sheet.state).model_fields)
-        return (*self.conditions, *switches)
+        relations = (relation.name for relation in who.fighter.relations)
+        return tuple(dict.fromkeys([*self.conditions, *relations, *switches]))
 
     def ailments(self, who: Combatant) -> list[str]:
         """Those of its `condition_names` that it has."""
@@ -226,13 +234,14 @@ class TableSupport:
         """Whether it has the condition of this name."""
         return keyword(name) in self.ailments(who)
 
-    def afflicted(self, who: Combatant, name: str, holder: str | None = None) -> Combatant:
+    def afflicted(self, who: Combatant, name: str, other: str | None = None) -> Combatant:
         """The combatant with any of its `condition_names`."""
         if (name := keyword(name)) in CAUGHT_OUT:
             return self.patched(who, {name: True})
-        if name == self.holding and not (holder := holder or who.holder):
-            raise IllegalMove(f"Nobody holds {who.name}.")
-        return self.with_condition(who, name, holder)
+        relation = self.relation(who, name)
+        if relation and not (other := other or who.related.get(relation)):
+            raise IllegalMove(f"{who.name} has no {relation.other}.")
+        return self.with_condition(who, name, other)
 
     def relieved(self, who: Combatant, name: str) -> Combatant:
         """The combatant without that one."""
@@ -377,3 +386,9 @@ def looks(left: int, full: int) -> str:
 def tags(who: Combatant) -> tuple[str, ...]:
     """The switches of its state that are on."""
     return tuple(plain(field) for field, value in state_of(who).items() if value is True)
+
+
+def _ending(relation: Relation) -> str:
+    fallen = "out or helpless" if relation.needs_able else "out"
+    gone = "the two are apart" if relation.needs_same_place else "either has fled"
+    return f"when its {relation.other} is {fallen}, or {gone}"

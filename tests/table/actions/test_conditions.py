@@ -5,6 +5,7 @@ from support import GATE, HABITS, by_habit
 
 import buckler
 from buckler.errors import BadInput, IllegalMove
+from buckler.games.twentyfour.conditions import GRABBED
 from buckler.table.fights import Fights
 from buckler.table.scene import new_fight
 from table.playing import Playing
@@ -85,9 +86,9 @@ def test_prone_frees_the_legs_which_stay_free_when_it_is_ended(table):
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        ({"do": "condition", "name": "grabbed"}, "by: Say who holds it"),
+        ({"do": "condition", "name": "grabbed"}, "by: Say who its holder is"),
         ({"do": "condition", "name": "grabbed", "by": "Mara"}, "by: Unknown holder"),
-        ({"do": "condition", "name": "prone", "by": "Wolf"}, "no holder"),
+        ({"do": "condition", "name": "prone", "by": "Wolf"}, "names no other"),
         ({"do": "condition", "name": "blind", "hidden": True}, "another name"),
         ({"do": "condition", "name": "stunned"}, "immune"),
         ({"do": "condition", "name": "x", "rounds": 2, "until": "next turn ends"}, "not both"),
@@ -119,7 +120,7 @@ def test_references_follow_a_new_name_and_keep_a_hidden_one_secret(table):
     fight.do("condition", who="Mara", name="marked", until="next_turn_ends", whose="Wolf")
     fight.do("edit", who="Wolf", sheet={"creature": "wolf", "name": "Fang", "side": "foes"})
     mara = fight.scene["Mara"]
-    assert (mara.who.holder, mara.who.sheet.tactics.target) == ("Fang", ("Fang",))
+    assert (mara.who.related[GRABBED], mara.who.sheet.tactics.target) == ("Fang", ("Fang",))
     assert mara.own_conditions[0].whose == "Fang"
     assert "grabbed by Fang" in fight.pages()[1]
     fight.do("hide", who="Fang")

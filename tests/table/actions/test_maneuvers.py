@@ -34,7 +34,7 @@ def test_a_grapple_out_of_turn_and_breaking_free(table):
     fight.do("maneuver", maneuver="grapple", actor="Raider", target="Mara", faces=["10 9"])
     assert fight.state("Mara") == {"grabbed_by": "Raider"}
     assert "Break free from Raider" in fight.pages()[0]
-    with pytest.raises(IllegalMove, match="not held by Dog"):
+    with pytest.raises(IllegalMove, match="not grabbed by Dog"):
         fight.do("maneuver", maneuver="break free", target="Dog")
     fight.do(
         "maneuver", maneuver="break_free", target="Raider", orders={"pressure": 1}, faces=["5 4"]

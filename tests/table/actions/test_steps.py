@@ -120,11 +120,11 @@ def test_a_seat_makes_its_own_step(door):
 def test_a_step_ends_a_hold_and_so_does_being_placed(table):
     held = IVES | {"at": "road", "state": {"grabbed_by": "Raider"}}
     door = Playing(table, fight(RAIDER, held))
-    assert [token.held_by for token in door.seen.places[2].tokens] == ["", "Raider"]
+    assert [token.relations for token in door.seen.places[2].tokens] == [(), ("grabbed by Raider",)]
     assert door.do("step", to="gate")[1].text == "Ives is no longer grabbed"
     door.do("undo")
     door.do("place", who=["Ives"], at="wall")
-    assert door.scene["Ives"].who.holder is None
+    assert door.scene["Ives"].who.related == {}
 
 
 def test_a_plugin_gets_places_for_nothing(table):

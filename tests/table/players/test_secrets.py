@@ -135,7 +135,7 @@ class World:
                 words = {"name": "Marsh fever", "note": "From a bite"}
                 who = random.choice(["Mara", self.foe])
                 do("condition", who=who, whose=other, **words, **timing)
-            elif move == "grab" and fight.scene["Mara"].who.holder:
+            elif move == "grab" and fight.scene["Mara"].who.related:
                 do("end_condition", who="Mara", name="grabbed")
             elif move == "grab":
                 do("condition", who="Mara", name="grabbed", by=other)
@@ -325,7 +325,7 @@ def test_a_holder_is_known_only_as_the_players_know_it(fight):
         fight.do(who="Raider", **action)
         assert known in str(mara.view.combatants[0].glance)
         assert "Raider" not in mara.view.model_dump_json()
-        with pytest.raises(BucklerError, match="not held by Wolf 1"):
+        with pytest.raises(BucklerError, match="not grabbed by Wolf 1"):
             mara.do("maneuver", maneuver="break_free", target="Wolf 1")
 
 
@@ -347,7 +347,7 @@ def test_a_seat_breaks_free_of_one_unseen_and_can_do_nothing_else_to_it(fight):
         mara.do("maneuver", maneuver="grapple", target=UNSEEN)
     with pytest.raises(BucklerError, match="no odds against someone unseen"):
         mara.seats.odds(mara.token, UNSEEN, {"maneuver": "break_free"})
-    with pytest.raises(BucklerError, match="no advice while someone unseen holds Mara"):
+    with pytest.raises(BucklerError, match="no advice while Mara is grabbed by someone unseen"):
         asked_by(mara.seats.informed(mara.token).viewer)
     mara.do("maneuver", maneuver="break_free", target=UNSEEN)
     assert mara.view.choice.prompt == "Mara has no attack left"

@@ -11,7 +11,6 @@ Random choices still show what each maneuver leads to.
 """
 
 from buckler.core.fight_rules import OUT, is_sheltered
-from buckler.core.place_rules import HOLDER
 from buckler.engine.estimates.choice_kernel import ALIKE, choose_defense, expect, merit
 from buckler.engine.estimates.value_kernel import (
     Net,
@@ -116,8 +115,8 @@ def _weigh(net: Net, fight: Fight, hidden: Vector, action: Action, only: int, fl
     cast, engaged = net.cast, strikes.is_engaged(net.cast, fight, fight.attacker)
     for target in range(cast.size):
         net.merits[target] = _NOT_WEIGHED
-        # The first pass can't have picked one in shelter, nor known who must be broken free of.
-        overlooked = is_sheltered(fight.standings[target]) or action.reach == HOLDER
+        # The first pass can't have picked one in shelter, nor the one that an action is limited to.
+        overlooked = is_sheltered(fight.standings[target]) or action.only_on != records.ON_ANYBODY
         if only in (_NONE, target) or overlooked:
             matchup = strikes.matchup_if_legal(cast, fight, target, action, engaged)
             if matchup:

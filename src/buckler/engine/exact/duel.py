@@ -80,7 +80,7 @@ class _Side:
     def __init__(self, cast: Cast, who: int, attackers: list[int], starts: Numbers) -> None:
         self.store, self._attackers = cast.store, np.array(attackers)
         self.who, self._phases, self._ends = who, len(attackers), bool(cast.ends_turns)
-        self._chooses, self._holder = cast.roles[who].defends_best, cast.roles[1 - who].name
+        self._chooses, self._enemy_name = cast.roles[who].defends_best, cast.roles[1 - who].name
         self.keys = np.unique(starts)
         self._asked = self.keys[:0], self.keys[:0]
 
@@ -95,7 +95,7 @@ class _Side:
         """The keys of some states as their phase ends, or 0 for the fallen."""
         known, following = self.store.states, (phases + 1) % self._phases
         states = self._then(
-            states, records.HELD, known["holder"][states] == records.NEWLY_HELD, self._holder
+            states, records.NAMED, known["names_attacker"][states] != 0, self._enemy_name
         )
         if (known["standing"][states] < OUT).any():
             raise NotADuel

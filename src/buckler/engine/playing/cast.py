@@ -54,6 +54,7 @@ class Cast(lineup.Lineup):
         sides = position.sides
         super().__init__(
             roles=Table(lineup.Role),
+            relations=Table(lineup.Relation),
             size=len(everyone),
             sides=Ints([sides.index(who.side) for who in everyone]),
             teams=Ints(position.ground().teams),
@@ -74,6 +75,7 @@ class Cast(lineup.Lineup):
         self._owners: dict[Hashable, int] = {}
         self._fallbacks: dict[str, Fallback] = {}
         self._last_starts: tuple[Sequence[Position], Table[Fight]] = (), self.blank_fights(0)
+        self.relations.extend([(it.needs_able, it.needs_same_place) for it in fighter.relations])
         self._write_roles()
 
     def _write_roles(self) -> None:

@@ -5,11 +5,11 @@ A `Lineup` is written once for an encounter. A `Fight` is a position, which the 
 """
 
 from buckler.core import fight_rules, place_rules
-from buckler.core.fight_rules import hold_lasts, worth
+from buckler.core.fight_rules import relation_lasts, worth
 from buckler.engine.kernels.marks import helper, outlined, shared_rules
 from buckler.engine.kernels.tables import Ints, Memory, Row, Table
 from buckler.engine.transitions import records
-from buckler.engine.transitions.lookups import memo, summary_of, value_of_number
+from buckler.engine.transitions.lookups import listed, memo, summary_of, value_of_number
 from buckler.engine.transitions.records import Records
 
 shared_rules(fight_rules, place_rules)
@@ -68,11 +68,19 @@ class Role(Row):
     later_bonus: int
 
 
+class Relation(Row):
+    """What a `game.Relation` needs, to last."""
+
+    needs_able: int
+    needs_same_place: int
+
+
 class Lineup(Memory):
     """The combatants of one encounter, and the store that has their rules."""
 
     store: Records
     roles: Table[Role]
+    relations: Table[Relation]
     size: int
     sides: Ints
     teams: Ints
@@ -141,23 +149,34 @@ def put_state(cast: Lineup, fight: Fight, who: int, state: int) -> None:
 
 
 @outlined
-def let_go(cast: Lineup, fight: Fight) -> None:
-    """End the holds that can't last, as `core.holds` does."""
-    store = cast.store
+def with_lasting_relations(cast: Lineup, fight: Fight, who: int, state: int) -> int:
+    """A state of that combatant's, without the relations that can't last."""
+    names, place = listed(cast.store, cast.store.details[state].related), fight.places[who]
+    for number in range(len(names)):
+        relation = cast.relations[number]
+        needs_able, needs_same_place = relation.needs_able, relation.needs_same_place
+        for other in range(cast.size):
+            if cast.roles[other].name == names[number]:
+                beside = fight.places[other] == place
+                lasts = relation_lasts(needs_able, needs_same_place, fight.standings[other], beside)
+                if place == records.FLED or not lasts:
+                    state = memo(cast.store, records.UNRELATED, state, value_of_number(number))
+    return state
+
+
+@outlined
+def end_relations(cast: Lineup, fight: Fight) -> None:
+    """As `core.relations.settled` does."""
     for who in range(cast.size):
-        name = store.states[fight.states[who]].holder
-        for holder in range(cast.size if name else 0):
-            beside = fight.places[holder] == fight.places[who]
-            if cast.roles[holder].name == name and not hold_lasts(fight.standings[holder], beside):
-                set_state(cast, fight, who, memo(store, records.HELD, fight.states[who], 0))
+        set_state(cast, fight, who, with_lasting_relations(cast, fight, who, fight.states[who]))
 
 
 @helper
 def move_to(cast: Lineup, fight: Fight, topic: int, who: int, place: int) -> None:
     state = memo(cast.store, topic, fight.states[who], value_of_number(place))
     put_state(cast, fight, who, state)
-    if cast.store.anyone_held:
-        let_go(cast, fight)
+    if cast.store.anyone_related:
+        end_relations(cast, fight)
 
 
 @helper

@@ -14,9 +14,10 @@ from buckler.engine.playing.lineup import (
     STILL,
     Fight,
     Lineup,
-    let_go,
+    end_relations,
     set_state,
     verdict,
+    with_lasting_relations,
 )
 from buckler.engine.transitions import records
 from buckler.engine.transitions.lookups import (
@@ -99,9 +100,10 @@ def matchup_if_legal(cast: Lineup, fight: Fight, target: int, action: Action, en
     store, attacker = cast.store, fight.attacker
     if fight.standings[target] == OUT or cast.teams[target] == cast.teams[attacker]:
         return 0
-    holder = store.states[fight.states[attacker]].holder
-    if action.reach == place_rules.HOLDER and holder != cast.roles[target].name:
-        return 0
+    if action.only_on != records.ON_ANYBODY:
+        names = listed(store, store.details[fight.states[attacker]].related)
+        if not len(names) or names[action.only_on] != cast.roles[target].name:
+            return 0
     if cast.place_count:
         beside = fight.places[target] == fight.places[attacker]
         # After a step, what such an action would count as is among the actions already.
@@ -180,10 +182,9 @@ def habitual_defense(cast: Lineup, fight: Fight, matchup: int) -> int:
 def states_after(cast: Lineup, fight: Fight, outcome: Outcome) -> tuple[int, int]:
     """The attacker's state and the target's, after one outcome of the strike under way."""
     store, attacker, target = cast.store, fight.states[fight.attacker], outcome.after
-    if store.states[target].holder == records.NEWLY_HELD:
-        # A hold that is taken from another place ends at once (F10).
-        beside = fight.places[fight.attacker] == fight.places[fight.target]
-        target = memo(store, records.HELD, target, cast.roles[fight.attacker].name * beside)
+    if store.states[target].names_attacker:
+        target = memo(store, records.NAMED, target, cast.roles[fight.attacker].name)
+        target = with_lasting_relations(cast, fight, fight.target, target)
     if outcome.effect:
         attacker = memo(store, records.SUFFERED, attacker, outcome.effect)
     return attacker, target
@@ -202,6 +203,6 @@ def land(cast: Lineup, fight: Fight, outcome: Outcome) -> int:
         return UNDECIDED
     if not takes_turns(fight.standings[attacker]):
         _end_attack(fight)
-    if cast.store.anyone_held:
-        let_go(cast, fight)
+    if cast.store.anyone_related:
+        end_relations(cast, fight)
     return verdict(cast, fight)

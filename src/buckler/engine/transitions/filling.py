@@ -86,9 +86,10 @@ def _state(store: Records, owner: int, program: Program) -> int:
     copy(key, numbers_of(store.state_keys[new]))
     state, described = store.states[new], _run(store, new, records.DESCRIPTION, 0, 0, 0, False)
     state.standing, state.acts = _number(store, described, 0), _number(store, described, 1)
-    state.holder, details = _number(store, described, 2), store.details[new]
+    state.names_attacker, details = _number(store, described, 2), store.details[new]
     details.place, details.can_move = _number(store, described, 3), _number(store, described, 4)
-    store.anyone_held |= state.holder != 0
+    details.related = _number(store, described, 5)
+    store.anyone_related |= details.related != 0
     insert(store.state_index, new, len(key))
     store.state_count += 1
     return new

@@ -18,17 +18,16 @@ from buckler.engine.kernels.tables import Doubles, Ints, Longs, Memory, Row, Tab
 # The *topics* that a game is asked about a state. The first five are kept in `State.answers`.
 EXERTED, STARTED, ENDED, RESTED, ATTACK = range(5)
 REGRET, SUMMARY, FEATURES = range(5, 8)  # kept in its `Details` and its `Inputs`
-SUFFERED, HELD, ACTIONS, ATTACKS, WAY_IN, EXERTED_BY, THREAT = range(8, 15)  # kept as a `Memo`
-ARRIVED, PLACED, GUARD, STEP_CHECK = range(15, 19)  # likewise
-DESCRIPTION, MENU, RESOLVED, CHOICE = range(19, 23)  # asked on the way to other records
+SUFFERED, NAMED, ACTIONS, ATTACKS, WAY_IN, EXERTED_BY, THREAT = range(8, 15)  # kept as a `Memo`
+ARRIVED, PLACED, GUARD, STEP_CHECK, UNRELATED = range(15, 20)  # likewise
+DESCRIPTION, MENU, RESOLVED, CHOICE = range(20, 24)  # asked on the way to other records
 KEPT_IN_STATE, FIRST_MEMO, TOPIC_COUNT = ATTACK + 1, SUFFERED, CHOICE + 1
 # The other questions that a store answers.
-STATE, MATCHUP, OUTCOMES, HABIT = range(23, 27)
-SPENT_THREAT = 27  # THREAT, kept for all the states that have spent the same
+STATE, MATCHUP, OUTCOMES, HABIT = range(24, 28)
+SPENT_THREAT = 28  # THREAT, kept for all the states that have spent the same
 
 IDLE, HOLDING, ATTACKING = range(3)
-NEWLY_HELD = 1
-WEIGHED = -1
+WEIGHED = ON_ANYBODY = -1
 GUIDE_BITS = 6
 FLED = -1
 """The place of one who has fled."""
@@ -45,8 +44,8 @@ class State(Row):
     """As `fight_rules.standing` gives it."""
     acts: int
     """On its turn it is IDLE, HOLDING or ATTACKING."""
-    holder: int
-    """The value of its holder's name, or NEWLY_HELD until the attacker is named, or 0."""
+    names_attacker: int
+    """Whether a strike has just put it in a relation, whose other is still to be NAMED."""
     answers: Annotated[Ints, KEPT_IN_STATE]
 
 
@@ -64,6 +63,8 @@ class Details(Row):
     summary: int
     place: int
     can_move: int
+    related: int
+    """A list with the value of the name in each of its game's relations. 0 if it is in none."""
 
 
 class Inputs(Row):
@@ -121,6 +122,8 @@ class Action(Row):
     """The same for actions with one weapon and one blow, which differ only in aim and in cost."""
     after_step: int
     """The action that it counts as after a step, if that is another."""
+    only_on: int
+    """The place of the relation that it is limited to, among its game's, or else ON_ANYBODY."""
 
 
 class Guard(Row):
@@ -249,7 +252,7 @@ class Records(Memory):
     inputs: Table[Inputs]
     state_count: int
     """One more than the highest state's number."""
-    anyone_held: int
+    anyone_related: int
     threatened_state: int
     """The one to ask about, should a SPENT_THREAT be unknown."""
     summaries: Table[Summary]

@@ -86,8 +86,9 @@ class Store(records.Records):
         self._numbers: dict[tuple[int, Any, int], int] = {}
         self._owners: dict[Owner, int] = {}
         self._state_bytes = max(_STATE_BYTES, _PART_BYTES * parts)
+        relations = tuple(relation.name for relation in combatants[0].fighter.relations)
         # The proxy lets a store's memory go as soon as its last user does.
-        self._topics = topics = Topics(weakref.proxy(self), parts, with_places)
+        self._topics = topics = Topics(weakref.proxy(self), parts, with_places, relations)
         self.strike, self.roll, self.step_roll = topics.strike, topics.roll, topics.step_roll
         self.state_of = topics.state_of
         self.value, self.listed = topics.programs.value, topics.programs.listed

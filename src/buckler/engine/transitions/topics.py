@@ -8,6 +8,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from functools import cache, partial
+from operator import getitem
 from typing import Any, NamedTuple
 
 from buckler.core import fight_rules
@@ -56,7 +57,10 @@ class Owner(NamedTuple):
 
 
 class Topics:
-    def __init__(self, store: Records, part_count: int, with_places: bool) -> None:
+    def __init__(
+        self, store: Records, part_count: int, with_places: bool, relations: tuple[str, ...]
+    ) -> None:
+        self._relations = relations
         self._store, self._part_count, self._with_places = store, part_count, with_places
         self.programs = Programs(store, part_count)
         self.owners: dict[int, Owner] = {}
@@ -102,7 +106,9 @@ class Topics:
                 standing = call(_unless_fled, _standing(game, state), place)
                 acts = call(_acts, standing, game.will_attack(state), game.loses_turn(state))
                 can_move = call(_is_none, game.immobile(state)) if self._with_places else 0
-                numbers = [standing, acts, call(self._holder, game.holder(state)), place, can_move]
+                others = tuple(game.related(state, relation) for relation in self._relations)
+                numbers = [standing, acts, call(_names_attacker, others), place, can_move]
+                numbers.append(call(self._related, others))
             case records.ARRIVED:
                 after, place = game.arrive(state), a
             case records.PLACED:
@@ -118,8 +124,13 @@ class Topics:
                 after = game.start_turn(state)
             case records.ENDED:
                 after = game.end_turn(state)
-            case records.HELD:
-                after = game.held_by(state, a)
+            case records.NAMED:
+                after = state
+                for relation in self._relations:
+                    other = call(_with_attacker_named, game.related(state, relation), a)
+                    after = game.with_related(after, relation, other)
+            case records.UNRELATED:
+                after = game.with_related(state, call(getitem, self._relations, a), None)
             case records.EXERTED_BY:
                 after = game.exert(state, a)
             case records.ACTIONS:
@@ -197,7 +208,9 @@ class Topics:
             strike, other = self.strike(attack, attacker_chooses), attack.after_step
             after_step = self._action(other, attacker_chooses) if other else 0
             kind = self.programs.value((attack.weapon, attack.blow))
-            row = strike, value, int(attack.reach), attack.promising, kind, after_step
+            limit = attack.only_on
+            only_on = self._relations.index(limit.name) if limit else records.ON_ANYBODY
+            row = strike, value, int(attack.reach), attack.promising, kind, after_step, only_on
             return self._store.actions.extend([row])
 
         return self.programs.once(("action", value, attacker_chooses), write)
@@ -214,8 +227,8 @@ class Topics:
     def _effect(self, effect: object) -> int:
         return self.programs.value(effect) if effect else 0
 
-    def _holder(self, name: str | None) -> int:
-        return records.NEWLY_HELD if name == THE_ATTACKER else self.programs.value(name)
+    def _related(self, others: tuple[str | None, ...]) -> int:
+        return self.programs.listed(map(self.programs.value, others)) if any(others) else 0
 
     def _blows(self, choice: Choice[Any] | None) -> int:
         if choice is None or len(choice.answers) < 2:
@@ -270,6 +283,14 @@ class Topics:
 def _standing(game: Any, state: Any) -> Any:
     out, shelter = game.is_out(state), game.shelter(state)
     return call(fight_rules.standing, out, shelter, game.takes_turns(state), game.health(state))
+
+
+def _names_attacker(others: tuple[str | None, ...]) -> int:
+    return int(THE_ATTACKER in others)
+
+
+def _with_attacker_named(other: str | None, attacker: str) -> str | None:
+    return attacker if other == THE_ATTACKER else other
 
 
 def _unless_fled(standing: int, place: int) -> int:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.core.game import THE_ATTACKER, Step, Steps
+from buckler.core.game import THE_ATTACKER, Relation, Step, Steps
 from buckler.games.twentyfour.sheet import Condition, Cover, Trait
 
 
@@ -42,6 +42,9 @@ CONDITIONS: dict[Condition, Effect] = {
 HAMPERING = frozenset(name for name, effect in CONDITIONS.items() if effect.hampers)
 PRONE_TARGET = 1  # leverage in melee, and pressure at range
 BLEEDING = 1
+
+
+GRABBED = Relation("grabbed", other="holder")
 
 
 class Status(NamedTuple):

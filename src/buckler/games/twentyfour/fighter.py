@@ -38,7 +38,7 @@ from buckler.games.twentyfour import state as states
 from buckler.games.twentyfour.attack import Aim, Blow, Readiness, Setting
 from buckler.games.twentyfour.body import Fitness
 from buckler.games.twentyfour.build import Build, InHand
-from buckler.games.twentyfour.conditions import Status
+from buckler.games.twentyfour.conditions import GRABBED, Status
 from buckler.games.twentyfour.defenses import DEFENSES, Footing
 from buckler.games.twentyfour.maneuvers import Contest
 from buckler.games.twentyfour.rules import TwentyFourRules
@@ -51,6 +51,7 @@ Outcome = Result | Contest
 
 class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     loss_names = ("wounds", "stamina", "integrity")
+    relations = (GRABBED,)
 
     def __init__(self, sheet: TwentyFourSheet, rules: TwentyFourRules) -> None:
         super().__init__(sheet, [*(weapon.name for weapon in sheet.weapons), UNARMED], DEFENSES)
@@ -171,12 +172,12 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
         return self._toll(state.wounds)
 
     @by_parts
-    def holder(self, state: State) -> str | None:
+    def related(self, state: State, relation: str) -> str | None:
         return state.status.grabbed_by
 
     @by_parts
-    def held_by(self, state: State, name: str | None) -> State:
-        return state._replace(status=self._held_by(state.status, name))
+    def with_related(self, state: State, relation: str, other: str | None) -> State:
+        return state._replace(status=self._held_by(state.status, other))
 
     # Turns
 
@@ -287,7 +288,7 @@ class TwentyFourFighter(Fighter[State, Aim, Blow, Outcome]):
     @by_parts
     def suffer(self, state: State, effect: str) -> State:
         """The only effect on an actor here is `maneuvers.FREED`."""
-        return self.held_by(state, None)
+        return self.with_related(state, GRABBED.name, None)
 
     @by_parts
     def exert(self, state: State, attack: Attack[Aim, Blow]) -> State:

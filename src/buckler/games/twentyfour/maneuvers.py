@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Dice
-from buckler.core.game import Attack, Reach, Step, Steps
+from buckler.core.game import Attack, Step, Steps
 from buckler.core.memo import recent
 from buckler.errors import BadInput, IllegalMove
 from buckler.games.twentyfour import attack, conditions, cover, sums
 from buckler.games.twentyfour.attack import Aim, Blow, Force, Maneuver, Readiness, Setting
 from buckler.games.twentyfour.build import Build
-from buckler.games.twentyfour.conditions import Status
+from buckler.games.twentyfour.conditions import GRABBED, Status
 from buckler.games.twentyfour.limbs import SPENT
 from buckler.games.twentyfour.rules import TwentyFourRules
 from buckler.games.twentyfour.sheet import Condition, ManeuverName, TwentyFourOrders
@@ -104,7 +104,7 @@ def make(build: Build, ready: Readiness, orders: TwentyFourOrders) -> Attack[Aim
         tuple((str(limb), SPENT) for limb in spent),
         chosen,
         name,
-        reach=Reach.HOLDER if name == "break_free" else Reach.NEAR,
+        only_on=GRABBED if name == "break_free" else None,
         effects=("prone",) * (name == "shove"),
         verb=_VERBS.get(name, ""),
     )

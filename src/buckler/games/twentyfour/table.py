@@ -79,7 +79,6 @@ class TwentyFourTable(TableSupport):
     lasting = (STAMINA, "wounds", "integrity", "weapon", "conditions")
     conditions = tuple(CONDITIONS)
     maiming = "lost_limbs"
-    holding = "grabbed"
     terrain = ("cover", "concealment", "object")
     wear = "integrity"
     held = ("weapon", "in_hand")
@@ -154,22 +153,23 @@ class TwentyFourTable(TableSupport):
         return who.fighter.shelter(who.state, aim)
 
     def suffered(self, who: Combatant) -> list[Condition]:
+        others = {relation.name: other for relation, other in who.related.items()}
         return [
-            Condition(name, effect.does, effect.ends, (who.holder or "") * (name == self.holding))
+            Condition(name, effect.does, effect.ends, others.get(name, ""))
             for name, effect in CONDITIONS.items()
             if name in who.state.status.conditions
         ]
 
-    def with_condition(self, who: Combatant, name: str, holder: str | None) -> Combatant:
+    def with_condition(self, who: Combatant, name: str, other: str | None) -> Combatant:
         if name in build_of(who).immune:
             raise IllegalMove(f"{who.name} is immune to being {name}.")
         had = state_of(who).get("conditions", [])
-        return self.patched(who, {"grabbed_by": holder} if holder else {"conditions": [*had, name]})
+        return self.patched(who, {"grabbed_by": other} if other else {"conditions": [*had, name]})
 
     def without_condition(self, who: Combatant, name: str) -> Combatant:
         """Legs that came free stay so until its turn starts."""
-        if name == self.holding:
-            return who.held_by(None)
+        if self.relation(who, name):
+            return super().without_condition(who, name)
         status = who.state.status._replace(conditions=who.state.status.conditions - {name})
         return who.with_state(who.state._replace(status=status))
 

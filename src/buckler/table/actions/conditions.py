@@ -27,7 +27,8 @@ class SetCondition(SceneAction, OwnCondition):
     do: Literal["condition"]
     who: Group = Field(description="Who gets it.")
     by: Name | None = Field(
-        default=None, description="Who holds them, for a condition such as `grabbed`."
+        default=None,
+        description="The other one, for a condition such as `grabbed` that names one.",
     )
     anyway: Switch = Field(
         default=False,
@@ -37,9 +38,11 @@ class SetCondition(SceneAction, OwnCondition):
     def apply(self, scene: Scene, random: Random) -> Played:
         members, name = members_of(scene, self.who), keyword(self.name)
         ruled = name in scene.support.condition_names(members[0].who)
-        needs_holder = ruled and name == scene.support.holding
-        if needs_holder != bool(self.by):
-            raise BadInput("Say who holds it." if needs_holder else "This has no holder.", "by")
+        relation = scene.support.relation(members[0].who, name)
+        if relation and not self.by:
+            raise BadInput(f"Say who its {relation.other} is.", "by")
+        if self.by and not relation:
+            raise BadInput("This condition names no other combatant.", "by")
         if ruled and self.hidden:
             secret = "Give a secret condition of your own another name."
             raise BadInput(f"The players can see who is {plain(name)}. {secret}", "name")
@@ -66,7 +69,7 @@ class SetCondition(SceneAction, OwnCondition):
         timed = any(is_called(each, name) for each in member.own_conditions)
         if name in (*lasting, HELPLESS) and support.suffers(member.who, name) and not timed:
             own = OwnCondition(name=name, note=own.note)  # it has this for good, which is longer
-        after = support.afflicted(member.who, name, self._holder(scene, member))
+        after = support.afflicted(member.who, name, self._other(scene, member))
         stacked, lines = member, [Line(text=f"it is {plain(name)} already")] * (after == member.who)
         if timed or own.note or durations.is_timed(own):
             stacked, lines = _stacked(scene, member, own)
@@ -74,15 +77,16 @@ class SetCondition(SceneAction, OwnCondition):
         scene, (*earlier, entry) = changed(played, member, seen(after, f"is {plain(name)}"))
         return Played(scene, (*earlier, entry.model_copy(update={"lines": (*entry.lines, *lines)})))
 
-    def _holder(self, scene: Scene, member: Member) -> str | None:
-        if not self.by:
+    def _other(self, scene: Scene, member: Member) -> str | None:
+        relation = member.support.relation(member.who, self.name)
+        if not (relation and self.by):
             return None
         known = scene.with_identity(self.by)
         others = [other.name for other in scene.members if other.id != member.id]
         if known and known.id == member.id:
-            raise BadInput(f"{member.name} can't hold itself.", "by")
+            raise BadInput(f"{member.name} can't be its own {relation.other}.", "by")
         with under("by"):
-            return known.name if known else choose(self.by, others, "holder")
+            return known.name if known else choose(self.by, others, relation.other)
 
     def _own(self, played: Played, member: Member) -> Played:
         own = self._for(played.scene, member)

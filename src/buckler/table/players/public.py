@@ -11,7 +11,7 @@ from buckler.core.words import keyword
 from buckler.table.log import Entry, Kind, Line
 from buckler.table.players import secret_names
 from buckler.table.players.faces import NO_FACE, Cast, as_it_seems, cast_of, told
-from buckler.table.players.strip import Place, Token, strip
+from buckler.table.players.strip import Place, Token, relations_in_words, strip
 from buckler.table.scene import Member, Scene, victory
 from buckler.table.support import Condition, Glance, listed, shown_own, uses
 
@@ -128,7 +128,7 @@ def places(scene: Scene, figures: Mapping[Member, Figure], now: Position) -> lis
             hue=figure.hue,
             current=figure.current,
             status=figure.status,
-            held_by=next((each.by for each in figure.glance.conditions if each.by), ""),
+            relations=relations_in_words(figure.glance.conditions),
         )
         for index, member in enumerate(scene.members)
         if (figure := figures.get(member))

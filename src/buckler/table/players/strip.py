@@ -1,12 +1,13 @@
 """The strip of places, with a token for everyone who is in view."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from buckler.core import reach, steps
 from buckler.core.position import Position
+from buckler.table.support import Condition
 
 
 class Stance(NamedTuple):
@@ -21,7 +22,7 @@ class Token(BaseModel, frozen=True):
     hue: int = Field(description="The number of its side's color.")
     current: bool = Field(description="Whether it has the turn.")
     status: str = Field(description="`out`, `fled`, or nothing.")
-    held_by: str = Field(description="Who holds it, if anybody does.")
+    relations: tuple[str, ...] = Field(description="Each in words, such as `grabbed by Wolf`.")
     engaged: bool = Field(default=False, description="Whether an able enemy is at its place.")
     on_guard: bool = Field(default=False, description="Whether it contests a step into its place.")
 
@@ -55,3 +56,7 @@ def strip(now: Position, tokens: Mapping[int, Token]) -> list[Place]:
         if at := now.combatants[index].at:
             there[at].append(token.model_copy(update=stood[index]._asdict()))
     return [Place(name=place, tokens=tuple(them)) for place, them in there.items()]
+
+
+def relations_in_words(conditions: Iterable[Condition]) -> tuple[str, ...]:
+    return tuple(f"{each.name} by {each.by}" for each in conditions if each.by)

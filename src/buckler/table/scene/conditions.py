@@ -65,11 +65,12 @@ def _keeping(member: Member, kept: tuple[OwnCondition, ...]) -> Member:
 def kept_up(before: Scene, after: Scene) -> Scene:
     """Give back what the rules have ended with a turn's start or end, while it has time left.
 
-    A hold ends for other reasons, and only its time or the game master ends helplessness.
+    A relation ends for other reasons, and only its time or the game master ends helplessness.
     """
     for old, new in zip(before.members, after.members, strict=True):
         for own in filter(durations.is_timed, new.own_conditions):
-            if keyword(own.name) not in (HELPLESS, after.support.holding) and _lost(own, old, new):
+            related = after.support.relation(new.who, own.name)
+            if keyword(own.name) != HELPLESS and not related and _lost(own, old, new):
                 new = replace(new, who=after.support.afflicted(new.who, own.name))
                 after = after.with_members(new)
     return after
@@ -97,7 +98,7 @@ def _with_the_games(member: Member, old: Member | None) -> Member:
     for own in member.own_conditions:
         name = keyword(own.name)
         if name in support.condition_names(who) and name not in known and not own.hidden:
-            with suppress(IllegalMove):  # it stays a label on one who is immune, or has no holder
+            with suppress(IllegalMove):  # it stays a label on one who is immune, or names nobody
                 who = support.afflicted(who, name)
         redundant = support.suffers(who, name) and not (durations.is_timed(own) or own.note)
         if not redundant and not (old and _lost(own, old, member)):

@@ -1,8 +1,9 @@
-"""Where one combatant names another: its holder, targets and leader, and whose turns it counts."""
+"""Where a combatant names another: in a relation, as a target or leader, or to count its turns."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
+from buckler.core.game import Relation
 from buckler.core.sheet import OwnCondition
 from buckler.core.words import choose, keyword
 from buckler.errors import IllegalMove, under
@@ -19,8 +20,9 @@ def followed(before: Scene, after: Scene) -> Scene:
     for member in after.members:
         new = renamed(after, member, renames) if renames else member
         old = was.get(member.id)
-        if member.who.holder and (not old or member.who.holder != old.who.holder):
-            new = replace(new, who=new.who.held_by(_holder(after, new)))
+        for relation, other in member.who.related.items():
+            if not old or other != old.who.related.get(relation):
+                new = replace(new, who=new.who.with_related(relation, _other(after, new, relation)))
         if member.own_conditions:
             known = old.own_conditions if old else ()
             pairs = zip(member.own_conditions, new.own_conditions, strict=True)
@@ -59,7 +61,9 @@ def renamed(scene: Scene, member: Member, renames: Mapping[str, str]) -> Member:
     def now(name: str | None) -> str | None:
         return name and names.get(keyword(name), name)
 
-    who, tactics = member.who.held_by(now(member.who.holder)), member.who.sheet.tactics
+    who, tactics = member.who, member.who.sheet.tactics
+    for relation, other in who.related.items():
+        who = who.with_related(relation, now(other))
     if (targets := tuple(map(now, _targets(member)))) != _targets(member):
         who = scene.revised(who, tactics=tactics.written() | {"target": targets})
     if tactics.flee and (leader := now(tactics.flee.leader)) != tactics.flee.leader:
@@ -69,12 +73,12 @@ def renamed(scene: Scene, member: Member, renames: Mapping[str, str]) -> Member:
     return replace(member, who=who, own_conditions=own)
 
 
-def _holder(scene: Scene, member: Member) -> str:
+def _other(scene: Scene, member: Member, relation: Relation) -> str:
     others = {other.name: other for other in scene.members if other.id != member.id}
-    holder = others[choose(member.who.holder, others, "holder")]
-    if holder.status:
-        raise IllegalMove(f"{holder.name} is {holder.status}, and so holds nobody.")
-    return holder.name
+    other = others[choose(member.who.related[relation], others, relation.other)]
+    if other.status:
+        raise IllegalMove(f"{other.name} is {other.status}, and so is nobody's {relation.other}.")
+    return other.name
 
 
 def _timed(scene: Scene, own: OwnCondition, is_new: bool) -> OwnCondition:

@@ -104,12 +104,12 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
 
 
 def _target(viewer: Viewer, acting: Member, name: str, maneuver: str | None) -> Member:
-    """One can struggle against a holder without seeing it."""
-    who, holder = acting.who, viewer.holder(acting)
-    if holder and keyword(viewer.name(holder)) == keyword(name):
-        actions = who.fighter.actions(who.state)
-        if any(action.at_holder and action.maneuver == maneuver for action in actions):
-            return holder
+    """An action that has only one possible target can be made without seeing that one."""
+    who = acting.who
+    for action in who.fighter.actions(who.state) if who.related else ():
+        only = viewer.only_target(acting, action)
+        if only and action.maneuver == maneuver and keyword(viewer.name(only)) == keyword(name):
+            return only
     return _meant(viewer, name)
 
 

@@ -21,11 +21,12 @@ def asked_by(viewer: Viewer) -> tuple[Scene, Question]:
         attacker = viewer.acting
     else:
         raise IllegalMove("There is no choice to advise on.")
-    # Without its holder it would be free, and be advised to do what it can't.
-    chooser = defender or attacker
-    if (holder := viewer.holder(chooser)) and holder.id in viewer.hidden:
-        raise IllegalMove(f"There is no advice while {UNSEEN} holds {viewer.name(chooser)}.")
-    scene = viewer.scene
+    chooser, scene = defender or attacker, viewer.scene
+    # With the hidden left out, such a relation would end, and it might be told to do what it can't.
+    for relation, other in chooser.who.related.items():
+        if scene[other].id in viewer.hidden:
+            name = viewer.name(chooser)
+            raise IllegalMove(f"There is no advice while {name} is {relation.name} by {UNSEEN}.")
     if impostors := viewer.impostors:
         seeming = (
             replace(member, who=scene.revised(member.who, side=side))

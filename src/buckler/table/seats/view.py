@@ -108,8 +108,10 @@ class Viewer:
         left = isinstance(asked, machine.ChooseAction) and asked.attacks_left
         return None if left else f"{name} has no attack left"
 
-    def holder(self, member: Member) -> Member | None:
-        return self.scene[member.who.holder] if member.who.holder else None
+    def only_target(self, member: Member, action: AnyAttack) -> Member | None:
+        """The one that an action is limited to, as breaking free is to a holder."""
+        other = action.only_on and member.who.related.get(action.only_on)
+        return self.scene[other] if other else None
 
     def view(self, seen: public.View) -> SeatView:
         """`seen` is the players' view, with what it knows of those whom it holds."""
@@ -259,7 +261,7 @@ class Viewer:
     def _turn(self, member: Member) -> Decision:
         name, who = self.name(member), member.who
         others = [other for other in self.in_view if other is not member and not other.status]
-        if self.idle or not (others or who.holder):
+        if self.idle or not (others or who.related):
             return Decision(do="next", who=name, prompt=self.idle or f"{name} sees no target")
         foes = self._foes(member)
         usual, actions = who.fighter.attack(who.state), who.fighter.actions(who.state)
@@ -287,15 +289,16 @@ class Viewer:
     def _maneuvers(
         self, member: Member, actions: Sequence[AnyAttack], orders: Collection[str]
     ) -> list[Maneuver]:
-        holder, found = self.holder(member), {}
+        found = {}
         for action in actions:
             if name := action.maneuver:
                 differs = self.scene.support.maneuver_orders(name)
+                only = self.only_target(member, action)
                 found[name] = Maneuver(
                     name=name,
                     does=self._worded(f"maneuver.{name}", "hint"),
                     unused=[o for o in orders if differs.get(f"orders.{o}") == {"shown": False}],
-                    target=self.name(holder) if holder and action.at_holder else None,
+                    target=self.name(only) if only else None,
                 )
         return list(found.values())
 

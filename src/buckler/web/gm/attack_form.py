@@ -142,7 +142,7 @@ def attack_form(scene: Scene, log: Sequence[Logged], aim: Mapping[str, str]) -> 
             likeliest = [*favored, *map(scene.index, form.targets[:1]), None][0]
             form.usual = ground.usual_attack(now, index, likeliest)
             form.ways_in = maneuver_form.ways_in(attacker, form.targets)
-            form.offers = maneuver_form.at_holder(scene, attacker)
+            form.offers = maneuver_form.with_one_target(scene, attacker)
             if aim.get("defender"):
                 form.maneuver = aim.get("maneuver") if now.game.maneuvers else None
                 _weigh(scene, form, attacker, scene[aim["defender"]], aim.get("defense"))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from buckler.core.sheet import HALF, Morale
 from buckler.table.actions.teams import in_words, who_fights
 from buckler.table.players import public
-from buckler.table.players.strip import Place, Token, strip
+from buckler.table.players.strip import Place, Token, relations_in_words, strip
 from buckler.table.scene import Member, Scene
 
 _MOST_BUTTONS = 4  # for a side's possible allies or leaders
@@ -45,7 +45,7 @@ def places(scene: Scene) -> list[Place]:
             hue=hues[member.who.side],
             current=member is scene.current,
             status=member.status,
-            held_by=member.who.holder or "",
+            relations=relations_in_words(member.support.suffered(member.who)),
         )
         for index, member in enumerate(scene.members)
     }

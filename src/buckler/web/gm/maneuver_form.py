@@ -39,10 +39,11 @@ def offers(
             yield Offer(name, target, key, found)
 
 
-def at_holder(scene: Scene, actor: Member) -> list[Offer]:
+def with_one_target(scene: Scene, actor: Member) -> list[Offer]:
     """Those that have only one possible target, and so needn't wait for one to be picked."""
-    found = offers(scene, actor, scene[actor.who.holder], {}) if actor.who.holder else ()
-    return [offer for offer in found if offer.odds and offer.odds.attack.at_holder]
+    others = dict.fromkeys(actor.who.related.values())
+    found = (offer for other in others for offer in offers(scene, actor, scene[other], {}))
+    return [offer for offer in found if offer.odds and offer.odds.attack.only_on]
 
 
 def ways_in(actor: Member, targets: list[Member]) -> dict[int, str | None]:

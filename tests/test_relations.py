@@ -1,0 +1,124 @@
+"""A game's own rules between two combatants hold in every engine, and at the table."""
+
+import pytest
+from engine.narrated import same_as_told
+from table.playing import Playing
+from vendetta import PINNED, WRONGED
+
+import buckler
+from buckler import limits
+from buckler.contract import check_contract
+from buckler.engine import best
+
+BEST = {"attack": "best", "defense": "best"}
+HIT_FOR_3 = [[20], [3]]
+
+
+@pytest.fixture(autouse=True)
+def _installed(install_game):
+    install_game("vendetta")
+
+
+def file(*sheets, tactics=None, **more):
+    named = [
+        {"name": "ABCD"[n], "side": "foes" if n % 2 else "party", "hp": 6, "damage": "1d4"} | sheet
+        for n, sheet in enumerate(sheets)
+    ]
+    usual = {"rules": {"initiative": "listed"}, "tactics": tactics or {"defense": "greedy"}}
+    return {"system": "vendetta", "combatants": named, **usual, **more}
+
+
+def field(**more):
+    """Archers who wrong from afar, and one who flees."""
+    return file(
+        {"at": "gate", "tactics": {"flee": {"health": 2}}},
+        {"at": "gate"},
+        {"at": "wall", "ranged": True},
+        {"at": "road", "ranged": True, "tactics": {"target": "random"}},
+        places=["wall", "gate", "road"],
+        **more,
+    )
+
+
+def test_it_keeps_the_contract():
+    for seed in range(3):
+        assert check_contract(buckler.build(file({}, {}, {}, {})), seed)
+
+
+def test_each_relation_begins_by_its_own_needs():
+    fight = buckler.build(field())
+    near, far = (buckler.resolve(fight, who, "A", "avoid", HIT_FOR_3) for who in "BD")
+    assert near.defender.related == {WRONGED: "B", PINNED: "B"}
+    assert far.defender.related == {WRONGED: "D"}
+    assert "no longer pinned, as the two are apart (F10)" in far.details()
+
+
+@pytest.mark.parametrize(
+    ("other", "left"),
+    [
+        ({}, {WRONGED, PINNED}),
+        ({"state": {"helpless": True}}, {WRONGED}),
+        ({"at": "road"}, {WRONGED}),
+        ({"state": {"hp": 0}}, set()),
+        ({"fled": True}, set()),
+    ],
+)
+def test_each_ends_by_its_own_needs(other, left):
+    bound = {"at": "gate", "state": {"wronged_by": "b", "pinned_by": "B"}}
+    data = file(bound, {"at": "gate"} | other, {"at": "gate"}, {"at": "gate"})
+    fight = buckler.build(data | {"places": ["gate", "road"]})
+    assert fight["A"].related == dict.fromkeys(left, "B")
+
+
+def test_an_attack_can_be_limited_to_the_one_who_is_named():
+    fight = buckler.build(file({"state": {"wronged_by": "D"}}, {}, {}, {}))
+    assert buckler.odds(fight, "A", "D", revenge=True).attack.aim.to_hit == 6
+    with pytest.raises(buckler.IllegalMove, match="A is not wronged by B"):
+        buckler.odds(fight, "A", "B", revenge=True)
+
+
+def test_the_solver_knows_what_revenge_is_worth():
+    """With 1 hit point each, the first hit wins. A goes first, and hits 17 or 11 times in 20."""
+    for state, hit in (({"wronged_by": "B"}, 17 / 20), ({}, 11 / 20)):
+        fight = buckler.build(file({"hp": 1, "state": state}, {"hp": 1}, tactics=BEST))
+        assert buckler.solve(fight).win["party"] == pytest.approx(hit / (1 - (1 - hit) * 9 / 20))
+
+
+def test_a_duel_is_solved_as_it_is_played():
+    fight = buckler.build(file({}, {}))
+    rate = buckler.simulate(fight, 50_000, 1).rates["party"]
+    assert abs(buckler.solve(fight).win["party"] - rate.rate) < 2 * rate.margin
+
+
+@pytest.mark.parametrize("data", [file({}, {}, {}, {}), field(), file({}, {}, tactics=BEST)])
+def test_the_simulator_plays_as_the_machine_does(data):
+    same_as_told(buckler.build(data), 40)
+
+
+def test_so_does_learned_play_which_takes_revenge(monkeypatch):
+    monkeypatch.setattr(limits, "STUDY_WORK", 300_000)
+    monkeypatch.setattr(limits, "PLAY_STATES", 1)
+    monkeypatch.setattr(best, "_learned", {})
+    fight = buckler.build(field(tactics=BEST))
+    same_as_told(fight, 20)
+    told = (buckler.fight(fight, seed).exchanges for seed in range(10))
+    assert any(blow.attack.only_on for rounds in told for each in rounds for blow in each)
+
+
+def test_the_table_shows_follows_and_ends_them(table):
+    fight = Playing(table, field())
+    fight.do("condition", who="A", name="wronged", by="d")
+    fight.do("condition", who="A", name="pinned", by="B")
+    fight.do("edit", who="D", sheet={"name": "Dag", "side": "foes", "at": "road"})
+    (token, _) = fight.seen.places[1].tokens
+    assert token.relations == ("wronged by Dag", "pinned by B")
+    fight.do("hide", who="Dag")
+    assert "wronged by someone unseen" in fight.pages()[1]
+    assert "Dag" not in fight.seen.model_dump_json()
+    form = fight.pages("A")[2]
+    assert 'aria-label="The enemy"' in form and 'aria-label="The captor"' in form
+    assert "A is no longer pinned" in [entry.text for entry in fight.do("flee", who="B")]
+    fight.do("end_condition", who="A", name="wronged")
+    assert fight.state("A") == {}
+    with pytest.raises(buckler.BadInput, match="Say who its captor is"):
+        fight.do("condition", who="A", name="pinned")
