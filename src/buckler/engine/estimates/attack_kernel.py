@@ -123,7 +123,7 @@ def _weigh(net: Net, fight: Fight, hidden: Vector, action: Action, only: int, fl
                 net.merits[target] = _merit_of_strike(net, fight, hidden, target, matchup, floor)
 
 
-@outlined
+@expanded
 def choose_attack(net: Net, fight: Fight, learning: bool) -> tuple[int, float]:
     """The attacker's best choice, as `lineup.FIRST_ATTACK` numbers them, and its `merit`.
 

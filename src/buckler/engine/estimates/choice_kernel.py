@@ -30,29 +30,44 @@ def merit(score: float, margin: float) -> float:
     return score + MARGIN_WEIGHT * margin
 
 
+@outlined
+def _ending(
+    net: Net, fight: Fight, attacker_state: int, target_state: int, team: int
+) -> tuple[bool, float, float]:
+    """Whether the fight is over with the two in these states and, if so, a team's final values."""
+    cast, attacker, target = net.cast, fight.attacker, fight.target
+    attacker_before, target_before = fight.states[attacker], fight.states[target]
+    set_state(cast, fight, attacker, attacker_state)
+    set_state(cast, fight, target, target_state)
+    ending = verdict(cast, fight)
+    score, margin = final(net, fight, ending, team) if ending != UNDECIDED else (0.0, 0.0)
+    set_state(cast, fight, attacker, attacker_before)
+    set_state(cast, fight, target, target_before)
+    return ending != UNDECIDED, score, margin
+
+
+@outlined
+def _attackers_layer(net: Net, fight: Fight, state: int) -> Vector:
+    """Few outcomes change the attacker, so this is kept out of the loops that value them."""
+    return layer_in_state(net, state, fight.attacker)
+
+
 @helper
 def _value_after(
     net: Net, fight: Fight, rest: Vector, outcome: Outcome, team: int
 ) -> tuple[float, float]:
     """A team's score and margin after one outcome."""
-    cast, attacker, target = net.cast, fight.attacker, fight.target
-    attacker_before, target_before = fight.states[attacker], fight.states[target]
-    attacker_state, target_state = strikes.states_after(cast, fight, outcome)
+    states, attacker_before = net.store.states, fight.states[fight.attacker]
+    attacker_state, target_state = strikes.states_after(net.cast, fight, outcome)
     net.work += 1
-    states = net.store.states
     if states[target_state].standing == OUT or states[attacker_state].standing == OUT:
-        set_state(cast, fight, attacker, attacker_state)
-        set_state(cast, fight, target, target_state)
-        ending = verdict(cast, fight)
-        ended = final(net, fight, ending, team) if ending != UNDECIDED else (0.0, 0.0)
-        set_state(cast, fight, attacker, attacker_before)
-        set_state(cast, fight, target, target_before)
-        if ending != UNDECIDED:
-            return ended
-    hidden = rest + layer_in_state(net, target_state, target)
+        is_over, score, margin = _ending(net, fight, attacker_state, target_state, team)
+        if is_over:
+            return score, margin
+    hidden = rest + layer_in_state(net, target_state, fight.target)
     if attacker_state != attacker_before:
-        hurt = layer_in_state(net, attacker_state, attacker)
-        hidden = hidden + hurt - layer_in_state(net, attacker_before, attacker)
+        hurt = _attackers_layer(net, fight, attacker_state)
+        hidden = hidden + hurt - _attackers_layer(net, fight, attacker_before)
     return estimate(net, hidden, team)
 
 

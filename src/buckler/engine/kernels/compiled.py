@@ -6,6 +6,7 @@ made from, since numba watches only a kernel's own file and would miss an edit t
 
 import atexit
 import dis
+import gc
 import hashlib
 import logging
 import os
@@ -187,11 +188,16 @@ def _compiled_helper(function: FunctionType) -> Any:
     from buckler.engine.kernels import lowering
 
     body, options = HELPERS[function]
-    # Left to itself, numba would compile it again for each constant that it is given.
-    arguments = None if "inline" in options else lowering.arguments_of(body)
     # Only kernels call it, so it needs no wrapper for Python or for C.
     uncallable = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(arguments, error_model="numpy", **uncallable, **options)(_linked(body))
+    made = numba.njit(error_model="numpy", **uncallable, **options)(_linked(body))
+    if "inline" not in options:
+        # One that is copied into its callers is optimized there, so doing it here would only take
+        # time. Any other's own code is what runs in the process that compiled it.
+        with _configured(numba.config, OPT=0 if "forceinline" in options else 2):
+            made.compile(lowering.arguments_of(body))
+        made.disable_compile()  # or numba would compile it again for each constant that it is given
+    return made
 
 
 def _is_writable(folder: Path) -> bool:
@@ -203,4 +209,5 @@ def _is_writable(folder: Path) -> bool:
 
 
 if __name__ == "__main__":  # as `compile_ahead` runs it
+    gc.disable()  # this process soon ends, so collecting would only take time
     compiled(getattr(import_module(sys.argv[1]), sys.argv[2]))
