@@ -15,13 +15,14 @@ import numpy as np
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.position import Position
-from buckler.engine.estimates import play_kernel
+from buckler.engine.estimates import move_kernel, play_kernel
 from buckler.engine.estimates.policy import SEED
 from buckler.engine.exact import explore_kernel
 from buckler.engine.exact.duel import is_duel
 from buckler.engine.exact.solve import Solution, solve
 from buckler.engine.exact.solve_graph import keeps_order
 from buckler.engine.kernels.compiled import compile_ahead
+from buckler.engine.sampling import habit_kernel
 from buckler.engine.sampling.runs import Run, play_by_habit
 from buckler.engine.sampling.simulate_kernel import UNFINISHED
 from buckler.engine.sampling.walk import Route
@@ -44,8 +45,20 @@ def may_solve(position: Position) -> bool:
 
 def prepare(position: Position) -> None:
     """On first use, have the kernel that best play is likely to need compiled beside the others."""
-    small = may_solve(position) and len(position.combatants) <= _SELDOM_SOLVED_PAST
-    compile_ahead(explore_kernel.explore if small else play_kernel.play_by_estimate)
+    compile_ahead(explore_kernel.explore if _is_small(position) else play_kernel.play_by_estimate)
+
+
+def prepare_every_way(position: Position) -> None:
+    """The same for a fight that is to be played both by habit and with the best attacks."""
+    prepare(position)
+    if _is_small(position):
+        compile_ahead(habit_kernel.play_by_habit)
+    else:
+        compile_ahead(move_kernel.choose_action, for_kernels=True)
+
+
+def _is_small(position: Position) -> bool:
+    return may_solve(position) and len(position.combatants) <= _SELDOM_SOLVED_PAST
 
 
 def sooner_solved(position: Position) -> bool:

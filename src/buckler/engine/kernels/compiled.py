@@ -15,7 +15,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from importlib import import_module
 from itertools import pairwise
@@ -37,6 +37,7 @@ _SOURCES = (
     "engine/transitions/*.py",
     "engine/*/*_kernel.py",
 )
+_LONGEST_WAIT = 60  # seconds
 _kernels: dict[Callable[..., Any], Any] = {}
 _ahead: dict[Callable[..., Any], Popen[bytes]] = {}
 _lock = threading.Lock()
@@ -62,8 +63,11 @@ def address_of(kernel: Callable[..., int]) -> int:
     return id(kernel) if made is kernel else int(made.address)
 
 
-def compile_ahead(kernel: Callable[..., Any]) -> None:
-    """Have another process compile a kernel into the cache, while this one compiles others."""
+def compile_ahead(kernel: Callable[..., Any], for_kernels: bool = False) -> None:
+    """Have another process compile a kernel into the cache, while this one compiles others.
+
+    `for_kernels` is for one that will be wanted by `address_of`.
+    """
     with _lock:
         if kernel in _kernels or kernel in _ahead or _is_cached(kernel):
             return
@@ -72,7 +76,8 @@ def compile_ahead(kernel: Callable[..., Any]) -> None:
         _announce()
         # Its path is this process's, as the cache is kept apart for each copy of the package.
         env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        command = [sys.executable, "-P", "-m", __name__, kernel.__module__, kernel.__name__]
+        which = kernel.__module__, kernel.__name__, str(for_kernels)
+        command = [sys.executable, "-P", "-m", __name__, *which]
         with suppress(OSError):
             _ahead[kernel] = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env)
             atexit.register(_ahead[kernel].kill)
@@ -130,19 +135,40 @@ def _compile(kernel: Callable[..., Any], for_kernels: bool) -> Any:
     else:
         jit = partial(numba.njit, arguments, error_model="numpy", nogil=True)
     folder = _cache_folder() / lowering.TARGET / kernel.__name__
-    # The loops are short, so that vectorizing them would only slow them and their compiling.
-    with _configured(numba.config, CACHE_DIR=str(folder), LOOP_VECTORIZE=False):
+
+    def from_the_cache() -> Any:
         # Given a folder that it can't write, numba would turn to the package's own.
         if _is_writable(folder) and any(folder.rglob("*.nbc")):
             with suppress(Exception):  # reading a damaged file can raise nearly anything
                 return jit(cache=True)(kernel)
             shutil.rmtree(folder, ignore_errors=True)
-        _announce()
+        return None
+
+    def anew() -> Any:
         linked = _linked(kernel)
         if _is_writable(folder):
             with suppress(OSError):
                 return jit(cache=True)(linked)
         return jit()(linked)
+
+    # The loops are short, so that vectorizing them would only slow them and their compiling.
+    with _configured(numba.config, CACHE_DIR=str(folder), LOOP_VECTORIZE=False):
+        if found := from_the_cache():
+            return found
+        _announce()
+        with _in_turn(folder.with_suffix(".lock")):
+            return from_the_cache() or anew()
+
+
+@contextmanager
+def _in_turn(lock: Path) -> Iterator[None]:
+    """Wait for any other process that is compiling the same, unless it seems to be stuck."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError):  # which includes running out of time
+            held.enter_context(FileLock(lock, _LONGEST_WAIT))
+        yield
 
 
 @contextmanager
@@ -210,4 +236,4 @@ def _is_writable(folder: Path) -> bool:
 
 if __name__ == "__main__":  # as `compile_ahead` runs it
     gc.disable()  # this process soon ends, so collecting would only take time
-    compiled(getattr(import_module(sys.argv[1]), sys.argv[2]))
+    _load(getattr(import_module(sys.argv[1]), sys.argv[2]), for_kernels=sys.argv[3] == "True")

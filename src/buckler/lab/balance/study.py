@@ -8,6 +8,7 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import in_the_open
+from buckler.engine import solvable
 from buckler.engine.estimates.policy import Policy
 from buckler.errors import BadInput
 from buckler.jobs.pool import Progress, gather, waiting
@@ -136,6 +137,7 @@ def study(
     who, busy = encounter[defender] if defender else subject(encounter, side), waiting(progress)
     first, design = who.name if who else None, report_for(encounter.game).notes
 
+    solvable.prepare_every_way(encounter.present())
     verdicts: list[tuple[Policy | None, Outlook]] = []
 
     def play(alive: Progress) -> None:
