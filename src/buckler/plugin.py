@@ -4,12 +4,22 @@ from buckler import limits
 from buckler.core.chance import Chance, Roll, Total
 from buckler.core.dice import Dice, parse
 from buckler.core.fields import Count, Keyword, Listed, Model, Name, Switch, between, notation
-from buckler.core.game import (
+from buckler.core.fighter import Fighter, by_parts
+from buckler.core.game import Game
+from buckler.core.memo import cached
+from buckler.core.sheet import (
+    HouseRules,
+    Orders,
+    Sheet,
+    SheetState,
+    SurpriseOrders,
+    Tactics,
+    house_rule,
+)
+from buckler.core.terms import (
     THE_ATTACKER,
     Attack,
     Choice,
-    Fighter,
-    Game,
     Guard,
     Menu,
     Option,
@@ -20,17 +30,6 @@ from buckler.core.game import (
     Steps,
     Toll,
     Unavailable,
-    by_parts,
-)
-from buckler.core.memo import cached
-from buckler.core.sheet import (
-    HouseRules,
-    Orders,
-    Sheet,
-    SheetState,
-    SurpriseOrders,
-    Tactics,
-    house_rule,
 )
 from buckler.core.weapons import ArmedState, BaseWeapon, Targets, Uses, most_targets
 from buckler.errors import BadInput, IllegalMove

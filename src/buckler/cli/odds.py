@@ -10,7 +10,7 @@ from buckler.core.words import amount, listed, percent, plain, spoken
 from buckler.errors import BadInput
 
 if TYPE_CHECKING:
-    from buckler.core.game import Option
+    from buckler.core.terms import Option
 
 _MOST_BARS = 12
 

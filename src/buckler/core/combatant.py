@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any, Self
 
 from buckler.core import fight_rules
-from buckler.core.game import AnyFighter, Relation
+from buckler.core.fighter import AnyFighter
 from buckler.core.sheet import GREEDY, Sheet
+from buckler.core.terms import Relation
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from buckler.core import layout, machine
 from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed, split
-from buckler.core.game import AnyFighter, Game
+from buckler.core.fighter import AnyFighter
+from buckler.core.game import Game
 from buckler.core.position import Position
 from buckler.core.sheet import BEST, HouseRules, Sheet, SheetState, Targeting
 from buckler.core.turn_field import (

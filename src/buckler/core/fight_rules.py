@@ -98,7 +98,7 @@ def morale(
 
 
 def relation_lasts(needs_able: int, needs_same_place: int, standing: int, same_place: bool) -> bool:
-    """For a `game.Relation` with these needs, given the standing of the one whom it names."""
+    """For a `terms.Relation` with these needs, given the standing of the one whom it names."""
     there = takes_turns(standing) if needs_able else standing != OUT
     return there and (same_place or not needs_same_place)
 

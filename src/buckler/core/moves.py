@@ -7,7 +7,7 @@ from buckler.core import fight_rules
 from buckler.core.chance import Chance, Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.exchange import Chosen, Exchange, rating
-from buckler.core.game import AnyAttack, Menu, Option
+from buckler.core.terms import AnyAttack, Menu, Option
 from buckler.core.words import listed
 
 # Decisions

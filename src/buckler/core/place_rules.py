@@ -6,7 +6,7 @@ combatant, and a place is its number along the line. A fight without places has 
 
 from buckler.core.fight_rules import HELPLESS, OUT, Ints, are_enemies
 
-# Whom an attack can reach, as `game.Reach` explains.
+# Whom an attack can reach, as `terms.Reach` explains.
 NEAR, FAR, IF_ENGAGED = range(3)
 NO_TARGET, ONLY_HELPLESS, ABLE_TARGET = range(3)
 BACK, ON = -1, 1

@@ -2,9 +2,9 @@
 
 from buckler.core import exchange, place_rules
 from buckler.core.fight_rules import OUT
-from buckler.core.game import AnyAttack, Reach
 from buckler.core.position import Position
 from buckler.core.sheet import Orders
+from buckler.core.terms import AnyAttack, Reach
 from buckler.errors import IllegalMove
 
 

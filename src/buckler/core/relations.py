@@ -7,8 +7,8 @@ from typing import Any
 
 from buckler.core import fight_rules
 from buckler.core.combatant import Combatant
-from buckler.core.game import THE_ATTACKER, Relation, Step, Steps
 from buckler.core.position import P
+from buckler.core.terms import THE_ATTACKER, Relation, Step, Steps
 
 
 def _lasts(relation: Relation, who: Combatant, other: Combatant | None) -> bool:

@@ -11,7 +11,7 @@ from buckler.core import exchange, place_rules, relations
 from buckler.core.chance import Rolled
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import OUT
-from buckler.core.game import Game, Guard, Post
+from buckler.core.game import Game
 from buckler.core.moves import (
     Answer,
     ChoosePush,
@@ -25,6 +25,7 @@ from buckler.core.moves import (
 )
 from buckler.core.position import P, Pending, Position, StepUnderWay
 from buckler.core.sheet import Orders
+from buckler.core.terms import Guard, Post
 from buckler.core.words import listed
 from buckler.errors import BadInput, IllegalMove
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from buckler.core import exchange, reach, relations
 from buckler.core.exchange import Exchange
-from buckler.core.game import AnyAttack, Option
 from buckler.core.moves import (
     Answer,
     ChooseDefense,
@@ -24,6 +23,7 @@ from buckler.core.moves import (
     Rolls,
 )
 from buckler.core.position import MoreTargets, P, Pending, Position
+from buckler.core.terms import AnyAttack, Option
 from buckler.errors import BucklerError, IllegalMove
 
 

@@ -7,8 +7,9 @@ from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
-from buckler.core.game import AnyAttack, Game, Relation, Steps
+from buckler.core.game import Game
 from buckler.core.sheet import OwnCondition
+from buckler.core.terms import AnyAttack, Relation, Steps
 from buckler.core.words import counted, keyword, plain, shown
 from buckler.errors import BadInput, IllegalMove
 from buckler.table.combatants import in_state, state_of

@@ -90,12 +90,12 @@ def _choose(net: Net, fight: Fight, at_random: float, learning: bool) -> int:
     return best
 
 
-def choose_action(net: Net, lane: int, learning: int, _: int) -> int:
-    """The choice of whoever acts in one of `net.fights`, as `lineup.FIRST_ATTACK` numbers them.
+def choose_action(net: Net, learning: int, _: int, __: int) -> int:
+    """The choice of whoever acts in `net.fights[0]`, as `lineup.FIRST_ATTACK` numbers them.
 
     It is compiled apart, as a fight in which nobody chooses attacks has no need of it.
     """
     try:
-        return _choose(net, net.fights[lane], net.at_random, learning > 0)
+        return _choose(net, net.fights[0], net.at_random, learning > 0)
     except Exception:  # it is CallFailed, and the real error is raised once the kernel has ended
         return marks.FAILED

@@ -141,7 +141,7 @@ def _fight(net: Net, run: Counts, task: Task, result: Result) -> tuple[int, int]
             if turns.is_chosen(cast, fight):
                 # A random attack teaches less than a random defense, so there are fewer.
                 net.at_random = _explore(dice, task.exploration / 2)
-                choice = call_kernel(net.chooser_address, net, 0, int(mode == LEARN), 0)
+                choice = call_kernel(net.chooser_address, net, int(mode == LEARN), 0, 0)
                 if mode == DECIDE:
                     return choice, 0
                 option = turns.chosen_option(cast, fight, choice)

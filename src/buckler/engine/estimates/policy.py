@@ -15,7 +15,7 @@ from hashlib import sha256
 import numpy as np
 
 from buckler import limits
-from buckler.core.game import AnyFighter
+from buckler.core.fighter import AnyFighter
 from buckler.core.position import Position
 from buckler.engine.estimates import trials
 from buckler.engine.estimates.network import chooses_attacks, drop_spares, take_spare

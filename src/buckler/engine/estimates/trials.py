@@ -26,7 +26,7 @@ _FEWEST, _MOST = 8, 4_000  # fights in a first heat
 _FEWEST_TRIED = 32
 # A short trial often misjudges a gap of some points. So one that shows a gain of less than so many
 # standard errors gets so many times the work.
-_LIKELY, _WHEN_CLOSE = 2.0, 3
+_CLOSE_CALL, _MORE_WORK_IF_CLOSE = 2.0, 3
 _CLEAR = 3.0  # standard errors, past which more fights would change no decision
 _TRIFLE = 0.002  # of score. Learned play is forgiven that much, as it also guards its own
 
@@ -169,7 +169,7 @@ class Trials:
         while True:
             ours, theirs = (merit(self.played(way, fights), column) for way in (one, other))
             gain, error = (ours - theirs).mean(), (ours - theirs).std(ddof=1) / math.sqrt(fights)
-            allowed = work if gain > _LIKELY * error else _WHEN_CLOSE * work
+            allowed = work if gain > _CLOSE_CALL * error else _MORE_WORK_IF_CLOSE * work
             more = min(fights, int(fights * (allowed / (self._study.work - began + fights) - 1)))
             if abs(gain) >= _CLEAR * error or error < _TRIFLE / 2 or more < fights / 4:
                 return bool(gain > error - _TRIFLE)

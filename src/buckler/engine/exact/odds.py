@@ -12,7 +12,7 @@ from typing import Any
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off
-from buckler.core.game import AnyAttack, Option, Unavailable
+from buckler.core.terms import AnyAttack, Option, Unavailable
 from buckler.engine.policies import greedy
 
 

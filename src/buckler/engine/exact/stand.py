@@ -17,9 +17,9 @@ from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.fight_rules import NO_TEAM, are_enemies
-from buckler.core.game import AnyAttack
 from buckler.core.position import Turn
 from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
+from buckler.core.terms import AnyAttack
 from buckler.core.words import choose, keyword
 from buckler.engine.collector import collector_paused
 from buckler.engine.exact.stand_moves import AttackMatrix, StateSpace, Upkeep, too_large

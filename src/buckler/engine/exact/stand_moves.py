@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import OUT
-from buckler.core.game import AnyAttack
+from buckler.core.terms import AnyAttack
 from buckler.engine.kernels.tables import TableFull
 from buckler.engine.policies import habits
 from buckler.engine.transitions import records

@@ -9,8 +9,8 @@ from typing import Any
 
 from buckler.core import steps
 from buckler.core.combatant import Combatant
-from buckler.core.game import AnyAttack, Option
 from buckler.core.position import Position
+from buckler.core.terms import AnyAttack, Option
 from buckler.errors import IllegalMove
 
 

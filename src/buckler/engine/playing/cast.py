@@ -10,8 +10,8 @@ from operator import is_
 
 from buckler.core import initiative, machine, morale
 from buckler.core.combatant import Combatant
-from buckler.core.game import AnyAttack
 from buckler.core.position import MoreTargets, Position, StepUnderWay, Turn
+from buckler.core.terms import AnyAttack
 from buckler.engine.kernels.tables import Ints, Table, add
 from buckler.engine.playing import lineup, strikes
 from buckler.engine.playing.lineup import ROUND_END, Fight

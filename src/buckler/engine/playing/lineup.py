@@ -69,7 +69,7 @@ class Role(Row):
 
 
 class Relation(Row):
-    """What a `game.Relation` needs, to last."""
+    """What a `terms.Relation` needs, to last."""
 
     needs_able: int
     needs_same_place: int

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from buckler.core import machine, place_rules, steps
-from buckler.core.game import Reach
 from buckler.core.position import Position
+from buckler.core.terms import Reach
 from buckler.core.words import listed
 
 

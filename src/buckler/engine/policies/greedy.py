@@ -10,7 +10,8 @@ from functools import partial
 from operator import mul
 from typing import Any, NamedTuple
 
-from buckler.core.game import AnyAttack, AnyFighter, Option, harm
+from buckler.core.fighter import AnyFighter
+from buckler.core.terms import AnyAttack, Option, harm
 
 
 class Outcomes(NamedTuple):

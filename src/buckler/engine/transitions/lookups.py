@@ -28,7 +28,7 @@ def value_of_number(number: int) -> int:
 
 @helper
 def backlash_of(effect: int) -> int:
-    """`game.harm`, for an effect's value."""
+    """`terms.harm`, for an effect's value."""
     return effect >> 1 if effect & 1 else 0
 
 

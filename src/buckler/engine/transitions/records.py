@@ -32,7 +32,7 @@ GUIDE_BITS = 6
 FLED = -1
 """The place of one who has fled."""
 AHEAD, ENGAGED, ADVANCING = 1, 2, 4
-"""The bits of a `game.Post`, which GUARD is asked about."""
+"""The bits of a `terms.Post`, which GUARD is asked about."""
 MOST_GUARDS = 512
 """STEP_CHECK is asked about the chief's strength times this, plus the number of other guards."""
 

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from buckler.core import fight_rules
 from buckler.core.chance import Chance
-from buckler.core.game import THE_ATTACKER, AnyAttack, AnyFighter, Choice, Guard, Option, Post, Toll
+from buckler.core.fighter import AnyFighter
+from buckler.core.terms import THE_ATTACKER, AnyAttack, Choice, Guard, Option, Post, Toll
 from buckler.engine.kernels.tables import resize
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import BITS

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from buckler.core.chance import Faces, Roll
-from buckler.core.game import Step, Steps
+from buckler.core.terms import Step, Steps
 from buckler.core.words import counted
 from buckler.games.echelon.rules import Reading, Ties
 from buckler.games.echelon.weapons import Arm

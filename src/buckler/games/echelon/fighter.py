@@ -6,18 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Pool, parse, show
-from buckler.core.game import (
-    Attack,
-    Fighter,
-    Menu,
-    Option,
-    Reach,
-    Step,
-    Steps,
-    Unavailable,
-    by_parts,
-)
+from buckler.core.fighter import Fighter, by_parts
 from buckler.core.memo import cached
+from buckler.core.terms import Attack, Menu, Option, Reach, Step, Steps, Unavailable
 from buckler.core.weapons import Left, Uses
 from buckler.core.words import counted
 from buckler.errors import BadInput, Problems

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, cast
 
 from buckler.core.combatant import Combatant
 from buckler.core.dice import Pool
-from buckler.core.game import AnyAttack
+from buckler.core.terms import AnyAttack
 from buckler.games.echelon.fighter import EchelonFighter
 from buckler.games.echelon.sheet import TIERS, EchelonOrders, Weapon
 from buckler.table.support import TableSupport, Track, Wording, uses

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
-from buckler.core.game import Attack, Reach
+from buckler.core.terms import Attack, Reach
 from buckler.games.twentyfour import attack, maneuvers
 from buckler.games.twentyfour.attack import Aim, Blow, Readiness
 from buckler.games.twentyfour.body import PLACES

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from buckler.core.dice import Dice
-from buckler.core.game import Attack, Reach
+from buckler.core.terms import Attack, Reach
 from buckler.core.weapons import most_targets
 from buckler.core.words import counted, plain
 from buckler.errors import IllegalMove

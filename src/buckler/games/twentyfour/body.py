@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from buckler.core.game import Step, Steps, Toll
 from buckler.core.memo import recent
+from buckler.core.terms import Step, Steps, Toll
 from buckler.core.words import counted, plain
 
 Place = Literal["head", "core", "main_arm", "off_arm", "legs"]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, get_args
 
-from buckler.core.game import Choice
+from buckler.core.terms import Choice
 from buckler.games.twentyfour import hit
 from buckler.games.twentyfour.attack import Blow
 from buckler.games.twentyfour.body import LIMBS, Limb, Tracks

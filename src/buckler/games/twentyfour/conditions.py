@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.core.game import THE_ATTACKER, Relation, Step, Steps
+from buckler.core.terms import THE_ATTACKER, Relation, Step, Steps
 from buckler.games.twentyfour.sheet import Condition, Cover, Trait
 
 

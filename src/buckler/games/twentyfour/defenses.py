@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from buckler.core.chance import Chance
-from buckler.core.game import Option, Step, Steps, Unavailable
+from buckler.core.terms import Option, Step, Steps, Unavailable
 from buckler.core.words import plain
 from buckler.games.twentyfour import cover, maneuvers, sums
 from buckler.games.twentyfour.attack import Aim, Setting

@@ -6,20 +6,10 @@ reads, so that it is worked out once for all the states that share them.
 
 from typing import Any
 
-from buckler.core.game import (
-    Attack,
-    Choice,
-    Fighter,
-    Guard,
-    Menu,
-    Option,
-    Post,
-    Steps,
-    Toll,
-    by_parts,
-)
+from buckler.core.fighter import Fighter, by_parts
 from buckler.core.memo import cached, cached_with
 from buckler.core.sheet import UNARMED
+from buckler.core.terms import Attack, Choice, Guard, Menu, Option, Post, Steps, Toll
 from buckler.core.words import counted, shown
 from buckler.games.twentyfour import (
     actions,

@@ -5,8 +5,8 @@ from functools import partial
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Dice
-from buckler.core.game import Attack, Guard, Option, Post
 from buckler.core.memo import recent
+from buckler.core.terms import Attack, Guard, Option, Post
 from buckler.core.words import counted
 from buckler.games.twentyfour import attack, cover, sums
 from buckler.games.twentyfour.attack import Aim, Blow, Burden, Readiness

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.core.game import Step, Steps
+from buckler.core.terms import Step, Steps
 from buckler.core.words import counted
 from buckler.games.twentyfour import body, conditions, limbs, maneuvers
 from buckler.games.twentyfour.attack import Force, Maneuver

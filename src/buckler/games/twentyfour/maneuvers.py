@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from buckler.core.chance import Chance
 from buckler.core.dice import Dice
-from buckler.core.game import Attack, Step, Steps
 from buckler.core.memo import recent
+from buckler.core.terms import Attack, Step, Steps
 from buckler.errors import BadInput, IllegalMove
 from buckler.games.twentyfour import attack, conditions, cover, sums
 from buckler.games.twentyfour.attack import Aim, Blow, Force, Maneuver, Readiness, Setting

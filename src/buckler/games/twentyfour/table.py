@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, cast
 
 from buckler.core.combatant import Combatant
-from buckler.core.game import Steps
+from buckler.core.terms import Steps
 from buckler.core.words import choose, plain
 from buckler.errors import IllegalMove, under
 from buckler.games.twentyfour import attack, body, catalogue, limbs

@@ -9,7 +9,7 @@ from pydantic import Field
 from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.fields import Listed, Model, Name, split
-from buckler.core.game import Steps
+from buckler.core.terms import Steps
 from buckler.errors import BadInput
 from buckler.table.combatants import changes
 from buckler.table.log import Entry, Line, Part, spelled

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from buckler.core import machine
 from buckler.core.exchange import Chosen, Exchange, declared, rating
-from buckler.core.game import AnyAttack, Option
+from buckler.core.terms import AnyAttack, Option
 from buckler.core.words import costs, plain, spoken
 from buckler.table.log import Entry, Kind, Line, Part, Weapon
 from buckler.table.scene import Member, Scene

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from buckler.core import reach, steps, strikes
 from buckler.core.exchange import read_orders
-from buckler.core.game import AnyAttack
 from buckler.core.position import MoreTargets, Position
+from buckler.core.terms import AnyAttack
 from buckler.engine.exact.step_odds import StepOdds, step_odds
 from buckler.errors import IllegalMove
 

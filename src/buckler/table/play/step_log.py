@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from buckler.core import machine
 from buckler.core.chance import Rolled
 from buckler.core.exchange import rating
-from buckler.core.game import Option
+from buckler.core.terms import Option
 from buckler.core.words import listed
 from buckler.table.log import Entry, Line
 from buckler.table.scene import Member, Scene

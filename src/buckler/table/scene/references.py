@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from buckler.core.game import Relation
 from buckler.core.sheet import OwnCondition
+from buckler.core.terms import Relation
 from buckler.core.words import choose, keyword
 from buckler.errors import IllegalMove, under
 from buckler.table.scene import Member, Scene

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from buckler.core import machine
 from buckler.core.chance import Roll
-from buckler.core.game import Option
+from buckler.core.terms import Option
 from buckler.table.scene import Member, Scene
 
 STEPS = ("defend", "roll", "choose")
