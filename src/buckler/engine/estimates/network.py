@@ -11,6 +11,7 @@ from threading import Lock
 
 import numpy as np
 
+from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.estimates import value_kernel as kernel
@@ -137,12 +138,16 @@ def keep_as_spare(network: Network) -> None:
             _spares.append(network)
 
 
-def take_spare(position: Position) -> Network | None:
-    """The latest that suits this encounter. Any that don't are dropped, to free their memory."""
-    shape = _shape(position)
+def take_spare(position: Position, room: float = 0.0) -> Network | None:
+    """The latest that suits this encounter, and has that share of its store free.
+
+    Any that don't are dropped, to free their memory.
+    """
+    shape, most = _shape(position), (1 - room) * limits.STUDY_BYTES
     with _lock:
         while _spares:
-            if _shape((spare := _spares.pop()).cast.position) == shape:
+            spare = _spares.pop()
+            if spare.cast.store.size <= most and _shape(spare.cast.position) == shape:
                 return spare
     return None
 

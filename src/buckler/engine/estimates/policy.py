@@ -18,7 +18,7 @@ from buckler import limits
 from buckler.core.fighter import AnyFighter
 from buckler.core.position import Position
 from buckler.engine.estimates import trials
-from buckler.engine.estimates.network import chooses_attacks, drop_spares, take_spare
+from buckler.engine.estimates.network import Network, chooses_attacks, drop_spares, take_spare
 from buckler.engine.estimates.study import Fallbacks, Schedule, Study
 from buckler.engine.estimates.weights import Weights
 from buckler.engine.exact.duel import Floats
@@ -39,6 +39,7 @@ _RACE, _TRIALS, _SPREAD = 0.1, 0.6, 0.02
 _WITH_ATTACKS, _WITH_MANY_TARGETS, _FEW_COMBATANTS = 3.0, 2.2, 5
 # A study that starts from a like fight's gets one of these shares of the usual work.
 _ADAPTING, _ADAPTING_ATTACKS = 1 / 6, 1 / 3
+_ROOM_TO_LEARN = 0.5  # the share of a spare's store that must be free
 _LEAST_RACE = 600_000  # work, as a race with less would pick at random
 
 # What a study's doubt is made of. `_doubt` says how.
@@ -124,26 +125,32 @@ def learn_from(
         return closing(study, train(study, starts, work, SEED, progress))
     work = int(work * (_ADAPTING_ATTACKS if chooses_attacks(first) else _ADAPTING))
 
-    def adapted(study: Study, tell: Progress | None) -> Policy:
-        found = train(study, starts, work, SEED, tell, anew=False, like=like.habits)
-        return closing(study, replace(found, doubt=max(found.doubt, like.doubt)))
+    with suppress(Stopped):
+        return _adapted(starts, like, work, progress, take_spare(first, _ROOM_TO_LEARN))
+    return _adapted(starts, like, work, progress, None)
 
-    def while_there_is_room(done: int, whole: int | None) -> None:
-        if study.ran_out_of_room:
+
+def _adapted(
+    starts: Sequence[Position],
+    like: Policy,
+    work: int,
+    progress: Progress | None,
+    spare: Network | None,
+) -> Policy:
+    """A study that starts from a like fight's. It raises `Stopped` if it fills a spare's store.
+
+    Running out of room changes what is learned, and that must not depend on what came before.
+    """
+    study = Study(starts[0], like.weights.copy(), spare=spare)
+
+    def tell(done: int, whole: int | None) -> None:
+        if spare and study.ran_out_of_room:
             raise Stopped
         if progress:
             progress(done, whole)
 
-    # Running out of room changes what is learned. In a spare's store that would depend on what was
-    # studied before, so the study then starts again in a store of its own.
-    spare = take_spare(first)
-    if spare and spare.cast.store.size < limits.STUDY_BYTES / 2:
-        study = Study(first, like.weights.copy(), spare=spare)
-        with suppress(Stopped):
-            return adapted(study, while_there_is_room)
-        del study
-    del spare
-    return adapted(Study(first, like.weights.copy()), progress)
+    found = train(study, starts, work, SEED, tell, anew=False, like=like.habits)
+    return closing(study, replace(found, doubt=max(found.doubt, like.doubt)))
 
 
 def closing(study: Study, found: Policy) -> Policy:
