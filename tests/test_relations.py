@@ -1,9 +1,11 @@
 """A game's own rules between two combatants hold in every engine, and at the table."""
 
+from dataclasses import replace
+
 import pytest
 from engine.narrated import same_as_told
 from table.playing import Playing
-from vendetta import PINNED, WRONGED
+from vendetta import GAME, PINNED, WRONGED, VendettaFighter
 
 import buckler
 from buckler import limits
@@ -43,6 +45,7 @@ def field(**more):
 def test_it_keeps_the_contract():
     for seed in range(3):
         assert check_contract(buckler.build(file({}, {}, {}, {})), seed)
+        assert check_contract(buckler.build(field()), seed)
 
 
 def test_each_relation_begins_by_its_own_needs():
@@ -75,6 +78,31 @@ def test_an_attack_can_be_limited_to_the_one_who_is_named():
     assert buckler.odds(fight, "A", "D", revenge=True).attack.aim.to_hit == 6
     with pytest.raises(buckler.IllegalMove, match="A is not wronged by B"):
         buckler.odds(fight, "A", "B", revenge=True)
+
+
+def test_it_cannot_then_have_several_targets():
+    revenge = buckler.odds(buckler.build(file({}, {})), "A", "B").attack
+    with pytest.raises(ValueError, match="can't have more `targets`"):
+        replace(revenge, only_on=WRONGED, targets=2)
+
+
+class Forgiving(VendettaFighter):
+    """Those with armor are never wronged."""
+
+    def __init__(self, sheet, rules):
+        super().__init__(sheet, rules)
+        self.relations = (PINNED,) if sheet.armor else (WRONGED, PINNED)
+
+    def resolve(self, state, *rest):
+        after, effect, steps = super().resolve(state, *rest)
+        return after._replace(wronged_by=None) if self.sheet.armor else after, effect, steps
+
+
+def test_relations_may_differ_by_sheet():
+    usual = buckler.build(file({"armor": 1}, {}, tactics=BEST))
+    fight = buckler.Encounter.build(replace(GAME, fighter=Forgiving), usual.sheets(), usual.rules)
+    same_as_told(fight, 40)
+    assert buckler.solve(fight).win["party"] < buckler.solve(usual).win["party"] - 0.01
 
 
 def test_the_solver_knows_what_revenge_is_worth():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
-from buckler.core import machine
+from buckler.core import machine, relations
 from buckler.core.chance import Chance
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
@@ -177,11 +177,13 @@ def _attack(
     state, effect, _ = fighter.resolve(declared, attack.blow, option.defense, result)
     for relation in (each.name for each in fighter.relations):
         if fighter.related(state, relation) == THE_ATTACKER:
-            state = fighter.with_related(state, relation, attacker.name)
-            assert fighter.related(state, relation) == attacker.name, "a relation takes a name"
+            named = fighter.with_related(state, relation, attacker.name)
+            assert fighter.related(named, relation) == attacker.name, "a relation takes a name"
         if fighter.related(state, relation):
             ended = fighter.with_related(state, relation, None)
             assert fighter.related(ended, relation) is None, "a relation can be ended"
+    state = relations.begun(attacker, defender, state)[0]
+    assert THE_ATTACKER not in exchange.attacker.related.values(), "only a target is newly related"
     assert exchange.defender.state == state, "the roll given is the one applied"
     assert exchange.steps, "every attack is told"
     backlash = harm(effect)

@@ -1,5 +1,10 @@
 """A fight that was studied once isn't studied again, and the answer is the same."""
 
+import sys
+from importlib import import_module
+from unittest.mock import patch
+
+import numpy as np
 import pytest
 
 import buckler
@@ -60,3 +65,37 @@ def test_copies_written_one_by_one_do_not_take_a_counted_sheets_study(studies):
         id(counted),
         id(written),
     ]
+
+
+def test_a_told_fight_needs_one_study_and_is_played_as_after_two(studies):
+    fight = buckler.load("ambush")
+    best._learned.clear()
+    alone = best.for_one_fight(fight)
+    assert best.for_one_fight(fight) is alone
+    best._learned.clear()
+    assert len(studies) == 1 and buckler.fight(fight, 1) and len(studies) == 1
+    both = best.work_out(fight)
+    assert np.array_equal(alone.weights.array, both.weights.array)
+    assert alone.fallbacks == both.fallbacks and len(studies) == 3
+
+
+def test_a_brief_study_is_not_answered_with_an_earlier_full_one(studies):
+    fight = buckler.load("ambush")
+    best._learned.clear()
+    brief = buckler.simulate(fight, 300, 1, effort=0.1)
+    assert buckler.simulate(fight, 300, 1) != brief == buckler.simulate(fight, 300, 1, effort=0.1)
+
+
+@pytest.mark.parametrize("main", ["duelling/__init__.py", "duelling/rules.py", "duelling.py"])
+def test_an_edit_to_any_file_of_a_plugin_is_noticed(main, tmp_path, monkeypatch):
+    file = tmp_path / main
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("from buckler_classic import ClassicFighter\nclass Own(ClassicFighter): ...")
+    monkeypatch.syspath_prepend(tmp_path)
+    with patch.dict(sys.modules):
+        name = main.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        fighter, hashes = import_module(name).Own, set()
+        for bonus in (3, 0):
+            file.with_name("bonuses.py").write_text(f"BONUS = {bonus}")
+            hashes.add(study_cache._code.__wrapped__(fighter))
+    assert len(hashes - {None}) == 2

@@ -49,8 +49,8 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     """The name of each number that `losses` gives, such as `damage`. Every game must set this."""
     backlash_name: ClassVar[str | None] = None
     """The name for the health that an attacker loses, in a game where it can lose any."""
-    relations: ClassVar[tuple[Relation, ...]] = ()
-    """A game that has any must also write `related` and `with_related`."""
+    relations: tuple[Relation, ...] = ()
+    """Those that its state can be in. With any, also write `related` and `with_related`."""
 
     usual_attacks: str = "plain attacks"
     """What it makes by habit, in words for the line that says what a verdict assumes."""

@@ -3,12 +3,18 @@
 This gives a new relation the attacker's name, and ends those that can't last.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from buckler.core import fight_rules
 from buckler.core.combatant import Combatant
 from buckler.core.position import P
 from buckler.core.terms import THE_ATTACKER, Relation, Step, Steps
+
+
+def among(combatants: Iterable[Combatant]) -> tuple[Relation, ...]:
+    """Every relation that any of these can be in."""
+    return tuple(dict.fromkeys(each for who in combatants for each in who.fighter.relations))
 
 
 def _lasts(relation: Relation, who: Combatant, other: Combatant | None) -> bool:

@@ -30,7 +30,10 @@ Steps = tuple[Step, ...]
 """A tuple of `Step`."""
 
 THE_ATTACKER = "\0"
-"""Whom `resolve` names in a new relation, since it isn't told who attacks. No name can be this."""
+"""Whom `resolve` names in a new relation, since it isn't told who attacks. No name can be this.
+
+Only the target's state can come to name another so. `exert` and `suffer` can only end a relation.
+"""
 
 
 class Relation(NamedTuple):
@@ -112,6 +115,10 @@ class Attack(Generic[Aim, Blow]):
 
     People and best play can choose such an attack. It must not be one that tactics make by habit.
     """
+
+    def __post_init__(self) -> None:
+        if self.only_on and self.targets > 1:
+            raise ValueError("An attack that is `only_on` one combatant can't have more `targets`.")
 
 
 AnyAttack = Attack[Any, Any]

@@ -1,6 +1,7 @@
 """F7 in whole fights: exact where the fight is small, and otherwise by a learned estimate."""
 
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 
 from cachetools import LRUCache
@@ -19,8 +20,19 @@ from buckler.engine.policies.habits import Dice, Fallback
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 
-_learned = LRUCache[Position, Policy](3)
+_ALONE = "alone"  # marks a study that was made without a second
+_learned = LRUCache[Position | tuple[Position, str], Policy](3)
 _lock = Lock()
+
+
+def _known(position: Position, like: Policy | None, effort: float) -> Policy | None:
+    """Only the usual study is kept here. Any other must not be answered with it."""
+    with _lock:
+        return _learned.get(position) if not like and effort == 1 else None
+
+
+def _question(like: Policy | None, effort: float) -> object:
+    return policy.SEED, float(effort), like and like.fingerprint()
 
 
 def work_out(
@@ -34,9 +46,8 @@ def work_out(
     `like` is what was learned of a like fight, to start from with a part of the work. An
     `effort` below 1 is that share of the work, for a rough answer, and 0 plays by `like` as it is.
     """
-    with _lock:
-        if position in _learned and not like:
-            return _learned[position]
+    if known := _known(position, like, effort):
+        return known
     if like and not effort:
         return replace(like, doubt=policy.rough_doubt(position))
     solvable.prepare(position)
@@ -50,17 +61,35 @@ def learned(
     effort: float = 1.0,
 ) -> Policy:
     """`work_out` by a study, even of a fight that could be solved. Each study is made just once."""
-    with _lock:
-        if position in _learned and not like:
-            return _learned[position]
-    asked = policy.SEED, effort, like and like.fingerprint()
+    if known := _known(position, like, effort):
+        return known
     with collector_paused():
         found = study_cache.remembered(
-            position, asked, lambda: two_studies.learn(position, like, effort, progress)
+            position,
+            _question(like, effort),
+            lambda: two_studies.learn(position, like, effort, progress),
         )
     if not like and effort == 1:
         with _lock:
             _learned[position] = found
+    return found
+
+
+def for_one_fight(position: Position, progress: Progress | None = None) -> Route | Policy:
+    """The play of `work_out`, without a second study that would only measure its doubt."""
+    studied = _known(position, None, 1) or study_cache.has(position, _question(None, 1))
+    if studied or not two_studies.first_is_always_kept(position):
+        return work_out(position, progress=progress)
+    with _lock:
+        if (position, _ALONE) in _learned:
+            return _learned[position, _ALONE]
+    solvable.prepare(position)
+    if route := solvable.route(position):
+        return route
+    study = partial(policy.learn_from, [position], None, 1, progress)
+    found = study_cache.remembered(position, (policy.SEED, _ALONE), study)
+    with _lock:
+        _learned[position, _ALONE] = found
     return found
 
 

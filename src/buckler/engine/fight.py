@@ -168,9 +168,9 @@ def play_out(encounter: Encounter, seed: int, best: "BestPlay | None") -> Fight:
 def _best_play(encounter: Encounter, studying: Progress | None) -> "BestPlay | None":
     if not encounter.anyone_plays_best:
         return None
-    from buckler.engine.best import BestPlay  # habits alone need no NumPy
+    from buckler.engine.best import BestPlay, for_one_fight  # habits alone need no NumPy
 
-    return BestPlay(encounter, studying)
+    return BestPlay(encounter, way=for_one_fight(encounter.present(), studying))
 
 
 def _initiative(position: Encounter, rollers: tuple[int, ...], rng: Rng) -> dict[int, Initiative]:

@@ -50,11 +50,11 @@ def prepare(position: Position) -> None:
 
 def prepare_every_way(position: Position) -> None:
     """The same for a fight that is to be played both by habit and with the best attacks."""
-    prepare(position)
+    compile_ahead(explore_kernel.explore)  # another house rule may make even a large one solvable
     if _is_small(position):
         compile_ahead(habit_kernel.play_by_habit)
     else:
-        compile_ahead(move_kernel.choose_action, for_kernels=True)
+        compile_ahead(play_kernel.play_by_estimate, move_kernel.choose_action)
 
 
 def _is_small(position: Position) -> bool:

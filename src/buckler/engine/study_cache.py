@@ -9,8 +9,9 @@ import inspect
 import json
 import os
 import pickle
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,6 @@ from buckler.core.position import Position
 
 T = TypeVar("T")
 VARIABLE, OFF = "BUCKLER_STUDIES", "off"
-_PACKAGE = Path(__file__).parents[1]
 _SUFFIX = ".study"
 _WORTH_KEEPING = 0.2  # seconds of work: quicker answers would only fill the folder
 _DIGEST = hashlib.sha256().digest_size
@@ -54,6 +54,12 @@ def remembered(position: Position, question: object, study: Callable[[], T]) -> 
     return found
 
 
+def has(position: Position, question: object) -> bool:
+    """Whether `remembered` is likely to need no study."""
+    file = _file(position, question)
+    return file is not None and os.path.isfile(file)
+
+
 def _file(position: Position, question: object) -> Path | None:
     folder = os.environ.get(VARIABLE) or user_cache_path("buckler") / "studies"
     code = _code(type(position.combatants[0].fighter)) if position.combatants else None
@@ -71,13 +77,20 @@ def _file(position: Position, question: object) -> Path | None:
 def _code(fighter: type) -> str | None:
     """A hash of the engine and the game's rules. None for a game whose source can't be read."""
     try:
-        home = Path(inspect.getfile(fighter))
-        top = home.parents[fighter.__module__.count(".") - 1]
-        game = top.rglob("*.py") if "." in fighter.__module__ else [home]
-        files = sorted({*_PACKAGE.rglob("*.py"), *game})
-        return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
-    except (OSError, TypeError):
+        tops = {kind.__module__.partition(".")[0] for kind in fighter.__mro__}
+        files = {file for top in tops - sys.stdlib_module_names for file in _source(top)}
+        return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
+    except (KeyError, OSError, TypeError):
         return None
+
+
+def _source(name: str) -> Iterator[Path]:
+    """All the files of a package, or a lone module's with those beside it, which it may import."""
+    module = sys.modules[name]
+    for folder in getattr(module, "__path__", ()):
+        yield from Path(folder).rglob("*.py")
+    if not hasattr(module, "__path__"):
+        yield from Path(inspect.getfile(module)).parent.glob("*.py")
 
 
 def _make_room(folder: Path) -> None:

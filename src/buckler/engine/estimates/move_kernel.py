@@ -90,6 +90,7 @@ def _choose(net: Net, fight: Fight, at_random: float, learning: bool) -> int:
     return best
 
 
+@marks.by_address
 def choose_action(net: Net, learning: int, _: int, __: int) -> int:
     """The choice of whoever acts in `net.fights[0]`, as `lineup.FIRST_ATTACK` numbers them.
 

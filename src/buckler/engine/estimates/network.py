@@ -12,6 +12,7 @@ from threading import Lock
 import numpy as np
 
 from buckler import limits
+from buckler.core import relations
 from buckler.core.combatant import Combatant
 from buckler.core.position import Position
 from buckler.engine.estimates import value_kernel as kernel
@@ -58,7 +59,8 @@ def _names(position: Position) -> dict[Hashable, Names]:
 def _shape(position: Position) -> Hashable:
     """Equal for the encounters that can use one store."""
     everyone, moves = position.combatants, anyone_moves(position)
-    return type(everyone[0].fighter), _kinds(position), moves, widths(everyone, moves)
+    game = type(everyone[0].fighter), relations.among(everyone)
+    return game, _kinds(position), moves, widths(everyone, moves)
 
 
 class _FeaturedCast(Cast):

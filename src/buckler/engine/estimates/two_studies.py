@@ -39,6 +39,11 @@ def learn(
     return _learn_twice(position, int(policy.usual_work(position) * effort), progress)
 
 
+def first_is_always_kept(position: Position) -> bool:
+    """Where several teams learn, one's gain may be only another's failure, so neither is better."""
+    return len(policy.learners(position)) != 1
+
+
 def _learn_twice(position: Position, work: int, progress: Progress | None) -> Policy:
     drop_spares()
     starts, stop = [position], Event()
@@ -77,11 +82,10 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
                 firsts, seconds = again(first, firsts, None), longer.result()
         finally:
             stop.set()
-    study, kept, choosers = first, ours, policy.learners(position)
-    # Where several teams learn, one's gain may be only another's failure, so the first is kept.
-    if len(choosers) == 1:
-        fights = min(len(firsts.scores), len(seconds.scores))
-        merits = [trials.merit(found, choosers[0])[:fights].mean() for found in (firsts, seconds)]
+    study, kept = first, ours
+    if not first_is_always_kept(position):
+        [team], fights = policy.learners(position), min(len(firsts.scores), len(seconds.scores))
+        merits = [trials.merit(found, team)[:fights].mean() for found in (firsts, seconds)]
         study, kept = (second, theirs) if merits[1] > merits[0] else (first, ours)
     doubt = math.hypot(kept.doubt, _GAP_ALLOWANCE * _gap(firsts, seconds))
     (second if study is first else first).close()

@@ -17,16 +17,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
-from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from pkgutil import resolve_name
 from subprocess import DEVNULL, Popen
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
 from platformdirs import user_cache_path
 
-from buckler.engine.kernels.marks import HELPERS, CallFailed, F, take_error
+from buckler.engine.kernels.marks import BY_ADDRESS, HELPERS, CallFailed, F, take_error
 
 _PACKAGE = Path(__file__).parents[2]
 _SOURCES = (
@@ -39,13 +39,13 @@ _SOURCES = (
 )
 _LONGEST_WAIT = 60  # seconds
 _kernels: dict[Callable[..., Any], Any] = {}
-_ahead: dict[Callable[..., Any], Popen[bytes]] = {}
+_ahead: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 
 
 def compiled(kernel: F) -> F:
     """The kernel, ready to call. It runs without the GIL."""
-    return cast(F, partial(_run, _load(kernel, for_kernels=False)))
+    return cast(F, partial(_run, _load(kernel)))
 
 
 def _run(kernel: Callable[..., Any], *arguments: Any) -> Any:
@@ -55,44 +55,40 @@ def _run(kernel: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def address_of(kernel: Callable[..., int]) -> int:
-    """For `try_kernel`, so that a kernel that many others call is compiled just once.
-
-    It takes a `Memory` and three whole numbers, and must give FAILED in place of raising.
-    """
-    made = _load(kernel, for_kernels=True)
+    """Of a kernel that is marked `by_address`, for `try_kernel`."""
+    made = _load(kernel)
     return id(kernel) if made is kernel else int(made.address)
 
 
-def compile_ahead(kernel: Callable[..., Any], for_kernels: bool = False) -> None:
-    """Have another process compile a kernel into the cache, while this one compiles others.
+def compile_ahead(*kernels: Callable[..., Any]) -> None:
+    """Have another process compile these into the cache, while this one compiles others.
 
-    `for_kernels` is for one that will be wanted by `address_of`.
+    It takes them in turn, which saves time where they have helpers in common.
     """
     with _lock:
-        if kernel in _kernels or kernel in _ahead or _is_cached(kernel):
-            return
-        if os.environ.get("NUMBA_DISABLE_JIT") or not _is_writable(_cache_folder()):
+        wanted = [k for k in kernels if k not in _kernels and k not in _ahead and not _is_cached(k)]
+        if not wanted or os.environ.get("NUMBA_DISABLE_JIT") or not _is_writable(_cache_folder()):
             return
         _announce()
         # Its path is this process's, as the cache is kept apart for each copy of the package.
         env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        which = kernel.__module__, kernel.__name__, str(for_kernels)
-        command = [sys.executable, "-P", "-m", __name__, *which]
+        names = [f"{kernel.__module__}:{kernel.__name__}" for kernel in wanted]
+        command = [sys.executable, "-P", "-m", __name__, *names]
         with suppress(OSError):
-            _ahead[kernel] = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env)
-            atexit.register(_ahead[kernel].kill)
+            atexit.register(
+                Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env).kill
+            )
+            _ahead.update(wanted)
 
 
 def _is_cached(kernel: Callable[..., Any]) -> bool:
     return any(_cache_folder().glob(f"*/{kernel.__name__}/*/*.nbc"))
 
 
-def _load(kernel: Callable[..., Any], for_kernels: bool) -> Any:
+def _load(kernel: Callable[..., Any]) -> Any:
     with _lock:
         if kernel not in _kernels:
-            if kernel in _ahead:
-                _ahead[kernel].wait()
-            _kernels[kernel] = _compile(kernel, for_kernels)
+            _kernels[kernel] = _compile(kernel)
         return _kernels[kernel]
 
 
@@ -111,7 +107,7 @@ def _cache_folder() -> Path:
 @cache
 def _announce() -> None:
     logging.getLogger(__name__).info(
-        "Compiling the engine for this computer, which takes about 15 seconds, once."
+        "Compiling the engine for this computer, which takes 10 to 20 seconds, once."
     )
 
 
@@ -121,7 +117,7 @@ def announce_for_workers() -> None:
         _announce()
 
 
-def _compile(kernel: Callable[..., Any], for_kernels: bool) -> Any:
+def _compile(kernel: Callable[..., Any]) -> Any:
     """A cache that is damaged, or can't be written, only costs the time to compile."""
     import numba
 
@@ -130,7 +126,7 @@ def _compile(kernel: Callable[..., Any], for_kernels: bool) -> Any:
     if numba.config.DISABLE_JIT:
         return kernel
     arguments = lowering.arguments_of(kernel)
-    if for_kernels:
+    if kernel in BY_ADDRESS:
         jit = partial(numba.cfunc, numba.int64(*arguments), error_model="numpy")
     else:
         jit = partial(numba.njit, arguments, error_model="numpy", nogil=True)
@@ -236,4 +232,5 @@ def _is_writable(folder: Path) -> bool:
 
 if __name__ == "__main__":  # as `compile_ahead` runs it
     gc.disable()  # this process soon ends, so collecting would only take time
-    _load(getattr(import_module(sys.argv[1]), sys.argv[2]), for_kernels=sys.argv[3] == "True")
+    for name in sys.argv[1:]:
+        _load(resolve_name(name))

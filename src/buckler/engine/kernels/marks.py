@@ -18,6 +18,7 @@ FAILED = -(2**63)
 
 HELPERS: dict[object, tuple[Callable[..., Any], dict[str, Any]]] = {}
 """For each function that kernels may call: what is compiled for it, and numba's options."""
+BY_ADDRESS: set[object] = set()
 _thread = threading.local()
 
 
@@ -45,6 +46,15 @@ def expanded(function: F) -> F:
     """
     HELPERS[function] = function, {"inline": "always"}
     return function
+
+
+def by_address(kernel: F) -> F:
+    """Mark a kernel that other kernels call by its `address_of`, so that it is compiled just once.
+
+    It takes a `Memory` and three whole numbers, and must give FAILED in place of raising.
+    """
+    BY_ADDRESS.add(kernel)
+    return kernel
 
 
 def shared_rules(*modules: ModuleType) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import is_
 
-from buckler.core import initiative, machine, morale
+from buckler.core import initiative, machine, morale, relations
 from buckler.core.combatant import Combatant
 from buckler.core.position import MoreTargets, Position, StepUnderWay, Turn
 from buckler.core.terms import AnyAttack
@@ -75,7 +75,8 @@ class Cast(lineup.Lineup):
         self._owners: dict[Hashable, int] = {}
         self._fallbacks: dict[str, Fallback] = {}
         self._last_starts: tuple[Sequence[Position], Table[Fight]] = (), self.blank_fights(0)
-        self.relations.extend([(it.needs_able, it.needs_same_place) for it in fighter.relations])
+        for relation in relations.among(everyone):
+            self.relations.extend([(relation.needs_able, relation.needs_same_place)])
         self._write_roles()
 
     def _write_roles(self) -> None:

@@ -11,6 +11,7 @@ program has registers of its own. A row stays valid while its table grows, as `t
 from buckler.engine.kernels.index import find, insert
 from buckler.engine.kernels.marks import (
     FAILED,
+    by_address,
     call_python,
     expanded,
     helper,
@@ -268,6 +269,7 @@ def _answer(store: Records, question: int, subject: int, argument: int) -> int:
     return _topic(store, question, subject, argument)
 
 
+@by_address
 def answer(store: Records, question: int, subject: int, argument: int) -> int:
     """A topic's subject is a state. The other questions take these, and give:
 

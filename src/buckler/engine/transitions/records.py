@@ -64,7 +64,7 @@ class Details(Row):
     place: int
     can_move: int
     related: int
-    """A list with the value of the name in each of its game's relations. 0 if it is in none."""
+    """A list with the value of the name in each of the fight's relations. 0 if it is in none."""
 
 
 class Inputs(Row):
@@ -123,7 +123,7 @@ class Action(Row):
     after_step: int
     """The action that it counts as after a step, if that is another."""
     only_on: int
-    """The place of the relation that it is limited to, among its game's, or else ON_ANYBODY."""
+    """The place of the relation that it is limited to, among the fight's, or else ON_ANYBODY."""
 
 
 class Guard(Row):

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from buckler import limits
+from buckler.core import relations
 from buckler.core.combatant import Combatant
 from buckler.engine.kernels.compiled import address_of, compiled
 from buckler.engine.kernels.index import Index
@@ -86,9 +87,10 @@ class Store(records.Records):
         self._numbers: dict[tuple[int, Any, int], int] = {}
         self._owners: dict[Owner, int] = {}
         self._state_bytes = max(_STATE_BYTES, _PART_BYTES * parts)
-        relations = tuple(relation.name for relation in combatants[0].fighter.relations)
         # The proxy lets a store's memory go as soon as its last user does.
-        self._topics = topics = Topics(weakref.proxy(self), parts, with_places, relations)
+        self._topics = topics = Topics(
+            weakref.proxy(self), parts, with_places, relations.among(combatants)
+        )
         self.strike, self.roll, self.step_roll = topics.strike, topics.roll, topics.step_roll
         self.state_of = topics.state_of
         self.value, self.listed = topics.programs.value, topics.programs.listed

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from buckler.core import fight_rules
 from buckler.core.chance import Chance
 from buckler.core.fighter import AnyFighter
-from buckler.core.terms import THE_ATTACKER, AnyAttack, Choice, Guard, Option, Post, Toll
+from buckler.core.terms import THE_ATTACKER, AnyAttack, Choice, Guard, Option, Post, Relation, Toll
 from buckler.engine.kernels.tables import resize
 from buckler.engine.policies import greedy, habits
 from buckler.engine.rng import BITS
@@ -59,7 +59,7 @@ class Owner(NamedTuple):
 
 class Topics:
     def __init__(
-        self, store: Records, part_count: int, with_places: bool, relations: tuple[str, ...]
+        self, store: Records, part_count: int, with_places: bool, relations: tuple[Relation, ...]
     ) -> None:
         self._relations = relations
         self._store, self._part_count, self._with_places = store, part_count, with_places
@@ -107,7 +107,10 @@ class Topics:
                 standing = call(_unless_fled, _standing(game, state), place)
                 acts = call(_acts, standing, game.will_attack(state), game.loses_turn(state))
                 can_move = call(_is_none, game.immobile(state)) if self._with_places else 0
-                others = tuple(game.related(state, relation) for relation in self._relations)
+                others = tuple(
+                    game.related(state, each.name) if each in owner.fighter.relations else None
+                    for each in self._relations
+                )
                 numbers = [standing, acts, call(_names_attacker, others), place, can_move]
                 numbers.append(call(self._related, others))
             case records.ARRIVED:
@@ -127,11 +130,11 @@ class Topics:
                 after = game.end_turn(state)
             case records.NAMED:
                 after = state
-                for relation in self._relations:
-                    other = call(_with_attacker_named, game.related(state, relation), a)
-                    after = game.with_related(after, relation, other)
+                for relation in owner.fighter.relations:
+                    other = call(_with_attacker_named, game.related(state, relation.name), a)
+                    after = game.with_related(after, relation.name, other)
             case records.UNRELATED:
-                after = game.with_related(state, call(getitem, self._relations, a), None)
+                after = game.with_related(state, call(getitem, self._relations, a).name, None)
             case records.EXERTED_BY:
                 after = game.exert(state, a)
             case records.ACTIONS:
@@ -210,7 +213,7 @@ class Topics:
             after_step = self._action(other, attacker_chooses) if other else 0
             kind = self.programs.value((attack.weapon, attack.blow))
             limit = attack.only_on
-            only_on = self._relations.index(limit.name) if limit else records.ON_ANYBODY
+            only_on = self._relations.index(limit) if limit else records.ON_ANYBODY
             row = strike, value, int(attack.reach), attack.promising, kind, after_step, only_on
             return self._store.actions.extend([row])
 
