@@ -50,7 +50,7 @@ class Fighter(ABC, Generic[State, Aim, Blow, Result]):
     backlash_name: ClassVar[str | None] = None
     """The name for the health that an attacker loses, in a game where it can lose any."""
     relations: tuple[Relation, ...] = ()
-    """Those that its state can be in. With any, also write `related` and `with_related`."""
+    """How its state can name others. If you give any, also write `related` and `with_related`."""
 
     usual_attacks: str = "plain attacks"
     """What it makes by habit, in words for the line that says what a verdict assumes."""

@@ -32,7 +32,7 @@ Steps = tuple[Step, ...]
 THE_ATTACKER = "\0"
 """Whom `resolve` names in a new relation, since it isn't told who attacks. No name can be this.
 
-Only the target's state can come to name another so. `exert` and `suffer` can only end a relation.
+Only `resolve` can start a relation, in the target's state. `exert` and `suffer` can only end one.
 """
 
 
@@ -43,7 +43,10 @@ class Relation(NamedTuple):
     """
 
     name: str
-    """The word for one who is in it, as in "grabbed by Wolf". It is also a condition's name."""
+    """The word for one who is in it, as in "grabbed by Wolf".
+
+    It is also a condition's name at the table, so write it in lower case, with no spaces.
+    """
     other: str
     """The word for the one who is named, such as `holder`."""
     needs_able: bool = True
@@ -113,7 +116,8 @@ class Attack(Generic[Aim, Blow]):
     only_on: Relation | None = None
     """If given, it can be made only on the one whom its maker's state names by this relation.
 
-    People and best play can choose such an attack. It must not be one that tactics make by habit.
+    People and best play can choose such an attack. It must not be one that tactics make by habit,
+    and it can't have several `targets`.
     """
 
     def __post_init__(self) -> None:

@@ -26,7 +26,7 @@ _lock = Lock()
 
 
 def _known(position: Position, like: Policy | None, effort: float) -> Policy | None:
-    """Only the usual study is kept here. Any other must not be answered with it."""
+    """The full study of this fight, if that is what is asked for and it is still in memory."""
     with _lock:
         return _learned.get(position) if not like and effort == 1 else None
 

@@ -52,7 +52,10 @@ def state_of(who: Combatant) -> dict[str, Any]:
 
 
 def changes(id: int, before: Combatant, after: Combatant) -> tuple[Line, ...]:
-    """The `difference`, for the log. Players read of no new relation, whose other may be hidden."""
+    """The `difference`, for the log.
+
+    Where a relation has changed, the players don't get it, as it may name somebody hidden.
+    """
     text, about = difference(before, after), (id,) if before.related == after.related else ()
     return (Line(text=text, about=about),) if text else ()
 

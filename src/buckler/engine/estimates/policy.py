@@ -186,7 +186,8 @@ def train(
 ) -> Policy:
     """Learn for so much work. Unless `anew`, the weights already play a like fight well.
 
-    `habits` are the winners of the race, if that has been run. `like` has the like fight's.
+    `habits` are the winners of the race, if that has been run. If it hasn't, `like` may give the
+    winners in a similar fight, which shortens it.
     """
     began, fights, whole = study.work, study.fights, work * (1 + _RACE + _TRIALS / 3)
     if progress:
