@@ -10,7 +10,7 @@ from itertools import count
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 from threading import RLock, Thread
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
@@ -43,17 +43,22 @@ def _news() -> Future[None]:
     return news
 
 
-@dataclass(eq=False)
-class Inquiry:
-    """One question about one position, and the latest answer."""
-
-    key: Hashable
-    position: Encounter
+class Answer(NamedTuple):
     found: Any = None
     """`Advice`, a `Standing` or a refusal; or None so far."""
     final: bool = False
     version: int = 0
     """It differs for each answer."""
+
+
+@dataclass(eq=False)
+class Inquiry:
+    """One question about one position."""
+
+    key: Hashable
+    position: Encounter
+    latest: Answer = field(default_factory=Answer)
+    """Read it once, since another thread may put a sharper one in its place at any moment."""
     asked_at: float = 0
     waiters: int = 0
     news: Future[None] = field(default_factory=_news)
@@ -94,9 +99,11 @@ class Studies:
         self._errands.shutdown(cancel_futures=True)
         self._fail(Busy(STOPPED))
 
-    def known(self, key: Hashable, scene: Scene, question: Question) -> Inquiry | None:
+    def known(self, key: Hashable, scene: Scene, question: Question) -> Answer:
+        """The latest answer, without asking for one."""
         with self._lock:
-            return self._kept.get((key, as_studied(scene.encounter), question))
+            inquiry = self._kept.get((key, as_studied(scene.encounter), question))
+        return inquiry.latest if inquiry else Answer()
 
     def opening(self, key: Hashable) -> bytes | None:
         """The `Reply.study` of a fight's first round. It outlasts the process."""
@@ -110,7 +117,7 @@ class Studies:
             if not self._running:
                 raise Busy(STOPPED)
             inquiry = self._kept.setdefault((key, now, question), Inquiry(key, now))
-            if not inquiry.final and not self.is_open(inquiry):
+            if not inquiry.latest.final and not self.is_open(inquiry):
                 self._send(inquiry, scene, question)
             unheeded = [(n, each) for n, each in self._open.items() if not each.waiters]
             for place, (number, each) in enumerate(reversed(unheeded)):
@@ -136,8 +143,8 @@ class Studies:
         with self._lock:
             inquiry = self.ask(head.id, now.scene, STANDING)
             inquiry.then = keep
-            if isinstance(inquiry.found, Standing):
-                self._later(keep, inquiry.found)
+            if isinstance(found := inquiry.latest.found, Standing):
+                self._later(keep, found)
         return inquiry
 
     async def answer(self, key: Hashable, scene: Scene, question: Question) -> Inquiry:
@@ -148,13 +155,13 @@ class Studies:
             inquiry = self.ask(key, scene, question)
             inquiry.waiters += 1
         try:
-            await until([inquiry], lambda: inquiry.found is not None)
+            await until([inquiry], lambda: inquiry.latest.found is not None)
         finally:
             inquiry.waiters -= 1
-        if isinstance(inquiry.found, BucklerError):
+        if isinstance(found := inquiry.latest.found, BucklerError):
             with self._lock:  # it may have been a process that died, so the next asker tries anew
                 self._kept.pop((key, inquiry.position, question), None)
-            raise inquiry.found.with_traceback(None)
+            raise found.with_traceback(None)
         return inquiry
 
     def _changed(self, fight: int) -> None:
@@ -173,10 +180,11 @@ class Studies:
                 return None
             news, number = inquiry.news, self._send(inquiry, scene, None)
         wait([news], limits.CHOICE_SECONDS)
-        if not inquiry.final:
+        found, final, _ = inquiry.latest
+        if not final:
             self._slow_until = time.monotonic() + _RESPITE
         self._drop(number)
-        return None if isinstance(inquiry.found, BucklerError) else inquiry.found
+        return None if isinstance(found, BucklerError) else found
 
     def _later(self, errand: Callable[..., object], *args: object) -> None:
         with self._lock:
@@ -219,7 +227,7 @@ class Studies:
 
     def _overdue(self) -> bool:
         with self._lock:
-            asked = [each.asked_at for each in self._open.values() if each.found is None]
+            asked = [each.asked_at for each in self._open.values() if each.latest.found is None]
         return bool(asked) and time.monotonic() - min(asked) > limits.QUESTION_SECONDS
 
     def _heard(self, reply: Reply | None) -> None:
@@ -241,7 +249,7 @@ class Studies:
             self._settle(inquiry, reply.found, reply.final)
 
     def _settle(self, inquiry: Inquiry, found: object, final: bool) -> None:
-        inquiry.found, inquiry.final, inquiry.version = found, final, next(self._numbers)
+        inquiry.latest = Answer(found, final, next(self._numbers))
         inquiry.announce()
 
     def _fail(self, refusal: BucklerError) -> None:
@@ -253,7 +261,7 @@ class Studies:
                 process.end()
             while self._open:
                 inquiry = self._open.popitem()[1]
-                self._settle(inquiry, inquiry.found or refusal, final=True)
+                self._settle(inquiry, inquiry.latest.found or refusal, final=True)
 
 
 async def until(

@@ -108,7 +108,7 @@ async def advice(site: TheSite, ask: Ask, now: Now, choice: Annotated[OneChoice,
     question = Question.at(scene.encounter, choice.attacker, choice.defender, choice.model_extra)
     if choice.rounds is None:
         inquiry = await site.studies.answer(now.head.id, scene, question)
-        return posting.with_actions(scene.encounter, question, inquiry.found)
+        return posting.with_actions(scene.encounter, question, inquiry.latest.found)
     if choice.defender is None:
         raise BadInput("What lasts longest is a defense, so name the defender.", "defender")
     names = {"attacker": question.attacker, "defender": question.defender}

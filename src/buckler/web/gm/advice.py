@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from buckler.core.exchange import read_orders
 from buckler.engine.policies import habits
 from buckler.errors import BucklerError
-from buckler.jobs.studies import Inquiry, until
+from buckler.jobs.studies import Answer, Inquiry, until
 from buckler.table.advice import chances
 from buckler.table.advice.questions import STANDING, Advice, Question, Way
 from buckler.table.fights import Moment
@@ -67,30 +67,28 @@ def _question(scene: Scene, form: AttackForm) -> Question | None:
     return Question(attacker.name) if form.ways or (in_reach and not done) else None
 
 
-def _stamp(inquiries: list[Inquiry | None]) -> str:
-    return "-".join(str(inquiry.version if inquiry else 0) for inquiry in inquiries)
+def _stamp(answers: list[Answer]) -> str:
+    return "-".join(str(answer.version) for answer in answers)
 
 
 def advised(site: Site, now: Moment, form: AttackForm) -> Advised:
     """Only what is known already. It preselects the best defense, unless one is settled on."""
     scene, question = now.scene, _question(now.scene, form)
     known = [site.studies.known(now.head.id, scene, q) for q in (STANDING, question) if q]
-    found = known[-1].found if question and known[-1] else None
+    found = known[-1].found if question else None
     advice = found if isinstance(found, Advice) else None
-    stamp = _stamp(known)
     if advice and form.odds and form.defender and not form.maneuver:
         if not form.picked and form.defender.who.fighter.priority is None:
             form.choose(advice.ways[0].name)
     elif advice and form.attacker:
         advice = advice.without([scene.members[n].name for n in unseen(scene, form.attacker)])
-    line = chances.shown(site.fights.store, now.head, scene, known[0] and known[0].found)
-    query: dict[str, object] = {"revision": now.head.revision, "seen": stamp}
+    line = chances.shown(site.fights.store, now.head, scene, known[0].found)
+    query: dict[str, object] = {"revision": now.head.revision, "seen": _stamp(known)}
     if question:
         query |= {"attacker": question.attacker, "defender": question.defender or ""}
         query |= dict(question.orders)
     refusal = str(found) if isinstance(found, BucklerError) else None
-    settled = bool(known[0] and known[0].final)
-    return Advised(advice, refusal, line, urlencode(query), question is not None, settled)
+    return Advised(advice, refusal, line, urlencode(query), question is not None, known[0].final)
 
 
 class Poll(BaseModel, extra="allow"):
@@ -126,11 +124,12 @@ async def await_advice(site: TheSite, now: Now, poll: Annotated[Poll, Query()]) 
     if not now.scene.encounter.round:  # it is studied already, though nothing is shown
         return {"news": False, "more": False}
 
-    def news() -> bool:
-        return _stamp([*inquiries]) != poll.seen
+    def told() -> dict[str, bool]:
+        answers = [inquiry.latest for inquiry in inquiries]
+        return {"news": _stamp(answers) != poll.seen, "more": not all(a.final for a in answers)}
 
     def idle() -> bool:
         return not any(map(site.studies.is_open, inquiries))
 
-    await until(inquiries, lambda: news() or idle(), _POLL_SECONDS)
-    return {"news": news(), "more": not all(inquiry.final for inquiry in inquiries)}
+    await until(inquiries, lambda: told()["news"] or idle(), _POLL_SECONDS)
+    return told()

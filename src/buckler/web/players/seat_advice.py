@@ -54,7 +54,8 @@ async def advise_seat(
     scene, question = asked_by(viewer)
     inquiry = await site.studies.answer(key, scene, question)
     await until([inquiry], lambda: not site.studies.is_open(inquiry), _POLL_SECONDS * sharp)
-    advice: Advice = inquiry.found
+    answer = inquiry.latest
+    advice: Advice = answer.found
     best, error = advice.ways[0], advice.error
     if best.do == "defend":
         text = f"{spoken(best.name)} {advice.why}"
@@ -75,5 +76,5 @@ async def advise_seat(
         ],
         action=posting.action(scene.encounter, question, best),
         error=error,
-        final=inquiry.final,
+        final=answer.final,
     )
