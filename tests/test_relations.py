@@ -11,6 +11,7 @@ import buckler
 from buckler import limits
 from buckler.contract import check_contract
 from buckler.engine import best
+from buckler.plugin import THE_ATTACKER
 
 BEST = {"attack": "best", "defense": "best"}
 HIT_FOR_3 = [[20], [3]]
@@ -150,3 +151,24 @@ def test_the_table_shows_follows_and_ends_them(table):
     assert fight.state("A") == {}
     with pytest.raises(buckler.BadInput, match="Say who its captor is"):
         fight.do("condition", who="A", name="pinned")
+
+
+class NamesItsOwnTarget(VendettaFighter):
+    def exert(self, state, attack):
+        return state._replace(wronged_by=THE_ATTACKER)
+
+
+class BadlyNamed(VendettaFighter):
+    relations = (WRONGED._replace(name="Hard done by"),)
+
+    def related(self, state, relation):
+        return state.wronged_by
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"), [(NamesItsOwnTarget, "only a target"), (BadlyNamed, "lower case")]
+)
+def test_the_contract_catches_a_broken_relation(broken, message):
+    sheets = buckler.build(file({}, {})).sheets()
+    with pytest.raises(AssertionError, match=message):
+        check_contract(buckler.Encounter.build(replace(GAME, fighter=broken), sheets))

@@ -29,6 +29,10 @@ def check_contract(encounter: Encounter, seed: int = 0, attacks: int = 30) -> in
     Gives the number of attacks that were made, which is fewer if the fight runs out.
     """
     random, start = Random(seed), encounter
+    for relation in relations.among(encounter.combatants):
+        assert relation.name.split() == [relation.name.lower()], (
+            "a relation's name is in lower case, with no spaces"
+        )
     made = 0
     while made < attacks:
         before = encounter
