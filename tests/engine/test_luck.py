@@ -22,7 +22,8 @@ def studied(monkeypatch):
     monkeypatch.setattr(best, "_learned", {})
 
     def study(fight):
-        best._learned[fight.present()] = replace(best.learned(fight.present()), doubt=0.0)
+        present = fight.present()
+        best._learned[present, False] = replace(best.learned(present), doubt=0.0)
         return fight
 
     return study

@@ -1,8 +1,10 @@
 """F7 in whole fights: exact where the fight is small, and otherwise by a learned estimate."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -20,19 +22,43 @@ from buckler.engine.policies.habits import Dice, Fallback
 from buckler.engine.sampling.walk import Route
 from buckler.engine.transitions.store import Progress
 
-_ALONE = "alone"  # marks a study that was made without a second
-_learned = LRUCache[Position | tuple[Position, str], Policy](3)
+
+class _Asked(NamedTuple):
+    """What a study depends on, beside its fight."""
+
+    effort: float = 1.0
+    like: Policy | None = None
+    alone: bool = False
+    """Whether it is made without a second study."""
+
+    @property
+    def is_full(self) -> bool:
+        return not self.like and self.effort == 1
+
+    def plain(self) -> object:
+        return policy.SEED, float(self.effort), self.like and self.like.fingerprint(), self.alone
+
+
+_learned = LRUCache[tuple[Position, bool], Policy](3)
+"""The latest full studies, by their fight and whether they were made alone."""
 _lock = Lock()
 
 
-def _known(position: Position, like: Policy | None, effort: float) -> Policy | None:
-    """The full study of this fight, if that is what is asked for and it is still in memory."""
+def _known(position: Position, asked: _Asked) -> Policy | None:
     with _lock:
-        return _learned.get(position) if not like and effort == 1 else None
+        return _learned.get((position, asked.alone)) if asked.is_full else None
 
 
-def _question(like: Policy | None, effort: float) -> object:
-    return policy.SEED, float(effort), like and like.fingerprint()
+def _studied(position: Position, asked: _Asked, study: Callable[[], Policy]) -> Policy:
+    """From memory, from the cache folder, or else by `study`."""
+    if known := _known(position, asked):
+        return known
+    with collector_paused():
+        found = study_cache.remembered(position, asked.plain(), study)
+    if asked.is_full:
+        with _lock:
+            _learned[position, asked.alone] = found
+    return found
 
 
 def work_out(
@@ -46,7 +72,7 @@ def work_out(
     `like` is what was learned of a like fight, to start from with a part of the work. An
     `effort` below 1 is that share of the work, for a rough answer, and 0 plays by `like` as it is.
     """
-    if known := _known(position, like, effort):
+    if known := _known(position, _Asked(effort, like)):
         return known
     if like and not effort:
         return replace(like, doubt=policy.rough_doubt(position))
@@ -61,36 +87,21 @@ def learned(
     effort: float = 1.0,
 ) -> Policy:
     """`work_out` by a study, even of a fight that could be solved. Each study is made just once."""
-    if known := _known(position, like, effort):
-        return known
-    with collector_paused():
-        found = study_cache.remembered(
-            position,
-            _question(like, effort),
-            lambda: two_studies.learn(position, like, effort, progress),
-        )
-    if not like and effort == 1:
-        with _lock:
-            _learned[position] = found
-    return found
+    study = partial(two_studies.learn, position, like, effort, progress)
+    return _studied(position, _Asked(effort, like), study)
 
 
 def for_one_fight(position: Position, progress: Progress | None = None) -> Route | Policy:
     """The play of `work_out`, without a second study that would only measure its doubt."""
-    studied = _known(position, None, 1) or study_cache.has(position, _question(None, 1))
-    if studied or not two_studies.first_is_always_kept(position):
+    usual, alone = _Asked(), _Asked(alone=True)
+    made_already = _known(position, usual) or study_cache.has(position, usual.plain())
+    if made_already or not two_studies.first_is_always_kept(position):
         return work_out(position, progress=progress)
-    with _lock:
-        if (position, _ALONE) in _learned:
-            return _learned[position, _ALONE]
+    if known := _known(position, alone):
+        return known
     solvable.prepare(position)
-    if route := solvable.route(position):
-        return route
     study = partial(policy.learn_from, [position], None, 1, progress)
-    found = study_cache.remembered(position, (policy.SEED, _ALONE), study)
-    with _lock:
-        _learned[position, _ALONE] = found
-    return found
+    return solvable.route(position) or _studied(position, alone, study)
 
 
 def _can_act(position: Position, index: int) -> bool:

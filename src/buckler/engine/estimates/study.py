@@ -35,6 +35,9 @@ class Estimates(NamedTuple):
     scores: Floats
     margins: Floats
 
+    def followed_by(self, more: "Estimates") -> "Estimates":
+        return Estimates(*map(np.vstack, zip(self, more, strict=True)))
+
 
 class Schedule(NamedTuple):
     """The learning rate and the share of random choices, each from its first value to its last."""

@@ -138,9 +138,9 @@ class Trials:
     def played(self, fallbacks: Fallbacks, fights: int, work: float = math.inf) -> Estimates:
         """The first so many, or as many more as take so much work."""
         key, none = frozenset(fallbacks.items()), np.zeros((0, len(self._starts[0].teams)))
-        known, self._study.fallbacks = self._played.get(key, (none, none)), fallbacks
-        more = self._study.check(self._starts, range(len(known[0]), fights), self._seed, work)
-        found = self._played[key] = Estimates(*map(np.vstack, zip(known, more, strict=True)))
+        known, self._study.fallbacks = self._played.get(key, Estimates(none, none)), fallbacks
+        more = self._study.check(self._starts, range(len(known.scores), fights), self._seed, work)
+        found = self._played[key] = known.followed_by(more)
         return Estimates(found.scores[:fights], found.margins[:fights])
 
     def better(self, habits: Fallbacks, work: float) -> dict[str, Fallback]:

@@ -65,8 +65,7 @@ def _learn_twice(position: Position, work: int, progress: Progress | None) -> Po
 
     def again(study: Study, so_far: Estimates, tell: Progress | None) -> Estimates:
         study.progress = tell
-        more = compared(study, _LOOKING_AGAIN, len(so_far.scores))
-        return Estimates(*map(np.vstack, zip(so_far, more, strict=True)))
+        return so_far.followed_by(compared(study, _LOOKING_AGAIN, len(so_far.scores)))
 
     def one(study: Study, seed: int, tell: Progress | None) -> tuple[Policy, Estimates]:
         its_work = work if study is first else int(_SECOND_STUDY * work)
