@@ -60,7 +60,7 @@ class Reader:
     def _install(self, project):
         """Python finds a package's entry points in such a folder. test_install.py uses pip."""
         record = Path(f"{project['name'].replace('-', '_')}-{project['version']}.dist-info")
-        record.mkdir()
+        record.mkdir(exist_ok=True)
         (record / "METADATA").write_text(f"Name: {project['name']}\n")
         with (record / "entry_points.txt").open("w") as points:
             for group, named in project["entry-points"].items():
