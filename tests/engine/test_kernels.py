@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from engine.every_kernel import answers
@@ -88,6 +89,17 @@ def test_a_damaged_cache_is_compiled_again(tmp_path):
     kept[-1].write_bytes(b"")
     assert said(tmp_path, *ask, NUMBA_CACHE_DIR=str(tmp_path)) == (usual, True)
     assert min(path.stat().st_size for path in kept) > 100
+
+
+@pytest.mark.slow
+def test_two_processes_that_need_one_kernel_compile_it_once(tmp_path):
+    code = (
+        "from buckler.engine.kernels import compiled; from buckler.engine.exact import duel_kernel;"
+        "print(len(compiled._load(duel_kernel.value_pairs).stats.cache_misses))"
+    )
+    with ThreadPoolExecutor() as pool:
+        both = pool.map(lambda _: python(tmp_path, "-c", code, NUMBA_CACHE_DIR=str(tmp_path)), "ab")
+    assert sorted(int(ran.stdout) for ran in both) == [0, 1]
 
 
 @pytest.mark.slow

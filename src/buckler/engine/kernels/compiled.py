@@ -75,9 +75,9 @@ def compile_ahead(*kernels: Callable[..., Any]) -> None:
         names = [f"{kernel.__module__}:{kernel.__name__}" for kernel in wanted]
         command = [sys.executable, "-P", "-m", __name__, *names]
         with suppress(OSError):
-            atexit.register(
-                Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env).kill
-            )
+            process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env)
+            atexit.register(process.kill)
+            threading.Thread(target=process.wait, daemon=True).start()  # or it stays as a zombie
             _ahead.update(wanted)
 
 
