@@ -9,7 +9,7 @@ from feinting import FIGHT
 from support import ROOT
 from table.playing import Playing
 
-from buckler.core.sheet import SurpriseOrders
+from buckler.core.orders import SurpriseOrders
 from buckler.games import BUILT_IN, find_game
 
 

@@ -13,7 +13,7 @@ from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, play
 from buckler.core.fight_rules import OUT
-from buckler.core.sheet import BEST, GREEDY
+from buckler.core.tactics import BEST, GREEDY
 from buckler.core.terms import THE_ATTACKER, AnyAttack, Option, harm
 from buckler.engine.exact.odds import odds
 from buckler.engine.fight import fight

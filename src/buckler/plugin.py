@@ -7,15 +7,10 @@ from buckler.core.fields import Count, Keyword, Listed, Model, Name, Switch, bet
 from buckler.core.fighter import Fighter, by_parts
 from buckler.core.game import Game
 from buckler.core.memo import cached
-from buckler.core.sheet import (
-    HouseRules,
-    Orders,
-    Sheet,
-    SheetState,
-    SurpriseOrders,
-    Tactics,
-    house_rule,
-)
+from buckler.core.orders import Orders, SurpriseOrders
+from buckler.core.rules import HouseRules, house_rule
+from buckler.core.sheet import Sheet, SheetState
+from buckler.core.tactics import Tactics
 from buckler.core.terms import (
     THE_ATTACKER,
     Attack,

@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 import buckler
 from buckler.core.game import FIGHT_RULINGS
-from buckler.core.sheet import SOURCES
+from buckler.core.rules import SOURCES
 from buckler.files.schema import schema as file_schema
 from buckler.games import find_game
 from tools.reference.markdown import joined, link, prose, rule, table

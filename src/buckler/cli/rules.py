@@ -7,7 +7,7 @@ from buckler.core.words import shown
 from buckler.errors import BadInput
 
 if TYPE_CHECKING:
-    from buckler.core.sheet import RuleInForce
+    from buckler.core.rules import RuleInForce
 
 
 def rules(
@@ -38,7 +38,7 @@ def rules(
 
 
 def show_rules(page: Page, in_force: Sequence["RuleInForce"], meanings: bool) -> None:
-    from buckler.core.sheet import SOURCES
+    from buckler.core.rules import SOURCES
 
     rows = []
     for entry in in_force:

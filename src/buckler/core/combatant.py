@@ -6,7 +6,8 @@ from typing import Any, Self
 
 from buckler.core import fight_rules
 from buckler.core.fighter import AnyFighter
-from buckler.core.sheet import GREEDY, Sheet
+from buckler.core.sheet import Sheet
+from buckler.core.tactics import GREEDY
 from buckler.core.terms import Relation
 
 

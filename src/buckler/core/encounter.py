@@ -16,7 +16,9 @@ from buckler.core.fields import keyed, split
 from buckler.core.fighter import AnyFighter
 from buckler.core.game import Game
 from buckler.core.position import Position
-from buckler.core.sheet import BEST, HouseRules, Sheet, SheetState, Targeting
+from buckler.core.rules import HouseRules
+from buckler.core.sheet import Sheet, SheetState
+from buckler.core.tactics import BEST, Targeting
 from buckler.core.turn_field import (
     TurnField,
     read_attack,

@@ -10,8 +10,9 @@ from buckler.core.combatant import Combatant
 from buckler.core.fields import keyed
 from buckler.core.game import Game
 from buckler.core.memo import recent
+from buckler.core.orders import Orders
 from buckler.core.position import Position
-from buckler.core.sheet import Orders, kind_of, read_priority
+from buckler.core.tactics import kind_of, read_priority
 from buckler.core.terms import AnyAttack, Option, Steps
 from buckler.core.words import choose, counted, plain, quote, spoken
 from buckler.errors import BadInput, IllegalMove

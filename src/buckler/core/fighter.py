@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from buckler.core.sheet import BEST, Sheet, read_priority
+from buckler.core.sheet import Sheet
+from buckler.core.tactics import BEST, read_priority
 from buckler.core.terms import (
     Aim,
     Attack,

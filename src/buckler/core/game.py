@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from buckler.core.fighter import AnyFighter
-from buckler.core.sheet import HouseRules, Orders, Sheet
+from buckler.core.orders import Orders
+from buckler.core.rules import HouseRules
+from buckler.core.sheet import Sheet
 
 FIGHT_RULINGS = (
     ("F8", "Allied sides share a win. Tactics never attack a bystander, and it has no score."),

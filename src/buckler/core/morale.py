@@ -6,7 +6,7 @@ from buckler import limits
 from buckler.core import fight_rules
 from buckler.core.fight_rules import LEADER_GONE, NO_LEADER
 from buckler.core.position import Position
-from buckler.core.sheet import HALF
+from buckler.core.tactics import HALF
 from buckler.core.words import keyword
 
 

@@ -12,7 +12,8 @@ from buckler.core.chance import Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import NO_TEAM, OUT, UNDECIDED
 from buckler.core.game import Game
-from buckler.core.sheet import HouseRules, Orders
+from buckler.core.orders import Orders
+from buckler.core.rules import HouseRules
 from buckler.core.words import choose, keyword
 from buckler.errors import BadInput
 

@@ -2,8 +2,8 @@
 
 from buckler.core import exchange, place_rules
 from buckler.core.fight_rules import OUT
+from buckler.core.orders import Orders
 from buckler.core.position import Position
-from buckler.core.sheet import Orders
 from buckler.core.terms import AnyAttack, Reach
 from buckler.errors import IllegalMove
 

@@ -23,8 +23,8 @@ from buckler.core.moves import (
     Stepped,
     StepTo,
 )
+from buckler.core.orders import Orders
 from buckler.core.position import P, Pending, Position, StepUnderWay
-from buckler.core.sheet import Orders
 from buckler.core.terms import Guard, Post
 from buckler.core.words import listed
 from buckler.errors import BadInput, IllegalMove

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from buckler.core import fight_rules, machine, morale, strikes
 from buckler.core.combatant import Combatant
 from buckler.core.exchange import in_the_open, read_orders
+from buckler.core.orders import Orders
 from buckler.core.position import Pending, Position
-from buckler.core.sheet import Orders
 from buckler.core.terms import AnyAttack
 from buckler.engine import assumptions, choices, study_cache
 from buckler.engine.choices import Way

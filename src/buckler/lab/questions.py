@@ -10,7 +10,7 @@ from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import joined, keyed, split, whole
-from buckler.core.sheet import BEST, GREEDY, kind_of
+from buckler.core.tactics import BEST, GREEDY, kind_of
 from buckler.core.words import choose, counted, keyword, plain
 from buckler.engine.estimates.policy import Policy
 from buckler.engine.exact.odds import odds

@@ -10,7 +10,7 @@ from typing import Any
 from buckler import limits
 from buckler.core.encounter import Encounter
 from buckler.core.fields import whole
-from buckler.core.sheet import HouseRules
+from buckler.core.rules import HouseRules
 from buckler.engine.exact.stand import Stand
 from buckler.engine.transitions.store import Progress
 from buckler.errors import BadInput, TooLarge

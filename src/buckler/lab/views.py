@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from buckler.core.sheet import BEST
+from buckler.core.tactics import BEST
 from buckler.core.words import amount, choose, keyword, percent, plain, printable, spoken
 from buckler.errors import BadInput
 from buckler.files.spreadsheet import write_csv

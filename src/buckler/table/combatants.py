@@ -9,7 +9,8 @@ from typing import Any
 from buckler import limits
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
-from buckler.core.sheet import OF_THE_TABLE, HouseRules, Sheet
+from buckler.core.rules import HouseRules
+from buckler.core.sheet import OF_THE_TABLE, Sheet
 from buckler.errors import under
 from buckler.table.log import Line
 

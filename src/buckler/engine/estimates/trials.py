@@ -14,7 +14,7 @@ from typing import get_args
 import numpy as np
 
 from buckler.core.position import Position
-from buckler.core.sheet import Move, kind_of
+from buckler.core.tactics import Move, kind_of
 from buckler.engine.estimates.choice_kernel import MARGIN_WEIGHT
 from buckler.engine.estimates.study import Estimates, Fallbacks, Study
 from buckler.engine.exact.duel import Floats

@@ -18,7 +18,7 @@ from buckler.core.exchange import face_off, in_the_open
 from buckler.core.fields import split, whole
 from buckler.core.fight_rules import NO_TEAM, are_enemies
 from buckler.core.position import Turn
-from buckler.core.sheet import BEST, GREEDY, kind_of, read_priority
+from buckler.core.tactics import BEST, GREEDY, kind_of, read_priority
 from buckler.core.terms import AnyAttack
 from buckler.core.words import choose, keyword
 from buckler.engine.collector import collector_paused

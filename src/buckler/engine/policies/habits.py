@@ -12,7 +12,7 @@ from buckler.core.chance import Chance, Faces
 from buckler.core.combatant import Combatant
 from buckler.core.fight_rules import NAMED, OUT
 from buckler.core.position import Position
-from buckler.core.sheet import GREEDY, kind_of
+from buckler.core.tactics import GREEDY, kind_of
 from buckler.core.terms import AnyAttack, Menu, Option, Reach
 from buckler.engine.policies import footwork, greedy
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from buckler import limits
 from buckler.core.fields import Count, Keyword, between
-from buckler.core.sheet import HouseRules, house_rule
+from buckler.core.rules import HouseRules, house_rule
 
 Reading = Literal["successes", "highest", "sum"]
 Ties = Literal["both", "attacker", "defender", "neither"]

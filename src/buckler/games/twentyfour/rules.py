@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from buckler import limits
 from buckler.core.fields import Count, Keyword, Listed, between, unless_none
-from buckler.core.sheet import HouseRules, Initiative, house_rule
+from buckler.core.rules import HouseRules, Initiative, house_rule
 
 ParryEffect = Literal["reduce", "weapon", "armor", "footing"]
 Repeatable = Annotated[Literal["parry", "dodge", "block"], Keyword]

@@ -25,7 +25,9 @@ from buckler.core.fields import (
     without_period,
 )
 from buckler.core.memo import recent
-from buckler.core.sheet import Sheet, SurpriseOrders, Tactics, check_weapon_names
+from buckler.core.orders import SurpriseOrders
+from buckler.core.sheet import Sheet, check_weapon_names
+from buckler.core.tactics import Tactics
 from buckler.core.weapons import ArmedState, BaseWeapon
 from buckler.core.words import choose, hint, keyword, quote
 from buckler.errors import BadInput

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import kind_of
+from buckler.core.tactics import kind_of
 from buckler.core.words import percent
 from buckler.engine.simulation.simulate import Rate
 from buckler.lab.balance.section import Finding, Section, label, listed

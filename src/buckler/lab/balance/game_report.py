@@ -6,7 +6,8 @@ from typing import ClassVar, NamedTuple
 
 from buckler.core.combatant import Combatant
 from buckler.core.game import Game
-from buckler.core.sheet import Sheet, kind_of
+from buckler.core.sheet import Sheet
+from buckler.core.tactics import kind_of
 from buckler.core.weapons import BaseWeapon
 from buckler.core.words import plain
 from buckler.lab.balance.measures import Measures

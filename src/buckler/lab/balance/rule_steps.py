@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from buckler.core.sheet import HouseRules
+from buckler.core.rules import HouseRules
 
 
 def _words(annotation: Any) -> list[str]:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import RuleInForce
+from buckler.core.rules import RuleInForce
 from buckler.core.words import plain, shown
 from buckler.engine.estimates.policy import Policy
 from buckler.errors import BadInput

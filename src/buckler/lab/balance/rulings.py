@@ -1,7 +1,7 @@
 """The rulings in force and what isn't modelled, so that nobody takes ours for the author's."""
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import SOURCES
+from buckler.core.rules import SOURCES
 from buckler.core.words import plain, shown
 from buckler.lab.balance.game_report import GameReport
 from buckler.lab.balance.section import Section, Topic, in_words

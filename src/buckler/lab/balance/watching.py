@@ -9,7 +9,7 @@ from typing import NamedTuple
 from buckler.core import machine
 from buckler.core.encounter import Encounter
 from buckler.core.position import Position
-from buckler.core.sheet import kind_of
+from buckler.core.tactics import kind_of
 from buckler.engine.best import BestPlay
 from buckler.engine.collector import collector_paused
 from buckler.engine.fight import play_out

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from buckler.core import sheet
+from buckler.core import tactics
 from buckler.core.fields import Name, Switch, keyed
 from buckler.core.position import Position
 from buckler.core.words import choose, keyword, listed
@@ -82,29 +82,29 @@ class Morale(SceneAction):
             side = choose(self.side, scene.encounter.sides, "side")
         with under("flee"):
             ended = dict.fromkeys(keyed(dict.fromkeys(self.flee, 0), _REASONS, "field") or _REASONS)
-            given = ended | sheet.Morale.read(self.flee).written()
+            given = ended | tactics.Morale.read(self.flee).written()
             if given.get("leader"):
                 with under("leader"):
                     given["leader"] = scene[str(given["leader"])].name
         changed = []
         for member in (each for each in scene.members if each.who.side == side):
-            tactics = member.who.sheet.tactics.written()
-            flee = {k: v for k, v in (tactics.get("flee", {}) | given).items() if v is not None}
-            who = scene.revised(member.who, tactics=tactics | {"flee": flee or None})
+            own = member.who.sheet.tactics.written()
+            flee = {k: v for k, v in (own.get("flee", {}) | given).items() if v is not None}
+            who = scene.revised(member.who, tactics=own | {"flee": flee or None})
             changed.append(replace(member, who=who))
         kinds = {in_words(member.who.sheet.tactics.flee) for member in changed}
         now = f": it flees {kinds.pop()}" if len(kinds) == 1 else " is changed"
         return logged(scene.with_members(*changed), f"The morale of {side}{now}")
 
 
-_REASONS = tuple(sheet.Morale.model_fields)
+_REASONS = tuple(tactics.Morale.model_fields)
 
 
-def in_words(flee: sheet.Morale | None) -> str:
+def in_words(flee: tactics.Morale | None) -> str:
     """When a combatant flees, to follow "it flees"."""
     if not flee:
         return "never"
-    fallen = {1: "at the first fall", sheet.HALF: "when half have fallen"}
+    fallen = {1: "at the first fall", tactics.HALF: "when half have fallen"}
     reasons = (
         flee.fallen and fallen.get(flee.fallen, f"when {flee.fallen} have fallen"),
         flee.health is not None and f"at {flee.health} health",

@@ -8,7 +8,7 @@ from typing import Any
 
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
-from buckler.core.sheet import HouseRules
+from buckler.core.rules import HouseRules
 from buckler.engine.exact.stand import Stand
 from buckler.errors import TooLarge
 from buckler.table import limits

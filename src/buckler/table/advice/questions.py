@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from buckler.core.exchange import read_orders
+from buckler.core.orders import Orders
 from buckler.core.position import P, Position
-from buckler.core.sheet import Orders
 from buckler.core.words import plain
 
 _TIE = 1e-9

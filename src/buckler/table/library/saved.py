@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple, Self
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
-from buckler.core.sheet import HouseRules, Mask
+from buckler.core.rules import HouseRules
+from buckler.core.sheet import Mask
 from buckler.core.words import choose, keyword, plain, shown
 from buckler.errors import under
 from buckler.games import find_game

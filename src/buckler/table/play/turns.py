@@ -9,7 +9,7 @@ from buckler.core import machine, steps
 from buckler.core.combatant import Combatant
 from buckler.core.encounter import Encounter
 from buckler.core.exchange import Exchange, aimed
-from buckler.core.sheet import Orders
+from buckler.core.orders import Orders
 from buckler.engine.policies import habits
 from buckler.errors import IllegalMove, TooLarge
 from buckler.table import limits

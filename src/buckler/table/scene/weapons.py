@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from buckler.core.combatant import Combatant
-from buckler.core.sheet import Sheet, kind_of
+from buckler.core.sheet import Sheet
+from buckler.core.tactics import kind_of
 from buckler.core.words import choose, keyword, quote
 from buckler.errors import BadInput, under
 from buckler.table.combatants import state_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from buckler.core import exchange, machine, morale, steps
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import kind_of
+from buckler.core.tactics import kind_of
 from buckler.core.terms import AnyAttack, Option
 from buckler.core.words import plain, spoken
 from buckler.engine.exact.odds import odds

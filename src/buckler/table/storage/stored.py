@@ -6,7 +6,8 @@ from typing import Any
 from buckler.core.encounter import Encounter
 from buckler.core.game import Game
 from buckler.core.position import Pending, Turn
-from buckler.core.sheet import HouseRules, Mask, OwnCondition
+from buckler.core.rules import HouseRules
+from buckler.core.sheet import Mask, OwnCondition
 from buckler.core.turn_field import Queue, read_queue, write_queue
 from buckler.games import find_game
 from buckler.table.combatants import from_sheet, in_state

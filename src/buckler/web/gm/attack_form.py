@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from buckler.core import morale, reach, steps
 from buckler.core.chance import Roll
 from buckler.core.exchange import in_the_open, read_orders
-from buckler.core.sheet import Orders
+from buckler.core.orders import Orders
 from buckler.core.terms import AnyAttack, Reach
 from buckler.engine.exact.odds import Odds, OptionOdds, odds
 from buckler.engine.exact.step_odds import step_odds

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from buckler.core.sheet import HALF, Morale
+from buckler.core.tactics import HALF, Morale
 from buckler.table.actions.teams import in_words, who_fights
 from buckler.table.players import public
 from buckler.table.players.strip import Place, Token, relations_in_words, strip

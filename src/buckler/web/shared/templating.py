@@ -15,7 +15,7 @@ from buckler.core.dice import show
 from buckler.core.exchange import rating
 from buckler.core.fields import joined
 from buckler.core.fight_rules import INITIATIVE
-from buckler.core.sheet import SOURCES
+from buckler.core.rules import SOURCES
 from buckler.core.words import amount, basis, counted, percent, plain, score, shown, spoken
 from buckler.engine.review import wording
 from buckler.games import find_game

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from buckler.core.encounter import Encounter
-from buckler.core.sheet import BEST, GREEDY
+from buckler.core.tactics import BEST, GREEDY
 from buckler.core.words import amount, percent
 from buckler.games.echelon.fighter import PASSIVE
 from buckler.lab.balance.notes import DesignNote, Trial
