@@ -12,6 +12,8 @@ from buckler import limits
 from buckler.contract import check_contract
 from buckler.engine import best
 from buckler.plugin import THE_ATTACKER
+from buckler.table.seats.moves import permitted
+from buckler.table.seats.seats import Seats
 
 BEST = {"attack": "best", "defense": "best"}
 HIT_FOR_3 = [[20], [3]]
@@ -151,6 +153,16 @@ def test_the_table_shows_follows_and_ends_them(table):
     assert fight.state("A") == {}
     with pytest.raises(buckler.BadInput, match="Say who its captor is"):
         fight.do("condition", who="A", name="pinned")
+
+
+def test_a_seat_may_give_the_orders_that_its_phone_offers(table):
+    fight = Playing(table, file({"state": {"wronged_by": "B"}}, {}))
+    seats = Seats(table)
+    token = seats.seat(fight.now, [fight.scene["A"]], attacks=True, advice=False).token
+    _, viewer, view = seats.shown(token)
+    assert view.choice.orders["revenge"] == ["", "yes"]
+    move = {"do": "declare", "defender": "B", "orders": {"revenge": True}}
+    assert permitted(viewer, move)["orders"] == {"revenge": True}
 
 
 class NamesItsOwnTarget(VendettaFighter):

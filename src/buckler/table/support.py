@@ -129,7 +129,10 @@ class TableSupport:
     choices: ClassVar[tuple[str, ...]] = ()
     """The names of its choices after a roll. Given these, a misspelled one is refused."""
     own_orders: ClassVar[tuple[str, ...]] = ("weapon",)
-    """The orders that are the attacker's to give. A seat can give no others."""
+    """The orders that are the attacker's to give.
+
+    A seat can give only these, and those that its fighter's `actions` use.
+    """
     own_choices: ClassVar[tuple[str, ...]] = ()
     """The choices that a seat may answer in advance."""
     defenses: ClassVar[Mapping[str, str]] = {}

@@ -89,7 +89,10 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
         raise Forbidden(f"{viewer.idle}.")
     with under("orders"):
         orders = read_orders(viewer.scene.encounter.game, move.get("orders", {})).written()
-    beyond = [order for order in orders if order not in support.own_orders]
+    # The phone and the advice offer every one of its actions, so their orders are its own too.
+    offered = acting.who.fighter.actions(acting.who.state)
+    own = {*support.own_orders, *(order for action in offered for order, _ in action.orders)}
+    beyond = [order for order in orders if order not in own]
     beyond += [name for name in move.get("choices", ()) if keyword(name) not in support.own_choices]
     beyond += ["the defense"] * ("defense" in move)
     beyond += ["the dice of a later roll"] * any(move.get("faces", ())[1:])
