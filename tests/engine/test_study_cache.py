@@ -44,6 +44,15 @@ def test_a_damaged_study_is_made_again(studies, tmp_path):
     assert ask(buckler.load("ambush")) == first and len(studies) == 2 * count
 
 
+def test_a_study_under_the_name_of_another_is_not_believed(studies, tmp_path):
+    fight = buckler.load("duel")
+    for question in "ab":
+        study_cache.remembered(fight, question, question.upper)
+    one, other = (tmp_path / "studies").iterdir()
+    one.write_bytes(other.read_bytes())
+    assert [study_cache.remembered(fight, each, each.upper) for each in "ab"] == ["A", "B"]
+
+
 def test_the_folder_is_bounded_and_need_not_be_writable(studies, tmp_path, monkeypatch):
     fight = buckler.load("duel")
     monkeypatch.setattr(limits, "STUDY_CACHE_BYTES", 3_500)

@@ -1,7 +1,7 @@
 """Studies kept in the cache folder, so that the same question needs no study a second time.
 
 A study depends only on its fight and on the code, so a file is named by a hash of those. It starts
-with a hash of its own content, and one that is missing or damaged only costs the time to study.
+with a hash of its name and content, so one that is missing or damaged only costs the time to study.
 """
 
 import hashlib
@@ -40,7 +40,7 @@ def remembered(position: Position, question: object, study: Callable[[], T]) -> 
         return study()
     with suppress(OSError):
         content = file.read_bytes()
-        if content[:_DIGEST] == hashlib.sha256(content[_DIGEST:]).digest():
+        if content[:_DIGEST] == _seal(file, content[_DIGEST:]):
             file.touch()
             return cast(T, pickle.loads(content[_DIGEST:]))
     began, found = time.process_time(), study()
@@ -49,7 +49,7 @@ def remembered(position: Position, question: object, study: Callable[[], T]) -> 
     content = pickle.dumps(found)
     with suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.write_bytes(hashlib.sha256(content).digest() + content)
+        file.write_bytes(_seal(file, content) + content)
         _make_room(file.parent)
     return found
 
@@ -58,6 +58,10 @@ def has(position: Position, question: object) -> bool:
     """Whether `remembered` is likely to need no study."""
     file = _file(position, question)
     return file is not None and os.path.isfile(file)
+
+
+def _seal(file: Path, content: bytes) -> bytes:
+    return hashlib.sha256(file.name.encode() + content).digest()
 
 
 def _file(position: Position, question: object) -> Path | None:
