@@ -8,6 +8,8 @@ endif
 # Recipes use only what sh and Windows' cmd have in common. To cmd, a path with / needs quotes.
 RUN := "$(BIN)/python"
 TOUCH := $(RUN) -c "import sys, pathlib; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
+# Containers often set this, and each process that a test starts would then compile its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: docs pictures run test test-slow test-install lint bench
 

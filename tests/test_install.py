@@ -22,6 +22,7 @@ PLUGIN = "pip install ./plugins/classic"
 OWN_PLUGIN = "pip install --editable ."
 COMPLETION = "buckler --install-completion"
 RUN = "make run"
+PATIENCE = 300  # seconds, as CI runs these tests behind all others
 
 EVERY_COMMAND = """
     buckler --version
@@ -98,13 +99,13 @@ def check_the_table(printed):
     browser = urllib.request.build_opener(
         urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
     )
-    page = browser.open(link, timeout=30).read().decode()
+    page = browser.open(link, timeout=PATIENCE).read().decode()
     files = re.findall(r'"(/static/[^"]+)"', page)
     assert files
     for file in files:
-        assert browser.open(urllib.parse.urljoin(link, file), timeout=30).read()
+        assert browser.open(urllib.parse.urljoin(link, file), timeout=PATIENCE).read()
     for path in ("/help", "/help/changelog", "/help/images/table.png"):
-        assert browser.open(urllib.parse.urljoin(link, path), timeout=30).read()
+        assert browser.open(urllib.parse.urljoin(link, path), timeout=PATIENCE).read()
 
 
 def installed_files(folder):
