@@ -123,9 +123,8 @@ def test_a_wild_estimate_still_makes_legal_choices(weight):
 
 @pytest.mark.slow
 def test_a_side_that_is_winning_does_not_shove_for_ever(monkeypatch):
-    monkeypatch.setattr(
-        "buckler.engine.estimates.two_studies._MOST_KINDS_TWICE", 0
-    )  # one study will do
+    # One study will do.
+    monkeypatch.setattr("buckler.engine.estimates.two_studies._MOST_KINDS_TWICE", 0)
     skirmish = buckler.load("skirmish").playing_best("all")
     assert buckler.simulate(skirmish, 1_000, 1).unfinished < 10
 

@@ -193,7 +193,7 @@ class Scorer:
             chosen = int(guessed.scores[:, first.ground().teams[chooser]].argmax())
         fewest = study.check([positions[chosen]], range(_FEWEST_CHECKS), seed)
         more = study.check([positions[chosen]], range(_FEWEST_CHECKS, _MOST_CHECKS), seed, work)
-        played, margins_played = map(np.vstack, zip(fewest, more, strict=True))
+        played, margins_played = fewest.followed_by(more)
         found, margin = played.mean(axis=0).clip(1e-6, 1 - 1e-6), margins_played.mean(axis=0)
         scores, margins = (found[None], margin[None]) if guessed is None else guessed
         odds = scores.clip(1e-9, 1 - 1e-9) / (1 - scores.clip(1e-9, 1 - 1e-9))

@@ -91,9 +91,10 @@ def _code(fighter: type) -> str | None:
 def _source(name: str) -> Iterator[Path]:
     """All the files of a package, or a lone module's with those beside it, which it may import."""
     module = sys.modules[name]
-    for folder in getattr(module, "__path__", ()):
-        yield from Path(folder).rglob("*.py")
-    if not hasattr(module, "__path__"):
+    if hasattr(module, "__path__"):
+        for folder in module.__path__:
+            yield from Path(folder).rglob("*.py")
+    else:
         yield from Path(inspect.getfile(module)).parent.glob("*.py")
 
 

@@ -75,8 +75,8 @@ class Cast(lineup.Lineup):
         self._owners: dict[Hashable, int] = {}
         self._fallbacks: dict[str, Fallback] = {}
         self._last_starts: tuple[Sequence[Position], Table[Fight]] = (), self.blank_fights(0)
-        for relation in relations.among(everyone):
-            self.relations.extend([(relation.needs_able, relation.needs_same_place)])
+        needs = [(each.needs_able, each.needs_same_place) for each in relations.among(everyone)]
+        self.relations.extend(needs)
         self._write_roles()
 
     def _write_roles(self) -> None:
