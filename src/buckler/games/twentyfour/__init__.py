@@ -4,8 +4,9 @@ from typing import get_args
 
 from buckler.core.game import Game
 from buckler.games.twentyfour.fighter import TwentyFourFighter
+from buckler.games.twentyfour.orders import TwentyFourOrders
 from buckler.games.twentyfour.rules import RULINGS, TwentyFourRules
-from buckler.games.twentyfour.sheet import ManeuverName, TwentyFourOrders, TwentyFourSheet
+from buckler.games.twentyfour.sheet import ManeuverName, TwentyFourSheet
 
 GAME = Game(
     "24-system",

@@ -10,7 +10,8 @@ from buckler.games.twentyfour.attack import Aim, Blow, Readiness
 from buckler.games.twentyfour.body import PLACES
 from buckler.games.twentyfour.build import Build
 from buckler.games.twentyfour.conditions import Status
-from buckler.games.twentyfour.sheet import ManeuverName, Style, TwentyFourOrders
+from buckler.games.twentyfour.orders import TwentyFourOrders
+from buckler.games.twentyfour.sheet import ManeuverName, Style
 
 Action = Attack[Aim, Blow]
 Make = Callable[[Readiness, TwentyFourOrders], Action]

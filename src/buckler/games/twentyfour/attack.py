@@ -12,15 +12,9 @@ from buckler.games.twentyfour.body import LIMBS, Fitness, Limb, Place
 from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.conditions import HAMPERING
 from buckler.games.twentyfour.limbs import SPENT
+from buckler.games.twentyfour.orders import TwentyFourOrders
 from buckler.games.twentyfour.rules import ParryEffect, TwentyFourRules
-from buckler.games.twentyfour.sheet import (
-    Concealment,
-    Condition,
-    Cover,
-    ManeuverName,
-    Property,
-    TwentyFourOrders,
-)
+from buckler.games.twentyfour.sheet import Concealment, Condition, Cover, ManeuverName, Property
 from buckler.games.twentyfour.skills import with_leverage
 from buckler.games.twentyfour.sums import Terms, itemised, present, total
 

@@ -31,8 +31,9 @@ from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.conditions import GRABBED, Status
 from buckler.games.twentyfour.defenses import DEFENSES, Footing
 from buckler.games.twentyfour.maneuvers import Contest
+from buckler.games.twentyfour.orders import TwentyFourOrders
 from buckler.games.twentyfour.rules import TwentyFourRules
-from buckler.games.twentyfour.sheet import TwentyFourOrders, TwentyFourSheet, TwentyFourState
+from buckler.games.twentyfour.sheet import TwentyFourSheet, TwentyFourState
 from buckler.games.twentyfour.skills import RESULT_WORDS, Result, average
 from buckler.games.twentyfour.state import State
 

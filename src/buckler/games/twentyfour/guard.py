@@ -14,7 +14,7 @@ from buckler.games.twentyfour.body import Limb
 from buckler.games.twentyfour.build import Build, InHand
 from buckler.games.twentyfour.conditions import HAMPERING, Status
 from buckler.games.twentyfour.limbs import SPENT
-from buckler.games.twentyfour.sheet import TwentyFourOrders
+from buckler.games.twentyfour.orders import TwentyFourOrders
 from buckler.games.twentyfour.skills import SkillRoll, Tally, average, with_leverage
 
 EACH_OTHER_GUARD = 2

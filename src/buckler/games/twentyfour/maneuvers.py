@@ -14,8 +14,9 @@ from buckler.games.twentyfour.attack import Aim, Blow, Force, Maneuver, Readines
 from buckler.games.twentyfour.build import Build
 from buckler.games.twentyfour.conditions import GRABBED, Status
 from buckler.games.twentyfour.limbs import SPENT
+from buckler.games.twentyfour.orders import TwentyFourOrders
 from buckler.games.twentyfour.rules import TwentyFourRules
-from buckler.games.twentyfour.sheet import Condition, ManeuverName, TwentyFourOrders
+from buckler.games.twentyfour.sheet import Condition, ManeuverName
 from buckler.games.twentyfour.skills import Result, SkillRoll, Tally, average, with_leverage
 from buckler.games.twentyfour.sums import Terms
 

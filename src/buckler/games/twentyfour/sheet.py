@@ -1,4 +1,4 @@
-"""A 24-System combatant as it is written in a file, and the orders for one attack."""
+"""A 24-System combatant as it is written in a file."""
 
 from collections.abc import Container, Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
@@ -25,7 +25,6 @@ from buckler.core.fields import (
     without_period,
 )
 from buckler.core.memo import recent
-from buckler.core.orders import SurpriseOrders
 from buckler.core.sheet import Sheet, check_weapon_names
 from buckler.core.tactics import Tactics
 from buckler.core.weapons import ArmedState, BaseWeapon
@@ -377,28 +376,3 @@ class TwentyFourSheet(Sheet):
                     f"{self.name}’s {quote(weapon.name)} is a weapon of your own, and is melee. "
                     f"Give it a range, or write just {usual} for the catalogue’s."
                 )
-
-
-class TwentyFourOrders(SurpriseOrders):
-    for_steps = ("leverage", "pressure")
-
-    style: Annotated[Style, Keyword] | None = Field(
-        default=None, description="How the attack is made."
-    )
-    called: Called | None = Field(default=None, description="The part of the body to aim at.")
-    maneuver: Annotated[ManeuverName, Keyword] | None = Field(
-        default=None, description="A maneuver to make in place of the attack."
-    )
-    leverage: Count = Field(
-        default=0, description="An edge that the game master gives the attacker, which adds a die."
-    )
-    pressure: Count = Field(
-        default=0,
-        description="A difficulty that the game master gives the attacker, which raises the DC.",
-    )
-    cover: Annotated[Cover, Keyword] | None = Field(
-        default=None, description="The defender's cover against this one attack."
-    )
-    concealment: Annotated[Concealment, Keyword] | None = Field(
-        default=None, description="The defender's concealment against this one attack."
-    )

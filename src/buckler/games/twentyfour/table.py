@@ -13,7 +13,8 @@ from buckler.games.twentyfour.cover import INTEGRITY
 from buckler.games.twentyfour.fighter import TwentyFourFighter
 from buckler.games.twentyfour.limbs import COVER, FREE
 from buckler.games.twentyfour.maneuvers import KNOCKDOWN_MARGIN, barred
-from buckler.games.twentyfour.sheet import TwentyFourOrders, Weapon
+from buckler.games.twentyfour.orders import TwentyFourOrders
+from buckler.games.twentyfour.sheet import Weapon
 from buckler.games.twentyfour.state import ONCE_A_FIGHT, cover_key, intact, tiredness
 from buckler.games.twentyfour.table_actions import ACTIONS, build_of
 from buckler.table.combatants import in_state, state_of
