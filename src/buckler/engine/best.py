@@ -36,6 +36,7 @@ class _Asked(NamedTuple):
         return not self.like and self.effort == 1
 
     def plain(self) -> object:
+        """As plain data, by which the cache folder knows the study."""
         return policy.SEED, float(self.effort), self.like and self.like.fingerprint(), self.alone
 
 

@@ -40,7 +40,10 @@ def learn(
 
 
 def first_is_always_kept(position: Position) -> bool:
-    """Where several teams learn, one's gain may be only another's failure, so neither is better."""
+    """Whether the first study is played, however the second turns out.
+
+    Where several teams learn, one's gain may be only another's failure, so neither study is better.
+    """
     return len(policy.learners(position)) != 1
 
 

@@ -77,7 +77,8 @@ def compile_ahead(*kernels: Callable[..., Any]) -> None:
         with suppress(OSError):
             process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, env=env)
             atexit.register(process.kill)
-            threading.Thread(target=process.wait, daemon=True).start()  # or it stays as a zombie
+            # A process that has ended stays in the system's list until somebody waits for it.
+            threading.Thread(target=process.wait, daemon=True).start()
             _ahead.update(wanted)
 
 

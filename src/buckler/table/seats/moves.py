@@ -89,7 +89,7 @@ def _attack(viewer: Viewer, acting: Member, move: dict[str, Any]) -> dict[str, A
         raise Forbidden(f"{viewer.idle}.")
     with under("orders"):
         orders = read_orders(viewer.scene.encounter.game, move.get("orders", {})).written()
-    # The phone and the advice offer every one of its actions, so their orders are its own too.
+    # A phone and its advice offer all the fighter's actions, so the seat may give their orders.
     offered = acting.who.fighter.actions(acting.who.state)
     own = {*support.own_orders, *(order for action in offered for order, _ in action.orders)}
     beyond = [order for order in orders if order not in own]
